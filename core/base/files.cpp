@@ -1,0 +1,63 @@
+#include "core/base/files.h"
+
+#include "core/base/error.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <fstream>
+#include <random>
+
+namespace clscope {
+namespace fs = std::filesystem;
+
+namespace {
+Error fileError(std::string_view action, const fs::path& path, std::string_view cause) {
+    return Error{fmt::format("cannot {} {}: {}", action, path.string(), cause)};
+}
+} // namespace
+
+std::string readFile(const fs::path& path, std::uint64_t limit) {
+    std::error_code problem;
+    const std::uint64_t size = fs::file_size(path, problem);
+    if (problem)
+        throw fileError("read", path, problem.message());
+    if (size > limit)
+        throw fileError("read", path, fmt::format("it has {} bytes, and the limit is {}", size, limit));
+    std::string content(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size)))
+        throw fileError("read", path, std::strerror(errno));
+    return content;
+}
+
+void writeFile(const fs::path& path, std::string_view content) {
+    DraftFile draft(path);
+    if (!(std::ofstream(draft.path(), std::ios::binary) << content << std::flush))
+        throw fileError("write", path, std::strerror(errno));
+    draft.commit();
+}
+
+DraftFile::DraftFile(fs::path target) : m_target(std::move(target)) {
+    if (fs::exists(m_target)) {
+        if (!fs::is_regular_file(m_target))
+            throw fileError("write", m_target, "it is not a regular file");
+        m_target = fs::canonical(m_target); // A link keeps pointing at the new file.
+    }
+    m_draft = m_target.parent_path() / fmt::format(".clscope-{:08x}.draft", std::random_device()());
+    if (!std::ofstream(m_draft))
+        throw fileError("write", m_target, std::strerror(errno));
+}
+
+DraftFile::~DraftFile() {
+    std::error_code ignored;
+    fs::remove(m_draft, ignored);
+}
+
+void DraftFile::commit() {
+    std::error_code problem;
+    fs::rename(m_draft, m_target, problem);
+    if (problem)
+        throw fileError("write", m_target, problem.message());
+}
+
+} // namespace clscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clscope {
+
+/// The whole of a regular file. Throws Error, without reading, when it is larger than `limit` bytes.
+std::string readFile(const std::filesystem::path& path, std::uint64_t limit);
+
+/// Replaces the file, or throws Error and leaves the old one as it was.
+void writeFile(const std::filesystem::path& path, std::string_view content);
+
+/// A file that takes its target's place only once it is complete, so a failed save loses nothing.
+/// Write to path(), then commit(); without a commit the draft is removed.
+class DraftFile {
+public:
+    explicit DraftFile(std::filesystem::path target);
+    DraftFile(const DraftFile&) = delete;
+    DraftFile& operator=(const DraftFile&) = delete;
+    ~DraftFile();
+
+    const std::filesystem::path& path() const { return m_draft; }
+    void commit();
+
+private:
+    std::filesystem::path m_target;
+    std::filesystem::path m_draft;
+};
+
+} // namespace clscope

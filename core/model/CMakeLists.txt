@@ -1,0 +1,1 @@
+clscope_library(model clscope_api clscope_base)

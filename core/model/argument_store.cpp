@@ -1,0 +1,1 @@
+#include "core/model/argument_store.h"

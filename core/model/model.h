@@ -1,0 +1,139 @@
+#pragma once
+
+#include "core/model/argument_store.h"
+#include "core/model/calls.h"
+#include "core/model/objects.h"
+#include "core/model/observations.h"
+#include "core/model/series.h"
+#include "core/session/description.h"
+
+#include <unordered_set>
+
+namespace clscope::model {
+
+using session::Frame;
+
+struct Stack {
+    std::vector<Frame> frames; ///< Innermost first. Live, it is empty until the recorder has resolved it.
+    int site = -1;             ///< The innermost frame of the user's own code; see siteOf().
+    int via = -1;              ///< The frame of the binding or library that the site called, if there is one.
+};
+
+struct Thread {
+    ProcessId process;
+    std::uint32_t systemId = 0;
+    std::string name;
+    /// Its calls by depth, so each lane is in time order and without overlap.
+    std::vector<Column<CallId>> lanes;
+    std::vector<CallId> inProgress; ///< Outermost first.
+};
+
+enum class Fate : std::uint8_t {
+    Running,   ///< Also when the session stops before the process does.
+    Exited,    ///< By exit(), _exit() or returning from main().
+    Signalled, ///< See Process::signal.
+    Replaced,  ///< By exec().
+    Vanished   ///< A child process that ended without running exit handlers, in a way that is not known.
+};
+
+struct Process {
+    std::uint32_t systemId = 0;
+    std::string command;
+    Nanoseconds start = 0; ///< When it first used OpenCL.
+    Nanoseconds end = never;
+    Fate fate = Fate::Running;
+    int signal = 0;
+    Series resident;
+    /// Extension functions that it obtained and that clscope does not trace. It may have used objects unseen.
+    std::vector<std::string> untracedExtensions;
+};
+
+struct KindTotals {
+    std::uint64_t created = 0;
+    Series alive; ///< Held or lingering.
+    /// Lifetimes packed into lanes without overlap. An object created while all lanes are taken is in none.
+    std::vector<Column<ObjectId>> lanes;
+    static constexpr std::size_t maxLanes = 48;
+};
+
+/// Everything known about a session, as plain columns. Only a Loader writes it, and it has no lock: any
+/// number of threads may read it while the loader is not running. Rows are never removed and ids stay valid.
+struct Model {
+    Model() = default;
+    Model(Model&&) = default;
+    Model& operator=(Model&&) = default;
+
+    session::Recording recording;
+    std::optional<session::Ending> ending; ///< Absent while the recording runs, and in a cut file.
+    bool truncated = false;                ///< The file is cut or damaged: this is its good part.
+    std::string damage;                    ///< What is wrong with it, and where.
+    Nanoseconds end = 0;                   ///< The latest moment known. Live, it advances during a hang too.
+
+    Column<Process, ProcessId> processes;
+    Column<Thread, ThreadId> threads;
+    Column<Stack, StackId> stacks;
+
+    Column<Call, CallId> calls;
+    ArgumentStore arguments;
+    std::uint64_t callCount = 0; ///< The program's calls: rows of `calls` that are not callbacks.
+    std::array<std::uint64_t, api::functionCount> callsByFunction{};
+    std::array<Nanoseconds, api::functionCount> timeByFunction{};
+    Nanoseconds blockedTime = 0;        ///< In blocking calls that have returned, over all threads.
+    std::vector<CallId> failedCalls;    ///< In order.
+    std::vector<CallId> driverMessages; ///< The contextErrorCallback rows.
+
+    Column<Command, CommandId> commands;
+    std::vector<CommandId> failedCommands; ///< Accepted, and then ended with an error. In order.
+    Column<Launch, LaunchId> launches;
+    Column<Binding> bindings;
+    Column<Kernel, KernelId> kernels;
+
+    Column<Object, ObjectId> objects;
+    std::array<KindTotals, api::objectKindCount> kinds;
+    Series requestedBytes;
+    Series touchedBytes;
+
+    // Indexed by Object::details; read them through details.h.
+    Column<DeviceDetails> devices;
+    Column<ContextDetails> contexts;
+    Column<QueueDetails> queues;
+    Column<ImageDetails> images;
+    Column<ProgramDetails> programs;
+    Column<std::uint64_t> subBufferOffsets;
+    std::unordered_set<std::string> sources;
+
+    std::vector<StaleUse> staleUses;
+    std::vector<ContextMix> contextMixes;
+    std::vector<Mapping> mappings;
+    std::vector<Violation> violations;
+    std::vector<CapturedLaunch> capturedLaunches;
+    std::vector<Stall> stalls;
+
+    const Call& operator[](CallId id) const { return calls[id]; }
+    const Command& operator[](CommandId id) const { return commands[id]; }
+    const Kernel& operator[](KernelId id) const { return kernels[id]; }
+    const Launch& operator[](LaunchId id) const { return launches[id]; }
+    const Object& operator[](ObjectId id) const { return objects[id]; }
+    const Process& operator[](ProcessId id) const { return processes[id]; }
+    const Stack& operator[](StackId id) const { return stacks[id]; }
+    const Thread& operator[](ThreadId id) const { return threads[id]; }
+    const KindTotals& operator[](api::ObjectKind kind) const { return kinds[static_cast<std::size_t>(kind)]; }
+
+    ProcessId processOf(CallId id) const { return threads[calls[id].thread].process; }
+    ProcessId processOf(ObjectId id) const { return processOf(objects[id].createdBy); }
+
+    /// When the call returned; for one that has not, the end of its process or of the session.
+    Nanoseconds endOf(CallId id) const {
+        const Call& call = calls[id];
+        return call.returned ? call.start + call.duration.ns()
+                             : std::max(call.start, std::min(end, processes[processOf(id)].end));
+    }
+
+    /// The command that an enqueue call made, or none. A binary search.
+    CommandId commandOf(CallId id) const {
+        const std::size_t row = commands.partitionPoint([id](const Command& c) { return c.call < id; });
+        return row < commands.size() && commands[CommandId(row)].call == id ? CommandId(row) : CommandId();
+    }
+};
+
+} // namespace clscope::model

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "core/api/signature.h"
+#include "core/base/units.h"
+#include "core/model/column.h"
+
+#include <limits>
+#include <map>
+#include <string>
+
+namespace clscope::model {
+
+inline constexpr Nanoseconds never = std::numeric_limits<Nanoseconds>::max();
+
+enum class State : std::uint8_t {
+    NotCreated, ///< Only for a moment before its creation.
+    Held,       ///< The program owns references.
+    Lingering,  ///< The program let go, but another object or a pending command keeps it.
+    Destroyed
+};
+
+enum class Origin : std::uint8_t {
+    Created, ///< By a traced call. Only these are counted, and have a known refcount.
+    Root,    ///< A platform or root device: always valid.
+    Unknown  ///< A handle first seen in use: from an untraced extension or a parent process, or garbage.
+};
+
+/// One lifetime of one handle in one process. Rows are in order of appearance.
+struct Object {
+    std::uint64_t address = 0;
+    std::uint64_t size = 0; ///< Bytes, of a memory object.
+    Nanoseconds destroyedAt = never;
+    CallId createdBy;  ///< Or the call in which a root or unknown handle first turned up. Always set.
+    CallId releasedBy; ///< The call that gave up the program's last reference. None while it is held.
+    /// What it keeps alive besides its context: a sub-buffer's or an image's buffer, a kernel's program,
+    /// a sub-device's device.
+    ObjectId parent;
+    ObjectId context;
+    std::uint32_t details =
+        ~0U; ///< Its row in the table for its kind; see the ...Of() functions of details.h.
+    std::int32_t references = 0; ///< The program's own, now.
+    std::uint32_t holders = 0;   ///< Objects and pending commands that keep it, now.
+    std::uint32_t flags = 0;     ///< cl_mem_flags (inherited ones too), or a queue's properties as requested.
+    std::uint32_t number = 0;    ///< The 12 of "buffer 12": from 1, for each kind.
+    api::ObjectKind kind{};
+    Origin origin = Origin::Created;
+    bool touched = false; ///< An initial copy or a command has used it, or a sub-buffer or image of it.
+
+    State state() const {
+        return destroyedAt != never ? State::Destroyed : releasedBy ? State::Lingering : State::Held;
+    }
+    /// Whether its bytes are its own, and so count as requested memory.
+    bool ownsMemory() const { return api::isMemory(kind) && !parent && origin == Origin::Created; }
+};
+static_assert(sizeof(Object) == 64);
+
+/// What clGetDeviceInfo said of a device that was put in a context. capture/facts.cpp lists the queries.
+struct DeviceDetails {
+    std::map<std::uint32_t, std::string> answers;
+
+    bool knows(std::uint32_t query) const { return answers.contains(query); }
+    std::uint64_t number(std::uint32_t query) const; ///< Zero when not known.
+    std::vector<std::uint64_t> numbers(std::uint32_t query) const;
+    std::string text(std::uint32_t query) const;
+};
+
+struct ContextDetails {
+    std::vector<ObjectId> devices;
+};
+
+struct QueueDetails {
+    ObjectId device;
+    /// Its measured commands, each lane in time order and without overlap. An out-of-order queue has several.
+    std::vector<Column<CommandId>> lanes;
+};
+
+struct ImageDetails {
+    std::uint32_t type = 0; ///< CL_MEM_OBJECT_IMAGE2D, ...
+    std::uint32_t channelOrder = 0;
+    std::uint32_t channelType = 0;
+    std::uint64_t pixelBytes = 0;
+    std::array<std::uint64_t, 3> extent{1, 1,
+                                        1}; ///< As a `region` counts: an array's layers are its last axis.
+};
+
+/// One clBuildProgram, clCompileProgram or clLinkProgram.
+struct Build {
+    CallId call;
+    std::string options; ///< As the program gave them.
+    std::string log;     ///< Of all its devices.
+    bool failed = false; ///< Also for a build whose failure only its callback could learn of.
+};
+
+struct ProgramDetails {
+    /// Null for a binary, IL or linked program. Programs with equal sources share one pointer.
+    const std::string* source = nullptr;
+    std::vector<Build> builds;
+};
+
+struct KernelParameter {
+    std::string name;
+    std::string type;                 ///< "float*", "uint4", "image2d_t"
+    std::uint32_t addressSpace = 0;   ///< CL_KERNEL_ARG_ADDRESS_*; zero when the driver gave no information.
+    std::uint32_t access = 0;         ///< CL_KERNEL_ARG_ACCESS_*
+    std::uint64_t typeQualifiers = 0; ///< CL_KERNEL_ARG_TYPE_*
+
+    auto operator<=>(const KernelParameter&) const = default;
+};
+
+/// A kernel function, as built for the first device of its program. Kernel objects that are alike share a
+/// row.
+struct Kernel {
+    std::string name;
+    std::vector<KernelParameter> parameters;
+    std::uint64_t localBytes = 0; ///< Without `local` arguments.
+    std::uint64_t privateBytes = 0;
+    std::uint64_t maxGroupSize = 0;
+    std::uint64_t preferredMultiple = 0;
+    std::array<std::uint64_t, 3> requiredGroupSize{}; ///< From reqd_work_group_size, or zeros.
+
+    auto operator<=>(const Kernel&) const = default;
+};
+
+} // namespace clscope::model

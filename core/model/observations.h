@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/api/signature.h"
+#include "core/base/units.h"
+#include "core/model/ids.h"
+
+#include <string>
+#include <vector>
+
+/// What the model notes as it replays the calls, because it depends on the state at that moment.
+namespace clscope::model {
+
+/// A handle used when the program held no reference to it. Retaining a lingering object is not one.
+struct StaleUse {
+    CallId call;
+    ObjectId object;
+    bool destroyed = false;  ///< Or else it was lingering.
+    bool releases = false;   ///< The call releases or frees it: one release more than there were references.
+    int kernelArgument = -1; ///< At a launch, the argument that it was still set as.
+    std::size_t parameter = 0; ///< Otherwise the call's parameter that held it.
+};
+
+/// Two objects of different contexts in one call. `first` is the call's first object with a known context.
+struct ContextMix {
+    CallId call;
+    ObjectId first;
+    ObjectId other;
+};
+
+/// A successful map, in order of the calls.
+struct Mapping {
+    CommandId map;
+    CommandId unmap; ///< None while it is mapped.
+    ObjectId object;
+    std::uint64_t pointer = 0;
+    std::uint64_t flags = 0; ///< cl_map_flags
+};
+
+/// Something that --sanitize caught.
+struct Violation {
+    enum class Kind : std::uint8_t {
+        OutOfBoundsWrite,
+        ReadOnlyWritten,
+        HostMemoryChanged,
+        HostMemoryUnmapped
+    };
+
+    Kind kind{};
+    CommandId command; ///< The launch, or the non-blocking write.
+    ObjectId object;
+    int kernelArgument = -1;
+    std::uint64_t bytesBefore = 0; ///< How far before the buffer's start an out-of-bounds write reached.
+    std::uint64_t bytesAfter = 0;  ///< How far past its end.
+    bool beyondGuard = false;      ///< The damage reached the end of what was checked, so it may go further.
+    std::uint64_t offset = 0;      ///< The first changed byte of a read-only buffer.
+};
+
+/// The contents of a memory object around a launch. An image's pixels are tightly packed.
+struct Snapshot {
+    ObjectId object; ///< Never a sub-buffer: arguments that alias share their root's snapshot.
+    std::string before;
+    std::string after;
+};
+
+struct IncludedFile {
+    std::string name; ///< As the #include line spells it.
+    std::string text;
+};
+
+/// What --capture-launch kept.
+struct CapturedLaunch {
+    CommandId command;
+    std::vector<Snapshot> snapshots;
+    std::vector<IncludedFile> includes;
+    bool complete = false; ///< The launch ended, and every `after` is there.
+    std::string refusal;   ///< Why the contents were not kept, if they were not.
+};
+
+/// The program waited for the recorder.
+struct Stall {
+    ThreadId thread;
+    Nanoseconds start = 0;
+    Nanoseconds duration = 0;
+};
+
+} // namespace clscope::model

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/model/model.h"
+
+/// Totals over a session's commands. Each function is one pass over them.
+namespace clscope::model {
+
+/// Device times of a group of commands.
+struct DeviceTimes {
+    std::uint64_t count = 0;    ///< Accepted commands: exact.
+    std::uint64_t measured = 0; ///< Those with times. With none, show "not available" for all that follows.
+    Nanoseconds total = 0;
+    /// `total` includes commands that --device-timing sampled left out, each counted at the mean of the
+    /// measured ones of its size. Say so wherever it is shown.
+    bool estimated = false;
+    // Of the measured commands:
+    Nanoseconds min = 0, lowerQuartile = 0, median = 0, upperQuartile = 0, p99 = 0, max = 0;
+};
+
+struct TimeRange {
+    Nanoseconds from = 0;
+    Nanoseconds to = never;
+
+    bool contains(Nanoseconds time) const { return time >= from && time <= to; }
+    bool operator==(const TimeRange&) const = default;
+};
+
+struct KernelStatistics {
+    std::string name;
+    KernelId kernel; ///< The first of that name.
+    DeviceTimes times;
+};
+/// By name, for launches enqueued within `range`; the largest total first.
+std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range = {});
+
+struct TransferStatistics {
+    api::CommandKind kind{};
+    std::uint64_t bytes = 0;
+    double bytesPerSecond = 0; ///< Of the measured ones.
+    DeviceTimes times;
+};
+/// For each of read, write, copy, fill, map and unmap that occurs.
+std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange range = {});
+
+struct ErrorCount {
+    int code = 0;
+    api::Function function{};
+    std::uint64_t count = 0;
+    CallId first;
+};
+/// Failed calls and commands by code and function, the most frequent first.
+std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range = {});
+
+/// Where the time went. The parts overlap: the host waits while kernels run.
+struct TimeBreakdown {
+    Nanoseconds wall = 0;
+    Nanoseconds kernels = 0;
+    Nanoseconds transfers = 0;
+    Nanoseconds builds = 0;
+    Nanoseconds hostWaiting = 0;
+    /// Between the first command's start and the last one's end, with none running. Absent unless all were
+    /// timed.
+    std::optional<Nanoseconds> deviceIdle;
+    bool deviceTimesKnown = false;
+    bool estimated = false; ///< Of `kernels` and `transfers`; see DeviceTimes.
+};
+TimeBreakdown timeBreakdown(const Model& model);
+
+/// What tracing cost the program, in a sentence or two, with advice when timing every command was a large
+/// part.
+std::string describeTracingCost(const Model& model);
+
+} // namespace clscope::model

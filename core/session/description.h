@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/units.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The parts of a session that describe the run, and are stored as JSON.
+namespace clscope::session {
+
+enum class Stacks : std::uint8_t { Off, Default, All };
+enum class DeviceTiming : std::uint8_t { Off, Sampled, All };
+
+struct Recording {
+    std::vector<std::string> command;
+    std::string folder;
+    std::int64_t startedAt = 0; ///< Seconds since 1970.
+    std::string version;        ///< Of the clscope that recorded it.
+    bool sanitize = false;
+    Stacks stacks = Stacks::Default;
+    DeviceTiming deviceTiming = DeviceTiming::All;
+    std::string captureLaunch; ///< KERNEL[:NTH], or empty.
+};
+
+enum class StopCause : std::uint8_t {
+    None,      ///< The program ended by itself, or was killed by someone else.
+    Timeout,   ///< --timeout
+    Interrupt, ///< Ctrl+C, or Stop in the desktop app.
+};
+
+struct Ending {
+    std::optional<int> exitCode; ///< One of these two is set.
+    std::optional<int> signal;
+    StopCause stopCause = StopCause::None;
+    std::uint64_t droppedCalls = 0; ///< Made by threads past the limit on threads.
+    /// Time inside the layer, over all threads. An estimate, from timing a sample of the calls.
+    Nanoseconds estimatedOverhead = 0;
+    std::string whyEmpty; ///< When no call was captured: the reason, and what to do.
+};
+
+enum class Language : std::uint8_t { Native, Python, Java };
+
+struct Frame {
+    std::string function; ///< Empty when not known.
+    /// Empty without debug information. For Java, the path below the source root: "org/example/Main.java".
+    std::string file;
+    int line = 0;
+    std::string module;       ///< The path of a native frame's program or library,
+    std::uint64_t offset = 0; ///< and its address in that.
+    Language language = Language::Native;
+};
+
+} // namespace clscope::session

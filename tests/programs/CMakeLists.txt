@@ -1,0 +1,15 @@
+# Each C or C++ file here or in a folder below is a program for the tests to trace.
+# They are built as users build theirs, with absolute source paths in their debug information.
+unset(CMAKE_CXX_COMPILER_LAUNCHER)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+add_custom_target(test_programs)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(program_${name} ${source})
+    set_target_properties(program_${name} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_compile_options(program_${name} PRIVATE -g -O0)
+    target_link_libraries(program_${name} PRIVATE OpenCL::OpenCL Threads::Threads)
+    add_dependencies(test_programs program_${name})
+endforeach()
+target_compile_options(program_storm PRIVATE -O2)
