@@ -1,0 +1,31 @@
+#include "ui/state/feed.h"
+
+#include <QDeadlineTimer>
+
+namespace clscope::ui {
+
+Feed::Progress Feed::advance() {
+    constexpr int sliceMilliseconds = 15;
+    if (!m_loader) {
+        if (!std::filesystem::exists(m_file))
+            return m_recorderEnded ? Progress::Ended : Progress::Waiting;
+        m_loader = std::make_shared<model::Loader>(m_file);
+    }
+    const QDeadlineTimer slice(sliceMilliseconds, Qt::PreciseTimer);
+    bool grew = false;
+    while (m_loader->step()) {
+        grew = true;
+        if (slice.hasExpired())
+            return Progress::Behind;
+    }
+    if (!m_recorderEnded)
+        return grew ? Progress::CaughtUp : Progress::Waiting;
+    m_loader->finish();
+    return Progress::Ended;
+}
+
+std::shared_ptr<const model::Model> Feed::model() const {
+    return m_loader ? std::shared_ptr<const model::Model>(m_loader, &m_loader->model()) : nullptr;
+}
+
+} // namespace clscope::ui
