@@ -146,15 +146,15 @@ struct Signature {
 
     std::string_view name;
     Effect effect;
-    std::array<Parameter, maxParameters> slots;
+    std::array<Parameter, maxParameters> declared;
     std::size_t count = 0;
 
-    constexpr std::span<const Parameter> parameters() const { return {slots.data(), count}; }
+    constexpr std::span<const Parameter> parameters() const { return {declared.data(), count}; }
 
     /// The index of the parameter of that name, or `absent`.
     constexpr std::size_t find(std::string_view parameter) const {
         for (std::size_t i = 0; i < count; ++i)
-            if (slots[i].name == parameter)
+            if (declared[i].name == parameter)
                 return i;
         return absent;
     }
@@ -162,7 +162,7 @@ struct Signature {
     /// The index of the first parameter of that type, or `absent`.
     constexpr std::size_t find(Type type) const {
         for (std::size_t i = 0; i < count; ++i)
-            if (slots[i].type == type)
+            if (declared[i].type == type)
                 return i;
         return absent;
     }
