@@ -160,7 +160,8 @@ bool Matcher::passesLimits(CallId id) const {
     if (!m_filter.deviceTime)
         return true;
     const CommandId command = model.commandOf(id);
-    return command && model[command].measured() && m_filter.deviceTime->contains(model[command].duration.ns());
+    return command && model[command].measured() &&
+           m_filter.deviceTime->contains(model[command].duration.ns());
 }
 
 bool Matcher::operator()(CallId id) const {
@@ -176,9 +177,8 @@ bool Matcher::operator()(ObjectId id) const {
         return false;
     if (m_filter.failedOnly && !std::ranges::binary_search(m_failedSubjects, id))
         return false;
-    return (m_wanted | m_unwanted) == 0 ||
-           accepts(wordsOf(id) | entry(m_byStack, creation.stack.index()) |
-                   entry(m_byThread, creation.thread.index()));
+    return (m_wanted | m_unwanted) == 0 || accepts(wordsOf(id) | entry(m_byStack, creation.stack.index()) |
+                                                   entry(m_byThread, creation.thread.index()));
 }
 
 bool Matcher::operator()(std::string_view text, CallId id) const {

@@ -1,6 +1,7 @@
 #include "ui/state/job.h"
 
 #include <QCoreApplication>
+#include <QElapsedTimer>
 #include <QThreadPool>
 
 namespace clscope::ui {
@@ -39,7 +40,8 @@ void Job::request(Task task, Pace pace) {
     m_task = std::move(task);
     m_active = m_due = true;
     ++m_workspace->m_dueJobs;
-    m_turn.start(pace == Pace::Relaxed && m_workspace->isLive() ? static_cast<int>(m_rest.remainingTime()) : 0);
+    m_turn.start(pace == Pace::Relaxed && m_workspace->isLive() ? static_cast<int>(m_rest.remainingTime())
+                                                                : 0);
 }
 
 void Job::launch() {

@@ -2,7 +2,7 @@
 
 #include "ui/state/workspace.h"
 
-#include <QElapsedTimer>
+#include <QDeadlineTimer>
 #include <QPointer>
 #include <QTimer>
 

@@ -28,7 +28,8 @@ struct Shades {
 
 QPalette paletteOf(const Shades& shades) {
     QPalette palette(QColor(shades.button), QColor(shades.window));
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, shades.text);
         palette.setColor(QPalette::Disabled, role, shades.faint);
     }
@@ -86,7 +87,8 @@ void apply(Scheme scheme) {
     constexpr Shades light{0xf3f4f6, 0xffffff, 0xf7f8fa, 0xf6f7f9, 0x1c2128, 0x8c939d, 0x2b6fc4, 0x0b62c4};
     constexpr Shades dark{0x26292e, 0x1b1d21, 0x212328, 0x34383f, 0xe2e5e9, 0x7b828c, 0x2f65ad, 0x74b4f8};
     static const QPalette system = QApplication::palette();
-    QApplication::setPalette(scheme == Scheme::System ? system : paletteOf(scheme == Scheme::Dark ? dark : light));
+    QApplication::setPalette(scheme == Scheme::System ? system
+                                                      : paletteOf(scheme == Scheme::Dark ? dark : light));
 }
 
 bool isDark() {
@@ -166,7 +168,8 @@ QFont monospace() {
 }
 
 QIcon swatch(const QColor& color) {
-    return drawnIcon(color, -1, [](QPainter& painter, int) { painter.drawRoundedRect(QRectF(3, 3, 10, 10), 2, 2); });
+    return drawnIcon(color, -1,
+                     [](QPainter& painter, int) { painter.drawRoundedRect(QRectF(3, 3, 10, 10), 2, 2); });
 }
 
 QIcon iconOf(Severity severity) {

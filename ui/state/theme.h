@@ -18,13 +18,13 @@ bool isDark();
 
 QColor colorOf(api::ObjectKind kind);
 QColor colorOf(api::CommandKind kind);
-QColor colorOf(api::Role role);             ///< Of a host call.
+QColor colorOf(api::Role role);              ///< Of a host call.
 QColor colorOf(findings::Severity severity); ///< Readable as text too.
-QColor series(std::size_t index);           ///< For things with no colour of their own.
-QColor good();                              ///< Valid, passed, faster. Readable as text.
+QColor series(std::size_t index);            ///< For things with no colour of their own.
+QColor good();                               ///< Valid, passed, faster. Readable as text.
 QColor accent();
-QColor muted();                             ///< Secondary text.
-QColor line();                              ///< Grid lines and borders.
+QColor muted(); ///< Secondary text.
+QColor line();  ///< Grid lines and borders.
 QColor textOn(const QColor& background);
 /// `amount` of `color` over the background of a table or chart.
 QColor tint(const QColor& color, double amount);

@@ -56,7 +56,8 @@ struct Workspace::Private {
 };
 
 Workspace::Workspace(QObject* parent)
-    : QObject(parent), m_model(std::make_shared<model::Model>()), m_private(std::make_unique<Private>(*this)) {
+    : QObject(parent), m_model(std::make_shared<model::Model>()),
+      m_private(std::make_unique<Private>(*this)) {
     connect(&m_private->poll, &QTimer::timeout, this, &Workspace::advance);
     connect(&m_private->progressPoll, &QTimer::timeout, this,
             [this] { emit opening(m_private->openingFile, *m_private->progress); });
@@ -125,7 +126,8 @@ void Workspace::close() {
     replaceSession(std::make_shared<model::Model>(), {}, Origin::None);
 }
 
-void Workspace::replaceSession(std::shared_ptr<const model::Model> model, const QString& file, Origin origin) {
+void Workspace::replaceSession(std::shared_ptr<const model::Model> model, const QString& file,
+                               Origin origin) {
     emit sessionEnding();
     // Freeing gigabytes takes long enough to be felt.
     QThreadPool::globalInstance()->start(
@@ -271,7 +273,8 @@ void Workspace::select(const Selection& selection) {
     const model::CallId call = selectedCall();
     // What a call creates exists only once it has returned.
     if (call)
-        m_place.cursor = model()[call].role() == api::Role::Create ? model().endOf(call) : model()[call].start;
+        m_place.cursor =
+            model()[call].role() == api::Role::Create ? model().endOf(call) : model()[call].start;
     emit changed(call ? Change::Selected | Change::Cursor : Change::Selected);
 }
 
