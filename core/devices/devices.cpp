@@ -1,0 +1,142 @@
+#include "core/devices/devices.h"
+
+#include "core/base/error.h"
+#include "core/devices/properties.h"
+#include "core/devices/queries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clscope::devices {
+namespace {
+
+bool mentions(std::string_view text, std::string_view part) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+std::string textOf(const std::vector<Property>& properties, std::string_view query) {
+    const auto found = std::ranges::find(properties, query, &Property::query);
+    return found == properties.end() ? "" : found->text;
+}
+
+std::string adviceWithoutPlatform() {
+    std::string advice = "No OpenCL driver was found. Install your GPU's (Debian: nvidia-opencl-icd, "
+                         "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run kernels on the CPU. "
+                         "A driver registers itself with a file in /etc/OpenCL/vendors.";
+    if (const char* vendors = std::getenv("OCL_ICD_VENDORS"))
+        advice += fmt::format(" OCL_ICD_VENDORS is set to '{}', which hides that folder.", vendors);
+    return advice;
+}
+
+std::string adviceWithoutDevice(std::string_view platform) {
+    const std::string fact = "This driver is installed but offers no device. ";
+    if (mentions(platform, "rusticl"))
+        return fact + "rusticl hides its devices until you name a Mesa driver: set RUSTICL_ENABLE to "
+                      "radeonsi, iris or, for the CPU, llvmpipe.";
+    if (mentions(platform, "clover"))
+        return fact + "Clover drives only older AMD GPUs; with any other you can ignore it.";
+    if (mentions(platform, "nvidia"))
+        return fact + "Check that nvidia-smi lists the GPU and that CUDA_VISIBLE_DEVICES does not hide it.";
+    return fact + "Check that its hardware is present and that you may open /dev/dri/renderD* (join the "
+                  "group 'render'); a container needs the device passed in.";
+}
+
+Device describeDevice(cl_device_id handle, std::string id) {
+    Device device{.id = std::move(id),
+                  .name = textAnswer(clGetDeviceInfo, handle, CL_DEVICE_NAME),
+                  .properties = propertiesOf(handle)};
+    const std::string units = textOf(device.properties, "CL_DEVICE_MAX_COMPUTE_UNITS");
+    device.summary = fmt::format("{}, {} compute unit{}, {}", textOf(device.properties, "CL_DEVICE_TYPE"), units,
+                                 units == "1" ? "" : "s", textOf(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE"));
+    return device;
+}
+
+std::string idOf(std::size_t platform, std::size_t device) {
+    return fmt::format("{}:{}", platform, device);
+}
+
+} // namespace
+
+std::vector<cl_platform_id> platformHandles() {
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+        return {};
+    std::vector<cl_platform_id> platforms(count);
+    clGetPlatformIDs(count, platforms.data(), nullptr);
+    return platforms;
+}
+
+std::vector<cl_device_id> deviceHandles(cl_platform_id platform) {
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0)
+        return {};
+    std::vector<cl_device_id> devices(count);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
+    return devices;
+}
+
+cl_device_id deviceHandle(std::string_view id) {
+    const std::vector<cl_platform_id> platforms = platformHandles();
+    for (std::size_t p = 0; p < platforms.size(); ++p) {
+        // Only the platform in question is asked, since listing its devices makes a driver start up.
+        if (!id.starts_with(fmt::format("{}:", p)))
+            continue;
+        const std::vector<cl_device_id> devices = deviceHandles(platforms[p]);
+        for (std::size_t d = 0; d < devices.size(); ++d)
+            if (id == idOf(p, d))
+                return devices[d];
+    }
+    throw Error(fmt::format("there is no device {}; see clscope devices", id));
+}
+
+Inventory detect() {
+    Inventory inventory;
+    for (cl_platform_id handle : platformHandles()) {
+        Platform platform{textAnswer(clGetPlatformInfo, handle, CL_PLATFORM_NAME), propertiesOf(handle)};
+        for (cl_device_id device : deviceHandles(handle))
+            platform.devices.push_back(
+                describeDevice(device, idOf(inventory.platforms.size(), platform.devices.size())));
+        if (platform.devices.empty())
+            platform.advice = adviceWithoutDevice(platform.name);
+        inventory.platforms.push_back(std::move(platform));
+    }
+    if (inventory.platforms.empty())
+        inventory.advice = adviceWithoutPlatform();
+    return inventory;
+}
+
+const Device& choose(const Inventory& inventory, std::string_view choice) {
+    const Device* best = nullptr;
+    int bestRank = 0;
+    std::string offered;
+    for (const Platform& platform : inventory.platforms) {
+        const std::string platformText = platform.name + ' ' + textOf(platform.properties, "CL_PLATFORM_VERSION");
+        for (const Device& device : platform.devices) {
+            offered += fmt::format("{}{} {}", offered.empty() ? "" : "; ", device.id, device.name);
+            const std::string type = textOf(device.properties, "CL_DEVICE_TYPE");
+            int rank = 0;
+            if (choice.empty())
+                rank = type == "GPU" ? 2 : 1;
+            else if (choice == device.id || choice == device.name)
+                rank = 3;
+            else if (mentions(device.name, choice))
+                rank = 2;
+            else if (mentions(platformText, choice) || mentions(type, choice))
+                rank = 1;
+            if (rank > bestRank) {
+                best = &device;
+                bestRank = rank;
+            }
+        }
+    }
+    if (best)
+        return *best;
+    if (offered.empty())
+        throw Error(inventory.platforms.empty() ? inventory.advice
+                                                : inventory.platforms[0].name + ": " + inventory.platforms[0].advice);
+    throw Error(fmt::format("no device matches '{}'; the devices are: {}", choice, offered));
+}
+
+} // namespace clscope::devices
