@@ -2,11 +2,11 @@
 //
 // A row's position and its parameters are part of the session format: add rows at the end, and change none.
 // Define CL_ROW before including this, or CL_CALL (in the loader's dispatch table), CL_EXTENSION (reached
-// through clGetExtensionFunctionAddress) and CL_CALLBACK to tell the three apart.
+// through clGetExtensionFunctionAddress) and CL_UPCALL to tell the three apart.
 #ifdef CL_ROW
 #define CL_CALL CL_ROW
 #define CL_EXTENSION CL_ROW
-#define CL_CALLBACK CL_ROW
+#define CL_UPCALL CL_ROW
 #endif
 
 // Platforms and devices
@@ -159,13 +159,13 @@ CL_CALL(clEnqueueReleaseEGLObjectsKHR, enqueues(Does::Release), queue, CL_OBJECT
 CL_CALL(clCreateEventFromEGLSyncKHR, creates(Kind::Event), context, arg("sync", Pointer), arg("display", Pointer), status)
 
 // The driver calling the program
-CL_CALLBACK(eventCallback, callback, event, arg("event_command_status", Signed))
-CL_CALLBACK(buildCallback, callback, program)
-CL_CALLBACK(memoryDestructorCallback, callback, memobj)
-CL_CALLBACK(contextDestructorCallback, callback, context)
-CL_CALLBACK(programReleaseCallback, callback, program)
-CL_CALLBACK(svmFreeCallback, callback, queue)
-CL_CALLBACK(contextErrorCallback, callback, context, arg("errinfo", Text))
+CL_UPCALL(eventCallback, callback, event, arg("event_command_status", Signed))
+CL_UPCALL(buildCallback, callback, program)
+CL_UPCALL(memoryDestructorCallback, callback, memobj)
+CL_UPCALL(contextDestructorCallback, callback, context)
+CL_UPCALL(programReleaseCallback, callback, program)
+CL_UPCALL(svmFreeCallback, callback, queue)
+CL_UPCALL(contextErrorCallback, callback, context, arg("errinfo", Text))
 
 // Extensions
 CL_EXTENSION(clCreateCommandQueueWithPropertiesKHR, creates(Kind::Queue), context, device, properties, status)
@@ -184,4 +184,4 @@ CL_EXTENSION(clEnqueueMemFillINTEL, enqueues(Does::Fill), queue, target("svm_ptr
 #undef CL_ROW
 #undef CL_CALL
 #undef CL_EXTENSION
-#undef CL_CALLBACK
+#undef CL_UPCALL
