@@ -42,7 +42,8 @@ void printInventory(const devices::Inventory& inventory) {
 
 const Subcommand devicesCommand("devices", [](CLI::App& app) -> Subcommand::Action {
     app.description("List the OpenCL platforms and devices, with their properties");
-    const CLI::Option* json = app.add_flag("--json", "Print JSON");
+    const auto json = std::make_shared<bool>();
+    app.add_flag("--json", *json, "Print JSON");
     return [json] {
         const devices::Inventory inventory = devices::detect();
         if (*json)

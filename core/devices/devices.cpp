@@ -22,9 +22,10 @@ std::string textOf(const std::vector<Property>& properties, std::string_view que
 }
 
 std::string adviceWithoutPlatform() {
-    std::string advice = "No OpenCL driver was found. Install your GPU's (Debian: nvidia-opencl-icd, "
-                         "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run kernels on the CPU. "
-                         "A driver registers itself with a file in /etc/OpenCL/vendors.";
+    std::string advice =
+        "No OpenCL driver was found. Install your GPU's (Debian: nvidia-opencl-icd, "
+        "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run kernels on the CPU. "
+        "A driver registers itself with a file in /etc/OpenCL/vendors.";
     if (const char* vendors = std::getenv("OCL_ICD_VENDORS"))
         advice += fmt::format(" OCL_ICD_VENDORS is set to '{}', which hides that folder.", vendors);
     return advice;
@@ -48,8 +49,9 @@ Device describeDevice(cl_device_id handle, std::string id) {
                   .name = textAnswer(clGetDeviceInfo, handle, CL_DEVICE_NAME),
                   .properties = propertiesOf(handle)};
     const std::string units = textOf(device.properties, "CL_DEVICE_MAX_COMPUTE_UNITS");
-    device.summary = fmt::format("{}, {} compute unit{}, {}", textOf(device.properties, "CL_DEVICE_TYPE"), units,
-                                 units == "1" ? "" : "s", textOf(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE"));
+    device.summary =
+        fmt::format("{}, {} compute unit{}, {}", textOf(device.properties, "CL_DEVICE_TYPE"), units,
+                    units == "1" ? "" : "s", textOf(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE"));
     return device;
 }
 
@@ -112,7 +114,8 @@ const Device& choose(const Inventory& inventory, std::string_view choice) {
     int bestRank = 0;
     std::string offered;
     for (const Platform& platform : inventory.platforms) {
-        const std::string platformText = platform.name + ' ' + textOf(platform.properties, "CL_PLATFORM_VERSION");
+        const std::string platformText =
+            platform.name + ' ' + textOf(platform.properties, "CL_PLATFORM_VERSION");
         for (const Device& device : platform.devices) {
             offered += fmt::format("{}{} {}", offered.empty() ? "" : "; ", device.id, device.name);
             const std::string type = textOf(device.properties, "CL_DEVICE_TYPE");
@@ -134,8 +137,9 @@ const Device& choose(const Inventory& inventory, std::string_view choice) {
     if (best)
         return *best;
     if (offered.empty())
-        throw Error(inventory.platforms.empty() ? inventory.advice
-                                                : inventory.platforms[0].name + ": " + inventory.platforms[0].advice);
+        throw Error(inventory.platforms.empty()
+                        ? inventory.advice
+                        : inventory.platforms[0].name + ": " + inventory.platforms[0].advice);
     throw Error(fmt::format("no device matches '{}'; the devices are: {}", choice, offered));
 }
 

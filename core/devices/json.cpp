@@ -68,11 +68,11 @@ Inventory fromJson(std::string_view text) {
         const Json json = Json::parse(text);
         Inventory inventory{.advice = json.value("advice", "")};
         for (const Json& entry : json.at("platforms")) {
-            Platform platform{entry.at("name"), propertiesFromJson(entry.at("properties")), {},
-                              entry.value("advice", "")};
+            Platform platform{
+                entry.at("name"), propertiesFromJson(entry.at("properties")), {}, entry.value("advice", "")};
             for (const Json& row : entry.at("devices"))
-                platform.devices.push_back(
-                    {row.at("id"), row.at("name"), row.at("summary"), propertiesFromJson(row.at("properties"))});
+                platform.devices.push_back({row.at("id"), row.at("name"), row.at("summary"),
+                                            propertiesFromJson(row.at("properties"))});
             inventory.platforms.push_back(std::move(platform));
         }
         return inventory;

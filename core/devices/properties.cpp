@@ -35,14 +35,15 @@ struct Row {
 };
 
 constexpr const char* typeNames[] = {"default", "CPU", "GPU", "accelerator", "custom"};
-constexpr const char* floatNames[] = {"denormals",         "infinity and NaN", "round to nearest",
-                                      "round to zero",     "round to infinity", "fused multiply-add",
-                                      "done in software", "correctly rounded divide and sqrt"};
+constexpr const char* floatNames[] = {
+    "denormals",         "infinity and NaN",   "round to nearest", "round to zero",
+    "round to infinity", "fused multiply-add", "done in software", "correctly rounded divide and sqrt"};
 constexpr const char* cacheNames[] = {"none", "read-only", "read and write"};
 constexpr const char* localNames[] = {"none", "dedicated", "part of global memory"};
 constexpr const char* queueNames[] = {"out-of-order execution", "profiling"};
 constexpr const char* executionNames[] = {"OpenCL kernels", "native kernels"};
-constexpr const char* svmNames[] = {"coarse-grain buffers", "fine-grain buffers", "fine-grain system", "atomics"};
+constexpr const char* svmNames[] = {"coarse-grain buffers", "fine-grain buffers", "fine-grain system",
+                                    "atomics"};
 constexpr const char* atomicNames[] = {"relaxed",          "acquire and release", "sequentially consistent",
                                        "work-item scope",  "work-group scope",    "device scope",
                                        "all-devices scope"};
@@ -54,13 +55,11 @@ constexpr Row platformRows[] = {{"Vendor", CL_PLATFORM_VENDOR, Text},
                                 {"Profile", CL_PLATFORM_PROFILE, Text},
                                 {"Extensions", CL_PLATFORM_EXTENSIONS, Words}};
 
-constexpr Row identityRows[] = {{"Type", CL_DEVICE_TYPE, Flags, typeNames},
-                                {"Vendor", CL_DEVICE_VENDOR, Text},
-                                {"Vendor ID", CL_DEVICE_VENDOR_ID, Hexadecimal},
-                                {"OpenCL version", CL_DEVICE_VERSION, Text},
-                                {"Driver version", CL_DRIVER_VERSION, Text},
-                                {"Profile", CL_DEVICE_PROFILE, Text},
-                                {"Available", CL_DEVICE_AVAILABLE, YesNo}};
+constexpr Row identityRows[] = {
+    {"Type", CL_DEVICE_TYPE, Flags, typeNames},      {"Vendor", CL_DEVICE_VENDOR, Text},
+    {"Vendor ID", CL_DEVICE_VENDOR_ID, Hexadecimal}, {"OpenCL version", CL_DEVICE_VERSION, Text},
+    {"Driver version", CL_DRIVER_VERSION, Text},     {"Profile", CL_DEVICE_PROFILE, Text},
+    {"Available", CL_DEVICE_AVAILABLE, YesNo}};
 
 constexpr Row computeRows[] = {
     {"Compute units", CL_DEVICE_MAX_COMPUTE_UNITS, Count},
@@ -105,16 +104,17 @@ constexpr Row imageRows[] = {{"Supported", CL_DEVICE_IMAGE_SUPPORT, YesNo},
                              {"Images a kernel can write", CL_DEVICE_MAX_WRITE_IMAGE_ARGS, Count},
                              {"Samplers a kernel can use", CL_DEVICE_MAX_SAMPLERS, Count}};
 
-constexpr Row numberRows[] = {{"half", CL_DEVICE_HALF_FP_CONFIG, Flags, floatNames},
-                              {"float", CL_DEVICE_SINGLE_FP_CONFIG, Flags, floatNames},
-                              {"double", CL_DEVICE_DOUBLE_FP_CONFIG, Flags, floatNames},
-                              {"Preferred char vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, Count},
-                              {"Preferred short vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, Count},
-                              {"Preferred int vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, Count},
-                              {"Preferred long vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, Count},
-                              {"Preferred half vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, Count},
-                              {"Preferred float vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, Count},
-                              {"Preferred double vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, Count}};
+constexpr Row numberRows[] = {
+    {"half", CL_DEVICE_HALF_FP_CONFIG, Flags, floatNames},
+    {"float", CL_DEVICE_SINGLE_FP_CONFIG, Flags, floatNames},
+    {"double", CL_DEVICE_DOUBLE_FP_CONFIG, Flags, floatNames},
+    {"Preferred char vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, Count},
+    {"Preferred short vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, Count},
+    {"Preferred int vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, Count},
+    {"Preferred long vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, Count},
+    {"Preferred half vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, Count},
+    {"Preferred float vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, Count},
+    {"Preferred double vector width", CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, Count}};
 
 constexpr Row programRows[] = {{"Compiler", CL_DEVICE_COMPILER_AVAILABLE, YesNo},
                                {"Linker", CL_DEVICE_LINKER_AVAILABLE, YesNo},
