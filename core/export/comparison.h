@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/export/export.h"
+#include "core/model/statistics.h"
+
+/// What changed between two sessions.
+namespace clscope::exports {
+
+/// A finding that stands without its model.
+struct PlacedFinding {
+    std::string rule;
+    findings::Severity severity{};
+    std::uint64_t count = 0;
+    std::string message;
+    std::string_view call; ///< The function's name; empty when no call fits.
+    model::Frame site;
+    model::CallId callId; ///< In the session that it came from.
+};
+
+/// All that a comparison needs of a session, so that only one model is in memory at a time.
+struct Profile {
+    std::string command;
+    bool truncated = false;
+    Nanoseconds wall = 0;
+    std::uint64_t calls = 0;
+    std::uint64_t failedCalls = 0;
+    std::uint64_t peakRequested = 0;
+    std::uint64_t peakTouched = 0;
+    std::uint64_t peakResident = 0; ///< Of the largest process.
+    std::array<std::uint64_t, api::functionCount> callsByFunction{};
+    std::vector<model::KernelStatistics> kernels;
+    std::vector<PlacedFinding> findings;
+};
+
+Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings);
+/// Of a session file; none when cancelled. Throws Error.
+std::optional<Profile> loadProfile(const std::filesystem::path& file, const Progress& progress = {});
+
+enum class Verdict : std::uint8_t {
+    Slower, ///< The medians differ by 5% or more, and the middle halves of the times do not overlap.
+    Faster,
+    WithinSpread,
+    TooFewLaunches, ///< One side has under three timed launches, so its spread is not known.
+    NotTimed,
+    Added,
+    Removed
+};
+std::string_view nameOf(Verdict verdict); ///< "slower", "within spread", ...
+
+struct KernelChange {
+    std::string name;
+    model::DeviceTimes before; ///< With a count of zero where it was not launched.
+    model::DeviceTimes after;
+    Verdict verdict{};
+};
+
+struct CallChange {
+    std::string_view name;
+    std::uint64_t before = 0;
+    std::uint64_t after = 0;
+};
+
+struct Comparison {
+    Profile before;
+    Profile after;
+    std::vector<KernelChange> kernels; ///< The largest change of total time first.
+    std::vector<CallChange> calls;     ///< Every function that either side called; the largest change first.
+    std::vector<PlacedFinding> newFindings;
+    std::vector<PlacedFinding> fixedFindings;
+    std::vector<PlacedFinding> remainingFindings; ///< As they are in `after`.
+};
+
+Comparison compare(Profile before, Profile after);
+
+/// One of a session's totals on both sides, in words.
+struct TotalChange {
+    std::string_view name;
+    std::string before;
+    std::string after;
+    std::string change;
+};
+std::vector<TotalChange> describeTotals(const Comparison& comparison);
+
+/// "+25%", "-3.1%", "×12.0", "same"; "new" when `before` is zero.
+std::string describeChange(double before, double after);
+/// The median and the quartiles: "1.20 ms (1.10 ms to 1.42 ms)".
+std::string describeSpread(const model::DeviceTimes& times);
+/// "1.20 s", "1.20 s (estimate)" or "not available".
+std::string describeTotal(const model::DeviceTimes& times);
+/// "+25% slower", "added", ...
+std::string describeVerdict(const KernelChange& kernel);
+/// "clCreateBuffer at main.c:31"
+std::string describePlace(const PlacedFinding& finding);
+
+std::string asText(const Comparison& comparison);
+std::string asJson(const Comparison& comparison);
+
+} // namespace clscope::exports

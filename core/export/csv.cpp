@@ -1,0 +1,70 @@
+#include "core/base/error.h"
+#include "core/export/tables.h"
+#include "core/export/text_file.h"
+
+#include <csv.h>
+
+#include <list>
+
+namespace clscope::exports {
+namespace {
+
+void appendCsvText(std::string& line, std::string text) {
+    // Spreadsheets evaluate a cell that starts like a formula, even a quoted one.
+    if (text.find_first_of("=+-@\t\r") == 0)
+        text.insert(0, 1, '\'');
+    const std::size_t start = line.size();
+    const std::size_t longest = 2 * text.size() + 2;
+    line.resize(start + longest);
+    line.resize(start + csv_write(&line[start], longest, text.data(), text.size()));
+}
+
+void writeCsvTable(const Table& table, TextFile& file) {
+    std::string line;
+    const auto endLine = [&] {
+        line.back() = '\n';
+        file.write(line);
+        line.clear();
+    };
+    for (const std::string_view column : table.columns)
+        line.append(column.substr(0, column.find(' '))) += ',';
+    endLine();
+    table.produce([&](Table::Row row) {
+        for (const Cell& value : row) {
+            if (const auto* number = std::get_if<std::int64_t>(&value))
+                line += std::to_string(*number);
+            else if (const auto* text = std::get_if<std::string>(&value))
+                appendCsvText(line, *text);
+            line += ',';
+        }
+        endLine();
+    });
+    file.close();
+}
+
+/// No table is replaced until all are written.
+void writeCsvTables(Job& job, const std::filesystem::path& folder) {
+    std::list<TextFile> files;
+    for (const Table& table : tablesOf(job))
+        writeCsvTable(table, files.emplace_back(folder / (table.name + ".csv")));
+    for (TextFile& file : files)
+        file.commit();
+}
+
+} // namespace
+
+void writeCsv(Job& job, const std::filesystem::path& folder) {
+    std::error_code problem;
+    const bool isNew = std::filesystem::create_directory(folder, problem);
+    if (problem)
+        throw Error("cannot make the folder " + folder.string() + " for the tables: " + problem.message());
+    try {
+        writeCsvTables(job, folder);
+    } catch (...) {
+        if (isNew)
+            std::filesystem::remove(folder, problem);
+        throw;
+    }
+}
+
+} // namespace clscope::exports

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/findings/finding.h"
+
+#include <filesystem>
+#include <functional>
+
+/// A session in the formats of other tools. docs/export.md describes them.
+namespace clscope::exports {
+
+enum class Format : std::uint8_t { Perfetto, Sqlite, Csv, Html };
+
+struct FormatInfo {
+    Format format;
+    std::string_view name;      ///< The value of --format.
+    std::string_view title;     ///< For a menu.
+    std::string_view extension; ///< Empty when the export is a folder.
+};
+
+inline constexpr std::array formats{
+    FormatInfo{Format::Perfetto, "perfetto", "Perfetto trace", "json"},
+    FormatInfo{Format::Sqlite, "sqlite", "SQLite database", "sqlite"},
+    FormatInfo{Format::Csv, "csv", "CSV tables", ""},
+    FormatInfo{Format::Html, "html", "HTML report", "html"},
+};
+
+/// Told the share that is done every few milliseconds, on the exporting thread. Returning false cancels.
+using Progress = std::function<bool(double)>;
+
+/// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it
+/// fails; in both cases what was at `path` stays as it was.
+bool write(const model::Model& model, std::span<const findings::Finding> findings, Format format,
+           const std::filesystem::path& path, const Progress& progress = {});
+
+} // namespace clscope::exports

@@ -1,0 +1,206 @@
+#include "core/api/names.h"
+#include "core/export/formats.h"
+#include "core/export/text_file.h"
+#include "core/model/accesses.h"
+#include "core/model/describe.h"
+#include "core/model/details.h"
+#include "core/model/lanes.h"
+#include "core/model/lifetimes.h"
+#include "core/model/sites.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace clscope::exports {
+namespace {
+using namespace model;
+
+std::string jsonString(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// The format counts in microseconds; three decimals keep every nanosecond.
+std::string microseconds(Nanoseconds time) {
+    return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time / 1000), std::abs(time % 1000));
+}
+
+/// Chrome's trace event format, which Perfetto opens. Queues and lifetimes are shown as extra threads.
+class Trace {
+public:
+    Trace(Job& job, const std::filesystem::path& path) : m_job(job), m_model(job.model), m_file(path) {}
+
+    void write() {
+        m_job.expect(expectedRows());
+        m_file.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
+        nameTracks();
+        for (const CallId id : m_model.calls.ids())
+            addCall(id);
+        for (const CommandId id : m_model.commands.ids())
+            addCommand(id);
+        for (std::size_t kind = 0; kind < api::objectKindCount; ++kind)
+            addLifetimes(static_cast<api::ObjectKind>(kind));
+        addCounter(inventory, "requested bytes", m_model.requestedBytes);
+        addCounter(inventory, "touched bytes", m_model.touchedBytes);
+        for (const ProcessId id : m_model.processes.ids())
+            addCounter(m_model[id].systemId, "resident bytes", m_model[id].resident);
+        for (const findings::Finding& finding : m_job.findings)
+            addFinding(finding);
+        m_file.write("\n]}\n");
+        m_file.commit();
+    }
+
+private:
+    struct Track {
+        std::uint32_t pid = 0;
+        std::uint32_t tid = 0;
+    };
+
+    /// The made-up process for objects and memory. It and the made-up threads lie above every real id.
+    static constexpr std::uint32_t inventory = 1U << 30;
+
+    std::uint64_t expectedRows() const {
+        std::uint64_t rows = m_model.calls.size() + m_model.commands.size() + m_model.objects.size() +
+                             m_model.requestedBytes.steps().size() + m_model.touchedBytes.steps().size();
+        for (const KindTotals& totals : m_model.kinds)
+            rows += totals.alive.steps().size();
+        return rows;
+    }
+
+    void addEvent(char phase, Track track, Nanoseconds time, std::string_view name, std::string_view rest) {
+        m_file.write(fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"ts":{},"name":{},{}}})",
+                                 std::exchange(m_separator, ",\n"), phase, track.pid, track.tid,
+                                 microseconds(time), jsonString(name), rest));
+    }
+
+    void addSlice(Track track, std::string_view category, std::string_view name, Nanoseconds start,
+                  Nanoseconds end, std::string_view details) {
+        addEvent('X', track, start, name,
+                 fmt::format(R"("cat":"{}","dur":{},"args":{{{}}})", category, microseconds(end - start),
+                             details));
+    }
+
+    void addName(std::string_view what, Track track, std::string_view name) {
+        addEvent('M', track, 0, what, fmt::format(R"("args":{{"name":{}}})", jsonString(name)));
+    }
+
+    Track newTrack(std::uint32_t pid, const std::string& name, std::size_t lane) {
+        const Track track{pid, ++m_lastTid};
+        addName("thread_name", track, lane == 0 ? name : fmt::format("{}, lane {}", name, lane + 1));
+        return track;
+    }
+
+    Track trackOf(ThreadId id) const { return {m_model[m_model[id].process].systemId, m_model[id].systemId}; }
+
+    std::optional<Track> trackOf(CommandId id) const {
+        const std::optional<std::size_t> lane = laneOf(m_model, id);
+        return lane ? std::optional(m_queueTracks.at(m_model[id].queue)[*lane]) : std::nullopt;
+    }
+
+    void nameTracks() {
+        addName("process_name", {inventory, inventory}, "OpenCL objects");
+        for (const ProcessId id : m_model.processes.ids())
+            addName("process_name", {m_model[id].systemId, m_model[id].systemId}, m_model[id].command);
+        for (const ThreadId id : m_model.threads.ids())
+            addName("thread_name", trackOf(id), nameOf(m_model, id));
+        for (const ObjectId id : m_model.objects.ids())
+            for (std::size_t lane = 0; lane < queueOf(m_model, id).lanes.size(); ++lane)
+                m_queueTracks[id].push_back(
+                    newTrack(m_model[m_model.processOf(id)].systemId, nameOf(m_model, id), lane));
+    }
+
+    void addCall(CallId id) {
+        m_job.advance();
+        const Call& call = m_model[id];
+        std::string details =
+            fmt::format(R"("call":{},"arguments":{})", id.index(), jsonString(summarizeArguments(m_model, id)));
+        if (call.stack)
+            details += R"(,"site":)" + jsonString(describeSite(m_model, id));
+        if (call.failed())
+            details += R"(,"error":)" + jsonString(api::errorName(call.status));
+        if (!call.returned)
+            details += R"(,"returned":false)";
+        addSlice(trackOf(call.thread), call.role() == api::Role::Callback ? "callback" : "call",
+                 call.signature().name, call.start, m_model.endOf(id), details);
+        if (call.failed())
+            addEvent('i', trackOf(call.thread), call.start, api::errorName(call.status),
+                     R"("cat":"error","s":"t")");
+    }
+
+    void addCommand(CommandId id) {
+        m_job.advance();
+        const std::optional<Track> track = trackOf(id);
+        if (!track)
+            return;
+        const Command& command = m_model[id];
+        std::string details = fmt::format(R"("command":{},"queued_ns":{},"submitted_ns":{})", id.index(),
+                                          command.queued(), command.submitted());
+        if (command.launch)
+            details += fmt::format(R"(,"work_items":{})", m_model[command.launch].workItems);
+        else
+            details += fmt::format(R"(,"bytes":{})", transferBytes(m_model, id));
+        addSlice(*track, api::kindName(command.kind), nameOf(m_model, id), command.start, command.end(),
+                 details);
+
+        const Call& call = m_model[command.call];
+        addFlow("enqueue", trackOf(call.thread), call.start, *track, command.start);
+        for (const CommandId earlier : awaitedBy(m_model, command.call))
+            if (const std::optional<Track> source = trackOf(earlier))
+                addFlow("dependency", *source, m_model[earlier].start, *track, command.start);
+    }
+
+    /// Each end binds to the slice that is open on its track at its time.
+    void addFlow(std::string_view name, Track from, Nanoseconds fromTime, Track to, Nanoseconds toTime) {
+        const std::string identity = fmt::format(R"("cat":"flow","id":{})", ++m_lastFlow);
+        addEvent('s', from, fromTime, name, identity);
+        addEvent('f', to, toTime, name, identity + R"(,"bp":"e")");
+    }
+
+    void addLifetimes(api::ObjectKind kind) {
+        const KindTotals& totals = m_model[kind];
+        const std::string name(api::kindName(kind));
+        for (std::size_t lane = 0; lane < totals.lanes.size(); ++lane) {
+            const Track track = newTrack(inventory, name + " lifetimes", lane);
+            for (const std::size_t row : totals.lanes[lane].ids()) {
+                m_job.advance();
+                const ObjectId id = totals.lanes[lane][row];
+                const Nanoseconds start = createdAt(m_model, id);
+                addSlice(track, "lifetime", nameOf(m_model, id), start,
+                         std::max(start, std::min(m_model[id].destroyedAt, m_model.end)),
+                         fmt::format(R"("object":{},"state":"{}")", id.index(), nameOf(m_model[id].state())));
+            }
+        }
+        addCounter(inventory, name + " count", totals.alive);
+    }
+
+    void addCounter(std::uint32_t pid, std::string_view name, const Series& series) {
+        for (const std::size_t row : series.steps().ids()) {
+            m_job.advance();
+            const Series::Step& step = series.steps()[row];
+            addEvent('C', {pid, pid}, step.time, name, fmt::format(R"("args":{{"value":{}}})", step.value));
+        }
+    }
+
+    void addFinding(const findings::Finding& finding) {
+        const Call* call = finding.call ? &m_model[finding.call] : nullptr;
+        addEvent('i', call ? trackOf(call->thread) : Track{inventory, inventory},
+                 call ? call->start : m_model.end, finding.rule,
+                 fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}}})",
+                             nameOf(finding.severity), jsonString(finding.message), jsonString(finding.advice)));
+    }
+
+    Job& m_job;
+    const Model& m_model;
+    TextFile m_file;
+    const char* m_separator = "\n";
+    std::map<ObjectId, std::vector<Track>> m_queueTracks;
+    std::uint32_t m_lastTid = inventory;
+    std::uint64_t m_lastFlow = 0;
+};
+
+} // namespace
+
+void writePerfetto(Job& job, const std::filesystem::path& path) {
+    Trace(job, path).write();
+}
+
+} // namespace clscope::exports

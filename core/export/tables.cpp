@@ -1,0 +1,257 @@
+#include "core/export/tables.h"
+
+#include "core/api/names.h"
+#include "core/model/accesses.h"
+#include "core/model/describe.h"
+#include "core/model/details.h"
+#include "core/model/lifetimes.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
+
+#include <fmt/core.h>
+
+namespace clscope::exports {
+namespace {
+using namespace model;
+
+template <std::integral Number>
+Cell cell(Number number) {
+    return static_cast<std::int64_t>(number);
+}
+template <typename Tag>
+Cell cell(Id<Tag> id) {
+    return id ? cell(id.index()) : Cell();
+}
+Cell cell(std::string_view text) {
+    return text.empty() ? Cell() : Cell(std::string(text));
+}
+template <typename Value>
+Cell cellIf(bool known, const Value& value) {
+    return known ? cell(value) : Cell();
+}
+Cell momentCell(Nanoseconds time) {
+    return cellIf(time != never, time);
+}
+Cell errorCell(int status) {
+    return status == 0 ? Cell() : cell(api::errorName(status));
+}
+
+const Frame& siteFrame(const Model& model, CallId call) {
+    static const Frame unknown;
+    const Frame* site = call ? siteOf(model, call) : nullptr;
+    return site ? *site : unknown;
+}
+
+Table sessionTable(const Model& model) {
+    return {"session",
+            {"command TEXT", "folder TEXT", "started_at INTEGER", "duration_ns INTEGER", "ending TEXT",
+             "exit_code INTEGER", "signal INTEGER", "calls INTEGER", "truncated INTEGER", "version TEXT"},
+            [&model](const Table::Sink& sink) {
+                const session::Ending ending = model.ending.value_or(session::Ending());
+                sink({cell(commandOf(model)), cell(model.recording.folder), cell(model.recording.startedAt),
+                      cell(model.end), cell(describeEnding(model)),
+                      cellIf(ending.exitCode.has_value(), ending.exitCode.value_or(0)),
+                      cellIf(ending.signal.has_value(), ending.signal.value_or(0)), cell(model.callCount),
+                      cell(model.truncated), cell(model.recording.version)});
+            }};
+}
+
+Table processTable(const Model& model) {
+    return {"processes",
+            {"id INTEGER PRIMARY KEY", "pid INTEGER", "command TEXT", "start_ns INTEGER", "end_ns INTEGER"},
+            [&model](const Table::Sink& sink) {
+                for (const ProcessId id : model.processes.ids())
+                    sink({cell(id), cell(model[id].systemId), cell(model[id].command), cell(model[id].start),
+                          momentCell(model[id].end)});
+            }};
+}
+
+Table threadTable(const Model& model) {
+    return {"threads",
+            {"id INTEGER PRIMARY KEY", "process INTEGER REFERENCES processes", "tid INTEGER", "name TEXT"},
+            [&model](const Table::Sink& sink) {
+                for (const ThreadId id : model.threads.ids())
+                    sink({cell(id), cell(model[id].process), cell(model[id].systemId), cell(nameOf(model, id))});
+            }};
+}
+
+/// The program's calls, or the driver's callbacks. The two tables share one range of ids.
+Table callTable(const Model& model, bool callbacks) {
+    return {callbacks ? "callbacks" : "calls",
+            {"id INTEGER PRIMARY KEY", "name TEXT", "thread INTEGER REFERENCES threads", "start_ns INTEGER",
+             "duration_ns INTEGER", "status INTEGER", "error TEXT", "blocking INTEGER",
+             "object INTEGER REFERENCES objects", "arguments TEXT", "stack INTEGER"},
+            [&model, callbacks](const Table::Sink& sink) {
+                for (const CallId id : model.calls.ids()) {
+                    const Call& call = model[id];
+                    if ((call.role() == api::Role::Callback) != callbacks)
+                        continue;
+                    sink({cell(id), cell(call.signature().name), cell(call.thread), cell(call.start),
+                          cellIf(call.returned, call.duration.ns()), cellIf(call.returned, call.status),
+                          errorCell(call.status), cell(call.blocking), cell(call.subject),
+                          cell(summarizeArguments(model, id)), cell(call.stack)});
+                }
+            }};
+}
+
+Table frameTable(const Model& model) {
+    return {"frames",
+            {"stack INTEGER", "depth INTEGER", "is_site INTEGER", "function TEXT", "file TEXT", "line INTEGER",
+             "module TEXT"},
+            [&model](const Table::Sink& sink) {
+                for (const StackId id : model.stacks.ids()) {
+                    int depth = 0;
+                    for (const Frame& frame : model[id].frames) {
+                        sink({cell(id), cell(depth), cell(depth == model[id].site), cell(frame.function),
+                              cell(frame.file), cellIf(frame.line > 0, frame.line), cell(frame.module)});
+                        ++depth;
+                    }
+                }
+            }};
+}
+
+Table objectTable(const Model& model) {
+    return {"objects",
+            {"id INTEGER PRIMARY KEY", "kind TEXT", "name TEXT", "state TEXT", "refcount INTEGER",
+             "bytes INTEGER", "touched INTEGER", "parent INTEGER REFERENCES objects",
+             "context INTEGER REFERENCES objects", "created_by INTEGER REFERENCES calls",
+             "released_by INTEGER REFERENCES calls", "created_ns INTEGER", "released_ns INTEGER",
+             "destroyed_ns INTEGER", "address TEXT"},
+            [&model](const Table::Sink& sink) {
+                for (const ObjectId id : model.objects.ids()) {
+                    const Object& object = model[id];
+                    const bool created = object.origin == Origin::Created;
+                    const bool memory = api::isMemory(object.kind);
+                    sink({cell(id), cell(api::kindName(object.kind)), cell(nameOf(model, id)),
+                          cellIf(created, nameOf(object.state())), cellIf(created, object.references),
+                          cellIf(memory, object.size), cellIf(memory, object.touched), cell(object.parent),
+                          cell(object.context), cellIf(created, object.createdBy), cell(object.releasedBy),
+                          cellIf(created, createdAt(model, id)), momentCell(releasedAt(model, id)),
+                          momentCell(object.destroyedAt), cell(fmt::format("{:#x}", object.address))});
+                }
+            }};
+}
+
+Table commandTable(const Model& model) {
+    return {"commands",
+            {"id INTEGER PRIMARY KEY", "call INTEGER REFERENCES calls", "kind TEXT", "name TEXT",
+             "queue INTEGER REFERENCES objects", "event INTEGER REFERENCES objects", "status INTEGER",
+             "error TEXT", "queued_ns INTEGER", "submitted_ns INTEGER", "start_ns INTEGER",
+             "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER"},
+            [&model](const Table::Sink& sink) {
+                for (const CommandId id : model.commands.ids()) {
+                    const Command& command = model[id];
+                    const bool timed = command.measured();
+                    const Launch launch = command.launch ? model[command.launch] : Launch();
+                    const std::uint64_t bytes = transferBytes(model, id);
+                    sink({cell(id), cell(command.call), cell(api::kindName(command.kind)),
+                          cell(nameOf(model, id)), cell(command.queue), cell(command.event),
+                          cell(command.status), errorCell(command.status), cellIf(timed, command.queued()),
+                          cellIf(timed, command.submitted()), cellIf(timed, command.start),
+                          cellIf(timed, command.duration.ns()), cellIf(bytes > 0, bytes),
+                          cellIf(launch.workItems > 0, launch.workItems),
+                          cellIf(launch.groupItems > 0, launch.groupItems)});
+                }
+            }};
+}
+
+Table kernelTable(const Model& model) {
+    return {"kernels",
+            {"name TEXT", "launches INTEGER", "measured INTEGER", "total_ns INTEGER",
+             "total_is_estimate INTEGER", "min_ns INTEGER", "median_ns INTEGER", "p99_ns INTEGER",
+             "max_ns INTEGER", "local_bytes INTEGER", "private_bytes INTEGER"},
+            [&model](const Table::Sink& sink) {
+                for (const auto& [name, kernel, times] : kernelStatistics(model)) {
+                    const bool timed = times.measured > 0;
+                    const Kernel built = kernel ? model[kernel] : Kernel();
+                    sink({cell(name), cell(times.count), cell(times.measured), cellIf(timed, times.total),
+                          cell(times.estimated), cellIf(timed, times.min), cellIf(timed, times.median),
+                          cellIf(timed, times.p99), cellIf(timed, times.max), cell(built.localBytes),
+                          cell(built.privateBytes)});
+                }
+            }};
+}
+
+Table buildTable(const Model& model) {
+    return {"builds",
+            {"program INTEGER REFERENCES objects", "call INTEGER REFERENCES calls", "failed INTEGER",
+             "options TEXT", "log TEXT", "source TEXT"},
+            [&model](const Table::Sink& sink) {
+                for (const ObjectId id : model.objects.ids()) {
+                    const ProgramDetails& program = programOf(model, id);
+                    for (const Build& build : program.builds)
+                        sink({cell(id), cell(build.call), cell(build.failed), cell(build.options),
+                              cell(build.log), program.source ? cell(*program.source) : Cell()});
+                }
+            }};
+}
+
+Table memoryTable(const Model& model) {
+    return {"memory",
+            {"measure TEXT", "process INTEGER REFERENCES processes", "time_ns INTEGER", "bytes INTEGER"},
+            [&model](const Table::Sink& sink) {
+                const auto add = [&](std::string_view measure, ProcessId process, const Series& series) {
+                    for (const std::size_t row : series.steps().ids())
+                        sink({cell(measure), cell(process), cell(series.steps()[row].time),
+                              cell(series.steps()[row].value)});
+                };
+                add("requested", {}, model.requestedBytes);
+                add("touched", {}, model.touchedBytes);
+                for (const ProcessId id : model.processes.ids())
+                    add("resident", id, model[id].resident);
+            }};
+}
+
+Table findingTable(const Job& job) {
+    return {"findings",
+            {"id INTEGER PRIMARY KEY", "rule TEXT", "severity TEXT", "count INTEGER", "message TEXT",
+             "advice TEXT", "call INTEGER REFERENCES calls", "object INTEGER REFERENCES objects", "file TEXT",
+             "line INTEGER", "function TEXT"},
+            [&job](const Table::Sink& sink) {
+                std::size_t id = 0;
+                for (const findings::Finding& finding : job.findings) {
+                    const Frame& site = siteFrame(job.model, finding.call);
+                    sink({cell(id++), cell(finding.rule), cell(nameOf(finding.severity)), cell(finding.count),
+                          cell(finding.message), cell(finding.advice), cell(finding.call),
+                          cell(finding.object), cell(site.file), cellIf(site.line > 0, site.line),
+                          cell(site.function)});
+                }
+            }};
+}
+
+Table relatedTable(const Job& job) {
+    return {"related",
+            {"finding INTEGER REFERENCES findings", "role TEXT", "call INTEGER REFERENCES calls", "file TEXT",
+             "line INTEGER", "function TEXT"},
+            [&job](const Table::Sink& sink) {
+                for (std::size_t id = 0; id < job.findings.size(); ++id)
+                    for (const auto& [role, call] : job.findings[id].related) {
+                        const Frame& site = siteFrame(job.model, call);
+                        sink({cell(id), cell(role), cell(call), cell(site.file),
+                              cellIf(site.line > 0, site.line), cell(site.function)});
+                    }
+            }};
+}
+
+} // namespace
+
+std::vector<Table> tablesOf(Job& job) {
+    const Model& model = job.model;
+    job.expect(model.calls.size() + model.objects.size() + model.commands.size() +
+               model.requestedBytes.steps().size() + model.touchedBytes.steps().size());
+    std::vector<Table> tables{sessionTable(model),     processTable(model),    threadTable(model),
+                              callTable(model, false), callTable(model, true), frameTable(model),
+                              objectTable(model),      commandTable(model),    kernelTable(model),
+                              buildTable(model),       memoryTable(model),     findingTable(job),
+                              relatedTable(job)};
+    for (Table& table : tables)
+        table.produce = [&job, produce = std::move(table.produce)](const Table::Sink& sink) {
+            produce([&](Table::Row row) {
+                job.advance();
+                sink(row);
+            });
+        };
+    return tables;
+}
+
+} // namespace clscope::exports
