@@ -1,0 +1,25 @@
+#include "ui/charts/marks.h"
+
+#include "ui/state/theme.h"
+
+namespace clscope::ui {
+
+void drawFailureMark(QPainter& painter, QPointF tip) {
+    // Rows of pixels, which are far quicker than a smooth polygon when there are hundreds.
+    const QColor color = theme::colorOf(findings::Severity::Error);
+    const QPoint point = tip.toPoint();
+    for (int row = 0; row < 4; ++row)
+        painter.fillRect(point.x() - row, point.y() - 2 * row - 2, 2 * row + 1, 2, color);
+}
+
+void drawRange(QPainter& painter, double left, double right, const QRectF& area) {
+    QColor color = theme::accent();
+    color.setAlpha(28);
+    painter.fillRect(QRectF(left, area.top(), right - left, area.height()).intersected(area), color);
+    color.setAlpha(150);
+    for (const double edge : {left, right})
+        if (edge >= area.left() && edge <= area.right())
+            painter.fillRect(QRectF(edge, area.top(), 1, area.height()), color);
+}
+
+} // namespace clscope::ui
