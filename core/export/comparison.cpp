@@ -81,7 +81,8 @@ void compareFindings(Comparison& comparison) {
             comparison.remainingFindings.push_back(finding);
             return true;
         });
-        std::erase_if(unpairedBefore, [&](const PlacedFinding& finding) { return paired[keyOf(finding)]-- > 0; });
+        std::erase_if(unpairedBefore,
+                      [&](const PlacedFinding& finding) { return paired[keyOf(finding)]-- > 0; });
     }
     comparison.fixedFindings = std::move(unpairedBefore);
     comparison.newFindings = std::move(unpairedAfter);

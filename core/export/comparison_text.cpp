@@ -34,7 +34,8 @@ std::string kernelLines(const Comparison& comparison) {
     std::vector<TextRow> rows{{"Kernels", "launches", "total", "median (quartiles)", "median's change"}};
     for (const KernelChange& kernel : comparison.kernels) {
         rows.push_back({"  " + kernel.name, "", "", "", describeVerdict(kernel)});
-        for (const auto& [side, times] : {std::pair("    before", kernel.before), {"    after", kernel.after}})
+        for (const auto& [side, times] :
+             {std::pair("    before", kernel.before), {"    after", kernel.after}})
             if (times.count > 0)
                 rows.push_back({side, formatCount(times.count), describeTotal(times), describeSpread(times)});
     }
@@ -56,8 +57,8 @@ std::string findingLines(const Comparison& comparison) {
                     comparison.fixedFindings.size(), comparison.remainingFindings.size());
     const auto list = [&](std::string_view status, const std::vector<PlacedFinding>& findings) {
         for (const PlacedFinding& finding : findings)
-            text += fmt::format("  {:<9}  {} [{}] {}\n{:13}{}\n", status, nameOf(finding.severity), finding.rule,
-                                describePlace(finding), "", finding.message);
+            text += fmt::format("  {:<9}  {} [{}] {}\n{:13}{}\n", status, nameOf(finding.severity),
+                                finding.rule, describePlace(finding), "", finding.message);
     };
     list("new", comparison.newFindings);
     list("fixed", comparison.fixedFindings);
@@ -80,16 +81,11 @@ Json timesJson(const model::DeviceTimes& times) {
     if (times.count == 0)
         return nullptr;
     const auto timed = [&](Nanoseconds time) { return times.measured > 0 ? Json(time) : Json(); };
-    return {{"launches", times.count},
-            {"measured", times.measured},
-            {"device_ns", timed(times.total)},
-            {"estimated", times.estimated},
-            {"min_ns", timed(times.min)},
-            {"p25_ns", timed(times.lowerQuartile)},
-            {"median_ns", timed(times.median)},
-            {"p75_ns", timed(times.upperQuartile)},
-            {"p99_ns", timed(times.p99)},
-            {"max_ns", timed(times.max)}};
+    return {{"launches", times.count},          {"measured", times.measured},
+            {"device_ns", timed(times.total)},  {"estimated", times.estimated},
+            {"min_ns", timed(times.min)},       {"p25_ns", timed(times.lowerQuartile)},
+            {"median_ns", timed(times.median)}, {"p75_ns", timed(times.upperQuartile)},
+            {"p99_ns", timed(times.p99)},       {"max_ns", timed(times.max)}};
 }
 
 Json findingsJson(const std::vector<PlacedFinding>& findings) {

@@ -98,7 +98,8 @@ std::string headerSection(const Job& job) {
         return fmt::format("<div><b>{}</b>{}</div>", value, name);
     };
     return html + "<div class=\"cards\">" + card("wall time", formatDuration(model.end)) +
-           card("calls", formatCount(model.callCount)) + card("commands", formatCount(model.commands.size())) +
+           card("calls", formatCount(model.callCount)) +
+           card("commands", formatCount(model.commands.size())) +
            card("peak requested", formatBytes(model.requestedBytes.peak().value)) +
            card("findings", formatCount(job.findings.size())) + "</div>\n";
 }
@@ -139,7 +140,8 @@ std::string breakdownSection(const Job& job) {
 }
 
 std::string activitySection(const Job& job) {
-    return "<h2>Activity</h2>\n<p class=\"dim\">The share of each moment that threads spent in OpenCL calls and "
+    return "<h2>Activity</h2>\n<p class=\"dim\">The share of each moment that threads spent in OpenCL calls "
+           "and "
            "queues spent on timed commands. Triangles mark failed calls.</p>\n" +
            activityChart(job.model);
 }

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace clscope::exports {
 namespace {
@@ -80,10 +81,11 @@ std::string seriesPath(const Model& model, const Series& series, std::string_vie
     for (int column = 0; column < chartColumns; ++column) {
         const std::int64_t high = series.between(column * step, (column + 1) * step).high;
         if (std::exchange(drawn, high) != high)
-            outline += fmt::format("H{}V{:.1f}", chartLeft + column,
-                                   height * (1 - static_cast<double>(high) / top));
+            outline +=
+                fmt::format("H{}V{:.1f}", chartLeft + column, height * (1 - static_cast<double>(high) / top));
     }
-    return fmt::format(R"(<path class="{}" d="{}H{}V{}"/>)", style, outline, chartLeft + chartColumns, height);
+    return fmt::format(R"(<path class="{}" d="{}H{}V{}"/>)", style, outline, chartLeft + chartColumns,
+                       height);
 }
 
 } // namespace
@@ -109,7 +111,8 @@ std::string activityChart(const Model& model) {
     int rows = 0;
     const auto addRow = [&](const std::string& name, std::string_view style, const Occupancy& busy) {
         ++rows;
-        plot += chartLabel((rows - 0.5) * rowHeight, name) + busy.path(style, rows * rowHeight - 2, rowHeight - 6);
+        plot += chartLabel((rows - 0.5) * rowHeight, name) +
+                busy.path(style, rows * rowHeight - 2, rowHeight - 6);
     };
 
     for (const ThreadId id : model.threads.ids() | std::views::take(mostOfAKind)) {

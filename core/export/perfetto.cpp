@@ -111,8 +111,8 @@ private:
     void addCall(CallId id) {
         m_job.advance();
         const Call& call = m_model[id];
-        std::string details =
-            fmt::format(R"("call":{},"arguments":{})", id.index(), jsonString(summarizeArguments(m_model, id)));
+        std::string details = fmt::format(R"("call":{},"arguments":{})", id.index(),
+                                          jsonString(summarizeArguments(m_model, id)));
         if (call.stack)
             details += R"(,"site":)" + jsonString(describeSite(m_model, id));
         if (call.failed())
@@ -185,7 +185,8 @@ private:
         addEvent('i', call ? trackOf(call->thread) : Track{inventory, inventory},
                  call ? call->start : m_model.end, finding.rule,
                  fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}}})",
-                             nameOf(finding.severity), jsonString(finding.message), jsonString(finding.advice)));
+                             nameOf(finding.severity), jsonString(finding.message),
+                             jsonString(finding.advice)));
     }
 
     Job& m_job;

@@ -67,12 +67,13 @@ Table processTable(const Model& model) {
 }
 
 Table threadTable(const Model& model) {
-    return {"threads",
-            {"id INTEGER PRIMARY KEY", "process INTEGER REFERENCES processes", "tid INTEGER", "name TEXT"},
-            [&model](const Table::Sink& sink) {
-                for (const ThreadId id : model.threads.ids())
-                    sink({cell(id), cell(model[id].process), cell(model[id].systemId), cell(nameOf(model, id))});
-            }};
+    return {
+        "threads",
+        {"id INTEGER PRIMARY KEY", "process INTEGER REFERENCES processes", "tid INTEGER", "name TEXT"},
+        [&model](const Table::Sink& sink) {
+            for (const ThreadId id : model.threads.ids())
+                sink({cell(id), cell(model[id].process), cell(model[id].systemId), cell(nameOf(model, id))});
+        }};
 }
 
 /// The program's calls, or the driver's callbacks. The two tables share one range of ids.
@@ -96,8 +97,8 @@ Table callTable(const Model& model, bool callbacks) {
 
 Table frameTable(const Model& model) {
     return {"frames",
-            {"stack INTEGER", "depth INTEGER", "is_site INTEGER", "function TEXT", "file TEXT", "line INTEGER",
-             "module TEXT"},
+            {"stack INTEGER", "depth INTEGER", "is_site INTEGER", "function TEXT", "file TEXT",
+             "line INTEGER", "module TEXT"},
             [&model](const Table::Sink& sink) {
                 for (const StackId id : model.stacks.ids()) {
                     int depth = 0;

@@ -51,7 +51,8 @@ struct Chart::Private {
             const Curve& curve = decoration->curves[index];
             QColor color = curve.ink();
             // Qt is slow with wider lines of many points.
-            drawn->setPen(QPen(color, curve.y.size() > 200 ? 1 : 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
+            drawn->setPen(
+                QPen(color, curve.y.size() > 200 ? 1 : 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
             color.setAlpha(55);
             drawn->setBrush(curve.style == Curve::Style::Area ? QBrush(color) : QBrush());
         }
@@ -125,8 +126,8 @@ void Chart::setCurves(std::vector<Curve> curves) {
     const double room = (y.to - y.from) * 0.08;
     setXRange(extentOf(curves, {&Curve::x}));
     setYRange(plot().yAxis->scaleType() == QCPAxis::stLogarithmic ? Interval{y.from / 1.5, y.to * 1.5}
-              : state.yUnit == Unit::Number ? Interval{y.from - room, y.to + room}
-                                            : Interval{0, y.to * 1.08});
+              : state.yUnit == Unit::Number                       ? Interval{y.from - room, y.to + room}
+                                                                  : Interval{0, y.to * 1.08});
     state.decoration->curves = std::move(curves);
     state.colorCurves();
 }

@@ -50,7 +50,8 @@ void Histogram::setBins(Bins bins, Ink ink) {
     if (m_bins.counts.empty())
         setCurves({});
     else
-        setCurves({{.ink = std::move(ink), .style = Curve::Style::Bars, .x = m_bins.edges, .y = m_bins.counts}});
+        setCurves(
+            {{.ink = std::move(ink), .style = Curve::Style::Bars, .x = m_bins.edges, .y = m_bins.counts}});
 }
 
 qsizetype Histogram::binAt(double x) const {
