@@ -10,7 +10,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
-foreach(folder base api session capture record model findings export devices lab)
+foreach(folder base api session capture record model findings report export devices lab)
     if(EXISTS ${PROJECT_SOURCE_DIR}/core/${folder}/CMakeLists.txt)
         add_subdirectory(core/${folder})
     endif()

@@ -23,6 +23,7 @@ struct Finding {
     model::CallId call;     ///< The first occurrence, whose stack gives the site. None only if no call fits.
     model::ObjectId object; ///< What it is about, if that is an object.
     std::vector<Related> related;
+    std::string detail; ///< Preformatted lines, often none: a compiler's errors with their source lines.
 };
 
 /// Runs every rule; the most severe findings come first. The session may still be growing.

@@ -1,0 +1,88 @@
+#include "core/findings/causes/diagnosis.h"
+
+namespace clscope::findings {
+
+std::optional<Cause> diagnose(const Model& model, CallId call) {
+    Diagnosis diagnosis(model, call);
+    for (const auto check :
+         {checkHandles, checkSetUp, checkMemoryCreation, checkImageCreation, checkTransfer,
+          checkImageTransfer, checkProgram, checkKernelArgument, checkLaunch, checkEvents, checkQuery})
+        check(diagnosis);
+    return std::move(diagnosis).conclusion();
+}
+
+std::string driverMessagesFrom(const Model& model, CallId first, CallId last) {
+    constexpr std::size_t maxShown = 3;
+    std::string text;
+    auto next = std::ranges::upper_bound(model.driverMessages, first);
+    for (std::size_t shown = 0;
+         shown < maxShown && next != model.driverMessages.end() && model[*next].start <= model.endOf(last);
+         ++next) {
+        if (model.processOf(*next) != model.processOf(first))
+            continue;
+        const model::Arguments arguments(model, *next);
+        const std::string_view said = arguments.bytes("errinfo");
+        text += fmt::format("The driver said: {}\n", said.substr(0, said.find_last_not_of(" \n") + 1));
+        ++shown;
+    }
+    return text;
+}
+
+std::string extentText(std::span<const std::uint64_t> sizes) {
+    std::string text;
+    for (const std::uint64_t size : sizes)
+        text += (text.empty() ? "" : " x ") + std::to_string(size);
+    return text;
+}
+
+Diagnosis::Diagnosis(const Model& recorded, CallId failed)
+    : model(recorded), id(failed), function(model[id].function), code(model[id].status),
+      arguments(model, id) {}
+
+void Diagnosis::broken(int specified, Cause cause) {
+    const bool aboutArguments = code <= CL_INVALID_VALUE && code > CL_PLATFORM_NOT_FOUND_KHR;
+    if (m_exact || (specified != code && (m_cause || !aboutArguments)))
+        return;
+    m_exact = specified == code;
+    m_cause = std::move(cause);
+}
+
+void Diagnosis::broken(int specified, std::string text, std::string advice, ObjectId object) {
+    Cause cause{std::move(text), std::move(advice), {}};
+    relateCreation(model, object, cause.related);
+    broken(specified, std::move(cause));
+}
+
+ObjectId Diagnosis::known(std::string_view parameter) const {
+    const ObjectId object = arguments.object(parameter);
+    return object && model[object].origin == model::Origin::Created ? object : ObjectId();
+}
+
+std::vector<ObjectId> Diagnosis::devices() const {
+    if (const ObjectId device = arguments.object("device"))
+        return {device};
+    if (const ObjectId queue = known("command_queue"))
+        return {queueOf(model, queue).device};
+    const ObjectId subject = model[id].subject;
+    const ObjectId context = arguments.has("context") ? known("context")
+                             : subject                ? model[subject].context
+                                                      : ObjectId();
+    return contextOf(model, context).devices;
+}
+
+std::optional<std::uint64_t> Diagnosis::limit(std::uint32_t query) const {
+    std::optional<std::uint64_t> most;
+    for (const ObjectId device : devices()) {
+        if (!deviceOf(model, device).knows(query))
+            return {};
+        most = std::max(most.value_or(0), deviceOf(model, device).number(query));
+    }
+    return most;
+}
+
+std::optional<std::array<std::uint64_t, 3>> Diagnosis::triple(std::string_view parameter) const {
+    const std::span<const std::uint64_t> sizes = arguments.numbers(parameter);
+    return sizes.size() == 3 ? std::optional(std::array{sizes[0], sizes[1], sizes[2]}) : std::nullopt;
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,186 @@
+#include "core/findings/causes/diagnosis.h"
+
+#include <cstring>
+
+namespace clscope::findings {
+namespace {
+
+/// The image that a creating call asks for.
+struct WantedImage {
+    cl_image_format format{};
+    cl_image_desc description{};
+};
+
+WantedImage wantedImage(const Diagnosis& call) {
+    WantedImage image;
+    if (const std::string_view format = call.arguments.bytes("image_format");
+        format.size() >= sizeof image.format)
+        std::memcpy(&image.format, format.data(), sizeof image.format);
+    if (const auto words = call.arguments.numbers("image_desc");
+        words.size_bytes() >= sizeof image.description) {
+        std::memcpy(&image.description, words.data(), sizeof image.description);
+        return image;
+    }
+    image.description.image_type =
+        call.arguments.has("image_depth") ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
+    image.description.image_width = call.arguments.number("image_width");
+    image.description.image_height = call.arguments.number("image_height");
+    image.description.image_depth = call.arguments.number("image_depth");
+    image.description.image_row_pitch = call.arguments.number("image_row_pitch");
+    image.description.image_slice_pitch = call.arguments.number("image_slice_pitch");
+    return image;
+}
+
+std::string formatText(std::uint32_t order, std::uint32_t type) {
+    return fmt::format("{} / {}", api::constantName(order), api::constantName(type));
+}
+
+void checkImageSize(Diagnosis& call, const cl_image_desc& image) {
+    const auto check = [&](const char* field, std::uint64_t size, std::uint32_t query) {
+        const auto most = call.limit(query);
+        if (size == 0)
+            call.broken(CL_INVALID_IMAGE_SIZE, fmt::format("{} is 0", field),
+                        "Give every size of this type of image.");
+        else if (most && size > *most)
+            call.broken(CL_INVALID_IMAGE_SIZE,
+                        fmt::format("{} is {}, more than the device's {} of {}", field, size,
+                                    api::constantName(query), *most),
+                        "Split the image into tiles, or use a buffer.");
+    };
+    const cl_mem_object_type type = image.image_type;
+    const bool solid = type == CL_MEM_OBJECT_IMAGE3D;
+    check("image_width", image.image_width,
+          solid                                  ? CL_DEVICE_IMAGE3D_MAX_WIDTH
+          : type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+                                                 : CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    if (solid || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        check("image_height", image.image_height,
+              solid ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    if (solid)
+        check("image_depth", image.image_depth, CL_DEVICE_IMAGE3D_MAX_DEPTH);
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        check("image_array_size", image.image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+}
+
+void checkRowPitch(Diagnosis& call, int code, const char* name, std::uint64_t pitch, std::uint64_t width,
+                   std::uint64_t pixel) {
+    if (pitch != 0 && pitch < width * pixel)
+        call.broken(code,
+                    fmt::format("{} is {}, less than the {} bytes of a row of {}", name, pitch, width * pixel,
+                                counted(width, "pixel")),
+                    "A pitch counts bytes, not pixels. Pass 0 for rows without padding.");
+}
+
+void checkImageStorage(Diagnosis& call, const WantedImage& image) {
+    const cl_image_desc& description = image.description;
+    const std::uint64_t pixel =
+        api::pixelBytes(image.format.image_channel_order, image.format.image_channel_data_type);
+    const int code = call.arguments.has("image_desc") ? CL_INVALID_IMAGE_DESCRIPTOR : CL_INVALID_IMAGE_SIZE;
+    const ObjectId buffer = call.known("image_desc");
+    if (!buffer && call.arguments.isNull("host_ptr") &&
+        (description.image_row_pitch | description.image_slice_pitch) != 0)
+        call.broken(code, "a pitch is given, but host_ptr is NULL",
+                    "Pitches describe host memory: without it, pass 0.");
+    checkRowPitch(call, code, "image_row_pitch", description.image_row_pitch, description.image_width, pixel);
+    if (pixel > 0 && description.image_row_pitch % pixel != 0)
+        call.broken(code,
+                    fmt::format("image_row_pitch {} is not a multiple of the pixel size {}",
+                                description.image_row_pitch, pixel),
+                    "Pad rows by whole pixels.");
+    if (description.num_mip_levels != 0 || description.num_samples != 0)
+        call.broken(code, "num_mip_levels or num_samples is not 0",
+                    "Zero the whole cl_image_desc before you fill it in.");
+    if (description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER && !call.arguments.object("image_desc"))
+        call.broken(code, "the type is CL_MEM_OBJECT_IMAGE1D_BUFFER, but no buffer is given",
+                    "Set image_desc's buffer.");
+    if (buffer && call.model[buffer].kind == ObjectKind::Buffer) {
+        const std::uint64_t row =
+            std::max<std::uint64_t>(description.image_row_pitch, description.image_width * pixel);
+        checkRange(call, buffer, 0,
+                   description.image_type == CL_MEM_OBJECT_IMAGE2D ? row * description.image_height : row);
+    }
+}
+
+void checkImageRegion(Diagnosis& call, ObjectId image, std::string_view originName) {
+    const auto origin = call.triple(originName), region = call.triple("region");
+    if (!image || call.model[image].kind != ObjectKind::Image || !origin || !region)
+        return;
+    const std::array<std::uint64_t, 3>& extent = imageOf(call.model, image).extent;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        if ((*origin)[axis] > extent[axis] || (*region)[axis] > extent[axis] - (*origin)[axis])
+            call.broken(CL_INVALID_VALUE,
+                        fmt::format("{}[{}] + region[{}] is {} + {}, which exceeds the {} pixels of {} by {}",
+                                    originName, axis, axis, (*origin)[axis], (*region)[axis],
+                                    extentText(extent), call.name(image),
+                                    (*origin)[axis] + (*region)[axis] - extent[axis]),
+                        "An image's origin and region count pixels, not bytes. On an axis that it lacks they "
+                        "are 0 and 1.",
+                        image);
+}
+
+} // namespace
+
+void checkImageCreation(Diagnosis& call) {
+    if (!call.arguments.has("image_format"))
+        return;
+    if (call.limit(CL_DEVICE_IMAGE_SUPPORT) == 0U)
+        call.broken(CL_INVALID_OPERATION, "no device in the context supports images",
+                    "Ask CL_DEVICE_IMAGE_SUPPORT first.");
+    if (call.arguments.isNull("image_format"))
+        return call.broken(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL",
+                           "Pass a cl_image_format.");
+    if (call.arguments.has("image_desc") && call.arguments.isNull("image_desc"))
+        return call.broken(CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL", "Pass a cl_image_desc.");
+    const WantedImage image = wantedImage(call);
+    const std::string format =
+        formatText(image.format.image_channel_order, image.format.image_channel_data_type);
+    if (call.code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+        call.broken(call.code, format + " is not a valid pair of channel order and type",
+                    "The order comes first. CL_RGB goes only with the packed types: use CL_RGBA.");
+    if (call.code == CL_IMAGE_FORMAT_NOT_SUPPORTED)
+        call.broken(call.code, "the device does not support the format " + format,
+                    "clGetSupportedImageFormats lists the ones that it does.");
+    if (image.description.image_type < CL_MEM_OBJECT_IMAGE2D ||
+        image.description.image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return call.broken(CL_INVALID_IMAGE_DESCRIPTOR,
+                           fmt::format("image_type is {}, which is no type of image",
+                                       api::constantName(image.description.image_type)),
+                           "Set it, for example to CL_MEM_OBJECT_IMAGE2D.");
+    checkImageSize(call, image.description);
+    checkImageStorage(call, image);
+}
+
+void checkImageTransfer(Diagnosis& call) {
+    const ObjectId source = call.known("src_image"), target = call.known("dst_image"),
+                   only = call.known("image");
+    checkImageRegion(call, only, "origin");
+    checkImageRegion(call, source, "src_origin");
+    checkImageRegion(call, target, "dst_origin");
+    const auto region = call.triple("region");
+    const model::ImageDetails& image = imageOf(call.model, only ? only : source ? source : target);
+    if (!region || image.pixelBytes == 0)
+        return;
+    const auto [width, height, depth] = *region;
+    checkRowPitch(call, CL_INVALID_VALUE, "row_pitch", call.arguments.number("row_pitch"), width,
+                  image.pixelBytes);
+    if (call.arguments.number("slice_pitch") != 0 &&
+        (image.type == CL_MEM_OBJECT_IMAGE2D || image.type == CL_MEM_OBJECT_IMAGE1D))
+        call.broken(CL_INVALID_VALUE, "slice_pitch is not 0, but the image has no slices", "Pass 0.");
+    if (call.arguments.has("image_row_pitch") && call.arguments.isNull("image_row_pitch"))
+        call.broken(CL_INVALID_VALUE, "image_row_pitch is NULL",
+                    "Take the pitch: mapped rows can be padded.");
+    checkRange(call, call.known("dst_buffer"), call.arguments.number("dst_offset"),
+               width * height * depth * image.pixelBytes);
+    checkRange(call, call.known("src_buffer"), call.arguments.number("src_offset"),
+               width * height * depth * image.pixelBytes);
+    if (const model::ImageDetails& other = imageOf(call.model, target);
+        source && target &&
+        (image.channelOrder != other.channelOrder || image.channelType != other.channelType))
+        call.broken(CL_IMAGE_FORMAT_MISMATCH,
+                    fmt::format("{} is {}, but {} is {}", call.name(source),
+                                formatText(image.channelOrder, image.channelType), call.name(target),
+                                formatText(other.channelOrder, other.channelType)),
+                    "A copy does not convert pixels: use a kernel for that.", target);
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,117 @@
+#include "core/findings/causes/diagnosis.h"
+
+namespace clscope::findings {
+namespace {
+
+/// Bytes of a built-in scalar or vector type; zero for a struct or a typedef.
+std::uint64_t sizeOfType(std::string_view type) {
+    constexpr std::array<std::pair<std::string_view, std::uint64_t>, 7> scalars{
+        {{"char", 1}, {"short", 2}, {"half", 2}, {"int", 4}, {"float", 4}, {"long", 8}, {"double", 8}}};
+    constexpr std::array<std::pair<std::string_view, std::uint64_t>, 6> widths{
+        {{"", 1}, {"2", 2}, {"3", 4}, {"4", 4}, {"8", 8}, {"16", 16}}};
+    for (const std::string_view sign : {"unsigned ", "u"})
+        if (type.starts_with(sign))
+            type.remove_prefix(sign.size());
+    for (const auto& [scalar, bytes] : scalars)
+        for (const auto& [suffix, lanes] : widths)
+            if (type.starts_with(scalar) && type.substr(scalar.size()) == suffix)
+                return bytes * lanes;
+    return 0;
+}
+
+void checkLocalArgument(Diagnosis& call, const std::string& label) {
+    const char* advice = "For local memory, pass its size in bytes and NULL as the value.";
+    if (!call.arguments.isNull("arg_value"))
+        call.broken(CL_INVALID_ARG_VALUE, label + " is local memory, but arg_value is not NULL", advice);
+    if (call.arguments.number("arg_size") == 0)
+        call.broken(CL_INVALID_ARG_SIZE, label + " is local memory, and arg_size is 0", advice);
+}
+
+void checkObjectArgument(Diagnosis& call, const std::string& label, const model::KernelParameter& parameter) {
+    const ObjectKind kind = parameter.type == "sampler_t" ? ObjectKind::Sampler
+                            : parameter.type.starts_with("image") && parameter.type.ends_with("_t")
+                                ? ObjectKind::Image
+                                : ObjectKind::Buffer;
+    const char* handle = kind == ObjectKind::Sampler ? "cl_sampler" : "cl_mem";
+    const std::string advice =
+        fmt::format("Pass sizeof({}) and the address of the {} handle.", handle, api::kindName(kind));
+    const int invalid = kind == ObjectKind::Sampler ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
+    const ObjectId object = call.known("arg_value");
+    if (const std::uint64_t size = call.arguments.number("arg_size"); size != sizeof(cl_mem))
+        call.broken(CL_INVALID_ARG_SIZE,
+                    fmt::format("{} is a {} and takes a {} of {} bytes, but arg_size is {}", label,
+                                parameter.type, handle, sizeof(cl_mem), size),
+                    advice);
+    else if (object && call.model[object].kind != kind)
+        call.broken(invalid,
+                    fmt::format("{} is a {}, but is given {}", label, parameter.type, call.name(object)),
+                    advice, object);
+    else if (!object)
+        call.broken(
+            invalid,
+            fmt::format("{} is a {}, but arg_value does not point to a {}", label, parameter.type, handle),
+            advice);
+    if (!object || kind != ObjectKind::Image)
+        return;
+    const std::uint64_t barred = parameter.access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
+                                 : parameter.access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_READ_ONLY
+                                                                                       : 0;
+    if ((call.model[object].flags & barred) != 0)
+        call.broken(CL_INVALID_ARG_VALUE,
+                    fmt::format("{} is {}, but {} has {}", label,
+                                barred == CL_MEM_WRITE_ONLY ? "read_only" : "write_only", call.name(object),
+                                api::flagNames(api::Type::MemFlags, barred)),
+                    "Create the image with CL_MEM_READ_WRITE.", object);
+}
+
+void checkValueArgument(Diagnosis& call, const std::string& label, const std::string& type) {
+    const std::uint64_t size = call.arguments.number("arg_size"), wanted = sizeOfType(type);
+    if (wanted != 0 && size != wanted)
+        call.broken(
+            CL_INVALID_ARG_SIZE,
+            fmt::format("{} has the type {} of {}, but arg_size is {}", label, type, counted(wanted, "byte"),
+                        size),
+            call.known("arg_value")
+                ? "A handle is given where a value belongs: check the argument's index."
+                : fmt::format(
+                      "Pass a cl_{}: the host's size_t, long and double need not match the kernel's types.",
+                      type));
+    else if (call.code == CL_INVALID_ARG_SIZE)
+        call.broken(
+            call.code,
+            fmt::format("arg_size {} is not the size of {}{}", size, label,
+                        type.empty() ? "" : ", a " + type),
+            "Use the cl_ types on the host. A struct needs the same members and alignment on both sides.");
+    if (call.arguments.isNull("arg_value") && !type.empty())
+        call.broken(CL_INVALID_ARG_VALUE,
+                    fmt::format("{} has the type {}, but arg_value is NULL", label, type),
+                    "Pass the address of the value.");
+}
+
+} // namespace
+
+void checkKernelArgument(Diagnosis& call) {
+    const ObjectId object = call.known("kernel");
+    const model::Kernel& kernel = kernelOf(call.model, object);
+    if (!call.arguments.has("arg_index") || kernel.name.empty())
+        return;
+    const std::uint64_t index = call.arguments.number("arg_index");
+    if (index >= kernel.parameters.size())
+        return call.broken(CL_INVALID_ARG_INDEX,
+                           fmt::format("arg_index is {}, but kernel '{}' has {}", index, kernel.name,
+                                       counted(kernel.parameters.size(), "argument")),
+                           "Indices start at 0. Compare the calls with the kernel's parameters.", object);
+    if (call.function != Function::clSetKernelArg)
+        return;
+    const model::KernelParameter& parameter = kernel.parameters[index];
+    const std::string label = fmt::format("{} of kernel '{}'", argumentName(kernel, index), kernel.name);
+    if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        checkLocalArgument(call, label);
+    else if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
+             parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT || parameter.type == "sampler_t")
+        checkObjectArgument(call, label, parameter);
+    else
+        checkValueArgument(call, label, parameter.type);
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,62 @@
+#include "core/findings/causes/diagnosis.h"
+#include "core/findings/inspection.h"
+
+namespace clscope::findings {
+namespace {
+
+void explain(Finding& finding, const std::string& failure, std::optional<Cause> cause, Function function,
+             int code) {
+    if (!cause) {
+        finding.message = fmt::format("{}; possible causes: {}.", failure, possibleCauses(function, code));
+        finding.advice =
+            "The recorded arguments show none of these for certain. Compare them with the call's "
+            "arguments, which the Calls view and `clscope export` list.";
+        return;
+    }
+    finding.message = fmt::format("{}: {}.", failure, cause->text);
+    finding.advice = std::move(cause->advice);
+    finding.related = std::move(cause->related);
+}
+
+void reportCall(Inspection& inspection, CallId id) {
+    const Model& model = inspection.model;
+    const model::Call& call = model[id];
+    const bool probe = isProbe(model, id);
+    Finding* finding =
+        inspection.claim(Rule::ApiError, probe ? Severity::Note : Severity::Error, id, call.status);
+    if (!finding)
+        return;
+    const std::string failure =
+        fmt::format("{} failed with {}", call.signature().name, api::errorName(call.status));
+    explain(*finding, failure, diagnose(model, id), call.function, call.status);
+    if (probe)
+        finding->advice =
+            "Programs ask this to learn what is available. Nothing is wrong if this one handles "
+            "the answer.";
+    finding->detail = driverMessagesFrom(model, id, id);
+}
+
+void reportCommand(Inspection& inspection, CommandId id) {
+    const Model& model = inspection.model;
+    const model::Command& command = model[id];
+    Finding* finding = inspection.claim(Rule::ApiError, Severity::Error, command.call, command.status);
+    if (!finding)
+        return;
+    const std::string failure = fmt::format("{} was enqueued, and then ended with {}",
+                                            capitalized(actorOf(model, id)), api::errorName(command.status));
+    explain(*finding, failure, cancellationBefore(model, command.call), model[command.call].function,
+            command.status);
+}
+
+} // namespace
+
+void findApiErrors(Inspection& inspection) {
+    for (const CallId id : inspection.model.failedCalls)
+        if (!inspection.claimed(id))
+            reportCall(inspection, id);
+    for (const CommandId id : inspection.model.failedCommands)
+        if (!inspection.claimed(inspection.model[id].call))
+            reportCommand(inspection, id);
+}
+
+} // namespace clscope::findings

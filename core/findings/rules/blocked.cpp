@@ -1,0 +1,135 @@
+#include "core/findings/endings.h"
+#include "core/findings/inspection.h"
+#include "core/findings/ordering.h"
+#include "core/model/arguments.h"
+
+namespace clscope::findings {
+namespace {
+
+constexpr Nanoseconds second = 1'000'000'000;
+constexpr Nanoseconds stallLimit = 5 * second;
+/// How long a process must be quiet before an unset user event counts: another thread may be about to set it.
+constexpr Nanoseconds graceWhileRunning = 2 * second, graceOnceEnded = second / 4;
+
+/// The last moment at which a call of the process began or returned, or one of its commands ended.
+Nanoseconds lastProgress(const Model& model, ProcessId process) {
+    Nanoseconds last = 0;
+    for (const model::ThreadId id : model.threads.ids())
+        for (const auto& lane : model[id].lanes)
+            if (model[id].process == process && !lane.empty())
+                last = std::max(last, model[lane.back()].start + model[lane.back()].duration.ns());
+    for (const CommandId id : model.commands.ids())
+        if (model[id].measured() && model[id].end() > last && model.processOf(model[id].call) == process)
+            last = model[id].end();
+    return last;
+}
+
+/// The commands that a call waits for and that are not over, in order.
+std::vector<CommandId> awaitedCommands(const Model& model, CallId call) {
+    std::vector<CommandId> awaited;
+    const model::Arguments arguments(model, call);
+    for (const ObjectId event : arguments.waitList())
+        if (const CommandId command = commandOf(model, event); command && !model[command].finished)
+            awaited.push_back(command);
+    if (const ObjectId queue = arguments.object("command_queue"))
+        for (const CommandId id : model.commands.ids())
+            if (model[id].queue == queue && model[id].accepted && !model[id].finished &&
+                model[id].call < call)
+                awaited.push_back(id);
+    std::ranges::sort(awaited);
+    return awaited;
+}
+
+ObjectId unsetUserEvent(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
+    const Model& model = inspection.model;
+    if (model.callsByFunction[static_cast<std::size_t>(Function::clCreateUserEvent)] == 0)
+        return {};
+    const Ordering& ordering = inspection.ordering();
+    if (const CommandId own = model.commandOf(call))
+        return ordering.unsetGateOf(own);
+    for (const ObjectId event : model::Arguments(model, call).waitList())
+        if (const ObjectId gate = ordering.unsetGateOf(event))
+            return gate;
+    for (const CommandId command : awaited)
+        if (const ObjectId gate = ordering.unsetGateOf(command))
+            return gate;
+    return {};
+}
+
+std::string describeWait(const Model& model, CallId call) {
+    const Nanoseconds waited = model.endOf(call) - model[call].start;
+    if (model[model.processOf(call)].fate == model::Fate::Running)
+        return fmt::format("{} has been blocked for {} s", functionOf(model, call), waited / second);
+    return fmt::format("{} never returned and was blocked for {}", functionOf(model, call),
+                       formatDuration(waited));
+}
+
+void reportGate(Inspection& inspection, CallId call, ObjectId gate, const std::vector<CommandId>& awaited) {
+    const Model& model = inspection.model;
+    Finding* finding = inspection.add(Rule::Blocked, Severity::Error, model[gate].createdBy);
+    if (!finding)
+        return;
+    const auto held =
+        std::ranges::find(awaited, gate, [&](CommandId c) { return inspection.ordering().unsetGateOf(c); });
+    finding->message = fmt::format(
+        "{}: it waits for {}{}, whose status nothing has set.", describeWait(model, call),
+        held == awaited.end() ? "" : actorOf(model, *held) + ", which is held up by ", nameOf(model, gate));
+    finding->advice =
+        "Call clSetUserEventStatus before this wait or from another thread, on error paths too. A "
+        "negative status cancels the commands behind the event.";
+    finding->related.push_back({"blocked here", call});
+    if (held != awaited.end())
+        finding->related.push_back({"held-up command enqueued here", model[*held].call});
+}
+
+void reportStall(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
+    const Model& model = inspection.model;
+    Finding* finding = inspection.add(Rule::Blocked, Severity::Error, call);
+    if (!finding)
+        return;
+    const auto kernel = std::ranges::find_if(awaited, [&](CommandId id) { return bool(model[id].launch); });
+    const CommandId suspect = kernel != awaited.end() ? *kernel
+                              : awaited.empty()       ? CommandId()
+                                                      : awaited.front();
+    if (!suspect) {
+        finding->message = fmt::format("{}, with no progress in the driver.", describeWait(model, call));
+        finding->advice =
+            model[call].role() == api::Role::Build
+                ? "The compiler is slow or stuck on this source. Large unrolled loops are a common cause."
+                : "Look for a blocking call in a callback, or for a lock that a callback waits for.";
+        return;
+    }
+    finding->message =
+        fmt::format("{}: it waits for {} on {}, which has not finished.", describeWait(model, call),
+                    actorOf(model, suspect), nameOf(model, model[suspect].queue));
+    finding->advice =
+        "Unless the work simply takes this long, look for a loop in the kernel that never ends, a "
+        "barrier that only some work-items reach, or a blocking call in a callback.";
+    finding->related.push_back({"enqueued here", model[suspect].call});
+}
+
+} // namespace
+
+void findBlockedCalls(Inspection& inspection) {
+    const Model& model = inspection.model;
+    for (const ProcessId process : model.processes.ids()) {
+        const std::vector<CallId> calls = unreturnedCalls(model, process);
+        const Nanoseconds grace =
+            model[process].fate == model::Fate::Running ? graceWhileRunning : graceOnceEnded;
+        if (calls.empty() || model.endOf(calls.back()) - model[calls.back()].start < grace)
+            continue;
+        const Nanoseconds quiet = model.endOf(calls.back()) - lastProgress(model, process);
+        for (const CallId call : calls) {
+            const bool overdue = model.endOf(call) - model[call].start >= stallLimit;
+            if (quiet < grace && !overdue)
+                continue;
+            const std::vector<CommandId> awaited = awaitedCommands(model, call);
+            if (const ObjectId gate = unsetUserEvent(inspection, call, awaited))
+                reportGate(inspection, call, gate, awaited);
+            else if (quiet >= stallLimit && !inspection.claimed(call))
+                reportStall(inspection, call, awaited);
+        }
+    }
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,99 @@
+#include "core/api/build_log.h"
+#include "core/findings/inspection.h"
+
+namespace clscope::findings {
+namespace {
+
+/// Line `number`, counted from 1.
+std::string_view lineOf(std::string_view text, int number) {
+    for (; number > 1 && !text.empty(); --number)
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return text.substr(0, text.find_first_of("\r\n"));
+}
+
+std::string withPlace(const api::Diagnostic& diagnostic) {
+    if (diagnostic.line == 0)
+        return diagnostic.message;
+    return fmt::format("line {} of {}: {}", diagnostic.line,
+                       diagnostic.inProgramSource() ? "its source" : diagnostic.file, diagnostic.message);
+}
+
+/// The source line with a caret under the column. Kernels in string literals are often one long line.
+std::string excerpt(std::string_view source, const api::Diagnostic& diagnostic) {
+    constexpr std::size_t reach = 60;
+    const std::string_view line = lineOf(source, diagnostic.line);
+    const std::size_t column = std::min<std::size_t>(std::max(diagnostic.column, 1) - 1, line.size());
+    const std::size_t start = column > reach ? column - reach : 0;
+    std::string shown(line.substr(start, 2 * reach));
+    std::ranges::replace(shown, '\t', ' ');
+    return fmt::format("{:5} | {}\n      | {}^\n", diagnostic.line, shown, std::string(column - start, ' '));
+}
+
+std::string annotate(const std::vector<api::Diagnostic>& errors, const std::string* source) {
+    constexpr std::size_t maxShown = 5;
+    std::string text;
+    for (const api::Diagnostic& error : errors | std::views::take(maxShown)) {
+        text += withPlace(error) + '\n';
+        if (source && error.line > 0 && error.inProgramSource())
+            text += excerpt(*source, error);
+    }
+    if (errors.size() > maxShown)
+        text += fmt::format("and {}\n", counted(errors.size() - maxShown, "more error"));
+    return text;
+}
+
+void reportBuild(Inspection& inspection, CallId call, ObjectId program, const std::string& log) {
+    const Model& model = inspection.model;
+    if (inspection.claimed(call))
+        return;
+    // One function often builds all of a program's kernels, and each source has a mistake of its own.
+    const std::string* source = programOf(model, program).source;
+    const auto variant = source ? static_cast<int>(std::hash<std::string>()(*source)) : 0;
+    Finding* finding = inspection.claim(Rule::BuildFailure, Severity::Error, call, variant);
+    if (!finding)
+        return;
+    std::vector<api::Diagnostic> errors = api::parseBuildLog(log);
+    std::erase_if(errors,
+                  [](const api::Diagnostic& d) { return d.severity != api::Diagnostic::Severity::Error; });
+    const std::string_view firstLine =
+        lineOf(log.c_str() + std::min(log.find_first_not_of(" \r\n"), log.size()), 1);
+    const std::string reason = !errors.empty() ? (errors[0].line > 0 ? " at " : ": ") + withPlace(errors[0])
+                               : !firstLine.empty() ? fmt::format(": {}", firstLine)
+                                                    : ", and the driver gave no log";
+    finding->message = fmt::format("{} failed{}{}{}", functionOf(model, call),
+                                   program ? " for " + nameOf(model, program) : "", reason,
+                                   reason.ends_with('.') || reason.ends_with('?') ? "" : ".");
+    finding->advice =
+        "Correct the kernel source. To see such errors without clscope, print CL_PROGRAM_BUILD_LOG "
+        "from clGetProgramBuildInfo when a build fails.";
+    finding->detail = errors.empty() ? log.substr(0, 2000) : annotate(errors, source);
+    finding->object = program;
+    if (program && model[program].createdBy != call)
+        relateCreation(model, program, finding->related);
+}
+
+bool isCompilerVerdict(int status) {
+    return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+           status == CL_LINK_PROGRAM_FAILURE;
+}
+
+} // namespace
+
+void findBuildFailures(Inspection& inspection) {
+    const Model& model = inspection.model;
+    if (model[ObjectKind::Program].created == 0)
+        return;
+    for (const ObjectId id : model.objects.ids()) {
+        if (model[id].kind != ObjectKind::Program)
+            continue;
+        for (const model::Build& build : programOf(model, id).builds)
+            if (build.failed && (!model[build.call].failed() || isCompilerVerdict(model[build.call].status)))
+                reportBuild(inspection, build.call, id, build.log);
+    }
+    // A failed link need not return a program to hold its log.
+    for (const CallId call : model.failedCalls)
+        if (isCompilerVerdict(model[call].status))
+            reportBuild(inspection, call, {}, {});
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,94 @@
+#include "core/findings/endings.h"
+#include "core/findings/inspection.h"
+
+namespace clscope::findings {
+namespace {
+
+/// The last launch of each of the last few kernels, the latest first.
+std::vector<CommandId> lastLaunches(const Model& model, ProcessId process) {
+    constexpr std::size_t wanted = 3, reach = 10'000;
+    std::vector<CommandId> launches;
+    for (const CommandId id : model.commands.ids() | std::views::reverse | std::views::take(reach)) {
+        const model::Command& command = model[id];
+        if (!command.launch || model[command.call].failed() || model.processOf(command.call) != process)
+            continue;
+        const auto sameKernel = [&](CommandId other) {
+            return model[model[other].launch].kernel == model[command.launch].kernel;
+        };
+        if (launches.size() < wanted && std::ranges::none_of(launches, sameKernel))
+            launches.push_back(id);
+    }
+    return launches;
+}
+
+CallId lastCallOf(const Model& model, ProcessId process) {
+    for (const CallId id : model.calls.ids() | std::views::reverse)
+        if (model.processOf(id) == process && model[id].role() != api::Role::Callback)
+            return id;
+    return {};
+}
+
+std::string describeKernels(const Model& model, const std::vector<CommandId>& launches) {
+    std::vector<std::string> names;
+    names.reserve(launches.size());
+    for (const CommandId launch : launches)
+        names.push_back(fmt::format("'{}'", nameOf(model, launch)));
+    if (names.empty())
+        return "no kernel had been launched";
+    return fmt::format("the last {} {}", names.size() == 1 ? "kernel launched was" : "kernels launched were",
+                       listed(names));
+}
+
+void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId inProgress) {
+    const Model& model = inspection.model;
+    const std::vector<CommandId> launches = lastLaunches(model, process);
+    // With no call in progress, a kernel that is running on one of the driver's threads is the first suspect.
+    const bool kernelPending = !launches.empty() && !model[launches[0]].finished;
+    const CallId call = inProgress      ? inProgress
+                        : kernelPending ? model[launches[0]].call
+                                        : lastCallOf(model, process);
+    if (inProgress)
+        inspection.claim(inProgress);
+    Finding* finding = inspection.add(Rule::Crash, Severity::Error, call);
+    if (!finding)
+        return;
+    const std::string place = inProgress      ? fmt::format(" in {}", functionOf(model, call))
+                              : kernelPending ? " outside any OpenCL call, with a launch still pending"
+                              : call
+                                  ? fmt::format(" outside any OpenCL call, after {}", functionOf(model, call))
+                                  : "";
+    finding->message = fmt::format(
+        "{} {}{}; {}.",
+        model.processes.size() > 1 ? fmt::format("Process {}", model[process].systemId) : "The program",
+        signal != 0 ? "crashed with " + model::signalName(signal)
+                    : "died of a signal that only its parent saw",
+        place, describeKernels(model, launches));
+    finding->advice =
+        model.recording.sanitize
+            ? "--sanitize was on, but it does not see a kernel's reads, or writes far out of bounds. "
+              "Check the kernels' indices, and the size of the host memory given to reads and writes."
+            : "The damage is often done earlier, by a kernel that writes out of bounds or by a "
+              "released handle. Run again with --sanitize to catch those where they happen.";
+    for (const CommandId launch : launches)
+        if (model[launch].call != call)
+            finding->related.push_back({actorOf(model, launch) + " launched here", model[launch].call});
+}
+
+} // namespace
+
+void findCrashes(Inspection& inspection) {
+    const Model& model = inspection.model;
+    const bool undisturbed = model.ending && model.ending->stopCause == session::StopCause::None;
+    for (const ProcessId process : model.processes.ids()) {
+        const int signal = crashSignalOf(model, process);
+        if (signal == 0 && !(undisturbed && model[process].fate == model::Fate::Vanished))
+            continue;
+        const std::vector<CallId> calls = unreturnedCalls(model, process);
+        if (std::ranges::any_of(calls, [&](CallId call) { return inspection.claimed(call); }))
+            continue; // The finding that claimed it tells of the crash.
+        if (signal != 0 || !calls.empty())
+            reportCrash(inspection, process, signal, calls.empty() ? CallId() : calls.front());
+    }
+}
+
+} // namespace clscope::findings

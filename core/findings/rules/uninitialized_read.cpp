@@ -1,0 +1,125 @@
+#include "core/findings/inspection.h"
+#include "core/findings/ordering.h"
+#include "core/findings/regions.h"
+
+namespace clscope::findings {
+namespace {
+
+/// Which bytes of each memory object have been written so far.
+class WrittenBytes {
+public:
+    explicit WrittenBytes(const Model& model)
+        : m_model(model), m_hidden(model), m_whole(model.objects.size()) {}
+
+    bool whole(ObjectId root) {
+        if (!m_whole[root.index()] &&
+            ((m_model[root].flags & CL_MEM_COPY_HOST_PTR) != 0 || m_hidden.reaches(root)))
+            m_whole[root.index()] = true;
+        return m_whole[root.index()];
+    }
+
+    /// A write that was refused counts in full, so that its error is not followed by warnings.
+    void add(const model::MemoryAccess& write, bool refused) {
+        if (whole(write.root))
+            return;
+        const model::Region all{0, m_model[write.root].size};
+        if (!refused && !covers(write.region, all))
+            return m_parts[write.root].insert(write.region);
+        m_whole[write.root.index()] = true;
+        m_parts.erase(write.root);
+    }
+
+    std::uint64_t missingFrom(const model::MemoryAccess& read) {
+        if (whole(read.root))
+            return 0;
+        const auto parts = m_parts.find(read.root);
+        return read.region.bytes() - (parts == m_parts.end() ? 0 : parts->second.countOf(read.region));
+    }
+
+private:
+    const Model& m_model;
+    HiddenAccess m_hidden;
+    std::vector<bool> m_whole;
+    std::unordered_map<ObjectId, ByteSet> m_parts;
+};
+
+bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& read, std::uint64_t missing) {
+    const Model& model = inspection.model;
+    const model::Command& command = model[id];
+    const bool maps = command.kind == api::CommandKind::Map;
+    // A kernel, or the host through a map, may well keep to the part that was written.
+    if ((maps || command.launch) && missing < read.region.bytes())
+        return true;
+    // Mapping such a buffer is the usual way to get pinned host memory, which is then filled unseen.
+    if (maps && (model[read.root].flags & CL_MEM_ALLOC_HOST_PTR) != 0)
+        return true;
+    if (inspection.claimed(command.call) || inspection.hasUnseenCommands(model.processOf(command.call)))
+        return true;
+    // Behind a user event, it can run after a write that is enqueued later.
+    if (model.callsByFunction[static_cast<std::size_t>(Function::clCreateUserEvent)] == 0)
+        return false;
+    const Nanoseconds start = inspection.ordering().earliestStart(id);
+    for (std::size_t i = id.index() + 1, end = std::min(model.commands.size(), i + 100); i < end; ++i)
+        if (inspection.ordering().knownOverAt(CommandId(i)) <= start)
+            return true;
+    return false;
+}
+
+void reportRead(Inspection& inspection, CommandId command, const model::MemoryAccess& read,
+                std::uint64_t missing) {
+    const Model& model = inspection.model;
+    Finding* finding = inspection.claim(Rule::UninitializedRead, Severity::Warning, model[command].call,
+                                        read.kernelArgument);
+    if (!finding)
+        return;
+    const std::string unwritten =
+        missing < read.region.bytes()
+            ? fmt::format("{} of those {}", formatCount(missing), counted(read.region.bytes(), "byte"))
+        : missing < model[read.object].size ? "those " + counted(missing, "byte")
+                                            : "it";
+    finding->message =
+        fmt::format("{} {} {}, but nothing has written {}.", capitalized(actorOf(model, command)),
+                    verbOf(read), reachedObject(model, command, read.object, read.kernelArgument), unwritten);
+    finding->advice =
+        "New memory holds whatever was there before, even if some drivers hand out zeros. Write or "
+        "fill it first, or create it with CL_MEM_COPY_HOST_PTR.";
+    finding->object = read.object;
+    relateCreation(model, read.object, finding->related);
+}
+
+} // namespace
+
+void findUninitializedReads(Inspection& inspection) {
+    const Model& model = inspection.model;
+    WrittenBytes written(model);
+    AccessReader reader(model);
+    for (const CommandId id : model.commands.ids()) {
+        const model::Command& command = model[id];
+        const model::Call& call = model[command.call];
+        // Most transfers use one buffer, long since written: their arguments need no decoding.
+        const bool oneObject = !command.launch && command.kind != api::CommandKind::Copy &&
+                               command.kind != api::CommandKind::NativeKernel;
+        if (oneObject && call.subject && api::isMemory(model[call.subject].kind) &&
+            written.whole(placementOf(model, call.subject).root))
+            continue;
+
+        const std::span<const model::MemoryAccess> accesses = reader.of(id);
+        const auto addWrites = [&] {
+            for (const model::MemoryAccess& access : accesses)
+                if (writes(access.access))
+                    written.add(access, call.failed());
+        };
+        if (command.launch) // A kernel may read through one argument what it writes through another.
+            addWrites();
+        for (const model::MemoryAccess& access : accesses) {
+            const std::uint64_t missing =
+                access.access == api::Access::Read && !call.failed() ? written.missingFrom(access) : 0;
+            if (missing > 0 && !excused(inspection, id, access, missing))
+                reportRead(inspection, id, access, missing);
+        }
+        if (!command.launch)
+            addWrites();
+    }
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/session/description.h"
+
+#include <span>
+#include <string_view>
+
+namespace clscope::findings {
+
+/// The findings that a project accepts. docs/check.md describes the file.
+class Suppressions {
+public:
+    /// Adds the lines of a file. Throws Error, which names `fileName` and the line.
+    void add(std::string_view text, std::string_view fileName);
+
+    bool hides(std::string_view rule, std::span<const session::Frame> frames) const;
+    /// The lines that fit a stack, whatever their rule.
+    std::vector<std::size_t> linesMatching(std::span<const session::Frame> frames) const;
+
+    /// Shell patterns. An empty one fits anything.
+    struct Line {
+        std::string rule;
+        std::string function;
+        std::string library;
+        std::string file;
+    };
+
+private:
+    std::vector<Line> m_lines;
+};
+
+} // namespace clscope::findings

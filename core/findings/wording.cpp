@@ -1,0 +1,82 @@
+#include "core/findings/wording.h"
+
+#include "core/api/names.h"
+#include "core/model/details.h"
+
+namespace clscope::findings {
+
+std::string_view functionOf(const Model& model, CallId call) {
+    return model[call].signature().name;
+}
+
+std::string actorOf(const Model& model, CommandId command) {
+    if (model[command].launch)
+        return fmt::format("kernel '{}'", nameOf(model, command));
+    return std::string(functionOf(model, model[command].call));
+}
+
+std::string reachedObject(const Model& model, CommandId command, ObjectId object, int kernelArgument) {
+    const model::LaunchId launch = model[command].launch;
+    if (kernelArgument < 0 || !launch)
+        return nameOf(model, object);
+    return fmt::format("{} through {}", nameOf(model, object),
+                       argumentOf(model, model[launch].kernelObject, kernelArgument));
+}
+
+std::string argumentOf(const Model& model, ObjectId kernel, std::size_t index) {
+    return argumentName(kernelOf(model, kernel), index);
+}
+
+std::string_view nounOf(const Model& model, ObjectId object) {
+    switch (model[object].kind) {
+    case ObjectKind::Buffer: return model[object].parent ? "sub-buffer" : "buffer";
+    case ObjectKind::Device: return model[object].parent ? "sub-device" : "device";
+    case ObjectKind::Event: return isUserEvent(model, object) ? "user event" : "event";
+    case ObjectKind::Svm: return "SVM allocation";
+    default: return api::kindName(model[object].kind);
+    }
+}
+
+std::string_view releaseFunctionOf(ObjectKind kind) {
+    const ObjectKind released =
+        kind == ObjectKind::Image || kind == ObjectKind::Pipe ? ObjectKind::Buffer : kind;
+    for (const api::Signature& signature : api::signatures)
+        if (signature.effect.role == api::Role::Release && signature.effect.kind == released)
+            return signature.name;
+    return {};
+}
+
+std::string listed(const std::vector<std::string>& items, std::size_t limit) {
+    std::string text;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (i == limit && items.size() > limit + 1)
+            return fmt::format("{} and {} more", text, formatCount(items.size() - limit));
+        text += (i == 0 ? "" : i + 1 == items.size() ? " and " : ", ") + items[i];
+    }
+    return text;
+}
+
+std::string capitalized(std::string text) {
+    if (!text.empty() && !text.starts_with("cl"))
+        text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    return text;
+}
+
+bool isUserEvent(const Model& model, ObjectId event) {
+    return event && model[event].kind == ObjectKind::Event &&
+           model[model[event].createdBy].function == Function::clCreateUserEvent;
+}
+
+std::vector<Related> lifeOf(const Model& model, ObjectId object) {
+    std::vector<Related> life{{"created here", model[object].createdBy}};
+    if (model[object].releasedBy)
+        life.push_back({"released here", model[object].releasedBy});
+    return life;
+}
+
+void relateCreation(const Model& model, ObjectId object, std::vector<Related>& related) {
+    if (object && model[object].origin == model::Origin::Created)
+        related.push_back({nameOf(model, object) + " created here", model[object].createdBy});
+}
+
+} // namespace clscope::findings

@@ -1,0 +1,99 @@
+#include "core/findings/wording.h"
+#include "core/model/sites.h"
+#include "core/report/report.h"
+
+#include <sstream>
+
+namespace clscope::report {
+namespace {
+
+using findings::Finding;
+using model::Frame;
+using model::Model;
+
+constexpr std::string_view indent = "    ";
+
+std::string wrapped(const std::string& text) {
+    constexpr std::size_t width = 100;
+    std::istringstream words(text);
+    std::string lines, line;
+    for (std::string word; words >> word; line += (line.empty() ? "" : " ") + word) {
+        if (!line.empty() && line.size() + word.size() >= width) {
+            lines += fmt::format("{}{}\n", indent, line);
+            line.clear();
+        }
+    }
+    return fmt::format("{}{}{}\n", lines, indent, line);
+}
+
+/// The site and the user's frames above it: a site in a shared function says little without its callers.
+std::string describeCallers(const Model& model, model::CallId call) {
+    constexpr std::size_t maxCallers = 3;
+    const std::string site = describeSite(model, call);
+    std::string text = fmt::format("{}{}{}{}\n", indent, findings::functionOf(model, call),
+                                   site.empty() ? "" : " at ", site);
+    if (site.empty())
+        return text;
+    const model::Stack& stack = model[model[call].stack];
+    if (stack.frames[stack.site].function == "main")
+        return text;
+    for (const Frame& frame :
+         stack.frames | std::views::drop(stack.site + 1) | std::views::take(maxCallers)) {
+        if (frame.file.empty() || frame.language != stack.frames[stack.site].language)
+            break;
+        text += fmt::format("{}  called from {} in {}\n", indent, model::placeOf(frame), frame.function);
+        if (frame.function == "main")
+            break;
+    }
+    return text;
+}
+
+std::string describeFinding(const Model& model, const Finding& finding) {
+    const Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
+    const std::string place = !site                ? ""
+                              : site->file.empty() ? model::placeOf(*site) + ": "
+                                                   : fmt::format("{}:{}: ", site->file, site->line);
+    const bool countIsTold =
+        finding.count == 1 || finding.message.find(formatCount(finding.count) + ' ') != std::string::npos;
+    std::string text = fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
+                                   finding.rule, countIsTold ? "" : ", " + counted(finding.count, "time"));
+    if (finding.call)
+        text += describeCallers(model, finding.call);
+    for (const findings::Related& related : finding.related) {
+        const std::string where = describeSite(model, related.call);
+        text += fmt::format("{}{}: {}\n", indent, related.role,
+                            where.empty() ? findings::functionOf(model, related.call) : where);
+    }
+    std::istringstream detail(finding.detail);
+    for (std::string line; std::getline(detail, line);)
+        text += fmt::format("{}  {}\n", indent, line);
+    return finding.advice.empty() ? text : text + wrapped(finding.advice);
+}
+
+} // namespace
+
+std::string findingsAsText(const Model& model, Findings findings) {
+    std::string text;
+    for (const Finding& finding : findings)
+        text += (text.empty() ? "" : "\n") + describeFinding(model, finding);
+    return printable(text);
+}
+
+std::string countFindings(Findings all) {
+    using enum findings::Severity;
+    std::vector<std::string> parts;
+    for (const findings::Severity severity : {Error, Warning, Note})
+        if (const auto count = std::ranges::count(all, severity, &Finding::severity); count > 0)
+            parts.push_back(counted(count, nameOf(severity)));
+    return parts.empty() ? "no findings" : findings::listed(parts);
+}
+
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text,
+        [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n' && letter != '\t'; },
+        '?');
+    return text;
+}
+
+} // namespace clscope::report

@@ -1,0 +1,134 @@
+#include "core/api/names.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
+#include "core/report/report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace clscope::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json textOrNull(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json frameJson(const model::Frame& frame) {
+    return {{"file", textOrNull(frame.file)},
+            {"line", frame.line > 0 ? Json(frame.line) : Json()},
+            {"function", textOrNull(frame.function)},
+            {"module", textOrNull(frame.module)}};
+}
+
+/// Adds the fields of a call's site to `fields`.
+Json withSite(Json fields, const model::Model& model, model::CallId call) {
+    const model::Frame* site = call ? siteOf(model, call) : nullptr;
+    fields["call"] = call ? Json(model[call].signature().name) : Json();
+    fields.update(frameJson(site ? *site : model::Frame()));
+    fields["via"] = call ? textOrNull(viaOf(model, call)) : Json();
+    return fields;
+}
+
+Json findingsJson(const model::Model& model, Findings findings) {
+    Json list = Json::array();
+    for (const findings::Finding& finding : findings) {
+        Json related = Json::array(), stack = Json::array();
+        for (const findings::Related& other : finding.related)
+            related.push_back(withSite({{"role", other.role}}, model, other.call));
+        if (finding.call && model[finding.call].stack)
+            for (const model::Frame& frame : model[model[finding.call].stack].frames)
+                stack.push_back(frameJson(frame));
+        list.push_back({{"rule", finding.rule},
+                        {"severity", nameOf(finding.severity)},
+                        {"count", finding.count},
+                        {"message", finding.message},
+                        {"advice", finding.advice},
+                        {"detail", textOrNull(finding.detail)},
+                        {"site", withSite(Json::object(), model, finding.call)},
+                        {"related", related},
+                        {"stack", stack}});
+    }
+    return list;
+}
+
+Json exitJson(const model::Model& model) {
+    const session::Ending ending = model.ending.value_or(session::Ending());
+    return {{"code", ending.exitCode ? Json(*ending.exitCode) : Json()},
+            {"signal", ending.signal ? Json(*ending.signal) : Json()}};
+}
+
+Json callsJson(const model::Model& model) {
+    Json calls = Json::object();
+    for (std::size_t i = 0; i < api::functionCount; ++i)
+        if (model.callsByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
+            calls[std::string(api::signatures[i].name)] = model.callsByFunction[i];
+    return calls;
+}
+
+Json objectsJson(const model::Model& model) {
+    Json objects = Json::object();
+    for (std::size_t i = 0; i < api::objectKindCount; ++i)
+        if (const auto kind = static_cast<api::ObjectKind>(i); kind != api::ObjectKind::Platform)
+            objects[std::string(api::kindName(kind))] = {{"created", model[kind].created},
+                                                         {"alive", model[kind].alive.current()}};
+    return objects;
+}
+
+Json kernelsJson(const model::Model& model) {
+    Json kernels = Json::array();
+    for (const auto& [name, kernel, times] : kernelStatistics(model))
+        kernels.push_back({{"name", name},
+                           {"launches", times.count},
+                           {"device_ns", times.measured > 0 ? Json(times.total) : Json()},
+                           {"timed_launches", times.measured},
+                           {"estimated", times.estimated}});
+    return kernels;
+}
+
+Json errorsJson(const model::Model& model) {
+    Json errors = Json::array();
+    for (const model::ErrorCount& error : errorCounts(model))
+        errors.push_back({{"name", api::errorName(error.code)},
+                          {"code", error.code},
+                          {"call", api::signature(error.function).name},
+                          {"count", error.count}});
+    return errors;
+}
+
+Json inProgressJson(const model::Model& model) {
+    Json calls = Json::array();
+    for (const model::ThreadId id : model.threads.ids())
+        for (const model::CallId call : model[id].inProgress)
+            calls.push_back(withSite(Json::object(), model, call));
+    return calls;
+}
+
+std::string dumped(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace
+
+std::string findingsAsJson(const model::Model& model, Findings findings) {
+    return dumped(findingsJson(model, findings));
+}
+
+std::string asJson(const model::Model& model, Findings findings) {
+    return dumped({{"command", model.recording.command},
+                   {"calls", model.callCount},
+                   {"dropped", model.ending ? model.ending->droppedCalls : 0},
+                   {"truncated", model.truncated},
+                   {"exit", exitJson(model)},
+                   {"in_progress", inProgressJson(model)},
+                   {"calls_by_name", callsJson(model)},
+                   {"objects", objectsJson(model)},
+                   {"memory",
+                    {{"peak_requested_bytes", model.requestedBytes.peak().value},
+                     {"peak_touched_bytes", model.touchedBytes.peak().value}}},
+                   {"kernels", kernelsJson(model)},
+                   {"errors", errorsJson(model)},
+                   {"findings", findingsJson(model, findings)}});
+}
+
+} // namespace clscope::report

@@ -1,0 +1,220 @@
+#include "core/api/names.h"
+#include "core/findings/wording.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
+#include "core/report/report.h"
+
+namespace clscope::report {
+namespace {
+
+using model::Model;
+using Row = std::vector<std::string>;
+
+std::size_t lettersIn(const std::string& text) {
+    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+/// The first row is the header, and its first cell the title. `alignment` has an 'l' or an 'r' for each
+/// column.
+std::string table(std::string_view alignment, const std::vector<Row>& rows, std::size_t maxRows = 20) {
+    if (rows.size() <= 1)
+        return {};
+    const auto shown = rows | std::views::take(maxRows + 1);
+    std::vector<std::size_t> widths(alignment.size());
+    for (const Row& row : shown)
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], lettersIn(row[i]));
+    std::string text = "\n";
+    for (const Row& row : shown) {
+        std::string line = &row == rows.data() ? "" : "  ";
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding(widths[i] - lettersIn(row[i]), ' ');
+            line += (alignment[i] == 'l' ? row[i] + padding : padding + row[i]) +
+                    (i == 0 && &row == rows.data() ? "    " : "  ");
+        }
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    }
+    return rows.size() > shown.size()
+               ? text + fmt::format("  and {} more\n", formatCount(rows.size() - shown.size()))
+               : text;
+}
+
+std::string programOf(const Model& model) {
+    std::string line;
+    for (const std::string& word : model.recording.command)
+        line += (line.empty() ? "" : " ") +
+                (word.empty() || word.find(' ') != std::string::npos ? "'" + word + "'" : word);
+    return line;
+}
+
+std::string totalOf(const model::DeviceTimes& times) {
+    return times.measured == 0 ? "not available"
+                               : formatDuration(times.total) + (times.estimated ? " (estimate)" : "");
+}
+
+/// What is missing from the session, if anything.
+std::string caveats(const Model& model) {
+    std::string text;
+    if (model.truncated)
+        text += fmt::format("This is only the first part of the session: {}\n", model.damage);
+    if (model.ending && model.ending->droppedCalls > 0)
+        text += fmt::format("{} of threads past the limit were not recorded.\n",
+                            counted(model.ending->droppedCalls, "call"));
+    if (model.callCount == 0)
+        text += fmt::format("No OpenCL call was captured. {}\n", model.ending ? model.ending->whyEmpty : "");
+    return text;
+}
+
+std::string callsInProgress(const Model& model) {
+    std::string text;
+    for (const model::ThreadId id : model.threads.ids()) {
+        for (const model::CallId call : model[id].inProgress) {
+            const std::string site = describeSite(model, call);
+            text += fmt::format("In progress at the end: {} on {}{}{}\n", findings::functionOf(model, call),
+                                nameOf(model, id), site.empty() ? "" : ", at ", site);
+        }
+    }
+    return text;
+}
+
+std::string timeTable(const Model& model) {
+    const model::TimeBreakdown time = timeBreakdown(model);
+    const auto onDevice = [&](Nanoseconds total) {
+        return totalOf(
+            {.measured = time.deviceTimesKnown ? 1U : 0U, .total = total, .estimated = time.estimated});
+    };
+    std::vector<Row> rows{{"Time", "total"},
+                          {"whole run", formatDuration(time.wall)},
+                          {"builds", formatDuration(time.builds)},
+                          {"host waiting", formatDuration(time.hostWaiting)}};
+    if (!model.commands.empty())
+        rows.insert(rows.end(),
+                    {{"kernels", onDevice(time.kernels)}, {"transfers", onDevice(time.transfers)}});
+    if (time.deviceIdle)
+        rows.push_back({"device idle", formatDuration(*time.deviceIdle)});
+    return table("lr", rows);
+}
+
+std::string kernelTable(const Model& model) {
+    std::vector<Row> rows{{"Kernels", "launches", "device time", "median", "p99"}};
+    for (const auto& [name, kernel, times] : kernelStatistics(model)) {
+        rows.push_back({name, formatCount(times.count), totalOf(times)});
+        if (times.measured > 0)
+            rows.back().insert(rows.back().end(), {formatDuration(times.median), formatDuration(times.p99)});
+    }
+    return table("lrrrr", rows);
+}
+
+std::string transferTable(const Model& model) {
+    std::vector<Row> rows{{"Transfers", "count", "bytes", "device time", "bandwidth"}};
+    for (const model::TransferStatistics& transfers : transferStatistics(model))
+        rows.push_back(
+            {std::string(api::kindName(transfers.kind)), formatCount(transfers.times.count),
+             formatBytes(transfers.bytes), totalOf(transfers.times),
+             transfers.bytesPerSecond > 0 ? fmt::format("{:.2f} GB/s", transfers.bytesPerSecond / 1e9) : ""});
+    return table("lrrrr", rows);
+}
+
+std::string objectTable(const Model& model) {
+    std::array<std::array<std::uint64_t, 4>, api::objectKindCount> byState{};
+    for (const model::ObjectId id : model.objects.ids())
+        if (const model::Object& object = model[id]; object.origin == model::Origin::Created)
+            ++byState[static_cast<std::size_t>(object.kind)][static_cast<std::size_t>(object.state())];
+    std::vector<Row> rows{{"Objects", "created", "most at once", "held", "lingering", "destroyed"}};
+    for (std::size_t kind = 0; kind < api::objectKindCount; ++kind) {
+        const model::KindTotals& totals = model.kinds[kind];
+        if (totals.created == 0)
+            continue;
+        rows.push_back({std::string(api::kindName(static_cast<api::ObjectKind>(kind))),
+                        formatCount(totals.created), formatCount(totals.alive.peak().value)});
+        for (const model::State state :
+             {model::State::Held, model::State::Lingering, model::State::Destroyed})
+            rows.back().push_back(formatCount(byState[kind][static_cast<std::size_t>(state)]));
+    }
+    return table("lrrrrr", rows);
+}
+
+std::string memoryTable(const Model& model) {
+    std::vector<Row> rows{{"Memory", "peak", "at the end"}};
+    const auto add = [&](const std::string& name, const model::Series& series) {
+        rows.push_back({name, formatBytes(series.peak().value), formatBytes(series.current())});
+    };
+    add("requested", model.requestedBytes);
+    add("touched", model.touchedBytes);
+    for (const model::ProcessId id : model.processes.ids())
+        if (!model[id].resident.steps().empty())
+            add(model.processes.size() == 1 ? "resident"
+                                            : fmt::format("resident in process {}", model[id].systemId),
+                model[id].resident);
+    return table("lrr", rows, 8);
+}
+
+std::string errorTable(const Model& model) {
+    std::vector<Row> rows{{"Errors", "call", "count", "first at"}};
+    for (const model::ErrorCount& error : errorCounts(model))
+        rows.push_back({api::errorName(error.code), std::string(api::signature(error.function).name),
+                        formatCount(error.count), describeSite(model, error.first)});
+    return table("llrl", rows);
+}
+
+std::string callTable(const Model& model) {
+    std::multimap<std::uint64_t, std::size_t, std::greater<>> byCount;
+    for (std::size_t i = 0; i < api::functionCount; ++i)
+        if (model.callsByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
+            byCount.emplace(model.callsByFunction[i], i);
+    std::vector<Row> rows{{"Calls", "count", "host time"}};
+    for (const auto& [count, i] : byCount)
+        rows.push_back({std::string(api::signatures[i].name), formatCount(count),
+                        formatDuration(model.timeByFunction[i])});
+    return table("lrr", rows, api::functionCount);
+}
+
+std::string totals(const Model& model) {
+    std::uint64_t launches = 0;
+    for (const model::CommandId id : model.commands.ids())
+        launches += model[id].accepted && model[id].launch ? 1 : 0;
+    return fmt::format(
+        "{}{} in {}{}, {}, at most {} requested.\n", counted(model.callCount, "call"),
+        model.failedCalls.empty() ? "" : fmt::format(" ({} failed)", formatCount(model.failedCalls.size())),
+        counted(model.threads.size(), "thread"),
+        model.processes.size() > 1 ? " of " + counted(model.processes.size(), "process") : "",
+        counted(launches, "kernel launch"), formatBytes(model.requestedBytes.peak().value));
+}
+
+/// How the run went, in a few lines.
+std::string overview(const Model& model, const std::string& program) {
+    std::string text = fmt::format("{} {}.\n", program, describeEnding(model)) + caveats(model);
+    if (model.callCount > 0)
+        text += totals(model) + callsInProgress(model) + describeTracingCost(model) + '\n';
+    return text;
+}
+
+} // namespace
+
+std::string asText(const Model& model, Findings findings) {
+    std::string text = overview(model, programOf(model));
+    if (model.callCount > 0)
+        text += timeTable(model) + kernelTable(model) + transferTable(model) + objectTable(model) +
+                memoryTable(model) + errorTable(model) + callTable(model);
+    // Last, where a terminal leaves them in view.
+    if (!findings.empty())
+        text += fmt::format("\nFindings: {}\n\n{}", countFindings(findings), findingsAsText(model, findings));
+    else if (model.callCount > 0)
+        text += "\nNo findings.\n";
+    return printable(text);
+}
+
+std::string closingSummary(const Model& model, Findings findings) {
+    constexpr std::size_t maxShown = 5;
+    const std::vector<std::string>& command = model.recording.command;
+    std::string text = "clscope: " + overview(model, command.empty() ? "the program" : command.front());
+    const Findings shown = findings.first(std::min(findings.size(), maxShown));
+    if (!shown.empty())
+        text += '\n' + findingsAsText(model, shown) + '\n';
+    if (model.callCount > 0)
+        text += findings::capitalized(countFindings(findings)) +
+                (shown.size() < findings.size() ? "; `clscope report` shows them all.\n" : ".\n");
+    return printable(text);
+}
+
+} // namespace clscope::report
