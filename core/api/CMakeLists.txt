@@ -11,4 +11,5 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/constant_names.inc CONTENT "${constants}")
 
 clscope_library(api)
+set_target_properties(clscope_api PROPERTIES POSITION_INDEPENDENT_CODE ON) # The layer links it.
 target_include_directories(clscope_api PRIVATE ${PROJECT_BINARY_DIR}/generated)

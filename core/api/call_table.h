@@ -2,8 +2,7 @@
 
 #include "core/api/signature.h"
 
-/// The vocabulary of call_table.inc, and the table as a constant for code that is generated from it.
-/// Everything else uses api::signature().
+/// The vocabulary of call_table.inc, and the table as a constant. Read it through api::signature().
 namespace clscope::api::table {
 
 using enum Type;
@@ -64,7 +63,16 @@ inline constexpr Parameter platform = handle("platform", Kind::Platform),
 
 template <typename... Parameters>
 constexpr Signature row(Name name, Effect effect, Parameters... parameters) {
-    return {name, effect, {parameters...}, sizeof...(parameters)};
+    Signature made{name, effect, {parameters...}, sizeof...(parameters)};
+    for (Parameter& parameter : made.declared) {
+        parameter.countIndex = static_cast<std::uint8_t>(made.find(parameter.countName));
+        made.hasOutputs |= isOutput(parameter.type);
+    }
+    made.waitList = made.find(WaitList);
+    made.outEvent = made.find(OutEvent);
+    made.outStatus = made.find(OutStatus);
+    made.blocking = made.find(Blocking);
+    return made;
 }
 
 #define CL_WAIT_LIST                                                                                         \

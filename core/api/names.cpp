@@ -120,6 +120,25 @@ std::string_view kindName(CommandKind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
+bool extensionMayCreate(std::string_view function, ObjectKind kind) {
+    const auto has = [function](std::string_view part) {
+        return function.find(part) != std::string_view::npos;
+    };
+    const bool creates = has("Create") && !has("CommandBuffer");
+    switch (kind) {
+    case ObjectKind::Event: return has("Enqueue") || (creates && has("Event"));
+    case ObjectKind::Buffer:
+    case ObjectKind::Image:
+    case ObjectKind::Pipe:
+        return has("Import") || (creates && (has("CreateFrom") || has("Buffer") || has("Image")));
+    case ObjectKind::Svm: return has("Alloc");
+    case ObjectKind::Device: return creates && has("Device");
+    case ObjectKind::Queue: return creates && has("Queue");
+    case ObjectKind::Program: return creates && has("Program");
+    default: return false;
+    }
+}
+
 std::size_t pixelBytes(std::uint32_t channelOrder, std::uint32_t channelType) {
     switch (channelType) {
     case CL_UNORM_SHORT_565:

@@ -18,6 +18,9 @@ std::string flagNames(Type type, std::uint64_t flags);
 std::string_view kindName(ObjectKind kind);  ///< "buffer", "queue", "svm", ...: also the JSON keys.
 std::string_view kindName(CommandKind kind); ///< "kernel", "read", ...
 
+/// Whether an extension function that is not in the call table may, going by its name, create such an object.
+bool extensionMayCreate(std::string_view function, ObjectKind kind);
+
 /// Bytes of one pixel; 0 for a format that is not known.
 std::size_t pixelBytes(std::uint32_t channelOrder, std::uint32_t channelType);
 

@@ -132,6 +132,7 @@ struct Parameter {
     Access access = Access::None;         ///< What the command does to this memory.
     std::string_view countName;           ///< The parameter that holds this one's number of elements,
     std::uint8_t fixedCount = 0;          ///< or else that number.
+    std::uint8_t countIndex = 0;          ///< Where `countName` is.
 };
 
 struct Effect {
@@ -148,6 +149,9 @@ struct Signature {
     Effect effect;
     std::array<Parameter, maxParameters> declared;
     std::size_t count = 0;
+    // What find() gives for these types, kept because every call needs it.
+    std::size_t waitList = absent, outEvent = absent, outStatus = absent, blocking = absent;
+    bool hasOutputs = false;
 
     constexpr std::span<const Parameter> parameters() const { return {declared.data(), count}; }
 

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/session/record.h"
+
+#include <array>
+#include <vector>
+
+/// Packs records into a chunk and back.
+///
+/// A record is stored as its difference from the chunk's previous record of the same kind and function. The
+/// differences go into three streams (shapes, times, values) that are compressed apart, since each has its
+/// own statistics. A loop of calls then leaves little but its times: about 3 bytes a call.
+namespace clscope::session {
+
+inline constexpr std::string_view magic = "CLSCOPE\n";
+inline constexpr std::uint16_t majorVersion = 1;
+inline constexpr std::uint16_t minorVersion = 0;
+inline constexpr std::size_t maxStreamBytes = 64 << 20;
+
+struct FileHeader {
+    std::array<char, 8> magic{};
+    std::uint16_t major = 0;
+    std::uint16_t minor = 0;
+};
+static_assert(sizeof(FileHeader) == 12);
+
+struct ChunkHeader {
+    std::uint64_t checksum = 0; ///< XXH3 of the rest of the header and the streams.
+    std::array<std::uint32_t, 3> storedBytes{};
+    std::array<std::uint32_t, 3> streamBytes{};
+
+    std::size_t payloadBytes() const { return std::size_t{storedBytes[0]} + storedBytes[1] + storedBytes[2]; }
+    bool plausible() const;
+};
+static_assert(sizeof(ChunkHeader) == 32);
+
+/// A byte array that is written through a bare pointer, after asking for room.
+struct Stream {
+    std::vector<std::uint8_t> bytes;
+    std::size_t used = 0;
+
+    std::uint8_t* room(std::size_t count) {
+        if (used + count > bytes.size())
+            bytes.resize(2 * (used + count));
+        return bytes.data() + used;
+    }
+};
+using Streams = std::array<Stream, 3>;
+
+/// The previous record of each kind and function.
+class History {
+public:
+    static constexpr std::size_t maxWords = 48; ///< Longer records are stored as they are.
+    struct Previous {
+        std::uint32_t stack = 0;
+        std::uint32_t count = 0;
+        std::array<Word, maxWords> words{};
+    };
+
+    Previous& of(Kind kind, std::uint8_t function) {
+        const auto number = static_cast<std::size_t>(kind);
+        return m_previous[number <= 1 ? number << 8 | function : 512 + number];
+    }
+    void clear();
+
+    std::uint32_t thread = 0;
+    Nanoseconds time = 0;
+
+private:
+    std::vector<Previous> m_previous = std::vector<Previous>(3 * 256);
+};
+
+class ChunkEncoder {
+public:
+    void add(const Record& record);
+    std::size_t bytes() const { return m_streams[0].used + m_streams[1].used + m_streams[2].used; }
+    /// Hands over what was added in exchange for empty streams, and starts the next chunk.
+    void swapOut(Streams& streams);
+
+private:
+    Streams m_streams;
+    History m_history;
+};
+
+/// The chunk as it is stored, header first.
+std::vector<char> compressChunk(const Streams& streams);
+
+class ChunkDecoder {
+public:
+    /// False when the stored chunk is damaged.
+    bool open(std::span<const char> chunk);
+    /// False at the end of the chunk. The record's words last until the next call.
+    bool next(Record& record);
+
+private:
+    Streams m_streams;
+    std::array<std::size_t, 3> m_positions{};
+    History m_history;
+    std::vector<Word> m_long;
+};
+
+} // namespace clscope::session

@@ -1,0 +1,78 @@
+#include "core/session/description_json.h"
+
+#include "core/base/error.h"
+
+#include <nlohmann/json.hpp>
+
+template <>
+struct nlohmann::adl_serializer<std::optional<int>> {
+    static void to_json(json& out, const std::optional<int>& value) { out = value ? json(*value) : json(); }
+    static void from_json(const json& in, std::optional<int>& value) {
+        value = in.is_null() ? std::nullopt : std::optional(in.get<int>());
+    }
+};
+
+namespace clscope::session {
+
+// The names of these members and values are part of the session format.
+NLOHMANN_JSON_SERIALIZE_ENUM(Stacks,
+                             {{Stacks::Default, "default"}, {Stacks::Off, "off"}, {Stacks::All, "all"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(DeviceTiming, {{DeviceTiming::All, "all"},
+                                            {DeviceTiming::Sampled, "sampled"},
+                                            {DeviceTiming::Off, "off"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(StopCause, {{StopCause::None, "none"},
+                                         {StopCause::Timeout, "timeout"},
+                                         {StopCause::Interrupt, "interrupt"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
+                                        {Language::Python, "python"},
+                                        {Language::Java, "java"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, sanitize,
+                                                stacks, deviceTiming, captureLaunch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,
+                                                estimatedOverhead, whyEmpty)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language)
+
+namespace {
+
+std::string dump(const nlohmann::json& value) {
+    return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <typename Value>
+void parse(std::string_view text, Value& value) {
+    // Copying a JSON value recurses, so nesting is cut off well above what a description has.
+    const auto shallow = [](int depth, auto, auto&) { return depth < 8; };
+    try {
+        nlohmann::json::parse(text, shallow).get_to(value);
+    } catch (const nlohmann::json::exception&) {
+        throw Error("a description is not valid");
+    }
+}
+
+} // namespace
+
+std::string toJson(const Recording& recording) {
+    return dump(recording);
+}
+
+std::string toJson(const Ending& ending) {
+    return dump(ending);
+}
+
+std::string toJson(const std::vector<Frame>& frames) {
+    return dump(frames);
+}
+
+void fromJson(std::string_view text, Recording& recording) {
+    parse(text, recording);
+}
+
+void fromJson(std::string_view text, Ending& ending) {
+    parse(text, ending);
+}
+
+void fromJson(std::string_view text, std::vector<Frame>& frames) {
+    parse(text, frames);
+}
+
+} // namespace clscope::session

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/base/units.h"
+
+#include <span>
+
+/// The records that a session is made of. docs/session-format.md gives the words of each kind.
+/// The layer writes the same records into shared memory, so this header needs no library.
+namespace clscope::session {
+
+using Word = std::uint64_t;
+using Words = std::span<const Word>;
+
+/// The values are stored in sessions: add at the end.
+enum class Kind : std::uint8_t {
+    Enter,
+    Return,
+    CommandEnd,
+    Facts,
+    Violation,
+    Snapshot,
+    Stall,
+    Recording,
+    Ending,
+    Stack,
+    Process,
+    ProcessEnd,
+    Thread,
+    Resident,
+    Tick,
+};
+
+struct Record {
+    Kind kind{};
+    std::uint8_t function = 0; ///< An api::Function, for Enter and Return.
+    std::uint32_t thread = 0;  ///< Counted from 0 in the order of the Thread records.
+    std::uint32_t stack = 0;   ///< Counted from 1; 0 for none.
+    Nanoseconds time = 0;      ///< Never less than the previous record's.
+    Words words;
+};
+
+constexpr std::size_t wordsFor(std::size_t bytes) {
+    return (bytes + sizeof(Word) - 1) / sizeof(Word);
+}
+
+/// Reads a record's words in order. Past the end there are only zeros, which is how a short record is both
+/// valid and harmless.
+class WordReader {
+public:
+    explicit WordReader(Words words) : m_rest(words) {}
+
+    bool atEnd() const { return m_rest.empty(); }
+
+    Word next() {
+        const Words word = take(1);
+        return word.empty() ? 0 : word.front();
+    }
+
+    /// A blob is a word holding its length plus one, then its padded bytes. Length word 0 is a null pointer,
+    /// for which data() is null.
+    std::string_view blob() {
+        const Word length = next();
+        if (length == 0)
+            return {};
+        const std::size_t bytes = std::min<Word>(length - 1, m_rest.size_bytes());
+        return {reinterpret_cast<const char*>(take(wordsFor(bytes)).data()), bytes};
+    }
+
+private:
+    Words take(std::size_t count) {
+        const Words taken = m_rest.first(std::min(count, m_rest.size()));
+        m_rest = m_rest.subspan(taken.size());
+        return taken;
+    }
+
+    Words m_rest;
+};
+
+/// The whole words of a blob that WordReader gave.
+inline Words wordsOf(std::string_view blob) {
+    return {reinterpret_cast<const Word*>(blob.data()), blob.size() / sizeof(Word)};
+}
+
+enum class ViolationKind : std::uint8_t {
+    OutOfBoundsWrite,
+    ReadOnlyWritten,
+    HostMemoryChanged,
+    HostMemoryUnmapped
+};
+enum class SnapshotPart : std::uint8_t { Before, After, Include, Refusal, Complete };
+enum class ProcessFate : std::uint8_t { Exited, Signalled, Replaced, Vanished };
+
+/// A command's token is its thread's serial number, above this many bits that count the thread's commands.
+inline constexpr unsigned tokenCountBits = 40;
+
+/// Facts that are no OpenCL query's answer. Queries are all above 0x900.
+inline constexpr std::uint32_t untracedExtensionFact = 1;
+
+} // namespace clscope::session

@@ -1,0 +1,44 @@
+#include "core/session/writer.h"
+
+#include "core/base/error.h"
+
+#include <cstring>
+
+namespace clscope::session {
+
+Writer::Writer(const std::filesystem::path& file) : m_file(file, std::ios::binary) {
+    FileHeader header{.major = majorVersion, .minor = minorVersion};
+    magic.copy(header.magic.data(), header.magic.size());
+    write({reinterpret_cast<const char*>(&header), sizeof header});
+}
+
+void Writer::add(Record record, std::string_view blob) {
+    std::vector<Word> words(record.words.begin(), record.words.end());
+    words.push_back(blob.size() + 1);
+    const std::size_t start = words.size();
+    words.resize(start + wordsFor(blob.size()));
+    blob.copy(reinterpret_cast<char*>(words.data() + start), blob.size());
+    record.words = words;
+    add(record);
+}
+
+void Writer::flush() {
+    if (m_writing.valid())
+        m_writing.get();
+    if (m_encoder.bytes() == 0)
+        return;
+    m_encoder.swapOut(m_full);
+    m_writing = std::async(std::launch::async, [this] { write(compressChunk(m_full)); });
+}
+
+void Writer::sync() {
+    flush();
+    flush();
+}
+
+void Writer::write(std::span<const char> bytes) {
+    if (!m_file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush())
+        throw Error(std::string("cannot write the session: ") + std::strerror(errno));
+}
+
+} // namespace clscope::session
