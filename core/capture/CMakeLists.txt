@@ -1,0 +1,20 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(clscope_layer MODULE ${sources})
+target_link_libraries(clscope_layer PRIVATE clscope_api ${CMAKE_DL_LIBS} Threads::Threads)
+set_target_properties(clscope_layer PROPERTIES
+    OUTPUT_NAME clscope-layer
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clscope
+    CXX_VISIBILITY_PRESET hidden)
+
+# The layer is a guest. It brings its own C++ runtime, so that it loads beside any version of the program's,
+# exports only its entry points, and is never unloaded under the callbacks that it registered.
+target_link_options(clscope_layer PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# Only the headers are used: the layer finds the JVM at run time.
+find_package(JNI QUIET)
+if(JAVA_INCLUDE_PATH)
+    target_include_directories(clscope_layer SYSTEM PRIVATE ${JAVA_INCLUDE_PATH} ${JAVA_INCLUDE_PATH2})
+else()
+    message(WARNING "No JDK headers were found, so Java programs will get native stacks only.")
+endif()

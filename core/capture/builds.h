@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/capture/invocation.h"
+
+/// Adds -cl-kernel-arg-info to builds from source, for the names and types of arguments, and hides it again.
+namespace clscope::capture {
+
+void build(Invocation& call);
+void queryBuild(Invocation& call);
+
+} // namespace clscope::capture

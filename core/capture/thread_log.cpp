@@ -1,0 +1,138 @@
+#include "core/capture/thread_log.h"
+
+#include "core/capture/stacks/stack_table.h"
+
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace clscope::capture {
+namespace {
+
+pthread_key_t threadEnd;
+std::atomic<std::uint32_t> processSerial;
+std::atomic<bool> processIntroduced;
+
+std::string commandLine() {
+    std::array<char, 1024> bytes{};
+    const auto size = std::ifstream("/proc/self/cmdline").read(bytes.data(), bytes.size()).gcount();
+    std::string text(bytes.data(), size > 0 ? size - 1 : 0);
+    std::ranges::replace(text, '\0', ' ');
+    return text;
+}
+
+} // namespace
+
+void ThreadLog::startProcess() {
+    processSerial = ++shared->serials;
+    pthread_key_create(&threadEnd, [](void* log) {
+        s_current = nullptr;
+        delete static_cast<ThreadLog*>(log);
+    });
+    // A forked child is a process of its own, and must leave its parent's ring alone.
+    pthread_atfork(nullptr, nullptr, [] {
+        if (s_current) {
+            s_current->m_slot = nullptr;
+            s_current->makeRoom();
+        }
+        s_current = nullptr;
+        pthread_setspecific(threadEnd, nullptr);
+        processSerial = ++shared->serials;
+        processIntroduced = false;
+    });
+    std::atexit([] {
+        if (processIntroduced)
+            current().publish(Message::Exiting);
+    });
+}
+
+ThreadLog& ThreadLog::attach() {
+    s_current = new ThreadLog;
+    pthread_setspecific(threadEnd, s_current);
+    return *s_current;
+}
+
+ThreadLog::ThreadLog()
+    : m_slot(claimSlot()), m_commandToken(Word{++shared->serials} << session::tokenCountBits),
+      m_stacks(new StackTable) {
+    if (m_slot) {
+        m_ring = shared->rings[m_slot - shared->slots.data()].data();
+        m_published = &m_slot->head;
+    }
+    makeRoom();
+    introduce();
+}
+
+ThreadLog::~ThreadLog() {
+    if (m_slot)
+        m_slot->state = SlotState::Retired;
+}
+
+void ThreadLog::introduce() {
+    std::array<char, 17> name{};
+    prctl(PR_GET_NAME, name.data());
+    put(processSerial);
+    put(static_cast<Word>(getpid()));
+    put(static_cast<Word>(gettid()));
+    putBlob(name.data());
+    putBlob(commandLine());
+    publish(Message::ThreadStart);
+    if (!processIntroduced.exchange(true))
+        shared->wakeRecorder(); // So that even a short process gets its resident size sampled.
+}
+
+void ThreadLog::putAnyBlob(const void* bytes, std::size_t size) {
+    size = bytes ? std::min(size, maxBlobBytes) : 0;
+    put(bytes ? size + 1 : 0);
+    for (const char* rest = static_cast<const char*>(bytes); size > 0;) {
+        if (m_next == m_end)
+            publishFragment();
+        const std::size_t piece = std::min(size, static_cast<std::size_t>(m_end - m_next) * sizeof(Word));
+        m_next[session::wordsFor(piece) - 1] = 0;
+        std::memcpy(m_next, rest, piece);
+        m_next += session::wordsFor(piece);
+        rest += piece;
+        size -= piece;
+    }
+}
+
+void ThreadLog::publishFragment() {
+    publish(Message::Fragment);
+}
+
+void ThreadLog::addOverhead(std::uint64_t ticks) {
+    if (m_slot)
+        m_slot->overheadTicks.fetch_add(ticks, std::memory_order_relaxed);
+}
+
+void ThreadLog::makeRoom() {
+    if (m_slot && waitForRoom()) {
+        m_checkpoint = std::min(m_slot->tail + ringWords - maxRecordWords, m_head + ringWords / 4);
+        openRecord(m_ring + m_head % ringWords);
+    } else {
+        m_slot = nullptr;
+        m_published = &m_unread;
+        m_checkpoint = 0;
+        m_scratch.resize(maxRecordWords);
+        openRecord(m_scratch.data());
+    }
+}
+
+bool ThreadLog::waitForRoom() {
+    const auto unread = [this] { return m_head - m_slot->tail; };
+    if (unread() >= ringWords / 8)
+        shared->wakeRecorder();
+    if (unread() < ringWords - 2 * maxRecordWords)
+        return true;
+    const Nanoseconds start = monotonicNow();
+    while (unread() > ringWords * 3 / 4) {
+        if (!recorderAlive())
+            return false;
+        usleep(50);
+    }
+    m_waited += monotonicNow() - start;
+    return true;
+}
+
+} // namespace clscope::capture

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "core/capture/connection.h"
+
+#include <cstring>
+#include <memory>
+#include <utility>
+
+namespace clscope::capture {
+
+class StackTable;
+
+/// One thread's writing end of its ring. A record is put word by word, then published; records do not nest.
+/// With no slot, or once the recorder has stopped, it writes into a scratch buffer that nobody reads.
+class ThreadLog {
+public:
+    static ThreadLog& current() { return s_current ? *s_current : attach(); }
+    /// Sets up what follows threads, forks and the exit.
+    static void startProcess();
+
+    bool recording() const { return m_slot != nullptr; }
+
+    void put(Word word) {
+        if (m_next == m_end) [[unlikely]]
+            publishFragment();
+        *m_next++ = word;
+    }
+
+    /// A null pointer and no bytes are told apart.
+    void putBlob(const void* bytes, std::size_t size) {
+        if (bytes && (size == 4 || size == 8)) { // Most kernel arguments.
+            Word word = 0;
+            size == 4 ? std::memcpy(&word, bytes, 4) : std::memcpy(&word, bytes, 8);
+            put(size + 1);
+            put(word);
+        } else {
+            putAnyBlob(bytes, size);
+        }
+    }
+    void putBlob(std::string_view text) { putBlob(text.data(), text.size()); }
+
+    /// Stamps the record with the time, which it returns.
+    template <typename Kind>
+    std::uint64_t publish(Kind kind, std::uint8_t function = 0, std::uint32_t stack = 0) {
+        const auto words = static_cast<std::size_t>(m_next - m_record);
+        const RecordHeader header{static_cast<std::uint8_t>(kind), function,
+                                  static_cast<std::uint16_t>(words - headerWords), stack, now()};
+        std::memcpy(m_record, &header, sizeof header);
+        m_head += words;
+        m_published->store(m_head, std::memory_order_release);
+        if (m_head >= m_checkpoint) [[unlikely]]
+            makeRoom();
+        else
+            openRecord(m_ring + m_head % ringWords);
+        return header.ticks;
+    }
+
+    static std::uint64_t now() { return readTicks(settings.useCycleCounter); }
+    void addOverhead(std::uint64_t ticks);
+
+    /// Names a command among all of the session's.
+    Word nextCommandToken() { return ++m_commandToken; }
+    StackTable& stacks() { return *m_stacks; }
+
+    std::uint32_t calls = 0;
+    int callbackDepth = 0;
+    /// The kernel, and the count of kernel releases, at this thread's last clSetKernelArg with a stack.
+    std::pair<Word, std::uint32_t> vouchedKernel;
+
+private:
+    ThreadLog();
+    ~ThreadLog();
+    static ThreadLog& attach();
+
+    void openRecord(Word* record) {
+        m_record = record;
+        m_next = record + headerWords;
+        m_end = record + maxRecordWords;
+        __builtin_prefetch(record + 64, 1);
+    }
+    void putAnyBlob(const void* bytes, std::size_t size);
+    void publishFragment();
+    void makeRoom();
+    bool waitForRoom();
+    void introduce();
+
+    static inline constinit thread_local ThreadLog* s_current = nullptr;
+
+    Word* m_next = nullptr;
+    Word* m_end = nullptr;
+    Word* m_record = nullptr;
+    Word* m_ring = nullptr;
+    std::uint64_t m_head = 0;
+    std::uint64_t m_checkpoint = 0; ///< Up to here there is room, and the recorder needs no waking.
+    std::atomic<std::uint64_t> m_unread = 0;
+    std::atomic<std::uint64_t>* m_published = &m_unread;
+    Slot* m_slot = nullptr;
+    Word m_commandToken = 0;
+    Nanoseconds m_waited = 0;
+    std::unique_ptr<StackTable> m_stacks;
+    std::vector<Word> m_scratch;
+
+    friend void reportStall(ThreadLog& log);
+};
+
+/// Records how long the thread has waited for the recorder since the last report, if it has.
+inline void reportStall(ThreadLog& log) {
+    if (log.m_waited != 0) [[unlikely]] {
+        log.put(static_cast<Word>(std::exchange(log.m_waited, 0)));
+        log.publish(session::Kind::Stall);
+    }
+}
+
+} // namespace clscope::capture
