@@ -1,1 +1,3 @@
-clscope_library(model clscope_api clscope_base)
+clscope_library(model clscope_api clscope_session)
+file(GLOB replay CONFIGURE_DEPENDS replay/*.cpp replay/*.h)
+target_sources(clscope_model PRIVATE ${replay})

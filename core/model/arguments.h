@@ -24,7 +24,7 @@ public:
     Arguments(const Model& model, CallId call);
 
     const api::Signature& signature() const { return *m_signature; }
-    bool has(Key key) const { return indexOf(key) != api::Signature::absent; }
+    bool has(Key key) const { return indexOf(key) < m_signature->count; }
 
     /// Whether a handle, pointer, array or output parameter was null.
     bool isNull(Key key) const;
@@ -43,23 +43,35 @@ public:
     /// The address that a map, an allocation or clGetExtensionFunctionAddress returned.
     std::uint64_t result() const;
 
+    /// The objects of all its parameters, outputs too.
+    std::vector<ObjectId> namedObjects() const;
     /// The events of its wait list, if it has one.
     std::vector<ObjectId> waitList() const { return objects(m_signature->find(api::Type::WaitList)); }
 
-    /// For words that are not in a model yet.
-    Arguments(const api::Signature& signature, std::vector<std::uint64_t> words);
-
 private:
-    std::size_t indexOf(Key key) const;
+    // Each parameter has its words in turn, then come the result and the outputs. An object is its id plus
+    // one.
+    //   a value or a handle             one word
+    //   an SVM pointer                  the address, then its object
+    //   contents                        a blob as in session::WordReader, of objects for a list of handles
+    //   a kernel argument, an image's description    a blob, then its object
+    //   an output                       whether it was given; its value, a word or a blob, follows the result
+    friend class ArgumentResolver;
+    friend struct OpenCall;
+    Arguments() = default;
+
+    std::size_t indexOf(Key key) const { return key.name.empty() ? key.index : m_signature->find(key.name); }
     std::uint64_t word(std::size_t position) const {
         return position < m_words.size() ? m_words[position] : 0;
     }
-    void locate();
+    std::size_t afterBlob(std::size_t position) const;
 
-    const api::Signature* m_signature;
+    const api::Signature* m_signature = nullptr;
     std::vector<std::uint64_t> m_words;
-    /// Where each parameter's words begin; the last entry is for the result.
-    std::array<std::uint32_t, api::Signature::maxParameters + 1> m_starts{};
+    std::array<std::uint32_t, api::Signature::maxParameters> m_starts{};
+    std::array<std::uint32_t, api::Signature::maxParameters>
+        m_values{}; ///< Differs from m_starts for outputs.
+    std::uint32_t m_result = 0;
 };
 
 } // namespace clscope::model

@@ -105,6 +105,7 @@ struct Model {
     std::vector<StaleUse> staleUses;
     std::vector<ContextMix> contextMixes;
     std::vector<Mapping> mappings;
+    std::map<CommandId, std::size_t> unmappings; ///< The row of `mappings` that each unmap ended.
     std::vector<Violation> violations;
     std::vector<CapturedLaunch> capturedLaunches;
     std::vector<Stall> stalls;

@@ -44,7 +44,8 @@ struct Object {
     std::uint32_t number = 0;    ///< The 12 of "buffer 12": from 1, for each kind.
     api::ObjectKind kind{};
     Origin origin = Origin::Created;
-    bool touched = false; ///< An initial copy or a command has used it, or a sub-buffer or image of it.
+    bool touched = false;     ///< An initial copy or a command has used it, or a sub-buffer or image of it.
+    std::uint8_t lane = 0xff; ///< In KindTotals::lanes.
 
     State state() const {
         return destroyedAt != never ? State::Destroyed : releasedBy ? State::Lingering : State::Held;
@@ -110,6 +111,8 @@ struct KernelParameter {
 /// A kernel function, as built for the first device of its program. Kernel objects that are alike share a
 /// row.
 struct Kernel {
+    static constexpr std::size_t maxParameters = 1024;
+
     std::string name;
     std::vector<KernelParameter> parameters;
     std::uint64_t localBytes = 0; ///< Without `local` arguments.

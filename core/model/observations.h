@@ -3,6 +3,7 @@
 #include "core/api/signature.h"
 #include "core/base/units.h"
 #include "core/model/ids.h"
+#include "core/session/record.h"
 
 #include <string>
 #include <vector>
@@ -38,12 +39,7 @@ struct Mapping {
 
 /// Something that --sanitize caught.
 struct Violation {
-    enum class Kind : std::uint8_t {
-        OutOfBoundsWrite,
-        ReadOnlyWritten,
-        HostMemoryChanged,
-        HostMemoryUnmapped
-    };
+    using Kind = session::ViolationKind;
 
     Kind kind{};
     CommandId command; ///< The launch, or the non-blocking write.

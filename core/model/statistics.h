@@ -25,13 +25,17 @@ struct TimeRange {
     bool operator==(const TimeRange&) const = default;
 };
 
+/// Empty for all.
+using CommandFilter = std::function<bool(CommandId)>;
+
 struct KernelStatistics {
     std::string name;
     KernelId kernel; ///< The first of that name.
     DeviceTimes times;
 };
 /// By name, for launches enqueued within `range`; the largest total first.
-std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range = {});
+std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range = {},
+                                               const CommandFilter& keep = {});
 
 struct TransferStatistics {
     api::CommandKind kind{};
@@ -40,7 +44,8 @@ struct TransferStatistics {
     DeviceTimes times;
 };
 /// For each of read, write, copy, fill, map and unmap that occurs.
-std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange range = {});
+std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange range = {},
+                                                   const CommandFilter& keep = {});
 
 struct ErrorCount {
     int code = 0;

@@ -1,0 +1,199 @@
+#include "core/model/loader.h"
+
+#include "core/base/error.h"
+#include "core/model/replay/layer_notes.h"
+#include "core/model/sites.h"
+#include "core/session/description_json.h"
+#include "core/session/reader.h"
+
+#include <fmt/core.h>
+
+namespace clscope::model {
+
+using session::Kind;
+using session::Record;
+
+/// Applies each kind of record to the model.
+struct Loader::Parts {
+    /// A thread joins the model with its first call, so the layer's own thread never does.
+    struct RecordedThread {
+        Thread description;
+        ThreadId id;
+        CallId latestCall;
+    };
+
+    Model& model;
+    session::Reader reader;
+    CallReplay replay{model};
+    std::vector<RecordedThread> threads;
+    std::string problem;
+
+    StackId stackOf(const Record& record) {
+        // Stacks are numbered as they are met, and a thread may meet a few before its call uses one.
+        constexpr std::size_t furthestAhead = 1 << 16;
+        if (record.stack > model.stacks.size() + furthestAhead)
+            throw Error("a stack's number is out of sequence");
+        while (model.stacks.size() < record.stack)
+            model.stacks.append({});
+        return StackId(record.stack - 1);
+    }
+
+    RecordedThread& threadOf(const Record& record) {
+        if (record.thread >= threads.size())
+            throw Error("a record is of a thread that was never introduced");
+        return threads[record.thread];
+    }
+
+    Process& processAt(session::Word index) {
+        if (index >= model.processes.size())
+            throw Error("a record is of a process that was never introduced");
+        return model.processes[ProcessId(index)];
+    }
+
+    void applyCall(const Record& record) {
+        RecordedThread& thread = threadOf(record);
+        if (record.function >= api::functionCount)
+            return; // From a later version's table.
+        if (!thread.id)
+            thread.id = model.threads.append(std::move(thread.description));
+        const auto function = static_cast<api::Function>(record.function);
+        if (record.kind == Kind::Enter) {
+            replay.enter(thread.id, function, stackOf(record), record.words);
+            thread.latestCall = CallId(model.calls.size() - 1);
+        } else {
+            replay.leave(thread.id, function, stackOf(record), record.words);
+        }
+    }
+
+    void applyEnding(std::string_view text) {
+        session::Ending ending;
+        fromJson(text, ending);
+        if (!ending.exitCode && !ending.signal)
+            throw Error("its end does not say how the program ended");
+        model.ending = ending;
+        // A shell reports its child's signal as 128 + the signal, and has collected the status before the
+        // recorder.
+        const int reported =
+            ending.signal.value_or(ending.exitCode.value_or(0) - 128 * ending.exitCode.has_value());
+        Process* last = nullptr;
+        for (const ProcessId id : model.processes.ids())
+            if (!last || model[id].end >= last->end)
+                last = &model.processes[id];
+        if (last && last->fate == Fate::Vanished && reported > 0 && reported < 32) {
+            last->fate = Fate::Signalled;
+            last->signal = reported;
+        }
+    }
+
+    void endProcess(session::WordReader& words) {
+        Process& process = processAt(words.next());
+        constexpr std::array fates{Fate::Exited, Fate::Signalled, Fate::Replaced, Fate::Vanished};
+        process.fate = fates[std::min<session::Word>(words.next(), fates.size() - 1)];
+        process.signal = static_cast<int>(words.next());
+        process.end = model.end;
+    }
+
+    void applyDescription(const Record& record) {
+        session::WordReader words(record.words);
+        switch (record.kind) {
+        case Kind::Recording: return fromJson(words.blob(), model.recording);
+        case Kind::Ending: return applyEnding(words.blob());
+        case Kind::ProcessEnd: return endProcess(words);
+        case Kind::Stack:
+            if (const StackId id = stackOf(record)) {
+                std::vector<Frame> frames;
+                fromJson(words.blob(), frames);
+                model.stacks[id] = classifyStack(std::move(frames));
+            }
+            return;
+        case Kind::Process:
+            model.processes.append(
+                {static_cast<std::uint32_t>(words.next()), std::string(words.blob()), model.end});
+            return;
+        case Kind::Thread: {
+            const session::Word process = words.next();
+            processAt(process);
+            threads.push_back(
+                {{ProcessId(process), static_cast<std::uint32_t>(words.next()), std::string(words.blob())}});
+            return;
+        }
+        case Kind::Resident: {
+            Process& process = processAt(words.next());
+            return process.resident.set(model.end, static_cast<std::int64_t>(words.next() % (1ULL << 50)));
+        }
+        default: return; // A tick, or a later version's kind.
+        }
+    }
+
+    void apply(const Record& record) {
+        model.end = std::max(model.end, record.time);
+        switch (record.kind) {
+        case Kind::Enter:
+        case Kind::Return: return applyCall(record);
+        case Kind::CommandEnd: return replay.commands().end(record.words);
+        case Kind::Violation: return applyViolation(model, replay, record.words);
+        case Kind::Snapshot: return applySnapshot(model, replay, record.words);
+        case Kind::Facts:
+            if (const CallId call = threadOf(record).latestCall)
+                applyFacts(model, replay, call, record.words);
+            return;
+        case Kind::Stall:
+            if (const ThreadId thread = threadOf(record).id) {
+                const auto waited = static_cast<Nanoseconds>(std::min(
+                    session::WordReader(record.words).next(), static_cast<session::Word>(model.end)));
+                model.stalls.push_back({thread, model.end - waited, waited});
+            }
+            return;
+        default: return applyDescription(record);
+        }
+    }
+};
+
+Loader::Loader(const std::filesystem::path& file) : m_parts(new Parts{m_model, session::Reader(file)}) {}
+
+Loader::~Loader() = default;
+
+bool Loader::step() {
+    if (!m_parts->problem.empty() || !m_parts->reader.nextChunk())
+        return false;
+    try {
+        for (Record record; m_parts->reader.next(record);)
+            m_parts->apply(record);
+        m_parts->replay.storeOpenCalls();
+    } catch (const Error& error) {
+        m_parts->problem = error.what();
+    }
+    return true;
+}
+
+void Loader::finish() {
+    const session::Reader& reader = m_parts->reader;
+    const std::string good = formatCount(reader.position());
+    if (!m_parts->problem.empty())
+        m_model.damage = fmt::format("Reading stopped before byte {}: {}.", good, m_parts->problem);
+    else if (reader.damaged())
+        m_model.damage =
+            fmt::format("The file is damaged after byte {} of {}.", good, formatCount(reader.size()));
+    else if (!m_model.ending)
+        m_model.damage =
+            fmt::format("The recording stops after byte {}, before the program's end: the file was "
+                        "cut, or the recorder was killed or ran out of disk.",
+                        good);
+    m_model.truncated = !m_model.damage.empty();
+}
+
+double Loader::progress() const {
+    const session::Reader& reader = m_parts->reader;
+    return static_cast<double>(reader.position()) /
+           static_cast<double>(std::max(reader.size(), reader.position()));
+}
+
+Model load(const std::filesystem::path& file) {
+    Loader loader(file);
+    while (loader.step()) {
+    }
+    loader.finish();
+    return std::move(loader).take();
+}
+
+} // namespace clscope::model

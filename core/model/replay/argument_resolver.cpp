@@ -1,0 +1,202 @@
+#include "core/model/replay/argument_resolver.h"
+
+#include "core/api/opencl.h"
+#include "core/model/details.h"
+
+#include <cstring>
+
+namespace clscope::model {
+namespace {
+
+using api::ObjectKind;
+using api::Role;
+using api::Type;
+using session::Word;
+
+constexpr std::size_t imageDescriptionWords = 9;
+
+Word stored(ObjectId object) {
+    return object ? Word{object.index()} + 1 : 0;
+}
+
+/// The blob's last word is padded in the record that it lies in.
+void appendBlob(std::vector<Word>& words, std::string_view blob) {
+    words.push_back(blob.data() ? blob.size() + 1 : 0);
+    const auto* first = reinterpret_cast<const Word*>(blob.data());
+    for (const Word word : std::span(first, session::wordsFor(blob.size())))
+        words.push_back(word);
+}
+
+} // namespace
+
+Outcome::Outcome(const api::Signature& signature, session::Words words) {
+    if (words.empty())
+        return;
+    session::WordReader reader(words);
+    status = static_cast<int>(reader.next());
+    result = reader.next();
+    timed = reader.next() != 0;
+    outputs = words.subspan(std::min<std::size_t>(3, words.size()));
+    for (const api::Parameter& parameter : signature.parameters()) {
+        if (parameter.type == Type::OutEvent)
+            event = reader.next();
+        else if (parameter.type == Type::OutHandles)
+            handles = session::wordsOf(reader.blob());
+        else if (parameter.type == Type::OutNumber)
+            reader.next();
+    }
+}
+
+inline Word ArgumentResolver::use(OpenCall& call, std::size_t index, ObjectId object) {
+    if (object && call.arguments.m_signature->effect.role != Role::Callback)
+        noteUse(call, {.call = call.id, .object = object, .parameter = index});
+    return stored(object);
+}
+
+void ArgumentResolver::enter(OpenCall& call, session::Words words) {
+    const api::Signature& signature = m_model[call.id].signature();
+    Arguments& arguments = call.arguments;
+    arguments.m_signature = &signature;
+    std::vector<Word>& out = arguments.m_words;
+    out.clear();
+    session::WordReader reader(words);
+    for (std::size_t i = 0; i < signature.count; ++i) {
+        const api::Parameter& parameter = signature.declared[i];
+        arguments.m_starts[i] = static_cast<std::uint32_t>(out.size());
+        arguments.m_values[i] = api::isOutput(parameter.type) ? ~0U : arguments.m_starts[i];
+        if (api::hasContents(parameter.type)) {
+            putContents(call, i, reader.blob());
+            continue;
+        }
+        const Word word = reader.next();
+        if (parameter.type == Type::Handle) {
+            out.push_back(use(call, i, m_objects.resolve(call.process, call.id, word, parameter.kind)));
+            continue;
+        }
+        out.push_back(word);
+        if (parameter.type == Type::SvmPointer || parameter.type == Type::MixedPointer) {
+            const ObjectId allocation = m_objects.findAllocation(call.process, word);
+            // Where host memory will do, a freed allocation's address may be the C library's by now.
+            const bool counts =
+                allocation && (parameter.type == Type::SvmPointer || !m_model[allocation].releasedBy);
+            out.push_back(use(call, i, counts ? allocation : ObjectId()));
+        }
+    }
+    arguments.m_result = static_cast<std::uint32_t>(out.size());
+    call.commandToken = reader.next();
+}
+
+void ArgumentResolver::putContents(OpenCall& call, std::size_t index, std::string_view blob) {
+    const api::Parameter& parameter = call.arguments.m_signature->declared[index];
+    std::vector<Word>& out = call.arguments.m_words;
+    const session::Words items = session::wordsOf(blob);
+    switch (parameter.type) {
+    case Type::Handles:
+    case Type::WaitList:
+    case Type::SvmPointers:
+        out.push_back(blob.data() ? items.size_bytes() + 1 : 0);
+        for (const Word address : items)
+            out.push_back(use(call, index,
+                              parameter.type == Type::SvmPointers
+                                  ? m_objects.findAllocation(call.process, address)
+                                  : m_objects.resolve(call.process, call.id, address, parameter.kind)));
+        break;
+    case Type::Sources:
+        call.source = blob;
+        out.push_back(blob.data() != nullptr);
+        break;
+    case Type::KernelArgument:
+        appendBlob(out, blob);
+        out.push_back(blob.size() == sizeof(Word) ? use(call, index, kernelArgumentObject(call, blob)) : 0);
+        break;
+    case Type::ImageDescription: {
+        appendBlob(out, blob);
+        Word buffer = 0;
+        if (items.size() == imageDescriptionWords) {
+            out[out.size() - items.size()] &= 0xffff'ffff; // The type is followed by padding.
+            buffer = items.back();
+        }
+        out.push_back(use(call, index, m_objects.resolve(call.process, call.id, buffer, ObjectKind::Buffer)));
+        break;
+    }
+    default: appendBlob(out, blob);
+    }
+}
+
+ObjectId ArgumentResolver::kernelArgumentObject(const OpenCall& call, std::string_view value) {
+    const Word address = session::wordsOf(value).front();
+    const std::vector<KernelParameter>& parameters = kernelOf(m_model, call.arguments.object(0)).parameters;
+    const std::size_t index = call.arguments.number(1);
+    if (index < parameters.size() && parameters[index].addressSpace != 0) {
+        const KernelParameter& parameter = parameters[index];
+        const bool isMemory = parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
+                              parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                              parameter.type.starts_with("image") ||
+                              (parameter.typeQualifiers & CL_KERNEL_ARG_TYPE_PIPE);
+        if (parameter.type == "sampler_t")
+            return m_objects.resolve(call.process, call.id, address, ObjectKind::Sampler);
+        if (parameter.type == "queue_t")
+            return m_objects.resolve(call.process, call.id, address, ObjectKind::Queue);
+        return isMemory ? m_objects.resolve(call.process, call.id, address, ObjectKind::Buffer) : ObjectId();
+    }
+    // Without the parameter's type, a value is a handle if it is an address that a handle had.
+    const ObjectId memory = m_objects.find(call.process, address, ObjectKind::Buffer);
+    const ObjectId sampler = m_objects.find(call.process, address, ObjectKind::Sampler);
+    return sampler && (!memory || memory < sampler) ? sampler
+           : memory ? m_objects.resolve(call.process, call.id, address, ObjectKind::Buffer)
+                    : ObjectId();
+}
+
+void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made) {
+    const api::Signature& signature = *call.arguments.m_signature;
+    std::vector<Word>& out = call.arguments.m_words;
+    const bool resultIsObject =
+        signature.effect.role == Role::Create && signature.effect.kind != ObjectKind::Svm;
+    out.push_back(resultIsObject ? 0 : outcome.result);
+    session::WordReader reader(outcome.outputs);
+    for (std::size_t i = 0; i < signature.count && signature.hasOutputs; ++i) {
+        switch (signature.declared[i].type) {
+        case Type::OutEvent:
+            reader.next();
+            out.push_back(made.empty() ? 0 : stored(made.front()));
+            break;
+        case Type::OutHandles:
+            reader.blob();
+            out.push_back(made.size() * sizeof(Word) + 1);
+            std::ranges::transform(made, std::back_inserter(out), stored);
+            break;
+        case Type::OutData: appendBlob(out, reader.blob()); break;
+        case Type::OutNumber: out.push_back(reader.next()); break;
+        case Type::OutStatus: out.push_back(0); break;
+        default: break;
+        }
+    }
+    store(call);
+}
+
+void ArgumentResolver::noteStale(const OpenCall& call, StaleUse use) {
+    const Object& object = m_model[use.object];
+    const api::Signature& signature = *call.arguments.m_signature;
+    const bool isSubject = handleKind(signature.effect.kind) == handleKind(object.kind);
+    // clSVMFree waits for nothing.
+    const bool freed = object.kind == ObjectKind::Svm && object.releasedBy &&
+                       m_model[object.releasedBy].role() == Role::Release;
+    use.destroyed = object.destroyedAt != never || freed;
+    use.releases = (signature.effect.role == Role::Release && isSubject) ||
+                   (signature.effect.command == api::CommandKind::Free && object.kind == ObjectKind::Svm);
+    const bool revives = signature.effect.role == Role::Retain && !use.destroyed;
+    if (object.origin == Origin::Created && !revives)
+        m_model.staleUses.push_back(use);
+}
+
+void ArgumentResolver::noteContext(OpenCall& call, ObjectId object) {
+    const auto context = [this](ObjectId id) { return m_model[id].context ? m_model[id].context : id; };
+    if (!call.firstWithContext) {
+        call.firstWithContext = object;
+    } else if (!call.mixesContexts && context(object) != context(call.firstWithContext)) {
+        call.mixesContexts = true;
+        m_model.contextMixes.push_back({call.id, call.firstWithContext, object});
+    }
+}
+
+} // namespace clscope::model

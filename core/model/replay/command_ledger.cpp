@@ -1,0 +1,248 @@
+#include "core/model/replay/command_ledger.h"
+
+#include "core/api/opencl.h"
+#include "core/model/details.h"
+
+namespace clscope::model {
+namespace {
+
+using api::CommandKind;
+using session::Word;
+
+bool isInOrder(const Object& queue) {
+    return queue.origin == Origin::Created && (queue.flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+} // namespace
+
+CommandLedger::Window& CommandLedger::windowOf(Word token) {
+    const Word thread = token >> session::tokenCountBits;
+    if (!m_lastWindow || thread != m_lastThread) {
+        m_lastWindow = &m_windows[thread];
+        m_lastThread = thread;
+    }
+    return *m_lastWindow;
+}
+
+CommandLedger::Pending* CommandLedger::pendingOf(Word token) {
+    Window& window = windowOf(token);
+    const Word position = token - window.firstToken;
+    return position < window.commands.size() ? &window.commands[position] : nullptr;
+}
+
+std::deque<CommandLedger::Pending*>* CommandLedger::listOf(ObjectId queue) {
+    if (!queue || m_model[queue].kind != api::ObjectKind::Queue)
+        return nullptr;
+    if (m_model[queue].details >= m_queues.size())
+        m_queues.resize(m_model[queue].details + 1);
+    return &m_queues[m_model[queue].details];
+}
+
+CommandId CommandLedger::byToken(Word token) const {
+    const auto found = m_tokens.find(token);
+    return found == m_tokens.end() ? CommandId() : found->second;
+}
+
+void CommandLedger::enter(OpenCall& call, LaunchId launch) {
+    Command row;
+    row.start = m_model.end;
+    row.call = call.id;
+    row.queue = call.arguments.object(0);
+    row.launch = launch;
+    row.kind = call.arguments.signature().effect.command;
+    call.command = m_model.commands.append(row);
+    if (m_model.recording.sanitize || !m_model.recording.captureLaunch.empty())
+        m_tokens[call.commandToken] = call.command;
+
+    Window& window = windowOf(call.commandToken);
+    for (; !window.commands.empty(); window.commands.pop_front(), ++window.firstToken) {
+        const Pending& oldest = window.commands.front();
+        const Command& command = m_model[oldest.id];
+        if (oldest.queued || command.timing == Timing::Pending || !m_model[command.call].returned)
+            break;
+    }
+    if (window.commands.empty())
+        window.firstToken = call.commandToken;
+    window.commands.push_back({call.command});
+}
+
+template <typename Action>
+void CommandLedger::forEachUsed(const Pending& pending, Action action) {
+    const Command& command = m_model[pending.id];
+    action(command.event);
+    for (const ObjectId memory : pending.memory)
+        action(memory);
+    if (command.launch) {
+        const Launch& launch = m_model[command.launch];
+        for (std::uint32_t i = 0; i < launch.bindingCount; ++i)
+            action(m_model.bindings[launch.firstBinding + i].object);
+        action(launch.kernelObject);
+    }
+    action(command.queue);
+}
+
+void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId event) {
+    Command& command = m_model.commands[call.command];
+    command.status = m_model[call.id].status;
+    command.event = event;
+    Pending* pending = pendingOf(call.commandToken);
+    std::deque<Pending*>* list = listOf(command.queue);
+    if (outcome.status != CL_SUCCESS || !list || !pending || pending->id != call.command)
+        return;
+    command.accepted = true;
+    command.timing = outcome.timed ? Timing::Pending : Timing::NotTaken;
+
+    if (!command.launch) {
+        pending->memory = call.arguments.namedObjects();
+        std::erase_if(pending->memory, [this](ObjectId id) { return !api::isMemory(m_model[id].kind); });
+        noteMapping(call, outcome);
+    }
+    forEachUsed(*pending, [&](ObjectId used) {
+        m_objects.hold(used);
+        if (command.kind != CommandKind::Free)
+            m_objects.touch(used);
+    });
+    if (command.kind == CommandKind::Free && call.arguments.isNull("pfn_free_func"))
+        for (const ObjectId allocation : pending->memory)
+            m_objects.release(allocation, call.id);
+
+    auto place = list->end();
+    while (place != list->begin() && call.command < (*std::prev(place))->id)
+        --place; // Another thread's later call has returned first.
+    list->insert(place, pending);
+    pending->queued = true;
+    if (m_model[call.id].blocking)
+        finishThrough(*pending);
+}
+
+void CommandLedger::noteMapping(const OpenCall& call, const Outcome& outcome) {
+    const CommandKind kind = m_model[call.command].kind;
+    if (kind != CommandKind::Map && kind != CommandKind::Unmap)
+        return;
+    const Arguments& arguments = call.arguments;
+    const bool isSvm = arguments.has("svm_ptr");
+    const ObjectId object = isSvm ? arguments.object("svm_ptr") : arguments.object(1);
+    const Word pointer = isSvm                      ? arguments.number("svm_ptr")
+                         : kind == CommandKind::Map ? outcome.result
+                                                    : arguments.number("mapped_ptr");
+    if (!object)
+        return;
+    if (kind == CommandKind::Map) {
+        m_openMappings.emplace(std::pair(object, pointer), m_model.mappings.size());
+        m_model.mappings.push_back({call.command, {}, object, pointer, arguments.number("map_flags")});
+    } else if (const auto [first, end] = m_openMappings.equal_range({object, pointer}); first != end) {
+        const auto latest = std::prev(end);
+        m_model.mappings[latest->second].unmap = call.command;
+        m_model.unmappings.emplace(call.command, latest->second);
+        m_openMappings.erase(latest);
+    }
+}
+
+void CommandLedger::finish(Pending& pending) {
+    Command& command = m_model.commands[pending.id];
+    if (command.finished)
+        return;
+    command.finished = true;
+    pending.seenOverAt = m_model.end;
+    forEachUsed(pending, [this](ObjectId used) { m_objects.letGo(used); });
+}
+
+/// On an in-order queue, the commands before it are over too.
+void CommandLedger::finishThrough(Pending& pending) {
+    finish(pending);
+    const ObjectId queue = m_model[pending.id].queue;
+    const bool inOrder = isInOrder(m_model[queue]);
+    for (std::deque<Pending*>& list = *listOf(queue); !list.empty(); list.pop_front()) {
+        Pending& oldest = *list.front();
+        if (!m_model[oldest.id].finished && !(inOrder && oldest.id < pending.id))
+            break;
+        finish(oldest);
+        oldest.queued = false;
+    }
+}
+
+void CommandLedger::finishQueue(ObjectId queue, CallId wait) {
+    std::deque<Pending*>* list = listOf(queue);
+    while (list && !list->empty() && m_model[list->front()->id].call < wait)
+        finishThrough(*list->front());
+}
+
+void CommandLedger::finishEvent(ObjectId event) {
+    const CommandId id = commandOf(m_model, event);
+    if (!id || !m_model[id].accepted || m_model[id].finished)
+        return;
+    const std::deque<Pending*>& list = *listOf(m_model[id].queue);
+    if (const auto found = std::ranges::lower_bound(list, id, {}, &Pending::id); found != list.end())
+        finishThrough(**found);
+}
+
+void CommandLedger::end(session::Words words) {
+    session::WordReader reader(words);
+    Pending* pending = pendingOf(reader.next());
+    if (!pending || m_model[pending->id].timing != Timing::Pending)
+        return;
+    Command& command = m_model.commands[pending->id];
+    command.status = static_cast<std::int16_t>(reader.next());
+    command.timing = Timing::NotAvailable;
+    if (command.status != CL_COMPLETE) {
+        std::vector<CommandId>& failed = m_model.failedCommands;
+        failed.insert(std::ranges::upper_bound(failed, pending->id), pending->id);
+        return finish(*pending); // It may have failed with a dependency, before its turn.
+    }
+    if (pending->queued)
+        finishThrough(*pending);
+    place(command, reader, pending->seenOverAt);
+    if (command.measured())
+        addToLane(pending->id, pending->seenOverAt);
+}
+
+/// Puts the device's times on the host's clock. Drivers have no working call for that, but a command is
+/// queued while its enqueue call runs and has ended when the host sees it over. The offset between the clocks
+/// is kept from command to command, and moved as little as those bounds demand, which also follows drift.
+void CommandLedger::place(Command& command, session::WordReader& times, Nanoseconds seenOverAt) {
+    constexpr Word implausible = Word{1} << 50;
+    constexpr Word fakeUpTo = 3; // rusticl answers 0, 1, 2 and 3.
+    const Word queued = times.next(), submitted = queued + times.next(), start = submitted + times.next();
+    const Word duration = times.next();
+    if (start <= fakeUpTo || duration >= implausible)
+        return;
+    const auto since = [start](Word earlier) {
+        return static_cast<Nanoseconds>(earlier != 0 && start - earlier < implausible ? start - earlier : 0);
+    };
+    const Nanoseconds entry = m_model[command.call].start;
+    Nanoseconds hostStart = entry + since(queued);
+    const auto [offset, isFirst] = m_clockOffsets.try_emplace(queueOf(m_model, command.queue).device);
+    if (!isFirst) {
+        const Nanoseconds latest = queued != 0 ? m_model.endOf(command.call) + since(queued) : never;
+        hostStart = std::clamp(static_cast<Nanoseconds>(start + offset->second), hostStart, latest);
+    }
+    hostStart = std::max(std::min(hostStart, seenOverAt - static_cast<Nanoseconds>(duration)), entry);
+    offset->second = static_cast<Word>(hostStart) - start;
+
+    command.timing = Timing::Measured;
+    command.start = hostStart;
+    command.sinceQueued = Span(std::min(since(queued), hostStart - entry));
+    command.sinceSubmitted = Span(std::min(since(submitted), command.sinceQueued.ns()));
+    command.duration = Span(static_cast<Nanoseconds>(duration));
+}
+
+void CommandLedger::addToLane(CommandId id, Nanoseconds seenOverAt) {
+    constexpr std::size_t maxLanes = 64;
+    constexpr Nanoseconds offsetJitter = 20'000;
+    Command& command = m_model.commands[id];
+    std::vector<Column<CommandId>>& lanes = m_model.queues[m_model[command.queue].details].lanes;
+    if (!lanes.empty() && isInOrder(m_model[command.queue])) {
+        // Moving the clocks' offset must not make a command start before the one that it followed has ended.
+        const Nanoseconds overlap = m_model[lanes.front().back()].end() - command.start;
+        if (overlap > 0 && overlap < offsetJitter && command.end() + overlap <= seenOverAt)
+            command.start += overlap;
+    }
+    auto lane = std::ranges::find_if(
+        lanes, [&](const auto& ids) { return m_model[ids.back()].end() <= command.start; });
+    if (lane == lanes.end() && lanes.size() < maxLanes)
+        lane = lanes.emplace(lanes.end());
+    if (lane != lanes.end())
+        lane->append(id);
+}
+
+} // namespace clscope::model

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/model/replay/argument_resolver.h"
+
+#include <deque>
+
+namespace clscope::model {
+
+/// The commands that are not known to be over: what they keep alive, and their times when those come.
+class CommandLedger {
+public:
+    CommandLedger(Model& model, ObjectLedger& objects) : m_model(model), m_objects(objects) {}
+
+    void enter(OpenCall& call, LaunchId launch);
+    void leave(const OpenCall& call, const Outcome& outcome, ObjectId event);
+    /// A CommandEnd record.
+    void end(session::Words words);
+
+    /// The program has waited for every command that was put on the queue before that call.
+    void finishQueue(ObjectId queue, CallId wait);
+    void finishEvent(ObjectId event);
+
+    /// Only in sessions whose records refer to commands that are over.
+    CommandId byToken(session::Word token) const;
+
+private:
+    struct Pending {
+        CommandId id;
+        bool queued = false; ///< Its queue's list still points here.
+        Nanoseconds seenOverAt = never;
+        std::vector<ObjectId> memory;
+    };
+    /// One thread's recent commands, whose tokens count up from `firstToken`.
+    struct Window {
+        session::Word firstToken = 0;
+        std::deque<Pending> commands;
+    };
+
+    Window& windowOf(session::Word token);
+    Pending* pendingOf(session::Word token);
+    std::deque<Pending*>* listOf(ObjectId queue);
+    template <typename Action>
+    void forEachUsed(const Pending& pending, Action action);
+    void finish(Pending& pending);
+    void finishThrough(Pending& pending);
+    void noteMapping(const OpenCall& call, const Outcome& outcome);
+    void place(Command& command, session::WordReader& times, Nanoseconds seenOverAt);
+    void addToLane(CommandId id, Nanoseconds seenOverAt);
+
+    Model& m_model;
+    ObjectLedger& m_objects;
+    std::unordered_map<session::Word, Window> m_windows;
+    Window* m_lastWindow = nullptr;
+    session::Word m_lastThread = 0;
+    std::deque<std::deque<Pending*>> m_queues; ///< By Object::details, in the order of the calls.
+    std::unordered_map<ObjectId, std::uint64_t> m_clockOffsets; ///< Host time minus device time, by device.
+    std::unordered_map<session::Word, CommandId> m_tokens;
+    std::multimap<std::pair<ObjectId, std::uint64_t>, std::size_t> m_openMappings;
+};
+
+} // namespace clscope::model

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/replay/call_replay.h"
+
+/// The records that the layer adds to the calls.
+namespace clscope::model {
+
+/// `call` is the latest call of the thread that wrote the record.
+void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words words);
+void applyViolation(Model& model, CallReplay& replay, session::Words words);
+void applySnapshot(Model& model, CallReplay& replay, session::Words words);
+
+} // namespace clscope::model

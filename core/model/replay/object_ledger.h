@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/model/model.h"
+
+#include <unordered_map>
+
+namespace clscope::model {
+
+/// Buffers, images and pipes are all cl_mem.
+constexpr api::ObjectKind handleKind(api::ObjectKind kind) {
+    return kind == api::ObjectKind::Image || kind == api::ObjectKind::Pipe ? api::ObjectKind::Buffer : kind;
+}
+
+/// Which object each address stands for right now, and who keeps each object alive.
+class ObjectLedger {
+public:
+    explicit ObjectLedger(Model& model) : m_model(model) {}
+
+    /// The latest object of that kind at the address, destroyed or not.
+    ObjectId find(ProcessId process, std::uint64_t address, api::ObjectKind kind) {
+        Addresses& addresses = addressesOf(process, kind);
+        if (address != addresses.lastAddress) {
+            const auto found = addresses.objects.find(address);
+            addresses.last = found == addresses.objects.end() ? ObjectId() : found->second;
+            addresses.lastAddress = address;
+        }
+        return addresses.last;
+    }
+    /// Like find(), but a handle that was never seen becomes a root or unknown object. None for a null
+    /// handle.
+    ObjectId resolve(ProcessId process, CallId call, std::uint64_t address, api::ObjectKind kind);
+    /// The latest SVM allocation that holds the address, destroyed or not.
+    ObjectId findAllocation(ProcessId process, std::uint64_t address);
+
+    /// Takes `address`, `size`, `createdBy`, `parent`, `context`, `flags`, `details`, `kind` and `origin`.
+    ObjectId add(ProcessId process, Object object);
+    void retain(ObjectId id);
+    void release(ObjectId id, CallId call);
+    void hold(ObjectId id) {
+        if (id)
+            ++m_model.objects[id].holders;
+    }
+    void letGo(ObjectId id) {
+        if (id && --m_model.objects[id].holders == 0 && m_model[id].releasedBy)
+            destroy(id);
+    }
+    /// For when the driver shows that it is gone, whatever the model thought.
+    void destroy(ObjectId id);
+    void touch(ObjectId id);
+    void resize(ObjectId id, std::uint64_t size);
+
+private:
+    struct Addresses {
+        std::unordered_map<std::uint64_t, ObjectId> objects;
+        std::uint64_t lastAddress = 0;
+        ObjectId last;
+    };
+    /// Each kind of handle has its own addresses, so a stale buffer does not pass for the event that has its
+    /// memory now.
+    struct ProcessAddresses {
+        std::array<Addresses, api::objectKindCount> handles;
+        std::map<std::uint64_t, ObjectId> allocations;
+    };
+
+    Addresses& addressesOf(ProcessId process, api::ObjectKind kind) {
+        if (process.index() >= m_processes.size()) [[unlikely]]
+            m_processes.resize(process.index() + 1);
+        return m_processes[process.index()].handles[static_cast<std::size_t>(handleKind(kind))];
+    }
+    void addAllocation(ProcessId process, ObjectId id);
+    void count(ObjectId id);
+
+    Model& m_model;
+    std::vector<ProcessAddresses> m_processes;
+    std::array<std::uint32_t, api::objectKindCount> m_numbers{};
+    std::array<std::uint64_t, api::objectKindCount> m_busyLanes{};
+};
+
+} // namespace clscope::model

@@ -1,0 +1,252 @@
+#include "core/model/statistics.h"
+
+#include "core/api/opencl.h"
+#include "core/model/accesses.h"
+#include "core/model/details.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace clscope::model {
+namespace {
+
+using api::CommandKind;
+
+/// Collects a group's commands. Those of one size are a stratum, which is what the layer samples from.
+class TimeTally {
+public:
+    void add(const Command& command, std::pair<std::uint64_t, std::uint64_t> size) {
+        if (!m_last || size != m_lastSize) {
+            m_last = &m_strata[size];
+            m_lastSize = size;
+        }
+        ++m_count;
+        if (command.measured()) {
+            m_durations.push_back(command.duration.ns());
+            m_last->add(command.duration.ns());
+        } else if (command.timing == Timing::NotTaken) {
+            ++m_last->leftOut;
+        }
+    }
+
+    DeviceTimes result() {
+        DeviceTimes times{m_count, m_durations.size()};
+        for (const auto& [size, stratum] : m_strata) {
+            times.total +=
+                stratum.sum + static_cast<Nanoseconds>(stratum.mean() * static_cast<double>(stratum.leftOut));
+            times.estimated |= stratum.leftOut > 0 && !m_durations.empty();
+        }
+        auto from = m_durations.begin();
+        for (const auto& [share, figure] : {std::pair{0.0, &times.min},
+                                            {0.25, &times.lowerQuartile},
+                                            {0.5, &times.median},
+                                            {0.75, &times.upperQuartile},
+                                            {0.99, &times.p99},
+                                            {1.0, &times.max}}) {
+            if (m_durations.empty())
+                break;
+            const auto rank =
+                m_durations.begin() +
+                static_cast<std::ptrdiff_t>(share * static_cast<double>(m_durations.size() - 1) + 0.499);
+            std::nth_element(from, rank, m_durations.end());
+            *figure = *(from = rank);
+        }
+        return times;
+    }
+
+private:
+    struct Stratum {
+        Nanoseconds sum = 0;
+        std::uint64_t measured = 0;
+        std::uint64_t leftOut = 0;
+        // Since the first one was left out. The first launches are always timed, and are often the slowest.
+        Nanoseconds sampleSum = 0;
+        std::uint64_t samples = 0;
+
+        void add(Nanoseconds duration) {
+            sum += duration;
+            ++measured;
+            sampleSum += leftOut > 0 ? duration : 0;
+            samples += leftOut > 0;
+        }
+        double mean() const {
+            return static_cast<double>(samples > 0 ? sampleSum : sum) /
+                   static_cast<double>(samples > 0 ? samples : std::max<std::uint64_t>(measured, 1));
+        }
+    };
+
+    std::uint64_t m_count = 0;
+    std::vector<Nanoseconds> m_durations;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Stratum> m_strata;
+    Stratum* m_last = nullptr;
+    std::pair<std::uint64_t, std::uint64_t> m_lastSize;
+};
+
+auto commandsIn(const Model& model, TimeRange range) {
+    const auto& commands = model.commands;
+    const std::size_t first =
+        commands.partitionPoint([&](const Command& row) { return model[row.call].start < range.from; });
+    const std::size_t end =
+        commands.partitionPoint([&](const Command& row) { return model[row.call].start <= range.to; });
+    return commands.ids() | std::views::take(end) | std::views::drop(first);
+}
+
+std::optional<Nanoseconds> deviceIdleOf(const Model& model) {
+    std::vector<std::pair<Nanoseconds, Nanoseconds>> spans;
+    for (const CommandId id : model.commands.ids()) {
+        const Command& command = model[id];
+        if (command.kind == CommandKind::Marker || command.kind == CommandKind::Barrier || !command.accepted)
+            continue;
+        if (command.measured())
+            spans.emplace_back(command.start, command.end());
+        else if (command.timing != Timing::Pending && command.status == 0)
+            return {};
+    }
+    if (spans.empty())
+        return {};
+    if (!std::ranges::is_sorted(spans))
+        std::ranges::sort(spans);
+    Nanoseconds idle = 0, busyUntil = spans.front().first;
+    for (const auto& [start, end] : spans) {
+        idle += std::max<Nanoseconds>(start - busyUntil, 0);
+        busyUntil = std::max(busyUntil, end);
+    }
+    return idle;
+}
+
+} // namespace
+
+std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range,
+                                               const CommandFilter& keep) {
+    std::map<std::string_view, std::pair<KernelId, TimeTally>> byName;
+    std::vector<TimeTally*> byKernel(model.kernels.size());
+    for (const CommandId id : commandsIn(model, range)) {
+        const Command& command = model[id];
+        if (!command.launch || !command.accepted || (keep && !keep(id)))
+            continue;
+        const Launch& launch = model[command.launch];
+        TimeTally*& tally = byKernel[launch.kernel.index()];
+        if (!tally)
+            tally = &byName.try_emplace(model[launch.kernel].name, launch.kernel, TimeTally())
+                         .first->second.second;
+        tally->add(command, {launch.workItems, launch.groupItems});
+    }
+    std::vector<KernelStatistics> statistics;
+    statistics.reserve(byName.size());
+    for (auto& [name, entry] : byName)
+        statistics.push_back({std::string(name), entry.first, entry.second.result()});
+    std::ranges::stable_sort(statistics, std::greater(),
+                             [](const KernelStatistics& row) { return row.times.total; });
+    return statistics;
+}
+
+std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange range,
+                                                   const CommandFilter& keep) {
+    struct Totals {
+        TimeTally tally;
+        std::uint64_t bytes = 0;
+        double measuredBytes = 0;
+        double measuredTime = 0;
+    };
+    std::map<CommandKind, Totals> byKind;
+    for (const CommandId id : commandsIn(model, range)) {
+        const Command& command = model[id];
+        if (command.kind < CommandKind::Read || command.kind > CommandKind::Unmap || !command.accepted ||
+            (keep && !keep(id)))
+            continue;
+        Totals& totals = byKind[command.kind];
+        const std::uint64_t bytes = transferBytes(model, id);
+        totals.tally.add(command, {bytes, 0});
+        totals.bytes += bytes;
+        if (command.measured()) {
+            totals.measuredBytes += static_cast<double>(bytes);
+            totals.measuredTime += static_cast<double>(command.duration.ns());
+        }
+    }
+    std::vector<TransferStatistics> statistics;
+    statistics.reserve(byKind.size());
+    for (auto& [kind, totals] : byKind)
+        statistics.push_back({kind, totals.bytes,
+                              totals.measuredTime > 0 ? totals.measuredBytes * 1e9 / totals.measuredTime : 0,
+                              totals.tally.result()});
+    return statistics;
+}
+
+std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range) {
+    std::map<std::pair<int, api::Function>, ErrorCount> counts;
+    const auto add = [&](CallId call, int code) {
+        const api::Function function = model[call].function;
+        if (range.contains(model[call].start))
+            ++counts.try_emplace({code, function}, ErrorCount{code, function, 0, call}).first->second.count;
+    };
+    for (const CallId call : model.failedCalls)
+        add(call, model[call].status);
+    for (const CommandId command : model.failedCommands)
+        add(model[command].call, model[command].status);
+    std::vector<ErrorCount> errors;
+    std::ranges::copy(counts | std::views::values, std::back_inserter(errors));
+    std::ranges::stable_sort(errors, std::greater(), &ErrorCount::count);
+    return errors;
+}
+
+TimeBreakdown timeBreakdown(const Model& model) {
+    TimeBreakdown breakdown{
+        .wall = model.end, .hostWaiting = model.blockedTime, .deviceIdle = deviceIdleOf(model)};
+    const auto add = [&breakdown](Nanoseconds& sum, const DeviceTimes& times) {
+        sum += times.total;
+        breakdown.deviceTimesKnown |= times.measured > 0;
+        breakdown.estimated |= times.estimated;
+    };
+    for (const KernelStatistics& kernel : kernelStatistics(model))
+        add(breakdown.kernels, kernel.times);
+    for (const TransferStatistics& transfer : transferStatistics(model))
+        add(breakdown.transfers, transfer.times);
+    for (const api::Function function :
+         {api::Function::clBuildProgram, api::Function::clCompileProgram, api::Function::clLinkProgram})
+        breakdown.builds += model.timeByFunction[static_cast<std::size_t>(function)];
+    for (const ThreadId thread : model.threads.ids())
+        for (const CallId call : model[thread].inProgress)
+            breakdown.hostWaiting += model[call].blocking ? model.endOf(call) - model[call].start : 0;
+    return breakdown;
+}
+
+std::string describeTracingCost(const Model& model) {
+    if (!model.ending || model.callCount == 0)
+        return {};
+    Nanoseconds waited = 0;
+    for (const Stall& stall : model.stalls)
+        waited += stall.duration;
+    std::string text =
+        fmt::format("Tracing took an estimated {} of the {} run",
+                    formatDuration(model.ending->estimatedOverhead), formatDuration(model.end));
+    if (waited > 0)
+        text += fmt::format(", and the program waited {} for the recorder", formatDuration(waited));
+    text += model.recording.sanitize ? ", not counting --sanitize." : ".";
+
+    // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
+    constexpr Nanoseconds gpuEventCost = 9'000;
+    constexpr std::uint64_t manyCommands = 1'000;
+    Nanoseconds eventCost = 0;
+    std::uint64_t addedEvents = 0;
+    ObjectId queue;
+    bool onGpu = false;
+    for (const CommandId id : model.commands.ids()) {
+        const Command& command = model[id];
+        if (!command.measured() || command.event)
+            continue;
+        if (std::exchange(queue, command.queue) != command.queue)
+            onGpu = deviceOf(model, queueOf(model, queue).device).number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+        ++addedEvents;
+        eventCost += onGpu ? gpuEventCost : 0;
+    }
+    if (model.recording.deviceTiming == session::DeviceTiming::All && addedEvents >= manyCommands &&
+        eventCost * 10 > model.end)
+        text += fmt::format(
+            " Timing all {} may have cost up to {} more inside the driver: --device-timing sampled "
+            "avoids most of that.",
+            counted(addedEvents, "command"), formatDuration(std::min(eventCost, model.end)));
+    return text;
+}
+
+} // namespace clscope::model
