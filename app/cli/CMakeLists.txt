@@ -2,6 +2,8 @@ clscope_folder_sources(sources)
 add_executable(clscope ${sources})
 target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_base
+    clscope_model
+    clscope_record
     clscope_devices
 )
 # Nothing here is hot, and optimising CLI11's templates would double the time of a build.

@@ -1,0 +1,43 @@
+#include "app/cli/record_options.h"
+
+namespace clscope::cli {
+namespace {
+
+template <typename Choice>
+void addChoice(CLI::App& app, const std::string& flag, Choice& value,
+               const std::map<std::string, Choice>& choices, const std::string& description) {
+    const auto set = [&value, choices](const std::string& name) { value = choices.at(name); };
+    app.add_option_function<std::string>(flag, set, description)->check(CLI::IsMember(choices));
+}
+
+} // namespace
+
+void addRecordOptions(CLI::App& app, record::Options& options) {
+    using session::DeviceTiming;
+    using session::Stacks;
+    const auto setOutput = [&options](const std::string& path) { options.output = path; };
+    app.add_option_function<std::string>("-o,--output", setOutput, "The session to write")->type_name("FILE");
+    const auto positive = [](const std::string& text) {
+        return std::strtod(text.c_str(), nullptr) > 0 ? ""
+                                                      : "'" + text + "' is not a number of seconds above 0";
+    };
+    app.add_option("--timeout", options.timeoutSeconds,
+                   "End the program after this long, and keep the session")
+        ->type_name("SECONDS")
+        ->check(positive);
+    app.add_flag("--sanitize", options.sanitize,
+                 "Also catch overruns and stale handles, at some cost in speed");
+    addChoice(app, "--stacks", options.stacks,
+              {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},
+              "Which calls get a stack");
+    addChoice(app, "--device-timing", options.deviceTiming,
+              {{"all", DeviceTiming::All}, {"sampled", DeviceTiming::Sampled}, {"off", DeviceTiming::Off}},
+              "Which commands get device times (default: all)");
+    app.add_option("--capture-launch", options.captureLaunch,
+                   "Keep one launch's buffers, for clscope extract")
+        ->type_name("KERNEL[:NTH]");
+    app.add_option("PROGRAM", options.command, "The program and its arguments, after --")->required();
+    app.positionals_at_end();
+}
+
+} // namespace clscope::cli

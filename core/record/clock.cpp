@@ -1,0 +1,58 @@
+#include "core/record/clock.h"
+
+#include "core/capture/shared_memory.h"
+
+#include <fstream>
+
+namespace clscope::record {
+
+bool hasSteadyCycleCounter() {
+    // Linux drops the counter from this list when it finds it unsteady. A sandbox may have no list, only the
+    // flag.
+    std::string line;
+    if (std::getline(std::ifstream("/sys/devices/system/clocksource/clocksource0/available_clocksource"),
+                     line))
+        return (' ' + line + ' ').find(" tsc ") != std::string::npos;
+    for (std::ifstream processors("/proc/cpuinfo"); std::getline(processors, line);)
+        if (line.starts_with("flags"))
+            return line.find(" constant_tsc") != std::string::npos;
+    return false;
+}
+
+Clock::Clock(bool useCycleCounter)
+    : m_useCycleCounter(useCycleCounter), m_origin(readBoth()), m_passStart{m_origin.ticks},
+      m_passEnd{m_origin.ticks} {}
+
+std::uint64_t Clock::ticksNow() const {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    const std::uint64_t ticks = capture::readTicks(m_useCycleCounter);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    return ticks;
+}
+
+Clock::Reading Clock::readBoth() const {
+    // The tightest of a few tries, since the thread can be interrupted between the two clocks.
+    Reading best;
+    std::uint64_t tightest = ~std::uint64_t{0};
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const std::uint64_t before = ticksNow();
+        const Nanoseconds time = capture::monotonicNow();
+        const std::uint64_t gap = ticksNow() - before;
+        if (gap < tightest) {
+            tightest = gap;
+            best = {before + gap / 2, time};
+        }
+    }
+    return best;
+}
+
+std::uint64_t Clock::advance() {
+    const Reading now = readBoth();
+    m_rate = static_cast<double>(now.time - m_origin.time) / static_cast<double>(now.ticks - m_origin.ticks);
+    m_passStart = m_passEnd;
+    const std::uint64_t end = ticksNow();
+    m_passEnd = {end, timeOf(end)};
+    return end;
+}
+
+} // namespace clscope::record

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/units.h"
+
+namespace clscope::record {
+
+/// Whether the processor's cycle counter runs at one rate, and agrees between cores.
+bool hasSteadyCycleCounter();
+
+/// Turns the layer's ticks into session time. The rate is measured against the system clock over the whole
+/// session so far, and each pass goes on from where the last one ended, so times never jump.
+class Clock {
+public:
+    explicit Clock(bool useCycleCounter);
+
+    /// Starts a pass, whose end it returns in ticks.
+    std::uint64_t advance();
+    std::uint64_t ticksNow() const;
+
+    Nanoseconds timeOf(std::uint64_t ticks) const {
+        return m_passStart.time + durationOf(static_cast<std::int64_t>(ticks - m_passStart.ticks));
+    }
+    Nanoseconds durationOf(std::int64_t ticks) const {
+        return static_cast<Nanoseconds>(static_cast<double>(ticks) * m_rate);
+    }
+    Nanoseconds latest() const { return m_passEnd.time; }
+
+private:
+    struct Reading {
+        std::uint64_t ticks = 0;
+        Nanoseconds time = 0;
+    };
+    Reading readBoth() const;
+
+    bool m_useCycleCounter;
+    Reading m_origin;
+    Reading m_passStart;
+    Reading m_passEnd;
+    double m_rate = 1;
+};
+
+} // namespace clscope::record

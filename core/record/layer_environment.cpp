@@ -1,0 +1,207 @@
+#include "core/record/layer_environment.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/installation.h"
+#include "core/capture/shared_memory.h"
+#include "core/record/process_status.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <gelf.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+
+namespace clscope::record {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::array loaderNames{"libOpenCL.so.1", "libOpenCL.so"};
+
+std::vector<std::string> splitList(const std::string& list) {
+    std::vector<std::string> entries;
+    std::istringstream text(list);
+    for (std::string entry; std::getline(text, entry, ':');)
+        entries.push_back(entry);
+    return entries;
+}
+
+bool isFile(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+/// A loader that supports layers has the name of their variable in it.
+bool supportsLayers(const fs::path& loader) {
+    try {
+        return readFile(loader, 64 << 20).find("OPENCL_LAYERS") != std::string::npos;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+/// The file that the dynamic linker picks for this name; empty if there is none.
+fs::path libraryNamed(const char* name) {
+    void* library = dlopen(name, RTLD_LAZY);
+    link_map* loaded = nullptr;
+    return library && dlinfo(library, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name : "";
+}
+
+fs::path findProgram(const std::string& name) {
+    const char* folders = std::getenv("PATH");
+    if (folders && name.find('/') == std::string::npos)
+        for (const fs::path folder : splitList(folders))
+            if (isFile(folder / name))
+                return folder / name;
+    return name;
+}
+
+/// The folders in a program's RPATH or RUNPATH, where CMake puts the toolkit's when it links against it.
+std::vector<std::string> runPathOf(const fs::path& program) {
+    std::string list;
+    const int file = isFile(program) ? open(program.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+    elf_version(EV_CURRENT);
+    Elf* elf = elf_begin(file, ELF_C_READ_MMAP, nullptr);
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header{};
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+            continue;
+        GElf_Dyn entry{};
+        for (int i = 0; gelf_getdyn(elf_getdata(section, nullptr), i, &entry); ++i)
+            if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
+                if (const char* text = elf_strptr(elf, header.sh_link, entry.d_un.d_val))
+                    list = text;
+    }
+    elf_end(elf);
+    close(file);
+    std::vector<std::string> folders = splitList(list);
+    for (std::string& folder : folders)
+        if (constexpr std::string_view origin = "$ORIGIN"; folder.starts_with(origin))
+            folder.replace(0, origin.size(), fs::canonical(program).parent_path());
+    return folders;
+}
+
+bool mayLoadLoaderWithoutLayers(const std::string& program) {
+    std::vector<fs::path> loaders{libraryNamed(loaderNames[0]), libraryNamed(loaderNames[1])};
+    for (const fs::path folder : runPathOf(findProgram(program)))
+        loaders.push_back(folder / loaderNames[0]);
+    return std::ranges::any_of(loaders,
+                               [](const fs::path& path) { return isFile(path) && !supportsLayers(path); });
+}
+
+fs::path findLoaderWithLayers() {
+    const std::array<fs::path, 6> folders{libraryNamed(loaderNames[0]).parent_path(),
+                                          "/usr/lib/x86_64-linux-gnu",
+                                          "/usr/lib/aarch64-linux-gnu",
+                                          "/usr/lib64",
+                                          "/usr/lib",
+                                          "/usr/local/lib"};
+    for (const fs::path& folder : folders)
+        if (supportsLayers(folder / loaderNames[0]))
+            return fs::absolute(folder / loaderNames[0]);
+    return {};
+}
+
+} // namespace
+
+LayerEnvironment::LayerEnvironment(const std::string& program, const std::string& memoryPath) {
+    const fs::path layer = installation::layer();
+    if (!isFile(layer))
+        throw Error(fmt::format("the capture layer is missing: {}", layer.string()));
+    if (layer.string().find(':') != std::string::npos)
+        throw Error(
+            fmt::format("the OpenCL loader can't load a layer with a colon in its path: {}", layer.string()));
+    for (char** variable = environ; *variable; ++variable)
+        if (const char* equals = std::strchr(*variable, '='))
+            m_variables.emplace(std::string(*variable, equals - *variable), equals + 1);
+
+    // Last is nearest the program, so the session has its calls and not another layer's.
+    std::string layers;
+    for (const fs::path other : splitList(m_variables["OPENCL_LAYERS"]))
+        if (!other.empty() && other.filename() != layer.filename())
+            layers += other.string() + ':';
+    m_variables["OPENCL_LAYERS"] = m_variables[capture::layersVariable] = layers + layer.string();
+    m_variables[capture::memoryVariable] = memoryPath;
+
+    if (mayLoadLoaderWithoutLayers(program))
+        if (const fs::path loader = findLoaderWithLayers(); !loader.empty())
+            substitute(loader);
+}
+
+LayerEnvironment::~LayerEnvironment() {
+    std::error_code ignored;
+    fs::remove_all(m_links, ignored);
+}
+
+void LayerEnvironment::substitute(const fs::path& loader) {
+    // Preloading wins over an RPATH. The links are for Java's bindings, which open the name without a
+    // version.
+    prepend("LD_PRELOAD", loader);
+    prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    std::string folder = fs::temp_directory_path() / "clscope-loader-XXXXXX";
+    if (!mkdtemp(folder.data()))
+        return;
+    m_links = folder;
+    for (const char* name : loaderNames)
+        fs::create_symlink(loader, m_links / name);
+    prepend("LD_LIBRARY_PATH", folder);
+}
+
+void LayerEnvironment::prepend(const std::string& name, const std::string& entry) {
+    std::string& list = m_variables[name];
+    list = list.empty() ? entry : entry + ':' + list;
+}
+
+std::vector<std::string> LayerEnvironment::variables() const {
+    std::vector<std::string> entries;
+    entries.reserve(m_variables.size());
+    for (const auto& [name, value] : m_variables)
+        entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
+}
+
+void LoaderSighting::look(const std::vector<pid_t>& processes) {
+    const fs::path layer = installation::layer().filename();
+    for (const pid_t process : processes)
+        for (const fs::path file : mappedFiles(process)) {
+            const std::string name = file.filename();
+            m_layerLoaded |= name == layer;
+            if (name.starts_with("liboclgrind-rt.") || (name.starts_with("libOpenCL") && m_library.empty()))
+                m_library = file;
+        }
+}
+
+std::string LoaderSighting::explainSilence() const {
+    const fs::path library = m_library.empty() ? libraryNamed(loaderNames[0]) : fs::path(m_library);
+    if (library.filename().string().starts_with("liboclgrind"))
+        return "The oclgrind wrapper bypasses the OpenCL loader. Use Oclgrind as a driver instead: set "
+               "OCL_ICD_VENDORS to its liboclgrind-rt-icd.so.";
+    if (!library.empty() && !supportsLayers(library) &&
+        (!m_library.empty() || findLoaderWithLayers().empty()))
+        return fmt::format(
+            "The OpenCL loader {} has no layer support. Put one that has (ocl-icd 2.3 or later; "
+            "Debian's ocl-icd-libopencl1) in LD_PRELOAD.",
+            library.string());
+    if (m_layerLoaded)
+        return "The layer was loaded but could not reach the recorder. The program must run as the same "
+               "user, and "
+               "see the recorder in /proc: run clscope inside the same sudo or container.";
+    std::error_code ignored;
+    if (!std::getenv("OCL_ICD_VENDORS") && !std::getenv("OCL_ICD_FILENAMES") &&
+        fs::directory_iterator("/etc/OpenCL/vendors", ignored) == fs::directory_iterator())
+        return "No OpenCL driver is installed, so the loader answers by itself. `clscope devices` says what "
+               "to "
+               "install.";
+    return "No OpenCL call reached the loader. Either the program made none, or it found no platform, is "
+           "linked "
+           "straight to a driver, or was started with a cleared environment (sudo, env -i, a container): "
+           "then run "
+           "clscope inside that.";
+}
+
+} // namespace clscope::record

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <vector>
+
+namespace clscope::record {
+
+/// The environment that gets the layer into a program. Where the program would load an ICD loader without
+/// layer support, such as the CUDA toolkit's, the system's own loader is put in its place.
+class LayerEnvironment {
+public:
+    LayerEnvironment(const std::string& program, const std::string& memoryPath);
+    LayerEnvironment(const LayerEnvironment&) = delete;
+    LayerEnvironment& operator=(const LayerEnvironment&) = delete;
+    ~LayerEnvironment();
+
+    std::vector<std::string> variables() const; ///< NAME=VALUE
+
+private:
+    void prepend(const std::string& name, const std::string& entry);
+    void substitute(const std::filesystem::path& loader);
+
+    std::map<std::string, std::string> m_variables;
+    std::filesystem::path m_links;
+};
+
+/// Notes which OpenCL library a program loads while it has made no call, to say why if it never does.
+class LoaderSighting {
+public:
+    void look(const std::vector<pid_t>& processes);
+    std::string explainSilence() const;
+
+private:
+    std::string m_library;
+    bool m_layerLoaded = false;
+};
+
+} // namespace clscope::record

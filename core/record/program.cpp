@@ -1,0 +1,140 @@
+#include "core/record/program.h"
+
+#include "core/base/error.h"
+#include "core/capture/shared_memory.h"
+#include "core/record/process_status.h"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace clscope::record {
+namespace {
+
+constexpr Nanoseconds gracePeriod = 1'000'000'000;
+constexpr std::array handledSignals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD, SIGXFSZ};
+
+std::atomic<std::atomic<std::uint32_t>*> signalDoorbell;
+std::atomic<bool> stopRequested;
+std::atomic<int> interrupts;
+std::atomic<int> signalToForward;
+std::array<struct sigaction, handledSignals.size()> previousActions;
+
+void onSignal(int signal, siginfo_t* details, void* /*context*/) {
+    if (signal == SIGTERM || signal == SIGHUP)
+        stopRequested = true;
+    if (signal == SIGINT || signal == SIGQUIT) {
+        ++interrupts;
+        if (details->si_code != SI_KERNEL) // A terminal has sent it to the program too.
+            signalToForward = signal;
+    }
+    signalDoorbell.load()->store(1);
+}
+
+/// Handlers, unlike ignored signals, are not inherited. What was ignored already, as under nohup, stays so.
+void takeSignals() {
+    struct sigaction action{};
+    action.sa_sigaction = onSignal;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    for (std::size_t i = 0; i < handledSignals.size(); ++i) {
+        sigaction(handledSignals[i], nullptr, &previousActions[i]);
+        if (previousActions[i].sa_handler != SIG_IGN || handledSignals[i] == SIGCHLD)
+            sigaction(handledSignals[i], &action, nullptr);
+    }
+}
+
+void restoreSignals() {
+    for (std::size_t i = 0; i < handledSignals.size(); ++i)
+        sigaction(handledSignals[i], &previousActions[i], nullptr);
+}
+
+std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1);
+    for (std::size_t i = 0; i < strings.size(); ++i)
+        pointers[i] = const_cast<char*>(strings[i].c_str());
+    return pointers;
+}
+
+} // namespace
+
+Program::Program(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                 double timeoutSeconds, std::atomic<std::uint32_t>& doorbell) {
+    signalDoorbell = &doorbell;
+    takeSignals();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (const int problem = posix_spawnp(&m_process, command.front().c_str(), nullptr, nullptr,
+                                         pointersTo(command).data(), pointersTo(environment).data())) {
+        restoreSignals();
+        const bool isHere =
+            command.front().find('/') == std::string::npos && access(command.front().c_str(), X_OK) == 0;
+        throw Error(fmt::format(
+            "cannot run {}: {}{}", command.front(), std::strerror(problem),
+            isHere ? fmt::format("; for the one in this folder, write ./{}", command.front()) : ""));
+    }
+    if (timeoutSeconds > 0)
+        m_timeoutAt = capture::monotonicNow() + static_cast<Nanoseconds>(std::min(timeoutSeconds, 1e9) * 1e9);
+}
+
+Program::~Program() {
+    if (m_killAt)
+        signalAll(SIGKILL); // Whatever ignored the request to stop.
+    restoreSignals();
+}
+
+bool Program::supervise() {
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+        m_statuses[ended] = status;
+
+    const Nanoseconds now = capture::monotonicNow();
+    if (interrupts > 0 && m_stopCause == session::StopCause::None)
+        m_stopCause = session::StopCause::Interrupt;
+    if (const int signal = signalToForward.exchange(0))
+        signalAll(signal);
+    // A program may handle one Ctrl+C in its own way. One that hangs in the driver needs the second.
+    if (stopRequested || interrupts > 1)
+        stop(session::StopCause::Interrupt);
+    else if (m_timeoutAt && now >= *m_timeoutAt)
+        stop(session::StopCause::Timeout);
+    if (m_killAt && now >= *m_killAt)
+        signalAll(SIGKILL);
+    return m_statuses.contains(m_process);
+}
+
+void Program::stop(session::StopCause cause) {
+    if (m_killAt)
+        return;
+    m_stopCause = cause;
+    m_killAt = capture::monotonicNow() + gracePeriod;
+    signalAll(SIGTERM);
+}
+
+void Program::signalAll(int signal) const {
+    for (const pid_t process : descendants())
+        kill(process, signal);
+}
+
+std::optional<int> Program::statusOf(pid_t process) const {
+    const auto found = m_statuses.find(process);
+    return found == m_statuses.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<pid_t> Program::descendants() const {
+    return descendantsOf(getpid());
+}
+
+session::Ending Program::ending() const {
+    const int status = m_statuses.at(m_process);
+    session::Ending ending{.stopCause = m_stopCause};
+    if (WIFSIGNALED(status))
+        ending.signal = WTERMSIG(status);
+    else
+        ending.exitCode = WEXITSTATUS(status);
+    return ending;
+}
+
+} // namespace clscope::record

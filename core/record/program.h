@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/session/description.h"
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <map>
+
+namespace clscope::record {
+
+/// The recorded program and its descendants: starting them, stopping them, and learning how they ended.
+class Program {
+public:
+    /// Throws Error when it can't be started. `doorbell` is set when a signal needs supervise() to run.
+    Program(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+            double timeoutSeconds, std::atomic<std::uint32_t>& doorbell);
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    ~Program();
+
+    /// Collects ended children, and acts on signals and the timeout. True once the program itself has ended.
+    bool supervise();
+
+    /// The wait status of a process that has ended as the recorder's child. Orphans become its children.
+    std::optional<int> statusOf(pid_t process) const;
+    std::vector<pid_t> descendants() const;
+    session::Ending ending() const;
+
+private:
+    void stop(session::StopCause cause);
+    void signalAll(int signal) const;
+
+    pid_t m_process = 0;
+    std::map<pid_t, int> m_statuses;
+    std::optional<Nanoseconds> m_timeoutAt;
+    std::optional<Nanoseconds> m_killAt;
+    session::StopCause m_stopCause = session::StopCause::None;
+};
+
+} // namespace clscope::record

@@ -1,0 +1,131 @@
+#include "core/record/recorder.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/installation.h"
+#include "core/record/drain.h"
+#include "core/record/layer_environment.h"
+#include "core/record/program.h"
+#include "core/record/shared_region.h"
+#include "core/session/description_json.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace clscope::record {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr Nanoseconds passInterval = 10'000'000;
+constexpr Nanoseconds chunkInterval = 50'000'000;
+constexpr int timedOutStatus = 124;
+
+capture::Settings settingsFor(const Options& options) {
+    capture::Settings settings{hasSteadyCycleCounter(), options.sanitize, options.stacks,
+                               options.deviceTiming};
+    if (options.captureLaunch.empty())
+        return settings;
+    const std::string_view text = options.captureLaunch;
+    const std::string_view name = text.substr(0, text.find(':'));
+    const std::string_view nth = name == text ? "1" : text.substr(name.size() + 1);
+    const char* end = std::from_chars(nth.data(), nth.data() + nth.size(), settings.captureNth).ptr;
+    if (name.empty() || name.size() >= settings.captureKernel.size() || end != nth.data() + nth.size() ||
+        settings.captureNth == 0)
+        throw Error(
+            fmt::format("--capture-launch takes KERNEL or KERNEL:NTH, counting from 1, not '{}'", text));
+    name.copy(settings.captureKernel.data(), name.size());
+    return settings;
+}
+
+fs::path freeNameFor(const fs::path& program) {
+    const std::string stem = program.filename().string();
+    fs::path name = stem + ".clscope";
+    for (int number = 2; fs::exists(name); ++number)
+        name = fmt::format("{}-{}.clscope", stem, number);
+    return name;
+}
+
+session::Recording recordingOf(const Options& options) {
+    std::error_code ignored;
+    return {.command = options.command,
+            .folder = fs::current_path(ignored).string(),
+            .startedAt = std::time(nullptr),
+            .version = std::string(installation::version()),
+            .sanitize = options.sanitize,
+            .stacks = options.stacks,
+            .deviceTiming = options.deviceTiming,
+            .captureLaunch = options.captureLaunch};
+}
+
+/// Drains until the program has ended, and with it every process that it left using OpenCL.
+void follow(Program& program, capture::SharedMemory& shared, Clock& clock, session::Writer& writer) {
+    ProcessWatch processes(program, writer);
+    Drain drain(shared, clock, processes, writer);
+    LoaderSighting sighting;
+    for (Nanoseconds nextChunk = 0;; shared.waitForDoorbell(passInterval)) {
+        // What has ended is found before draining, so that all its records are in this pass.
+        const bool ended = program.supervise();
+        processes.look(clock.latest(), ended);
+        drain.pass();
+        if (ended && !processes.anyRunning())
+            break;
+        if (clock.latest() >= nextChunk) {
+            if (!processes.anySeen())
+                sighting.look(program.descendants());
+            writer.add({.kind = session::Kind::Tick, .time = clock.latest()});
+            writer.flush();
+            nextChunk = clock.latest() + chunkInterval;
+        }
+    }
+    drain.finish();
+
+    session::Ending ending = program.ending();
+    ending.droppedCalls = shared.droppedCalls;
+    ending.estimatedOverhead = drain.overhead();
+    if (!processes.anySeen())
+        ending.whyEmpty = sighting.explainSilence();
+    writer.add({.kind = session::Kind::Ending, .time = clock.latest()}, toJson(ending));
+    writer.sync();
+}
+
+} // namespace
+
+Result run(const Options& options) {
+    if (options.command.empty())
+        throw Error("no program to record; give one after --");
+    Result result{.session = options.output.empty() ? freeNameFor(options.command.front()) : options.output};
+    const capture::Settings settings = settingsFor(options);
+    DraftFile draft(result.session);
+    // A session holds sources and data.
+    fs::permissions(draft.path(), fs::perms::owner_read | fs::perms::owner_write);
+
+    SharedRegion region(settings);
+    const LayerEnvironment environment(options.command.front(), region.path());
+    Clock clock(settings.useCycleCounter);
+    Program program(options.command, environment.variables(), options.timeoutSeconds,
+                    region.memory().doorbell);
+    try {
+        session::Writer writer(
+            draft.path()); // After the program has started, so that it inherits no descriptor.
+        writer.add({.kind = session::Kind::Recording}, toJson(recordingOf(options)));
+        writer.sync();
+        draft.commit();
+        follow(program, region.memory(), clock, writer);
+    } catch (const Error& error) {
+        fmt::print(stderr, "clscope: {}; the recording stops here, and the program goes on\n", error.what());
+        result.written = false;
+        region.stopReading();
+        while (!program.supervise())
+            region.memory().waitForDoorbell(passInterval);
+    }
+
+    const session::Ending ending = program.ending();
+    result.exitStatus = ending.stopCause == session::StopCause::Timeout ? timedOutStatus
+                        : ending.signal                                 ? 128 + *ending.signal
+                                                                        : *ending.exitCode;
+    return result;
+}
+
+} // namespace clscope::record

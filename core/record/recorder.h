@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/session/description.h"
+
+#include <filesystem>
+
+namespace clscope::record {
+
+struct Options {
+    std::vector<std::string> command;
+    std::filesystem::path output; ///< Empty for PROGRAM.clscope, or the first free name like it.
+    double timeoutSeconds = 0;    ///< Zero for none.
+    bool sanitize = false;
+    session::Stacks stacks = session::Stacks::Default;
+    session::DeviceTiming deviceTiming = session::DeviceTiming::All;
+    std::string captureLaunch; ///< KERNEL[:NTH], or empty.
+};
+
+struct Result {
+    int exitStatus = 0; ///< The program's; 128 + its signal; 124 after the timeout.
+    std::filesystem::path session;
+    bool written = true; ///< False when the recording had to stop, which has been said on standard error.
+};
+
+/// Runs the command with the layer in it, and writes the session until it has ended. Throws Error when it
+/// can't be started, and then leaves any old file alone.
+///
+/// It takes over the process's signals and children, so anything but the command line runs `clscope record`.
+Result run(const Options& options);
+
+} // namespace clscope::record
