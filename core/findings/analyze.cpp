@@ -31,7 +31,7 @@ Analysis analyze(const Model& model, const Policy& policy) {
                                findUnusedBuffers,
                                findRepeatedBuilds,
                                findTinyWorkGroups};
-    Inspection inspection(model, policy.suppressions);
+    Inspection inspection(model, policy);
     for (const auto rule : rules)
         rule(inspection);
     if (policy.maxMemory)

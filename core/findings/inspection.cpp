@@ -4,9 +4,8 @@
 
 namespace clscope::findings {
 
-Inspection::Inspection(const Model& inspected, const Suppressions& suppressions)
-    : model(inspected), m_suppressions(suppressions), m_claimed(model.calls.size()),
-      m_placeOfStack(model.stacks.size()) {
+Inspection::Inspection(const Model& inspected, const Policy& policy)
+    : model(inspected), m_policy(policy), m_claimed(model.calls.size()), m_placeOfStack(model.stacks.size()) {
     for (const ProcessId id : model.processes.ids())
         m_unseenCommands.push_back(
             std::ranges::any_of(model[id].untracedExtensions,
@@ -45,7 +44,9 @@ Site Inspection::siteOf(CallId call) {
         return Site{0};
     const model::Call& row = model[call];
     const std::uint64_t place = row.stack ? placeOf(row.stack) : 0;
-    return Site{place << 8 | static_cast<std::uint64_t>(row.function)};
+    const std::uint64_t early =
+        call < m_policy.since ? 1 : 0; // So that later repeats start a finding of their own.
+    return Site{place << 9 | early << 8 | static_cast<std::uint64_t>(row.function)};
 }
 
 std::uint32_t Inspection::placeOf(model::StackId id) {
@@ -60,7 +61,7 @@ std::uint32_t Inspection::placeOf(model::StackId id) {
                                  : fmt::format("{}:{}", frame.file, frame.line);
     }
     // Suppressing one caller of a shared function must not hide the others behind the same site.
-    for (const std::size_t line : m_suppressions.linesMatching(stack.frames))
+    for (const std::size_t line : m_policy.suppressions.linesMatching(stack.frames))
         key += fmt::format(" {}", line);
     place = m_places.try_emplace(key, m_places.size() + 1).first->second;
     return place;
@@ -92,12 +93,12 @@ Analysis Inspection::conclude() && {
     Analysis analysis;
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
         for (Finding& finding : m_findings) {
-            if (finding.severity != severity)
+            if (finding.severity != severity || finding.call < m_policy.since)
                 continue;
             std::span<const model::Frame> frames;
             if (finding.call && model[finding.call].stack)
                 frames = model[model[finding.call].stack].frames;
-            if (m_suppressions.hides(finding.rule, frames))
+            if (m_policy.suppressions.hides(finding.rule, frames))
                 ++analysis.suppressed;
             else
                 analysis.findings.push_back(std::move(finding));

@@ -21,7 +21,7 @@ enum class Site : std::uint64_t {};
 /// One run of the rules over a model: what they have found so far, and what several of them need.
 class Inspection {
 public:
-    Inspection(const Model& inspected, const Suppressions& suppressions);
+    Inspection(const Model& inspected, const Policy& policy);
     ~Inspection();
 
     const Model& model;
@@ -53,7 +53,7 @@ private:
 
     std::uint32_t placeOf(model::StackId stack);
 
-    const Suppressions& m_suppressions;
+    const Policy& m_policy;
     std::deque<Finding> m_findings;
     std::map<Key, Finding*> m_bySite;
     std::vector<bool> m_claimed;

@@ -9,6 +9,7 @@ namespace clscope::findings {
 struct Policy {
     Suppressions suppressions;
     std::optional<std::uint64_t> maxMemory; ///< Of peak requested bytes.
+    model::CallId since{0};                 ///< Findings at earlier calls are left out.
 };
 
 struct Analysis {
