@@ -173,11 +173,12 @@ std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange
     return statistics;
 }
 
-std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range) {
+std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range,
+                                    const std::function<bool(CallId)>& keep) {
     std::map<std::pair<int, api::Function>, ErrorCount> counts;
     const auto add = [&](CallId call, int code) {
         const api::Function function = model[call].function;
-        if (range.contains(model[call].start))
+        if (range.contains(model[call].start) && (!keep || keep(call)))
             ++counts.try_emplace({code, function}, ErrorCount{code, function, 0, call}).first->second.count;
     };
     for (const CallId call : model.failedCalls)

@@ -54,7 +54,8 @@ struct ErrorCount {
     CallId first;
 };
 /// Failed calls and commands by code and function, the most frequent first.
-std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range = {});
+std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range = {},
+                                    const std::function<bool(CallId)>& keep = {});
 
 /// Where the time went. The parts overlap: the host waits while kernels run.
 struct TimeBreakdown {
