@@ -37,11 +37,12 @@ void Job::cancel() {
 
 void Job::request(Task task, Pace pace) {
     cancel();
+    if (pace == Pace::Now) // Nor may the growth that follows put off what the user asked for.
+        m_rest = {};
     m_task = std::move(task);
     m_active = m_due = true;
     ++m_workspace->m_dueJobs;
-    m_turn.start(pace == Pace::Relaxed && m_workspace->isLive() ? static_cast<int>(m_rest.remainingTime())
-                                                                : 0);
+    m_turn.start(m_workspace->isLive() ? static_cast<int>(m_rest.remainingTime()) : 0);
 }
 
 void Job::launch() {

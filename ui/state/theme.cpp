@@ -142,6 +142,10 @@ QColor accent() {
     return QApplication::palette().color(QPalette::Link);
 }
 
+QColor selection() {
+    return tint(QApplication::palette().color(QPalette::Highlight), isDark() ? 0.45 : 0.2);
+}
+
 QColor muted() {
     return tint(QApplication::palette().color(QPalette::Text), 0.62);
 }

@@ -23,8 +23,9 @@ QColor colorOf(findings::Severity severity); ///< Readable as text too.
 QColor series(std::size_t index);            ///< For things with no colour of their own.
 QColor good();                               ///< Valid, passed, faster. Readable as text.
 QColor accent();
-QColor muted(); ///< Secondary text.
-QColor line();  ///< Grid lines and borders.
+QColor selection(); ///< Behind a selected row, whose text keeps its colours.
+QColor muted();     ///< Secondary text.
+QColor line();      ///< Grid lines and borders.
 QColor textOn(const QColor& background);
 /// `amount` of `color` over the background of a table or chart.
 QColor tint(const QColor& color, double amount);

@@ -58,6 +58,8 @@ struct Workspace::Private {
 Workspace::Workspace(QObject* parent)
     : QObject(parent), m_model(std::make_shared<model::Model>()),
       m_private(std::make_unique<Private>(*this)) {
+    // A filter must not queue behind a long analysis or export, however few cores there are.
+    QThreadPool::globalInstance()->setMaxThreadCount(std::max(4, QThread::idealThreadCount()));
     connect(&m_private->poll, &QTimer::timeout, this, &Workspace::advance);
     connect(&m_private->progressPoll, &QTimer::timeout, this,
             [this] { emit opening(m_private->openingFile, *m_private->progress); });
@@ -135,6 +137,7 @@ void Workspace::replaceSession(std::shared_ptr<const model::Model> model, const 
     m_file = file;
     m_origin = origin;
     m_findings.clear();
+    m_analyzed = false;
     m_place = {.page = m_place.page};
     m_past.clear();
     m_future.clear();
@@ -203,6 +206,7 @@ void Workspace::analyze() {
         [](const model::Model& model, const std::stop_token&) { return findings::analyze(model); },
         [this](std::vector<findings::Finding> found) {
             m_findings = std::move(found);
+            m_analyzed = true;
             emit changed(Change::Findings);
         },
         Job::Pace::Relaxed);
@@ -261,6 +265,13 @@ void Workspace::showPage(Page page) {
     if (page == m_place.page)
         return;
     remember(Change::Selected);
+    m_place.page = page;
+    emit pageChanged(page);
+}
+
+void Workspace::startAt(Page page) {
+    m_past.clear();
+    m_future.clear();
     m_place.page = page;
     emit pageChanged(page);
 }

@@ -74,6 +74,7 @@ public:
     std::shared_ptr<const model::Model> sharedModel() const { return m_model; }
     const std::vector<findings::Finding>& findings() const { return m_findings; }
     const findings::Finding* finding(const FindingId& id) const;
+    bool isAnalyzed() const { return m_analyzed; } ///< Until then, no findings does not mean no mistakes.
     Origin origin() const { return m_origin; }
     const QString& file() const { return m_file; }
     bool isLive() const { return m_feed != nullptr; }
@@ -107,6 +108,7 @@ public:
     const Filter& filter() const { return m_place.filter; }
 
     void showPage(Page page);
+    void startAt(Page page); ///< Shows it as the beginning of the history.
     /// Also moves the cursor to a selected call or finding.
     void select(const Selection& selection);
     void setCursor(std::optional<Nanoseconds> time);
@@ -131,6 +133,7 @@ signals:
     // Requests to the window, which any view may emit.
     void notice(clscope::findings::Severity severity, const QString& plainText); ///< Shown as a banner.
     void sourceRequested(const clscope::session::Frame& frame);
+    void programRequested(clscope::model::ObjectId program, int line); ///< Its source; the line may be 0.
     void labRequested(clscope::model::CommandId launch); ///< Capture it if need be, and open it in the lab.
 
 private:
@@ -154,6 +157,7 @@ private:
 
     std::shared_ptr<const model::Model> m_model;
     std::vector<findings::Finding> m_findings;
+    bool m_analyzed = false;
     Origin m_origin = Origin::None;
     QString m_file;
     std::unique_ptr<Feed> m_feed;

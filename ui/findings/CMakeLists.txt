@@ -1,0 +1,1 @@
+clscope_ui_library(findings clscope_ui_widgets)

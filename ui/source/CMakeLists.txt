@@ -1,0 +1,1 @@
+clscope_ui_library(source clscope_ui_widgets ${QSCINTILLA_LIBRARY})

@@ -1,0 +1,156 @@
+#include "ui/source/code_editor.h"
+
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+
+#include <QApplication>
+#include <Qsci/qscilexerjava.h>
+#include <Qsci/qscilexerpython.h>
+
+#include <map>
+
+namespace clscope::ui {
+using findings::Severity;
+
+namespace {
+
+constexpr int shownLineMarker = 0;
+constexpr int firstDiagnosticStyle = 200; ///< Above every lexer's own.
+
+class OpenClLexer : public QsciLexerCPP {
+public:
+    using QsciLexerCPP::QsciLexerCPP;
+
+    const char* keywords(int set) const override {
+        static const QByteArray words = QByteArray(QsciLexerCPP::keywords(1)) +
+                                        " kernel __kernel global __global local __local constant __constant "
+                                        "__private read_only __read_only write_only __write_only read_write "
+                                        "__read_write restrict pipe __attribute__";
+        static const QByteArray types = [] {
+            QByteArray names =
+                "size_t ptrdiff_t sampler_t event_t image1d_t image2d_t image3d_t image2d_array_t";
+            for (const char* scalar : {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong",
+                                       "half", "float", "double"})
+                for (const char* width : {"", "2", "3", "4", "8", "16"})
+                    names += QByteArray(" ") + scalar + width;
+            return names;
+        }();
+        return set == 1 ? words.constData() : set == 2 ? types.constData() : nullptr;
+    }
+};
+
+struct Styles {
+    std::vector<int> keywords, comments, strings, numbers, directives;
+};
+
+Styles stylesOf(CodeEditor::Language language) {
+    using C = QsciLexerCPP;
+    using P = QsciLexerPython;
+    if (language == CodeEditor::Language::Python)
+        return {{P::Keyword},
+                {P::Comment, P::CommentBlock},
+                {P::SingleQuotedString, P::DoubleQuotedString, P::TripleSingleQuotedString,
+                 P::TripleDoubleQuotedString, P::SingleQuotedFString, P::DoubleQuotedFString},
+                {P::Number},
+                {P::Decorator}};
+    return {{C::Keyword, C::KeywordSet2},
+            {C::Comment, C::CommentLine, C::CommentDoc, C::CommentLineDoc, C::PreProcessorComment},
+            {C::SingleQuotedString, C::DoubleQuotedString, C::RawString},
+            {C::Number},
+            {C::PreProcessor}};
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(QWidget* parent) : QsciScintilla(parent) {
+    setUtf8(true);
+    setFrameShape(QFrame::NoFrame);
+    setTabWidth(4);
+    setMarginLineNumbers(0, true);
+    setMarginWidth(1, 6);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    setAnnotationDisplay(AnnotationIndented);
+    markerDefine(Background, shownLineMarker);
+    setLanguage(Language::OpenCl);
+}
+
+void CodeEditor::setLanguage(Language language) {
+    m_language = language;
+    const std::unique_ptr<QsciLexer> old(lexer());
+    setLexer(language == Language::Python   ? static_cast<QsciLexer*>(new QsciLexerPython(this))
+             : language == Language::Java   ? new QsciLexerJava(this)
+             : language == Language::OpenCl ? new OpenClLexer(this)
+                                            : new QsciLexerCPP(this));
+    // The build options decide which #if holds, and the lexer does not know them.
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
+    restyle();
+}
+
+void CodeEditor::restyle() {
+    const QPalette colors = QApplication::palette();
+    const QColor paper = colors.color(QPalette::Base);
+    QsciLexer& syntax = *lexer();
+    syntax.setDefaultPaper(paper);
+    syntax.setPaper(paper);
+    syntax.setColor(colors.color(QPalette::Text));
+    syntax.setFont(theme::monospace());
+    const Styles styles = stylesOf(m_language);
+    for (const auto& [group, color] : {std::pair{styles.keywords, theme::accent()},
+                                       {styles.comments, theme::muted()},
+                                       {styles.strings, theme::good()},
+                                       {styles.numbers, theme::colorOf(Severity::Warning)},
+                                       {styles.directives, theme::colorOf(api::Role::Release)}})
+        for (const int style : group)
+            syntax.setColor(color, style);
+
+    SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, paper);
+    setMarginsFont(theme::monospace());
+    setMarginWidth(0, "00000 ");
+    setMarginsBackgroundColor(paper);
+    setMarginsForegroundColor(theme::tint(theme::muted(), 0.7));
+    setCaretForegroundColor(colors.color(QPalette::Text));
+    setSelectionBackgroundColor(theme::selection());
+    resetSelectionForegroundColor();
+    setMarkerBackgroundColor(theme::tint(theme::colorOf(Severity::Warning), 0.22), shownLineMarker);
+    const QFont font = QApplication::font();
+    for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
+        const auto style = static_cast<unsigned long>(firstDiagnosticStyle + static_cast<int>(severity));
+        SendScintilla(SCI_STYLESETFORE, style, theme::colorOf(severity));
+        SendScintilla(SCI_STYLESETBACK, style, theme::tint(theme::colorOf(severity), 0.12));
+        SendScintilla(SCI_STYLESETFONT, style, font.family().toUtf8().constData());
+        SendScintilla(SCI_STYLESETSIZE, style, static_cast<long>(font.pointSize()));
+    }
+}
+
+void CodeEditor::changeEvent(QEvent* event) {
+    QsciScintilla::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && lexer())
+        restyle();
+}
+
+void CodeEditor::setDiagnostics(std::span<const api::Diagnostic> diagnostics) {
+    std::map<int, std::pair<QStringList, int>> byLine;
+    for (const api::Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.line == 0 || !diagnostic.inProgramSource())
+            continue;
+        const auto severity = static_cast<Severity>(diagnostic.severity);
+        auto& [messages, worst] = byLine[std::min(diagnostic.line, lines())];
+        messages << qt(nameOf(severity)) + ": " + qt(diagnostic.message);
+        worst = std::max(worst, static_cast<int>(severity));
+    }
+    clearAnnotations();
+    for (const auto& [line, said] : byLine)
+        annotate(line - 1, said.first.join('\n'), firstDiagnosticStyle + said.second);
+}
+
+void CodeEditor::showLine(int line) {
+    markerDeleteAll(shownLineMarker);
+    if (line < 1)
+        return;
+    markerAdd(line - 1, shownLineMarker);
+    setCursorPosition(line - 1, 0);
+    SendScintilla(SCI_VERTICALCENTRECARET);
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/api/build_log.h"
+
+#include <Qsci/qsciscintilla.h>
+
+#include <span>
+
+namespace clscope::ui {
+
+/// Source text with line numbers and highlighting, in the theme's colours.
+class CodeEditor : public QsciScintilla {
+public:
+    enum class Language : std::uint8_t { OpenCl, Cpp, Python, Java };
+
+    explicit CodeEditor(QWidget* parent = nullptr);
+
+    void setLanguage(Language language);
+    /// Writes each message under its line, in place of the earlier ones. Those of other files are left out.
+    void setDiagnostics(std::span<const api::Diagnostic> diagnostics);
+    /// Highlights a line, counted from 1, and brings it to the middle.
+    void showLine(int line);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void restyle();
+
+    Language m_language = Language::OpenCl;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/state/workspace.h"
+
+#include <QWidget>
+
+class QPlainTextEdit;
+class QPushButton;
+
+namespace clscope::ui {
+
+class Caption;
+class CodeEditor;
+
+/// The file of a stack frame, or a program's source with its build log.
+class SourcePane : public QWidget {
+public:
+    explicit SourcePane(Workspace& workspace, QWidget* parent = nullptr);
+
+    void showFrame(const model::Frame& frame);
+    /// With a line of 0, at the compiler's first message.
+    void showProgram(model::ObjectId program, int line);
+
+    QSize sizeHint() const override { return {600, 230}; }
+
+private:
+    void explain(const QString& title, const QString& reason);
+    void showText(const QString& title, const QString& text, int line);
+    void locate();
+
+    Workspace& m_workspace;
+    model::Frame m_frame;
+    QString m_path;
+    Caption* m_title;
+    QPushButton* m_locate;
+    QPushButton* m_copyPlace;
+    Caption* m_reason;
+    CodeEditor* m_code;
+    QPlainTextEdit* m_log;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,1 @@
+clscope_ui_library(summary clscope_ui_widgets)

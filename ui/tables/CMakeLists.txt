@@ -1,0 +1,1 @@
+clscope_ui_library(tables clscope_ui_widgets clscope_ui_charts)

@@ -1,0 +1,105 @@
+#include "ui/tables/calls_view.h"
+
+#include "core/model/describe.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/tables/listing_pane.h"
+
+#include <QBoxLayout>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+enum class CallColumn : std::uint8_t { Time, Name, Duration, Object, Site, Arguments, Result, Thread };
+
+int statusWithCommand(const Model& model, CallId id) {
+    const CommandId command = model[id].role() == api::Role::Enqueue ? model.commandOf(id) : CommandId();
+    return command ? model[command].status : model[id].status;
+}
+
+Cell callNameCell(const Model& model, CallId id) {
+    const Call& call = model[id];
+    const int status = statusWithCommand(model, id);
+    Cell cell = status != 0 ? cells::error(status) : Cell{.icon = theme::swatch(theme::colorOf(call.role()))};
+    cell.tooltip = cell.text;
+    cell.text = QString(2 * call.depth, ' ') + qt(call.signature().name);
+    return cell;
+}
+
+Cell callDurationCell(const Model& model, CallId id) {
+    Cell cell = cells::duration(model.endOf(id) - model[id].start);
+    if (!model[id].returned) {
+        cell.text.prepend("> ");
+        cell.color = theme::colorOf(findings::Severity::Warning);
+        cell.tooltip = "It has not returned.";
+    }
+    return cell;
+}
+
+Cell callResultCell(const Model& model, CallId id) {
+    if (const int status = statusWithCommand(model, id))
+        return cells::error(status);
+    if (!model[id].returned)
+        return {.text = "has not returned", .color = theme::colorOf(findings::Severity::Warning)};
+    return cells::muted(model[id].role() == api::Role::Callback ? "" : "CL_SUCCESS");
+}
+
+Cell callCell(const Model& model, CallId id, CallColumn column) {
+    switch (column) {
+    case CallColumn::Time: return cells::moment(model[id].start);
+    case CallColumn::Name: return callNameCell(model, id);
+    case CallColumn::Duration: return callDurationCell(model, id);
+    case CallColumn::Object: return cells::object(model, model[id].subject);
+    case CallColumn::Site: return cells::site(model, id);
+    case CallColumn::Arguments: return {.text = qt(summarizeArguments(model, id))};
+    case CallColumn::Result: return callResultCell(model, id);
+    case CallColumn::Thread: return cells::muted(qt(nameOf(model, model[id].thread)));
+    }
+    return {};
+}
+
+} // namespace
+
+RowTable* makeCallTable(Workspace& workspace) {
+    using enum TableColumn::Kind;
+    auto* table =
+        new RowTable(workspace,
+                     {{"Time", 11, Number, SortKey::Time},
+                      {"Call", 27, Text, SortKey::Name},
+                      {"Duration", 10, Number, SortKey::Duration},
+                      {"Object", 21, Text, SortKey::Subject},
+                      {"Site", 16, Text, SortKey::Site},
+                      {"Arguments", 50, Text, std::nullopt, true},
+                      {"Result", 26, Text, SortKey::Status},
+                      {"Thread", 10, Text, SortKey::Lane}},
+                     [&workspace](std::uint32_t index, int column) {
+                         return callCell(workspace.model(), CallId(index), static_cast<CallColumn>(column));
+                     });
+    table->setAccessibleName("Calls");
+    QObject::connect(table, &RowTable::chosen, table,
+                     [&workspace](std::uint32_t index) { workspace.select(CallId(index)); });
+    return table;
+}
+
+CallsView::CallsView(Workspace& workspace, QWidget* parent)
+    : View(workspace, parent),
+      m_calls(new ListingPane(workspace, "call", "The program has made no OpenCL call.",
+                              makeCallTable(workspace))) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_calls);
+    setFocusProxy(m_calls);
+}
+
+void CallsView::refresh(Changes changes) {
+    if (changes & rowChanges) {
+        const bool hasCallbacks = model().callCount != model().calls.size();
+        m_calls->list(listCalls, paceFor(changes), hasCallbacks ? ", callbacks included" : "");
+    }
+    if (changes & Change::Selected)
+        m_calls->markSelectedCall();
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/state/view.h"
+
+namespace clscope::ui {
+
+class ListingPane;
+
+/// Every call, with its decoded arguments.
+class CallsView : public View {
+public:
+    explicit CallsView(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void refresh(Changes changes) override;
+
+    ListingPane* m_calls;
+};
+
+class RowTable;
+/// A table whose rows are calls, and which selects the one that is chosen.
+RowTable* makeCallTable(Workspace& workspace);
+
+} // namespace clscope::ui

@@ -1,0 +1,187 @@
+#include "ui/tables/kernels_view.h"
+
+#include "core/model/details.h"
+#include "ui/charts/histogram.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/tables/command_table.h"
+#include "ui/tables/listing_pane.h"
+#include "ui/widgets/wording.h"
+
+#include <QSplitter>
+
+#include <cmath>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+enum class KernelColumn : std::uint8_t { Name, Launches, Total, Median, P99, Max, Local, Private };
+
+QColor kernelColor() {
+    return theme::colorOf(api::CommandKind::Kernel);
+}
+
+Cell kernelCell(const Model& model, const KernelStatistics& kernel, Nanoseconds total, KernelColumn column) {
+    const DeviceTimes& times = kernel.times;
+    switch (column) {
+    case KernelColumn::Name: return {.text = qt(kernel.name), .icon = theme::swatch(kernelColor())};
+    case KernelColumn::Launches: return cells::count(times.count);
+    case KernelColumn::Total: return cells::totalDeviceTime(times, total, kernelColor());
+    case KernelColumn::Median: return cells::deviceTime(times, times.median);
+    case KernelColumn::P99: return cells::deviceTime(times, times.p99);
+    case KernelColumn::Max: return cells::deviceTime(times, times.max);
+    case KernelColumn::Local: return cells::bytes(model[kernel.kernel].localBytes);
+    case KernelColumn::Private: return cells::bytes(model[kernel.kernel].privateBytes);
+    }
+    return {};
+}
+
+/// The bins that the user picked must not hide the others, nor the other kernels.
+Filter withoutBins(Filter filter) {
+    filter.kernel.clear();
+    filter.deviceTime.reset();
+    return filter;
+}
+
+Bins deviceTimeBins(const Model& model, const Query& query, const std::stop_token& stop) {
+    const Rows launches = listLaunches(model, query, stop);
+    std::vector<std::int64_t> times;
+    for (std::size_t row = 0; row < launches.size(); ++row)
+        if (const Command& command = model[CommandId(launches[row])]; command.measured())
+            times.push_back(command.duration.ns());
+    return binsOf(times);
+}
+
+} // namespace
+
+KernelsView::KernelsView(Workspace& workspace, QWidget* parent)
+    : View(workspace, parent), m_histogram(new Histogram("Device times", Unit::Duration, "launch")),
+      m_launches(new ListingPane(workspace, "launch", {}, makeLaunchTable(workspace))),
+      m_statisticsJob(workspace), m_histogramJob(workspace) {
+    using enum TableColumn::Kind;
+    m_table = new RowTable(workspace,
+                           {{"Kernel", 16, Text, SortKey::Name, true},
+                            {"Launches", 11, Number},
+                            {"Total", 16, Number},
+                            {"Median", 9, Number},
+                            {"p99", 9, Number},
+                            {"Max", 9, Number},
+                            {"Local mem", 11, Number},
+                            {"Private mem", 12, Number}},
+                           [this](std::uint32_t index, int column) {
+                               return kernelCell(model(), m_kernels[index], m_total,
+                                                 static_cast<KernelColumn>(column));
+                           });
+    m_table->setAccessibleName("Kernels");
+    m_table->sortBy(static_cast<int>(KernelColumn::Total), Qt::DescendingOrder);
+    connect(m_table, &RowTable::chosen, this, [this, &workspace](std::uint32_t index) {
+        const KernelStatistics kernel = m_kernels[index];
+        workspace.select(kernel.kernel);
+        if (workspace.filter().kernel != kernel.name)
+            narrowTo({});
+    });
+    connect(m_histogram, &Histogram::binsSelected, this, [this](double from, double to) {
+        narrowTo(
+            TimeRange{static_cast<Nanoseconds>(std::ceil(from)), static_cast<Nanoseconds>(std::floor(to))});
+    });
+    connect(m_histogram, &Histogram::selectionCleared, this, [this] { narrowTo({}); });
+
+    auto* below = new QWidget;
+    stack(*below, m_histogram, 260, m_launches);
+    stack(*this, m_table, 190, below);
+}
+
+void KernelsView::forget() {
+    m_shown.clear();
+    m_histogram->setBins({});
+}
+
+void KernelsView::narrowTo(std::optional<TimeRange> deviceTime) {
+    Filter filter = withoutBins(workspace().filter());
+    if (deviceTime) {
+        filter.kernel = m_shown;
+        filter.deviceTime = deviceTime;
+    }
+    workspace().setFilter(filter);
+}
+
+void KernelsView::refresh(Changes changes) {
+    if (changes & rowChanges)
+        summarize(paceFor(changes));
+    if (changes & Change::Selected) {
+        if (followSelection())
+            showKernel(Job::Pace::Now);
+        m_launches->markSelectedCommand();
+    }
+}
+
+/// True when the selection is another kernel, or a launch or an object of another.
+bool KernelsView::followSelection() {
+    const auto* kernel = std::get_if<KernelId>(&workspace().selection());
+    const CallId call = workspace().selectedCall();
+    const std::string& name =
+        kernel ? model()[*kernel].name
+               : kernelOf(model(), call ? model()[call].subject : workspace().selectedObject()).name;
+    return !name.empty() && std::exchange(m_shown, name) != name;
+}
+
+void KernelsView::summarize(Job::Pace pace) {
+    m_statisticsJob.start(
+        [range = workspace().range(), filter = withoutBins(workspace().filter())](const Model& model,
+                                                                                  const std::stop_token&) {
+            return kernelStatistics(model, range, Matcher(model, filter));
+        },
+        [this, pace](std::vector<KernelStatistics> kernels) {
+            m_kernels = std::move(kernels);
+            m_total = 0;
+            for (const KernelStatistics& kernel : m_kernels)
+                m_total += kernel.times.total;
+            if (!workspace().filter().kernel.empty())
+                m_shown = workspace().filter().kernel;
+            if (!m_kernels.empty() && std::ranges::count(m_kernels, m_shown, &KernelStatistics::name) == 0)
+                m_shown = m_kernels.front().name;
+            m_table->setEmptyText(emptyTextFor(workspace(), "The program has launched no kernel."));
+            m_table->setSmallRows(m_kernels.size());
+            showKernel(pace);
+        },
+        pace);
+}
+
+void KernelsView::showKernel(Job::Pace pace) {
+    const auto row = std::ranges::find(m_kernels, m_shown, &KernelStatistics::name);
+    m_table->mark(static_cast<std::uint32_t>(row - m_kernels.begin()));
+    const Filter& chosen = workspace().filter();
+    Filter filter = withoutBins(chosen);
+    filter.kernel = m_shown;
+    const std::optional<TimeRange> picked = chosen.kernel == m_shown ? chosen.deviceTime : std::nullopt;
+
+    m_histogramJob.start(
+        [query = Query{filter, workspace().range()}](const Model& model, const std::stop_token& stop) {
+            return deviceTimeBins(model, query, stop);
+        },
+        [this, picked](Bins bins) {
+            m_histogram->setEmptyText(m_kernels.empty() ? "" : "No launch of this kernel has a device time.");
+            m_histogram->setBins(std::move(bins), kernelColor);
+            m_histogram->setSelection(picked ? std::optional(Interval{static_cast<double>(picked->from) - 0.5,
+                                                                      static_cast<double>(picked->to) + 0.5})
+                                             : std::nullopt);
+        },
+        pace);
+
+    filter.deviceTime = picked;
+    const std::string narrowing = m_kernels.empty() ? ""
+                                  : picked
+                                      ? " of " + m_shown + " that took " + formatDuration(picked->from) +
+                                            " to " + formatDuration(picked->to)
+                                      : " of " + m_shown + ". Click or drag in the histogram to pick some.";
+    m_launches->list(
+        [filter](const Model& model, Query query, const std::stop_token& stop) {
+            query.filter = filter;
+            return listLaunches(model, query, stop);
+        },
+        pace, qt(narrowing));
+}
+
+} // namespace clscope::ui

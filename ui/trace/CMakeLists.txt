@@ -1,0 +1,1 @@
+clscope_ui_library(trace clscope_ui_widgets)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QPlainTextEdit>
+#include <QTimer>
+
+namespace clscope::ui {
+
+/// The last lines that the traced program printed.
+class OutputPane : public QPlainTextEdit {
+public:
+    explicit OutputPane(QWidget* parent = nullptr);
+
+    void reset();
+    /// Shown a moment later, so that a flood costs no more than what fits in the pane.
+    void print(const QString& text, bool toStandardError);
+
+    QSize sizeHint() const override { return {600, 130}; }
+
+private:
+    void flush();
+
+    QList<std::pair<QString, bool>> m_pending;
+    qsizetype m_pendingSize = 0;
+    bool m_skipped = false;
+    QTimer m_flush;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,184 @@
+#include "ui/trace/trace_dialog.h"
+
+#include "ui/state/theme.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/wording.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace clscope::ui {
+
+namespace {
+
+QLabel* noteLabel(const QColor& color) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QPalette palette = label->palette();
+    palette.setColor(QPalette::WindowText, color);
+    label->setPalette(palette);
+    return label;
+}
+
+QLayout* withBrowse(QWidget* field, const std::function<void()>& browse) {
+    auto* button = new QPushButton("Browse…");
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, field, browse);
+    auto* row = new QHBoxLayout;
+    row->addWidget(field, 1);
+    row->addWidget(button);
+    return row;
+}
+
+} // namespace
+
+TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
+    : QDialog(parent), m_program(new QComboBox), m_arguments(new QLineEdit), m_folder(new QLineEdit),
+      m_environment(new QPlainTextEdit),
+      m_sanitize(new QCheckBox("&Sanitize: catch overruns and stale handles, more slowly")),
+      m_stacks(new QComboBox), m_timing(new QComboBox), m_timeout(new QSpinBox), m_capture(new QLineEdit),
+      m_commandLine(noteLabel(theme::muted())),
+      m_problem(noteLabel(theme::colorOf(findings::Severity::Error))) {
+    setWindowTitle("Trace a program");
+    const QList<TraceRequest> recent = recentTraces();
+    m_program->setEditable(true);
+    m_program->setInsertPolicy(QComboBox::NoInsert);
+    m_program->setCompleter(nullptr);
+    m_program->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_program->lineEdit()->setPlaceholderText("./my_program, python3, java, or a whole command line");
+    for (const TraceRequest& earlier : recent)
+        m_program->addItem(shellWords(earlier.command));
+    connect(m_program, &QComboBox::activated, this, [this, recent](int index) {
+        if (m_program->currentText() == m_program->itemText(index))
+            fill(recent[index]);
+    });
+    m_folder->setPlaceholderText("The folder that clscope was started in");
+    m_environment->setPlaceholderText("NAME=VALUE, one a line");
+    m_environment->setTabChangesFocus(true);
+    m_environment->setFixedHeight(3 * fontMetrics().height() + 12);
+    m_stacks->addItems({"None", "Creations, releases, enqueues, waits and failures", "Every call"});
+    m_timing->addItems({"None", "A sample of short kernels", "Every command"});
+    m_timeout->setRange(0, 24 * 3600);
+    m_timeout->setSpecialValueText("Never");
+    m_timeout->setSuffix(" s");
+    m_capture->setPlaceholderText("KERNEL or KERNEL:NTH, to keep its data for the lab");
+    m_commandLine->setFont(theme::monospace());
+    m_problem->setAccessibleName("Problem");
+    arrange();
+    fill(request);
+
+    for (QLineEdit* field : {m_program->lineEdit(), m_arguments, m_folder, m_capture})
+        connect(field, &QLineEdit::textChanged, this, &TraceDialog::showCommandLine);
+    for (QComboBox* field : {m_stacks, m_timing})
+        connect(field, &QComboBox::currentIndexChanged, this, &TraceDialog::showCommandLine);
+    connect(m_environment, &QPlainTextEdit::textChanged, this, &TraceDialog::showCommandLine);
+    connect(m_sanitize, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
+    connect(m_timeout, &QSpinBox::valueChanged, this, &TraceDialog::showCommandLine);
+    m_program->setFocus();
+    m_program->lineEdit()->selectAll();
+}
+
+void TraceDialog::arrange() {
+    const auto browseProgram = [this] {
+        const QString file = QFileDialog::getOpenFileName(this, "Choose the program", m_folder->text());
+        if (file.isEmpty())
+            return;
+        m_program->setCurrentText(shellWords({file}));
+        m_folder->setText(QFileInfo(file).path());
+    };
+    const auto browseFolder = [this] {
+        const QString folder =
+            QFileDialog::getExistingDirectory(this, "Choose the working folder", m_folder->text());
+        m_folder->setText(folder.isEmpty() ? m_folder->text() : folder);
+    };
+    auto* form = new QFormLayout;
+    form->setLabelAlignment(Qt::AlignRight);
+    form->setVerticalSpacing(8);
+    const auto add = [form](const QString& name, QWidget* field, QLayout* row = nullptr) {
+        auto* label = new QLabel(name);
+        label->setBuddy(field);
+        field->setAccessibleName(QString(name).remove('&'));
+        row ? form->addRow(label, row) : form->addRow(label, field);
+    };
+    add("&Program", m_program, withBrowse(m_program, browseProgram));
+    add("&Arguments", m_arguments);
+    add("&Folder", m_folder, withBrowse(m_folder, browseFolder));
+    add("&Environment", m_environment);
+    add("Checks", m_sanitize);
+    add("Stac&ks", m_stacks);
+    add("&Device timing", m_timing);
+    add("St&op after", m_timeout);
+    add("Capture &launch", m_capture);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton("&Trace", QDialogButtonBox::AcceptRole)->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &TraceDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &TraceDialog::reject);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(18, 16, 18, 14);
+    layout->setSpacing(12);
+    layout->addLayout(form);
+    layout->addWidget(m_commandLine);
+    layout->addWidget(m_problem);
+    layout->addStretch();
+    layout->addWidget(buttons);
+    resize(640, sizeHint().height());
+}
+
+void TraceDialog::fill(const TraceRequest& request) {
+    m_program->setCurrentText(shellWords(request.command.mid(0, 1)));
+    m_arguments->setText(shellWords(request.command.mid(1)));
+    m_folder->setText(request.folder);
+    m_environment->setPlainText(request.environment.join('\n'));
+    m_sanitize->setChecked(request.sanitize);
+    m_stacks->setCurrentIndex(static_cast<int>(request.stacks));
+    m_timing->setCurrentIndex(static_cast<int>(request.deviceTiming));
+    m_timeout->setValue(request.timeoutSeconds);
+    m_capture->setText(request.captureLaunch);
+    showCommandLine();
+}
+
+TraceRequest TraceDialog::request() const {
+    const QString folder = m_folder->text().trimmed();
+    TraceRequest request{.folder = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder,
+                         .sanitize = m_sanitize->isChecked(),
+                         .stacks = static_cast<session::Stacks>(m_stacks->currentIndex()),
+                         .deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex()),
+                         .timeoutSeconds = m_timeout->value(),
+                         .captureLaunch = m_capture->text().trimmed()};
+    const QString program = m_program->currentText().trimmed();
+    const bool onePath = QFileInfo(QDir(request.folder), program).isFile();
+    request.command =
+        (onePath ? QStringList(program) : splitWords(program)) + splitWords(m_arguments->text());
+    for (const QString& line : m_environment->toPlainText().split('\n'))
+        if (!line.trimmed().isEmpty())
+            request.environment << line.trimmed();
+    return request;
+}
+
+void TraceDialog::showCommandLine() {
+    m_commandLine->setText("clscope record " + shellWords(request().recordArguments()));
+    m_problem->hide();
+}
+
+void TraceDialog::accept() {
+    const QString problem = request().problem();
+    m_problem->setText(problem);
+    m_problem->setVisible(!problem.isEmpty());
+    if (problem.isEmpty())
+        QDialog::accept();
+}
+
+} // namespace clscope::ui

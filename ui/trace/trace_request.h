@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/model.h"
+
+#include <QStringList>
+
+namespace clscope::ui {
+
+/// What to trace, and how.
+struct TraceRequest {
+    QStringList command;
+    QString folder;
+    QStringList environment; ///< NAME=VALUE, on top of the window's own.
+    bool sanitize = false;
+    session::Stacks stacks = session::Stacks::Default;
+    session::DeviceTiming deviceTiming = session::DeviceTiming::All;
+    int timeoutSeconds = 0; ///< Zero for none.
+    QString captureLaunch;  ///< KERNEL:NTH, or empty.
+
+    /// A session does not hold its environment.
+    static TraceRequest of(const session::Recording& recording);
+
+    /// What follows `clscope record`, defaults left out.
+    QStringList recordArguments() const;
+    /// Why it can't be started; empty when it can.
+    QString problem() const;
+};
+
+/// The KERNEL:NTH that makes another run capture this launch.
+QString captureOptionFor(const model::Model& model, model::CommandId launch);
+
+/// Splits at spaces as a shell does, with its quotes and backslashes, and expands nothing but a leading `~/`.
+QStringList splitWords(const QString& line);
+
+/// The latest first.
+QList<TraceRequest> recentTraces();
+void rememberTrace(const TraceRequest& request);
+
+} // namespace clscope::ui

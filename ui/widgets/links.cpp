@@ -1,0 +1,154 @@
+#include "ui/widgets/links.h"
+
+#include "core/model/describe.h"
+#include "core/model/details.h"
+#include "ui/state/text.h"
+
+#include <QMenu>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+QString address(const char* kind, qint64 first, qint64 second = 0) {
+    return QString("%1:%2/%3").arg(kind).arg(first).arg(second);
+}
+
+/// A link may outlive its session by an event or two, so an id is checked before it is used.
+template <typename Row, typename Id>
+bool exists(const Column<Row, Id>& column, std::size_t index) {
+    return index < column.size();
+}
+
+void showFiltered(Workspace& workspace, Page page, const Filter& filter) {
+    workspace.inOneStep([&] {
+        workspace.setFilter(filter);
+        workspace.showPage(page);
+    });
+}
+
+} // namespace
+
+QString linkTo(CallId call) {
+    return call ? address("call", call.index()) : QString();
+}
+
+QString linkTo(ObjectId object) {
+    return object ? address("object", object.index()) : QString();
+}
+
+QString linkTo(KernelId kernel) {
+    return kernel ? address("kernel", kernel.index()) : QString();
+}
+
+QString linkTo(const FindingId& finding) {
+    return address("finding", finding.call.index(), finding.object.index()) + '/' + qt(finding.rule);
+}
+
+QString linkTo(Page page) {
+    return address("page", static_cast<int>(page));
+}
+
+QString linkToSearch(Page page, std::string_view word) {
+    return address("search", static_cast<int>(page)) + '/' + qt(word);
+}
+
+QString linkToFrame(StackId stack, int frame) {
+    return address("frame", stack.index(), frame);
+}
+
+QString linkToSite(const Model& model, CallId call) {
+    if (!call || !model[call].stack)
+        return {};
+    const Stack& stack = model[model[call].stack];
+    return stack.site < 0 || stack.frames[stack.site].file.empty()
+               ? QString()
+               : linkToFrame(model[call].stack, stack.site);
+}
+
+QString linkToProgram(ObjectId program, int line) {
+    return address("program", program.index(), line);
+}
+
+QString linkToUses(ObjectId object) {
+    return address("uses", object.index());
+}
+
+QString linkToLab(CommandId launch) {
+    return address("lab", launch.index());
+}
+
+void follow(Workspace& workspace, const QString& link) {
+    const Model& model = workspace.model();
+    const QString kind = link.section(':', 0, 0);
+    const QStringList parts = link.section(':', 1).split('/');
+    const std::size_t first = parts.value(0).toUInt();
+    const std::size_t second = parts.value(1).toUInt();
+    if (kind == "page")
+        workspace.showPage(static_cast<Page>(first));
+    else if (kind == "call" && exists(model.calls, first))
+        workspace.select(CallId(first));
+    else if (kind == "object" && exists(model.objects, first))
+        workspace.select(ObjectId(first));
+    else if (kind == "uses" && exists(model.objects, first))
+        showFiltered(workspace, Page::Calls, {.object = ObjectId(first)});
+    else if (kind == "search")
+        showFiltered(workspace, static_cast<Page>(first), {.text = parts.value(2).toStdString()});
+    else if (kind == "program" && exists(model.objects, first))
+        emit workspace.programRequested(ObjectId(first), static_cast<int>(second));
+    else if (kind == "lab" && exists(model.commands, first))
+        emit workspace.labRequested(CommandId(first));
+    else if (kind == "frame" && exists(model.stacks, first) && second < model[StackId(first)].frames.size())
+        emit workspace.sourceRequested(model[StackId(first)].frames[second]);
+    else if (kind == "kernel" && exists(model.kernels, first))
+        workspace.inOneStep([&] {
+            workspace.select(KernelId(first));
+            workspace.showPage(Page::Kernels);
+        });
+    else if (const FindingId id{parts.value(2).toStdString(), CallId(first), ObjectId(second)};
+             kind == "finding" && workspace.finding(id))
+        workspace.inOneStep([&] {
+            workspace.select(id);
+            workspace.showPage(Page::Findings);
+        });
+}
+
+bool isCaptured(const Model& model, CommandId launch) {
+    return std::ranges::any_of(model.capturedLaunches, [launch](const CapturedLaunch& captured) {
+        return captured.command == launch;
+    });
+}
+
+QString labActionText(const Model& model, CommandId launch) {
+    return isCaptured(model, launch) ? "Open in lab" : "Capture this launch…";
+}
+
+void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) {
+    const Model& model = workspace.model();
+    const auto add = [&](const QString& text, const QString& link) {
+        if (!link.isEmpty())
+            menu.addAction(QString(text).replace('&', "&&"), &workspace,
+                           [&workspace, link] { follow(workspace, link); });
+    };
+    const auto* finding = std::get_if<FindingId>(&subject);
+    CallId call = finding ? finding->call : CallId();
+    ObjectId object = finding ? finding->object : ObjectId();
+    if (const auto* selected = std::get_if<CallId>(&subject)) {
+        call = *selected;
+        object = model[call].subject;
+    } else if (const auto* chosen = std::get_if<ObjectId>(&subject)) {
+        object = *chosen;
+        call = model[object].createdBy;
+    }
+    if (!call)
+        return;
+    add("Open source", linkToSite(model, call));
+    add("Show on the timeline", linkTo(Page::Timeline));
+    if (object)
+        add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
+    if (const CommandId command = model.commandOf(call); command && model[command].launch)
+        add(labActionText(model, command), linkToLab(command));
+}
+
+} // namespace clscope::ui

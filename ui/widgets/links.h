@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/state/workspace.h"
+
+class QMenu;
+
+/// Everything that the user can go to has an address, so a table cell and rich text lead there the same way.
+/// Making one is safe on any thread.
+namespace clscope::ui {
+
+QString linkTo(model::CallId call);
+QString linkTo(model::ObjectId object);
+QString linkTo(model::KernelId kernel);
+QString linkTo(const FindingId& finding);
+QString linkTo(Page page);
+/// A page, filtered by one word.
+QString linkToSearch(Page page, std::string_view word);
+QString linkToFrame(model::StackId stack, int frame);
+/// The source of the call's site; empty when that has no line.
+QString linkToSite(const model::Model& model, model::CallId call);
+/// A program's source, at a line from 1.
+QString linkToProgram(model::ObjectId program, int line = 0);
+QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
+QString linkToLab(model::CommandId launch);
+
+void follow(Workspace& workspace, const QString& link);
+
+/// What can be done with a call or an object, for a context menu.
+void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject);
+
+/// "Open in lab" for a launch that the session captured, else "Capture this launch…".
+QString labActionText(const model::Model& model, model::CommandId launch);
+bool isCaptured(const model::Model& model, model::CommandId launch);
+
+} // namespace clscope::ui

@@ -1,0 +1,310 @@
+#include "ui/widgets/row_table.h"
+
+#include "ui/state/theme.h"
+#include "ui/widgets/cell_delegate.h"
+#include "ui/widgets/links.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+namespace clscope::ui {
+
+namespace {
+
+/// A spreadsheet would run pasted text that starts like a formula, and split it at a tab.
+QString asPastedField(const QString& text) {
+    const QString field = text.simplified();
+    return !field.isEmpty() && QStringLiteral("=+-@\"").contains(field.front()) ? '\'' + field : field;
+}
+
+} // namespace
+
+RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowModel::CellOf cellOf,
+                   QWidget* parent)
+    : QTableView(parent), m_workspace(workspace),
+      m_model(new RowModel(std::move(columns), std::move(cellOf), this)),
+      m_delegate(new CellDelegate(*this, *m_model)),
+      m_scrollBar(new QScrollBar(Qt::Vertical, verticalScrollBar())) {
+    setModel(m_model);
+    setItemDelegate(m_delegate);
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setAlternatingRowColors(true);
+    setSelectionBehavior(SelectRows);
+    setTabKeyNavigation(false);
+    setMouseTracking(true);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setVerticalScrollMode(ScrollPerItem);
+    // It covers the view's own bar, and so comes and goes with that.
+    auto* cover = new QHBoxLayout(verticalScrollBar());
+    cover->setContentsMargins({});
+    cover->addWidget(m_scrollBar);
+    m_scrollBar->setAutoFillBackground(true);
+    verticalHeader()->hide();
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+
+    QHeaderView* header = horizontalHeader();
+    header->setHighlightSections(false);
+    header->setSectionsMovable(true);
+    header->setStretchLastSection(true);
+    header->setSortIndicatorShown(true);
+    header->setSortIndicator(0, Qt::AscendingOrder);
+    for (int column = 0; const TableColumn& described : m_model->columns())
+        setColumnWidth(column++, described.characters * fontMetrics().horizontalAdvance('0') + 12);
+    connect(header, &QHeaderView::sortIndicatorChanged, this, &RowTable::sortRequested);
+
+    connect(m_scrollBar, &QScrollBar::valueChanged, this, [this](int row) {
+        if (!m_adjusting)
+            scrollToRow(row);
+    });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] {
+        if (!m_adjusting)
+            scrollToRow(topRow());
+    });
+    connect(&workspace, &Workspace::sessionEnding, this, [this] {
+        m_marked.reset();
+        m_smallCount.reset();
+        setRows({});
+    });
+}
+
+Query RowTable::query() const {
+    return {m_workspace.filter(), m_workspace.range(),
+            m_model->columns()[m_sortColumn].key.value_or(SortKey::Time), m_descending};
+}
+
+void RowTable::sortBy(int column, Qt::SortOrder order) {
+    const QScopedValueRollback adjusting(m_adjusting, true);
+    m_sortColumn = column;
+    m_descending = order == Qt::DescendingOrder;
+    horizontalHeader()->setSortIndicator(column, order);
+}
+
+void RowTable::sortRequested(int column, Qt::SortOrder order) {
+    if (m_adjusting)
+        return;
+    const TableColumn& described = m_model->columns()[column];
+    if (!described.key)
+        return sortBy(m_sortColumn, m_descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    // Whoever sorts by a quantity looks for the largest.
+    const bool largestFirst =
+        column != m_sortColumn && column > 0 && described.kind == TableColumn::Kind::Number;
+    sortBy(column, largestFirst ? Qt::DescendingOrder : order);
+    scrollToRow(0);
+    if (m_smallCount)
+        setSmallRows(*m_smallCount);
+    emit orderChanged();
+}
+
+void RowTable::setRows(Rows rows) {
+    const bool inTimeOrder = m_sortColumn == 0 && !m_descending && !m_smallCount;
+    const bool followsEnd = m_scrollBar->value() == m_scrollBar->maximum() && inTimeOrder && !m_marked &&
+                            (m_workspace.isLive() || m_scrollBar->maximum() > 0) &&
+                            rows.size() >= this->rows().size() && m_workspace.origin() != Origin::File;
+    const bool narrowed = rows.size() < this->rows().size() || this->rows().size() == 0;
+    const std::size_t top = topRow();
+    {
+        const QScopedValueRollback adjusting(m_adjusting, true);
+        m_model->setRows(std::move(rows));
+        updateGeometries();
+    }
+    scrollToRow(followsEnd ? this->rows().size() : narrowed ? 0 : top);
+    showMark();
+    if (narrowed)
+        revealMark();
+}
+
+void RowTable::setSmallRows(std::size_t count) {
+    m_smallCount = count;
+    setRows(m_model->sortedByCells(count, m_sortColumn, m_descending));
+}
+
+std::size_t RowTable::topRow() const {
+    return m_model->firstRow() + verticalScrollBar()->value();
+}
+
+std::size_t RowTable::pageRows() const {
+    return std::max(1, viewport()->height() / verticalHeader()->defaultSectionSize());
+}
+
+void RowTable::scrollToRow(std::size_t row) {
+    const QScopedValueRollback adjusting(m_adjusting, true);
+    row = std::min<std::size_t>(row, m_scrollBar->maximum());
+    if (m_model->reach(row))
+        showMark();
+    verticalScrollBar()->setValue(static_cast<int>(row - m_model->firstRow()));
+    m_scrollBar->setValue(static_cast<int>(row));
+}
+
+void RowTable::mark(std::optional<std::uint32_t> index) {
+    if (std::exchange(m_marked, index) == index)
+        return;
+    revealMark();
+    showMark();
+}
+
+void RowTable::revealMark() {
+    const std::optional<std::size_t> row = m_marked ? rows().find(*m_marked) : std::nullopt;
+    if (row && (*row < topRow() || *row >= topRow() + pageRows()))
+        scrollToRow(*row - std::min(*row, pageRows() / 2));
+}
+
+void RowTable::showMark() {
+    const QScopedValueRollback adjusting(m_adjusting, true);
+    const QModelIndex current = currentIndex();
+    if (current.isValid() && m_model->indexAt(current.row()) == m_marked)
+        return;
+    const std::optional<std::size_t> row = m_marked ? rows().find(*m_marked) : std::nullopt;
+    if (!row || *row - m_model->firstRow() >= static_cast<std::size_t>(m_model->rowCount()))
+        return selectionModel()->clear();
+    selectionModel()->setCurrentIndex(m_model->index(static_cast<int>(*row - m_model->firstRow()), 0),
+                                      QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+void RowTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+    if (m_adjusting || !current.isValid())
+        return viewport()->update();
+    const std::uint32_t index = m_model->indexAt(current.row());
+    m_marked = index;
+    QTableView::currentChanged(current, previous);
+    emit chosen(index);
+}
+
+void RowTable::choose(std::size_t row) {
+    if (row >= rows().size())
+        return;
+    mark(rows()[row]);
+    revealMark();
+    emit chosen(rows()[row]);
+}
+
+void RowTable::setEmptyText(const QString& text) {
+    m_emptyText = text;
+    viewport()->update();
+}
+
+QString RowTable::selectionAsText() const {
+    std::vector<int> selected;
+    for (const QItemSelectionRange& range : selectionModel()->selection())
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            selected.push_back(row);
+    std::ranges::sort(selected);
+
+    QStringList fields;
+    for (const TableColumn& column : m_model->columns())
+        fields << column.title;
+    QString text = fields.join('\t') + '\n';
+    for (const int row : selected) {
+        for (int column = 0; column < fields.size(); ++column)
+            fields[column] = asPastedField(m_model->cell(m_model->index(row, column)).text);
+        text += fields.join('\t') + '\n';
+    }
+    return text;
+}
+
+void RowTable::updateGeometries() {
+    const QScopedValueRollback adjusting(m_adjusting, true);
+    QTableView::updateGeometries();
+    const std::size_t hidden = rows().size() - std::min(rows().size(), pageRows());
+    m_scrollBar->setRange(0,
+                          static_cast<int>(std::min<std::size_t>(hidden, std::numeric_limits<int>::max())));
+    m_scrollBar->setPageStep(static_cast<int>(pageRows()));
+    m_scrollBar->setValue(static_cast<int>(topRow()));
+}
+
+/// The column that stretches takes what the others leave.
+void RowTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    const auto& columns = m_model->columns();
+    const auto stretching = std::ranges::find_if(columns, &TableColumn::stretches);
+    if (stretching == columns.end())
+        return;
+    const int column = static_cast<int>(stretching - columns.begin());
+    const int digit = fontMetrics().horizontalAdvance('0');
+    int room = viewport()->width() - (columns.back().characters * digit + 12);
+    for (int other = 0; other + 1 < m_model->columnCount(); ++other)
+        room -= other == column ? 0 : columnWidth(other);
+    setColumnWidth(column, std::max(room, stretching->characters * digit + 12));
+}
+
+void RowTable::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (rows().size() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(theme::muted());
+    painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                     m_emptyText);
+}
+
+/// Of the selected call, or of the selected object's creation.
+void RowTable::openSource() {
+    const model::Model& model = m_workspace.model();
+    const model::ObjectId object = m_workspace.selectedObject();
+    follow(m_workspace, linkToSite(model, object ? model[object].createdBy : m_workspace.selectedCall()));
+}
+
+void RowTable::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy))
+        QApplication::clipboard()->setText(selectionAsText());
+    else if (event->key() == Qt::Key_Home)
+        choose(0);
+    else if (event->key() == Qt::Key_End)
+        choose(rows().size() - 1);
+    else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        openSource();
+    else if (!currentIndex().isValid() && (event->key() == Qt::Key_Down || event->key() == Qt::Key_Up))
+        choose(topRow());
+    else
+        QTableView::keyPressEvent(event);
+}
+
+void RowTable::mousePressEvent(QMouseEvent* event) {
+    const bool plainClick = event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier;
+    const QString link = plainClick ? m_delegate->linkAt(event->pos()) : QString();
+    const QModelIndex before = currentIndex();
+    QTableView::mousePressEvent(event);
+    if (plainClick && before.isValid() && indexAt(event->pos()) == before)
+        emit chosen(m_model->indexAt(before.row()));
+    if (!link.isEmpty())
+        follow(m_workspace, link);
+}
+
+void RowTable::mouseMoveEvent(QMouseEvent* event) {
+    m_delegate->hover(event->pos());
+    QTableView::mouseMoveEvent(event);
+}
+
+void RowTable::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (indexAt(event->pos()).isValid() && m_delegate->linkAt(event->pos()).isEmpty())
+        openSource();
+}
+
+void RowTable::leaveEvent(QEvent* event) {
+    m_delegate->hover({-1, -1});
+    QTableView::leaveEvent(event);
+}
+
+void RowTable::contextMenuEvent(QContextMenuEvent* event) {
+    if (!currentIndex().isValid())
+        return;
+    emit chosen(m_model->indexAt(currentIndex().row()));
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (!m_smallCount)
+        addActionsFor(*menu, m_workspace, m_workspace.selection());
+    menu->addSeparator();
+    menu->addAction("Copy", QKeySequence::Copy, this,
+                    [this] { QApplication::clipboard()->setText(selectionAsText()); });
+    menu->popup(event->globalPos());
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,62 @@
+#include "ui/widgets/wording.h"
+
+#include "ui/state/text.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace clscope::ui {
+
+QString formatMoment(Nanoseconds time) {
+    return QString::number(static_cast<double>(time) / 1e9, 'f', 6) + " s";
+}
+
+QString formatBandwidth(double bytesPerSecond) {
+    const bool large = bytesPerSecond >= 1e9;
+    return QString::number(bytesPerSecond / (large ? 1e9 : 1e6), 'f', 1) + (large ? " GB/s" : " MB/s");
+}
+
+QString whyUntimed(const model::Command& command) {
+    return command.timing == model::Timing::Pending        ? "pending"
+           : command.timing == model::Timing::NotAvailable ? "not available"
+                                                           : "not timed";
+}
+
+QString tallyOf(const std::vector<findings::Finding>& findings) {
+    using enum findings::Severity;
+    QStringList parts;
+    for (const auto severity : {Error, Warning, Note})
+        if (const auto count = std::ranges::count(findings, severity, &findings::Finding::severity))
+            parts << qt(counted(count, nameOf(severity)));
+    return parts.isEmpty() ? "No findings" : parts.join(", ");
+}
+
+QString emptyTextFor(const Workspace& workspace, const QString& whenNone) {
+    const bool narrowed = !workspace.filter().empty() || workspace.range() != model::TimeRange();
+    return narrowed ? "Nothing here passes the filter and the time range.\nCtrl+Shift+F clears both."
+                    : whenNone;
+}
+
+QString shellWords(const QStringList& words) {
+    static const QRegularExpression plain(R"(\A[\w@%+=:,./-]+\z)");
+    QStringList quoted;
+    for (QString word : words)
+        quoted << (plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'');
+    return quoted.join(' ');
+}
+
+QStringList commandLineOf(const session::Recording& recording) {
+    QStringList words;
+    for (const std::string& word : recording.command)
+        words << qt(word);
+    return words;
+}
+
+QString shortCommandOf(const session::Recording& recording) {
+    QStringList words = commandLineOf(recording);
+    if (!words.isEmpty())
+        words.front() = QFileInfo(words.front()).fileName();
+    return shellWords(words).simplified();
+}
+
+} // namespace clscope::ui
