@@ -22,7 +22,7 @@ Verdict judge(const model::DeviceTimes& before, const model::DeviceTimes& after)
     };
     return clearlyAbove(after, before)   ? Verdict::Slower
            : clearlyAbove(before, after) ? Verdict::Faster
-                                         : Verdict::WithinSpread;
+                                         : Verdict::Similar;
 }
 
 std::vector<KernelChange> compareKernels(const Profile& before, const Profile& after) {
@@ -106,7 +106,7 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
         const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
         profile.findings.push_back({finding.rule, finding.severity, finding.count, finding.message,
                                     finding.call ? model[finding.call].signature().name : "",
-                                    site ? *site : model::Frame(), finding.call});
+                                    site ? *site : model::Frame(), finding.call, finding.object});
     }
     return profile;
 }

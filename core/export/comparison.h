@@ -14,7 +14,9 @@ struct PlacedFinding {
     std::string message;
     std::string_view call; ///< The function's name; empty when no call fits.
     model::Frame site;
-    model::CallId callId; ///< In the session that it came from.
+    // In the session that it came from:
+    model::CallId callId;
+    model::ObjectId object;
 };
 
 /// All that a comparison needs of a session, so that only one model is in memory at a time.
@@ -39,13 +41,13 @@ std::optional<Profile> loadProfile(const std::filesystem::path& file, const Prog
 enum class Verdict : std::uint8_t {
     Slower, ///< The medians differ by 5% or more, and the middle halves of the times do not overlap.
     Faster,
-    WithinSpread,
+    Similar,
     TooFewLaunches, ///< One side has under three timed launches, so its spread is not known.
     NotTimed,
     Added,
     Removed
 };
-std::string_view nameOf(Verdict verdict); ///< "slower", "within spread", ...
+std::string_view nameOf(Verdict verdict); ///< "slower", "similar", ...
 
 struct KernelChange {
     std::string name;

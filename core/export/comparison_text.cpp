@@ -107,7 +107,7 @@ Json findingsJson(const std::vector<PlacedFinding>& findings) {
 } // namespace
 
 std::string_view nameOf(Verdict verdict) {
-    constexpr std::array names{"slower",    "faster", "within spread", "too few launches",
+    constexpr std::array names{"slower",    "faster", "similar", "too few launches",
                                "not timed", "added",  "removed"};
     return names.at(static_cast<std::size_t>(verdict));
 }

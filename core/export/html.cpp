@@ -23,7 +23,7 @@ constexpr std::string_view pageHead = R"(<!DOCTYPE html>
 body { font: 15px/1.5 system-ui, sans-serif; background: var(--page); color: var(--text);
   max-width: 1040px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
 h1 { font-size: 1.5em; margin: 0 } h2 { font-size: 1.15em; margin: 2em 0 .6em }
-p { margin: .3em 0 } .dim, th { color: var(--dim) }
+p { margin: .3em 0 } pre { overflow-x: auto } .dim, th { color: var(--dim) }
 .cards { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 1.2em }
 .cards div, .finding { background: var(--card); border-radius: 6px; padding: .6em 1em }
 .cards div { flex: 1 1 140px; color: var(--dim) } .cards b { display: block; font-size: 1.4em; color: var(--text) }
@@ -120,6 +120,8 @@ std::string findingsSection(const Job& job) {
                             escapeHtml(finding.message), place("", finding.call));
         for (const findings::Related& related : finding.related)
             html += place(related.role + ": ", related.call);
+        if (!finding.detail.empty())
+            html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
         html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));
     }
     return job.findings.empty() ? html + "<p>No rule found a mistake.</p>\n" : html;

@@ -206,16 +206,16 @@ Table memoryTable(const Model& model) {
 Table findingTable(const Job& job) {
     return {"findings",
             {"id INTEGER PRIMARY KEY", "rule TEXT", "severity TEXT", "count INTEGER", "message TEXT",
-             "advice TEXT", "call INTEGER REFERENCES calls", "object INTEGER REFERENCES objects", "file TEXT",
-             "line INTEGER", "function TEXT"},
+             "advice TEXT", "detail TEXT", "call INTEGER REFERENCES calls",
+             "object INTEGER REFERENCES objects", "file TEXT", "line INTEGER", "function TEXT"},
             [&job](const Table::Sink& sink) {
                 std::size_t id = 0;
                 for (const findings::Finding& finding : job.findings) {
                     const Frame& site = siteFrame(job.model, finding.call);
                     sink({cell(id++), cell(finding.rule), cell(nameOf(finding.severity)), cell(finding.count),
-                          cell(finding.message), cell(finding.advice), cell(finding.call),
-                          cell(finding.object), cell(site.file), cellIf(site.line > 0, site.line),
-                          cell(site.function)});
+                          cell(finding.message), cell(finding.advice), cell(finding.detail),
+                          cell(finding.call), cell(finding.object), cell(site.file),
+                          cellIf(site.line > 0, site.line), cell(site.function)});
                 }
             }};
 }

@@ -1,0 +1,31 @@
+#include "app/cli/subcommand.h"
+#include "core/export/comparison.h"
+
+#include <fmt/format.h>
+
+namespace clscope::cli {
+namespace {
+
+struct DiffOptions {
+    std::string before;
+    std::string after;
+    bool json = false;
+};
+
+const Subcommand diffCommand("diff", [](CLI::App& app) -> Subcommand::Action {
+    const auto options = std::make_shared<DiffOptions>();
+    app.description("Compare two sessions: kernel times, calls, peak memory and findings");
+    app.add_option("BEFORE", options->before, "The earlier session")->required();
+    app.add_option("AFTER", options->after, "The later session")->required();
+    app.add_flag("--json", options->json, "Print JSON");
+    return [options] {
+        exports::Profile before = exports::loadProfile(options->before).value();
+        const auto comparison =
+            exports::compare(std::move(before), exports::loadProfile(options->after).value());
+        fmt::print("{}", options->json ? asJson(comparison) : asText(comparison));
+        return 0;
+    };
+});
+
+} // namespace
+} // namespace clscope::cli

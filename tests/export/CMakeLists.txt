@@ -1,0 +1,1 @@
+clscope_tests(export clscope_export SQLite::SQLite3 ${CSV_LIBRARY})
