@@ -5,6 +5,7 @@ target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_export
     clscope_model
     clscope_record
+    clscope_report
     clscope_devices
 )
 # Nothing here is hot, and optimising CLI11's templates would double the time of a build.

@@ -1,7 +1,7 @@
 #include "app/cli/record_options.h"
 #include "app/cli/subcommand.h"
-#include "core/model/describe.h"
 #include "core/model/loader.h"
+#include "core/report/report.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ const Subcommand recordCommand("record", [](CLI::App& app) -> Subcommand::Action
         const record::Result result = record::run(choices->recording);
         if (!choices->quiet && result.written) {
             const model::Model model = model::load(result.session);
-            fmt::print(stderr, "clscope: {} calls; the program {}\n", model.callCount, describeEnding(model));
+            fmt::print(stderr, "{}", report::closingSummary(model, findings::analyze(model)));
             fmt::print(stderr, "Saved {}\n", result.session.string());
         }
         return result.exitStatus;
