@@ -18,6 +18,11 @@ std::string flagNames(Type type, std::uint64_t flags);
 std::string_view kindName(ObjectKind kind);  ///< "buffer", "queue", "svm", ...: also the JSON keys.
 std::string_view kindName(CommandKind kind); ///< "kernel", "read", ...
 
+/// Buffers, images and pipes are all cl_mem.
+constexpr ObjectKind handleKind(ObjectKind kind) {
+    return kind == ObjectKind::Image || kind == ObjectKind::Pipe ? ObjectKind::Buffer : kind;
+}
+
 /// Whether an extension function that is not in the call table may, going by its name, create such an object.
 bool extensionMayCreate(std::string_view function, ObjectKind kind);
 

@@ -34,7 +34,7 @@ struct FlaggedPrograms {
 /// The flag is OpenCL 1.2's, and some drivers refuse any option for a binary.
 bool takesArgumentInfo(cl_program program) {
     std::size_t sourceSize = 0;
-    if (!program || sanitizer::refuses(toWord(program)) ||
+    if (!program || sanitizer::refuses(program) ||
         driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &sourceSize) != CL_SUCCESS)
         return false;
     for (cl_device_id device : askDevices(driver.clGetProgramInfo, program, CL_PROGRAM_DEVICES)) {
@@ -68,7 +68,7 @@ void build(Invocation& call) {
 void queryBuild(Invocation& call) {
     const auto program = call.get<cl_program>(0);
     if (!call.asks(CL_PROGRAM_BUILD_OPTIONS) || !processState<FlaggedPrograms>().contains(program) ||
-        sanitizer::refuses(toWord(program)))
+        sanitizer::refuses(program))
         return proceed(call);
     std::string options =
         askText(driver.clGetProgramBuildInfo, program, call.get<cl_device_id>(1), CL_PROGRAM_BUILD_OPTIONS);

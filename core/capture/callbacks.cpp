@@ -19,17 +19,20 @@ struct Callback {
 class CallbackScope {
 public:
     CallbackScope(Function function, std::array<Word, 2> arguments)
-        : m_log(ThreadLog::current()), m_function(static_cast<std::uint8_t>(function)) {
+        : m_log(ThreadLog::current()), m_function(static_cast<std::uint8_t>(function)),
+          m_subject(arguments[0]) {
         Invocation call{function, api::signature(function), arguments.data()};
         putEntry(m_log, call);
         m_log.publish(session::Kind::Enter, m_function);
         ++m_log.callbackDepth;
-        if (settings.sanitize)
-            sanitizer::enterCallback(call);
+        if (sanitizer::active())
+            sanitizer::enterCallback();
     }
     CallbackScope(const CallbackScope&) = delete;
     CallbackScope& operator=(const CallbackScope&) = delete;
     ~CallbackScope() {
+        if (sanitizer::active())
+            sanitizer::leaveCallback(static_cast<Function>(m_function), m_subject);
         --m_log.callbackDepth;
         m_log.publish(session::Kind::Return, m_function);
     }
@@ -37,6 +40,7 @@ public:
 private:
     ThreadLog& m_log;
     std::uint8_t m_function;
+    Word m_subject;
 };
 
 /// For callbacks that the specification has called exactly once.

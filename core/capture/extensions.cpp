@@ -65,7 +65,7 @@ void findExtension(Invocation& call) {
         std::ranges::find(api::signatures, name, &api::Signature::name) != api::signatures.end();
     if (!inTable && !name.starts_with("clGet") && !name.starts_with("clIcd")) {
         recordUntracedExtension(name);
-        sanitizer::expectUnseenObjects();
+        sanitizer::expectUnseenObjects(name);
     }
 }
 

@@ -78,8 +78,8 @@ struct Invocation {
             *given = status;
     }
 
-    /// Fails the call without the driver seeing it.
-    void refuse(cl_int code) {
+    /// Ends the call with this status, in the driver's place.
+    void conclude(cl_int code) {
         status = code;
         if (const auto given = get<cl_int*>(signature.outStatus))
             *given = code;

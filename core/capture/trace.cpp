@@ -78,7 +78,7 @@ void recordReturn(ThreadLog& log, const Invocation& call, bool hasStack, bool ti
 } // namespace
 
 void proceed(Invocation& call) {
-    if (settings.sanitize || settings.captureNth != 0) [[unlikely]]
+    if (sanitizer::active()) [[unlikely]]
         sanitizer::proceed(call);
     else
         call.callDriver();

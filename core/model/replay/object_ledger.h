@@ -1,15 +1,11 @@
 #pragma once
 
+#include "core/api/names.h"
 #include "core/model/model.h"
 
 #include <unordered_map>
 
 namespace clscope::model {
-
-/// Buffers, images and pipes are all cl_mem.
-constexpr api::ObjectKind handleKind(api::ObjectKind kind) {
-    return kind == api::ObjectKind::Image || kind == api::ObjectKind::Pipe ? api::ObjectKind::Buffer : kind;
-}
 
 /// Which object each address stands for right now, and who keeps each object alive.
 class ObjectLedger {

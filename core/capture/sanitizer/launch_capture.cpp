@@ -1,0 +1,154 @@
+#include "core/capture/sanitizer/launch_capture.h"
+
+#include "core/capture/queries.h"
+#include "core/capture/thread_log.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+
+namespace clscope::capture::sanitizer {
+namespace {
+
+namespace fs = std::filesystem;
+using session::SnapshotPart;
+
+constexpr Word maxCapturedBytes = 256 << 20;
+
+void recordPart(SnapshotPart part, Word command, Word argument = 0, std::string_view bytes = {},
+                std::string_view more = {}) {
+    ThreadLog& log = ThreadLog::current();
+    log.put(static_cast<Word>(part));
+    log.put(command);
+    log.put(argument);
+    log.putBlob(bytes);
+    log.putBlob(more);
+    log.publish(session::Kind::Snapshot);
+}
+
+/// The folders of the build's -I options, after the working folder.
+std::vector<fs::path> includeFolders(cl_program program, cl_device_id device) {
+    std::vector<fs::path> folders{"."};
+    std::istringstream options(
+        askText(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS));
+    for (std::string word; options >> std::ws && options.peek() != EOF;) {
+        const bool isInclude = options.get() == '-' && options.peek() == 'I' && options.get();
+        if (isInclude || !std::isspace(options.peek()))
+            options >> std::quoted(word);
+        if (isInclude)
+            folders.emplace_back(word);
+    }
+    return folders;
+}
+
+/// The name in an #include line; empty for any other line.
+std::string includedName(const std::string& line) {
+    std::istringstream words(line);
+    char hash = 0;
+    std::string directive;
+    if (!(words >> hash >> std::setw(7) >> directive) || hash != '#' || directive != "include")
+        return {};
+    const std::size_t start = line.find_first_of("\"<");
+    const std::size_t end = start == std::string::npos ? start : line.find_first_of("\">", start + 1);
+    return end == std::string::npos ? "" : line.substr(start + 1, end - start - 1);
+}
+
+void recordIncludes(Word command, const std::string& source, const std::vector<fs::path>& folders,
+                    std::unordered_set<std::string>& seen) {
+    std::istringstream lines(source);
+    for (std::string line; std::getline(lines, line);) {
+        const std::string name = includedName(line);
+        std::error_code ignored;
+        const auto folder = std::ranges::find_if(
+            folders, [&](const fs::path& path) { return fs::is_regular_file(path / name, ignored); });
+        if (name.empty() || folder == folders.end() || !seen.insert(name).second)
+            continue;
+        std::ostringstream text;
+        text << std::ifstream(*folder / name).rdbuf();
+        recordPart(SnapshotPart::Include, command, 0, name, text.view());
+        std::vector<fs::path> nested = folders;
+        nested.insert(nested.begin(), (*folder / name).parent_path());
+        recordIncludes(command, text.str(), nested, seen);
+    }
+}
+
+struct Kept {
+    std::size_t argument;
+    const Tracked* root;
+    Inspection::Bytes bytes;
+};
+
+void readAll(Inspection& inspection, std::vector<Kept>& memory) {
+    for (Kept& kept : memory) {
+        const Tracked& root = *kept.root;
+        const bool hostMayRead =
+            root.padded || !(root.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+        kept.bytes = root.kind == ObjectKind::Image ? inspection.readImage(fromWord<cl_mem>(root.handle))
+                                                    : inspection.read(root.storage(), root.size, hostMayRead);
+    }
+}
+
+void recordAll(SnapshotPart part, Word command, const std::vector<Kept>& memory) {
+    constexpr std::size_t piece = 1 << 20;
+    for (const Kept& kept : memory)
+        for (std::size_t done = 0; done < kept.bytes->size(); done += piece)
+            recordPart(part, command, kept.argument, std::string_view(*kept.bytes).substr(done, piece));
+}
+
+} // namespace
+
+bool isLaunchToCapture(std::string_view kernelName) {
+    return settings.captureNth != 0 && kernelName == settings.captureKernel.data() &&
+           ++shared->capturedKernelLaunches == settings.captureNth;
+}
+
+void planLaunchCapture(Inspection& inspection, const Invocation& launch,
+                       const std::vector<KernelArgument>& arguments) {
+    const Word command = inspection.token();
+    const auto before = std::make_shared<std::vector<Kept>>();
+    Word total = 0;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Tracked* root = arguments[i].object ? &arguments[i].object->root() : nullptr;
+        if (root && api::isMemory(root->kind) && std::ranges::count(*before, root, &Kept::root) == 0) {
+            before->push_back({i, root, nullptr});
+            total += root->size;
+        }
+    }
+    if (total > maxCapturedBytes)
+        return recordPart(SnapshotPart::Refusal, command, 0,
+                          "its memory objects hold " + std::to_string((total >> 20) + 1) +
+                              " MiB, and the limit is " + std::to_string(maxCapturedBytes >> 20) + " MiB");
+    readAll(inspection, *before);
+    for (const Kept& kept : *before)
+        if (kept.bytes->empty())
+            return recordPart(SnapshotPart::Refusal, command, 0,
+                              "the host may not read the contents of argument " +
+                                  std::to_string(kept.argument));
+
+    const auto queue = launch.get<cl_command_queue>(0);
+    const auto program = ask<cl_program>(driver.clGetKernelInfo, launch.get<cl_kernel>(1), CL_KERNEL_PROGRAM);
+    const auto device = ask<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    std::unordered_set<std::string> seen;
+    recordIncludes(command, askText(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+                   includeFolders(program, device), seen);
+
+    // The inputs of a launch that crashes are the ones worth having, so they are recorded first if they come
+    // soon.
+    constexpr Nanoseconds patience = 2'000'000'000;
+    driver.clFlush(queue);
+    const bool early = inspection.ends(patience);
+    if (early)
+        recordAll(SnapshotPart::Before, command, *before);
+    const auto after = std::make_shared<std::vector<Kept>>(*before);
+    inspection.afterLaunch([&inspection, after] { readAll(inspection, *after); });
+    inspection.conclude([=] {
+        if (!early)
+            recordAll(SnapshotPart::Before, command, *before);
+        recordAll(SnapshotPart::After, command, *after);
+        recordPart(SnapshotPart::Complete, command);
+    });
+}
+
+} // namespace clscope::capture::sanitizer

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/capture/thread_log.h"
+
+namespace clscope::capture::sanitizer {
+
+struct Violation {
+    session::ViolationKind kind{};
+    Word command = 0;
+    Word argument = 0;
+    Word bytesBefore = 0;
+    Word bytesAfter = 0;
+    bool beyondGuard = false;
+    Word offset = 0;
+
+    void record() const {
+        ThreadLog& log = ThreadLog::current();
+        for (const Word word :
+             {static_cast<Word>(kind), command, argument, bytesBefore, bytesAfter, Word{beyondGuard}, offset})
+            log.put(word);
+        log.publish(session::Kind::Violation);
+    }
+};
+
+} // namespace clscope::capture::sanitizer
