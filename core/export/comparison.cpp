@@ -16,13 +16,12 @@ Verdict judge(const model::DeviceTimes& before, const model::DeviceTimes& after)
         return Verdict::NotTimed;
     if (std::min(before.measured, after.measured) < fewestLaunches)
         return Verdict::TooFewLaunches;
-    const auto clearlyAbove = [](const model::DeviceTimes& high, const model::DeviceTimes& low) {
-        return high.lowerQuartile > low.upperQuartile &&
-               static_cast<double>(high.median) >= leastRatio * static_cast<double>(low.median);
-    };
-    return clearlyAbove(after, before)   ? Verdict::Slower
-           : clearlyAbove(before, after) ? Verdict::Faster
-                                         : Verdict::Similar;
+    const auto [low, high] = std::minmax(before.median, after.median);
+    if (static_cast<double>(high) < leastRatio * static_cast<double>(low))
+        return Verdict::Similar;
+    return after.lowerQuartile > before.upperQuartile   ? Verdict::Slower
+           : before.lowerQuartile > after.upperQuartile ? Verdict::Faster
+                                                        : Verdict::WithinSpread;
 }
 
 std::vector<KernelChange> compareKernels(const Profile& before, const Profile& after) {

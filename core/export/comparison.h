@@ -41,7 +41,8 @@ std::optional<Profile> loadProfile(const std::filesystem::path& file, const Prog
 enum class Verdict : std::uint8_t {
     Slower, ///< The medians differ by 5% or more, and the middle halves of the times do not overlap.
     Faster,
-    Similar,
+    Similar,        ///< The medians differ by less than 5%.
+    WithinSpread,   ///< They differ by more, but the middle halves overlap.
     TooFewLaunches, ///< One side has under three timed launches, so its spread is not known.
     NotTimed,
     Added,

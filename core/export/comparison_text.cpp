@@ -107,8 +107,8 @@ Json findingsJson(const std::vector<PlacedFinding>& findings) {
 } // namespace
 
 std::string_view nameOf(Verdict verdict) {
-    constexpr std::array names{"slower",    "faster", "similar", "too few launches",
-                               "not timed", "added",  "removed"};
+    constexpr std::array names{"slower",           "faster",    "similar", "within spread",
+                               "too few launches", "not timed", "added",   "removed"};
     return names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -120,7 +120,8 @@ std::string describeChange(double before, double after) {
     const double ratio = after / before;
     const double percent = 100 * (ratio - 1);
     return ratio >= 3 ? fmt::format("×{:.1f}", ratio)
-                      : fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 || ratio < 0.05 ? 1 : 0);
+                      : fmt::format("{:+.{}f}%", percent,
+                                    std::abs(percent) < 10 || (ratio > 0 && ratio < 0.05) ? 1 : 0);
 }
 
 std::string describeSpread(const model::DeviceTimes& times) {

@@ -35,7 +35,7 @@ th { font-weight: 500 } th:first-child, td:first-child { text-align: left; white
 .chart { width: 100% } text { fill: var(--dim); font-size: 12px }
 .grid { stroke: var(--line) } .whisker { stroke: var(--text) } .failure { fill: var(--red) }
 .host { fill: var(--host) } .device { fill: var(--blue) }
-.requested { color: var(--blue) } .touched { color: var(--green) } .resident { color: var(--amber) }
+.requested { color: var(--blue) } .touched { color: var(--green) } .resident { color: #cc79a7 }
 path.requested, path.touched, path.resident { stroke: currentColor; stroke-width: 1.5; fill: currentColor;
   fill-opacity: .18 } path.resident { fill: none }
 </style>
@@ -173,7 +173,7 @@ std::string transferSection(const Job& job) {
     for (const auto& [kind, bytes, rate, times] : transferStatistics(job.model))
         table.add({api::kindName(kind), formatCount(times.count), formatBytes(bytes),
                    deviceTime(times.total, times.measured > 0, times.estimated),
-                   rate > 0 ? formatBytes(static_cast<std::uint64_t>(rate)) + "/s" : "not available"});
+                   rate > 0 ? fmt::format("{:.2f} GB/s", rate / 1e9) : "not available"});
     return table.html();
 }
 

@@ -1,5 +1,6 @@
 #include "core/export/html_charts.h"
 
+#include "core/base/round_step.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
 
@@ -26,12 +27,12 @@ double columnOf(const Model& model, Nanoseconds time) {
 std::string timeChart(const Model& model, std::string_view title, int height, std::string_view plot) {
     std::string svg = fmt::format(R"(<svg class="chart" role="img" aria-label="{}" viewBox="0 -10 1000 {}">)",
                                   title, height + axisHeight + 10);
-    constexpr int ticks = 6;
-    for (int tick = 0; tick <= ticks; ++tick)
+    const auto step = static_cast<Nanoseconds>(roundStep(std::max(static_cast<double>(model.end) / 10, 1.0)));
+    for (Nanoseconds tick = 0; tick <= model.end / step; ++tick)
         svg += fmt::format(
-            R"(<path class="grid" d="M{0} 0V{1}"/><text x="{0}" y="{2}" text-anchor="middle">{3}</text>)",
-            chartLeft + chartColumns * tick / ticks, height, height + 16,
-            formatDuration(model.end / ticks * tick));
+            R"(<path class="grid" d="M{0:.0f} 0V{1}"/><text x="{0:.0f}" y="{2}" text-anchor="middle">{3}</text>)",
+            chartLeft + columnOf(model, tick * step), height, height + 18,
+            tick == 0 ? "0" : formatDuration(tick * step));
     svg += plot;
     int marked = -1;
     for (const CallId call : model.failedCalls)
@@ -73,19 +74,23 @@ private:
     std::array<double, chartColumns> m_shares{};
 };
 
-std::string seriesPath(const Model& model, const Series& series, std::string_view style, int height,
-                       double top) {
-    std::string outline = fmt::format("M{} {}", chartLeft, height);
+/// From the series' first step, since nothing was measured before it, until `end`.
+std::string seriesPath(const Model& model, const Series& series, Nanoseconds end, std::string_view style,
+                       int height, double top) {
+    if (series.steps().empty())
+        return {};
+    const int first = static_cast<int>(columnOf(model, series.steps()[0].time));
+    const int last = static_cast<int>(std::ceil(columnOf(model, end)));
+    std::string outline = fmt::format("M{} {}", chartLeft + first, height);
     const Nanoseconds step = model.end / chartColumns + 1;
     std::int64_t drawn = 0;
-    for (int column = 0; column < chartColumns; ++column) {
+    for (int column = first; column < last; ++column) {
         const std::int64_t high = series.between(column * step, (column + 1) * step).high;
         if (std::exchange(drawn, high) != high)
             outline +=
                 fmt::format("H{}V{:.1f}", chartLeft + column, height * (1 - static_cast<double>(high) / top));
     }
-    return fmt::format(R"(<path class="{}" d="{}H{}V{}"/>)", style, outline, chartLeft + chartColumns,
-                       height);
+    return fmt::format(R"(<path class="{}" d="{}H{}V{}"/>)", style, outline, chartLeft + last, height);
 }
 
 } // namespace
@@ -157,10 +162,11 @@ std::string memoryChart(const Model& model) {
         plot += fmt::format(R"(<path class="grid" d="M{} {}h{}"/>)", chartLeft, y, chartColumns) +
                 chartLabel(y, formatBytes(top / ticks * tick));
     }
-    plot += seriesPath(model, model.requestedBytes, "requested", height, static_cast<double>(top));
-    plot += seriesPath(model, model.touchedBytes, "touched", height, static_cast<double>(top));
+    plot += seriesPath(model, model.requestedBytes, model.end, "requested", height, static_cast<double>(top));
+    plot += seriesPath(model, model.touchedBytes, model.end, "touched", height, static_cast<double>(top));
     for (const ProcessId id : processes)
-        plot += seriesPath(model, model[id].resident, "resident", height, static_cast<double>(top));
+        plot += seriesPath(model, model[id].resident, model[id].end, "resident", height,
+                           static_cast<double>(top));
     return timeChart(model, "Memory over time", height, plot);
 }
 

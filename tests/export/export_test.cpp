@@ -255,7 +255,7 @@ private slots:
         };
         QCOMPARE(verdict(withKernel(1100, 1200, 1300)), Verdict::Slower);
         QCOMPARE(verdict(withKernel(700, 800, 900)), Verdict::Faster);
-        QCOMPARE(verdict(withKernel(1000, 1500, 2000)), Verdict::Similar);
+        QCOMPARE(verdict(withKernel(1000, 1500, 2000)), Verdict::WithinSpread);
         QCOMPARE(verdict(withKernel(1020, 1020, 1020)), Verdict::Similar);
         QCOMPARE(verdict(withKernel(5000, 5000, 5000, 1)), Verdict::TooFewLaunches);
         QCOMPARE(verdict({}), Verdict::Removed);

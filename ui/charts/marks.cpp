@@ -4,6 +4,11 @@
 
 namespace clscope::ui {
 
+QColor colorOf(Measure measure) {
+    constexpr std::array series{0, 2, 3}; // Blue, as buffers are; green; pink.
+    return theme::series(series.at(static_cast<std::size_t>(measure)));
+}
+
 void drawFailureMark(QPainter& painter, QPointF tip) {
     // Rows of pixels, which are far quicker than a smooth polygon when there are hundreds.
     const QColor color = theme::colorOf(findings::Severity::Error);

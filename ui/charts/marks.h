@@ -5,6 +5,9 @@
 /// Signs that look the same on every time axis.
 namespace clscope::ui {
 
+enum class Measure : std::uint8_t { Requested, Touched, Resident };
+QColor colorOf(Measure measure);
+
 /// A red triangle that points down at `tip`.
 void drawFailureMark(QPainter& painter, QPointF tip);
 

@@ -58,7 +58,7 @@ void savePicture(const QString& path, QSize size, const Drawing& draw) {
 }
 
 QAction* addSaveAction(QWidget& chart, Drawing draw) {
-    auto* action = new QAction("Save Chart as PNG or PDF…", &chart);
+    auto* action = new QAction("Save chart as PNG or PDF…", &chart);
     action->setObjectName("saveChart");
     QObject::connect(action, &QAction::triggered, &chart,
                      [&chart, draw = std::move(draw)] { askAndSave(chart, draw); });

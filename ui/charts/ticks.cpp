@@ -1,5 +1,6 @@
 #include "ui/charts/ticks.h"
 
+#include "core/base/round_step.h"
 #include "core/base/units.h"
 #include "ui/state/text.h"
 
@@ -25,11 +26,7 @@ double tickStep(Unit unit, double least) {
         least = std::max(least, 1.0);
     if (unit == Unit::Bytes)
         return std::exp2(std::ceil(std::log2(least)));
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    for (const double multiple : {1, 2, 5})
-        if (multiple * decade >= least)
-            return multiple * decade;
-    return 10 * decade;
+    return roundStep(least);
 }
 
 QString tickLabel(Unit unit, double value, double step) {
