@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/export/comparison.h"
+#include "ui/state/workspace.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QTabWidget;
+
+namespace clscope::ui {
+
+class Caption;
+class Chart;
+class RowTable;
+
+/// Shows a comparison: the totals, and below them kernels, calls and findings.
+class ComparisonPane : public QWidget {
+public:
+    explicit ComparisonPane(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// `openIsAfter` says which side is the workspace's session, whose kernels and findings are links.
+    void setComparison(exports::Comparison comparison, bool openIsAfter);
+    const exports::Comparison& comparison() const { return m_comparison; }
+
+private:
+    enum class Fate : std::uint8_t { New, Fixed, Remaining };
+    struct Total {
+        Caption* change;
+        Caption* values;
+    };
+
+    QBoxLayout* makeTotals();
+    QWidget* makeKernels();
+    QWidget* makeCalls();
+    QWidget* makeFindings();
+    void drawSpreads();
+
+    Workspace& m_workspace;
+    exports::Comparison m_comparison;
+    bool m_openIsAfter = true;
+    std::vector<std::pair<Fate, exports::PlacedFinding>> m_findings;
+    std::vector<Total> m_totals;
+    QTabWidget* m_tabs;
+    Chart* m_spreads = nullptr;
+    RowTable* m_kernelTable = nullptr;
+    RowTable* m_callTable = nullptr;
+    RowTable* m_findingTable = nullptr;
+};
+
+} // namespace clscope::ui
