@@ -16,6 +16,7 @@ foreach(folder base api session capture record model findings report export devi
     endif()
 endforeach()
 add_subdirectory(app/cli)
+add_subdirectory(kernels)
 if(CLSCOPE_GUI)
     add_subdirectory(ui)
     if(EXISTS ${PROJECT_SOURCE_DIR}/app/gui/CMakeLists.txt)

@@ -1,0 +1,241 @@
+#include "core/lab/buffer_plan.h"
+
+#include "core/api/opencl.h"
+#include "core/lab/arguments.h"
+#include "core/lab/data/formats.h"
+#include "core/lab/data/generators.h"
+#include "core/lab/data/words.h"
+#include "core/lab/errors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clscope::lab {
+namespace {
+
+struct ChannelOrder {
+    std::string_view name;
+    cl_channel_order value;
+    int width;
+};
+/// The first of each width is its default.
+constexpr std::array<ChannelOrder, 9> channelOrders{{{"R", CL_R, 1}, {"RG", CL_RG, 2}, {"RGBA", CL_RGBA, 4},
+                                                     {"A", CL_A, 1}, {"INTENSITY", CL_INTENSITY, 1}, {"LUMINANCE", CL_LUMINANCE, 1},
+                                                     {"RA", CL_RA, 2}, {"BGRA", CL_BGRA, 4}, {"ARGB", CL_ARGB, 4}}};
+
+struct ChannelType {
+    Scalar scalar;
+    cl_channel_type plain;
+    cl_channel_type normalized;
+};
+constexpr std::array<ChannelType, 8> channelTypes{{{Scalar::Char, CL_SIGNED_INT8, CL_SNORM_INT8},
+                                                   {Scalar::UChar, CL_UNSIGNED_INT8, CL_UNORM_INT8},
+                                                   {Scalar::Short, CL_SIGNED_INT16, CL_SNORM_INT16},
+                                                   {Scalar::UShort, CL_UNSIGNED_INT16, CL_UNORM_INT16},
+                                                   {Scalar::Int, CL_SIGNED_INT32, CL_SIGNED_INT32},
+                                                   {Scalar::UInt, CL_UNSIGNED_INT32, CL_UNSIGNED_INT32},
+                                                   {Scalar::Half, CL_HALF_FLOAT, CL_HALF_FLOAT},
+                                                   {Scalar::Float, CL_FLOAT, CL_FLOAT}}};
+
+Scalar pixelScalarOf(const std::string& code) {
+    const auto mentions = [&](const char* call) { return code.find(call) != std::string::npos; };
+    if (mentions("_imagef") || mentions("_imageh"))
+        return Scalar::Float;
+    return mentions("_imageui") ? Scalar::UInt : mentions("_imagei") ? Scalar::Int : Scalar::Float;
+}
+
+cl_mem_flags parseMemoryFlags(const std::vector<std::string>& names) {
+    static const std::vector<std::pair<std::string, cl_mem_flags>> known{
+        {"read_write", CL_MEM_READ_WRITE},           {"read_only", CL_MEM_READ_ONLY},
+        {"write_only", CL_MEM_WRITE_ONLY},           {"use_host_ptr", CL_MEM_USE_HOST_PTR},
+        {"alloc_host_ptr", CL_MEM_ALLOC_HOST_PTR},   {"host_read_only", CL_MEM_HOST_READ_ONLY},
+        {"host_write_only", CL_MEM_HOST_WRITE_ONLY}, {"host_no_access", CL_MEM_HOST_NO_ACCESS}};
+    cl_mem_flags flags = 0;
+    for (const std::string& name : names) {
+        const std::string word = lowercase(name);
+        const auto flag = std::ranges::find_if(known, [&](const auto& row) { return word == row.first || word == "cl_mem_" + row.first; });
+        if (flag == known.end())
+            throw Error(fmt::format("{} is none of the flags read_write, read_only, write_only, use_host_ptr, "
+                                    "alloc_host_ptr, host_read_only, host_write_only and host_no_access", excerpt(name)));
+        flags |= flag->second;
+    }
+    return flags;
+}
+
+std::optional<ElementType> declaredTypeOf(const BufferSpec& spec) {
+    const std::optional<ElementType> type = parseElementType(spec.type);
+    if (!type && !spec.type.empty())
+        throw Error(excerpt(spec.type) + " is not an OpenCL C type, like float, uchar or int4");
+    return type;
+}
+
+/// A file's values as pixels: a last axis of channels becomes a vector, and 64 bits become 32.
+Array asPixels(Array array, const BufferPlan& plan) {
+    ElementType type = array.type;
+    if (type.width == 1 && array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) && array.shape.back() <= 4) {
+        type.width = static_cast<int>(array.shape.back());
+        if (type.width == 1)
+            array.shape.pop_back();
+    }
+    if (bytesOf(type.scalar) == 8)
+        type.scalar = plan.pixelScalar;
+    return convert(std::move(array), type);
+}
+
+Array fileContents(const BufferPlan& plan, const std::filesystem::path& file, std::optional<ElementType> type) {
+    // Raw bytes need not end on a whole vector: programs pass a float buffer as float4 and mind the tail.
+    std::error_code unreadable;
+    if (type && formatOf(file) == Format::Raw && std::filesystem::file_size(file, unreadable) % type->bytes() != 0)
+        type->width = 1;
+    Array array = readArray(file, type);
+    array = concerning(file.string(), [&] {
+        if (type && (!plan.spec.reinterpret || !plan.spec.type.empty()))
+            return convert(std::move(array), *type);
+        return plan.isImage() ? asPixels(std::move(array), plan) : std::move(array);
+    });
+    if (!plan.spec.shape.empty()) {
+        const Shape shape = parseShape(plan.spec.shape);
+        if (bytesOf(array.type, shape) != array.bytes.size())
+            throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(), array.describe(), plan.spec.shape));
+        array.shape = shape;
+    }
+    return array;
+}
+
+void checkBufferSize(std::uint64_t bytes, std::uint64_t maxBytes) {
+    if (bytes > maxBytes)
+        throw Error(fmt::format("it needs {}, and the device's largest buffer is {}", formatBytes(bytes), formatBytes(maxBytes)));
+}
+
+Array generatedContents(const BufferPlan& plan, std::optional<ElementType> type, std::uint64_t maxBytes) {
+    Shape shape = plan.spec.shape.empty() ? Shape() : parseShape(plan.spec.shape);
+    if (!type && plan.isImage()) {
+        type = {plan.pixelScalar, 4};
+    } else if (!type && plan.parameter) { // A struct is a row of bytes.
+        type = {Scalar::UChar};
+        if (!shape.empty() && plan.parameter->bytes > 1)
+            shape.push_back(plan.parameter->bytes);
+    }
+    const ElementType element = type.value_or(ElementType{});
+    if (!shape.empty())
+        checkBufferSize(bytesOf(element, shape), maxBytes);
+    if (plan.spec.fill != "none" && plan.spec.parent.empty())
+        return generate(plan.spec.fill.empty() ? "zeros" : plan.spec.fill, element, shape);
+    if (shape.empty())
+        throw Error("it needs a shape");
+    return {element, shape};
+}
+
+void describeImage(const BufferPlan& plan, const Array& contents, protocol::Create& creation) {
+    const std::size_t axes = plan.parameter->kind == Parameter::Kind::Image2D ? 2 : 3;
+    if (contents.shape.size() != axes)
+        throw Error(fmt::format("as an {} it needs a shape of {}, and it is {}", plan.parameter->typeName,
+                                axes == 2 ? "ROWSxCOLUMNS" : "SLICESxROWSxCOLUMNS", contents.describe()));
+    const auto* order = std::ranges::find_if(channelOrders, [&](const ChannelOrder& known) {
+        return known.width == contents.type.width && (plan.spec.order.empty() || lowercase(plan.spec.order) == lowercase(known.name));
+    });
+    const auto* type = std::ranges::find(channelTypes, contents.type.scalar, &ChannelType::scalar);
+    if (order == channelOrders.end() || type == channelTypes.end())
+        throw Error(fmt::format("no image has pixels of {}{}; images have 1, 2 or 4 channels of up to 32 bits",
+                                contents.type.name(), plan.spec.order.empty() ? "" : " in the order " + plan.spec.order));
+    const std::string& channels = plan.spec.channels;
+    if (!channels.empty() && channels != "normalized" && channels != "integer")
+        throw Error("channels must be normalized or integer");
+    const bool normalized = channels.empty() ? plan.pixelScalar == Scalar::Float : channels == "normalized";
+    creation.extent.assign(contents.shape.rbegin(), contents.shape.rend());
+    creation.channelOrder = order->value;
+    creation.channelType = normalized ? type->normalized : type->plain;
+}
+
+} // namespace
+
+std::string BufferPlan::fingerprint() const {
+    std::string text = joined({spec.type, spec.shape, joined(spec.flags), spec.fill, spec.channels, spec.order, spec.parent,
+                               std::to_string(spec.origin), spec.reinterpret ? "reinterpret" : ""}, "\n");
+    if (parameter)
+        text += fmt::format(" {} {} {}", parameter->type ? parameter->type->name() : parameter->typeName, parameter->bytes,
+                            isImage() ? static_cast<int>(pixelScalar) : -1);
+    std::error_code unreadable;
+    if (const auto file = fileOf(spec.fill, folder))
+        text += fmt::format(" {} {}", file->string(), last_write_time(*file, unreadable).time_since_epoch().count());
+    return text;
+}
+
+std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program& program) {
+    std::vector<BufferPlan> plans;
+    const auto find = [&](const std::string& name) {
+        return std::ranges::find_if(plans, [&](const BufferPlan& plan) { return plan.spec.name == name; });
+    };
+    const Scalar pixelScalar = pixelScalarOf(experiment.code);
+    for (const BufferSpec& spec : experiment.buffers) {
+        const std::string place = experiment.placeOf(spec.line);
+        if (spec.name.empty())
+            throw Error(place + "a buffer needs a name");
+        if (find(spec.name) != plans.end())
+            throw Error(fmt::format("{}there is already a buffer '{}'", place, spec.name));
+        if (!spec.parent.empty() && find(spec.parent) == plans.end())
+            throw Error(fmt::format("{}buffer '{}': its parent '{}' must be declared before it", place, spec.name, spec.parent));
+        plans.push_back({spec, experiment.folder, std::nullopt, pixelScalar});
+    }
+    for (const Step& step : experiment.steps) {
+        const KernelSignature* kernel = step.action == Action::Launch ? program.find(step.kernel) : nullptr;
+        for (std::size_t index = 0; kernel && index < kernel->parameters.size(); ++index) {
+            const std::string* name = argumentFor(step, *kernel, index);
+            if (!name || !kernel->parameters[index].takesBuffer())
+                continue;
+            if (const auto plan = find(*name); plan != plans.end() && !plan->parameter)
+                plan->parameter = kernel->parameters[index];
+        }
+    }
+    return plans;
+}
+
+Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
+    const std::optional<ElementType> wanted = plan.parameter ? plan.parameter->type : std::nullopt;
+    const std::optional<ElementType> declared = declaredTypeOf(plan.spec);
+    const std::optional<std::filesystem::path> file = fileOf(plan.spec.fill, plan.folder);
+    if (!plan.spec.parent.empty() && !plan.spec.fill.empty())
+        throw Error("a sub-buffer has no fill: it shows its parent's bytes");
+    Array array = file ? fileContents(plan, *file, declared ? declared : wanted)
+                       : generatedContents(plan, declared ? declared : wanted, maxBytes);
+
+    const bool differs = wanted && (array.type.scalar != wanted->scalar || (array.type.width == 3) != (wanted->width == 3));
+    if (differs && !plan.spec.reinterpret && !array.bytes.empty())
+        array = concerning(fmt::format("parameter '{}' is {}", plan.parameter->name, plan.parameter->declaredType()),
+                           [&] { return convert(std::move(array), *wanted); });
+    const std::uint64_t bytes = bytesOf(array.type, array.shape);
+    if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 && bytes % plan.parameter->bytes != 0)
+        throw Error(fmt::format("its {} are not a whole number of {} ({} each)", counted(bytes, "byte"),
+                                plan.parameter->typeName, counted(plan.parameter->bytes, "byte")));
+    checkBufferSize(bytes, maxBytes);
+    return array;
+}
+
+protocol::Create creationOf(const BufferPlan& plan, const Array& contents) {
+    protocol::Create creation{.bytes = bytesOf(contents.type, contents.shape),
+                              .flags = parseMemoryFlags(plan.spec.flags),
+                              .offset = plan.spec.origin};
+    if (plan.isImage())
+        describeImage(plan, contents, creation);
+    return creation;
+}
+
+Array valuesFor(std::string_view fill, ElementType type, const Shape& shape, const std::filesystem::path& folder) {
+    const std::optional<std::filesystem::path> file = fileOf(fill, folder);
+    return file ? readArray(*file, type) : generate(fill, type, shape);
+}
+
+std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::uint32_t channelType) {
+    const auto* order = std::ranges::find(channelOrders, channelOrder, &ChannelOrder::value);
+    const auto* type = std::ranges::find_if(channelTypes, [=](const ChannelType& known) {
+        return known.plain == channelType || known.normalized == channelType;
+    });
+    if (order == channelOrders.end() || type == channelTypes.end())
+        return std::nullopt;
+    return BufferSpec{.type = ElementType{type->scalar, order->width}.name(),
+                      .channels = type->plain == type->normalized ? "" : type->plain == channelType ? "integer" : "normalized",
+                      .order = std::string(order->name)};
+}
+
+} // namespace clscope::lab

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/lab/buffer_plan.h"
+#include "core/lab/results.h"
+#include "core/lab/worker/worker.h"
+
+#include <list>
+#include <map>
+
+namespace clscope::lab {
+
+/// The named buffers in one worker on one device, and the lab's copies of their contents.
+class Buffers {
+public:
+    struct Buffer : BufferStatus {
+        protocol::BufferId id = 0;
+        BufferPlan plan;
+        std::string fingerprint; ///< Empty for a sub-buffer that a step made.
+        bool stale = false;      ///< The device's contents may differ from `contents`.
+    };
+
+    Buffers(Worker& worker, protocol::DeviceLimits device) : m_worker(worker), m_device(std::move(device)) {}
+
+    const protocol::DeviceLimits& device() const { return m_device; }
+
+    /// Creates the buffers that are new or declared differently, and lets go of those no longer declared.
+    void provide(const Experiment& experiment, const Program& program);
+    /// Lets go of a buffer and its sub-buffers, whatever their counts, so that provide() makes them anew.
+    void discard(const std::string& name);
+    void discardAll();
+    /// Gives up the reference that came with each buffer, as a program would at its end.
+    void releaseOwn();
+
+    Buffer& named(const std::string& name); ///< Throws Error.
+    /// Any step but a launch.
+    void perform(const Step& step);
+    /// Notes a launch with the buffer as an argument.
+    void noteUse(Buffer& buffer, bool written);
+    /// Reads back whatever may have changed.
+    void fetch();
+
+    MemoryStatus status() const;
+    const std::map<std::uint64_t, std::string>& namesByHandle() const { return m_namesByHandle; }
+
+private:
+    void create(const BufferPlan& plan);
+    void makeSubBuffer(const Step& step);
+    void checkRegion(const Buffer& parent, const protocol::Create& creation) const;
+    void write(Buffer& buffer, const std::string& fill);
+    void read(Buffer& buffer, protocol::Operation operation);
+    void operate(const Buffer& buffer, protocol::Operation operation, std::string_view payload = {});
+    bool isLingering(const Buffer& buffer) const;
+
+    Worker& m_worker;
+    protocol::DeviceLimits m_device;
+    std::list<Buffer> m_buffers;
+    std::map<std::uint64_t, std::string> m_namesByHandle;
+    protocol::BufferId m_lastId = 0;
+};
+
+} // namespace clscope::lab

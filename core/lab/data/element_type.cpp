@@ -1,0 +1,98 @@
+#include "core/lab/data/element_type.h"
+
+#include "core/base/error.h"
+#include "core/lab/data/scalars.h"
+#include "core/lab/data/words.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+
+namespace clscope::lab {
+namespace {
+
+constexpr std::array<std::string_view, scalarCount> scalarNames{
+    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"};
+
+template <typename Value, typename... Format>
+std::optional<Number> parseWhole(std::string_view text, Format... format) {
+    Value value{};
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
+    return problem == std::errc() && end == text.data() + text.size() ? std::optional<Number>(value) : std::nullopt;
+}
+
+std::optional<Number> parseMagnitude(std::string_view text) {
+    if (text.starts_with('-'))
+        return std::nullopt;
+    if (text.starts_with("0x") || text.starts_with("0X"))
+        return parseWhole<std::uint64_t>(text.substr(2), 16);
+    if (const auto whole = parseWhole<std::uint64_t>(text))
+        return whole;
+    if (const auto real = parseWhole<double>(text))
+        return real;
+    if (text.ends_with('f') || text.ends_with('F'))
+        return parseWhole<double>(text.substr(0, text.size() - 1));
+    if (text.ends_with('u') || text.ends_with('U'))
+        return parseWhole<std::uint64_t>(text.substr(0, text.size() - 1));
+    const std::string word = lowercase(text);
+    return word == "true" || word == "false" ? std::optional<Number>(word == "true") : std::nullopt;
+}
+
+} // namespace
+
+std::size_t bytesOf(Scalar scalar) {
+    return withScalar(scalar, [](auto value) { return sizeof value; });
+}
+
+std::string ElementType::name() const {
+    return std::string(scalarNames[static_cast<std::size_t>(scalar)]) + (width > 1 ? std::to_string(width) : "");
+}
+
+std::optional<ElementType> parseElementType(std::string_view name) {
+    std::string spelled = lowercase(trimmed(name));
+    if (spelled.starts_with("unsigned "))
+        spelled.replace(0, std::strlen("unsigned "), "u");
+    for (int scalar = 0; scalar < scalarCount; ++scalar)
+        for (const int width : {1, 2, 3, 4, 8, 16})
+            if (const ElementType type{static_cast<Scalar>(scalar), width}; type.name() == spelled)
+                return type;
+    return std::nullopt;
+}
+
+Number load(Scalar scalar, const char* bytes) {
+    return withScalar(scalar, [=]<typename Value>(Value) { return static_cast<Number>(loadAs<Value>(bytes)); });
+}
+
+bool store(Scalar scalar, Number value, char* bytes) {
+    return withScalar(scalar, [=]<typename Value>(Value) { return storeAs<Value>(value, bytes); });
+}
+
+std::optional<Number> parseNumber(std::string_view text) {
+    text = trimmed(text);
+    constexpr std::string_view typographicMinus = "−";
+    const std::size_t minus = text.starts_with(typographicMinus) ? typographicMinus.size() : text.starts_with('-');
+    const std::optional<Number> magnitude = parseMagnitude(text.substr(minus + text.starts_with('+')));
+    return magnitude && minus > 0 ? -*magnitude : magnitude;
+}
+
+void storeText(Scalar scalar, std::string_view text, char* bytes) {
+    const std::optional<Number> number = parseNumber(text);
+    if (!number)
+        throw Error(fmt::format("{} is not a number", excerpt(text)));
+    if (!store(scalar, *number, bytes))
+        throw Error(fmt::format("{} is not a value that {} can hold", excerpt(text), ElementType{scalar}.name()));
+}
+
+std::string formatNumber(Scalar scalar, Number value) {
+    if (scalar == Scalar::Double)
+        return fmt::format("{}", static_cast<double>(value));
+    if (scalar == Scalar::Half)
+        return fmt::format("{:.5g}", static_cast<float>(value));
+    if (scalar == Scalar::Float)
+        return fmt::format("{}", static_cast<float>(value));
+    return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
+                     : std::to_string(static_cast<std::uint64_t>(value));
+}
+
+} // namespace clscope::lab

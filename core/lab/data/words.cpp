@@ -1,0 +1,53 @@
+#include "core/lab/data/words.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace clscope::lab {
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string lowercase(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower)
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> pieces;
+    for (bool more = !trimmed(text).empty(); more;) {
+        const std::size_t end = text.find_first_of(separators);
+        pieces.emplace_back(trimmed(text.substr(0, end)));
+        more = end != std::string_view::npos;
+        text.remove_prefix(more ? end + 1 : 0);
+    }
+    return pieces;
+}
+
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string text;
+    for (const std::string& piece : pieces)
+        text.append(&piece == pieces.data() ? "" : separator).append(piece);
+    return text;
+}
+
+std::optional<std::uint64_t> parseCount(std::string_view text) {
+    text = trimmed(text);
+    std::uint64_t count = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return problem == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    std::string shown(text.substr(0, longest));
+    std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, '?');
+    return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+} // namespace clscope::lab

@@ -1,0 +1,27 @@
+#include "core/lab/examples.h"
+
+#include "core/base/error.h"
+#include "core/base/installation.h"
+#include "core/lab/experiment_file.h"
+
+#include <algorithm>
+
+namespace clscope::lab {
+
+std::vector<Example> examples() {
+    std::vector<Example> found;
+    std::error_code noExamples;
+    for (const auto& folder : std::filesystem::directory_iterator(installation::examples(), noExamples)) {
+        try {
+            const Experiment experiment = loadExperiment(folder.path() / "experiment.toml");
+            found.push_back({experiment.title, experiment.description, experiment.file,
+                             folder.path().filename().string().starts_with("lesson")});
+        } catch (const Error&) {
+            continue; // Not everything in the folder is an example.
+        }
+    }
+    std::ranges::sort(found, {}, &Example::path);
+    return found;
+}
+
+} // namespace clscope::lab

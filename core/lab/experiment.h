@@ -1,0 +1,116 @@
+#pragma once
+
+#include "core/lab/data/statistics.h"
+
+#include <filesystem>
+#include <utility>
+
+/// What experiment.toml says; docs/experiment-format.md describes every field. Values are kept as their text
+/// until a run needs them, so that half-finished work can be saved and nothing is reworded.
+namespace clscope::lab {
+
+struct BufferSpec {
+    std::string name;
+    std::string type;  ///< Empty takes the parameter's.
+    std::string shape; ///< "480x640". Empty takes the file's.
+    std::vector<std::string> flags;
+    std::string fill; ///< A generator, "@FILE" or "none". Empty is zeros.
+    bool refill = false;
+    bool reinterpret = false;
+    std::string channels; ///< Of an image: "normalized" or "integer".
+    std::string order;    ///< Of an image: "BGRA", ...
+    std::string parent;   ///< Of a sub-buffer,
+    std::uint64_t origin = 0; ///< with its first byte there.
+    std::string expect;
+    Tolerance tolerance;
+    std::string save;
+    int line = 0;
+
+    bool operator==(const BufferSpec&) const = default;
+};
+
+enum class Action : std::uint8_t { Launch, Retain, Release, Write, Read, Map, Unmap, SubBuffer };
+inline constexpr int actionCount = 8;
+std::string_view nameOf(Action action); ///< "launch", ..., "sub-buffer"
+
+/// Names with values, in the order they were given.
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+const std::string* valueOf(const Pairs& pairs, std::string_view name);
+void assign(Pairs& pairs, const std::string& name, std::string value);
+
+struct Step {
+    Action action = Action::Launch;
+    std::string note;
+
+    std::string kernel; ///< Empty is the only one.
+    std::string global; ///< "640,480"
+    std::string local;
+    std::string offset;
+    Pairs arguments;
+    std::uint64_t bytesMoved = 0; ///< For GB/s. Zero is the size of its buffers.
+
+    std::string buffer; ///< What the other actions are done to.
+    std::string fill;   ///< What a write writes. Empty is the buffer's own fill.
+    std::string name;   ///< Of a new sub-buffer,
+    std::uint64_t origin = 0; ///< and its bytes in the parent.
+    std::uint64_t size = 0;
+
+    std::string expectFinding; ///< The step passes only if this rule fires.
+    int line = 0;
+
+    std::string title() const; ///< "launch add", "release a"
+    bool operator==(const Step&) const = default;
+};
+
+struct Measure {
+    static constexpr std::uint64_t maxLaunches = 1'000'000;
+
+    std::uint64_t warmup = 1;
+    std::uint64_t repeat = 0;
+    double timeout = 0; ///< Seconds for one build or launch. Zero is none.
+
+    bool operator==(const Measure&) const = default;
+};
+
+struct Sweep {
+    std::uint64_t step = 0; ///< From 1. Zero is the last launch.
+    std::vector<std::string> local;
+    Pairs defines; ///< "TILE" with "8,16,32".
+    std::vector<std::string> devices;
+
+    bool empty() const { return local.empty() && defines.empty() && devices.empty(); }
+    bool operator==(const Sweep&) const = default;
+};
+
+struct Experiment {
+    std::filesystem::path file;   ///< Empty until it has been saved.
+    std::filesystem::path folder; ///< Where its relative paths start. Absolute.
+
+    std::string title;
+    std::string description;
+    std::string source; ///< The path of the code. Empty when the code is in the experiment itself.
+    std::string code;
+    std::string options;
+    std::string device;
+    std::vector<BufferSpec> buffers;
+    std::vector<Step> steps;
+    Measure measure;
+    Sweep sweep;
+
+    const BufferSpec* buffer(std::string_view name) const;
+    BufferSpec* buffer(std::string_view name);
+    /// `wish`, or that with a number when a buffer has the name already.
+    std::string unusedName(const std::string& wish) const;
+    /// "experiment.toml:12: ", or nothing for what came from no file.
+    std::string placeOf(int line) const;
+    /// Rewrites the relative paths to start in another folder. With `contentsCopied`, those that stay within
+    /// the present folder now mean the copies.
+    void moveTo(const std::filesystem::path& newFolder, bool contentsCopied = false);
+
+    bool operator==(const Experiment&) const = default;
+};
+
+/// The file of a fill, an expectation or an argument written "@FILE"; nothing for other text.
+std::optional<std::filesystem::path> fileOf(std::string_view text, const std::filesystem::path& folder);
+
+} // namespace clscope::lab

@@ -1,0 +1,76 @@
+#include "core/lab/launch.h"
+
+#include "core/lab/arguments.h"
+#include "core/lab/data/words.h"
+#include "core/lab/errors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clscope::lab {
+
+PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, protocol::ProgramId programId,
+                               const Program& program, Buffers& buffers)
+    : m_buffers(buffers), m_bytesMoved(step.bytesMoved) {
+    const KernelSignature& kernel = kernelOf(program, step);
+    checkArgumentNames(step, kernel);
+    m_request = {programId, kernel.name, {}, workSizeOf(step, experiment.options, kernel, buffers.device())};
+
+    std::uint64_t localBytes = kernel.localBytes;
+    for (std::size_t index = 0; const Parameter& parameter : kernel.parameters) {
+        const std::string& text = *argumentFor(step, kernel, index++);
+        m_request.arguments.push_back(concerning(fmt::format("parameter '{}' ({})", parameter.name, parameter.declaredType()), [&] {
+            return parameter.takesBuffer() ? bindBuffer(parameter, text) : plainArgument(parameter, text, m_request.size, experiment.folder);
+        }));
+        localBytes += m_request.arguments.back().localBytes;
+    }
+    if (localBytes > buffers.device().localBytes)
+        throw Error(fmt::format("it needs {} of local memory, and the device has {}", counted(localBytes, "byte"),
+                                formatCount(buffers.device().localBytes)));
+    for (const auto& [buffer, written] : m_written)
+        m_bytesMoved += step.bytesMoved > 0 ? 0 : buffer->bytes;
+}
+
+protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const std::string& name) {
+    if (name == "null" && !parameter.isImage())
+        return {protocol::Argument::Kind::Memory};
+    if (name.find(':') != std::string::npos)
+        throw Error(excerpt(name) + " is no buffer; write @FILE, zeros:N, iota:N, random:N or a buffer's name");
+    Buffers::Buffer& buffer = m_buffers.named(name);
+    if (buffer.plan.isImage() ? buffer.plan.parameter->kind != parameter.kind : parameter.isImage())
+        throw Error(fmt::format("'{}' is {}", name, buffer.plan.isImage() ? "an " + buffer.plan.parameter->typeName : "a buffer, not an image"));
+    if (parameter.type && parameter.type->scalar != buffer.type.scalar && !buffer.plan.spec.reinterpret)
+        throw Error(fmt::format("buffer '{}' holds {}; to pass its bytes as they are, set reinterpret = true", name, buffer.type.name()));
+    if (parameter.kind == Parameter::Kind::Constant && buffer.bytes > m_buffers.device().constantBytes)
+        throw Error(fmt::format("buffer '{}' has {}, and the device's largest constant buffer is {}", name,
+                                formatBytes(buffer.bytes), formatBytes(m_buffers.device().constantBytes)));
+    m_written[&buffer] |= parameter.writable;
+    return {.kind = protocol::Argument::Kind::Memory, .buffer = buffer.id};
+}
+
+Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated) {
+    for (const auto& [buffer, written] : m_written)
+        if (toBeRepeated && written && (buffer->contents || buffer->stale))
+            m_request.restored.push_back(buffer->id);
+    const protocol::LaunchTime time = worker.call(m_request);
+    for (const auto& [buffer, written] : m_written) {
+        m_buffers.noteUse(*buffer, written);
+        buffer->output |= written;
+    }
+    return {{time.duration}, false, time.onHostClock, m_bytesMoved};
+}
+
+Measurement PreparedLaunch::repeat(Worker& worker, const Measure& measure) const {
+    Measurement measurement{.repeated = true, .bytes = m_bytesMoved};
+    for (std::uint64_t round = 0; round < measure.warmup + measure.repeat; ++round) {
+        const protocol::LaunchTime time = worker.call(protocol::Repeat{});
+        measurement.onHostClock = time.onHostClock;
+        if (round >= measure.warmup)
+            measurement.times.push_back(time.duration);
+    }
+    std::ranges::sort(measurement.times);
+    return measurement;
+}
+
+} // namespace clscope::lab

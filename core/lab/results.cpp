@@ -1,0 +1,35 @@
+#include "core/lab/results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clscope::lab {
+
+const BufferStatus* MemoryStatus::find(std::string_view name) const {
+    const auto found = std::ranges::find(buffers, name, &BufferStatus::name);
+    return found == buffers.end() ? nullptr : &*found;
+}
+
+Nanoseconds Measurement::quantile(double share) const {
+    const double rank = share * static_cast<double>(times.size() - 1);
+    const auto below = static_cast<double>(times[static_cast<std::size_t>(rank)]);
+    const auto above = static_cast<double>(times[static_cast<std::size_t>(std::ceil(rank))]);
+    return std::llround(std::lerp(below, above, rank - std::floor(rank)));
+}
+
+double Measurement::gigabytesPerSecond() const {
+    return median() > 0 ? static_cast<double>(bytes) / static_cast<double>(median()) : 0;
+}
+
+std::string Measurement::describe() const {
+    const char* clock = onHostClock ? " (host clock: the driver has no device times)" : "";
+    if (!repeated)
+        return fmt::format("{}, one cold launch{}", formatDuration(median()), clock);
+    return fmt::format("median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()), formatDuration(spread()),
+                       formatDuration(times.front()), formatDuration(times.back()), counted(times.size(), "launch"), clock,
+                       bytes > 0 ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes)) : "");
+}
+
+} // namespace clscope::lab

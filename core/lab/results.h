@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/base/units.h"
+#include "core/lab/data/statistics.h"
+#include "core/lab/worker/signature.h"
+
+namespace clscope::lab {
+
+/// A buffer as it is on the device now.
+struct BufferStatus {
+    std::string name;
+    std::string parent;
+    ElementType type;
+    Shape shape;
+    std::uint64_t bytes = 0;
+    int references = 1; ///< The experiment's own; negative after an over-release.
+    int mappings = 0;
+    bool lingering = false; ///< Released, and kept by a sub-buffer.
+    bool touched = false;
+    bool output = false;  ///< A kernel may have written it.
+    SharedArray contents; ///< Null while nothing has written it. Of a released buffer, its last contents.
+    SharedArray previous; ///< After the run before the last.
+    SharedArray expected;
+    Tolerance tolerance;
+
+    std::string_view state() const { return references > 0 ? "held" : lingering ? "lingering" : "destroyed"; }
+};
+
+struct MemoryStatus {
+    std::vector<BufferStatus> buffers;
+    std::uint64_t requestedBytes = 0;
+    std::uint64_t touchedBytes = 0;
+    std::uint64_t residentBytes = 0; ///< Of the worker's process.
+
+    const BufferStatus* find(std::string_view name) const;
+};
+
+struct Measurement {
+    std::vector<Nanoseconds> times; ///< Sorted.
+    bool repeated = false;          ///< Or else it is the one launch that ran cold, with the sanitizer's checks.
+    bool onHostClock = false;
+    std::uint64_t bytes = 0;
+
+    Nanoseconds quantile(double share) const;
+    Nanoseconds median() const { return quantile(0.5); }
+    Nanoseconds spread() const { return quantile(0.75) - quantile(0.25); }
+    double gigabytesPerSecond() const;
+    std::string describe() const; ///< "median 1.20 ms, spread 30.0 µs, 1.15 to 1.90 ms, of 10 launches; 10.5 GB/s"
+};
+
+/// A finding of the worker's session, with buffers under their names in the experiment.
+struct Remark {
+    std::string rule;
+    std::string severity;
+    std::string message;
+    std::string advice;
+};
+
+struct StepResult {
+    std::size_t index = 0;
+    std::string title;
+    std::string failure; ///< Empty when it passed.
+    std::string outcome; ///< Of an action on a buffer: "refcount 2, held".
+    std::optional<Measurement> time;
+    std::string printed;
+    std::vector<Remark> findings;
+};
+
+struct Check {
+    std::string buffer;
+    Comparison comparison;
+};
+
+struct RunResult {
+    std::string deviceId;
+    std::string deviceName;
+    Program program;
+    std::vector<StepResult> steps; ///< Up to the one that failed.
+    std::vector<Check> checks;
+    std::vector<std::string> saved;
+    MemoryStatus memory;
+    std::string failure; ///< The first thing that went wrong, in one line.
+
+    bool passed() const { return failure.empty(); }
+};
+
+} // namespace clscope::lab

@@ -1,0 +1,356 @@
+#include "core/lab/runner.h"
+
+#include "core/api/build_log.h"
+#include "core/lab/arguments.h"
+#include "core/lab/build_options.h"
+#include "core/lab/data/formats.h"
+#include "core/lab/errors.h"
+#include "core/lab/launch.h"
+#include "core/lab/session_watch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace clscope::lab {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t maxPrintedBytes = 1 << 20;
+constexpr std::size_t keptPrograms = 16;
+
+struct BuiltProgram {
+    protocol::Build request;
+    Program program;
+};
+
+template <typename Function, typename... Arguments>
+void tell(const Function& listener, const Arguments&... arguments) {
+    if (listener)
+        listener(arguments...);
+}
+
+protocol::Build buildRequestOf(const Experiment& experiment) {
+    std::string options = experiment.options;
+    if (experiment.code.find("include") != std::string::npos) {
+        const fs::path sourceFolder = fs::path(experiment.source).parent_path();
+        options = withIncludeFolder(options, sourceFolder.empty() ? "." : sourceFolder.string());
+    }
+    return {0, experiment.folder, experiment.code, options};
+}
+
+std::string describeBuildFailure(const Experiment& experiment, const std::string& log) {
+    for (const api::Diagnostic& diagnostic : api::parseBuildLog(log)) {
+        if (diagnostic.severity != api::Diagnostic::Severity::Error)
+            continue;
+        const std::string file = !diagnostic.inProgramSource() ? diagnostic.file : experiment.source.empty() ? "code" : experiment.source;
+        return "the build failed: " + (diagnostic.line > 0 ? fmt::format("{}:{}: ", file, diagnostic.line) : "") + diagnostic.message;
+    }
+    return "the build failed";
+}
+
+std::string subjectOf(const Experiment& experiment, const Step& step, std::size_t index) {
+    const bool numbered = experiment.steps.size() > 1 && index < experiment.steps.size();
+    return experiment.placeOf(step.line) + (numbered ? fmt::format("step {} ({})", index + 1, step.title()) : step.title());
+}
+
+/// Refuses what is wrong with later steps before the first one runs.
+void checkSteps(const Experiment& experiment, const Program& program, const protocol::DeviceLimits& device) {
+    if (std::max(experiment.measure.warmup, experiment.measure.repeat) > Measure::maxLaunches)
+        throw Error(fmt::format("the limit on warm-ups and on repeats is {}", formatCount(Measure::maxLaunches)));
+    for (std::size_t index = 0; const Step& step : experiment.steps) {
+        concerning(subjectOf(experiment, step, index++), [&] {
+            if (step.action != Action::Launch)
+                return;
+            checkArgumentNames(step, kernelOf(program, step));
+            workSizeOf(step, experiment.options, kernelOf(program, step), device);
+        });
+    }
+}
+
+/// An error among the findings fails a step, and says more than a failed call's code does.
+void judge(const Step& step, StepResult& result) {
+    const bool expected = std::ranges::count(result.findings, step.expectFinding, &Remark::rule) > 0;
+    if (expected)
+        result.failure.clear();
+    else if (!step.expectFinding.empty() && result.failure.empty())
+        result.failure = fmt::format("the finding '{}' was expected, and did not come", step.expectFinding);
+    const auto error = std::ranges::find_if(result.findings, [&](const Remark& remark) {
+        return remark.severity == "error" && remark.rule != step.expectFinding;
+    });
+    if (error != result.findings.end())
+        result.failure = error->message;
+}
+
+} // namespace
+
+/// A worker with all that lives and dies with it.
+struct Runner::Station {
+    Station(const fs::path& session, const std::atomic<bool>& stop) : worker(std::in_place, session, stop), watch(session) {}
+
+    std::optional<Worker> worker;
+    SessionWatch watch;
+    std::string deviceChoice;
+    std::optional<Buffers> buffers; ///< Once a device is open.
+    std::deque<BuiltProgram> programs; ///< The one in use is the last.
+    protocol::ProgramId lastProgram = 0;
+    std::uint64_t residentBytes = 0;
+};
+
+Runner::Runner(Listener listener) : m_listener(std::move(listener)) {}
+
+Runner::~Runner() {
+    m_station.reset();
+    std::error_code ignored;
+    if (!m_folder.empty())
+        fs::remove_all(m_folder, ignored);
+}
+
+/// Builds, and then does `work` with the experiment's inline buffers declared.
+template <typename Work>
+RunResult Runner::attempt(const Experiment& experiment, Work work) {
+    RunResult result;
+    std::string doing = "opening the device";
+    try {
+        connect(experiment);
+        doing = "the build";
+        compile(experiment, result);
+        doing.clear();
+        if (result.passed())
+            work(result);
+    } catch (const Failure& failure) {
+        result.failure = (doing.empty() || m_stop ? "" : doing + ": ") + failure.what();
+    }
+    if (m_station && !m_station->worker->alive()) {
+        m_lostBuffers = true;
+        endWorker();
+    }
+    result.memory = memory();
+    return result;
+}
+
+RunResult Runner::build(const Experiment& experiment) {
+    return attempt(experiment, [](RunResult&) {});
+}
+
+RunResult Runner::run(const Experiment& given, const RunOptions& options) {
+    return attempt(given, [&](RunResult& result) {
+        Experiment experiment = given;
+        declareInlineBuffers(experiment, result.program);
+        if (options.stepCount > 0)
+            checkSteps(experiment, result.program, m_station->buffers->device());
+        if (options.stepCount > 0 && options.firstStep == 0)
+            beginRun(experiment);
+        if (std::exchange(m_lostBuffers, false))
+            tell(m_listener.notice, std::string("This is a new worker, so the buffers have been filled again."));
+        m_station->buffers->provide(experiment, result.program);
+
+        std::size_t index = options.firstStep;
+        for (; index < experiment.steps.size() && index - options.firstStep < options.stepCount && result.passed(); ++index)
+            runStep(experiment, experiment.steps[index], index, options.onlyRepeated.value_or(index) == index, result);
+        if (!m_station->worker->alive())
+            return;
+        m_station->buffers->fetch();
+        if (options.stepCount > 0 && index == experiment.steps.size() && result.passed())
+            conclude(experiment, options.save, result);
+    });
+}
+
+RunResult Runner::perform(const Experiment& experiment, const Step& step) {
+    RunResult prepared = run(experiment, {.stepCount = 0});
+    if (!prepared.passed())
+        return prepared;
+    return attempt(experiment, [&](RunResult& result) {
+        runStep(experiment, step, experiment.steps.size(), false, result);
+        if (m_station->worker->alive())
+            m_station->buffers->fetch();
+    });
+}
+
+void Runner::connect(const Experiment& experiment) {
+    if (!m_station) {
+        if (m_folder.empty())
+            m_folder = makeSessionFolder();
+        const fs::path session = m_folder / fmt::format("lab-{}.clscope", m_sessions.size() + 1);
+        m_station = std::make_unique<Station>(session, m_stop);
+        m_sessions.push_back(session);
+        tell(m_listener.sessionStarted, session);
+    }
+    m_station->worker->setTimeout(0);
+    m_station->worker->onPrinted({});
+    if (m_station->buffers && m_station->deviceChoice == experiment.device)
+        return;
+    if (m_station->buffers)
+        m_station->buffers->discardAll();
+    m_station->buffers.reset();
+    m_station->programs.clear();
+    m_station->buffers.emplace(*m_station->worker, m_station->worker->call(protocol::OpenDevice{experiment.device}));
+    m_station->deviceChoice = experiment.device;
+}
+
+void Runner::compile(const Experiment& experiment, RunResult& result) {
+    result.deviceId = m_station->buffers->device().id;
+    result.deviceName = m_station->buffers->device().name;
+    std::deque<BuiltProgram>& programs = m_station->programs;
+    protocol::Build request = buildRequestOf(experiment);
+    // An included file may have changed, which only the compiler can tell.
+    const auto known = std::ranges::find_if(programs, [&](const BuiltProgram& built) {
+        return built.request.source == request.source && built.request.options == request.options &&
+               request.options == experiment.options;
+    });
+    if (known != programs.end()) {
+        std::rotate(known, known + 1, programs.end());
+    } else {
+        for (; programs.size() >= keptPrograms; programs.pop_front())
+            m_station->worker->call(protocol::DropProgram{programs.front().request.program});
+        request.program = ++m_station->lastProgram;
+        m_station->worker->setTimeout(experiment.measure.timeout);
+        programs.push_back({request, m_station->worker->call(request)});
+        m_station->worker->setTimeout(0);
+    }
+    result.program = programs.back().program;
+    if (!result.program.built)
+        result.failure = describeBuildFailure(experiment, result.program.log);
+}
+
+void Runner::beginRun(const Experiment& experiment) {
+    m_previousOutputs = std::exchange(m_lastOutputs, {});
+    for (const BufferSpec& spec : experiment.buffers)
+        if (spec.refill)
+            m_station->buffers->discard(spec.name);
+    // Steps that count references start from one, or a second run would not be the same experiment.
+    for (const Step& step : experiment.steps)
+        if (step.action == Action::Retain || step.action == Action::Release || step.action == Action::Map)
+            m_station->buffers->discard(step.buffer);
+}
+
+void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated, RunResult& run) {
+    StepResult result{index, step.title()};
+    const std::string subject = subjectOf(experiment, step, index);
+    try {
+        concerning(subject, [&] { execute(experiment, step, repeated, run.program, result); });
+        judge(step, result);
+    } catch (const Failure& failure) {
+        result.failure = failure.what();
+    }
+    m_station->worker->setTimeout(0);
+    m_station->worker->onPrinted({});
+    const MemoryStatus now = memory();
+    if (const BufferStatus* buffer = now.find(step.action == Action::SubBuffer ? step.name : step.buffer); buffer && step.action != Action::Launch)
+        result.outcome = fmt::format("refcount {}, {}{}", buffer->references, buffer->state(), buffer->mappings > 0 ? ", mapped" : "");
+    if (!result.failure.empty())
+        run.failure = m_stop ? "stopped" : subject + ": " + result.failure;
+    tell(m_listener.stepDone, result, now);
+    run.steps.push_back(std::move(result));
+}
+
+void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program, StepResult& result) {
+    Worker& worker = *m_station->worker;
+    repeated = repeated && experiment.measure.repeat > 0 && step.expectFinding.empty();
+    std::optional<PreparedLaunch> launch;
+    try {
+        if (step.action == Action::Launch) {
+            launch.emplace(experiment, step, m_station->programs.back().request.program, program, *m_station->buffers);
+            worker.onPrinted([&](std::string_view text) {
+                if (result.printed.size() >= maxPrintedBytes)
+                    return;
+                std::string kept(text.substr(0, maxPrintedBytes - result.printed.size()));
+                if (result.printed.size() + kept.size() == maxPrintedBytes)
+                    kept += "\n(what it printed after the first 1 MiB is left out)\n";
+                result.printed += kept;
+                tell(m_listener.printed, kept);
+            });
+            worker.setTimeout(experiment.measure.timeout);
+            result.time = launch->launch(worker, repeated);
+        } else {
+            m_station->buffers->perform(step);
+        }
+    } catch (const WorkerLost&) {
+        throw;
+    } catch (const Failure& failure) {
+        result.failure = failure.what();
+    }
+    settle(result);
+    // A kernel that was caught overrunning is not run again without the checks.
+    if (launch && repeated && result.failure.empty() && std::ranges::count(result.findings, "error", &Remark::severity) == 0) {
+        worker.onPrinted({});
+        result.time = launch->repeat(worker, experiment.measure);
+    }
+    if (launch && repeated)
+        worker.call(protocol::DropCopies{});
+}
+
+void Runner::settle(StepResult& result) {
+    const protocol::Checkpoint checkpoint = m_station->worker->call(protocol::Settle{});
+    m_station->residentBytes = checkpoint.residentBytes;
+    result.findings = m_station->watch.findingsUpTo(checkpoint.flushes, m_station->buffers->namesByHandle());
+}
+
+void Runner::conclude(const Experiment& experiment, bool save, RunResult& result) {
+    for (const BufferStatus& buffer : m_station->buffers->status().buffers) {
+        m_lastOutputs[buffer.name] = buffer.contents;
+        if (!buffer.expected)
+            continue;
+        const Check& check = result.checks.emplace_back(buffer.name, buffer.contents ? compare(buffer.contents, buffer.expected, buffer.tolerance)
+                                                                                   : Comparison{.equal = false, .text = "nothing wrote it"});
+        if (!check.comparison.equal && result.passed())
+            result.failure = fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.comparison.text);
+    }
+    for (const BufferSpec& spec : experiment.buffers) {
+        if (!save || spec.save.empty())
+            continue;
+        concerning(fmt::format("{}saving buffer '{}'", experiment.placeOf(spec.line), spec.name), [&] {
+            const SharedArray& contents = m_station->buffers->named(spec.name).contents;
+            if (!contents)
+                throw Error("nothing wrote it");
+            writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()), *contents);
+        });
+    }
+}
+
+MemoryStatus Runner::memory() const {
+    if (!m_station || !m_station->buffers || !m_station->worker->alive())
+        return {};
+    MemoryStatus status = m_station->buffers->status();
+    status.residentBytes = m_station->residentBytes;
+    for (BufferStatus& buffer : status.buffers)
+        if (const auto previous = m_previousOutputs.find(buffer.name); previous != m_previousOutputs.end())
+            buffer.previous = previous->second;
+    return status;
+}
+
+void Runner::discardBuffers() {
+    m_lostBuffers = false;
+    try {
+        if (m_station && m_station->buffers)
+            m_station->buffers->discardAll();
+    } catch (const Failure&) {
+        endWorker(); // A new one has no buffers either.
+    }
+}
+
+std::vector<Remark> Runner::close() {
+    try {
+        if (m_station && m_station->buffers)
+            m_station->buffers->releaseOwn();
+    } catch (const Failure& failure) {
+        tell(m_listener.notice, fmt::format("As the buffers were released: {}.", failure.what()));
+    }
+    m_lostBuffers = false;
+    m_lastOutputs.clear();
+    m_previousOutputs.clear();
+    return endWorker();
+}
+
+std::vector<Remark> Runner::endWorker() {
+    const std::unique_ptr<Station> site = std::move(m_station);
+    if (!site)
+        return {};
+    site->worker.reset();
+    tell(m_listener.sessionEnded, m_sessions.back());
+    return site->buffers ? site->watch.closingFindings(site->buffers->namesByHandle()) : std::vector<Remark>();
+}
+
+} // namespace clscope::lab

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/lab/experiment.h"
+#include "core/lab/results.h"
+
+#include <atomic>
+#include <functional>
+#include <map>
+
+namespace clscope::lab {
+
+/// What a runner tells as it goes, on the thread that runs it. Any of them may be left unset.
+struct Listener {
+    std::function<void(const std::filesystem::path&)> sessionStarted;
+    std::function<void(const std::filesystem::path&)> sessionEnded;
+    std::function<void(const std::string&)> notice;
+    std::function<void(const std::string&)> printed;
+    std::function<void(const StepResult&, const MemoryStatus&)> stepDone;
+};
+
+struct RunOptions {
+    std::size_t firstStep = 0;
+    std::size_t stepCount = std::numeric_limits<std::size_t>::max(); ///< Zero only builds and fills the buffers.
+    std::optional<std::size_t> onlyRepeated; ///< The one step that gets the timed repeats.
+    bool save = true;
+};
+
+/// Runs experiments in a worker, which it starts when one is needed and replaces when one is lost.
+/// Buffers and built programs last from one call to the next.
+///
+/// A wrong experiment throws Error; what fails in a right one is in the result. Only stop() is thread-safe.
+class Runner {
+public:
+    explicit Runner(Listener listener = {});
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    ~Runner();
+
+    /// Only compiles: no buffer is made and no kernel runs.
+    RunResult build(const Experiment& experiment);
+    /// Expectations are checked, and buffers saved, when the last step has run.
+    RunResult run(const Experiment& experiment, const RunOptions& options = {});
+    /// One step that is not part of the experiment.
+    RunResult perform(const Experiment& experiment, const Step& step);
+    MemoryStatus memory() const;
+    /// Lets go of all buffers, so that the next run fills them anew.
+    void discardBuffers();
+    /// Ends the worker in good order and gives what only that shows, such as leaks.
+    std::vector<Remark> close();
+
+    /// Ends what is running at once, and fails what follows until resume(). Safe in a signal handler.
+    void stop() { m_stop = true; }
+    void resume() { m_stop = false; }
+    bool stopped() const { return m_stop; }
+
+    /// One for each worker so far, in a private folder that goes with the runner.
+    const std::vector<std::filesystem::path>& sessions() const { return m_sessions; }
+
+private:
+    struct Station;
+
+    template <typename Work>
+    RunResult attempt(const Experiment& experiment, Work work);
+    void connect(const Experiment& experiment);
+    void compile(const Experiment& experiment, RunResult& result);
+    void beginRun(const Experiment& experiment);
+    void runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated, RunResult& result);
+    void execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program, StepResult& result);
+    void settle(StepResult& result);
+    void conclude(const Experiment& experiment, bool save, RunResult& result);
+    std::vector<Remark> endWorker();
+
+    Listener m_listener;
+    std::atomic<bool> m_stop = false;
+    std::filesystem::path m_folder;
+    std::vector<std::filesystem::path> m_sessions;
+    std::unique_ptr<Station> m_station;
+    bool m_lostBuffers = false;
+    std::map<std::string, SharedArray> m_lastOutputs;
+    std::map<std::string, SharedArray> m_previousOutputs;
+};
+
+} // namespace clscope::lab

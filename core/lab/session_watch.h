@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/lab/results.h"
+
+#include <filesystem>
+#include <map>
+
+namespace clscope::model {
+class Loader;
+}
+
+namespace clscope::lab {
+
+/// Follows a worker's session, to tell what each step was found to have done.
+class SessionWatch {
+public:
+    using Names = std::map<std::uint64_t, std::string>; ///< Of buffers, by handle.
+
+    explicit SessionWatch(std::filesystem::path session);
+    ~SessionWatch();
+
+    /// The findings since the last call, once the session has that many clFlush calls.
+    std::vector<Remark> findingsUpTo(std::uint64_t flushes, const Names& names);
+    /// What only the end of the worker shows, such as a reference that was never released.
+    std::vector<Remark> closingFindings(const Names& names);
+
+private:
+    bool catchUp();
+    std::vector<Remark> remarks(std::size_t firstCall, const Names& names) const;
+
+    std::filesystem::path m_session;
+    std::unique_ptr<model::Loader> m_loader;
+    std::size_t m_seenCalls = 0;
+};
+
+} // namespace clscope::lab

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/lab/worker/handles.h"
+#include "core/lab/worker/signature.h"
+
+#include <map>
+
+namespace clscope::lab {
+
+struct CompiledProgram {
+    Program description;
+    Owned<cl_program> handle;
+    std::map<std::string, Owned<cl_kernel>> kernels;
+};
+
+/// A source that does not build is no failure: its description says so, with the log.
+CompiledProgram compile(cl_context context, cl_device_id device, const std::string& source,
+                        const std::string& options);
+
+} // namespace clscope::lab

@@ -1,0 +1,142 @@
+#include "core/lab/worker/open_device.h"
+
+#include "core/devices/devices.h"
+#include "core/devices/queries.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <filesystem>
+#include <utility>
+
+namespace clscope::lab {
+namespace {
+
+/// A property from the inventory, which asks the driver only once and knows what it refused.
+template <typename Value>
+Value propertyOf(const devices::Device& device, std::string_view query) {
+    for (const devices::Property& property : device.properties)
+        if (property.query == query)
+            return std::get<Value>(property.value);
+    return {};
+}
+
+protocol::DeviceLimits limitsOf(const devices::Device& device) {
+    const auto number = [&](std::string_view query) { return propertyOf<std::uint64_t>(device, query); };
+    auto sizes = propertyOf<std::vector<std::uint64_t>>(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
+    sizes.resize(3, 1);
+    const bool version2 = propertyOf<std::string>(device, "CL_DEVICE_VERSION").starts_with("OpenCL 2.");
+    return {device.id,
+            device.name,
+            number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+            number("CL_DEVICE_LOCAL_MEM_SIZE"),
+            number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
+            std::max<std::uint64_t>(1, number("CL_DEVICE_MEM_BASE_ADDR_ALIGN") / 8),
+            {sizes[0], sizes[1], sizes[2]},
+            propertyOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"),
+            version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT")};
+}
+
+} // namespace
+
+OpenDevice::OpenDevice(std::string_view choice)
+    : m_limits(limitsOf(devices::choose(devices::detect(), choice))), m_device(devices::deviceHandle(m_limits.id)),
+      m_context(created("clCreateContext", clCreateContext, nullptr, 1, &m_device, nullptr, nullptr)),
+      m_queue(created("clCreateCommandQueue", clCreateCommandQueue, m_context.get(), m_device, CL_QUEUE_PROFILING_ENABLE)) {
+    auto* platform = devices::valueAnswer<cl_platform_id>(clGetDeviceInfo, m_device, CL_DEVICE_PLATFORM);
+    m_setChecks = reinterpret_cast<void (*)(int)>(clGetExtensionFunctionAddressForPlatform(platform, "clscopeSetChecks"));
+}
+
+Program OpenDevice::serve(const protocol::Build& request, std::string& /*payload*/) {
+    std::error_code ignored; // Only an #include needs the folder, and then the compiler names what is missing.
+    std::filesystem::current_path(request.folder, ignored);
+    return (m_programs[request.program] = compile(m_context.get(), m_device, request.source, request.options)).description;
+}
+
+protocol::Done OpenDevice::serve(const protocol::DropProgram& request, std::string& /*payload*/) {
+    m_programs.erase(request.program);
+    return {};
+}
+
+std::uint64_t OpenDevice::serve(const protocol::Create& request, std::string& payload) {
+    const DeviceMemory* parent = request.parent ? &m_memory.at(request.parent) : nullptr;
+    m_memory.emplace(request.buffer, DeviceMemory(m_context.get(), m_queue.get(), request, parent, std::exchange(payload, {})));
+    return reinterpret_cast<std::uintptr_t>(m_memory.at(request.buffer).handle());
+}
+
+protocol::Done OpenDevice::serve(const protocol::Operate& request, std::string& payload) {
+    payload = m_memory.at(request.buffer).operate(request.operation, payload);
+    return {};
+}
+
+protocol::LaunchTime OpenDevice::serve(const protocol::Launch& request, std::string& /*payload*/) {
+    m_kernel = m_programs.at(request.program).kernels.at(request.kernel).get();
+    m_size = request.size;
+    for (cl_uint index = 0; index < request.arguments.size(); ++index)
+        setArgument(index, request.arguments[index]);
+    m_copies.clear();
+    for (const protocol::BufferId buffer : request.restored)
+        m_copies[buffer] = m_memory.at(buffer).copyOut();
+    return launch(true);
+}
+
+protocol::LaunchTime OpenDevice::serve(const protocol::Repeat& /*request*/, std::string& /*payload*/) {
+    for (const auto& [buffer, copy] : m_copies)
+        m_memory.at(buffer).copyIn(copy.get());
+    return launch(false);
+}
+
+protocol::Done OpenDevice::serve(const protocol::DropCopies& /*request*/, std::string& /*payload*/) {
+    m_copies.clear();
+    return {};
+}
+
+void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) {
+    using Kind = protocol::Argument::Kind;
+    const auto set = [&](std::size_t size, const void* value) {
+        check(clSetKernelArg(m_kernel, index, size, value), fmt::format("clSetKernelArg for argument {}", index));
+    };
+    if (argument.kind == Kind::Bytes) {
+        set(argument.bytes.size(), argument.bytes.data());
+    } else if (argument.kind == Kind::Local) {
+        set(argument.localBytes, nullptr);
+    } else if (argument.kind == Kind::Memory) {
+        cl_mem memory = argument.buffer ? m_memory.at(argument.buffer).handle() : nullptr;
+        set(sizeof memory, &memory);
+    } else {
+        Owned<cl_sampler>& sampler = m_samplers[argument.sampler];
+        const auto [normalized, addressing, filter] = argument.sampler;
+        if (!sampler)
+            sampler.reset(created("clCreateSampler", clCreateSampler, m_context.get(), normalized, addressing, filter));
+        cl_sampler handle = sampler.get();
+        set(sizeof handle, &handle);
+    }
+}
+
+protocol::LaunchTime OpenDevice::launch(bool checked) {
+    static_assert(std::is_same_v<std::size_t, std::uint64_t>);
+    const auto orNull = [](const std::vector<std::size_t>& sizes) { return sizes.empty() ? nullptr : sizes.data(); };
+    if (m_setChecks)
+        m_setChecks(checked ? 1 : 0);
+    check(clFinish(m_queue.get()), "clFinish");
+
+    const auto start = std::chrono::steady_clock::now();
+    cl_event handle = nullptr;
+    check(clEnqueueNDRangeKernel(m_queue.get(), m_kernel, m_size.global.size(), orNull(m_size.offset),
+                                 m_size.global.data(), orNull(m_size.local), 0, nullptr, &handle),
+          "clEnqueueNDRangeKernel");
+    const Owned<cl_event> event(handle);
+    check(clFinish(m_queue.get()), "clFinish");
+    const std::chrono::nanoseconds onHost = std::chrono::steady_clock::now() - start;
+    check(devices::valueAnswer<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS), "the kernel");
+
+    const auto stamp = [&](cl_profiling_info query) { return devices::valueAnswer<cl_ulong>(clGetEventProfilingInfo, handle, query); };
+    const cl_ulong began = stamp(CL_PROFILING_COMMAND_START);
+    const cl_ulong ended = stamp(CL_PROFILING_COMMAND_END);
+    constexpr cl_ulong fakeStamps = 16; // rusticl answers 0, 1, 2 and 3.
+    if (ended < fakeStamps || ended < began)
+        return {onHost.count(), true};
+    return {static_cast<Nanoseconds>(ended - began), false};
+}
+
+} // namespace clscope::lab

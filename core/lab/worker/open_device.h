@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/lab/worker/compiler.h"
+#include "core/lab/worker/device_memory.h"
+
+namespace clscope::lab {
+
+/// The worker's context and queue on one device, and all that the lab has made there.
+class OpenDevice {
+public:
+    explicit OpenDevice(std::string_view choice);
+
+    const protocol::DeviceLimits& limits() const { return m_limits; }
+
+    /// `payload` is the request's on the way in, and the reply's on the way out.
+    Program serve(const protocol::Build& request, std::string& payload);
+    protocol::Done serve(const protocol::DropProgram& request, std::string& payload);
+    std::uint64_t serve(const protocol::Create& request, std::string& payload);
+    protocol::Done serve(const protocol::Operate& request, std::string& payload);
+    protocol::LaunchTime serve(const protocol::Launch& request, std::string& payload);
+    protocol::LaunchTime serve(const protocol::Repeat& request, std::string& payload);
+    protocol::Done serve(const protocol::DropCopies& request, std::string& payload);
+    void flush() const { clFlush(m_queue.get()); }
+
+private:
+    void setArgument(cl_uint index, const protocol::Argument& argument);
+    protocol::LaunchTime launch(bool checked);
+
+    protocol::DeviceLimits m_limits;
+    cl_device_id m_device;
+    void (*m_setChecks)(int) = nullptr;
+    Owned<cl_context> m_context;
+    Owned<cl_command_queue> m_queue;
+    std::map<protocol::ProgramId, CompiledProgram> m_programs;
+    std::map<protocol::BufferId, DeviceMemory> m_memory;
+    std::map<std::array<std::uint32_t, 3>, Owned<cl_sampler>> m_samplers;
+
+    // Of the last launch.
+    cl_kernel m_kernel = nullptr;
+    protocol::WorkSize m_size;
+    std::map<protocol::BufferId, Owned<cl_mem>> m_copies;
+};
+
+} // namespace clscope::lab

@@ -1,0 +1,162 @@
+#pragma once
+
+#include "core/base/units.h"
+#include "core/lab/worker/signature.h"
+
+#include <array>
+#include <variant>
+
+/// What the lab asks of its worker. Both ends are the same build, so the encoding has no version.
+/// Each request names its Reply; the contents of a buffer travel beside the message, as its payload.
+namespace clscope::lab::protocol {
+
+/// The worker's end of the socket.
+inline constexpr int descriptor = 3;
+
+/// The lab numbers the buffers and programs that it asks for, from 1.
+using BufferId = std::uint32_t;
+using ProgramId = std::uint32_t;
+
+struct Done {
+    auto fields() { return std::tie(); }
+};
+
+struct DeviceLimits {
+    std::string id;
+    std::string name;
+    std::uint64_t maxBufferBytes = 0;
+    std::uint64_t localBytes = 0;
+    std::uint64_t constantBytes = 0;
+    std::uint64_t alignmentBytes = 1;
+    std::array<std::uint64_t, 3> maxLocalSize{};
+    bool images = false;
+    bool nonUniformGroups = false;
+    auto fields() {
+        return std::tie(id, name, maxBufferBytes, localBytes, constantBytes, alignmentBytes, maxLocalSize, images,
+                        nonUniformGroups);
+    }
+};
+
+/// Lets go of everything on the device before.
+struct OpenDevice {
+    using Reply = DeviceLimits;
+    std::string choice;
+    auto fields() { return std::tie(choice); }
+};
+
+struct Build {
+    using Reply = Program;
+    ProgramId program = 0;
+    std::string folder; ///< Where the options' relative paths start.
+    std::string source;
+    std::string options;
+    auto fields() { return std::tie(program, folder, source, options); }
+};
+
+struct DropProgram {
+    using Reply = Done;
+    ProgramId program = 0;
+    auto fields() { return std::tie(program); }
+};
+
+/// The payload, if there is one, is its contents.
+struct Create {
+    using Reply = std::uint64_t; ///< The handle, by which the session knows it.
+    BufferId buffer = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t flags = 0;
+    BufferId parent = 0; ///< For a sub-buffer,
+    std::uint64_t offset = 0;
+    std::vector<std::uint64_t> extent; ///< and for an image: width, height and maybe depth.
+    std::uint32_t channelOrder = 0;
+    std::uint32_t channelType = 0;
+    auto fields() { return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType); }
+};
+
+enum class Operation : std::uint8_t {
+    Retain,
+    Release,
+    Write, ///< From the payload.
+    Read,  ///< Into the reply's payload.
+    Peek,  ///< Read, also where the buffer's flags forbid the host to.
+    Map,
+    Unmap
+};
+
+/// Made as asked, on a released buffer too: showing what comes of that is the sanitizer's job.
+struct Operate {
+    using Reply = Done;
+    BufferId buffer = 0;
+    Operation operation{};
+    auto fields() { return std::tie(buffer, operation); }
+};
+
+struct Argument {
+    enum class Kind : std::uint8_t { Bytes, Memory, Local, Sampler };
+    Kind kind{};
+    std::string bytes;
+    BufferId buffer = 0; ///< Zero is a null pointer.
+    std::uint64_t localBytes = 0;
+    std::array<std::uint32_t, 3> sampler{}; ///< Normalized coordinates, addressing mode, filter mode.
+    auto fields() { return std::tie(kind, bytes, buffer, localBytes, sampler); }
+};
+
+struct WorkSize {
+    std::vector<std::uint64_t> global;
+    std::vector<std::uint64_t> local; ///< Empty leaves it to the driver.
+    std::vector<std::uint64_t> offset;
+    auto fields() { return std::tie(global, local, offset); }
+};
+
+struct LaunchTime {
+    Nanoseconds duration = 0;
+    bool onHostClock = false; ///< The driver's timestamps are fake, so this runs from the enqueue to its end.
+    auto fields() { return std::tie(duration, onHostClock); }
+};
+
+/// Launches once, with the sanitizer's checks, and waits. Copies are first kept of the `restored` buffers.
+struct Launch {
+    using Reply = LaunchTime;
+    ProgramId program = 0;
+    std::string kernel;
+    std::vector<Argument> arguments;
+    WorkSize size;
+    std::vector<BufferId> restored;
+    auto fields() { return std::tie(program, kernel, arguments, size, restored); }
+};
+
+/// The last launch again, without the checks, after putting back the copies.
+struct Repeat {
+    using Reply = LaunchTime;
+    auto fields() { return std::tie(); }
+};
+
+struct DropCopies {
+    using Reply = Done;
+    auto fields() { return std::tie(); }
+};
+
+struct Checkpoint {
+    std::uint64_t flushes = 0; ///< A session with this many clFlush calls has caught up with the worker.
+    std::uint64_t residentBytes = 0;
+    auto fields() { return std::tie(flushes, residentBytes); }
+};
+
+/// Marks the end of a step in the session.
+struct Settle {
+    using Reply = Checkpoint;
+    auto fields() { return std::tie(); }
+};
+
+/// The worker releases what is its own, replies and exits.
+struct Quit {
+    using Reply = Done;
+    auto fields() { return std::tie(); }
+};
+
+using Request = std::variant<OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat, DropCopies, Settle, Quit>;
+
+/// Opens every reply. All but Fine are followed by a text.
+enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed };
+
+} // namespace clscope::lab::protocol

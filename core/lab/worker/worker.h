@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/lab/worker/failure.h"
+#include "core/lab/worker/protocol.h"
+#include "core/lab/worker/wire.h"
+
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <utility>
+
+namespace clscope::lab {
+
+/// A new folder that only this user can read.
+std::filesystem::path makeSessionFolder();
+
+/// A traced, sanitized child process that makes the lab's OpenCL calls, so that no kernel or compiler can harm
+/// the lab itself.
+class Worker {
+public:
+    /// Setting `stop`, from any thread or a signal handler, ends the call in progress and the worker with it.
+    Worker(const std::filesystem::path& session, const std::atomic<bool>& stop);
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    /// Waits until the session is complete.
+    ~Worker();
+
+    /// Throws Error, Failure or WorkerLost.
+    template <typename Request>
+    typename Request::Reply call(Request request, std::string_view payload = {}) {
+        std::string message;
+        std::size_t index = protocol::Request(Request{}).index();
+        wire::put(message, index);
+        wire::put(message, request);
+        const std::string reply = exchange(message, payload);
+        std::string_view rest = reply;
+        return wire::take<typename Request::Reply>(rest);
+    }
+
+    std::string takePayload() { return std::exchange(m_payload, {}); } ///< Of the last reply.
+    /// Receives what kernels print, as they do.
+    void onPrinted(std::function<void(std::string_view)> receive) { m_printed = std::move(receive); }
+    /// For each call; zero is none.
+    void setTimeout(double seconds) { m_timeout = seconds; }
+    bool alive() const { return m_process > 0; }
+
+private:
+    class Descriptor {
+    public:
+        Descriptor() = default;
+        Descriptor(const Descriptor&) = delete;
+        Descriptor& operator=(const Descriptor&) = delete;
+        ~Descriptor();
+        int number = -1;
+    };
+
+    std::string exchange(std::string_view message, std::string_view payload);
+    void send(std::string_view bytes);
+    void receive(char* bytes, std::size_t size);
+    void waitForSocket(short events);
+    void drainOutput();
+    int reap();
+    [[noreturn]] void abandon(const std::string& reason);
+    [[noreturn]] void mourn();
+
+    const std::atomic<bool>& m_stop;
+    int m_process = 0;
+    Descriptor m_socket;
+    Descriptor m_output;
+    Descriptor m_errors;
+    std::function<void(std::string_view)> m_printed;
+    std::string m_lastErrors;
+    std::string m_payload;
+    double m_timeout = 0;
+    std::chrono::steady_clock::time_point m_callStart;
+};
+
+} // namespace clscope::lab
