@@ -12,7 +12,9 @@ const Subcommand extractCommand("extract", [](CLI::App& app) -> Subcommand::Acti
     const auto file = std::make_shared<std::string>();
     const auto folder = std::make_shared<std::string>();
     app.add_option("file", *file, "The session")->required()->type_name("FILE");
-    app.add_option("-o,--output", *folder, "Where to write experiment.toml and its data")->required()->type_name("DIR");
+    app.add_option("-o,--output", *folder, "Where to write experiment.toml and its data")
+        ->required()
+        ->type_name("DIR");
     return [=] {
         fmt::print("{}\n", lab::extractLaunch(model::load(*file), *folder).string());
         return 0;

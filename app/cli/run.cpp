@@ -42,12 +42,18 @@ lab::Experiment experimentOf(const RunFlags& flags) {
     if (experiment.file.empty()) {
         experiment.folder = fs::current_path();
         experiment.source = flags.file;
-        experiment.steps = {{.kernel = flags.kernel, .global = flags.global, .local = flags.local,
-                             .offset = flags.offset, .arguments = assignmentsOf("--arg", flags.arguments)}};
+        experiment.steps = {{.kernel = flags.kernel,
+                             .global = flags.global,
+                             .local = flags.local,
+                             .offset = flags.offset,
+                             .arguments = assignmentsOf("--arg", flags.arguments)}};
         if (flags.global.empty())
-            throw Error("--global is required to run a source: the number of work-items, like 1024 or 640,480");
-    } else if (!(flags.kernel + flags.global + flags.local + flags.offset).empty() || !flags.arguments.empty()) {
-        throw Error("--kernel, --global, --local, --offset and --arg are for a source; an experiment has its own steps");
+            throw Error(
+                "--global is required to run a source: the number of work-items, like 1024 or 640,480");
+    } else if (!(flags.kernel + flags.global + flags.local + flags.offset).empty() ||
+               !flags.arguments.empty()) {
+        throw Error("--kernel, --global, --local, --offset and --arg are for a source; an experiment has its "
+                    "own steps");
     } else if (experiment.steps.empty()) {
         throw Error(flags.file + ": it has no [[step]]");
     }
@@ -56,8 +62,10 @@ lab::Experiment experimentOf(const RunFlags& flags) {
     if (!flags.device.empty())
         experiment.device = flags.device;
     lab::Measure& measure = experiment.measure;
-    measure = {flags.warmup.value_or(measure.warmup), flags.repeat.value_or(measure.repeat), flags.timeout.value_or(measure.timeout)};
-    const lab::Sweep sweep{experiment.sweep.step, flags.sweptLocal, assignmentsOf("--sweep-define", flags.sweptDefines), flags.sweptDevices};
+    measure = {flags.warmup.value_or(measure.warmup), flags.repeat.value_or(measure.repeat),
+               flags.timeout.value_or(measure.timeout)};
+    const lab::Sweep sweep{experiment.sweep.step, flags.sweptLocal,
+                           assignmentsOf("--sweep-define", flags.sweptDefines), flags.sweptDevices};
     if (!sweep.empty())
         experiment.sweep = sweep;
     else if (!flags.sweep)
@@ -71,9 +79,11 @@ lab::Experiment experimentOf(const RunFlags& flags) {
 void shapeAsPicture(lab::BufferSpec& spec, const std::string& global) {
     const std::vector<std::string> sizes = lab::split(global, ",x");
     const std::uint64_t count = lab::parseCount(spec.shape).value_or(0);
-    const std::uint64_t pixels = sizes.size() == 2 ? lab::parseCount(sizes[0]).value_or(0) * lab::parseCount(sizes[1]).value_or(0) : 0;
+    const std::uint64_t pixels =
+        sizes.size() == 2 ? lab::parseCount(sizes[0]).value_or(0) * lab::parseCount(sizes[1]).value_or(0) : 0;
     if (count > 0 && pixels > 0 && count % pixels == 0 && count / pixels <= 4)
-        spec.shape = fmt::format("{}x{}{}", sizes[1], sizes[0], count > pixels ? fmt::format("x{}", count / pixels) : "");
+        spec.shape = fmt::format("{}x{}{}", sizes[1], sizes[0],
+                                 count > pixels ? fmt::format("x{}", count / pixels) : "");
 }
 
 /// Needs the build, which tells which arguments are buffers.
@@ -98,9 +108,11 @@ void addOutputs(const RunFlags& flags, const lab::Program& program, lab::Experim
             shapeAsPicture(buffer("--save", name), flags.global);
     }
     for (const auto& [name, path] : assignmentsOf("--expect", flags.expectations))
-        buffer("--expect", name).expect = '@' + fs::absolute(path.substr(path.starts_with('@') ? 1 : 0)).string();
+        buffer("--expect", name).expect =
+            '@' + fs::absolute(path.substr(path.starts_with('@') ? 1 : 0)).string();
     for (lab::BufferSpec& spec : experiment.buffers)
-        spec.tolerance = {flags.absolute.value_or(spec.tolerance.absolute), flags.relative.value_or(spec.tolerance.relative)};
+        spec.tolerance = {flags.absolute.value_or(spec.tolerance.absolute),
+                          flags.relative.value_or(spec.tolerance.relative)};
 }
 
 /// The last worker's session goes to the file asked for; those of lost workers go beside it.
@@ -108,7 +120,8 @@ void keepSessions(const std::vector<fs::path>& sessions, const fs::path& target)
     for (std::size_t index = 0; index < sessions.size(); ++index) {
         if (!exists(sessions[index]))
             continue;
-        const std::string numbered = fmt::format("{}-lost{}{}", target.stem().string(), index + 1, target.extension().string());
+        const std::string numbered =
+            fmt::format("{}-lost{}{}", target.stem().string(), index + 1, target.extension().string());
         DraftFile draft(index + 1 == sessions.size() ? target : target.parent_path() / numbered);
         fs::copy_file(sessions[index], draft.path(), fs::copy_options::overwrite_existing);
         draft.commit();
@@ -152,7 +165,9 @@ int runExperiment(const RunFlags& flags) {
     lab::Listener listener;
     if (!flags.json && !sweeping) {
         listener.printed = say;
-        listener.stepDone = [](const lab::StepResult& step, const lab::MemoryStatus&) { say(lab::describeStep(step)); };
+        listener.stepDone = [](const lab::StepResult& step, const lab::MemoryStatus&) {
+            say(lab::describeStep(step));
+        };
     }
     lab::Runner runner(listener);
     const StopOnSignal stopper(runner);
@@ -167,7 +182,8 @@ int runExperiment(const RunFlags& flags) {
     if (sweeping && (result.passed() || flags.saves.empty())) {
         sweep = lab::runSweep(runner, experiment, [&](const lab::SweepResult& sofar) {
             if (!flags.json && !sofar.variants.empty())
-                say(fmt::format("[{}/{}] {}\n", sofar.variants.size(), sofar.total, lab::describeVariant(sofar.variants.back())));
+                say(fmt::format("[{}/{}] {}\n", sofar.variants.size(), sofar.total,
+                                lab::describeVariant(sofar.variants.back())));
         });
         result.failure = sweep->failure();
     } else if (result.passed()) {
@@ -179,7 +195,9 @@ int runExperiment(const RunFlags& flags) {
     const std::vector<lab::Remark> closing = runner.close();
     if (!flags.session.empty())
         keepSessions(runner.sessions(), flags.session);
-    say(flags.json ? lab::toJson(result, sweep, closing) : sweep ? lab::describeSweep(*sweep) : lab::describeOutputs(result, closing));
+    say(flags.json ? lab::toJson(result, sweep, closing)
+        : sweep    ? lab::describeSweep(*sweep)
+                   : lab::describeOutputs(result, closing));
     if (!result.passed())
         fmt::print(stderr, "clscope: {}\n", result.failure);
     return StopOnSignal::received() ? 128 + StopOnSignal::received() : result.passed() ? 0 : 1;
@@ -187,8 +205,10 @@ int runExperiment(const RunFlags& flags) {
 
 const Subcommand runCommand("run", [](CLI::App& app) -> Subcommand::Action {
     app.description("Run an experiment, or one kernel of a source file");
-    app.footer("VALUE is a number, a vector (1,2,3,4), @FILE (.npy, .csv, .png, anything else raw), zeros:N, iota:N,\n"
-               "random:N or local:BYTES. N counts elements of the parameter's own type; ROWSxCOLUMNS gives a shape.");
+    app.footer("VALUE is a number, a vector (1,2,3,4), @FILE (.npy, .csv, .png, anything else raw), zeros:N, "
+               "iota:N,\n"
+               "random:N or local:BYTES. N counts elements of the parameter's own type; ROWSxCOLUMNS gives a "
+               "shape.");
     const auto flags = std::make_shared<RunFlags>();
     const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
         return app.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
@@ -207,7 +227,8 @@ const Subcommand runCommand("run", [](CLI::App& app) -> Subcommand::Action {
     add("--repeat", flags->repeat, "N", "Time N more launches, with the inputs restored before each");
     add("--warmup", flags->warmup, "N", "Untimed launches before those (default: 1)");
     add("--timeout", flags->timeout, "SECONDS", "Give up on a build or launch after this long");
-    add("--device", flags->device, "NAME|P:D", "The device (default: the first GPU, or else the first device)");
+    add("--device", flags->device, "NAME|P:D",
+        "The device (default: the first GPU, or else the first device)");
     app.add_flag("--sweep", flags->sweep, "Run the experiment's [sweep]");
     add("--sweep-local", flags->sweptLocal, "N[,N[,N]]", "A local size to try; give it once for each");
     add("--sweep-define", flags->sweptDefines, "NAME=A,B,...", "Values of a -D option to try");

@@ -46,49 +46,58 @@ std::uint64_t productOf(const Sizes& sizes) {
     return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
 }
 
-Sizes parseSizes(std::string_view what, const std::string& text, const std::string& options, std::uint64_t least) {
+Sizes parseSizes(std::string_view what, const std::string& text, const std::string& options,
+                 std::uint64_t least) {
     Sizes sizes;
     const bool digitsOnly = text.find_first_not_of("0123456789x ") == std::string::npos;
     for (const std::string& piece : split(text, digitsOnly ? "x" : ",")) {
         const std::optional<std::uint64_t> size = parseCount(defineOf(options, piece).value_or(piece));
         if (!size || *size < least || sizes.size() == 3)
-            throw Error(fmt::format("the {} {} must be 1 to 3 whole numbers from {}, or names defined with -D", what,
-                                    excerpt(text), least));
+            throw Error(
+                fmt::format("the {} {} must be 1 to 3 whole numbers from {}, or names defined with -D", what,
+                            excerpt(text), least));
         sizes.push_back(*size);
     }
     return sizes;
 }
 
-void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel, const protocol::DeviceLimits& device,
-                    bool mayBeUneven) {
+void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel,
+                    const protocol::DeviceLimits& device, bool mayBeUneven) {
     const std::string local = "the local size " + formatShape(size.local, ",");
     for (std::size_t axis = 0; axis < size.local.size(); ++axis) {
         if (kernel.requiredGroupSize[0] > 0 && size.local[axis] != kernel.requiredGroupSize[axis])
-            throw Error(fmt::format("{} is not the {} that the kernel's reqd_work_group_size asks for", local,
-                                    formatShape({kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.end()}, ",")));
+            throw Error(fmt::format(
+                "{} is not the {} that the kernel's reqd_work_group_size asks for", local,
+                formatShape({kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.end()}, ",")));
         if (size.local[axis] > device.maxLocalSize[axis])
-            throw Error(fmt::format("{} is over the device's limit of {} in dimension {}", local, device.maxLocalSize[axis], axis));
+            throw Error(fmt::format("{} is over the device's limit of {} in dimension {}", local,
+                                    device.maxLocalSize[axis], axis));
         if (size.global[axis] % size.local[axis] != 0 && !mayBeUneven)
-            throw Error(fmt::format("{} does not divide the global size {}: in dimension {}, the next multiple is {}", local,
-                                    formatShape(size.global, ","), axis, (size.global[axis] / size.local[axis] + 1) * size.local[axis]));
+            throw Error(
+                fmt::format("{} does not divide the global size {}: in dimension {}, the next multiple is {}",
+                            local, formatShape(size.global, ","), axis,
+                            (size.global[axis] / size.local[axis] + 1) * size.local[axis]));
     }
     if (productOf(size.local) > kernel.maxGroupSize)
-        throw Error(fmt::format("{} makes work-groups of {}, and this kernel can have {} on this device", local,
-                                productOf(size.local), kernel.maxGroupSize));
+        throw Error(fmt::format("{} makes work-groups of {}, and this kernel can have {} on this device",
+                                local, productOf(size.local), kernel.maxGroupSize));
 }
 
 /// The buffer that text like "random:1024" stands for, if it is such text.
 std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed) {
     if (text.starts_with('@'))
         return BufferSpec{.fill = text};
-    if (const std::vector<std::string> values = split(text); !values.empty() && parseNumber(values[0]) && !std::isalpha(text[0]))
+    if (const std::vector<std::string> values = split(text);
+        !values.empty() && parseNumber(values[0]) && !std::isalpha(text[0]))
         return BufferSpec{.fill = "values(" + text + ')'};
     const std::size_t colon = text.find(':');
     const std::string generator = lowercase(text.substr(0, colon));
     if (colon == std::string::npos || (generator != "zeros" && generator != "iota" && generator != "random"))
         return std::nullopt;
     return BufferSpec{.shape = formatShape(parseShape(text.substr(colon + 1))),
-                      .fill = generator == "random" ? fmt::format("random({})", seed) : generator == "iota" ? "ramp" : generator};
+                      .fill = generator == "random" ? fmt::format("random({})", seed)
+                              : generator == "iota" ? "ramp"
+                                                    : generator};
 }
 
 std::string hexadecimalBytes(std::string digits) {
@@ -104,7 +113,8 @@ std::string hexadecimalBytes(std::string digits) {
 std::string vectorBytes(ElementType type, std::string_view text) {
     const std::size_t count = split(text).size();
     if (count != 1 && std::cmp_not_equal(count, type.width))
-        throw Error(fmt::format("{} takes {}, not {}", type.name(), counted(type.width, "number"), excerpt(text)));
+        throw Error(
+            fmt::format("{} takes {}, not {}", type.name(), counted(type.width, "number"), excerpt(text)));
     return generate(fmt::format("constant({})", text), type, {1}).bytes;
 }
 
@@ -119,7 +129,9 @@ std::string structBytes(std::string_view text) {
     }
     std::string bytes;
     std::size_t alignment = 1;
-    const auto padTo = [&](std::size_t multiple) { bytes.resize((bytes.size() + multiple - 1) / multiple * multiple); };
+    const auto padTo = [&](std::size_t multiple) {
+        bytes.resize((bytes.size() + multiple - 1) / multiple * multiple);
+    };
     for (const auto& [typeName, value] : members) {
         const std::optional<ElementType> type = parseElementType(typeName);
         if (!type)
@@ -134,7 +146,8 @@ std::string structBytes(std::string_view text) {
     return bytes;
 }
 
-std::string valueBytes(const Parameter& parameter, std::string_view text, const std::filesystem::path& folder) {
+std::string valueBytes(const Parameter& parameter, std::string_view text,
+                       const std::filesystem::path& folder) {
     if (text.starts_with("bytes:"))
         return hexadecimalBytes(std::string(text.substr(text.find(':') + 1)));
     if (const auto file = fileOf(text, folder)) {
@@ -145,12 +158,15 @@ std::string valueBytes(const Parameter& parameter, std::string_view text, const 
 }
 
 Argument samplerArgument(std::string_view text) {
-    Argument argument{.kind = Argument::Kind::Sampler, .sampler = {CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST}};
+    Argument argument{.kind = Argument::Kind::Sampler,
+                      .sampler = {CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST}};
     for (const std::string& word : split(lowercase(text), ",|")) {
         const auto* known = std::ranges::find(samplerWords, word, &SamplerWord::word);
         if (known == samplerWords.end())
-            throw Error(fmt::format("{} is none of a sampler's words: nearest or linear; none, clamp_to_edge, clamp, "
-                                    "repeat or mirrored_repeat; normalized", excerpt(word)));
+            throw Error(
+                fmt::format("{} is none of a sampler's words: nearest or linear; none, clamp_to_edge, clamp, "
+                            "repeat or mirrored_repeat; normalized",
+                            excerpt(word)));
         argument.sampler[known->setting] = known->value;
     }
     return argument;
@@ -159,7 +175,8 @@ Argument samplerArgument(std::string_view text) {
 Argument localArgument(std::string_view text, const protocol::WorkSize& size) {
     const bool perItem = text.ends_with("/item");
     if (!text.starts_with("local:"))
-        throw Error(fmt::format("local memory is given as local:BYTES or local:BYTES/item, not {}", excerpt(text)));
+        throw Error(
+            fmt::format("local memory is given as local:BYTES or local:BYTES/item, not {}", excerpt(text)));
     if (perItem && size.local.empty())
         throw Error("bytes for each work-item need a local size");
     text.remove_prefix(text.find(':') + 1);
@@ -176,8 +193,10 @@ const KernelSignature& kernelOf(const Program& program, const Step& step) {
         return *kernel;
     if (program.kernels.empty())
         throw Error("the source has no kernel");
-    throw Error(fmt::format("{}; the source has {}", step.kernel.empty() ? "say which kernel" : "there is no kernel " + excerpt(step.kernel),
-                            namesOf(program.kernels)));
+    throw Error(
+        fmt::format("{}; the source has {}",
+                    step.kernel.empty() ? "say which kernel" : "there is no kernel " + excerpt(step.kernel),
+                    namesOf(program.kernels)));
 }
 
 const std::string* argumentFor(const Step& step, const KernelSignature& kernel, std::size_t index) {
@@ -189,7 +208,8 @@ void checkArgumentNames(const Step& step, const KernelSignature& kernel) {
     for (const auto& [name, value] : step.arguments)
         if (std::ranges::count(kernel.parameters, name, &Parameter::name) == 0 &&
             parseCount(name).value_or(kernel.parameters.size()) >= kernel.parameters.size())
-            throw Error(fmt::format("kernel '{}' has no parameter {}; it has {}", kernel.name, excerpt(name), namesOf(kernel.parameters)));
+            throw Error(fmt::format("kernel '{}' has no parameter {}; it has {}", kernel.name, excerpt(name),
+                                    namesOf(kernel.parameters)));
     std::vector<std::string> missing;
     for (std::size_t index = 0; const Parameter& parameter : kernel.parameters)
         if (const std::string* text = argumentFor(step, kernel, index++); !text || trimmed(*text).empty())
@@ -206,8 +226,9 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
             const std::string* text = argumentFor(step, *kernel, index);
             if (!parameter.takesBuffer() || !text || experiment.buffer(*text))
                 continue;
-            std::optional<BufferSpec> spec = concerning(fmt::format("{}parameter '{}'", experiment.placeOf(step.line), parameter.name),
-                                                        [&] { return inlineBuffer(*text, experiment.buffers.size() + 1); });
+            std::optional<BufferSpec> spec =
+                concerning(fmt::format("{}parameter '{}'", experiment.placeOf(step.line), parameter.name),
+                           [&] { return inlineBuffer(*text, experiment.buffers.size() + 1); });
             if (!spec)
                 continue;
             // An image of N pixels has the shape of the work, if that has N items.
@@ -226,17 +247,21 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
 
 protocol::WorkSize workSizeOf(const Step& step, const std::string& options, const KernelSignature& kernel,
                               const protocol::DeviceLimits& device) {
-    protocol::WorkSize size{parseSizes("global size", step.global, options, 1),
-                            parseSizes("local size", lowercase(step.local) == "auto" ? "" : step.local, options, 1),
-                            parseSizes("offset", step.offset, options, 0)};
+    protocol::WorkSize size{
+        parseSizes("global size", step.global, options, 1),
+        parseSizes("local size", lowercase(step.local) == "auto" ? "" : step.local, options, 1),
+        parseSizes("offset", step.offset, options, 0)};
     if (size.global.empty())
         throw Error("it needs a global size");
     if (size.local.empty() && kernel.requiredGroupSize[0] > 0)
-        size.local.assign(kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.begin() + size.global.size());
+        size.local.assign(kernel.requiredGroupSize.begin(),
+                          kernel.requiredGroupSize.begin() + size.global.size());
     for (const auto& [what, sizes] : {std::pair("local size", size.local), std::pair("offset", size.offset)})
         if (!sizes.empty() && sizes.size() != size.global.size())
-            throw Error(fmt::format("the {} has {}, and the global size has {}", what, counted(sizes.size(), "dimension"), size.global.size()));
-    const bool version2 = options.find("-cl-std=CL2") != std::string::npos || options.find("-cl-std=CL3") != std::string::npos;
+            throw Error(fmt::format("the {} has {}, and the global size has {}", what,
+                                    counted(sizes.size(), "dimension"), size.global.size()));
+    const bool version2 =
+        options.find("-cl-std=CL2") != std::string::npos || options.find("-cl-std=CL3") != std::string::npos;
     checkLocalSize(size, kernel, device, device.nonUniformGroups && version2);
     return size;
 }
@@ -252,7 +277,8 @@ Argument plainArgument(const Parameter& parameter, std::string_view text, const 
         throw Error("the lab has no arguments of this type");
     Argument argument{Argument::Kind::Bytes, valueBytes(parameter, text, folder)};
     if (parameter.bytes > 0 && argument.bytes.size() != parameter.bytes)
-        throw Error(fmt::format("it takes {}, and {} makes {}", counted(parameter.bytes, "byte"), excerpt(text), argument.bytes.size()));
+        throw Error(fmt::format("it takes {}, and {} makes {}", counted(parameter.bytes, "byte"),
+                                excerpt(text), argument.bytes.size()));
     return argument;
 }
 

@@ -20,9 +20,15 @@ struct ChannelOrder {
     int width;
 };
 /// The first of each width is its default.
-constexpr std::array<ChannelOrder, 9> channelOrders{{{"R", CL_R, 1}, {"RG", CL_RG, 2}, {"RGBA", CL_RGBA, 4},
-                                                     {"A", CL_A, 1}, {"INTENSITY", CL_INTENSITY, 1}, {"LUMINANCE", CL_LUMINANCE, 1},
-                                                     {"RA", CL_RA, 2}, {"BGRA", CL_BGRA, 4}, {"ARGB", CL_ARGB, 4}}};
+constexpr std::array<ChannelOrder, 9> channelOrders{{{"R", CL_R, 1},
+                                                     {"RG", CL_RG, 2},
+                                                     {"RGBA", CL_RGBA, 4},
+                                                     {"A", CL_A, 1},
+                                                     {"INTENSITY", CL_INTENSITY, 1},
+                                                     {"LUMINANCE", CL_LUMINANCE, 1},
+                                                     {"RA", CL_RA, 2},
+                                                     {"BGRA", CL_BGRA, 4},
+                                                     {"ARGB", CL_ARGB, 4}}};
 
 struct ChannelType {
     Scalar scalar;
@@ -54,10 +60,13 @@ cl_mem_flags parseMemoryFlags(const std::vector<std::string>& names) {
     cl_mem_flags flags = 0;
     for (const std::string& name : names) {
         const std::string word = lowercase(name);
-        const auto flag = std::ranges::find_if(known, [&](const auto& row) { return word == row.first || word == "cl_mem_" + row.first; });
+        const auto flag = std::ranges::find_if(
+            known, [&](const auto& row) { return word == row.first || word == "cl_mem_" + row.first; });
         if (flag == known.end())
-            throw Error(fmt::format("{} is none of the flags read_write, read_only, write_only, use_host_ptr, "
-                                    "alloc_host_ptr, host_read_only, host_write_only and host_no_access", excerpt(name)));
+            throw Error(
+                fmt::format("{} is none of the flags read_write, read_only, write_only, use_host_ptr, "
+                            "alloc_host_ptr, host_read_only, host_write_only and host_no_access",
+                            excerpt(name)));
         flags |= flag->second;
     }
     return flags;
@@ -73,7 +82,9 @@ std::optional<ElementType> declaredTypeOf(const BufferSpec& spec) {
 /// A file's values as pixels: a last axis of channels becomes a vector, and 64 bits become 32.
 Array asPixels(Array array, const BufferPlan& plan) {
     ElementType type = array.type;
-    if (type.width == 1 && array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) && array.shape.back() <= 4) {
+    if (type.width == 1 &&
+        array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) &&
+        array.shape.back() <= 4) {
         type.width = static_cast<int>(array.shape.back());
         if (type.width == 1)
             array.shape.pop_back();
@@ -83,10 +94,12 @@ Array asPixels(Array array, const BufferPlan& plan) {
     return convert(std::move(array), type);
 }
 
-Array fileContents(const BufferPlan& plan, const std::filesystem::path& file, std::optional<ElementType> type) {
+Array fileContents(const BufferPlan& plan, const std::filesystem::path& file,
+                   std::optional<ElementType> type) {
     // Raw bytes need not end on a whole vector: programs pass a float buffer as float4 and mind the tail.
     std::error_code unreadable;
-    if (type && formatOf(file) == Format::Raw && std::filesystem::file_size(file, unreadable) % type->bytes() != 0)
+    if (type && formatOf(file) == Format::Raw &&
+        std::filesystem::file_size(file, unreadable) % type->bytes() != 0)
         type->width = 1;
     Array array = readArray(file, type);
     array = concerning(file.string(), [&] {
@@ -97,7 +110,8 @@ Array fileContents(const BufferPlan& plan, const std::filesystem::path& file, st
     if (!plan.spec.shape.empty()) {
         const Shape shape = parseShape(plan.spec.shape);
         if (bytesOf(array.type, shape) != array.bytes.size())
-            throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(), array.describe(), plan.spec.shape));
+            throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(),
+                                    array.describe(), plan.spec.shape));
         array.shape = shape;
     }
     return array;
@@ -105,7 +119,8 @@ Array fileContents(const BufferPlan& plan, const std::filesystem::path& file, st
 
 void checkBufferSize(std::uint64_t bytes, std::uint64_t maxBytes) {
     if (bytes > maxBytes)
-        throw Error(fmt::format("it needs {}, and the device's largest buffer is {}", formatBytes(bytes), formatBytes(maxBytes)));
+        throw Error(fmt::format("it needs {}, and the device's largest buffer is {}", formatBytes(bytes),
+                                formatBytes(maxBytes)));
 }
 
 Array generatedContents(const BufferPlan& plan, std::optional<ElementType> type, std::uint64_t maxBytes) {
@@ -133,12 +148,14 @@ void describeImage(const BufferPlan& plan, const Array& contents, protocol::Crea
         throw Error(fmt::format("as an {} it needs a shape of {}, and it is {}", plan.parameter->typeName,
                                 axes == 2 ? "ROWSxCOLUMNS" : "SLICESxROWSxCOLUMNS", contents.describe()));
     const auto* order = std::ranges::find_if(channelOrders, [&](const ChannelOrder& known) {
-        return known.width == contents.type.width && (plan.spec.order.empty() || lowercase(plan.spec.order) == lowercase(known.name));
+        return known.width == contents.type.width &&
+               (plan.spec.order.empty() || lowercase(plan.spec.order) == lowercase(known.name));
     });
     const auto* type = std::ranges::find(channelTypes, contents.type.scalar, &ChannelType::scalar);
     if (order == channelOrders.end() || type == channelTypes.end())
-        throw Error(fmt::format("no image has pixels of {}{}; images have 1, 2 or 4 channels of up to 32 bits",
-                                contents.type.name(), plan.spec.order.empty() ? "" : " in the order " + plan.spec.order));
+        throw Error(fmt::format(
+            "no image has pixels of {}{}; images have 1, 2 or 4 channels of up to 32 bits",
+            contents.type.name(), plan.spec.order.empty() ? "" : " in the order " + plan.spec.order));
     const std::string& channels = plan.spec.channels;
     if (!channels.empty() && channels != "normalized" && channels != "integer")
         throw Error("channels must be normalized or integer");
@@ -151,14 +168,17 @@ void describeImage(const BufferPlan& plan, const Array& contents, protocol::Crea
 } // namespace
 
 std::string BufferPlan::fingerprint() const {
-    std::string text = joined({spec.type, spec.shape, joined(spec.flags), spec.fill, spec.channels, spec.order, spec.parent,
-                               std::to_string(spec.origin), spec.reinterpret ? "reinterpret" : ""}, "\n");
+    std::string text =
+        joined({spec.type, spec.shape, joined(spec.flags), spec.fill, spec.channels, spec.order, spec.parent,
+                std::to_string(spec.origin), spec.reinterpret ? "reinterpret" : ""},
+               "\n");
     if (parameter)
-        text += fmt::format(" {} {} {}", parameter->type ? parameter->type->name() : parameter->typeName, parameter->bytes,
-                            isImage() ? static_cast<int>(pixelScalar) : -1);
+        text += fmt::format(" {} {} {}", parameter->type ? parameter->type->name() : parameter->typeName,
+                            parameter->bytes, isImage() ? static_cast<int>(pixelScalar) : -1);
     std::error_code unreadable;
     if (const auto file = fileOf(spec.fill, folder))
-        text += fmt::format(" {} {}", file->string(), last_write_time(*file, unreadable).time_since_epoch().count());
+        text += fmt::format(" {} {}", file->string(),
+                            last_write_time(*file, unreadable).time_since_epoch().count());
     return text;
 }
 
@@ -175,7 +195,8 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
         if (find(spec.name) != plans.end())
             throw Error(fmt::format("{}there is already a buffer '{}'", place, spec.name));
         if (!spec.parent.empty() && find(spec.parent) == plans.end())
-            throw Error(fmt::format("{}buffer '{}': its parent '{}' must be declared before it", place, spec.name, spec.parent));
+            throw Error(fmt::format("{}buffer '{}': its parent '{}' must be declared before it", place,
+                                    spec.name, spec.parent));
         plans.push_back({spec, experiment.folder, std::nullopt, pixelScalar});
     }
     for (const Step& step : experiment.steps) {
@@ -200,12 +221,15 @@ Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
     Array array = file ? fileContents(plan, *file, declared ? declared : wanted)
                        : generatedContents(plan, declared ? declared : wanted, maxBytes);
 
-    const bool differs = wanted && (array.type.scalar != wanted->scalar || (array.type.width == 3) != (wanted->width == 3));
+    const bool differs =
+        wanted && (array.type.scalar != wanted->scalar || (array.type.width == 3) != (wanted->width == 3));
     if (differs && !plan.spec.reinterpret && !array.bytes.empty())
-        array = concerning(fmt::format("parameter '{}' is {}", plan.parameter->name, plan.parameter->declaredType()),
-                           [&] { return convert(std::move(array), *wanted); });
+        array = concerning(
+            fmt::format("parameter '{}' is {}", plan.parameter->name, plan.parameter->declaredType()),
+            [&] { return convert(std::move(array), *wanted); });
     const std::uint64_t bytes = bytesOf(array.type, array.shape);
-    if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 && bytes % plan.parameter->bytes != 0)
+    if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 &&
+        bytes % plan.parameter->bytes != 0)
         throw Error(fmt::format("its {} are not a whole number of {} ({} each)", counted(bytes, "byte"),
                                 plan.parameter->typeName, counted(plan.parameter->bytes, "byte")));
     checkBufferSize(bytes, maxBytes);
@@ -221,7 +245,8 @@ protocol::Create creationOf(const BufferPlan& plan, const Array& contents) {
     return creation;
 }
 
-Array valuesFor(std::string_view fill, ElementType type, const Shape& shape, const std::filesystem::path& folder) {
+Array valuesFor(std::string_view fill, ElementType type, const Shape& shape,
+                const std::filesystem::path& folder) {
     const std::optional<std::filesystem::path> file = fileOf(fill, folder);
     return file ? readArray(*file, type) : generate(fill, type, shape);
 }
@@ -234,7 +259,9 @@ std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::u
     if (order == channelOrders.end() || type == channelTypes.end())
         return std::nullopt;
     return BufferSpec{.type = ElementType{type->scalar, order->width}.name(),
-                      .channels = type->plain == type->normalized ? "" : type->plain == channelType ? "integer" : "normalized",
+                      .channels = type->plain == type->normalized ? ""
+                                  : type->plain == channelType    ? "integer"
+                                                                  : "normalized",
                       .order = std::string(order->name)};
 }
 

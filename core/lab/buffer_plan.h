@@ -11,7 +11,8 @@ struct BufferPlan {
     std::filesystem::path folder;
     /// The first parameter that takes it, which decides its type and whether it is an image.
     std::optional<Parameter> parameter;
-    /// For an image that does not say: the scalar that the source's read_image and write_image calls work with.
+    /// For an image that does not say: the scalar that the source's read_image and write_image calls work
+    /// with.
     Scalar pixelScalar = Scalar::Float;
 
     bool isImage() const { return parameter && parameter->isImage(); }
@@ -28,7 +29,8 @@ Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes);
 protocol::Create creationOf(const BufferPlan& plan, const Array& contents);
 
 /// A generator's or a file's values for a buffer that exists. A file keeps its own scalar type.
-Array valuesFor(std::string_view fill, ElementType type, const Shape& shape, const std::filesystem::path& folder);
+Array valuesFor(std::string_view fill, ElementType type, const Shape& shape,
+                const std::filesystem::path& folder);
 
 /// The ways of BufferSpec to say an image format; nothing for a format that the lab has not.
 std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::uint32_t channelType);

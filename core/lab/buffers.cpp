@@ -21,7 +21,8 @@ void Buffers::provide(const Experiment& experiment, const Program& program) {
     const std::vector<BufferPlan> plans = planBuffers(experiment, program);
     std::vector<std::string> outdated;
     for (const Buffer& buffer : m_buffers) {
-        const auto plan = std::ranges::find_if(plans, [&](const BufferPlan& p) { return p.spec.name == buffer.name; });
+        const auto plan =
+            std::ranges::find_if(plans, [&](const BufferPlan& p) { return p.spec.name == buffer.name; });
         if (buffer.fingerprint != (plan == plans.end() ? "" : plan->fingerprint()))
             outdated.push_back(buffer.name);
     }
@@ -37,8 +38,9 @@ void Buffers::provide(const Experiment& experiment, const Program& program) {
             buffer.tolerance = spec.tolerance;
             buffer.expected = nullptr;
             if (!spec.expect.empty())
-                buffer.expected = std::make_shared<Array>(
-                    concerning("expect", [&] { return valuesFor(spec.expect, buffer.type, buffer.shape, plan.folder); }));
+                buffer.expected = std::make_shared<Array>(concerning("expect", [&] {
+                    return valuesFor(spec.expect, buffer.type, buffer.shape, plan.folder);
+                }));
         });
     }
 }
@@ -61,10 +63,14 @@ void Buffers::create(const BufferPlan& plan) {
     } catch (const WorkerLost&) {
         throw;
     } catch (const Failure& failure) {
-        throw Failure(fmt::format("buffer '{}' ({}): {}", plan.spec.name, contents->describe(), failure.what()));
+        throw Failure(
+            fmt::format("buffer '{}' ({}): {}", plan.spec.name, contents->describe(), failure.what()));
     }
 
-    Buffer buffer{{plan.spec.name, plan.spec.parent, contents->type, contents->shape, creation.bytes}, creation.buffer, plan, plan.fingerprint()};
+    Buffer buffer{{plan.spec.name, plan.spec.parent, contents->type, contents->shape, creation.bytes},
+                  creation.buffer,
+                  plan,
+                  plan.fingerprint()};
     buffer.touched = parent ? parent->touched : !contents->bytes.empty();
     buffer.stale = parent && (parent->contents || parent->stale);
     if (!contents->bytes.empty())
@@ -74,13 +80,15 @@ void Buffers::create(const BufferPlan& plan) {
 
 void Buffers::checkRegion(const Buffer& parent, const protocol::Create& creation) const {
     if (!parent.parent.empty() || parent.plan.isImage())
-        throw Error(fmt::format("OpenCL has no sub-buffers of {} like '{}'", parent.parent.empty() ? "an image" : "a sub-buffer", parent.name));
+        throw Error(fmt::format("OpenCL has no sub-buffers of {} like '{}'",
+                                parent.parent.empty() ? "an image" : "a sub-buffer", parent.name));
     if (creation.offset > parent.bytes || creation.bytes > parent.bytes - creation.offset)
-        throw Error(fmt::format("{} from byte {} do not fit in the {} of '{}'", counted(creation.bytes, "byte"),
-                                formatCount(creation.offset), counted(parent.bytes, "byte"), parent.name));
+        throw Error(fmt::format("{} from byte {} do not fit in the {} of '{}'",
+                                counted(creation.bytes, "byte"), formatCount(creation.offset),
+                                counted(parent.bytes, "byte"), parent.name));
     if (creation.offset % m_device.alignmentBytes != 0)
-        throw Error(fmt::format("its origin {} is not a multiple of the device's alignment, {}", creation.offset,
-                                counted(m_device.alignmentBytes, "byte")));
+        throw Error(fmt::format("its origin {} is not a multiple of the device's alignment, {}",
+                                creation.offset, counted(m_device.alignmentBytes, "byte")));
 }
 
 void Buffers::discard(const std::string& name) {
@@ -110,7 +118,8 @@ Buffers::Buffer& Buffers::named(const std::string& name) {
     for (Buffer& buffer : m_buffers)
         if (names.emplace_back(buffer.name) == name)
             return buffer;
-    throw Error(fmt::format("there is no buffer {}{}", excerpt(name), names.empty() ? "" : "; there are " + joined(names)));
+    throw Error(fmt::format("there is no buffer {}{}", excerpt(name),
+                            names.empty() ? "" : "; there are " + joined(names)));
 }
 
 void Buffers::perform(const Step& step) {
@@ -146,21 +155,28 @@ void Buffers::perform(const Step& step) {
 void Buffers::makeSubBuffer(const Step& step) {
     if (step.name.empty() || step.size == 0)
         throw Error("a sub-buffer needs a name and a size in bytes");
-    if (const auto same = std::ranges::find(m_buffers, step.name, &Buffer::name); same != m_buffers.end() && !same->fingerprint.empty())
+    if (const auto same = std::ranges::find(m_buffers, step.name, &Buffer::name);
+        same != m_buffers.end() && !same->fingerprint.empty())
         throw Error(fmt::format("there is already a buffer '{}'", step.name));
     discard(step.name);
     const ElementType parentType = named(step.buffer).type;
     const ElementType type = step.size % parentType.bytes() == 0 ? parentType : ElementType{Scalar::UChar};
-    create({{.name = step.name, .type = type.name(), .shape = std::to_string(step.size / type.bytes()),
-             .parent = step.buffer, .origin = step.origin}, named(step.buffer).plan.folder});
+    create({{.name = step.name,
+             .type = type.name(),
+             .shape = std::to_string(step.size / type.bytes()),
+             .parent = step.buffer,
+             .origin = step.origin},
+            named(step.buffer).plan.folder});
     m_buffers.back().fingerprint.clear();
 }
 
 void Buffers::write(Buffer& buffer, const std::string& fill) {
     const bool blank = fill.empty() || fill == "none";
-    Array values = convert(valuesFor(blank ? "zeros" : fill, buffer.type, buffer.shape, buffer.plan.folder), buffer.type);
+    Array values = convert(valuesFor(blank ? "zeros" : fill, buffer.type, buffer.shape, buffer.plan.folder),
+                           buffer.type);
     if (values.bytes.size() != buffer.bytes)
-        throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill), counted(values.bytes.size(), "byte"), formatCount(buffer.bytes)));
+        throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
+                                counted(values.bytes.size(), "byte"), formatCount(buffer.bytes)));
     operate(buffer, Operation::Write, values.bytes);
     noteUse(buffer, true);
     values.shape = buffer.shape;
@@ -185,7 +201,8 @@ void Buffers::noteUse(Buffer& buffer, bool written) {
         if (rootOf(other) != rootOf(buffer))
             continue;
         other.touched = true;
-        if (written && other.plan.spec.origin < start + buffer.bytes && start < other.plan.spec.origin + other.bytes)
+        if (written && other.plan.spec.origin < start + buffer.bytes &&
+            start < other.plan.spec.origin + other.bytes)
             other.stale = true;
     }
 }
@@ -193,7 +210,9 @@ void Buffers::noteUse(Buffer& buffer, bool written) {
 void Buffers::fetch() {
     // A look of the lab's own must not be a use of what is released or mapped: that would be a false finding.
     const auto mapped = [&](const Buffer& buffer) {
-        return std::ranges::any_of(m_buffers, [&](const Buffer& other) { return other.mappings > 0 && rootOf(other) == rootOf(buffer); });
+        return std::ranges::any_of(m_buffers, [&](const Buffer& other) {
+            return other.mappings > 0 && rootOf(other) == rootOf(buffer);
+        });
     };
     for (Buffer& buffer : m_buffers)
         if (buffer.stale && buffer.references > 0 && !mapped(buffer))

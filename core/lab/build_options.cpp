@@ -36,7 +36,8 @@ std::optional<std::string> defineOf(const std::string& options, const std::strin
 
 std::string withDefine(const std::string& options, const std::string& name, const std::string& value) {
     std::vector<std::string> words = optionWords(options);
-    std::erase_if(words, [&](const std::string& word) { return (word + '=').starts_with("-D" + name + '='); });
+    std::erase_if(words,
+                  [&](const std::string& word) { return (word + '=').starts_with("-D" + name + '='); });
     words.push_back("-D" + name + '=' + value);
     return joined(words, " ");
 }
@@ -45,7 +46,8 @@ std::string withIncludeFolder(const std::string& options, const std::string& fol
     return options + (options.empty() ? "" : " ") + includeOption(folder);
 }
 
-std::string mapIncludeFolders(const std::string& options, const std::function<std::string(std::string)>& replace) {
+std::string mapIncludeFolders(const std::string& options,
+                              const std::function<std::string(std::string)>& replace) {
     if (options.find("-I") == std::string::npos)
         return options;
     std::vector<std::string> words = optionWords(options);

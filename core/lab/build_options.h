@@ -14,6 +14,7 @@ std::string withDefine(const std::string& options, const std::string& name, cons
 
 std::string withIncludeFolder(const std::string& options, const std::string& folder);
 /// Replaces the folder of each -I; an empty replacement drops the option.
-std::string mapIncludeFolders(const std::string& options, const std::function<std::string(std::string)>& replace);
+std::string mapIncludeFolders(const std::string& options,
+                              const std::function<std::string(std::string)>& replace);
 
 } // namespace clscope::lab

@@ -23,7 +23,9 @@ Shape looseShape(const std::string& text, bool reversed) {
 }
 
 Shape firstShapeFor(const std::string& code, const KernelSignature& kernel) {
-    const auto takes = [&](Parameter::Kind kind) { return std::ranges::count(kernel.parameters, kind, &Parameter::kind) > 0; };
+    const auto takes = [&](Parameter::Kind kind) {
+        return std::ranges::count(kernel.parameters, kind, &Parameter::kind) > 0;
+    };
     if (takes(Parameter::Kind::Image3D) || code.find("get_global_id(2)") != std::string::npos)
         return {32, 32, 32};
     if (takes(Parameter::Kind::Image2D) || code.find("get_global_id(1)") != std::string::npos)
@@ -33,21 +35,26 @@ Shape firstShapeFor(const std::string& code, const KernelSignature& kernel) {
 
 /// What a parameter with such a name usually is, for work of that shape.
 std::optional<std::string> sizeNamed(const std::string& name, const Shape& shape) {
-    const auto among = [word = lowercase(name)](std::string_view words) { return std::ranges::count(split(words), word) > 0; };
+    const auto among = [word = lowercase(name)](std::string_view words) {
+        return std::ranges::count(split(words), word) > 0;
+    };
     if (shape.empty())
         return std::nullopt;
     if (among("w,width,cols,columns,nx") || (among("n") && shape.size() > 1))
         return std::to_string(shape.back());
     if (among("h,height,rows,ny") && shape.size() > 1)
         return std::to_string(shape[shape.size() - 2]);
-    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(countOf(shape))) : std::nullopt;
+    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(countOf(shape)))
+                                                      : std::nullopt;
 }
 
 std::string firstArgument(Experiment& experiment, const Parameter& parameter, const Shape& shape) {
     if (parameter.takesBuffer()) {
         const char* input = parameter.isImage() ? "random" : "ramp";
         if (!experiment.buffer(parameter.name))
-            experiment.buffers.push_back({.name = parameter.name, .shape = formatShape(shape), .fill = parameter.writable ? "" : input});
+            experiment.buffers.push_back({.name = parameter.name,
+                                          .shape = formatShape(shape),
+                                          .fill = parameter.writable ? "" : input});
         return parameter.name;
     }
     if (parameter.kind == Parameter::Kind::Local)
@@ -68,7 +75,9 @@ bool isUnwanted(const Experiment& experiment, const BufferSpec& spec) {
     const bool asGuessed = spec == BufferSpec{.name = spec.name, .shape = spec.shape, .fill = spec.fill} &&
                            (spec.fill.empty() || spec.fill == "ramp" || spec.fill == "random");
     return asGuessed && std::ranges::count(experiment.buffers, spec.name, &BufferSpec::parent) == 0 &&
-           std::ranges::none_of(experiment.steps, [&](const Step& step) { return step.buffer == spec.name || passes(step, spec.name); });
+           std::ranges::none_of(experiment.steps, [&](const Step& step) {
+               return step.buffer == spec.name || passes(step, spec.name);
+           });
 }
 
 void fitStep(Experiment& experiment, Step& step, const KernelSignature& kernel, Pairs& shelved) {
@@ -82,7 +91,9 @@ void fitStep(Experiment& experiment, Step& step, const KernelSignature& kernel, 
         const std::string* given = valueOf(step.arguments, parameter.name);
         given = given ? given : valueOf(step.arguments, std::to_string(fitted.size()));
         given = given || parameter.takesBuffer() ? given : valueOf(shelved, parameter.name);
-        fitted.emplace_back(parameter.name, given ? *given : firstArgument(experiment, parameter, looseShape(step.global, true)));
+        fitted.emplace_back(parameter.name,
+                            given ? *given
+                                  : firstArgument(experiment, parameter, looseShape(step.global, true)));
     }
     for (const auto& [name, value] : std::exchange(step.arguments, fitted)) {
         if (valueOf(fitted, name))
@@ -125,7 +136,8 @@ void followShape(Experiment& experiment, const std::string& buffer, const Shape&
         step.global = formatShape({after.rbegin(), after.rend()}, ",");
         for (auto& [name, value] : step.arguments) {
             BufferSpec* spec = experiment.buffer(value);
-            if (spec && !spec->fill.starts_with('@') && spec->parent.empty() && countOf(looseShape(spec->shape, false)) == countOf(before))
+            if (spec && !spec->fill.starts_with('@') && spec->parent.empty() &&
+                countOf(looseShape(spec->shape, false)) == countOf(before))
                 spec->shape = formatShape(shape);
             else if (!spec && sizeNamed(name, before) == value)
                 value = sizeNamed(name, after).value_or(value);

@@ -57,7 +57,8 @@ void Experiment::moveTo(const fs::path& newFolder, bool contentsCopied) {
     const auto rebase = [&](std::string& text, std::size_t start) {
         const bool isPath = text.size() > start && (start == 0 || text[0] == '@');
         if (isPath && (!contentsCopied || text.substr(start).starts_with("..")))
-            text = text.substr(0, start) + (folder / text.substr(start)).lexically_normal().lexically_proximate(newFolder).string();
+            text = text.substr(0, start) +
+                   (folder / text.substr(start)).lexically_normal().lexically_proximate(newFolder).string();
     };
     rebase(source, 0);
     for (BufferSpec& spec : buffers) {

@@ -17,9 +17,9 @@ struct BufferSpec {
     std::string fill; ///< A generator, "@FILE" or "none". Empty is zeros.
     bool refill = false;
     bool reinterpret = false;
-    std::string channels; ///< Of an image: "normalized" or "integer".
-    std::string order;    ///< Of an image: "BGRA", ...
-    std::string parent;   ///< Of a sub-buffer,
+    std::string channels;     ///< Of an image: "normalized" or "integer".
+    std::string order;        ///< Of an image: "BGRA", ...
+    std::string parent;       ///< Of a sub-buffer,
     std::uint64_t origin = 0; ///< with its first byte there.
     std::string expect;
     Tolerance tolerance;
@@ -49,9 +49,9 @@ struct Step {
     Pairs arguments;
     std::uint64_t bytesMoved = 0; ///< For GB/s. Zero is the size of its buffers.
 
-    std::string buffer; ///< What the other actions are done to.
-    std::string fill;   ///< What a write writes. Empty is the buffer's own fill.
-    std::string name;   ///< Of a new sub-buffer,
+    std::string buffer;       ///< What the other actions are done to.
+    std::string fill;         ///< What a write writes. Empty is the buffer's own fill.
+    std::string name;         ///< Of a new sub-buffer,
     std::uint64_t origin = 0; ///< and its bytes in the parent.
     std::uint64_t size = 0;
 

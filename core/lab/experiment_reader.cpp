@@ -18,7 +18,8 @@ constexpr std::size_t maxEntries = 10'000;
 /// Reads the keys it is called with, and then refuses any others, since those are misspellings.
 class TableReader {
 public:
-    TableReader(const Experiment& experiment, const toml::table& table) : m_experiment(experiment), m_table(table) {}
+    TableReader(const Experiment& experiment, const toml::table& table)
+        : m_experiment(experiment), m_table(table) {}
 
     template <typename Member>
     void operator()(const char* key, Member&& member) {
@@ -52,7 +53,8 @@ public:
     void finish() const {
         for (const auto& [key, node] : m_table)
             if (std::ranges::count(m_known, key.str()) == 0)
-                throw Error(fmt::format("{}unknown key {}; here the keys are {}", placeOf(node), excerpt(key.str()), joined(m_known)));
+                throw Error(fmt::format("{}unknown key {}; here the keys are {}", placeOf(node),
+                                        excerpt(key.str()), joined(m_known)));
     }
 
 private:
@@ -157,8 +159,8 @@ Experiment parseExperiment(std::string_view text, const std::filesystem::path& f
     std::uint64_t version = fields::formatVersion;
     reader("format", version);
     if (version != fields::formatVersion)
-        throw Error(fmt::format("{}: it is in format {}, and this clscope reads format {}", file.string(), version,
-                                fields::formatVersion));
+        throw Error(fmt::format("{}: it is in format {}, and this clscope reads format {}", file.string(),
+                                version, fields::formatVersion));
 
     fields::ofExperiment(experiment, reader);
     reader.tables("buffer", true, [&](TableReader& table, int line) {
@@ -167,7 +169,8 @@ Experiment parseExperiment(std::string_view text, const std::filesystem::path& f
     reader.tables("step", true, [&](TableReader& table, int line) {
         fields::ofStep(experiment.steps.emplace_back(Step{.line = line}), table);
     });
-    reader.tables("measure", false, [&](TableReader& table, int) { fields::ofMeasure(experiment.measure, table); });
+    reader.tables("measure", false,
+                  [&](TableReader& table, int) { fields::ofMeasure(experiment.measure, table); });
     reader.tables("sweep", false, [&](TableReader& table, int) { fields::ofSweep(experiment.sweep, table); });
     reader.finish();
     return experiment;

@@ -38,7 +38,8 @@ std::string tomlList(std::vector<std::string> items, std::string (*write)(const 
 
 std::string tomlValue(const std::string& text) {
     const std::vector<std::string> items = split(text);
-    const bool numbers = std::ranges::all_of(items, [](const std::string& item) { return tomlItem(item) == item; });
+    const bool numbers =
+        std::ranges::all_of(items, [](const std::string& item) { return tomlItem(item) == item; });
     return items.size() > 1 && numbers ? tomlList(items, tomlItem) : tomlItem(text);
 }
 
@@ -51,7 +52,9 @@ std::string tomlKey(const std::string& name) {
 struct TableWriter {
     std::string text;
 
-    void line(std::string_view key, const std::string& value) { text += fmt::format("{} = {}\n", key, value); }
+    void line(std::string_view key, const std::string& value) {
+        text += fmt::format("{} = {}\n", key, value);
+    }
 
     template <typename Member>
     void operator()(const char* key, const Member& member) {

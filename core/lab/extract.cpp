@@ -27,7 +27,8 @@ constexpr double replayTolerance = 1e-5;
 
 /// Names in a session become names of files, so only these letters are let through.
 std::string fileSafe(std::string name) {
-    std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; }, '_');
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; }, '_');
     return name;
 }
 
@@ -55,24 +56,28 @@ std::string valueText(const model::KernelParameter& parameter, std::string_view 
 std::string samplerText(const model::Model& model, ObjectId sampler) {
     const model::Arguments made(model, model[sampler].createdBy);
     if (made.has("filter_mode"))
-        return describeSampler(made.number("normalized_coords"), made.number("addressing_mode"), made.number("filter_mode"));
+        return describeSampler(made.number("normalized_coords"), made.number("addressing_mode"),
+                               made.number("filter_mode"));
     std::map<std::uint64_t, std::uint64_t> settings{{CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE},
                                                     {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP},
                                                     {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST}};
     const auto properties = made.numbers(made.signature().find(api::Type::Properties));
     for (std::size_t at = 0; at + 1 < properties.size(); at += 2)
         settings[properties[at]] = properties[at + 1];
-    return describeSampler(settings[CL_SAMPLER_NORMALIZED_COORDS], settings[CL_SAMPLER_ADDRESSING_MODE], settings[CL_SAMPLER_FILTER_MODE]);
+    return describeSampler(settings[CL_SAMPLER_NORMALIZED_COORDS], settings[CL_SAMPLER_ADDRESSING_MODE],
+                           settings[CL_SAMPLER_FILTER_MODE]);
 }
 
 class Extraction {
 public:
     Extraction(const model::Model& model, const model::CapturedLaunch& captured)
-        : m_model(model), m_captured(captured), m_command(model[captured.command]), m_launch(model[m_command.launch]),
-          m_kernel(model[m_launch.kernel]) {
+        : m_model(model), m_captured(captured), m_command(model[captured.command]),
+          m_launch(model[m_command.launch]), m_kernel(model[m_launch.kernel]) {
         m_experiment.title = m_kernel.name;
-        m_experiment.description = fmt::format("A launch of {} on {}, captured from: {}", m_kernel.name,
-            deviceOf(model, queueOf(model, m_command.queue).device).text(CL_DEVICE_NAME), joined(model.recording.command, " "));
+        m_experiment.description =
+            fmt::format("A launch of {} on {}, captured from: {}", m_kernel.name,
+                        deviceOf(model, queueOf(model, m_command.queue).device).text(CL_DEVICE_NAME),
+                        joined(model.recording.command, " "));
         if (!captured.complete)
             m_experiment.description += ". It never ended, so there is no output to compare with";
         addSource();
@@ -86,7 +91,8 @@ public:
         m_files["experiment.toml"] = formatExperiment(m_experiment);
         for (const auto& [name, content] : m_files)
             if (exists(folder / name))
-                throw Error(fmt::format("{} exists already; choose an empty folder", (folder / name).string()));
+                throw Error(
+                    fmt::format("{} exists already; choose an empty folder", (folder / name).string()));
         for (const auto& [name, content] : m_files) {
             std::error_code reportedByTheWrite;
             create_directories((folder / name).parent_path(), reportedByTheWrite);
@@ -96,7 +102,8 @@ public:
     }
 
 private:
-    /// Libraries cache binaries and load them again, so a kernel without a source may have a twin that has one.
+    /// Libraries cache binaries and load them again, so a kernel without a source may have a twin that has
+    /// one.
     const model::ProgramDetails& programWithSource() {
         const model::ProgramDetails& own = programOf(m_model, m_model[m_launch.kernelObject].parent);
         if (own.source)
@@ -107,12 +114,15 @@ private:
             const model::Kernel& twin = kernelOf(m_model, ObjectId(row));
             if (object.kind == ObjectKind::Kernel && program.source && twin.name == m_kernel.name &&
                 twin.parameters.size() == m_kernel.parameters.size()) {
-                m_experiment.description += ". Its program was a binary; the source is that of the latest kernel of the same name";
+                m_experiment.description +=
+                    ". Its program was a binary; the source is that of the latest kernel of the same name";
                 return program;
             }
         }
-        throw Error(fmt::format("the program of kernel '{}' came from a binary, IL or a link, so the session has no "
-                                "source for it; if the program caches binaries, record it with that cache off", m_kernel.name));
+        throw Error(
+            fmt::format("the program of kernel '{}' came from a binary, IL or a link, so the session has no "
+                        "source for it; if the program caches binaries, record it with that cache off",
+                        m_kernel.name));
     }
 
     void addSource() {
@@ -134,7 +144,8 @@ private:
         const auto rename = [&](std::string& text) {
             for (const auto& [from, to] : renamed)
                 for (const std::string& spelled : {'"' + from + '"', '<' + from + '>'})
-                    for (std::size_t at = text.find(spelled); at != std::string::npos; at = text.find(spelled, at + 1))
+                    for (std::size_t at = text.find(spelled); at != std::string::npos;
+                         at = text.find(spelled, at + 1))
                         text.replace(at + 1, from.size(), to);
         };
         rename(m_experiment.code);
@@ -144,30 +155,39 @@ private:
 
     void addStep() {
         const model::Arguments call(m_model, m_command.call);
-        const auto sizes = [&](const char* name) { return formatShape({call.numbers(name).begin(), call.numbers(name).end()}, ","); };
-        Step step{.kernel = m_kernel.name, .global = sizes("global_work_size"), .local = sizes("local_work_size"),
+        const auto sizes = [&](const char* name) {
+            return formatShape({call.numbers(name).begin(), call.numbers(name).end()}, ",");
+        };
+        Step step{.kernel = m_kernel.name,
+                  .global = sizes("global_work_size"),
+                  .local = sizes("local_work_size"),
                   .offset = sizes("global_work_offset")};
         if (step.global.empty()) // clEnqueueTask
             step.global = step.local = "1";
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(m_model, m_command.launch)) {
-            const model::KernelParameter parameter = index < m_kernel.parameters.size() ? m_kernel.parameters[index] : model::KernelParameter();
+            const model::KernelParameter parameter =
+                index < m_kernel.parameters.size() ? m_kernel.parameters[index] : model::KernelParameter();
             step.arguments.emplace_back(parameter.name.empty() ? std::to_string(index) : parameter.name,
-                                        concerning(model::argumentName(m_kernel, index), [&] { return argumentText(parameter, index, binding); }));
+                                        concerning(model::argumentName(m_kernel, index),
+                                                   [&] { return argumentText(parameter, index, binding); }));
             ++index;
         }
         m_experiment.steps.push_back(std::move(step));
     }
 
-    std::string argumentText(const model::KernelParameter& parameter, std::size_t index, const model::Binding& binding) {
+    std::string argumentText(const model::KernelParameter& parameter, std::size_t index,
+                             const model::Binding& binding) {
         if (!binding.setBy)
             throw Error("it was never set");
         const model::Arguments set(m_model, binding.setBy);
         if (binding.object && m_model[binding.object].kind == ObjectKind::Sampler)
             return samplerText(m_model, binding.object);
         if (binding.object)
-            return memoryArgument(parameter, parameter.name.empty() ? fmt::format("arg{}", index) : fileSafe(parameter.name),
-                                  binding.object, set);
-        if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL || parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT)
+            return memoryArgument(
+                parameter, parameter.name.empty() ? fmt::format("arg{}", index) : fileSafe(parameter.name),
+                binding.object, set);
+        if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
+            parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT)
             return "null";
         if (set.isNull("arg_value"))
             return fmt::format("local:{}", set.number("arg_size"));
@@ -177,8 +197,8 @@ private:
     }
 
     /// Arguments that share memory share a buffer, whole or as sub-buffers of it.
-    std::string memoryArgument(const model::KernelParameter& parameter, const std::string& wish, ObjectId object,
-                               const model::Arguments& set) {
+    std::string memoryArgument(const model::KernelParameter& parameter, const std::string& wish,
+                               ObjectId object, const model::Arguments& set) {
         const model::Object& memory = m_model[object];
         auto [root, origin] = placementOf(m_model, object);
         if (memory.kind == ObjectKind::Pipe || (memory.kind == ObjectKind::Image && root != object))
@@ -190,7 +210,8 @@ private:
         if (snapshot == m_captured.snapshots.end())
             throw Error("the session does not hold its contents");
 
-        const auto [known, isNew] = m_roots.try_emplace(root, m_experiment.unusedName(whole ? wish : wish + "_parent"), parameter.type);
+        const auto [known, isNew] = m_roots.try_emplace(
+            root, m_experiment.unusedName(whole ? wish : wish + "_parent"), parameter.type);
         const auto& [rootName, rootType] = known->second;
         if (isNew)
             addBuffer(rootName, parameter, *snapshot);
@@ -200,33 +221,43 @@ private:
         const std::uint64_t bytes = memory.kind == ObjectKind::Svm ? memory.size - origin : memory.size;
         const std::optional<ElementType> type = scalarsOf(parameter, bytes);
         const ElementType shown = type.value_or(ElementType{Scalar::UChar});
-        m_experiment.buffers.push_back({.name = m_experiment.unusedName(wish), .type = shown.name(),
-                                        .shape = std::to_string(bytes / shown.bytes()), .reinterpret = !type,
-                                        .parent = rootName, .origin = origin});
+        m_experiment.buffers.push_back({.name = m_experiment.unusedName(wish),
+                                        .type = shown.name(),
+                                        .shape = std::to_string(bytes / shown.bytes()),
+                                        .reinterpret = !type,
+                                        .parent = rootName,
+                                        .origin = origin});
         return m_experiment.buffers.back().name;
     }
 
-    static std::optional<ElementType> scalarsOf(const model::KernelParameter& parameter, std::uint64_t bytes) {
+    static std::optional<ElementType> scalarsOf(const model::KernelParameter& parameter,
+                                                std::uint64_t bytes) {
         const std::optional<ElementType> type = builtInType(parameter.type);
         if (type && bytes % type->bytes() == 0 && type->width != 3)
             return type;
-        return type && type->width != 3 && bytes % bytesOf(type->scalar) == 0 ? std::optional(ElementType{type->scalar}) : std::nullopt;
+        return type && type->width != 3 && bytes % bytesOf(type->scalar) == 0
+                   ? std::optional(ElementType{type->scalar})
+                   : std::nullopt;
     }
 
-    void addBuffer(const std::string& name, const model::KernelParameter& parameter, const model::Snapshot& snapshot) {
+    void addBuffer(const std::string& name, const model::KernelParameter& parameter,
+                   const model::Snapshot& snapshot) {
         const model::Object& memory = m_model[snapshot.object];
         BufferSpec spec;
         std::optional<ElementType> type = scalarsOf(parameter, snapshot.before.size());
         Shape shape{type ? snapshot.before.size() / type->bytes() : 0};
         if (memory.kind == ObjectKind::Image) {
             const model::ImageDetails& image = imageOf(m_model, snapshot.object);
-            const std::optional<BufferSpec> format = describeImageFormat(image.channelOrder, image.channelType);
+            const std::optional<BufferSpec> format =
+                describeImageFormat(image.channelOrder, image.channelType);
             if (!format || (image.type != CL_MEM_OBJECT_IMAGE2D && image.type != CL_MEM_OBJECT_IMAGE3D))
-                throw Error(fmt::format("the lab has no image like it ({}, {}, {})", api::constantName(image.type),
-                                        api::constantName(image.channelOrder), api::constantName(image.channelType)));
+                throw Error(fmt::format("the lab has no image like it ({}, {}, {})",
+                                        api::constantName(image.type), api::constantName(image.channelOrder),
+                                        api::constantName(image.channelType)));
             spec = *format;
             type = parseElementType(spec.type);
-            shape.assign(image.extent.rbegin() + (image.type == CL_MEM_OBJECT_IMAGE2D ? 1 : 0), image.extent.rend());
+            shape.assign(image.extent.rbegin() + (image.type == CL_MEM_OBJECT_IMAGE2D ? 1 : 0),
+                         image.extent.rend());
         } else if (!type && snapshot.before.size() % sizeof(cl_uint) != 0) {
             spec = {.type = "uchar", .reinterpret = true};
         }
@@ -244,7 +275,8 @@ private:
             spec.flags = {memory.flags & CL_MEM_READ_ONLY ? "read_only" : "write_only"};
         spec.refill = true;
         if (m_captured.complete) {
-            spec.expect = snapshot.after == snapshot.before ? spec.fill : addData(name + ".expected", snapshot.after);
+            spec.expect =
+                snapshot.after == snapshot.before ? spec.fill : addData(name + ".expected", snapshot.after);
             spec.tolerance.relative = replayTolerance;
         }
         m_experiment.buffers.push_back(std::move(spec));
@@ -257,7 +289,8 @@ private:
     const model::Kernel& m_kernel;
     Experiment m_experiment;
     std::map<std::string, std::string> m_files;
-    std::map<ObjectId, std::pair<std::string, std::string>> m_roots; ///< With their names and parameter types.
+    std::map<ObjectId, std::pair<std::string, std::string>>
+        m_roots; ///< With their names and parameter types.
 };
 
 } // namespace
@@ -267,7 +300,8 @@ std::filesystem::path extractLaunch(const model::Model& model, const std::filesy
     if (launches.empty())
         throw Error(model.recording.captureLaunch.empty()
                         ? "the session holds no captured launch; record it with --capture-launch KERNEL[:NTH]"
-                        : fmt::format("the session holds no captured launch: the program never got to '{}'", model.recording.captureLaunch));
+                        : fmt::format("the session holds no captured launch: the program never got to '{}'",
+                                      model.recording.captureLaunch));
     const auto kept = std::ranges::find(launches, "", &model::CapturedLaunch::refusal);
     if (kept == launches.end())
         throw Error("the launch was not captured: " + launches[0].refusal);

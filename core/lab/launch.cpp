@@ -20,14 +20,17 @@ PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, p
     std::uint64_t localBytes = kernel.localBytes;
     for (std::size_t index = 0; const Parameter& parameter : kernel.parameters) {
         const std::string& text = *argumentFor(step, kernel, index++);
-        m_request.arguments.push_back(concerning(fmt::format("parameter '{}' ({})", parameter.name, parameter.declaredType()), [&] {
-            return parameter.takesBuffer() ? bindBuffer(parameter, text) : plainArgument(parameter, text, m_request.size, experiment.folder);
-        }));
+        m_request.arguments.push_back(
+            concerning(fmt::format("parameter '{}' ({})", parameter.name, parameter.declaredType()), [&] {
+                return parameter.takesBuffer()
+                           ? bindBuffer(parameter, text)
+                           : plainArgument(parameter, text, m_request.size, experiment.folder);
+            }));
         localBytes += m_request.arguments.back().localBytes;
     }
     if (localBytes > buffers.device().localBytes)
-        throw Error(fmt::format("it needs {} of local memory, and the device has {}", counted(localBytes, "byte"),
-                                formatCount(buffers.device().localBytes)));
+        throw Error(fmt::format("it needs {} of local memory, and the device has {}",
+                                counted(localBytes, "byte"), formatCount(buffers.device().localBytes)));
     for (const auto& [buffer, written] : m_written)
         m_bytesMoved += step.bytesMoved > 0 ? 0 : buffer->bytes;
 }
@@ -36,12 +39,16 @@ protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const 
     if (name == "null" && !parameter.isImage())
         return {protocol::Argument::Kind::Memory};
     if (name.find(':') != std::string::npos)
-        throw Error(excerpt(name) + " is no buffer; write @FILE, zeros:N, iota:N, random:N or a buffer's name");
+        throw Error(excerpt(name) +
+                    " is no buffer; write @FILE, zeros:N, iota:N, random:N or a buffer's name");
     Buffers::Buffer& buffer = m_buffers.named(name);
     if (buffer.plan.isImage() ? buffer.plan.parameter->kind != parameter.kind : parameter.isImage())
-        throw Error(fmt::format("'{}' is {}", name, buffer.plan.isImage() ? "an " + buffer.plan.parameter->typeName : "a buffer, not an image"));
+        throw Error(fmt::format("'{}' is {}", name,
+                                buffer.plan.isImage() ? "an " + buffer.plan.parameter->typeName
+                                                      : "a buffer, not an image"));
     if (parameter.type && parameter.type->scalar != buffer.type.scalar && !buffer.plan.spec.reinterpret)
-        throw Error(fmt::format("buffer '{}' holds {}; to pass its bytes as they are, set reinterpret = true", name, buffer.type.name()));
+        throw Error(fmt::format("buffer '{}' holds {}; to pass its bytes as they are, set reinterpret = true",
+                                name, buffer.type.name()));
     if (parameter.kind == Parameter::Kind::Constant && buffer.bytes > m_buffers.device().constantBytes)
         throw Error(fmt::format("buffer '{}' has {}, and the device's largest constant buffer is {}", name,
                                 formatBytes(buffer.bytes), formatBytes(m_buffers.device().constantBytes)));

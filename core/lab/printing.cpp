@@ -11,7 +11,8 @@ namespace {
 std::string describeRemarks(const std::vector<Remark>& remarks) {
     std::string text;
     for (const Remark& remark : remarks)
-        text += fmt::format("  {} [{}]: {}\n    {}\n", remark.severity, remark.rule, remark.message, remark.advice);
+        text += fmt::format("  {} [{}]: {}\n    {}\n", remark.severity, remark.rule, remark.message,
+                            remark.advice);
     return text;
 }
 
@@ -35,9 +36,11 @@ std::string describeBuildLog(const std::string& log, const std::string& source) 
     std::string text = log;
     for (const api::Diagnostic& diagnostic : api::parseBuildLog(log)) {
         // A name of digits alone, as Intel gives, would also match line numbers.
-        if (source.empty() || !diagnostic.inProgramSource() || diagnostic.file.size() < 4 || diagnostic.file == source)
+        if (source.empty() || !diagnostic.inProgramSource() || diagnostic.file.size() < 4 ||
+            diagnostic.file == source)
             continue;
-        for (std::size_t at = text.find(diagnostic.file); at != std::string::npos; at = text.find(diagnostic.file, at + source.size()))
+        for (std::size_t at = text.find(diagnostic.file); at != std::string::npos;
+             at = text.find(diagnostic.file, at + source.size()))
             text.replace(at, diagnostic.file.size(), source);
     }
     return text;
@@ -45,8 +48,8 @@ std::string describeBuildLog(const std::string& log, const std::string& source) 
 
 std::string describeOutcome(const StepResult& step) {
     const bool explained = !step.findings.empty() && step.findings[0].message == step.failure;
-    const std::string outcome = !step.failure.empty() ? "failed" + (explained ? "" : ": " + step.failure)
-                                : step.time           ? step.time->describe()
+    const std::string outcome = !step.failure.empty()   ? "failed" + (explained ? "" : ": " + step.failure)
+                                : step.time             ? step.time->describe()
                                 : !step.outcome.empty() ? step.outcome
                                                         : "refused";
     return step.title + ": " + outcome;
@@ -58,7 +61,8 @@ std::string describeStep(const StepResult& step) {
 }
 
 std::string describeCheck(const Check& check) {
-    return fmt::format("{} is {}as expected: {}", check.buffer, check.comparison.equal ? "" : "NOT ", check.comparison.text);
+    return fmt::format("{} is {}as expected: {}", check.buffer, check.comparison.equal ? "" : "NOT ",
+                       check.comparison.text);
 }
 
 std::string describeSummary(const Summary& summary, Scalar scalar) {
@@ -79,7 +83,8 @@ std::string describeOutputs(const RunResult& result, const std::vector<Remark>& 
     std::string text;
     for (const BufferStatus& buffer : result.memory.buffers)
         if (buffer.output && buffer.contents)
-            text += fmt::format("{} = {}: {}\n  {}\n", buffer.name, buffer.contents->describe(), previewOf(*buffer.contents),
+            text += fmt::format("{} = {}: {}\n  {}\n", buffer.name, buffer.contents->describe(),
+                                previewOf(*buffer.contents),
                                 describeSummary(summarize({buffer.contents}), buffer.type.scalar));
     for (const Check& check : result.checks)
         text += describeCheck(check) + '\n';
@@ -91,8 +96,11 @@ std::string describeOutputs(const RunResult& result, const std::vector<Remark>& 
 std::string describeVariant(const Variant& variant) {
     const std::string name = std::string(trimmed(variant.label + " on " + variant.device));
     if (variant.skipped)
-        return fmt::format("{}: skipped: {}", variant.label.empty() ? variant.device : variant.label, variant.failure);
-    return fmt::format("{}: {}", name, variant.failure.empty() && variant.time ? variant.time->describe() : "failed: " + variant.failure);
+        return fmt::format("{}: skipped: {}", variant.label.empty() ? variant.device : variant.label,
+                           variant.failure);
+    return fmt::format("{}: {}", name,
+                       variant.failure.empty() && variant.time ? variant.time->describe()
+                                                               : "failed: " + variant.failure);
 }
 
 std::string describeSweep(const SweepResult& sweep) {

@@ -22,32 +22,46 @@ Json listOf(const std::vector<Item>& items, Convert convert) {
 }
 
 Json remarkJson(const Remark& remark) {
-    return {{"rule", remark.rule}, {"severity", remark.severity}, {"message", remark.message}, {"advice", remark.advice}};
+    return {{"rule", remark.rule},
+            {"severity", remark.severity},
+            {"message", remark.message},
+            {"advice", remark.advice}};
 }
 
 Json timeJson(const std::optional<Measurement>& time) {
     if (!time)
         return {};
-    return {{"median_ns", time->median()},  {"spread_ns", time->spread()},
-            {"min_ns", time->times.front()}, {"max_ns", time->times.back()},
-            {"launches", time->times.size()}, {"repeated", time->repeated},
-            {"clock", time->onHostClock ? "host" : "device"}, {"bytes", time->bytes},
+    return {{"median_ns", time->median()},
+            {"spread_ns", time->spread()},
+            {"min_ns", time->times.front()},
+            {"max_ns", time->times.back()},
+            {"launches", time->times.size()},
+            {"repeated", time->repeated},
+            {"clock", time->onHostClock ? "host" : "device"},
+            {"bytes", time->bytes},
             {"gb_per_s", time->gigabytesPerSecond()}};
 }
 
 Json stepJson(const StepResult& step) {
-    return {{"title", step.title}, {"failure", textOrNull(step.failure)}, {"time", timeJson(step.time)},
-            {"printed", step.printed}, {"findings", listOf(step.findings, remarkJson)}};
+    return {{"title", step.title},
+            {"failure", textOrNull(step.failure)},
+            {"time", timeJson(step.time)},
+            {"printed", step.printed},
+            {"findings", listOf(step.findings, remarkJson)}};
 }
 
 Json bufferJson(const BufferStatus& buffer) {
-    Json json{{"name", buffer.name}, {"type", buffer.type.name()}, {"shape", buffer.shape}, {"bytes", buffer.bytes},
-              {"references", buffer.references}, {"state", buffer.state()}, {"touched", buffer.touched}, {"output", buffer.output}};
+    Json json{{"name", buffer.name},       {"type", buffer.type.name()},      {"shape", buffer.shape},
+              {"bytes", buffer.bytes},     {"references", buffer.references}, {"state", buffer.state()},
+              {"touched", buffer.touched}, {"output", buffer.output}};
     if (!buffer.contents)
         return json;
     const Summary summary = summarize({buffer.contents});
-    json.update({{"min", summary.extremes.low}, {"max", summary.extremes.high}, {"mean", summary.mean},
-                 {"nans", summary.nans}, {"infinities", summary.infinities}});
+    json.update({{"min", summary.extremes.low},
+                 {"max", summary.extremes.high},
+                 {"mean", summary.mean},
+                 {"nans", summary.nans},
+                 {"infinities", summary.infinities}});
     Json& values = json["values"] = Json::array();
     for (std::size_t index = 0; index < std::min(buffer.contents->values(), maxJsonValues); ++index) {
         const Number value = (*buffer.contents)[index];
@@ -59,18 +73,24 @@ Json bufferJson(const BufferStatus& buffer) {
 }
 
 Json checkJson(const Check& check) {
-    return {{"buffer", check.buffer}, {"passed", check.comparison.equal}, {"mismatches", check.comparison.mismatches},
+    return {{"buffer", check.buffer},
+            {"passed", check.comparison.equal},
+            {"mismatches", check.comparison.mismatches},
             {"message", check.comparison.text}};
 }
 
 Json variantJson(const Variant& variant) {
-    return {{"label", variant.label}, {"device", variant.device}, {"failure", textOrNull(variant.failure)},
-            {"skipped", variant.skipped}, {"time", timeJson(variant.time)}};
+    return {{"label", variant.label},
+            {"device", variant.device},
+            {"failure", textOrNull(variant.failure)},
+            {"skipped", variant.skipped},
+            {"time", timeJson(variant.time)}};
 }
 
 } // namespace
 
-std::string toJson(const RunResult& result, const std::optional<SweepResult>& sweep, const std::vector<Remark>& closing) {
+std::string toJson(const RunResult& result, const std::optional<SweepResult>& sweep,
+                   const std::vector<Remark>& closing) {
     Json json{{"passed", result.passed()},
               {"failure", textOrNull(result.failure)},
               {"device", {{"id", result.deviceId}, {"name", result.deviceName}}},

@@ -27,9 +27,10 @@ std::string Measurement::describe() const {
     const char* clock = onHostClock ? " (host clock: the driver has no device times)" : "";
     if (!repeated)
         return fmt::format("{}, one cold launch{}", formatDuration(median()), clock);
-    return fmt::format("median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()), formatDuration(spread()),
-                       formatDuration(times.front()), formatDuration(times.back()), counted(times.size(), "launch"), clock,
-                       bytes > 0 ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes)) : "");
+    return fmt::format(
+        "median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()), formatDuration(spread()),
+        formatDuration(times.front()), formatDuration(times.back()), counted(times.size(), "launch"), clock,
+        bytes > 0 ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes)) : "");
 }
 
 } // namespace clscope::lab

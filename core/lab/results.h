@@ -37,7 +37,7 @@ struct MemoryStatus {
 
 struct Measurement {
     std::vector<Nanoseconds> times; ///< Sorted.
-    bool repeated = false;          ///< Or else it is the one launch that ran cold, with the sanitizer's checks.
+    bool repeated = false; ///< Or else it is the one launch that ran cold, with the sanitizer's checks.
     bool onHostClock = false;
     std::uint64_t bytes = 0;
 
@@ -45,7 +45,8 @@ struct Measurement {
     Nanoseconds median() const { return quantile(0.5); }
     Nanoseconds spread() const { return quantile(0.75) - quantile(0.25); }
     double gigabytesPerSecond() const;
-    std::string describe() const; ///< "median 1.20 ms, spread 30.0 µs, 1.15 to 1.90 ms, of 10 launches; 10.5 GB/s"
+    std::string
+    describe() const; ///< "median 1.20 ms, spread 30.0 µs, 1.15 to 1.90 ms, of 10 launches; 10.5 GB/s"
 };
 
 /// A finding of the worker's session, with buffers under their names in the experiment.

@@ -45,21 +45,27 @@ std::string describeBuildFailure(const Experiment& experiment, const std::string
     for (const api::Diagnostic& diagnostic : api::parseBuildLog(log)) {
         if (diagnostic.severity != api::Diagnostic::Severity::Error)
             continue;
-        const std::string file = !diagnostic.inProgramSource() ? diagnostic.file : experiment.source.empty() ? "code" : experiment.source;
-        return "the build failed: " + (diagnostic.line > 0 ? fmt::format("{}:{}: ", file, diagnostic.line) : "") + diagnostic.message;
+        const std::string file = !diagnostic.inProgramSource() ? diagnostic.file
+                                 : experiment.source.empty()   ? "code"
+                                                               : experiment.source;
+        return "the build failed: " +
+               (diagnostic.line > 0 ? fmt::format("{}:{}: ", file, diagnostic.line) : "") +
+               diagnostic.message;
     }
     return "the build failed";
 }
 
 std::string subjectOf(const Experiment& experiment, const Step& step, std::size_t index) {
     const bool numbered = experiment.steps.size() > 1 && index < experiment.steps.size();
-    return experiment.placeOf(step.line) + (numbered ? fmt::format("step {} ({})", index + 1, step.title()) : step.title());
+    return experiment.placeOf(step.line) +
+           (numbered ? fmt::format("step {} ({})", index + 1, step.title()) : step.title());
 }
 
 /// Refuses what is wrong with later steps before the first one runs.
 void checkSteps(const Experiment& experiment, const Program& program, const protocol::DeviceLimits& device) {
     if (std::max(experiment.measure.warmup, experiment.measure.repeat) > Measure::maxLaunches)
-        throw Error(fmt::format("the limit on warm-ups and on repeats is {}", formatCount(Measure::maxLaunches)));
+        throw Error(
+            fmt::format("the limit on warm-ups and on repeats is {}", formatCount(Measure::maxLaunches)));
     for (std::size_t index = 0; const Step& step : experiment.steps) {
         concerning(subjectOf(experiment, step, index++), [&] {
             if (step.action != Action::Launch)
@@ -88,12 +94,13 @@ void judge(const Step& step, StepResult& result) {
 
 /// A worker with all that lives and dies with it.
 struct Runner::Station {
-    Station(const fs::path& session, const std::atomic<bool>& stop) : worker(std::in_place, session, stop), watch(session) {}
+    Station(const fs::path& session, const std::atomic<bool>& stop)
+        : worker(std::in_place, session, stop), watch(session) {}
 
     std::optional<Worker> worker;
     SessionWatch watch;
     std::string deviceChoice;
-    std::optional<Buffers> buffers; ///< Once a device is open.
+    std::optional<Buffers> buffers;    ///< Once a device is open.
     std::deque<BuiltProgram> programs; ///< The one in use is the last.
     protocol::ProgramId lastProgram = 0;
     std::uint64_t residentBytes = 0;
@@ -144,12 +151,16 @@ RunResult Runner::run(const Experiment& given, const RunOptions& options) {
         if (options.stepCount > 0 && options.firstStep == 0)
             beginRun(experiment);
         if (std::exchange(m_lostBuffers, false))
-            tell(m_listener.notice, std::string("This is a new worker, so the buffers have been filled again."));
+            tell(m_listener.notice,
+                 std::string("This is a new worker, so the buffers have been filled again."));
         m_station->buffers->provide(experiment, result.program);
 
         std::size_t index = options.firstStep;
-        for (; index < experiment.steps.size() && index - options.firstStep < options.stepCount && result.passed(); ++index)
-            runStep(experiment, experiment.steps[index], index, options.onlyRepeated.value_or(index) == index, result);
+        for (; index < experiment.steps.size() && index - options.firstStep < options.stepCount &&
+               result.passed();
+             ++index)
+            runStep(experiment, experiment.steps[index], index, options.onlyRepeated.value_or(index) == index,
+                    result);
         if (!m_station->worker->alive())
             return;
         m_station->buffers->fetch();
@@ -186,7 +197,8 @@ void Runner::connect(const Experiment& experiment) {
         m_station->buffers->discardAll();
     m_station->buffers.reset();
     m_station->programs.clear();
-    m_station->buffers.emplace(*m_station->worker, m_station->worker->call(protocol::OpenDevice{experiment.device}));
+    m_station->buffers.emplace(*m_station->worker,
+                               m_station->worker->call(protocol::OpenDevice{experiment.device}));
     m_station->deviceChoice = experiment.device;
 }
 
@@ -226,7 +238,8 @@ void Runner::beginRun(const Experiment& experiment) {
             m_station->buffers->discard(step.buffer);
 }
 
-void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated, RunResult& run) {
+void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated,
+                     RunResult& run) {
     StepResult result{index, step.title()};
     const std::string subject = subjectOf(experiment, step, index);
     try {
@@ -238,21 +251,25 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
     m_station->worker->setTimeout(0);
     m_station->worker->onPrinted({});
     const MemoryStatus now = memory();
-    if (const BufferStatus* buffer = now.find(step.action == Action::SubBuffer ? step.name : step.buffer); buffer && step.action != Action::Launch)
-        result.outcome = fmt::format("refcount {}, {}{}", buffer->references, buffer->state(), buffer->mappings > 0 ? ", mapped" : "");
+    if (const BufferStatus* buffer = now.find(step.action == Action::SubBuffer ? step.name : step.buffer);
+        buffer && step.action != Action::Launch)
+        result.outcome = fmt::format("refcount {}, {}{}", buffer->references, buffer->state(),
+                                     buffer->mappings > 0 ? ", mapped" : "");
     if (!result.failure.empty())
         run.failure = m_stop ? "stopped" : subject + ": " + result.failure;
     tell(m_listener.stepDone, result, now);
     run.steps.push_back(std::move(result));
 }
 
-void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program, StepResult& result) {
+void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program,
+                     StepResult& result) {
     Worker& worker = *m_station->worker;
     repeated = repeated && experiment.measure.repeat > 0 && step.expectFinding.empty();
     std::optional<PreparedLaunch> launch;
     try {
         if (step.action == Action::Launch) {
-            launch.emplace(experiment, step, m_station->programs.back().request.program, program, *m_station->buffers);
+            launch.emplace(experiment, step, m_station->programs.back().request.program, program,
+                           *m_station->buffers);
             worker.onPrinted([&](std::string_view text) {
                 if (result.printed.size() >= maxPrintedBytes)
                     return;
@@ -274,7 +291,8 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
     }
     settle(result);
     // A kernel that was caught overrunning is not run again without the checks.
-    if (launch && repeated && result.failure.empty() && std::ranges::count(result.findings, "error", &Remark::severity) == 0) {
+    if (launch && repeated && result.failure.empty() &&
+        std::ranges::count(result.findings, "error", &Remark::severity) == 0) {
         worker.onPrinted({});
         result.time = launch->repeat(worker, experiment.measure);
     }
@@ -293,10 +311,12 @@ void Runner::conclude(const Experiment& experiment, bool save, RunResult& result
         m_lastOutputs[buffer.name] = buffer.contents;
         if (!buffer.expected)
             continue;
-        const Check& check = result.checks.emplace_back(buffer.name, buffer.contents ? compare(buffer.contents, buffer.expected, buffer.tolerance)
-                                                                                   : Comparison{.equal = false, .text = "nothing wrote it"});
+        const Check& check = result.checks.emplace_back(
+            buffer.name, buffer.contents ? compare(buffer.contents, buffer.expected, buffer.tolerance)
+                                         : Comparison{.equal = false, .text = "nothing wrote it"});
         if (!check.comparison.equal && result.passed())
-            result.failure = fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.comparison.text);
+            result.failure =
+                fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.comparison.text);
     }
     for (const BufferSpec& spec : experiment.buffers) {
         if (!save || spec.save.empty())
@@ -305,7 +325,8 @@ void Runner::conclude(const Experiment& experiment, bool save, RunResult& result
             const SharedArray& contents = m_station->buffers->named(spec.name).contents;
             if (!contents)
                 throw Error("nothing wrote it");
-            writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()), *contents);
+            writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()),
+                       *contents);
         });
     }
 }
@@ -350,7 +371,8 @@ std::vector<Remark> Runner::endWorker() {
         return {};
     site->worker.reset();
     tell(m_listener.sessionEnded, m_sessions.back());
-    return site->buffers ? site->watch.closingFindings(site->buffers->namesByHandle()) : std::vector<Remark>();
+    return site->buffers ? site->watch.closingFindings(site->buffers->namesByHandle())
+                         : std::vector<Remark>();
 }
 
 } // namespace clscope::lab

@@ -20,8 +20,9 @@ struct Listener {
 
 struct RunOptions {
     std::size_t firstStep = 0;
-    std::size_t stepCount = std::numeric_limits<std::size_t>::max(); ///< Zero only builds and fills the buffers.
-    std::optional<std::size_t> onlyRepeated; ///< The one step that gets the timed repeats.
+    std::size_t stepCount =
+        std::numeric_limits<std::size_t>::max(); ///< Zero only builds and fills the buffers.
+    std::optional<std::size_t> onlyRepeated;     ///< The one step that gets the timed repeats.
     bool save = true;
 };
 
@@ -64,8 +65,10 @@ private:
     void connect(const Experiment& experiment);
     void compile(const Experiment& experiment, RunResult& result);
     void beginRun(const Experiment& experiment);
-    void runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated, RunResult& result);
-    void execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program, StepResult& result);
+    void runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated,
+                 RunResult& result);
+    void execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program,
+                 StepResult& result);
     void settle(StepResult& result);
     void conclude(const Experiment& experiment, bool save, RunResult& result);
     std::vector<Remark> endWorker();

@@ -13,21 +13,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The lab has its own words for a failed build or a lost worker, and builds and refills as often as it is told.
+/// The lab has its own words for a failed build or a lost worker, and builds and refills as often as it is
+/// told.
 bool concernsTheExperiment(const std::string& rule) {
-    constexpr std::array ofTheLab{"build-failure", "crash", "blocked", "growth", "object-churn", "repeated-build", "unused-buffer"};
+    constexpr std::array ofTheLab{"build-failure", "crash",          "blocked",      "growth",
+                                  "object-churn",  "repeated-build", "unused-buffer"};
     return std::ranges::find(ofTheLab, rule) == ofTheLab.end();
 }
 
 /// Turns "buffer 3 (4 KiB)" into "buffer 'out' (4 KiB)".
-std::string withExperimentNames(const model::Model& model, const findings::Finding& finding, const SessionWatch::Names& names) {
+std::string withExperimentNames(const model::Model& model, const findings::Finding& finding,
+                                const SessionWatch::Names& names) {
     std::string message = finding.message;
     if (!finding.object || !names.contains(model[finding.object].address))
         return message;
     const std::string known = model::nameOf(model, finding.object).substr(1); // It may open the sentence.
     const std::size_t number = known.find(' ') + 1;
     if (const std::size_t at = message.find(known); at != std::string::npos)
-        message.replace(at + number, known.find(' ', number) - number, "'" + names.at(model[finding.object].address) + "'");
+        message.replace(at + number, known.find(' ', number) - number,
+                        "'" + names.at(model[finding.object].address) + "'");
     return message;
 }
 
@@ -47,9 +51,11 @@ bool SessionWatch::catchUp() {
 
 std::vector<Remark> SessionWatch::findingsUpTo(std::uint64_t flushes, const Names& names) {
     const auto deadline = std::chrono::steady_clock::now() + 20s;
-    while (!catchUp() || m_loader->model().callsByFunction[static_cast<std::size_t>(api::Function::clFlush)] < flushes) {
+    while (!catchUp() ||
+           m_loader->model().callsByFunction[static_cast<std::size_t>(api::Function::clFlush)] < flushes) {
         if (std::chrono::steady_clock::now() > deadline)
-            throw Failure("the step could not be checked: its calls never reached " + m_session.string() + " (is that disk full?)");
+            throw Failure("the step could not be checked: its calls never reached " + m_session.string() +
+                          " (is that disk full?)");
         std::this_thread::sleep_for(5ms);
     }
     return remarks(std::exchange(m_seenCalls, m_loader->model().calls.size()), names);
@@ -60,16 +66,20 @@ std::vector<Remark> SessionWatch::closingFindings(const Names& names) {
         return {};
     m_loader->finish();
     std::vector<Remark> closing = remarks(0, names);
-    std::erase_if(closing, [](const Remark& remark) { return remark.rule != "leak" && remark.rule != "never-unmapped"; });
+    std::erase_if(closing, [](const Remark& remark) {
+        return remark.rule != "leak" && remark.rule != "never-unmapped";
+    });
     return closing;
 }
 
 std::vector<Remark> SessionWatch::remarks(std::size_t firstCall, const Names& names) const {
     const model::Model& model = m_loader->model();
     std::vector<Remark> remarks;
-    for (const findings::Finding& finding : findings::analyze(model, {.since = model::CallId(firstCall)}).findings)
+    for (const findings::Finding& finding :
+         findings::analyze(model, {.since = model::CallId(firstCall)}).findings)
         if (concernsTheExperiment(finding.rule))
-            remarks.push_back({finding.rule, std::string(nameOf(finding.severity)), withExperimentNames(model, finding, names), finding.advice});
+            remarks.push_back({finding.rule, std::string(nameOf(finding.severity)),
+                               withExperimentNames(model, finding, names), finding.advice});
     return remarks;
 }
 

@@ -27,7 +27,8 @@ std::size_t sweptStepOf(const Experiment& experiment) {
     const auto lastLaunch = std::ranges::find(steps.rbegin(), steps.rend(), Action::Launch, &Step::action);
     const std::size_t number = experiment.sweep.step > 0 ? experiment.sweep.step : steps.rend() - lastLaunch;
     if (number == 0 || number > steps.size() || steps[number - 1].action != Action::Launch)
-        throw Error(experiment.sweep.step > 0 ? fmt::format("the sweep's step {} is not a launch", number) : "a sweep needs a launch");
+        throw Error(experiment.sweep.step > 0 ? fmt::format("the sweep's step {} is not a launch", number)
+                                              : "a sweep needs a launch");
     return number - 1;
 }
 
@@ -35,12 +36,14 @@ std::vector<Setting> settingsOf(const Experiment& experiment, const Step& step) 
     std::vector<Setting> settings{{"", experiment.options, step.local, experiment.device}};
     const auto vary = [&](const std::vector<std::string>& values, const auto& apply) {
         if (settings.size() * values.size() > maxVariants)
-            throw Error(fmt::format("the sweep has more than the limit of {}", counted(maxVariants, "variant")));
+            throw Error(
+                fmt::format("the sweep has more than the limit of {}", counted(maxVariants, "variant")));
         for (const Setting& setting : values.empty() ? std::vector<Setting>() : std::exchange(settings, {}))
             for (const std::string& value : values)
                 apply(settings.emplace_back(setting), value);
     };
-    vary(experiment.sweep.devices, [](Setting& setting, const std::string& device) { setting.device = device; });
+    vary(experiment.sweep.devices,
+         [](Setting& setting, const std::string& device) { setting.device = device; });
     for (const auto& [name, values] : experiment.sweep.defines)
         vary(split(values), [&name](Setting& setting, const std::string& value) {
             setting.options = withDefine(setting.options, name, value);
@@ -68,8 +71,10 @@ std::string differenceFrom(const MemoryStatus& reference, const MemoryStatus& me
         const BufferStatus* first = reference.find(buffer.name);
         if (!buffer.output || !buffer.contents || !first || !first->contents)
             continue;
-        if (const Comparison comparison = compare(buffer.contents, first->contents, buffer.tolerance); !comparison.equal)
-            return fmt::format("buffer '{}' differs from the first variant's: {}", buffer.name, comparison.text);
+        if (const Comparison comparison = compare(buffer.contents, first->contents, buffer.tolerance);
+            !comparison.equal)
+            return fmt::format("buffer '{}' differs from the first variant's: {}", buffer.name,
+                               comparison.text);
     }
     return {};
 }
@@ -79,14 +84,16 @@ std::string differenceFrom(const MemoryStatus& reference, const MemoryStatus& me
 std::string SweepResult::failure() const {
     if (variants.size() < total)
         return "stopped";
-    const auto failed = std::ranges::count_if(variants, [](const Variant& variant) { return !variant.skipped && !variant.failure.empty(); });
+    const auto failed = std::ranges::count_if(
+        variants, [](const Variant& variant) { return !variant.skipped && !variant.failure.empty(); });
     return failed == 0 ? "" : fmt::format("{} of the sweep's {} failed", failed, counted(total, "variant"));
 }
 
 const Variant* SweepResult::fastest() const {
     const Variant* best = nullptr;
     for (const Variant& variant : variants)
-        if (variant.time && variant.failure.empty() && (!best || variant.time->median() < best->time->median()))
+        if (variant.time && variant.failure.empty() &&
+            (!best || variant.time->median() < best->time->median()))
             best = &variant;
     return best;
 }
@@ -98,7 +105,8 @@ Experiment firstVariantOf(const Experiment& experiment) {
     return withSetting(experiment, step, settingsOf(experiment, experiment.steps[step]).front());
 }
 
-SweepResult runSweep(Runner& runner, const Experiment& experiment, const std::function<void(const SweepResult&)>& progress) {
+SweepResult runSweep(Runner& runner, const Experiment& experiment,
+                     const std::function<void(const SweepResult&)>& progress) {
     const std::size_t step = sweptStepOf(experiment);
     const std::vector<Setting> settings = settingsOf(experiment, experiment.steps[step]);
 
@@ -109,7 +117,8 @@ SweepResult runSweep(Runner& runner, const Experiment& experiment, const std::fu
         Variant variant{std::string(trimmed(setting.label)), setting.device};
         try {
             runner.discardBuffers();
-            const RunResult run = runner.run(withSetting(experiment, step, setting), {.onlyRepeated = step, .save = !reference});
+            const RunResult run = runner.run(withSetting(experiment, step, setting),
+                                             {.onlyRepeated = step, .save = !reference});
             variant.device = run.deviceId + ' ' + run.deviceName;
             const bool stepFailed = !run.steps.empty() && !run.steps.back().failure.empty();
             variant.failure = stepFailed ? run.steps.back().failure : run.failure;

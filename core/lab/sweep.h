@@ -9,7 +9,8 @@ struct Variant {
     std::string device;
     std::optional<Measurement> time;
     std::string failure; ///< Why it did not run, or how its output differs.
-    bool skipped = false; ///< The device cannot run it, as with a local size over its limit. That is no failure.
+    bool skipped =
+        false; ///< The device cannot run it, as with a local size over its limit. That is no failure.
     bool reference = false; ///< The first that ran: the others' outputs are compared with its own.
 };
 
@@ -17,7 +18,7 @@ struct SweepResult {
     std::size_t total = 0;
     std::vector<Variant> variants; ///< Those tried so far.
 
-    std::string failure() const; ///< Empty when every variant that can run gave the right output.
+    std::string failure() const;    ///< Empty when every variant that can run gave the right output.
     const Variant* fastest() const; ///< Of those with the right output.
 };
 

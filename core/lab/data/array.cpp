@@ -16,7 +16,8 @@ Shape regrouped(const Array& array, int width) {
     if (width == array.type.width)
         return array.shape;
     if (array.values() % width != 0)
-        throw Error(fmt::format("its {} do not make whole vectors of {}", counted(array.values(), "value"), width));
+        throw Error(
+            fmt::format("its {} do not make whole vectors of {}", counted(array.values(), "value"), width));
     Shape shape = array.valueShape();
     if (shape.back() % width != 0)
         return {array.values() / width};
@@ -36,7 +37,8 @@ Shape parseShape(std::string_view text) {
             break;
     }
     if (shape.empty() || shape.back() == 0)
-        throw Error(fmt::format("{} is not a number of elements, like 1024, or a shape, like 480x640", excerpt(text)));
+        throw Error(fmt::format("{} is not a number of elements, like 1024, or a shape, like 480x640",
+                                excerpt(text)));
     return shape;
 }
 
@@ -51,8 +53,8 @@ std::uint64_t bytesOf(ElementType type, const Shape& shape) {
     std::uint64_t bytes = shape.empty() ? 0 : type.bytes();
     for (const std::uint64_t extent : shape) {
         if (bytes > 0 && extent > maxArrayBytes / bytes)
-            throw Error(fmt::format("{}[{}] is larger than the limit of {}", type.name(), formatShape(shape, ", "),
-                                    formatBytes(maxArrayBytes)));
+            throw Error(fmt::format("{}[{}] is larger than the limit of {}", type.name(),
+                                    formatShape(shape, ", "), formatBytes(maxArrayBytes)));
         bytes *= extent;
     }
     if (bytes == 0)
@@ -95,8 +97,9 @@ Array convert(Array array, ElementType type) {
         const Number value = array[index];
         char* place = &converted.bytes[converted.offsetOf(index)];
         if (!store(type.scalar, value, place) || (load(type.scalar, place) != value && !std::isnan(value)))
-            throw Error(fmt::format("it holds {}, and its value {} at {} would change as {}", array.type.name(),
-                                    formatNumber(array.type.scalar, value), array.positionOf(index), type.name()));
+            throw Error(fmt::format("it holds {}, and its value {} at {} would change as {}",
+                                    array.type.name(), formatNumber(array.type.scalar, value),
+                                    array.positionOf(index), type.name()));
     }
     return converted;
 }

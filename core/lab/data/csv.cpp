@@ -48,7 +48,8 @@ char separatorOf(std::string_view text) {
 }
 
 /// Gives every row that is not blank or a # comment, without its trailing empty cells.
-void forEachRow(std::string_view text, char separator, const std::function<void(std::size_t, Cells&)>& visit) {
+void forEachRow(std::string_view text, char separator,
+                const std::function<void(std::size_t, Cells&)>& visit) {
     struct Parser : csv_parser {
         Parser() : csv_parser() { csv_init(this, 0); }
         ~Parser() { csv_free(this); }
@@ -60,7 +61,8 @@ void forEachRow(std::string_view text, char separator, const std::function<void(
     Cells cells;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::string_view line = takeLine(text);
-        if (trimmed(line).starts_with('#') && !line.starts_with("#N/A") && line.find('!') == std::string_view::npos)
+        if (trimmed(line).starts_with('#') && !line.starts_with("#N/A") &&
+            line.find('!') == std::string_view::npos)
             continue;
         cells.clear();
         csv_parse(&parser, line.data(), line.size(), addCell, nullptr, &cells);
@@ -123,8 +125,9 @@ public:
             m_numbered = m_heading.size() == columns && m_heading[0].empty();
         }
         if (cells.size() != columns)
-            throw Error(fmt::format("it has {}, and line {} has {}{}", counted(cells.size(), "value"), firstLine,
-                                    columns, columns <= 2 && m_separator == ',' ? decimalCommaAdvice : ""));
+            throw Error(fmt::format("it has {}, and line {} has {}{}", counted(cells.size(), "value"),
+                                    firstLine, columns,
+                                    columns <= 2 && m_separator == ',' ? decimalCommaAdvice : ""));
         m_indented = m_indented && cells[0].empty();
         m_numbered = m_numbered && parseCount(cells[0]) == rows;
         ++rows;
@@ -200,10 +203,12 @@ Array decodeCsv(std::string_view content, Scalar scalar) {
     Array array = Array::zeros({scalar}, flat ? Shape{survey.rows * columns} : Shape{survey.rows, columns});
     std::size_t value = 0;
     forEachRow(content, separator, [&](std::size_t line, Cells& cells) {
-        for (std::size_t column = survey.firstColumn(); line >= survey.firstLine && column < cells.size(); ++column) {
+        for (std::size_t column = survey.firstColumn(); line >= survey.firstLine && column < cells.size();
+             ++column) {
             if (cells[column].empty())
                 throw Error(fmt::format("column {} is empty; write a number or nan", column + 1));
-            storeText(scalar, plainNumber(std::move(cells[column]), decimalMark), &array.bytes[array.offsetOf(value++)]);
+            storeText(scalar, plainNumber(std::move(cells[column]), decimalMark),
+                      &array.bytes[array.offsetOf(value++)]);
         }
     });
     return array;
@@ -213,7 +218,8 @@ std::string encodeCsv(const Array& array) {
     const std::size_t columns = (array.shape.size() > 1 ? array.shape.back() : 1) * array.type.width;
     std::string content;
     for (std::size_t index = 0; index < array.values(); ++index)
-        content.append(formatNumber(array.type.scalar, array[index])).push_back((index + 1) % columns ? ',' : '\n');
+        content.append(formatNumber(array.type.scalar, array[index]))
+            .push_back((index + 1) % columns ? ',' : '\n');
     return content;
 }
 

@@ -19,7 +19,8 @@ template <typename Value, typename... Format>
 std::optional<Number> parseWhole(std::string_view text, Format... format) {
     Value value{};
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
-    return problem == std::errc() && end == text.data() + text.size() ? std::optional<Number>(value) : std::nullopt;
+    return problem == std::errc() && end == text.data() + text.size() ? std::optional<Number>(value)
+                                                                      : std::nullopt;
 }
 
 std::optional<Number> parseMagnitude(std::string_view text) {
@@ -46,7 +47,8 @@ std::size_t bytesOf(Scalar scalar) {
 }
 
 std::string ElementType::name() const {
-    return std::string(scalarNames[static_cast<std::size_t>(scalar)]) + (width > 1 ? std::to_string(width) : "");
+    return std::string(scalarNames[static_cast<std::size_t>(scalar)]) +
+           (width > 1 ? std::to_string(width) : "");
 }
 
 std::optional<ElementType> parseElementType(std::string_view name) {
@@ -61,7 +63,8 @@ std::optional<ElementType> parseElementType(std::string_view name) {
 }
 
 Number load(Scalar scalar, const char* bytes) {
-    return withScalar(scalar, [=]<typename Value>(Value) { return static_cast<Number>(loadAs<Value>(bytes)); });
+    return withScalar(scalar,
+                      [=]<typename Value>(Value) { return static_cast<Number>(loadAs<Value>(bytes)); });
 }
 
 bool store(Scalar scalar, Number value, char* bytes) {
@@ -71,7 +74,8 @@ bool store(Scalar scalar, Number value, char* bytes) {
 std::optional<Number> parseNumber(std::string_view text) {
     text = trimmed(text);
     constexpr std::string_view typographicMinus = "−";
-    const std::size_t minus = text.starts_with(typographicMinus) ? typographicMinus.size() : text.starts_with('-');
+    const std::size_t minus =
+        text.starts_with(typographicMinus) ? typographicMinus.size() : text.starts_with('-');
     const std::optional<Number> magnitude = parseMagnitude(text.substr(minus + text.starts_with('+')));
     return magnitude && minus > 0 ? -*magnitude : magnitude;
 }
@@ -81,7 +85,8 @@ void storeText(Scalar scalar, std::string_view text, char* bytes) {
     if (!number)
         throw Error(fmt::format("{} is not a number", excerpt(text)));
     if (!store(scalar, *number, bytes))
-        throw Error(fmt::format("{} is not a value that {} can hold", excerpt(text), ElementType{scalar}.name()));
+        throw Error(
+            fmt::format("{} is not a value that {} can hold", excerpt(text), ElementType{scalar}.name()));
 }
 
 std::string formatNumber(Scalar scalar, Number value) {

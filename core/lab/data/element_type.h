@@ -34,7 +34,8 @@ std::optional<ElementType> parseElementType(std::string_view name);
 using Number = long double;
 
 Number load(Scalar scalar, const char* bytes);
-/// Rounds to a floating type. False for a value that overflows, or that is no whole number where one is needed.
+/// Rounds to a floating type. False for a value that overflows, or that is no whole number where one is
+/// needed.
 bool store(Scalar scalar, Number value, char* bytes);
 
 /// Reads "12", "-1.5e3", "0xff", "2.5f", "nan" or "true".

@@ -12,8 +12,8 @@ enum class Format : std::uint8_t { Npy, Csv, Png, Raw };
 /// By the name's ending, in any letter case.
 Format formatOf(const std::filesystem::path& file);
 
-/// `wanted` is the type of text and of raw bytes, and picks a picture's channels. Without it, text is float and
-/// raw bytes are uchar. Nothing is converted: a .npy or PNG file keeps its own scalar type.
+/// `wanted` is the type of text and of raw bytes, and picks a picture's channels. Without it, text is float
+/// and raw bytes are uchar. Nothing is converted: a .npy or PNG file keeps its own scalar type.
 Array readArray(const std::filesystem::path& file, std::optional<ElementType> wanted);
 void writeArray(const std::filesystem::path& file, const Array& array);
 

@@ -30,10 +30,12 @@ void fillWith(Array& array, Formula formula) {
             const double number = formula(index);
             Value value;
             if constexpr (std::is_integral_v<Value>)
-                value = static_cast<Value>(static_cast<std::int64_t>(std::fmin(std::fmax(std::floor(number), -0x1p62), 0x1p62)));
+                value = static_cast<Value>(
+                    static_cast<std::int64_t>(std::fmin(std::fmax(std::floor(number), -0x1p62), 0x1p62)));
             else
                 value = static_cast<Value>(number);
-            std::memcpy(&array.bytes[(padded ? index + index / 3 : index) * sizeof value], &value, sizeof value);
+            std::memcpy(&array.bytes[(padded ? index + index / 3 : index) * sizeof value], &value,
+                        sizeof value);
         }
     });
 }
@@ -69,13 +71,16 @@ Array generate(std::string_view generator, ElementType type, const Shape& shape)
     generator = trimmed(generator);
     const std::size_t open = generator.ends_with(')') ? generator.find('(') : std::string_view::npos;
     const std::string name = lowercase(trimmed(generator.substr(0, open)));
-    const Terms terms = open == std::string_view::npos ? Terms() : split(generator.substr(open + 1, generator.size() - open - 2));
+    const Terms terms = open == std::string_view::npos
+                            ? Terms()
+                            : split(generator.substr(open + 1, generator.size() - open - 2));
     const std::size_t width = type.width;
 
     if (name == "values" && !terms.empty()) {
         Array array = Array::zeros(type, shape.empty() ? Shape{(terms.size() + width - 1) / width} : shape);
         if (array.values() != terms.size())
-            throw Error(fmt::format("{} needs {}, not {}", array.describe(), counted(array.values(), "value"), terms.size()));
+            throw Error(fmt::format("{} needs {}, not {}", array.describe(), counted(array.values(), "value"),
+                                    terms.size()));
         fillRepeating(array, terms);
         return array;
     }
@@ -83,8 +88,10 @@ Array generate(std::string_view generator, ElementType type, const Shape& shape)
     const bool ramp = (name == "ramp" || name == "iota") && terms.size() <= 2;
     const bool random = name == "random" && terms.size() <= 3;
     if (!constant && !ramp && !random && !(name == "zeros" && terms.empty()))
-        throw Error(fmt::format("{} is none of zeros, constant(V), ramp(START, STEP), random(SEED, LOW, HIGH), "
-                                "values(A, B, ...) and @FILE", excerpt(generator)));
+        throw Error(
+            fmt::format("{} is none of zeros, constant(V), ramp(START, STEP), random(SEED, LOW, HIGH), "
+                        "values(A, B, ...) and @FILE",
+                        excerpt(generator)));
     if (shape.empty())
         throw Error(fmt::format("{} needs a shape", excerpt(generator)));
 

@@ -119,7 +119,8 @@ Array decodeNpy(std::string content) {
         for (std::size_t at = 0, step = bytesOf(array.type.scalar); at < size; at += step)
             std::reverse(&content[at], &content[at] + step);
     const bool fortran = npyValue(header, "fortran_order").starts_with("True");
-    array.bytes = fortran ? fromFortranOrder(content, array.shape, array.type.bytes() * recordBytes) : std::move(content);
+    array.bytes = fortran ? fromFortranOrder(content, array.shape, array.type.bytes() * recordBytes)
+                          : std::move(content);
     if (records)
         array.shape.push_back(recordBytes);
     return array;

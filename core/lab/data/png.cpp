@@ -100,8 +100,10 @@ Array decodePng(std::string_view content, int channels) {
 std::string encodePng(const Array& array) {
     const std::optional<PictureLayout> layout = pictureLayoutOf(array);
     if (!layout)
-        throw Error(fmt::format("{} is no picture: give it a shape of rows and columns, like 480x640, with at "
-                                "most 4 channels", array.describe()));
+        throw Error(
+            fmt::format("{} is no picture: give it a shape of rows and columns, like 480x640, with at "
+                        "most 4 channels",
+                        array.describe()));
     Array pixels = pixelsOf(array);
     constexpr std::array colorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                     PNG_COLOR_TYPE_RGB_ALPHA};
@@ -113,9 +115,9 @@ std::string encodePng(const Array& array) {
             static_cast<std::string*>(png_get_io_ptr(to))->append(reinterpret_cast<char*>(bytes), size);
         },
         [](png_structp /*to*/) {});
-    png_set_IHDR(writer.png, writer.info, layout->width, layout->height, 8 * static_cast<int>(pixels.type.bytes()),
-                 colorTypes[layout->channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(writer.png, writer.info, layout->width, layout->height,
+                 8 * static_cast<int>(pixels.type.bytes()), colorTypes[layout->channels - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     std::vector<png_bytep> rows = rowsOf(pixels.bytes, layout->height);
     png_set_rows(writer.png, writer.info, rows.data());
     png_write_png(writer.png, writer.info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);

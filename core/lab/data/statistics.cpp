@@ -17,7 +17,8 @@ void decodeValues(const Array& array, std::size_t first, std::span<double> value
     withScalar(array.type.scalar, [&]<typename Value>(Value) {
         const bool padded = array.type.width == 3;
         for (std::size_t index = first; double& value : values) {
-            value = static_cast<double>(loadAs<Value>(&array.bytes[(padded ? index + index / 3 : index) * sizeof(Value)]));
+            value = static_cast<double>(
+                loadAs<Value>(&array.bytes[(padded ? index + index / 3 : index) * sizeof(Value)]));
             ++index;
         }
     });
@@ -47,9 +48,11 @@ void Samples::read(std::size_t first, std::span<double> values) const {
         for (std::size_t index = 0; index < count; ++index) {
             double& value = values[done + index];
             const double wanted = expected[index];
-            double difference = value == wanted || (std::isnan(value) && std::isnan(wanted)) ? 0 : value - wanted;
+            double difference =
+                value == wanted || (std::isnan(value) && std::isnan(wanted)) ? 0 : value - wanted;
             if (std::abs(value) >= 0x1p53 && std::isfinite(value)) // A double may have rounded a long.
-                difference = static_cast<double>((*array)[first + done + index] - (*reference)[first + done + index]);
+                difference =
+                    static_cast<double>((*array)[first + done + index] - (*reference)[first + done + index]);
             const bool within = std::isfinite(difference) &&
                                 std::abs(difference) <= tolerance.absolute + relative * std::abs(wanted);
             value = within ? 0 : difference;
@@ -122,8 +125,11 @@ std::vector<std::uint64_t> histogram(const Samples& samples, Extremes range, std
     return counts;
 }
 
-std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from, Sought sought) {
-    const auto matches = [=](double value) { return sought == Sought::Nonzero ? value != 0 : !std::isfinite(value); };
+std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from,
+                                    Sought sought) {
+    const auto matches = [=](double value) {
+        return sought == Sought::Nonzero ? value != 0 : !std::isfinite(value);
+    };
     std::optional<std::size_t> found;
     from %= samples.size();
     // The first block comes up again at the end, for its values before `from`.
@@ -146,20 +152,24 @@ std::optional<std::size_t> findNext(const Samples& samples, const Summary& summa
 Comparison compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance) {
     const std::string total = counted(actual->values(), "value");
     if (actual->values() != expected->values())
-        return {false, actual->values(), 0, fmt::format("it has {}, and {} were expected", total, formatCount(expected->values()))};
+        return {false, actual->values(), 0,
+                fmt::format("it has {}, and {} were expected", total, formatCount(expected->values()))};
     if (actual->type == expected->type && actual->bytes == expected->bytes)
         return {.text = fmt::format("all {} are the same", total)};
 
     const Samples differences{actual, expected, tolerance};
     const Summary summary = summarize(differences);
     if (summary.nonzero == 0)
-        return {.text = fmt::format("all {} are {}", total, tolerance == Tolerance{} ? "the same" : "within the tolerance")};
+        return {.text = fmt::format("all {} are {}", total,
+                                    tolerance == Tolerance{} ? "the same" : "within the tolerance")};
     const std::size_t first = *findNext(differences, summary, 0, Sought::Nonzero);
-    const double largest = summary.nans + summary.infinities > 0 ? std::numeric_limits<double>::infinity()
-                                                                 : std::max(-summary.extremes.low, summary.extremes.high);
+    const double largest = summary.nans + summary.infinities > 0
+                               ? std::numeric_limits<double>::infinity()
+                               : std::max(-summary.extremes.low, summary.extremes.high);
     return {false, summary.nonzero, largest,
-            fmt::format("{} of {} differ, by up to {:.3g}; the first is {}: {}, expected {}", formatCount(summary.nonzero),
-                        total, largest, actual->positionOf(first), formatNumber(actual->type.scalar, (*actual)[first]),
+            fmt::format("{} of {} differ, by up to {:.3g}; the first is {}: {}, expected {}",
+                        formatCount(summary.nonzero), total, largest, actual->positionOf(first),
+                        formatNumber(actual->type.scalar, (*actual)[first]),
                         formatNumber(expected->type.scalar, (*expected)[first]))};
 }
 

@@ -67,7 +67,8 @@ std::vector<std::uint64_t> histogram(const Samples& samples, Extremes range, std
 
 enum class Sought : std::uint8_t { NotFinite, Nonzero };
 /// The first such value at or after `from`, wrapping around.
-std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from, Sought sought);
+std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from,
+                                    Sought sought);
 
 struct Comparison {
     bool equal = true;

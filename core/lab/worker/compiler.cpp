@@ -17,7 +17,8 @@ using Kind = Parameter::Kind;
 std::pair<Owned<cl_program>, cl_int> buildSource(cl_context context, cl_device_id device,
                                                  const std::string& source, const std::string& options) {
     const char* text = source.c_str();
-    Owned<cl_program> program(created("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &text, nullptr));
+    Owned<cl_program> program(
+        created("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &text, nullptr));
     const cl_int status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
     return {std::move(program), status};
 }
@@ -43,13 +44,16 @@ Parameter describeParameter(cl_kernel kernel, cl_uint index) {
         throw Failure("the driver does not tell the names and types of a kernel's parameters");
     const bool pointer = parameter.typeName.ends_with('*');
     parameter.typeName = trimmed(parameter.typeName.substr(0, parameter.typeName.size() - (pointer ? 1 : 0)));
-    const auto qualifier = [&](cl_kernel_arg_info query) { return valueAnswer<cl_uint>(clGetKernelArgInfo, kernel, index, query); };
+    const auto qualifier = [&](cl_kernel_arg_info query) {
+        return valueAnswer<cl_uint>(clGetKernelArgInfo, kernel, index, query);
+    };
     parameter.kind = kindOf(parameter.typeName, qualifier(CL_KERNEL_ARG_ADDRESS_QUALIFIER), pointer);
     if (parameter.isImage())
         parameter.writable = qualifier(CL_KERNEL_ARG_ACCESS_QUALIFIER) != CL_KERNEL_ARG_ACCESS_READ_ONLY;
     else if (parameter.kind == Kind::Global)
-        parameter.writable = (valueAnswer<cl_bitfield>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
-                              CL_KERNEL_ARG_TYPE_CONST) == 0;
+        parameter.writable =
+            (valueAnswer<cl_bitfield>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
+             CL_KERNEL_ARG_TYPE_CONST) == 0;
     // A typedef may differ from a built-in type by its letter case alone.
     if (parameter.typeName == lowercase(parameter.typeName))
         parameter.type = parseElementType(parameter.typeName);
@@ -65,10 +69,13 @@ std::array<std::uint64_t, 3> requiredGroupSize(cl_kernel kernel, cl_device_id de
 
 KernelSignature describeKernel(cl_kernel kernel, cl_device_id device) {
     KernelSignature signature{textAnswer(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME)};
-    for (cl_uint index = 0, count = valueAnswer<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS); index < count; ++index)
+    for (cl_uint index = 0, count = valueAnswer<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+         index < count; ++index)
         signature.parameters.push_back(describeParameter(kernel, index));
-    signature.maxGroupSize = valueAnswer<std::size_t>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
-    signature.localBytes = valueAnswer<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    signature.maxGroupSize =
+        valueAnswer<std::size_t>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+    signature.localBytes =
+        valueAnswer<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
     signature.requiredGroupSize = requiredGroupSize(kernel, device);
     return signature;
 }
@@ -84,8 +91,8 @@ std::string probeFor(const std::string& typeName, std::size_t number) {
                                 : type.scalar == Scalar::Double ? "defined(cl_khr_fp64)"
                                                                 : "1";
             const auto term = [&](int value) {
-                return fmt::format("\n#if {}\n+ {} * __builtin_types_compatible_p({}, {})\n#endif\n", guard, value,
-                                   typeName, type.name());
+                return fmt::format("\n#if {}\n+ {} * __builtin_types_compatible_p({}, {})\n#endif\n", guard,
+                                   value, typeName, type.name());
             };
             scalars += term(scalar + 1);
             widths += term(width);
@@ -98,8 +105,8 @@ std::string probeFor(const std::string& typeName, std::size_t number) {
 
 /// Drivers give a typedef's or a struct's name and nothing more, so the compiler is asked in a second build.
 /// Where that fails, the types stay unknown and their arguments are taken as bytes.
-void resolveNamedTypes(cl_context context, cl_device_id device, std::string source, const std::string& options,
-                       Program& program) {
+void resolveNamedTypes(cl_context context, cl_device_id device, std::string source,
+                       const std::string& options, Program& program) {
     std::map<std::string, std::vector<Parameter*>> unknown;
     for (KernelSignature& kernel : program.kernels)
         for (Parameter& parameter : kernel.parameters)
@@ -132,14 +139,18 @@ CompiledProgram compile(cl_context context, cl_device_id device, const std::stri
                         const std::string& options) {
     auto [handle, status] = buildSource(context, device, source, options + " -cl-kernel-arg-info");
     CompiledProgram program{{status == CL_SUCCESS}, std::move(handle)};
-    program.description.log = trimmed(textAnswer(clGetProgramBuildInfo, program.handle.get(), device, CL_PROGRAM_BUILD_LOG));
+    program.description.log =
+        trimmed(textAnswer(clGetProgramBuildInfo, program.handle.get(), device, CL_PROGRAM_BUILD_LOG));
     if (status != CL_SUCCESS) {
         if (status != CL_BUILD_PROGRAM_FAILURE || program.description.log.empty())
-            program.description.log.insert(0, fmt::format("error: clBuildProgram failed with {}\n", api::errorName(status)));
+            program.description.log.insert(
+                0, fmt::format("error: clBuildProgram failed with {}\n", api::errorName(status)));
         return program;
     }
-    for (const std::string& name : split(textAnswer(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES), ";")) {
-        Owned<cl_kernel> kernel(created("clCreateKernel", clCreateKernel, program.handle.get(), name.c_str()));
+    for (const std::string& name :
+         split(textAnswer(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES), ";")) {
+        Owned<cl_kernel> kernel(
+            created("clCreateKernel", clCreateKernel, program.handle.get(), name.c_str()));
         program.description.kernels.push_back(describeKernel(kernel.get(), device));
         program.kernels[name] = std::move(kernel);
     }

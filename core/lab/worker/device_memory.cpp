@@ -20,7 +20,8 @@ DeviceMemory::DeviceMemory(cl_context context, cl_command_queue queue, const pro
     : m_context(context), m_queue(queue), m_bytes(request.bytes), m_isImage(!request.extent.empty()),
       m_hostMayRead(parent ? parent->m_hostMayRead
                            : (request.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0),
-      m_mapFlags((m_hostMayRead ? CL_MAP_READ : 0) | (request.flags & CL_MEM_HOST_READ_ONLY ? 0 : CL_MAP_WRITE)) {
+      m_mapFlags((m_hostMayRead ? CL_MAP_READ : 0) |
+                 (request.flags & CL_MEM_HOST_READ_ONLY ? 0 : CL_MAP_WRITE)) {
     std::ranges::copy(request.extent, m_region.begin());
     if (parent) {
         const cl_buffer_region region{request.offset, request.bytes};
@@ -76,49 +77,58 @@ std::string DeviceMemory::read() const {
     std::string contents(m_bytes, '\0');
     if (m_isImage)
         check(clEnqueueReadImage(m_queue, m_handle, CL_TRUE, imageOrigin.data(), m_region.data(), 0, 0,
-                                 contents.data(), 0, nullptr, nullptr), "clEnqueueReadImage");
+                                 contents.data(), 0, nullptr, nullptr),
+              "clEnqueueReadImage");
     else
-        check(clEnqueueReadBuffer(m_queue, m_handle, CL_TRUE, 0, m_bytes, contents.data(), 0, nullptr, nullptr),
-              "clEnqueueReadBuffer");
+        check(
+            clEnqueueReadBuffer(m_queue, m_handle, CL_TRUE, 0, m_bytes, contents.data(), 0, nullptr, nullptr),
+            "clEnqueueReadBuffer");
     return contents;
 }
 
 void DeviceMemory::write(std::string_view contents) const {
     if (m_isImage)
         check(clEnqueueWriteImage(m_queue, m_handle, CL_TRUE, imageOrigin.data(), m_region.data(), 0, 0,
-                                  contents.data(), 0, nullptr, nullptr), "clEnqueueWriteImage");
+                                  contents.data(), 0, nullptr, nullptr),
+              "clEnqueueWriteImage");
     else
-        check(clEnqueueWriteBuffer(m_queue, m_handle, CL_TRUE, 0, contents.size(), contents.data(), 0, nullptr, nullptr),
+        check(clEnqueueWriteBuffer(m_queue, m_handle, CL_TRUE, 0, contents.size(), contents.data(), 0,
+                                   nullptr, nullptr),
               "clEnqueueWriteBuffer");
 }
 
 void DeviceMemory::map() {
     std::size_t rowPitch = 0;
     std::size_t slicePitch = 0;
-    m_mappings.push_back(m_isImage ? created("clEnqueueMapImage", clEnqueueMapImage, m_queue, m_handle, CL_TRUE, m_mapFlags,
-                                             imageOrigin.data(), m_region.data(), &rowPitch, &slicePitch, 0, nullptr, nullptr)
-                                   : created("clEnqueueMapBuffer", clEnqueueMapBuffer, m_queue, m_handle, CL_TRUE,
-                                             m_mapFlags, 0, m_bytes, 0, nullptr, nullptr));
+    m_mappings.push_back(m_isImage ? created("clEnqueueMapImage", clEnqueueMapImage, m_queue, m_handle,
+                                             CL_TRUE, m_mapFlags, imageOrigin.data(), m_region.data(),
+                                             &rowPitch, &slicePitch, 0, nullptr, nullptr)
+                                   : created("clEnqueueMapBuffer", clEnqueueMapBuffer, m_queue, m_handle,
+                                             CL_TRUE, m_mapFlags, 0, m_bytes, 0, nullptr, nullptr));
 }
 
 void DeviceMemory::unmap() {
     if (m_mappings.empty())
         throw Failure("it is not mapped");
-    check(clEnqueueUnmapMemObject(m_queue, m_handle, m_mappings.back(), 0, nullptr, nullptr), "clEnqueueUnmapMemObject");
+    check(clEnqueueUnmapMemObject(m_queue, m_handle, m_mappings.back(), 0, nullptr, nullptr),
+          "clEnqueueUnmapMemObject");
     m_mappings.pop_back();
     check(clFinish(m_queue), "clFinish");
 }
 
 Owned<cl_mem> DeviceMemory::copyOut() const {
-    Owned<cl_mem> copy(created("clCreateBuffer", clCreateBuffer, m_context, CL_MEM_READ_WRITE, m_bytes, nullptr));
-    check(m_isImage ? clEnqueueCopyImageToBuffer(m_queue, m_handle, copy.get(), imageOrigin.data(), m_region.data(), 0, 0, nullptr, nullptr)
+    Owned<cl_mem> copy(
+        created("clCreateBuffer", clCreateBuffer, m_context, CL_MEM_READ_WRITE, m_bytes, nullptr));
+    check(m_isImage ? clEnqueueCopyImageToBuffer(m_queue, m_handle, copy.get(), imageOrigin.data(),
+                                                 m_region.data(), 0, 0, nullptr, nullptr)
                     : clEnqueueCopyBuffer(m_queue, m_handle, copy.get(), 0, 0, m_bytes, 0, nullptr, nullptr),
           "copying a buffer");
     return copy;
 }
 
 void DeviceMemory::copyIn(cl_mem copy) const {
-    check(m_isImage ? clEnqueueCopyBufferToImage(m_queue, copy, m_handle, 0, imageOrigin.data(), m_region.data(), 0, nullptr, nullptr)
+    check(m_isImage ? clEnqueueCopyBufferToImage(m_queue, copy, m_handle, 0, imageOrigin.data(),
+                                                 m_region.data(), 0, nullptr, nullptr)
                     : clEnqueueCopyBuffer(m_queue, copy, m_handle, 0, 0, m_bytes, 0, nullptr, nullptr),
           "restoring a buffer");
 }

@@ -4,8 +4,8 @@
 
 namespace clscope::lab {
 
-/// A well-formed experiment did not work out: a call failed, or the worker was lost. `clscope run` exits with 1
-/// for this, and with 2 for an Error.
+/// A well-formed experiment did not work out: a call failed, or the worker was lost. `clscope run` exits with
+/// 1 for this, and with 2 for an Error.
 class Failure : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

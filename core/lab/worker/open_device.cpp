@@ -40,17 +40,22 @@ protocol::DeviceLimits limitsOf(const devices::Device& device) {
 } // namespace
 
 OpenDevice::OpenDevice(std::string_view choice)
-    : m_limits(limitsOf(devices::choose(devices::detect(), choice))), m_device(devices::deviceHandle(m_limits.id)),
+    : m_limits(limitsOf(devices::choose(devices::detect(), choice))),
+      m_device(devices::deviceHandle(m_limits.id)),
       m_context(created("clCreateContext", clCreateContext, nullptr, 1, &m_device, nullptr, nullptr)),
-      m_queue(created("clCreateCommandQueue", clCreateCommandQueue, m_context.get(), m_device, CL_QUEUE_PROFILING_ENABLE)) {
+      m_queue(created("clCreateCommandQueue", clCreateCommandQueue, m_context.get(), m_device,
+                      CL_QUEUE_PROFILING_ENABLE)) {
     auto* platform = devices::valueAnswer<cl_platform_id>(clGetDeviceInfo, m_device, CL_DEVICE_PLATFORM);
-    m_setChecks = reinterpret_cast<void (*)(int)>(clGetExtensionFunctionAddressForPlatform(platform, "clscopeSetChecks"));
+    m_setChecks = reinterpret_cast<void (*)(int)>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clscopeSetChecks"));
 }
 
 Program OpenDevice::serve(const protocol::Build& request, std::string& /*payload*/) {
-    std::error_code ignored; // Only an #include needs the folder, and then the compiler names what is missing.
+    std::error_code
+        ignored; // Only an #include needs the folder, and then the compiler names what is missing.
     std::filesystem::current_path(request.folder, ignored);
-    return (m_programs[request.program] = compile(m_context.get(), m_device, request.source, request.options)).description;
+    return (m_programs[request.program] = compile(m_context.get(), m_device, request.source, request.options))
+        .description;
 }
 
 protocol::Done OpenDevice::serve(const protocol::DropProgram& request, std::string& /*payload*/) {
@@ -60,7 +65,8 @@ protocol::Done OpenDevice::serve(const protocol::DropProgram& request, std::stri
 
 std::uint64_t OpenDevice::serve(const protocol::Create& request, std::string& payload) {
     const DeviceMemory* parent = request.parent ? &m_memory.at(request.parent) : nullptr;
-    m_memory.emplace(request.buffer, DeviceMemory(m_context.get(), m_queue.get(), request, parent, std::exchange(payload, {})));
+    m_memory.emplace(request.buffer, DeviceMemory(m_context.get(), m_queue.get(), request, parent,
+                                                  std::exchange(payload, {})));
     return reinterpret_cast<std::uintptr_t>(m_memory.at(request.buffer).handle());
 }
 
@@ -94,7 +100,8 @@ protocol::Done OpenDevice::serve(const protocol::DropCopies& /*request*/, std::s
 void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) {
     using Kind = protocol::Argument::Kind;
     const auto set = [&](std::size_t size, const void* value) {
-        check(clSetKernelArg(m_kernel, index, size, value), fmt::format("clSetKernelArg for argument {}", index));
+        check(clSetKernelArg(m_kernel, index, size, value),
+              fmt::format("clSetKernelArg for argument {}", index));
     };
     if (argument.kind == Kind::Bytes) {
         set(argument.bytes.size(), argument.bytes.data());
@@ -107,7 +114,8 @@ void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) 
         Owned<cl_sampler>& sampler = m_samplers[argument.sampler];
         const auto [normalized, addressing, filter] = argument.sampler;
         if (!sampler)
-            sampler.reset(created("clCreateSampler", clCreateSampler, m_context.get(), normalized, addressing, filter));
+            sampler.reset(
+                created("clCreateSampler", clCreateSampler, m_context.get(), normalized, addressing, filter));
         cl_sampler handle = sampler.get();
         set(sizeof handle, &handle);
     }
@@ -115,7 +123,9 @@ void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) 
 
 protocol::LaunchTime OpenDevice::launch(bool checked) {
     static_assert(std::is_same_v<std::size_t, std::uint64_t>);
-    const auto orNull = [](const std::vector<std::size_t>& sizes) { return sizes.empty() ? nullptr : sizes.data(); };
+    const auto orNull = [](const std::vector<std::size_t>& sizes) {
+        return sizes.empty() ? nullptr : sizes.data();
+    };
     if (m_setChecks)
         m_setChecks(checked ? 1 : 0);
     check(clFinish(m_queue.get()), "clFinish");
@@ -128,9 +138,12 @@ protocol::LaunchTime OpenDevice::launch(bool checked) {
     const Owned<cl_event> event(handle);
     check(clFinish(m_queue.get()), "clFinish");
     const std::chrono::nanoseconds onHost = std::chrono::steady_clock::now() - start;
-    check(devices::valueAnswer<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS), "the kernel");
+    check(devices::valueAnswer<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS),
+          "the kernel");
 
-    const auto stamp = [&](cl_profiling_info query) { return devices::valueAnswer<cl_ulong>(clGetEventProfilingInfo, handle, query); };
+    const auto stamp = [&](cl_profiling_info query) {
+        return devices::valueAnswer<cl_ulong>(clGetEventProfilingInfo, handle, query);
+    };
     const cl_ulong began = stamp(CL_PROFILING_COMMAND_START);
     const cl_ulong ended = stamp(CL_PROFILING_COMMAND_END);
     constexpr cl_ulong fakeStamps = 16; // rusticl answers 0, 1, 2 and 3.

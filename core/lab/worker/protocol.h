@@ -32,8 +32,8 @@ struct DeviceLimits {
     bool images = false;
     bool nonUniformGroups = false;
     auto fields() {
-        return std::tie(id, name, maxBufferBytes, localBytes, constantBytes, alignmentBytes, maxLocalSize, images,
-                        nonUniformGroups);
+        return std::tie(id, name, maxBufferBytes, localBytes, constantBytes, alignmentBytes, maxLocalSize,
+                        images, nonUniformGroups);
     }
 };
 
@@ -70,7 +70,9 @@ struct Create {
     std::vector<std::uint64_t> extent; ///< and for an image: width, height and maybe depth.
     std::uint32_t channelOrder = 0;
     std::uint32_t channelType = 0;
-    auto fields() { return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType); }
+    auto fields() {
+        return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType);
+    }
 };
 
 enum class Operation : std::uint8_t {
@@ -154,7 +156,8 @@ struct Quit {
     auto fields() { return std::tie(); }
 };
 
-using Request = std::variant<OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat, DropCopies, Settle, Quit>;
+using Request =
+    std::variant<OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat, DropCopies, Settle, Quit>;
 
 /// Opens every reply. All but Fine are followed by a text.
 enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed };

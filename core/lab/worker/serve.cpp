@@ -54,7 +54,9 @@ public:
         const auto index = wire::take<std::size_t>(message);
         const auto request = wire::takeAlternative<protocol::Request>(message, index);
         try {
-            return std::visit([&](const auto& asked) { return encode(protocol::Outcome::Fine, serve(asked, payload)); }, request);
+            return std::visit(
+                [&](const auto& asked) { return encode(protocol::Outcome::Fine, serve(asked, payload)); },
+                request);
         } catch (const Error& error) {
             payload.clear();
             return encode(protocol::Outcome::WrongRequest, std::string(error.what()));
@@ -101,7 +103,7 @@ private:
 } // namespace
 
 int serveRequests() {
-    struct stat status {};
+    struct stat status{};
     if (fstat(protocol::descriptor, &status) != 0 || !S_ISSOCK(status.st_mode))
         throw Error("lab-worker is started by clscope run and by the lab, not by hand");
     exitWithTheLab();

@@ -51,7 +51,8 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
     std::array<Descriptor, 3> theirs;
     const auto connect = [&](Descriptor& mine, Descriptor& other, bool socket) {
         std::array<int, 2> ends{};
-        checkSystem((socket ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) : pipe2(ends.data(), O_CLOEXEC)) == 0);
+        checkSystem((socket ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                            : pipe2(ends.data(), O_CLOEXEC)) == 0);
         mine.number = ends[0];
         other.number = ends[1];
         fcntl(mine.number, F_SETFL, O_NONBLOCK);
@@ -61,15 +62,17 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
     connect(m_socket, theirs[2], true);
 
     const std::string program = installation::commandLine();
-    const std::array<const char*, 10> command{program.c_str(), "record", "--quiet",       "--sanitize", "-o",
-                                              session.c_str(), "--",     program.c_str(), "lab-worker", nullptr};
+    const std::array<const char*, 10> command{
+        program.c_str(), "record", "--quiet",       "--sanitize", "-o",
+        session.c_str(), "--",     program.c_str(), "lab-worker", nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, theirs[0].number, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, theirs[1].number, STDERR_FILENO);
     posix_spawn_file_actions_adddup2(&actions, theirs[2].number, protocol::descriptor);
-    errno = posix_spawn(&m_process, command[0], &actions, nullptr, const_cast<char**>(command.data()), environ);
+    errno =
+        posix_spawn(&m_process, command[0], &actions, nullptr, const_cast<char**>(command.data()), environ);
     const int problem = errno;
     posix_spawn_file_actions_destroy(&actions);
     checkSystem(problem == 0);
@@ -137,7 +140,8 @@ void Worker::receive(char* bytes, std::size_t size) {
 }
 
 void Worker::waitForSocket(short events) {
-    std::array<pollfd, 3> watched{{{m_socket.number, events, 0}, {m_output.number, POLLIN, 0}, {m_errors.number, POLLIN, 0}}};
+    std::array<pollfd, 3> watched{
+        {{m_socket.number, events, 0}, {m_output.number, POLLIN, 0}, {m_errors.number, POLLIN, 0}}};
     do {
         if (m_stop)
             abandon("stopped");
@@ -178,9 +182,11 @@ void Worker::mourn() {
     const int status = reap();
     if (m_stop) // Ctrl+C reaches the worker too.
         throw WorkerLost("stopped");
-    std::string cause = status > 128 ? fmt::format("the worker was killed by SIG{} ({})", sigabbrev_np(status - 128) ? sigabbrev_np(status - 128) : "?",
-                                                   lowercase(strsignal(status - 128)))
-                                     : fmt::format("the worker exited with status {}", status);
+    std::string cause = status > 128
+                            ? fmt::format("the worker was killed by SIG{} ({})",
+                                          sigabbrev_np(status - 128) ? sigabbrev_np(status - 128) : "?",
+                                          lowercase(strsignal(status - 128)))
+                            : fmt::format("the worker exited with status {}", status);
     if (const std::vector<std::string> lines = split(trimmed(m_lastErrors), "\n"); !lines.empty())
         cause += "; its last words were: " + lines.back();
     throw WorkerLost(cause);

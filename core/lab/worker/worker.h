@@ -15,8 +15,8 @@ namespace clscope::lab {
 /// A new folder that only this user can read.
 std::filesystem::path makeSessionFolder();
 
-/// A traced, sanitized child process that makes the lab's OpenCL calls, so that no kernel or compiler can harm
-/// the lab itself.
+/// A traced, sanitized child process that makes the lab's OpenCL calls, so that no kernel or compiler can
+/// harm the lab itself.
 class Worker {
 public:
     /// Setting `stop`, from any thread or a signal handler, ends the call in progress and the worker with it.

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/lab/experiment.h"
+#include "core/lab/worker/signature.h"
+
+#include <QObject>
+
+namespace clscope::ui {
+
+/// The experiment being worked on, and what its last good build revealed. The lab's panels all edit this.
+class LabDocument : public QObject {
+    Q_OBJECT
+public:
+    using Edit = std::function<void(lab::Experiment&)>;
+
+    const lab::Experiment& experiment() const { return m_experiment; }
+    const lab::Program& program() const { return m_program; }
+    bool isModified() const { return m_modified; }
+
+    void open(lab::Experiment experiment, bool modified);
+    void markSaved(lab::Experiment experiment);
+    /// For a change that the panel that makes it already shows.
+    void edit(const Edit& change);
+    /// For one that the forms must be made anew for.
+    void restructure(const Edit& change);
+    /// Also fits the steps to the kernels, unless the experiment is still just as its file says.
+    void setProgram(const lab::Program& program);
+
+    /// A path as the experiment writes it.
+    std::string relativePath(const QString& path) const;
+
+signals:
+    void opened();
+    void edited();
+    void restructured();
+
+private:
+    void fit();
+
+    lab::Experiment m_experiment;
+    lab::Program m_program;
+    lab::Pairs m_shelvedArguments;
+    bool m_modified = false;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/lab/data/formats.h"
+#include "core/lab/data/statistics.h"
+
+#include <QWidget>
+
+namespace clscope::ui {
+
+/// A buffer as a heat map or as an image. It reads one element for each pixel on the screen, whatever the
+/// buffer's size. The wheel zooms, a drag pans, and a double click fits.
+class ValuePicture : public QWidget {
+public:
+    explicit ValuePicture(QWidget* parent = nullptr);
+
+    void show(lab::Samples samples, lab::Extremes range, bool asHeatMap);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+    void draw(QPaintDevice& device) const;
+    void drawLegend(QPainter& painter) const;
+    QRect pictureArea() const;
+    double scale() const;
+    /// The first value of the element under a point.
+    std::optional<std::size_t> valueAt(QPointF point) const;
+    QRgb colorAt(std::size_t value) const;
+
+    lab::Samples m_samples;
+    lab::PictureLayout m_layout;
+    lab::Extremes m_range;
+    bool m_asHeatMap = true;
+    double m_zoom = 1;
+    QPointF m_centre; ///< In elements.
+    QPointF m_dragged;
+};
+
+} // namespace clscope::ui
