@@ -1,0 +1,181 @@
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "tests/charts/shown.h"
+#include "ui/charts/histogram.h"
+#include "ui/charts/outline.h"
+#include "ui/compare/compare_view.h"
+#include "ui/memory/memory_charts.h"
+#include "ui/memory/memory_view.h"
+#include "ui/state/theme.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QSignalSpy>
+
+#include <numeric>
+
+using namespace clscope;
+using namespace clscope::test;
+using namespace clscope::ui;
+
+class ChartsTest : public QObject {
+    Q_OBJECT
+
+    static constexpr std::uint64_t steadyBytes = 512 << 10;
+    static constexpr std::uint64_t scratchBytes = 16 << 20;
+    QString m_faulty;
+
+    static QString placeOf(const char* marker) {
+        return QString("two_queues.c:%1").arg(lineOf("tests/programs/two_queues.c", marker));
+    }
+
+private slots:
+    void initTestCase() { m_faulty = twoQueues("1", "faulty"); }
+
+    void ticksAreRoundAndDistinct() {
+        QCOMPARE(tickStep(Unit::Duration, 130), 200);
+        QCOMPARE(tickStep(Unit::Bytes, 3e6), 4 << 20);
+        QCOMPARE(tickStep(Unit::Count, 0.2), 1);
+        QCOMPARE(tickLabel(Unit::Duration, 1'234'500'000, 100'000), "1.2345 s");
+        QCOMPARE(tickLabel(Unit::Duration, 40'000, 20'000), "40 µs");
+        QCOMPARE(tickLabel(Unit::Bytes, 3 << 19, 1 << 19), "1.5 MiB");
+    }
+
+    void anOutlineKeepsASingleSpike() {
+        model::Series series;
+        for (int step = 0; step < 100'000; ++step)
+            series.set(10 * step, step == 31'337 ? 99 : step % 2);
+        const std::vector<Level> levels = outlineOf(series, 0, 1'000'000, 100);
+        QVERIFY(levels.size() <= 101);
+        QCOMPARE(std::ranges::max(levels, {}, &Level::high).high, 99);
+        QCOMPARE(outlineOf(series, 313'365, 313'385, 100).size(), 3);
+    }
+
+    void aHistogramSelectsWholeBins() {
+        std::vector<std::int64_t> values(1000, 500);
+        values.insert(values.end(), {90'000, 90'001});
+        const Bins bins = binsOf(values);
+        QVERIFY(bins.logarithmic);
+        QCOMPARE(std::reduce(bins.counts.begin(), bins.counts.end()), 1002);
+        QCOMPARE(binsOf(std::array<std::int64_t, 2>{7, 7}).counts, QList<double>{2});
+
+        Histogram histogram("Times", Unit::Duration, "launch");
+        histogram.setBins(bins);
+        histogram.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&histogram));
+        QSignalSpy selected(&histogram, &Histogram::binsSelected);
+        QSignalSpy cleared(&histogram, &Chart::selectionCleared);
+        dragAcross(histogram.canvas(), histogram.positionOf(10'000), histogram.positionOf(88'000));
+        QCOMPARE(selected.size(), 1);
+        QVERIFY(bins.edges.contains(selected[0][0].toDouble()) && selected[0][0].toDouble() > 5000);
+        QCOMPARE(selected[0][1].toDouble(), 90'001.5);
+        QTest::keyClick(&histogram, Qt::Key_Escape);
+        QCOMPARE(cleared.size(), 1);
+    }
+
+    void aChartIsSavedInTheTheme() {
+        Chart chart("Test", Unit::Number, Unit::Bytes);
+        chart.resize(400, 200);
+        chart.setCurves({{.name = "a", .x = {0, 1}, .y = {1, 2}}});
+        for (const auto scheme : {theme::Scheme::Dark, theme::Scheme::Light}) {
+            theme::apply(scheme);
+            QCoreApplication::processEvents();
+            chart.save(scratchPath("chart.png"));
+            const QImage image(scratchPath("chart.png"));
+            QCOMPARE(image.size(), QSize(800, 400));
+            QCOMPARE(image.pixelColor(798, 398), QApplication::palette().color(QPalette::Base));
+        }
+        chart.save(scratchPath("chart.PDF"));
+        QVERIFY(readFile(scratchPath("chart.PDF").toStdString(), 1 << 24).starts_with("%PDF"));
+        QVERIFY_THROWS_EXCEPTION(Error, chart.save(scratchPath("missing/chart.png")));
+    }
+
+    void memoryNamesWhatWasAliveAtThePeak() {
+        Shown<MemoryView> shown(m_faulty);
+        QCOMPARE(shown.view.census().total.bytes, scratchBytes + steadyBytes);
+        QCOMPARE(shown.view.census().total.untouchedBytes, scratchBytes);
+        VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0),
+                        "16 MiB | 1 | " + placeOf("/* scratch */") + " | 16 MiB");
+        VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 11 | context 1");
+        VERIFY_CONTAINS(textOfRow(shown.table("Live objects"), 0),
+                        "16 MiB | buffer 3 (16 MiB) | held | never");
+
+        const Chart& bytes = shown.view.charts().bytes();
+        QCOMPARE(bytes.curves().size(), 3);
+        QCOMPARE(std::ranges::max(bytes.curves()[0].y), scratchBytes + steadyBytes);
+        clickRow(shown.table("By line"), 0);
+        shown.settle();
+        QCOMPARE(shown.model()[shown.workspace.selectedObject()].size, scratchBytes);
+        QCOMPARE(bytes.curves().back().name, placeOf("/* scratch */"));
+        QCOMPARE(std::ranges::max(bytes.curves().back().y), scratchBytes);
+    }
+
+    void memoryShowsLeakedEventsThoughTheyHaveNoBytes() {
+        Shown<MemoryView> shown(m_faulty);
+        QTest::keyClick(shown.view.findChild<QComboBox*>(), Qt::Key_End);
+        shown.settle();
+        VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0), "– | 8 | " + placeOf("/* upload */"));
+        VERIFY_CONTAINS(textOfRow(shown.table("By kind"), 0), "– | 8 | event");
+    }
+
+    void memoryFollowsTheCursorTheRangeAndTheFilter() {
+        Shown<MemoryView> shown(m_faulty);
+        Chart& bytes = shown.view.charts().bytes();
+        const Nanoseconds peak = shown.model().requestedBytes.peak().time;
+        shown.workspace.setRange({0, peak - 1});
+        shown.settle();
+        QCOMPARE(shown.view.census().total.bytes, steadyBytes);
+        QTest::keyClick(&bytes, Qt::Key_Escape);
+        QCOMPARE(shown.workspace.range(), model::TimeRange());
+        shown.workspace.setFilter({.text = "kernel"});
+        shown.settle();
+        QCOMPARE(shown.view.census().total.alive, 2);
+
+        const auto end = static_cast<double>(shown.model().end);
+        QTest::mouseClick(&bytes.canvas(), Qt::LeftButton, {}, bytes.positionOf(end / 50));
+        shown.settle();
+        QCOMPARE(shown.view.census().time, shown.workspace.cursor().value_or(-1));
+        dragAcross(bytes.canvas(), bytes.positionOf(end / 4), bytes.positionOf(end / 2));
+        QVERIFY(std::abs(static_cast<double>(shown.workspace.range().to) - end / 2) < end / 100);
+
+        const model::CallId failed = shown.model().failedCalls.at(0);
+        QTest::mouseClick(&bytes.canvas(), Qt::LeftButton, {}, bytes.positionOf(shown.model()[failed].start));
+        QCOMPARE(shown.workspace.selectedCall(), failed);
+        turnWheel(bytes.canvas(), bytes.positionOf(end / 2), 2, Qt::ControlModifier);
+        QVERIFY(bytes.xRange().from > end / 5);
+        QCOMPARE(shown.view.charts().counts().xRange(), bytes.xRange());
+    }
+
+    void compareKeepsItsBaselineAcrossSessions() {
+        Shown<CompareView> shown(m_faulty);
+        QVERIFY(!shown.view.comparison());
+        QTest::mouseClick(shown.view.findChild<QPushButton*>("Keep as baseline"), Qt::LeftButton);
+        shown.workspace.open(twoQueues("200", "clean"));
+        shown.settle();
+        VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "slower");
+        VERIFY_CONTAINS(textOfRow(shown.table("Call changes"), 0), "clReleaseEvent | 0 | 8 | +8");
+        VERIFY_CONTAINS(textOfRow(shown.table("Finding changes"), 1), "fixed | leak");
+        clickRow(shown.table("Kernel changes"), 0);
+        QCOMPARE(shown.model()[std::get<model::KernelId>(shown.workspace.selection())].name, "blur");
+
+        QTest::mouseClick(shown.view.findChild<QPushButton*>("Swap"), Qt::LeftButton);
+        VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "faster");
+        VERIFY_CONTAINS(textOfRow(shown.table("Finding changes"), 1), "new | leak");
+    }
+
+    void compareKeepsItsBaselineWhenAFileIsBad() {
+        Shown<CompareView> shown(m_faulty);
+        QSignalSpy notices(&shown.workspace, &Workspace::notice);
+        shown.view.compareWith(m_faulty);
+        shown.settle();
+        shown.view.compareWith(sourcePath("tests/programs/two_queues.c"));
+        shown.settle();
+        QCOMPARE(notices.size(), 1);
+        VERIFY_CONTAINS(notices[0][1].toString(), "two_queues.c");
+        QVERIFY(shown.view.comparison() && shown.view.comparison()->fixedFindings.empty());
+        QTRY_VERIFY(shown.view.findChild<QPushButton*>("Cancel")->isHidden());
+    }
+};
+
+CLSCOPE_WINDOW_TEST(ChartsTest)
+#include "charts_test.moc"
