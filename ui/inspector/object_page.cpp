@@ -91,11 +91,13 @@ QString referenceChangeRow(const Model& model, const ReferenceChange& change) {
 }
 
 QString holdersList(const Model& model, const Holders& holders) {
-    constexpr std::size_t each = 6;
+    constexpr std::size_t each = 3;
     return bothEnds(holders.objects, each,
                     [&](ObjectId id) { return html::row("", html::object(model, id)); }) +
-           bothEnds(holders.commands, each,
-                    [&](CommandId id) { return html::row("pending", callAtSite(model, model[id].call)); });
+           bothEnds(holders.commands, each, [&](CommandId id) {
+               return html::row("", html::span("muted", "a pending ") +
+                                        html::anchor(linkTo(model[id].call), html::text(nameOf(model, id))));
+           });
 }
 
 QString usesList(const Model& model, ObjectId id) {
@@ -136,6 +138,9 @@ InspectorPage objectPage(const Inspection& inspection, ObjectId id, std::optiona
     page.head =
         html::paragraph(html::span("title", html::swatch(object.kind) + html::text(nameOf(model, id)))) +
         verdict(model, id, time, when, page.references.at(time), holders);
+    if (object.origin == model::Origin::Created && object.releasedBy && time < releasedAt(model, id))
+        page.head += html::paragraph(html::span("muted", "Released later, by ") +
+                                     callAtSite(model, object.releasedBy) + '.');
 
     const QString holds = html::paragraph(html::object(model, object.parent)) +
                           html::paragraph(html::object(model, object.context));

@@ -21,19 +21,19 @@ QString stackOf(const Model& model, CallId id) {
     const Stack& stack = model[model[id].stack];
     QString frames;
     for (int index = 0; const Frame& frame : stack.frames) {
-        const QString function = html::text(frame.function.empty() ? "?" : frame.function);
+        const QString function = html::text(frame.function);
         const QString place = html::text(placeOf(frame));
-        frames += html::paragraph(frame.file.empty()
-                                      ? html::span("muted", function + " · " + place)
-                                      : (index == stack.site ? "<b>" + function + "</b>" : function) + " · " +
-                                            html::anchor(linkToFrame(model[id].stack, index), place));
+        frames += html::paragraph(
+            frame.file.empty() ? html::span("muted", function.isEmpty() ? place : function + " · " + place)
+                               : (index == stack.site ? "<b>" + function + "</b>" : function) + " · " +
+                                     html::anchor(linkToFrame(model[id].stack, index), place));
         ++index;
     }
     return frames;
 }
 
 QString excerptOf(const Inspection& inspection, CallId id) {
-    constexpr int around = 2;
+    constexpr int around = 1;
     constexpr int longestLine = 200;
     const Frame* site = siteOf(inspection.model, id);
     const QString path = site ? findSource(inspection.model, *site, inspection.sourceFolders) : QString();

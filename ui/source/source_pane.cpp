@@ -14,16 +14,18 @@
 #include <QDateTime>
 #include <QFileDialog>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QSplitter>
 #include <QTimer>
+#include <QToolButton>
 
 namespace clscope::ui {
 
 SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_title(new Caption({}, Caption::Style::Muted)),
-      m_locate(new QPushButton("Locate…")), m_copyPlace(new QPushButton("Copy path and line")),
+      m_locate(new QToolButton), m_copyPlace(new QToolButton),
       m_reason(new Caption({}, Caption::Style::Muted)), m_code(new CodeEditor), m_log(new QPlainTextEdit) {
+    m_locate->setText("Locate…");
+    m_copyPlace->setText("Copy path and line");
     m_reason->setAlignment(Qt::AlignCenter);
     m_reason->setWordWrap(true);
     m_code->setAccessibleName("Source");
@@ -32,8 +34,8 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     m_log->setReadOnly(true);
     m_log->setFrameShape(QFrame::NoFrame);
     m_log->setFont(theme::monospace());
-    connect(m_locate, &QPushButton::clicked, this, &SourcePane::locate);
-    connect(m_copyPlace, &QPushButton::clicked, this,
+    connect(m_locate, &QToolButton::clicked, this, &SourcePane::locate);
+    connect(m_copyPlace, &QToolButton::clicked, this,
             [this] { QApplication::clipboard()->setText(m_path + ':' + QString::number(m_frame.line)); });
 
     auto* splitter = new QSplitter;
@@ -42,13 +44,25 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     splitter->setSizes({600, 600, 400});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(titleStrip(m_title, {m_locate, m_copyPlace}));
+
     layout->addWidget(splitter, 1);
 
     const auto reset = [this] { explain({}, "Click a site or a stack frame to see its source here."); };
     connect(&workspace, &Workspace::sessionEnding, this, reset);
     reset();
+}
+
+QWidget* SourcePane::makeHeading() {
+    auto* heading = new QWidget;
+    auto* layout = new QHBoxLayout(heading);
+    layout->setContentsMargins({});
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    layout->addWidget(m_title, 1);
+    for (QToolButton* button : {m_locate, m_copyPlace}) {
+        button->setAutoRaise(true);
+        layout->addWidget(button);
+    }
+    return heading;
 }
 
 void SourcePane::explain(const QString& title, const QString& reason) {

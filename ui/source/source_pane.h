@@ -5,7 +5,7 @@
 #include <QWidget>
 
 class QPlainTextEdit;
-class QPushButton;
+class QToolButton;
 
 namespace clscope::ui {
 
@@ -17,6 +17,8 @@ class SourcePane : public QWidget {
 public:
     explicit SourcePane(Workspace& workspace, QWidget* parent = nullptr);
 
+    /// What is shown and its buttons, for the title bar of the pane's dock, which must take ownership.
+    QWidget* makeHeading();
     void showFrame(const model::Frame& frame);
     /// With a line of 0, at the compiler's first message.
     void showProgram(model::ObjectId program, int line);
@@ -32,8 +34,8 @@ private:
     model::Frame m_frame;
     QString m_path;
     Caption* m_title;
-    QPushButton* m_locate;
-    QPushButton* m_copyPlace;
+    QToolButton* m_locate;
+    QToolButton* m_copyPlace;
     Caption* m_reason;
     CodeEditor* m_code;
     QPlainTextEdit* m_log;

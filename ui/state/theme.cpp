@@ -139,7 +139,7 @@ QColor good() {
 }
 
 QColor accent() {
-    return QApplication::palette().color(QPalette::Link);
+    return Hue{0x0b62c4, 0x74b4f8};
 }
 
 QColor selection() {

@@ -19,12 +19,18 @@ int statusWithCommand(const Model& model, CallId id) {
     return command ? model[command].status : model[id].status;
 }
 
-Cell callNameCell(const Model& model, CallId id) {
+Cell callNameCell(const Workspace& workspace, CallId id) {
+    const Model& model = workspace.model();
     const Call& call = model[id];
     const int status = statusWithCommand(model, id);
     Cell cell = status != 0 ? cells::error(status) : Cell{.icon = theme::swatch(theme::colorOf(call.role()))};
     cell.tooltip = cell.text;
     cell.text = QString(2 * call.depth, ' ') + qt(call.signature().name);
+    const auto finding = std::ranges::find(workspace.findings(), id, &findings::Finding::call);
+    if (finding != workspace.findings().end()) {
+        cell.mark = status == 0 ? theme::iconOf(finding->severity) : QIcon();
+        cell.tooltip = qt(finding->message);
+    }
     return cell;
 }
 
@@ -46,10 +52,11 @@ Cell callResultCell(const Model& model, CallId id) {
     return cells::muted(model[id].role() == api::Role::Callback ? "" : "CL_SUCCESS");
 }
 
-Cell callCell(const Model& model, CallId id, CallColumn column) {
+Cell callCell(const Workspace& workspace, CallId id, CallColumn column) {
+    const Model& model = workspace.model();
     switch (column) {
     case CallColumn::Time: return cells::moment(model[id].start);
-    case CallColumn::Name: return callNameCell(model, id);
+    case CallColumn::Name: return callNameCell(workspace, id);
     case CallColumn::Duration: return callDurationCell(model, id);
     case CallColumn::Object: return cells::object(model, model[id].subject);
     case CallColumn::Site: return cells::site(model, id);
@@ -64,19 +71,18 @@ Cell callCell(const Model& model, CallId id, CallColumn column) {
 
 RowTable* makeCallTable(Workspace& workspace) {
     using enum TableColumn::Kind;
-    auto* table =
-        new RowTable(workspace,
-                     {{"Time", 11, Number, SortKey::Time},
-                      {"Call", 27, Text, SortKey::Name},
-                      {"Duration", 10, Number, SortKey::Duration},
-                      {"Object", 21, Text, SortKey::Subject},
-                      {"Site", 16, Text, SortKey::Site},
-                      {"Arguments", 50, Text, std::nullopt, true},
-                      {"Result", 26, Text, SortKey::Status},
-                      {"Thread", 10, Text, SortKey::Lane}},
-                     [&workspace](std::uint32_t index, int column) {
-                         return callCell(workspace.model(), CallId(index), static_cast<CallColumn>(column));
-                     });
+    auto* table = new RowTable(workspace,
+                               {{"Time", 11, Number, SortKey::Time},
+                                {"Call", 29, Text, SortKey::Name},
+                                {"Duration", 10, Number, SortKey::Duration},
+                                {"Object", 23, Text, SortKey::Subject},
+                                {"Site", 14, Text, SortKey::Site},
+                                {"Arguments", 50, Text, std::nullopt, true},
+                                {"Result", 26, Text, SortKey::Status},
+                                {"Thread", 10, Text, SortKey::Lane}},
+                               [&workspace](std::uint32_t index, int column) {
+                                   return callCell(workspace, CallId(index), static_cast<CallColumn>(column));
+                               });
     table->setAccessibleName("Calls");
     QObject::connect(table, &RowTable::chosen, table,
                      [&workspace](std::uint32_t index) { workspace.select(CallId(index)); });
@@ -98,6 +104,8 @@ void CallsView::refresh(Changes changes) {
         const bool hasCallbacks = model().callCount != model().calls.size();
         m_calls->list(listCalls, paceFor(changes), hasCallbacks ? ", callbacks included" : "");
     }
+    if (changes & Change::Findings)
+        m_calls->table().viewport()->update();
     if (changes & Change::Selected)
         m_calls->markSelectedCall();
 }

@@ -108,13 +108,13 @@ ObjectsView::ObjectsView(Workspace& workspace, QWidget* parent)
         new RowTable(workspace,
                      {{"Created", 11, Number, SortKey::Time},
                       {"Object", 22, Text, SortKey::Name, true},
-                      {"State", 10, Text, SortKey::Status},
-                      {"Refs", 6, Number, SortKey::References},
-                      {"Size", 9, Number, SortKey::Size},
-                      {"Lifetime", 10, Number, SortKey::Duration},
-                      {"Created at", 16, Text, SortKey::Site},
-                      {"Released at", 16, Text, std::nullopt},
-                      {"Context", 12, Text, SortKey::Subject}},
+                      {"State", 9, Text, SortKey::Status},
+                      {"Refs", 5, Number, SortKey::References},
+                      {"Size", 8, Number, SortKey::Size},
+                      {"Lifetime", 9, Number, SortKey::Duration},
+                      {"Created at", 13, Text, SortKey::Site},
+                      {"Released at", 13, Text, std::nullopt},
+                      {"Context", 11, Text, SortKey::Subject}},
                      [&workspace](std::uint32_t index, int column) {
                          return objectCell(workspace, ObjectId(index), static_cast<ObjectColumn>(column));
                      });

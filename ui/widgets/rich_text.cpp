@@ -41,9 +41,9 @@ QString paragraph(const QString& html) {
 }
 
 QString row(const QString& plainLabel, const QString& html) {
-    return html.isEmpty()
-               ? html
-               : QString("<tr><td class='label'>%1</td><td>%2</td></tr>").arg(text(plainLabel), html);
+    return html.isEmpty() ? html
+                          : QString("<tr><td class='%1'>%2</td><td>%3</td></tr>")
+                                .arg(plainLabel.isEmpty() ? "" : "label", text(plainLabel), html);
 }
 
 QString table(const QString& rows) {

@@ -1,0 +1,5 @@
+clscope_folder_sources(sources)
+add_executable(clscope-gui ${sources})
+target_link_libraries(clscope-gui PRIVATE clscope_ui_window)
+clscope_use_widgets(clscope-gui)
+add_dependencies(clscope-gui clscope)

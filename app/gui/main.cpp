@@ -1,0 +1,130 @@
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/installation.h"
+#include "ui/devices/detected_devices.h"
+#include "ui/state/text.h"
+#include "ui/widgets/flat_style.h"
+#include "ui/window/main_window.h"
+#include "ui/window/pages.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QTimer>
+
+namespace {
+using namespace clscope;
+
+constexpr int wrongUsage = 2;
+
+struct Options {
+    QString file;
+    std::optional<ui::Page> page;
+    QString screenshot;
+};
+
+/// Needs no display, so that --help and mistakes are answered anywhere.
+Options parseOptions(int& argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    QStringList views;
+    for (const ui::PageInfo& info : ui::allPages())
+        views << info.name();
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Inspect and profile OpenCL programs in a window.");
+    parser.addPositionalArgument("FILE", "A session, or an experiment or a kernel for the lab.", "[FILE]");
+    parser.addOptions(
+        {{"view", "The view to begin with: " + views.join(", ") + '.', "NAME"},
+         {"screenshot", "Draw the loaded window to a PNG file and exit. Needs no display.", "OUT.png"},
+         {{"h", "help"}, "Show this help."},
+         {"version", "Show the version."}});
+    if (!parser.parse(QCoreApplication::arguments()))
+        throw Error(parser.errorText().toStdString());
+    if (parser.isSet("help"))
+        parser.showHelp();
+    if (parser.isSet("version"))
+        parser.showVersion();
+    if (parser.positionalArguments().size() > 1)
+        throw Error("give one file; to compare two, use File > Compare or clscope diff");
+
+    Options options{.file = parser.positionalArguments().value(0), .screenshot = parser.value("screenshot")};
+    if (!options.file.isEmpty() && !QFileInfo(options.file).isFile())
+        throw Error("there is no file " + options.file.toStdString());
+    if (parser.isSet("view")) {
+        const qsizetype index = views.indexOf(parser.value("view").toLower());
+        if (index < 0)
+            throw Error(("there is no view '" + parser.value("view") + "'; choose one of " + views.join(", "))
+                            .toStdString());
+        options.page = ui::allPages()[index].page;
+    }
+    return options;
+}
+
+void takeScreenshot(QWidget& window, ui::Workspace& workspace, const QString& path) {
+    // Views finish in stages, so the window must be found at rest several times running.
+    constexpr int calmPolls = 5;
+    constexpr int pollMilliseconds = 30;
+    QEventLoop loop;
+    QString failure;
+    bool devicesKnown = false;
+    ui::whenDevicesDetected(&loop, [&](const auto&) { devicesKnown = true; });
+    QObject::connect(&workspace, &ui::Workspace::notice, &loop,
+                     [&](findings::Severity severity, const QString& text) {
+                         failure = severity == findings::Severity::Error ? text : failure;
+                     });
+    QTimer poll;
+    QObject::connect(&poll, &QTimer::timeout, &loop, [&, calm = 0]() mutable {
+        const bool waiting =
+            workspace.isBusy() || (!devicesKnown && !ui::infoOf(workspace.page()).needsSession);
+        calm = waiting ? 0 : calm + 1;
+        if (calm == calmPolls)
+            loop.quit();
+    });
+    poll.start(pollMilliseconds);
+    loop.exec();
+    if (!failure.isEmpty())
+        throw Error(failure.toStdString());
+
+    DraftFile draft(path.toStdString());
+    if (!window.grab().save(ui::qt(draft.path().string()), "PNG"))
+        throw Error("cannot write " + path.toStdString());
+    draft.commit();
+}
+
+int run(int argc, char** argv) {
+    QCoreApplication::setOrganizationName("clscope");
+    QCoreApplication::setApplicationName("clscope");
+    QCoreApplication::setApplicationVersion(ui::qt(installation::version()));
+    const Options options = parseOptions(argc, argv);
+    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
+        if (!options.screenshot.isEmpty())
+            qputenv("QT_QPA_PLATFORM", "offscreen");
+        else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+            throw Error("there is no display; use clscope record here, and open the session on a desktop");
+    }
+
+    const QApplication application(argc, argv);
+    QApplication::setStyle(new ui::FlatStyle);
+    QApplication::setDesktopFileName("clscope");
+    ui::Workspace workspace;
+    ui::MainWindow window(workspace);
+    if (!options.file.isEmpty())
+        window.openFile(options.file, options.page.value_or(ui::Page::Summary));
+    else if (options.page && !ui::infoOf(*options.page).needsSession)
+        workspace.startAt(*options.page);
+    window.show();
+    if (options.screenshot.isEmpty())
+        return QApplication::exec();
+    takeScreenshot(window, workspace, options.screenshot);
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "clscope-gui: %s\n", error.what());
+        return wrongUsage;
+    }
+}

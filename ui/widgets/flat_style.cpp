@@ -1,0 +1,154 @@
+#include "ui/widgets/flat_style.h"
+
+#include "ui/state/theme.h"
+#include "ui/widgets/panels.h"
+
+#include <QPainter>
+#include <QStyleOption>
+
+namespace clscope::ui {
+
+namespace {
+
+void drawDivider(const QStyleOption& option, QPainter& painter) {
+    const QRect area = option.rect;
+    const QColor color = option.state & QStyle::State_MouseOver ? theme::accent() : theme::line();
+    painter.fillRect(area.width() > area.height() ? QRect(area.left(), area.center().y(), area.width(), 1)
+                                                  : QRect(area.center().x(), area.top(), 1, area.height()),
+                     color);
+}
+
+void drawHeaderSection(const QStyleOption& option, QPainter& painter) {
+    const QRect area = option.rect;
+    painter.fillRect(area, option.palette.window());
+    painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme::line());
+    painter.fillRect(area.right(), area.top() + 5, 1, area.height() - 10, theme::line());
+}
+
+/// Up for the smallest first, which Qt calls SortDown.
+void drawSortArrow(const QStyleOptionHeader& option, QPainter& painter) {
+    const double up = option.sortIndicator == QStyleOptionHeader::SortDown ? 1 : -1;
+    const QPointF centre = QRectF(option.rect).center();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme::accent(), 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.drawPolyline(QPolygonF({{-3, 1.5 * up}, {0, -1.5 * up}, {3, 1.5 * up}}).translated(centre));
+}
+
+QRect scrollBarPart(const QStyleOptionSlider& bar, QStyle::SubControl part) {
+    constexpr qint64 shortestThumb = 28;
+    const bool horizontal = bar.orientation == Qt::Horizontal;
+    const int length = horizontal ? bar.rect.width() : bar.rect.height();
+    const qint64 whole = qint64{bar.maximum} - bar.minimum + bar.pageStep;
+    const auto thumb = static_cast<int>(std::min<qint64>(
+        length, std::max(shortestThumb, qint64{length} * bar.pageStep / std::max<qint64>(whole, 1))));
+    const int start = QStyle::sliderPositionFromValue(bar.minimum, bar.maximum, bar.sliderPosition,
+                                                      length - thumb, bar.upsideDown);
+    const auto along = [&](int from, int size) {
+        return horizontal ? QRect(from, 0, size, bar.rect.height()) : QRect(0, from, bar.rect.width(), size);
+    };
+    switch (part) {
+    case QStyle::SC_ScrollBarGroove: return along(0, length);
+    case QStyle::SC_ScrollBarSlider: return along(start, thumb);
+    case QStyle::SC_ScrollBarSubPage: return along(0, start);
+    case QStyle::SC_ScrollBarAddPage: return along(start + thumb, length - start - thumb);
+    default: return {};
+    }
+}
+
+} // namespace
+
+int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
+    switch (metric) {
+    case PM_ScrollBarExtent: return 12;
+    case PM_HeaderMargin: return 6;
+    case PM_SplitterWidth: return 1; // Qt widens the grip of so thin a handle.
+    case PM_DockWidgetSeparatorExtent: return 1;
+    default: return QProxyStyle::pixelMetric(metric, option, widget);
+    }
+}
+
+QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                                  const QWidget* widget) const {
+    return QProxyStyle::sizeFromContents(type, option, size, widget) -
+           QSize(0, type == CT_HeaderSection ? 4 : 0);
+}
+
+QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
+                                const QWidget* widget) const {
+    const auto* bar =
+        control == CC_ScrollBar ? qstyleoption_cast<const QStyleOptionSlider*>(option) : nullptr;
+    return bar ? scrollBarPart(*bar, part) : QProxyStyle::subControlRect(control, option, part, widget);
+}
+
+int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                         QStyleHintReturn* answer) const {
+    if (hint == SH_EtchDisabledText || hint == SH_DialogButtonBox_ButtonsHaveIcons)
+        return 0;
+    return QProxyStyle::styleHint(hint, option, widget, answer);
+}
+
+void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                              const QWidget* widget) const {
+    painter->save();
+    const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+    if (element == PE_IndicatorDockWidgetResizeHandle)
+        drawDivider(*option, *painter);
+    else if (element == PE_IndicatorToolBarSeparator)
+        painter->fillRect(option->rect.center().x(), option->rect.top() + 5, 1, option->rect.height() - 10,
+                          theme::line());
+    else if (element == PE_PanelStatusBar)
+        painter->fillRect(0, 0, option->rect.width(), 1, theme::line());
+    else if (element == PE_PanelScrollAreaCorner)
+        painter->fillRect(option->rect, option->palette.base());
+    else if (element == PE_IndicatorHeaderArrow && header)
+        drawSortArrow(*header, *painter);
+    else if (element == PE_PanelButtonTool && option->state & State_AutoRaise)
+        paintSheet(*painter, option->rect,
+                   option->state & (State_On | State_Sunken) && option->state & State_Enabled
+                       ? theme::selection()
+                       : theme::line(),
+                   {});
+    else
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+    // Fusion's outline of a check box is lost on a dark window.
+    if (element == PE_IndicatorCheckBox && theme::isDark()) {
+        painter->setPen(theme::tint(theme::muted(), 0.6));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+    }
+    painter->restore();
+}
+
+void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                            const QWidget* widget) const {
+    const QRect area = option->rect;
+    if (element == CE_Splitter)
+        drawDivider(*option, *painter);
+    else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
+        drawHeaderSection(*option, *painter);
+    else if (element == CE_ToolBar)
+        painter->fillRect(option->state & State_Horizontal ? QRect(0, area.bottom(), area.width(), 1)
+                                                           : QRect(area.right(), 0, 1, area.height()),
+                          theme::line());
+    else
+        QProxyStyle::drawControl(element, option, painter, widget);
+}
+
+void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex* option,
+                                   QPainter* painter, const QWidget* widget) const {
+    const auto* bar =
+        control == CC_ScrollBar ? qstyleoption_cast<const QStyleOptionSlider*>(option) : nullptr;
+    if (!bar)
+        return QProxyStyle::drawComplexControl(control, option, painter, widget);
+    painter->save();
+    painter->fillRect(bar->rect, bar->palette.base());
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(
+        theme::tint(theme::muted(), bar->state & (State_MouseOver | State_Sunken) ? 0.8 : 0.42));
+    if (bar->maximum > bar->minimum)
+        painter->drawRoundedRect(scrollBarPart(*bar, SC_ScrollBarSlider).adjusted(3, 3, -3, -3), 3, 3);
+    painter->restore();
+}
+
+} // namespace clscope::ui

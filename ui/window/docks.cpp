@@ -1,0 +1,141 @@
+#include "ui/window/docks.h"
+
+#include "ui/inspector/inspector.h"
+#include "ui/source/source_pane.h"
+#include "ui/trace/output_pane.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/panels.h"
+#include "ui/window/pages.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QSettings>
+#include <QToolButton>
+
+namespace clscope::ui {
+
+namespace {
+
+/// Calls back when the window manager closes it, as it can while the dock floats.
+class ClosableDock : public QDockWidget {
+public:
+    ClosableDock(const QString& title, QWidget* heading, std::function<void()> closed)
+        : QDockWidget(title), m_closed(std::move(closed)) {
+        setObjectName(title);
+        auto* close = new QToolButton;
+        close->setIcon(icon("close"));
+        close->setAutoRaise(true);
+        close->setAccessibleName("Close " + title);
+        connect(close, &QToolButton::clicked, this, m_closed);
+        auto* bar = new QWidget;
+        auto* layout = new QHBoxLayout(bar);
+        layout->setContentsMargins(10, 1, 4, 1);
+        layout->addWidget(new Caption(title, Caption::Style::Heading));
+        layout->addWidget(heading, 1);
+        layout->addWidget(close);
+        setTitleBarWidget(bar);
+    }
+
+protected:
+    void closeEvent(QCloseEvent* event) override {
+        QDockWidget::closeEvent(event);
+        if (event->spontaneous())
+            m_closed();
+    }
+
+private:
+    std::function<void()> m_closed;
+};
+
+} // namespace
+
+Docks::Docks(Workspace& workspace, QMainWindow& window)
+    : QObject(&window), m_workspace(workspace), m_window(window), m_sourcePane(new SourcePane(workspace)),
+      m_outputPane(new OutputPane),
+      m_inspector(addPane("Inspector", {"Ctrl+I"}, new Inspector(workspace), new QWidget)),
+      m_source(addPane("Source", {"Ctrl+U"}, m_sourcePane, m_sourcePane->makeHeading())),
+      m_output(addPane("Output", {"Ctrl+J"}, m_outputPane, new QWidget)) {
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.addDockWidget(Qt::RightDockWidgetArea, m_inspector.dock);
+    window.addDockWidget(Qt::BottomDockWidgetArea, m_source.dock);
+    window.addDockWidget(Qt::BottomDockWidgetArea, m_output.dock);
+    window.tabifyDockWidget(m_source.dock, m_output.dock);
+
+    connect(&workspace, &Workspace::pageChanged, this, &Docks::apply);
+    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        if (changes & Change::Session) {
+            m_outputPane->reset();
+            m_printed = false;
+            m_source.toggle->setChecked(false);
+            m_output.toggle->setChecked(false);
+        }
+        if (changes & Change::Selected && m_workspace.selection() != Selection() && !m_inspectorDismissed)
+            m_inspector.toggle->setChecked(true);
+        else if (changes & Change::Session)
+            m_inspector.toggle->setChecked(false);
+    });
+    connect(m_inspector.toggle, &QAction::triggered, this, [this](bool on) { m_inspectorDismissed = !on; });
+    connect(&workspace, &Workspace::sourceRequested, this, [this](const model::Frame& frame) {
+        open(m_source);
+        m_sourcePane->showFrame(frame);
+    });
+    connect(&workspace, &Workspace::programRequested, this, [this](model::ObjectId program, int line) {
+        open(m_source);
+        m_sourcePane->showProgram(program, line);
+    });
+    apply();
+}
+
+Docks::Pane Docks::addPane(const QString& title, const QKeySequence& key, QWidget* contents,
+                           QWidget* heading) {
+    auto* toggle = new QAction(icon(title.toLower()), title, this);
+    toggle->setCheckable(true);
+    toggle->setShortcut(key);
+    auto* dock = new ClosableDock(title, heading, [toggle] { toggle->trigger(); });
+    dock->setWidget(contents);
+    connect(toggle, &QAction::toggled, this, [this, dock] {
+        apply();
+        dock->raise();
+    });
+    return {dock, toggle};
+}
+
+QList<QAction*> Docks::toggles() const {
+    return {m_output.toggle, m_source.toggle, m_inspector.toggle};
+}
+
+void Docks::open(const Pane& pane) {
+    if (!infoOf(m_workspace.page()).needsSession)
+        m_workspace.showPage(Page::Findings);
+    pane.toggle->setChecked(true);
+    pane.dock->raise();
+}
+
+void Docks::showOutput(const QString& text, bool toStandardError) {
+    m_outputPane->print(text, toStandardError);
+    if (!std::exchange(m_printed, true))
+        m_output.toggle->setChecked(true);
+}
+
+void Docks::apply() {
+    const PageInfo& page = infoOf(m_workspace.page());
+    for (const Pane& pane : {m_inspector, m_source, m_output}) {
+        const bool fits = pane.dock == m_inspector.dock ? page.filters : page.needsSession;
+        pane.toggle->setEnabled(fits);
+        pane.dock->setVisible(fits && pane.toggle->isChecked());
+    }
+}
+
+void Docks::save(const QString& name) const {
+    QSettings().setValue("layouts/" + name, m_window.saveState());
+}
+
+void Docks::restore(const QString& name) {
+    m_window.restoreState(QSettings().value("layouts/" + name).toByteArray());
+    apply();
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/state/workspace.h"
+
+class QAction;
+class QDockWidget;
+class QMainWindow;
+
+namespace clscope::ui {
+
+class OutputPane;
+class SourcePane;
+
+/// The inspector, source and output panes around a session's pages. Each opens when it first has something to
+/// show, and steps aside on pages that have no use for it.
+class Docks : public QObject {
+public:
+    Docks(Workspace& workspace, QMainWindow& window);
+
+    QList<QAction*> toggles() const;
+    void showOutput(const QString& text, bool toStandardError);
+
+    /// Where the panes are and how large, under a name in the settings.
+    void save(const QString& name) const;
+    void restore(const QString& name);
+
+private:
+    struct Pane {
+        QDockWidget* dock = nullptr;
+        QAction* toggle = nullptr;
+    };
+
+    Pane addPane(const QString& title, const QKeySequence& key, QWidget* contents, QWidget* heading);
+    void open(const Pane& pane);
+    void apply();
+
+    Workspace& m_workspace;
+    QMainWindow& m_window;
+    SourcePane* m_sourcePane;
+    OutputPane* m_outputPane;
+    Pane m_inspector;
+    Pane m_source;
+    Pane m_output;
+    bool m_inspectorDismissed = false; ///< The user closed it, so a selection does not open it.
+    bool m_printed = false;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,232 @@
+#include "ui/window/main_window.h"
+
+#include "ui/compare/compare_view.h"
+#include "ui/lab/lab_view.h"
+#include "ui/start/recent_files.h"
+#include "ui/start/start_view.h"
+#include "ui/state/text.h"
+#include "ui/trace/trace_dialog.h"
+#include "ui/trace/tracer.h"
+#include "ui/widgets/links.h"
+#include "ui/widgets/wording.h"
+#include "ui/window/banners.h"
+#include "ui/window/docks.h"
+#include "ui/window/filter_bar.h"
+#include "ui/window/pages.h"
+#include "ui/window/session_files.h"
+#include "ui/window/status_line.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+
+namespace clscope::ui {
+
+namespace {
+
+QString droppedFile(const QDropEvent& event) {
+    const QList<QUrl> urls = event.mimeData()->urls();
+    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace)
+    : m_workspace(workspace), m_pages(new PageStack(workspace)), m_filter(new FilterBar(workspace)),
+      m_status(new StatusLine(workspace)), m_files(new SessionFiles(workspace, *m_status, *this)),
+      m_tracer(new Tracer(workspace, this)), m_docks(new Docks(workspace, *this)) {
+
+    setWindowIcon(QIcon(":/clscope.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setStatusBar(m_status);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(new Banners(workspace));
+    layout->addWidget(m_pages, 1);
+
+    makeFileMenu();
+    makeGoMenu();
+    makeViewMenu();
+    makeHelpMenu();
+    makeToolBars();
+    followWorkspace();
+    qApp->installEventFilter(this);
+
+    auto& start = m_pages->view<StartView>(Page::Start);
+    connect(&start, &StartView::traceChosen, m_actions.trace, &QAction::trigger);
+    connect(&start, &StartView::openChosen, this, &MainWindow::askAndOpen);
+    connect(&start, &StartView::fileChosen, this, [this](const QString& file) { openFile(file); });
+    connect(&start, &StartView::exampleChosen, this, [this](const QString& experiment) {
+        m_workspace.showPage(Page::Lab);
+        auto& lab = m_pages->view<LabView>(Page::Lab);
+        lab.openExperiment(experiment);
+        lab.runAll();
+    });
+
+    const QSize usual(1366, 768);
+    resize(usual);
+    const QSize room = screen()->availableSize();
+    const bool cramped = room.width() <= usual.width() || room.height() <= usual.height();
+    // The offscreen platform's screen is small, and means nothing.
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()) && cramped &&
+        QApplication::platformName() != "offscreen")
+        setWindowState(Qt::WindowMaximized);
+    m_docks->save("initial");
+    m_docks->restore("last");
+    updateActions();
+    updateTitle();
+}
+
+void MainWindow::followWorkspace() {
+    m_workspace.setReplaceGuard([this] { return m_files->confirmLoss(); });
+    connect(m_tracer, &Tracer::printed, m_docks, &Docks::showOutput);
+    connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateActions);
+    connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
+    connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
+    connect(&m_workspace, &Workspace::liveEnded, this, &MainWindow::traceEnded);
+    connect(&m_workspace, &Workspace::pageChanged, this, [this] {
+        m_steered = true;
+        updateActions();
+    });
+    connect(&m_workspace, &Workspace::changed, this, [this](Changes changes) {
+        m_steered |= changes.testAnyFlags(Change::Selected | Change::Range | Change::Filtered);
+        if (m_workspace.origin() == Origin::None && infoOf(m_workspace.page()).needsSession)
+            m_workspace.startAt(Page::Start);
+        updateActions();
+        updateTitle();
+    });
+    connect(&m_workspace, &Workspace::openingEnded, this, [this](const QString& file, bool opened) {
+        if (!opened)
+            return;
+        rememberFile(file);
+        m_workspace.startAt(m_pageAfterOpening);
+    });
+}
+
+void MainWindow::updateTitle() {
+    const Origin origin = m_workspace.origin();
+    const QString file =
+        origin == Origin::File && m_files->savedPath().isEmpty() ? m_workspace.file() : m_files->savedPath();
+    const QString name = !file.isEmpty()           ? QFileInfo(file).fileName()
+                         : origin == Origin::Trace ? shortCommandOf(m_workspace.model().recording)
+                                                   : QString();
+    setWindowTitle(name.isEmpty() ? "clscope"
+                                  : name + (m_files->isUnsaved() ? " (unsaved)" : "") + " – clscope");
+}
+
+void MainWindow::openFile(const QString& file, Page page) {
+    const QString suffix = QFileInfo(file).suffix().toLower();
+    if (suffix == "toml" || suffix == "cl") {
+        m_workspace.showPage(Page::Lab);
+        m_pages->view<LabView>(Page::Lab).openExperiment(file);
+        rememberFile(file);
+    } else if (m_workspace.mayReplaceSession()) {
+        m_pageAfterOpening = page;
+        m_workspace.open(QFileInfo(file).absoluteFilePath());
+    }
+}
+
+void MainWindow::askAndOpen() {
+    if (const QString file = m_files->askForSession("Open", true); !file.isEmpty())
+        openFile(file);
+}
+
+void MainWindow::askAndTrace(const TraceRequest& suggestion) {
+    TraceDialog dialog(suggestion, this);
+    if (dialog.exec() == QDialog::Accepted)
+        trace(dialog.request());
+}
+
+void MainWindow::trace(const TraceRequest& request) {
+    rememberTrace(request);
+    if (!m_workspace.mayReplaceSession())
+        return;
+    m_tracer->start(request);
+    m_workspace.startAt(Page::Timeline);
+    m_steered = false;
+}
+
+TraceRequest MainWindow::requestOfSession() const {
+    TraceRequest request = m_workspace.origin() == Origin::Trace
+                               ? m_tracer->request()
+                               : TraceRequest::of(m_workspace.model().recording);
+    request.captureLaunch.clear();
+    return request;
+}
+
+void MainWindow::traceEnded() {
+    if (m_workspace.origin() != Origin::Trace)
+        return;
+    const auto& captured = m_workspace.model().capturedLaunches;
+    const QString wanted = m_tracer->request().captureLaunch;
+    if (!captured.empty())
+        return takeToLab(captured.front().command);
+    if (!wanted.isEmpty())
+        emit m_workspace.notice(findings::Severity::Warning,
+                                "This run did not reach the launch " + wanted + ", so none was captured.");
+    if (!m_steered)
+        m_workspace.showPage(Page::Summary);
+}
+
+void MainWindow::takeToLab(model::CommandId launch) {
+    if (m_workspace.origin() == Origin::Lab)
+        return m_workspace.showPage(Page::Lab);
+    if (isCaptured(m_workspace.model(), launch)) {
+        m_workspace.showPage(Page::Lab);
+        m_pages->view<LabView>(Page::Lab).openCapturedLaunch();
+        return;
+    }
+    TraceRequest request = requestOfSession();
+    request.captureLaunch = captureOptionFor(m_workspace.model(), launch);
+    askAndTrace(request);
+}
+
+void MainWindow::compareWith(const QString& file) {
+    if (file.isEmpty())
+        return;
+    m_workspace.showPage(Page::Compare);
+    m_pages->view<CompareView>(Page::Compare).compareWith(file);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    const bool labAgrees = !m_pages->hasMade(Page::Lab) || m_pages->view<LabView>(Page::Lab).confirmClose();
+    event->setAccepted(labAgrees && m_workspace.mayReplaceSession());
+    QSettings().setValue("geometry", saveGeometry());
+    m_docks->save("last");
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(QFileInfo(droppedFile(*event)).isFile());
+}
+
+/// Queued, since a question asked inside a drop would freeze the program that it came from.
+void MainWindow::dropEvent(QDropEvent* event) {
+    QTimer::singleShot(0, this, [this, file = QFileInfo(droppedFile(*event))] {
+        if (file.isExecutable() && !QStringList{"clscope", "toml", "cl"}.contains(file.suffix().toLower()))
+            askAndTrace({.command = {file.filePath()}, .folder = file.path()});
+        else
+            openFile(file.filePath());
+    });
+}
+
+/// The mouse's own Back and Forward buttons, whichever widget is under the pointer.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::MouseButtonPress || !watched->isWidgetType() ||
+        static_cast<QWidget*>(watched)->window() != this)
+        return false;
+    const Qt::MouseButton button = static_cast<QMouseEvent*>(event)->button();
+    if (button == Qt::BackButton)
+        m_workspace.goBack();
+    else if (button == Qt::ForwardButton)
+        m_workspace.goForward();
+    return button == Qt::BackButton || button == Qt::ForwardButton;
+}
+
+} // namespace clscope::ui

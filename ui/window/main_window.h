@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/state/workspace.h"
+
+#include <QMainWindow>
+
+namespace clscope::ui {
+
+class Docks;
+class FilterBar;
+class PageStack;
+class SessionFiles;
+class StatusLine;
+class Tracer;
+struct TraceRequest;
+
+class MainWindow : public QMainWindow {
+public:
+    /// The workspace must outlive the window.
+    explicit MainWindow(Workspace& workspace);
+
+    /// A session, or an experiment or a kernel for the lab. Nothing is run. A session opens on `page`.
+    void openFile(const QString& file, Page page = Page::Summary);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    struct Actions {
+        QAction *trace, *again, *stop, *open, *save, *compare, *comparePrevious, *close, *back, *forward,
+            *find, *clearFilter;
+        QMenu* exports;
+        QList<QAction*> pages;
+    };
+
+    // menus.cpp
+    void makeFileMenu();
+    void makeGoMenu();
+    void makeViewMenu();
+    void makeHelpMenu();
+    void makeToolBars();
+    void listExports();
+    void updateActions();
+
+    void followWorkspace();
+    void updateTitle();
+    void askAndOpen();
+    void askAndTrace(const TraceRequest& suggestion);
+    void trace(const TraceRequest& request);
+    TraceRequest requestOfSession() const;
+    void traceEnded();
+    void takeToLab(model::CommandId launch);
+    void compareWith(const QString& file);
+
+    Workspace& m_workspace;
+    PageStack* m_pages;
+    FilterBar* m_filter;
+    StatusLine* m_status;
+    SessionFiles* m_files;
+    Tracer* m_tracer;
+    Docks* m_docks;
+    Actions m_actions{};
+    Page m_pageAfterOpening = Page::Summary;
+    bool m_steered = false; ///< The user has gone somewhere since the trace began.
+};
+
+} // namespace clscope::ui

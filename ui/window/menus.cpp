@@ -1,0 +1,227 @@
+#include "core/base/installation.h"
+#include "ui/start/recent_files.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/trace/tracer.h"
+#include "ui/widgets/icons.h"
+#include "ui/window/docks.h"
+#include "ui/window/filter_bar.h"
+#include "ui/window/main_window.h"
+#include "ui/window/pages.h"
+#include "ui/window/session_files.h"
+#include "ui/window/sidebar.h"
+
+#include <QActionGroup>
+#include <QFileInfo>
+#include <QLayout>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace clscope::ui {
+
+namespace {
+
+QToolBar* fixedToolBar(const QString& name) {
+    auto* bar = new QToolBar(name);
+    bar->setObjectName(name);
+    bar->setMovable(false);
+    bar->setIconSize({16, 16});
+    return bar;
+}
+
+QString shortcutTable(const QMenuBar& menus) {
+    QString rows;
+    const auto add = [&rows](const QString& keys, QString meaning) {
+        rows += "<tr><td align='right'><b>" + keys + "</b>&nbsp;&nbsp;</td><td>" +
+                meaning.remove('&').remove("…") + "</td></tr>";
+    };
+    for (const QAction* menu : menus.actions())
+        for (const QAction* action : QMenu::menuInAction(menu)->actions())
+            if (!action->shortcut().isEmpty() && !action->actionGroup())
+                add(action->shortcut().toString(QKeySequence::NativeText), action->text());
+    add("Ctrl+0 … 9", "Start … Errors");
+    add("Enter", "Open the source of a table's row");
+    add("W, A, S, D, F", "Zoom, pan and fit the timeline");
+    add("Ctrl+Enter", "Run, in the lab");
+    return "<table cellspacing='3'>" + rows + "</table>";
+}
+
+} // namespace
+
+void MainWindow::makeFileMenu() {
+    QMenu* menu = menuBar()->addMenu("&File");
+    m_actions.trace = menu->addAction(icon("trace"), "&Trace a program…", {"Ctrl+T"}, this,
+                                      [this] { askAndTrace(recentTraces().value(0)); });
+    m_actions.trace->setIconText("Trace");
+    // A file may name any command, so the user sees it before it runs.
+    m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this, [this] {
+        m_workspace.origin() == Origin::Trace ? trace(requestOfSession()) : askAndTrace(requestOfSession());
+    });
+    m_actions.stop = menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, &m_workspace, &Workspace::stop);
+    menu->addSeparator();
+
+    m_actions.open = menu->addAction(icon("open"), "&Open…", this, &MainWindow::askAndOpen);
+    QMenu* recent = menu->addMenu("Open r&ecent");
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& file : recentFiles())
+            recent->addAction(QString(file).replace('&', "&&"), this, [this, file] { openFile(file); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+    m_actions.save = menu->addAction(icon("save"), "&Save session…", m_files, &SessionFiles::saveAs);
+    m_actions.exports = menu->addMenu("E&xport");
+    connect(m_actions.exports, &QMenu::aboutToShow, this, &MainWindow::listExports);
+    menu->addSeparator();
+
+    m_actions.compare = menu->addAction(icon("compare"), "&Compare with a session…", this, [this] {
+        compareWith(m_files->askForSession("Compare with an earlier session", false));
+    });
+    m_actions.comparePrevious = menu->addAction("Compare with the pre&vious run", this,
+                                                [this] { compareWith(m_tracer->previousSession()); });
+    menu->addSeparator();
+    m_actions.close = menu->addAction("C&lose session", {"Ctrl+W"}, this, [this] {
+        if (m_workspace.mayReplaceSession())
+            m_workspace.close();
+    });
+    menu->addAction("&Quit", {"Ctrl+Q"}, this, &QWidget::close);
+}
+
+void MainWindow::listExports() {
+    QMenu& menu = *m_actions.exports;
+    menu.clear();
+    for (const exports::FormatInfo& format : exports::formats)
+        menu.addAction(qt(format.title) + "…", this, [this, &format] { m_files->exportAs(format); })
+            ->setEnabled(m_workspace.isAnalyzed() && !m_files->isWriting());
+    menu.addSeparator();
+    for (QAction* save : findChildren<QAction*>("saveChart"))
+        if (const auto* chart = qobject_cast<QWidget*>(save->parent()); chart && chart->isVisible())
+            menu.addAction(chart->accessibleName().replace('&', "&&") + " as PNG or PDF…", save,
+                           &QAction::trigger);
+}
+
+void MainWindow::makeGoMenu() {
+    QMenu* menu = menuBar()->addMenu("&Go");
+    m_actions.back = menu->addAction(icon("back"), "&Back", {"Alt+Left"}, &m_workspace, &Workspace::goBack);
+    m_actions.forward =
+        menu->addAction(icon("forward"), "&Forward", {"Alt+Right"}, &m_workspace, &Workspace::goForward);
+    menu->addSeparator();
+    auto* group = new QActionGroup(this);
+    for (const PageInfo& info : allPages()) {
+        QAction* action =
+            menu->addAction(info.title, this, [this, &info] { m_workspace.showPage(info.page); });
+        action->setCheckable(true);
+        action->setActionGroup(group);
+        if (info.page <= Page::Errors)
+            action->setShortcut({QString("Ctrl+%1").arg(static_cast<int>(info.page))});
+        m_actions.pages << action;
+    }
+}
+
+void MainWindow::makeViewMenu() {
+    QMenu* menu = menuBar()->addMenu("&View");
+    m_actions.find = menu->addAction(icon("search"), "&Filter", this, [this] {
+        if (!infoOf(m_workspace.page()).filters)
+            m_workspace.showPage(Page::Calls);
+        m_filter->focusWords();
+    });
+    m_actions.clearFilter =
+        menu->addAction("&Clear filter and time range", {"Ctrl+Shift+F"}, m_filter, &FilterBar::clearAll);
+    menu->addSeparator();
+    menu->addActions(m_docks->toggles());
+    QMenu* layouts = menu->addMenu("&Layout");
+    layouts->addAction("&Save", this, [this] { m_docks->save("saved"); });
+    layouts->addAction("&Restore", this, [this] { m_docks->restore("saved"); });
+    layouts->addAction("Reset to &default", this, [this] { m_docks->restore("initial"); });
+
+    QMenu* themes = menu->addMenu("&Theme");
+    auto* group = new QActionGroup(this);
+    const QString chosen = QSettings().value("theme", "System").toString();
+    for (const auto& [name, scheme] : {std::pair{"System", theme::Scheme::System},
+                                       {"Light", theme::Scheme::Light},
+                                       {"Dark", theme::Scheme::Dark}}) {
+        QAction* action = themes->addAction(name, this, [name = name, scheme = scheme] {
+            QSettings().setValue("theme", name);
+            theme::apply(scheme);
+        });
+        action->setCheckable(true);
+        action->setActionGroup(group);
+        action->setChecked(chosen == name);
+        if (action->isChecked())
+            theme::apply(scheme);
+    }
+}
+
+void MainWindow::makeHelpMenu() {
+    QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Keyboard shortcuts", {"F1"}, this, [this] {
+        QMessageBox(QMessageBox::NoIcon, "Keyboard shortcuts", shortcutTable(*menuBar()), QMessageBox::Close,
+                    this)
+            .exec();
+    });
+    menu->addAction("&About clscope", this, [this] {
+        QMessageBox::about(
+            this, "About clscope",
+            "<h3>clscope " + qt(installation::version()) +
+                "</h3><p>An inspector and profiler for OpenCL programs.</p><p>This app is built with Qt, "
+                "QCustomPlot and QScintilla, and may be passed on under the GNU GPL, version 3.</p>");
+    });
+}
+
+void MainWindow::makeToolBars() {
+    QToolBar* bar = fixedToolBar("Tools");
+    bar->addActions({m_actions.back, m_actions.forward});
+    bar->addSeparator();
+    bar->addActions({m_actions.trace, m_actions.again, m_actions.stop});
+    bar->addSeparator();
+    bar->addActions({m_actions.open, m_actions.save});
+    bar->addSeparator();
+    bar->addWidget(m_filter);
+    bar->addActions(m_docks->toggles());
+    m_actions.open->setShortcut(QKeySequence::Open);
+    m_actions.save->setShortcut(QKeySequence::Save);
+    for (QAction* action : bar->actions() + m_actions.pages)
+        if (!action->shortcut().isEmpty())
+            action->setToolTip(action->toolTip() + " (" +
+                               action->shortcut().toString(QKeySequence::NativeText) + ')');
+    for (QAction* action : {m_actions.trace, m_actions.again, m_actions.stop})
+        static_cast<QToolButton*>(bar->widgetForAction(action))
+            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addToolBar(bar);
+
+    QToolBar* side = fixedToolBar("Pages");
+    side->layout()->setContentsMargins({});
+    side->addWidget(new Sidebar(m_workspace, m_actions.pages));
+    addToolBar(Qt::LeftToolBarArea, side);
+}
+
+void MainWindow::updateActions() {
+    const Origin origin = m_workspace.origin();
+    const bool hasSession = origin != Origin::None;
+    const bool live = m_workspace.isLive();
+    m_actions.again->setEnabled(origin == Origin::Trace || origin == Origin::File);
+    m_actions.stop->setEnabled(live);
+    m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
+    m_actions.comparePrevious->setEnabled(origin == Origin::Trace && !m_tracer->previousSession().isEmpty());
+    m_actions.exports->menuAction()->setEnabled(hasSession);
+    for (QAction* action : {m_actions.compare, m_actions.close, m_actions.find, m_actions.clearFilter})
+        action->setEnabled(hasSession);
+    m_actions.back->setEnabled(m_workspace.canGoBack());
+    m_actions.forward->setEnabled(m_workspace.canGoForward());
+    for (int index = 0; const PageInfo& info : allPages()) {
+        m_actions.pages[index]->setEnabled(hasSession || !info.needsSession);
+        m_actions.pages[index++]->setChecked(info.page == m_workspace.page());
+    }
+    m_filter->setEnabled(infoOf(m_workspace.page()).filters);
+
+    // The lab and the list of devices have their own uses for these keys.
+    const bool yields = m_workspace.page() == Page::Lab;
+    m_actions.open->setShortcut(yields ? QKeySequence() : QKeySequence::Open);
+    m_actions.save->setShortcut(yields ? QKeySequence() : QKeySequence::Save);
+    m_actions.find->setShortcut(yields || m_workspace.page() == Page::Devices ? QKeySequence()
+                                                                              : QKeySequence::Find);
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,73 @@
+#include "ui/window/pages.h"
+
+#include "ui/compare/compare_view.h"
+#include "ui/devices/devices_view.h"
+#include "ui/findings/findings_view.h"
+#include "ui/lab/lab_view.h"
+#include "ui/memory/memory_view.h"
+#include "ui/start/start_view.h"
+#include "ui/summary/summary_view.h"
+#include "ui/tables/calls_view.h"
+#include "ui/tables/errors_view.h"
+#include "ui/tables/kernels_view.h"
+#include "ui/tables/objects_view.h"
+#include "ui/tables/transfers_view.h"
+#include "ui/timeline/timeline_view.h"
+
+namespace clscope::ui {
+
+namespace {
+
+template <typename ViewType>
+QWidget* makeView(Workspace& workspace) {
+    return new ViewType(workspace);
+}
+
+// clang-format off
+constexpr std::array<PageInfo, 13> pageTable{{
+    {Page::Start,     "Start",     false, false, makeView<StartView>},
+    {Page::Summary,   "Summary",   true,  false, makeView<SummaryView>},
+    {Page::Findings,  "Findings",  true,  true,  makeView<FindingsView>},
+    {Page::Timeline,  "Timeline",  true,  true,  makeView<TimelineView>},
+    {Page::Calls,     "Calls",     true,  true,  makeView<CallsView>},
+    {Page::Objects,   "Objects",   true,  true,  makeView<ObjectsView>},
+    {Page::Memory,    "Memory",    true,  true,  makeView<MemoryView>},
+    {Page::Kernels,   "Kernels",   true,  true,  makeView<KernelsView>},
+    {Page::Transfers, "Transfers", true,  true,  makeView<TransfersView>},
+    {Page::Errors,    "Errors",    true,  true,  makeView<ErrorsView>},
+    {Page::Compare,   "Compare",   true,  false, makeView<CompareView>},
+    {Page::Lab,       "Lab",       false, false, makeView<LabView>},
+    {Page::Devices,   "Devices",   false, false, makeView<DevicesView>},
+}};
+// clang-format on
+
+} // namespace
+
+std::span<const PageInfo> allPages() {
+    return pageTable;
+}
+
+const PageInfo& infoOf(Page page) {
+    return *std::ranges::find(pageTable, page, &PageInfo::page);
+}
+
+PageStack::PageStack(Workspace& workspace, QWidget* parent) : QStackedWidget(parent), m_workspace(workspace) {
+    const auto show = [this](Page page) {
+        // A stack is as large as its largest page, unless the hidden ones give way.
+        if (QWidget* old = currentWidget())
+            old->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        setCurrentWidget(&widgetOf(page));
+        currentWidget()->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+        currentWidget()->setFocus();
+    };
+    connect(&workspace, &Workspace::pageChanged, this, show);
+    show(workspace.page());
+}
+
+QWidget& PageStack::widgetOf(Page page) {
+    if (!hasMade(page))
+        addWidget(m_views[page] = infoOf(page).make(m_workspace));
+    return *m_views[page];
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,189 @@
+#include "ui/window/session_files.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "ui/start/recent_files.h"
+#include "ui/state/text.h"
+#include "ui/widgets/wording.h"
+#include "ui/window/status_line.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QProgressDialog>
+#include <QPushButton>
+#include <QSettings>
+
+namespace clscope::ui {
+
+namespace {
+
+QDir lastFolder() {
+    return QSettings().value("lastFolder", QDir::currentPath()).toString();
+}
+
+QString chosenIn(QFileDialog& dialog) {
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    const QString path = dialog.selectedFiles().front();
+    QSettings().setValue("lastFolder", QFileInfo(path).path());
+    return path;
+}
+
+bool copySession(const QString& from, const QString& to, const exports::Progress& progress) {
+    constexpr qint64 pieceBytes = 4 << 20;
+    DraftFile draft(to.toStdString());
+    QFile source(from);
+    QFile target(draft.path());
+    const auto check = [&](bool done, const QFile& file) {
+        if (!done)
+            throw Error(("cannot save " + to + ": " + file.errorString()).toStdString());
+    };
+    check(source.open(QIODevice::ReadOnly), source);
+    check(target.open(QIODevice::WriteOnly), target);
+    target.setPermissions(QFile::ReadOwner | QFile::WriteOwner); // Some file systems have none to set.
+    while (!source.atEnd()) {
+        const QByteArray piece = source.read(pieceBytes);
+        check(!piece.isEmpty(), source);
+        check(target.write(piece) == piece.size() && target.flush(), target);
+        if (!progress(static_cast<double>(source.pos()) / static_cast<double>(source.size())))
+            return false;
+    }
+    draft.commit();
+    return true;
+}
+
+} // namespace
+
+SessionFiles::SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window)
+    : QObject(&window), m_workspace(workspace), m_status(status), m_window(window), m_job(workspace) {
+    connect(&workspace, &Workspace::sessionEnding, this, [this] { m_savedPath.clear(); });
+}
+
+QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
+    QFileDialog dialog(&m_window, title, lastFolder().path(),
+                       orExperiment
+                           ? "Sessions, experiments and kernels (*.clscope *.toml *.cl);;All files (*)"
+                           : "Sessions (*.clscope);;All files (*)");
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return chosenIn(dialog);
+}
+
+QString SessionFiles::askForTarget(const QString& title, const QString& extension) {
+    const QString source = m_workspace.origin() == Origin::File ? m_workspace.file()
+                           : m_workspace.origin() == Origin::Lab
+                               ? "lab"
+                               : commandLineOf(m_workspace.model().recording).value(0, "session");
+    const QString name =
+        QFileInfo(source).completeBaseName() + (extension.isEmpty() ? "-tables" : '.' + extension);
+    QFileDialog dialog(&m_window, title, lastFolder().filePath(name),
+                       extension.isEmpty() ? QString() : "*." + extension);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(extension);
+    return chosenIn(dialog);
+}
+
+void SessionFiles::saveAs() {
+    const QString path = askForTarget("Save the session", "clscope");
+    write(
+        path,
+        [from = m_workspace.file(), path](const model::Model&, const exports::Progress& progress) {
+            return copySession(from, path, progress);
+        },
+        [this, path] {
+            m_savedPath = path;
+            rememberFile(path);
+        });
+}
+
+void SessionFiles::exportAs(const exports::FormatInfo& format) {
+    const QString path = askForTarget("Export as " + qt(format.title), qt(format.extension));
+    write(
+        path,
+        [found = m_workspace.findings(), format, path](const model::Model& model,
+                                                       const exports::Progress& progress) {
+            return exports::write(model, found, format.format, path.toStdString(), progress);
+        },
+        [] {});
+}
+
+void SessionFiles::write(const QString& path, Write work, std::function<void()> written) {
+    constexpr int pollMilliseconds = 100;
+    if (path.isEmpty())
+        return;
+    const auto share = std::make_shared<std::atomic<double>>(0);
+    const QString name = QFileInfo(path).fileName();
+    m_job.start(
+        [work = std::move(work), share](const model::Model& model, const std::stop_token& stop) {
+            return work(model, [&](double done) {
+                *share = done;
+                return !stop.stop_requested();
+            });
+        },
+        [this, name, written = std::move(written)](bool) {
+            written();
+            endWriting();
+            m_status.confirm("Wrote " + name);
+        });
+    m_progressPoll.disconnect(this);
+    connect(&m_progressPoll, &QTimer::timeout, this, [this, name, share] {
+        if (isWriting())
+            m_status.showProgress("Writing " + name, *share, [this] { m_job.cancel(); });
+        else
+            endWriting();
+    });
+    m_progressPoll.start(pollMilliseconds);
+    emit stateChanged();
+}
+
+void SessionFiles::endWriting() {
+    m_progressPoll.stop();
+    m_status.hideProgress();
+    emit stateChanged();
+}
+
+bool SessionFiles::isUnsaved() const {
+    return m_workspace.origin() == Origin::Trace && m_savedPath.isEmpty() &&
+           m_workspace.model().callCount > 0;
+}
+
+/// Only a click on Cancel gets through meanwhile.
+void SessionFiles::waitWhile(const QString& activity, const std::function<bool()>& busy) {
+    QProgressDialog dialog(activity, "Cancel", 0, 0, &m_window);
+    dialog.setWindowModality(Qt::WindowModal);
+    QTimer poll;
+    connect(&poll, &QTimer::timeout, &dialog, [&] {
+        if (!busy())
+            dialog.accept();
+    });
+    poll.start(20);
+    if (busy())
+        dialog.exec();
+}
+
+bool SessionFiles::confirmLoss() {
+    const auto finishWriting = [this] { waitWhile("Finishing the file…", [this] { return isWriting(); }); };
+    finishWriting();
+    if (isWriting() || !isUnsaved())
+        return !isWriting();
+
+    const bool live = m_workspace.isLive();
+    QMessageBox question(QMessageBox::Question, "Unsaved session",
+                         "Save the trace of " + shortCommandOf(m_workspace.model().recording).left(200) + '?',
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    question.button(QMessageBox::Discard)->setText("&Don't save");
+    if (live)
+        question.setInformativeText("The program is still running, and will be stopped.");
+    const int answer = question.exec();
+    if (answer != QMessageBox::Save)
+        return answer == QMessageBox::Discard;
+
+    m_workspace.stop();
+    waitWhile("Stopping the program…", [this] { return m_workspace.isLive(); });
+    if (!m_workspace.isLive())
+        saveAs();
+    finishWriting();
+    return !isUnsaved();
+}
+
+} // namespace clscope::ui

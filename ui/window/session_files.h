@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/export/export.h"
+#include "ui/state/job.h"
+
+class QWidget;
+
+namespace clscope::ui {
+
+class StatusLine;
+
+/// Saving and exporting the session, in the background, and not losing it by accident.
+class SessionFiles : public QObject {
+    Q_OBJECT
+public:
+    SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window);
+
+    /// Empty when the user cancels.
+    QString askForSession(const QString& title, bool orExperiment);
+    void saveAs();
+    void exportAs(const exports::FormatInfo& format);
+
+    bool isUnsaved() const;
+    bool isWriting() const { return m_job.isActive(); }
+    const QString& savedPath() const { return m_savedPath; } ///< Empty until the session has been saved.
+    /// Offers to save a trace, and waits for what is being written. False when the session must stay.
+    bool confirmLoss();
+
+signals:
+    void stateChanged();
+
+private:
+    /// Gives false when cancelled.
+    using Write = std::function<bool(const model::Model&, const exports::Progress&)>;
+
+    QString askForTarget(const QString& title, const QString& extension);
+    void write(const QString& path, Write work, std::function<void()> written);
+    void endWriting();
+    void waitWhile(const QString& activity, const std::function<bool()>& busy);
+
+    Workspace& m_workspace;
+    StatusLine& m_status;
+    QWidget& m_window;
+    QString m_savedPath;
+    Job m_job;
+    QTimer m_progressPoll;
+};
+
+} // namespace clscope::ui
