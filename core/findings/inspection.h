@@ -41,6 +41,7 @@ public:
     /// For each process, the calls in which it waited for the device, in order.
     const std::vector<std::vector<CallId>>& hostWaits();
 
+    bool made(Function call) const { return model.callsByFunction[static_cast<std::size_t>(call)] > 0; }
     /// Whether the process came to its own end, so that what it left undone it would never have done.
     bool ranToItsEnd(ProcessId process) const;
     /// Whether the process may have enqueued commands through extensions that are not traced.

@@ -34,15 +34,18 @@ std::string describeCallers(const Model& model, model::CallId call) {
                                    site.empty() ? "" : " at ", site);
     if (site.empty())
         return text;
+    const auto isMain = [](const Frame& frame) {
+        return frame.function == "main" || frame.function.ends_with(".main");
+    };
     const model::Stack& stack = model[model[call].stack];
-    if (stack.frames[stack.site].function == "main")
+    if (isMain(stack.frames[stack.site]))
         return text;
     for (const Frame& frame :
          stack.frames | std::views::drop(stack.site + 1) | std::views::take(maxCallers)) {
         if (frame.file.empty() || frame.language != stack.frames[stack.site].language)
             break;
         text += fmt::format("{}  called from {} in {}\n", indent, model::placeOf(frame), frame.function);
-        if (frame.function == "main")
+        if (isMain(frame))
             break;
     }
     return text;

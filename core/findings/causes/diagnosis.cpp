@@ -40,7 +40,7 @@ Diagnosis::Diagnosis(const Model& recorded, CallId failed)
       arguments(model, id) {}
 
 void Diagnosis::broken(int specified, Cause cause) {
-    const bool aboutArguments = code <= CL_INVALID_VALUE && code > CL_PLATFORM_NOT_FOUND_KHR;
+    const bool aboutArguments = code == 0 || (code <= CL_INVALID_VALUE && code > CL_PLATFORM_NOT_FOUND_KHR);
     if (m_exact || (specified != code && (m_cause || !aboutArguments)))
         return;
     m_exact = specified == code;

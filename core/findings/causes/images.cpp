@@ -137,9 +137,11 @@ void checkImageCreation(Diagnosis& call) {
     if (call.code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
         call.broken(call.code, format + " is not a valid pair of channel order and type",
                     "The order comes first. CL_RGB goes only with the packed types: use CL_RGBA.");
+    const Cause unsupported{"the device does not support the format " + format,
+                            "clGetSupportedImageFormats lists the ones that it does.",
+                            {}};
     if (call.code == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        call.broken(call.code, "the device does not support the format " + format,
-                    "clGetSupportedImageFormats lists the ones that it does.");
+        call.broken(call.code, unsupported);
     if (image.description.image_type < CL_MEM_OBJECT_IMAGE2D ||
         image.description.image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return call.broken(CL_INVALID_IMAGE_DESCRIPTOR,
@@ -148,6 +150,10 @@ void checkImageCreation(Diagnosis& call) {
                            "Set it, for example to CL_MEM_OBJECT_IMAGE2D.");
     checkImageSize(call, image.description);
     checkImageStorage(call, image);
+    // PoCL's answer to a format that it lacks. With another code than the call's, any other cause comes
+    // first.
+    if (call.code == CL_INVALID_OPERATION && !call.arguments.object("image_desc"))
+        call.broken(CL_IMAGE_FORMAT_NOT_SUPPORTED, unsupported);
 }
 
 void checkImageTransfer(Diagnosis& call) {

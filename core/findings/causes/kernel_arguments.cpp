@@ -39,18 +39,19 @@ void checkObjectArgument(Diagnosis& call, const std::string& label, const model:
     const ObjectId object = call.known("arg_value");
     if (const std::uint64_t size = call.arguments.number("arg_size"); size != sizeof(cl_mem))
         call.broken(CL_INVALID_ARG_SIZE,
-                    fmt::format("{} is a {} and takes a {} of {} bytes, but arg_size is {}", label,
+                    fmt::format("{} has the type {} and takes a {} of {} bytes, but arg_size is {}", label,
                                 parameter.type, handle, sizeof(cl_mem), size),
                     advice);
     else if (object && call.model[object].kind != kind)
-        call.broken(invalid,
-                    fmt::format("{} is a {}, but is given {}", label, parameter.type, call.name(object)),
-                    advice, object);
-    else if (!object)
         call.broken(
             invalid,
-            fmt::format("{} is a {}, but arg_value does not point to a {}", label, parameter.type, handle),
-            advice);
+            fmt::format("{} has the type {}, but is given {}", label, parameter.type, call.name(object)),
+            advice, object);
+    else if (!object)
+        call.broken(invalid,
+                    fmt::format("{} has the type {}, but arg_value does not point to a {}", label,
+                                parameter.type, handle),
+                    advice);
     if (!object || kind != ObjectKind::Image)
         return;
     const std::uint64_t barred = parameter.access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY

@@ -43,8 +43,8 @@ void checkGroupLimits(Diagnosis& call, const model::Kernel& kernel, Sizes local)
     const bool kernelLimits = kernel.maxGroupSize != 0 && kernel.maxGroupSize < ofDevice;
     if (const std::uint64_t most = kernelLimits ? kernel.maxGroupSize : ofDevice; items > most)
         call.broken(call.code == CL_OUT_OF_RESOURCES ? call.code : CL_INVALID_WORK_GROUP_SIZE,
-                    fmt::format("the local size {} is {} work-items, which exceeds the maximum of {} ({})",
-                                extentText(local), items, most,
+                    fmt::format("the local size {}{} exceeds the maximum of {} work-items ({})",
+                                extentText(local), local.size() > 1 ? fmt::format(" = {}", items) : "", most,
                                 kernelLimits ? "this kernel's CL_KERNEL_WORK_GROUP_SIZE"
                                              : "CL_DEVICE_MAX_WORK_GROUP_SIZE"),
                     "Keep the product of the local sizes within CL_KERNEL_WORK_GROUP_SIZE, or pass NULL.");

@@ -84,6 +84,24 @@ void checkSubBuffer(Diagnosis& call, ObjectId parent) {
             parent);
 }
 
+void checkSvmSupport(Diagnosis& call, std::uint64_t flags) {
+    const std::uint64_t capabilities = call.limit(CL_DEVICE_SVM_CAPABILITIES).value_or(0);
+    const auto require = [&](bool wanted, std::uint64_t capability, const char* name) {
+        if (wanted && (capabilities & capability) == 0)
+            call.broken(CL_INVALID_OPERATION, fmt::format("the device does not support {}", name),
+                        "Ask CL_DEVICE_SVM_CAPABILITIES first.");
+    };
+    require(true, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, "SVM");
+    require((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0, CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "fine-grained SVM");
+    require((flags & CL_MEM_SVM_ATOMICS) != 0, CL_DEVICE_SVM_ATOMICS, "SVM atomics");
+    if ((flags & (CL_MEM_SVM_ATOMICS | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == CL_MEM_SVM_ATOMICS)
+        call.broken(CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS is set without CL_MEM_SVM_FINE_GRAIN_BUFFER",
+                    "Set both.");
+    if (const std::uint64_t alignment = call.arguments.number("alignment"); std::popcount(alignment) > 1)
+        call.broken(CL_INVALID_VALUE, fmt::format("alignment is {}, not a power of two", alignment),
+                    "Pass 0 for the default.");
+}
+
 void checkExhaustion(Diagnosis& call) {
     const auto capacity = call.limit(CL_DEVICE_GLOBAL_MEM_SIZE);
     const auto held = static_cast<std::uint64_t>(call.model.requestedBytes.at(call.model[call.id].start));
@@ -114,6 +132,8 @@ void checkMemoryCreation(Diagnosis& call) {
         checkFlags(call, flags);
         if (call.arguments.has("size"))
             checkSize(call, call.arguments.number("size"));
+        if (call.function == Function::clSVMAlloc)
+            checkSvmSupport(call, flags);
         if (call.function == Function::clCreatePipe && call.code == CL_INVALID_OPERATION)
             call.broken(call.code, "no device in the context supports pipes",
                         "Ask CL_DEVICE_PIPE_SUPPORT first.");

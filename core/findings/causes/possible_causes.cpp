@@ -11,6 +11,7 @@ struct Meaning {
 
 /// The first row that fits counts, so a code's rows for particular calls come before its general one.
 constexpr auto meanings = std::to_array<Meaning>({
+    {CL_SUCCESS, "SVMAlloc", "memory ran out, a flag is not allowed for SVM, or the alignment is too large"},
     {CL_DEVICE_NOT_AVAILABLE, "", "another process has the device to itself, or it was reset or removed"},
     {CL_COMPILER_NOT_AVAILABLE, "", "the device has no compiler, and takes only binaries"},
     {CL_LINKER_NOT_AVAILABLE, "", "the device has no linker"},

@@ -27,7 +27,8 @@ void reportCall(Inspection& inspection, CallId id) {
     if (!finding)
         return;
     const std::string failure =
-        fmt::format("{} failed with {}", call.signature().name, api::errorName(call.status));
+        fmt::format("{} {}", call.signature().name,
+                    call.failed() ? "failed with " + api::errorName(call.status) : "returned NULL");
     explain(*finding, failure, diagnose(model, id), call.function, call.status);
     if (probe)
         finding->advice =
@@ -42,10 +43,23 @@ void reportCommand(Inspection& inspection, CommandId id) {
     Finding* finding = inspection.claim(Rule::ApiError, Severity::Error, command.call, command.status);
     if (!finding)
         return;
-    const std::string failure = fmt::format("{} was enqueued, and then ended with {}",
-                                            capitalized(actorOf(model, id)), api::errorName(command.status));
+    // Drivers give -1 for any failure, which has nothing to do with the error of that number.
+    const std::string failure =
+        fmt::format("{} was enqueued, and then ended with {}", capitalized(actorOf(model, id)),
+                    command.status == -1 ? "the error status -1" : api::errorName(command.status));
     explain(*finding, failure, cancellationBefore(model, command.call), model[command.call].function,
             command.status);
+}
+
+/// clSVMAlloc has no error code.
+void reportFailedAllocations(Inspection& inspection) {
+    const Model& model = inspection.model;
+    if (!inspection.made(Function::clSVMAlloc))
+        return;
+    for (const CallId id : model.calls.ids())
+        if (model[id].function == Function::clSVMAlloc && model[id].returned && !inspection.claimed(id) &&
+            model::Arguments(model, id).result() == 0)
+            reportCall(inspection, id);
 }
 
 } // namespace
@@ -57,6 +71,7 @@ void findApiErrors(Inspection& inspection) {
     for (const CommandId id : inspection.model.failedCommands)
         if (!inspection.claimed(inspection.model[id].call))
             reportCommand(inspection, id);
+    reportFailedAllocations(inspection);
 }
 
 } // namespace clscope::findings

@@ -42,7 +42,7 @@ std::vector<CommandId> awaitedCommands(const Model& model, CallId call) {
 
 ObjectId unsetUserEvent(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
     const Model& model = inspection.model;
-    if (model.callsByFunction[static_cast<std::size_t>(Function::clCreateUserEvent)] == 0)
+    if (!inspection.made(Function::clCreateUserEvent))
         return {};
     const Ordering& ordering = inspection.ordering();
     if (const CommandId own = model.commandOf(call))
@@ -118,6 +118,7 @@ void findBlockedCalls(Inspection& inspection) {
             model[process].fate == model::Fate::Running ? graceWhileRunning : graceOnceEnded;
         if (calls.empty() || model.endOf(calls.back()) - model[calls.back()].start < grace)
             continue;
+        const bool crashed = crashSignalOf(model, process) != 0;
         const Nanoseconds quiet = model.endOf(calls.back()) - lastProgress(model, process);
         for (const CallId call : calls) {
             const bool overdue = model.endOf(call) - model[call].start >= stallLimit;
@@ -126,8 +127,12 @@ void findBlockedCalls(Inspection& inspection) {
             const std::vector<CommandId> awaited = awaitedCommands(model, call);
             if (const ObjectId gate = unsetUserEvent(inspection, call, awaited))
                 reportGate(inspection, call, gate, awaited);
-            else if (quiet >= stallLimit && !inspection.claimed(call))
+            else if (quiet >= stallLimit && !crashed && !inspection.claimed(call))
                 reportStall(inspection, call, awaited);
+            else
+                continue;
+            if (!crashed) // A process that vanished in such a wait was killed for it.
+                inspection.claim(call);
         }
     }
 }

@@ -42,6 +42,15 @@ std::string annotate(const std::vector<api::Diagnostic>& errors, const std::stri
     return text;
 }
 
+/// The first line of a log that has no diagnostic in a known form, and the second if the first only leads to
+/// it.
+std::string openingOf(std::string_view log) {
+    log.remove_prefix(std::min(log.find_first_not_of(" \r\n"), log.size()));
+    std::string_view first = lineOf(log, 1);
+    first = first.substr(0, first.find_last_not_of(' ') + 1);
+    return first.ends_with(':') ? fmt::format("{} {}", first, lineOf(log, 2)) : std::string(first);
+}
+
 void reportBuild(Inspection& inspection, CallId call, ObjectId program, const std::string& log) {
     const Model& model = inspection.model;
     if (inspection.claimed(call))
@@ -55,8 +64,7 @@ void reportBuild(Inspection& inspection, CallId call, ObjectId program, const st
     std::vector<api::Diagnostic> errors = api::parseBuildLog(log);
     std::erase_if(errors,
                   [](const api::Diagnostic& d) { return d.severity != api::Diagnostic::Severity::Error; });
-    const std::string_view firstLine =
-        lineOf(log.c_str() + std::min(log.find_first_not_of(" \r\n"), log.size()), 1);
+    const std::string firstLine = openingOf(log);
     const std::string reason = !errors.empty() ? (errors[0].line > 0 ? " at " : ": ") + withPlace(errors[0])
                                : !firstLine.empty() ? fmt::format(": {}", firstLine)
                                                     : ", and the driver gave no log";
@@ -64,7 +72,7 @@ void reportBuild(Inspection& inspection, CallId call, ObjectId program, const st
                                    program ? " for " + nameOf(model, program) : "", reason,
                                    reason.ends_with('.') || reason.ends_with('?') ? "" : ".");
     finding->advice =
-        "Correct the kernel source. To see such errors without clscope, print CL_PROGRAM_BUILD_LOG "
+        "Correct the source or the options. To see such errors without clscope, print CL_PROGRAM_BUILD_LOG "
         "from clGetProgramBuildInfo when a build fails.";
     finding->detail = errors.empty() ? log.substr(0, 2000) : annotate(errors, source);
     finding->object = program;

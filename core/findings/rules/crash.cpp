@@ -47,8 +47,7 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
     const CallId call = inProgress      ? inProgress
                         : kernelPending ? model[launches[0]].call
                                         : lastCallOf(model, process);
-    if (inProgress)
-        inspection.claim(inProgress);
+
     Finding* finding = inspection.add(Rule::Crash, Severity::Error, call);
     if (!finding)
         return;
@@ -60,9 +59,8 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
     finding->message = fmt::format(
         "{} {}{}; {}.",
         model.processes.size() > 1 ? fmt::format("Process {}", model[process].systemId) : "The program",
-        signal != 0 ? "crashed with " + model::signalName(signal)
-                    : "died of a signal that only its parent saw",
-        place, describeKernels(model, launches));
+        signal != 0 ? "crashed with " + model::signalName(signal) : "ended abruptly", place,
+        describeKernels(model, launches));
     finding->advice =
         model.recording.sanitize
             ? "--sanitize was on, but it does not see a kernel's reads, or writes far out of bounds. "
@@ -85,7 +83,7 @@ void findCrashes(Inspection& inspection) {
             continue;
         const std::vector<CallId> calls = unreturnedCalls(model, process);
         if (std::ranges::any_of(calls, [&](CallId call) { return inspection.claimed(call); }))
-            continue; // The finding that claimed it tells of the crash.
+            continue; // A more specific finding explains the end.
         if (signal != 0 || !calls.empty())
             reportCrash(inspection, process, signal, calls.empty() ? CallId() : calls.front());
     }

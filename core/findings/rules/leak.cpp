@@ -25,7 +25,8 @@ void describeLeak(const Model& model, const Leak& leak) {
     const bool one = finding.count == 1;
     const ObjectKind kind = model[finding.object].kind;
     std::vector<ObjectId> kept(leak.keptAlive.begin(), leak.keptAlive.end());
-    std::ranges::stable_sort(kept, std::greater(), [&](ObjectId id) { return model[id].size; });
+    std::ranges::stable_sort(kept, std::greater(),
+                             [&](ObjectId id) { return std::pair(model[id].size, model[id].kind); });
     std::vector<std::string> names;
     names.reserve(kept.size());
     for (const ObjectId id : kept)

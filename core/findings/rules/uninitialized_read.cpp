@@ -56,7 +56,7 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
     if (inspection.claimed(command.call) || inspection.hasUnseenCommands(model.processOf(command.call)))
         return true;
     // Behind a user event, it can run after a write that is enqueued later.
-    if (model.callsByFunction[static_cast<std::size_t>(Function::clCreateUserEvent)] == 0)
+    if (!inspection.made(Function::clCreateUserEvent))
         return false;
     const Nanoseconds start = inspection.ordering().earliestStart(id);
     for (std::size_t i = id.index() + 1, end = std::min(model.commands.size(), i + 100); i < end; ++i)
@@ -68,8 +68,10 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
 void reportRead(Inspection& inspection, CommandId command, const model::MemoryAccess& read,
                 std::uint64_t missing) {
     const Model& model = inspection.model;
-    Finding* finding = inspection.claim(Rule::UninitializedRead, Severity::Warning, model[command].call,
-                                        read.kernelArgument);
+    // A parameter that is not const, on a CL_MEM_READ_ONLY buffer, is only presumed to be read.
+    const Severity severity = read.certain ? Severity::Warning : Severity::Note;
+    Finding* finding =
+        inspection.claim(Rule::UninitializedRead, severity, model[command].call, read.kernelArgument);
     if (!finding)
         return;
     const std::string unwritten =

@@ -19,7 +19,7 @@ bool intrudes(const model::MemoryAccess& use, const OpenMapping& open) {
 /// A command can be enqueued during the mapping, and held back by a user event until the unmap.
 bool heldBack(Inspection& inspection, CommandId command, const model::Mapping& mapping) {
     const Model& model = inspection.model;
-    if (model.callsByFunction[static_cast<std::size_t>(Function::clCreateUserEvent)] == 0)
+    if (!inspection.made(Function::clCreateUserEvent))
         return false;
     const Ordering& ordering = inspection.ordering();
     const Nanoseconds unmapped = mapping.unmap ? model[model[mapping.unmap].call].start : model::never;
