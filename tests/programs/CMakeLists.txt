@@ -2,6 +2,7 @@
 # They are built as users build theirs, with absolute source paths in their debug information.
 unset(CMAKE_CXX_COMPILER_LAUNCHER)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX /programs/mistakes/) # Their scorer builds those.
 add_custom_target(test_programs)
 foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,10 @@
+clscope_tests(findings clscope_findings)
+
+add_library(faulting_device MODULE faulting_device/layer.c)
+target_compile_definitions(test_findings PRIVATE FAULTING_DEVICE="$<TARGET_FILE:faulting_device>")
+add_dependencies(test_findings faulting_device)
+
+add_test(NAME findings.score
+         COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/score $<TARGET_FILE:clscope>)
+set_tests_properties(findings.score PROPERTIES
+    TIMEOUT 900 ENVIRONMENT OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd)

@@ -1,0 +1,54 @@
+/* Makes a CPU driver behave like a GPU whose kernel has faulted, which real ones here can't be made to do:
+   once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <string.h>
+
+static cl_icd_dispatch driver, own;
+static int lost;
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                     const size_t* global, const size_t* local, cl_uint count, const cl_event* waits,
+                     cl_event* event) {
+    char name[64] = "";
+    driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    lost |= strcmp(name, "poke") == 0;
+    return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, waits,
+                                         event);
+}
+
+static cl_int finish(cl_command_queue queue) {
+    const cl_int status = driver.clFinish(queue);
+    return lost ? CL_INVALID_COMMAND_QUEUE : status;
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
+                          void* target, cl_uint count, const cl_event* waits, cl_event* event) {
+    return lost ? CL_OUT_OF_RESOURCES
+                : driver.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, target, count, waits,
+                                             event);
+}
+
+cl_int clGetLayerInfo(cl_layer_info query, size_t room, void* answer, size_t* size) {
+    if (query != CL_LAYER_API_VERSION || (answer && room < sizeof(cl_layer_api_version)))
+        return CL_INVALID_VALUE;
+    if (answer)
+        *(cl_layer_api_version*)answer = CL_LAYER_API_VERSION_100;
+    if (size)
+        *size = sizeof(cl_layer_api_version);
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries,
+                   const cl_icd_dispatch** table) {
+    const size_t bytes = entries * sizeof(void*) < sizeof driver ? entries * sizeof(void*) : sizeof driver;
+    memcpy(&driver, target, bytes);
+    own = driver;
+    own.clEnqueueNDRangeKernel = launch;
+    own.clFinish = finish;
+    own.clEnqueueReadBuffer = read_buffer;
+    *own_entries = bytes / sizeof(void*);
+    *table = &own;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,184 @@
+#include "core/findings/finding.h"
+#include "core/model/loader.h"
+#include "core/model/sites.h"
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+using namespace clscope;
+using namespace clscope::test;
+
+namespace {
+
+/// A `finds` comment of a program in tests/programs/forms.
+struct Expected {
+    QString inCase;
+    int line = 0;
+    QString kind; ///< "leak warning"
+    QStringList words;
+};
+
+QList<Expected> expectedIn(const QString& file) {
+    static const QRegularExpression caseStart(R"(^CASE\((\w+))"), comment("(?://|#) finds ([a-z -]+): (.*)");
+    QFile source(sourcePath("tests/programs/forms/" + file));
+    source.open(QIODevice::ReadOnly);
+    QList<Expected> expected;
+    QString inCase;
+    for (int line = 1; !source.atEnd(); ++line) {
+        const QString text = source.readLine();
+        if (const auto match = caseStart.match(text); match.hasMatch())
+            inCase = match.captured(1);
+        if (const auto match = comment.match(text); match.hasMatch())
+            expected.append({inCase, line + 1, match.captured(1), match.captured(2).split("; ")});
+    }
+    return expected;
+}
+
+/// Every difference between what a session has and what its source expects, one a line.
+QString differences(const QString& session, const QString& file, QList<Expected> expected) {
+    const model::Model model = model::load(session.toStdString());
+    QStringList problems;
+    for (const findings::Finding& finding : findings::analyze(model)) {
+        const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
+        const int line = site && site->file.ends_with(file.toStdString()) ? site->line : 0;
+        const QString kind = asText(finding.rule + ' ' + std::string(nameOf(finding.severity)));
+        const QString message = asText(finding.message);
+        const auto fits = [&](const Expected& wanted) {
+            return wanted.line == line && wanted.kind == kind &&
+                   std::ranges::all_of(wanted.words,
+                                       [&](const QString& word) { return message.contains(word); });
+        };
+        if (expected.removeIf(fits) == 0 || finding.advice.empty())
+            problems << QString("line %1 has %2: %3").arg(line).arg(kind, message);
+    }
+    for (const Expected& wanted : expected)
+        problems
+            << QString("line %1 lacks %2: %3").arg(wanted.line).arg(wanted.kind, wanted.words.join("; "));
+    return problems.join('\n');
+}
+
+QStringList commandFor(const QString& file) {
+    const QString source = sourcePath("tests/programs/forms/" + file);
+    if (file.endsWith(".py"))
+        return {"/usr/bin/python3", source};
+    if (file.endsWith(".java"))
+        return {"java", "-Djava.awt.headless=true",  "-Djava.library.path=/usr/lib/jni",
+                "-cp",  "/usr/share/java/lwjgl.jar", source};
+    return {programPath(QFileInfo(file).baseName())};
+}
+
+} // namespace
+
+class FormsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void faultyProgramsHaveExactlyTheMarkedFindings_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QStringList>("options");
+        for (const char* file :
+             {"failing_calls.c", "careless_memory.c", "races.c", "wrapper_classes.cpp", "lost_buffer.py"})
+            QTest::newRow(file) << file << QStringList();
+        for (const char* file :
+             {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c", "ReleasedBuffer.java"})
+            QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
+    }
+    void faultyProgramsHaveExactlyTheMarkedFindings() {
+        QFETCH(QString, file);
+        QFETCH(QStringList, options);
+        const QList<Expected> expected = expectedIn(file);
+        QVERIFY(!expected.empty());
+        const Recorded run = record(commandFor(file) << "faulty", options);
+        QVERIFY2(run.status == 0, qPrintable(run.err));
+        const QString problems = differences(run.session, file, expected);
+        QVERIFY2(problems.isEmpty(), qPrintable(problems));
+    }
+
+    void fixedProgramsHaveNone_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QStringList>("options");
+        for (const char* file : {"careless_memory.c", "races.c", "stale_handles.c", "wrapper_classes.cpp"}) {
+            QTest::newRow(file) << file << QStringList();
+            QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
+        }
+        for (const char* file : {"lost_buffer.py", "ReleasedBuffer.java"})
+            QTest::newRow(file) << file << QStringList();
+    }
+    void fixedProgramsHaveNone() {
+        QFETCH(QString, file);
+        QFETCH(QStringList, options);
+        const Recorded run = record(commandFor(file) << "fixed", options);
+        QVERIFY2(run.status == 0, qPrintable(run.err));
+        QCOMPARE(differences(run.session, file, {}), "");
+    }
+
+    void badEndings_data() {
+        QTest::addColumn<QStringList>("wrapper");
+        for (const char* name :
+             {"read_into_nothing", "kernel_faults_while_the_host_sleeps", "killed", "endless_kernel",
+              "user_event_behind_another_queue", "interrupted_early", "host_leak"})
+            QTest::newRow(name) << QStringList();
+        QTest::newRow("waiting_for_the_user_event_itself") << QStringList{"sh", "-c", R"("$0" "$@"; true)"};
+        QTest::newRow("lost_device") << QStringList();
+    }
+    void badEndings() {
+        QFETCH(QStringList, wrapper);
+        const QString name = QTest::currentDataTag();
+        QList<Expected> expected = expectedIn("bad_endings.c");
+        expected.removeIf([&](const Expected& wanted) { return wanted.inCase != name; });
+        const Recorded run =
+            record(wrapper << programPath("bad_endings") << "faulty" << name, {},
+                   name == "lost_device" ? QStringList{"OPENCL_LAYERS=" FAULTING_DEVICE} : QStringList());
+        const QString problems = differences(run.session, "bad_endings.c", expected);
+        QVERIFY2(problems.isEmpty(), qPrintable(problems));
+    }
+
+    void aLeakNamesTheUnmatchedRetain() {
+        const Recorded run = record({programPath("careless_memory"), "faulty", "unmatched_retain"});
+        const model::Model model = model::load(run.session.toStdString());
+        const std::vector<findings::Finding> found = findings::analyze(model);
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(found[0].related.size(), 1U);
+        QCOMPARE(siteOf(model, found[0].related[0].call)->line,
+                 lineOf("tests/programs/forms/careless_memory.c", "the unmatched retain"));
+    }
+
+    void aGrowingSessionOfAFixedProgramNeverAlarms() {
+        const Recorded run = record({programPath("careless_memory"), "fixed"});
+        model::Loader loader(run.session.toStdString());
+        int steps = 0;
+        for (; loader.step(); ++steps)
+            for (const findings::Finding& finding : findings::analyze(loader.model()))
+                QVERIFY2(finding.rule == "growth",
+                         finding.message.c_str()); // A ring that still fills is rising.
+        QVERIFY(steps > 2);
+    }
+
+    void aRunningProgramIsBlockedForSoManySeconds() {
+        const Recorded run = record({programPath("bad_endings"), "faulty", "hangs_for_a_while"});
+        model::Loader loader(run.session.toStdString());
+        QStringList messages;
+        while (loader.step())
+            for (const findings::Finding& finding : findings::analyze(loader.model()))
+                messages << asText(finding.message);
+        VERIFY_CONTAINS(messages.join('\n'), "clWaitForEvents has been blocked for 2 s");
+        QVERIFY(findings::analyze(loader.model()).empty());
+    }
+
+    void realProgramsRaiseNoAlarm_data() {
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("clinfo") << QStringList{"clinfo"};
+        QTest::newRow("clpeak") << QStringList{"clpeak", "-p", "0", "-d", "0", "--kernel-latency"};
+    }
+    void realProgramsRaiseNoAlarm() {
+        QFETCH(QStringList, command);
+        const Finished checked = runClscope(QStringList{"check", "--"} + command);
+        QVERIFY2(checked.status == 0, qPrintable(checked.err));
+    }
+};
+
+CLSCOPE_TEST(FormsTest)
+#include "forms_test.moc"
