@@ -170,6 +170,11 @@ private slots:
 
     void realProgramsRaiseNoAlarm_data() {
         QTest::addColumn<QStringList>("command");
+        QTest::newRow("PyOpenCL's SVM pool")
+            << QStringList{"/usr/bin/python3", "-c",
+                           "import pyopencl as cl, pyopencl.tools as tools\n"
+                           "queue = cl.CommandQueue(cl.create_some_context(False))\n"
+                           "tools.SVMPool(tools.SVMAllocator(queue.context, queue=queue))(1024)"};
         QTest::newRow("clinfo") << QStringList{"clinfo"};
         QTest::newRow("clpeak") << QStringList{"clpeak", "-p", "0", "-d", "0", "--kernel-latency"};
     }

@@ -20,6 +20,11 @@ void addKeptAlive(const Model& model, ObjectId object, std::set<ObjectId>& keptA
             addKeptAlive(model, kept, keptAlive);
 }
 
+bool madeInPython(const Model& model, CallId call) {
+    const model::Frame* site = siteOf(model, call);
+    return site && site->language == session::Language::Python;
+}
+
 void describeLeak(const Model& model, const Leak& leak) {
     Finding& finding = *leak.finding;
     const bool one = finding.count == 1;
@@ -41,7 +46,10 @@ void describeLeak(const Model& model, const Leak& leak) {
         kept.empty() ? "" : fmt::format(", and {} {} alive", one ? "keeps" : "keep", listed(names, 3)));
     finding.advice =
         fmt::format("Call {} when you are done with {}.", releaseFunctionOf(kind), one ? "it" : "each");
-    if (model[finding.call].role() == api::Role::Enqueue)
+    if (madeInPython(model, finding.call))
+        finding.advice = "Something still referred to it when the interpreter ended, or the script left "
+                         "through os._exit(). Drop the references, or call release() where the class has it.";
+    else if (model[finding.call].role() == api::Role::Enqueue)
         finding.advice += " Pass NULL for the event where you don't need one.";
 }
 
@@ -68,6 +76,14 @@ std::vector<CallId> unmatchedRetains(const Model& model, ObjectId object,
     return retains;
 }
 
+/// PyOpenCL retains queues and contexts on its own behalf, and its SVM pool does not release them all.
+bool lostByPyOpenCl(const Model& model, const Finding& leak, const std::vector<CallId>& retains) {
+    const model::Object& object = model[leak.object];
+    return leak.count == 1 && (object.kind == ObjectKind::Queue || object.kind == ObjectKind::Context) &&
+           std::ssize(retains) >= object.references &&
+           std::ranges::all_of(retains, [&](CallId retain) { return madeInPython(model, retain); });
+}
+
 void relateRetains(Inspection& inspection, const std::map<Site, Leak>& leaks) {
     constexpr std::size_t maxRelated = 4;
     const Model& model = inspection.model;
@@ -84,11 +100,17 @@ void relateRetains(Inspection& inspection, const std::map<Site, Leak>& leaks) {
     for (const auto& [site, leak] : leaks) {
         Finding& finding = *leak.finding;
         std::set<Site> seen;
-        for (const CallId retain : unmatchedRetains(model, finding.object, changes[finding.object]))
+        const std::vector<CallId> retains = unmatchedRetains(model, finding.object, changes[finding.object]);
+        for (const CallId retain : retains)
             if (seen.insert(inspection.siteOf(retain)).second && seen.size() <= maxRelated)
                 finding.related.push_back({"retained here, with no matching release", retain});
-        if (!seen.empty())
+        if (lostByPyOpenCl(model, finding, retains)) {
+            finding.severity = Severity::Note;
+            finding.advice = "PyOpenCL took these references for itself, so the script can't release them. "
+                             "It matters only where many such objects are made.";
+        } else if (!retains.empty()) {
             finding.advice += " Each retain needs a release of its own.";
+        }
     }
 }
 
