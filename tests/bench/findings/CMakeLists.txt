@@ -1,0 +1,3 @@
+add_executable(bench_findings main.cpp)
+target_link_libraries(bench_findings PRIVATE clscope_findings)
+set_target_properties(bench_findings PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
