@@ -1,0 +1,63 @@
+#include "core/base/files.h"
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QDir>
+
+using namespace clscope;
+using namespace clscope::test;
+
+class PrefixTest : public QObject {
+    Q_OBJECT
+
+    const QString m_prefix = scratchPath("moved prefix");
+    const QString m_program = m_prefix + "/bin/clscope";
+
+private slots:
+    void initTestCase() {
+        const QString first = scratchPath("prefix");
+        const Finished installed =
+            run({CMAKE_PROGRAM, "--install", BUILD_FOLDER, "--prefix", first, "--component", "cli"});
+        QVERIFY2(installed.status == 0, qPrintable(installed.err));
+        QVERIFY(QDir().rename(first, m_prefix));
+    }
+
+    void recordsWithItsOwnLayer() {
+        const Finished recorded =
+            run({m_program, "record", "-o", scratchPath("installed.clscope"), "--", "sh", "-c",
+                 R"(echo "$OPENCL_LAYERS"; "$0" args 10)", programPath("storm")});
+        VERIFY_CONTAINS(recorded.out, m_prefix + "/lib/clscope/libclscope-layer.so");
+        VERIFY_CONTAINS(recorded.err, "2 kernel launches");
+    }
+
+    void runsAnInstalledExample() {
+        const Finished ran =
+            run({m_program, "run", m_prefix + "/share/clscope/kernels/1-vector-add/experiment.toml"});
+        QVERIFY2(ran.status == 0, qPrintable(ran.out + ran.err));
+    }
+
+    void theManPageHasEveryCommandsOptions() {
+        const std::string page = readFile((m_prefix + "/share/man/man1/clscope.1").toStdString(), 1 << 20);
+        VERIFY_CONTAINS(page, ".SS \"clscope record ");
+        VERIFY_CONTAINS(page, ".TP\n.B \\-\\-max\\-memory SIZE\nFail above");
+    }
+
+    void bashCompletes_data() {
+        QTest::addColumn<QStringList>("words");
+        QTest::addColumn<QString>("offered");
+        QTest::newRow("command") << QStringList{"re"} << "record report\n";
+        QTest::newRow("option") << QStringList{"check", "--max"} << "--max-memory\n";
+        QTest::newRow("choice") << QStringList{"record", "--device-timing", "s"} << "sampled\n";
+        QTest::newRow("file") << QStringList{"report", "re"} << "\n";
+    }
+    void bashCompletes() {
+        QFETCH(QStringList, words);
+        const char* script =
+            R"(. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _clscope; echo "${COMPREPLY[@]}")";
+        const QString completion = m_prefix + "/share/bash-completion/completions/clscope";
+        QTEST(run(QStringList{"bash", "-c", script, completion, m_program} + words).out, "offered");
+    }
+};
+
+CLSCOPE_TEST(PrefixTest)
+#include "prefix_test.moc"
