@@ -95,8 +95,8 @@ private slots:
         QCOMPARE(shown.view.census().total.bytes, scratchBytes + steadyBytes);
         QCOMPARE(shown.view.census().total.untouchedBytes, scratchBytes);
         VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0),
-                        "16 MiB | 1 | " + placeOf("/* scratch */") + " | 16 MiB");
-        VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 11 | context 1");
+                        "16 MiB | 16 MiB | 1 | 1 | buffer | " + placeOf("/* scratch */"));
+        VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 16 MiB | 11 | 19");
         VERIFY_CONTAINS(textOfRow(shown.table("Live objects"), 0),
                         "16 MiB | buffer 3 (16 MiB) | held | never");
 
@@ -114,8 +114,9 @@ private slots:
         Shown<MemoryView> shown(m_faulty);
         QTest::keyClick(shown.view.findChild<QComboBox*>(), Qt::Key_End);
         shown.settle();
-        VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0), "– | 8 | " + placeOf("/* upload */"));
-        VERIFY_CONTAINS(textOfRow(shown.table("By kind"), 0), "– | 8 | event");
+        VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0),
+                        "– | 8 | 8 | event | " + placeOf("/* upload */"));
+        VERIFY_CONTAINS(textOfRow(shown.table("By kind"), 0), "– | 8 | 8 | 8 | event");
     }
 
     void memoryFollowsTheCursorTheRangeAndTheFilter() {

@@ -189,6 +189,11 @@ void Chart::alignWith(Chart& other) {
     }
 }
 
+void Chart::setHeading(const QString& text) {
+    m_private->decoration->heading = text;
+    repaintSoon();
+}
+
 void Chart::setEmptyText(const QString& text) {
     m_private->decoration->emptyText = text;
     if (curves().empty())

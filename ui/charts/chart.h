@@ -58,6 +58,8 @@ public:
     /// Makes the plots of two charts, one above the other, start and end at the same pixel.
     void alignWith(Chart& other);
 
+    /// Shown before the legend.
+    void setHeading(const QString& text);
     /// Shown in the middle while there are no curves.
     void setEmptyText(const QString& text);
     /// A dashed line. One above the y range is named in the corner.

@@ -53,6 +53,7 @@ public:
     explicit Decoration(QCustomPlot* plot) : QCPLayerable(plot, "axes") {}
 
     std::vector<Curve> curves;
+    QString heading;
     QString emptyText;
     std::optional<double> limit;
     QString limitLabel;
@@ -91,14 +92,24 @@ private:
 
     void drawLegend(QPainter& painter, const QRectF& area) const {
         QRectF place(area.left(), 0, area.width(), area.top() - 2);
+        const auto write = [&](const QString& text, const QColor& color) {
+            painter.setPen(color);
+            painter.drawText(place, Qt::AlignVCenter, text);
+            place.adjust(painter.fontMetrics().horizontalAdvance(text) + 16, 0, 0, 0);
+        };
+        if (!heading.isEmpty())
+            write(heading, mParentPlot->palette().color(QPalette::Text));
         for (const Curve& curve : curves) {
             if (curve.name.isEmpty())
                 continue;
             painter.fillRect(QRectF(place.left(), place.center().y() - 4, 9, 9), curve.ink());
             place.adjust(14, 0, 0, 0);
-            painter.drawText(place, Qt::AlignVCenter, curve.name);
-            place.adjust(painter.fontMetrics().horizontalAdvance(curve.name) + 16, 0, 0, 0);
+            write(curve.name, theme::muted());
         }
+        if (limit && *limit > mParentPlot->yAxis->range().upper)
+            painter.drawText(
+                place, Qt::AlignVCenter | Qt::AlignRight,
+                painter.fontMetrics().elidedText("↑ " + limitLabel, Qt::ElideRight, qRound(place.width())));
     }
 
     void drawBars(QPainter& painter, const Curve& curve, const QRectF& area) const {
@@ -116,13 +127,11 @@ private:
 
     void drawLimit(QPainter& painter, const QRectF& area) const {
         const double y = mParentPlot->yAxis->coordToPixel(*limit);
-        const bool inside = y >= area.top();
-        if (inside) {
-            painter.setPen(QPen(theme::colorOf(findings::Severity::Error), 1, Qt::DashLine));
-            painter.drawLine(QLineF(area.left(), y, area.right(), y));
-        }
-        painter.drawText(QRectF(area.left(), std::max(y, area.top()) + 2, area.width() - 4, 20),
-                         Qt::AlignRight, inside ? limitLabel : "↑ " + limitLabel);
+        if (y < area.top())
+            return;
+        painter.setPen(QPen(theme::colorOf(findings::Severity::Error), 1, Qt::DashLine));
+        painter.drawLine(QLineF(area.left(), y, area.right(), y));
+        painter.drawText(QRectF(area.left(), y + 2, area.width() - 4, 20), Qt::AlignRight, limitLabel);
     }
 };
 

@@ -63,6 +63,7 @@ MemoryCharts::MemoryCharts(Workspace& workspace, QWidget* parent)
     m_fit = fit;
 
     m_bytes->alignWith(*m_counts);
+    m_counts->setHeading("Live objects");
     m_bytes->setEmptyText("Trace a program or open a session to see its memory over time.");
     m_counts->setEmptyText("No object has been created.");
     connectChart(*m_bytes);
@@ -199,8 +200,8 @@ void MemoryCharts::drawBytes(Interval view) {
     const auto peak = static_cast<double>(model.requestedBytes.peak().value);
     const QString share =
         peak > 0 && peak < limit / 1000 ? "under 0.1" : QString::number(100 * peak / limit, 'f', 1);
-    m_bytes->setLimit(limit, QString("%1 has %2; the peak is %3% of that")
-                                 .arg(limits.size() == 1 ? "the device" : "the smallest device",
+    m_bytes->setLimit(limit, QString("%1 %2, %3% requested at the peak")
+                                 .arg(limits.size() == 1 ? "device limit" : "smallest device limit",
                                       qt(formatBytes(*limits.begin())), share));
     if (m_toLimit->isChecked())
         m_bytes->setYRange({0, 1.08 * std::max(limit, peak)});

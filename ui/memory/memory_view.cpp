@@ -22,7 +22,7 @@ using namespace model;
 
 namespace {
 
-enum class HoldingColumn : std::uint8_t { Requested, Alive, Name, Untouched, Created, Particular };
+enum class HoldingColumn : std::uint8_t { Requested, Untouched, Alive, Created, Particular, Name };
 enum class LivingColumn : std::uint8_t { Size, Name, State, Used, Created, Site };
 
 ObjectId contextAround(const Model& model, ObjectId object) {
@@ -36,9 +36,11 @@ Cell kindCell(api::ObjectKind kind) {
 Cell holdingName(const Model& model, Grouping grouping, ObjectId example) {
     if (grouping == Grouping::Kind)
         return kindCell(model[example].kind);
-    const Cell cell = grouping == Grouping::Line ? cells::site(model, model[example].createdBy)
-                                                 : cells::object(model, contextAround(model, example));
-    return !cell.text.isEmpty() ? cell : cells::muted(grouping == Grouping::Line ? "no stack" : "no context");
+    Cell cell = grouping == Grouping::Line ? cells::site(model, model[example].createdBy)
+                                           : cells::object(model, contextAround(model, example));
+    if (!cell.text.isEmpty())
+        return cell;
+    return cells::muted(grouping == Grouping::Line ? "no stack" : "no context");
 }
 
 Cell sharedBytes(std::uint64_t bytes, std::uint64_t whole) {
@@ -143,11 +145,11 @@ void MemoryView::addHoldingTable(Grouping grouping) {
         {{"Kind", 10, Text}, {"Device memory", 14, Number}, {"Most at once", 14, Number}}};
     auto* table = new RowTable(workspace(),
                                {{"Requested", 16, Number},
-                                {"Alive", 10, Number},
-                                {names[index], 24, Text, SortKey::Name, true},
                                 {"Never touched", 14, Number},
+                                {"Alive", 11, Number},
                                 {"Ever created", 13, Number},
-                                particulars[index]},
+                                particulars[index],
+                                {names[index], 24, Text}},
                                [this, grouping](std::uint32_t row, int column) {
                                    return holdingCell(model(), m_census, grouping, row,
                                                       static_cast<HoldingColumn>(column));
@@ -170,7 +172,7 @@ void MemoryView::addObjectTable() {
     using enum TableColumn::Kind;
     m_objectTable = new RowTable(workspace(),
                                  {{"Size", 16, Number, SortKey::Size},
-                                  {"Object", 24, Text, std::nullopt, true},
+                                  {"Object", 26, Text, std::nullopt},
                                   {"State", 10, Text, std::nullopt},
                                   {"Touched", 9, Text, std::nullopt},
                                   {"Created", 12, Number, SortKey::Time},

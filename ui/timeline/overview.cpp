@@ -43,8 +43,14 @@ void Overview::drawActivity() {
             model.calls.partitionPoint([&](const Call& call) { return call.start < until; });
         const std::size_t commands = model.commands.partitionPoint(
             [&](const Command& command) { return command.call.index() < calls; });
-        counts[0].push_back(static_cast<double>(calls - std::exchange(before[0], calls)));
-        counts[1].push_back(static_cast<double>(commands - std::exchange(before[1], commands)));
+        // A long call or command counts in every column that it covers.
+        const Nanoseconds from = viewport.timeAt(x);
+        const bool calling = calls > 0 && model.endOf(CallId(calls - 1)) >= from;
+        const bool running = commands > 0 && model[CommandId(commands - 1)].measured() &&
+                             model[CommandId(commands - 1)].start < until &&
+                             model[CommandId(commands - 1)].end() >= from;
+        counts[0].push_back(std::max<double>(calls - std::exchange(before[0], calls), calling ? 1 : 0));
+        counts[1].push_back(std::max<double>(commands - std::exchange(before[1], commands), running ? 1 : 0));
     }
 
     m_activity = QPixmap(size() * devicePixelRatio());
@@ -85,7 +91,7 @@ void Overview::paintEvent(QPaintEvent*) {
 
     const QRectF place = windowPlace();
     QColor veil = palette().color(QPalette::Window);
-    veil.setAlpha(140);
+    veil.setAlpha(110);
     painter.fillRect(QRectF(0, 0, place.left(), height()), veil);
     painter.fillRect(QRectF(place.right(), 0, width(), height()), veil);
     painter.setRenderHint(QPainter::Antialiasing);

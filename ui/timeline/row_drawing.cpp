@@ -91,7 +91,8 @@ void drawLifetime(const Easel& easel, const SceneRow& row, const Box& box) {
 
 void drawSpan(const Easel& easel, const SceneRow& row, const Box& box) {
     const Model& model = easel.model();
-    const QColor color = colorOf(model, box);
+    // The dark theme's hues are made for thin lines, and glare as large areas.
+    const QColor color = colorOf(model, box).darker(theme::isDark() ? 122 : 100);
     const QRectF body = bodyOf(easel, row, box.span);
     const auto* call = std::get_if<CallId>(&box.item);
     const bool unfinished = call && !model[*call].returned;
@@ -165,8 +166,8 @@ void drawTicks(const Easel& easel, const SceneRow& row) {
 void drawTrack(const Easel& easel, const SceneRow& row, std::size_t index) {
     const std::vector<Level>& levels = row.tracks[index];
     const QColor color = trackColor(row.row.key, index);
-    const QColor fill = theme::tint(color, index == 0 ? 0.22 : 0.4);
-    const QColor swing = theme::tint(color, 0.55);
+    const QColor fill = theme::tint(color, index == 0 ? 0.13 : 0.25);
+    const QColor swing = theme::tint(color, 0.34);
     const int bottom = row.row.top + row.row.barTop + row.row.barHeight;
     const double scale = row.row.barHeight / static_cast<double>(std::max<std::int64_t>(row.trackPeak, 1));
     const auto yOf = [&](std::int64_t value) {
@@ -177,11 +178,32 @@ void drawTrack(const Easel& easel, const SceneRow& row, std::size_t index) {
         const Nanoseconds until = level + 1 < levels.size() ? levels[level + 1].time : easel.model().end;
         const int left = qRound(easel.viewport().xOf(time));
         const int width = std::max(qRound(easel.viewport().xOf(until)) - left, 1);
+        if (const int earlier = yOf(level > 0 ? levels[level - 1].high : high); earlier != yOf(high))
+            easel.painter.fillRect(left - 1, std::min(earlier, yOf(high)), 1, std::abs(earlier - yOf(high)),
+                                   color);
         if (high <= 0)
             continue;
         easel.painter.fillRect(left, yOf(low), width, bottom - yOf(low), fill);
         easel.painter.fillRect(left, yOf(high), width, yOf(low) - yOf(high), swing);
         easel.painter.fillRect(left, yOf(high), width, 1, color);
+    }
+}
+
+/// Each value that holds long enough to have room for it.
+void drawTrackValues(const Easel& easel, const SceneRow& row) {
+    const std::vector<Level>& levels = row.tracks.front();
+    const double height = QFontMetricsF(easel.lettering.small.font()).height();
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const auto [time, low, high] = levels[level];
+        const Nanoseconds until = level + 1 < levels.size() ? levels[level + 1].time : easel.model().end;
+        const QRectF body = bodyOf(easel, row, {time, until});
+        if (body.width() < 2 * narrowestLabel || high <= 0)
+            continue;
+        const auto format = row.row.key.kind == RowKind::Alive ? formatCount : formatBytes;
+        const std::string value = (low == high ? "" : format(low) + " to ") + format(high);
+        easel.lettering.small.draw(
+            easel.painter, {body.left() + 5, body.bottom() - height - 1, body.width() - 7, height},
+            theme::muted(), {qt(row.row.key.kind == RowKind::Alive ? value + " alive" : value), {}});
     }
 }
 
@@ -220,6 +242,8 @@ void drawRow(const Easel& easel, const SceneRow& row) {
     constexpr int phaseLines = 4;
     for (std::size_t index = 0; index < row.tracks.size(); ++index)
         drawTrack(easel, row, index);
+    if (!row.tracks.empty())
+        drawTrackValues(easel, row);
     // Many commands wait at once, so their lines take turns.
     for (const CommandId command : row.phases)
         drawPhases(easel, easel.model()[command], row.row.top + 4 + 3 * (command.index() % phaseLines), 2);

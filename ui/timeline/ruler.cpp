@@ -28,9 +28,16 @@ void drawMarks(const Easel& easel, const Scene& scene) {
     const int top = easel.stage.top;
     for (const FailureGroup& group : scene.failures)
         drawFailureMark(easel.painter, {viewport.xOf(easel.model()[group.first].start), top - 1.0});
-    for (const FindingMark& mark : scene.findings)
-        theme::iconOf(easel.stage.workspace.findings()[mark.finding].severity)
-            .paint(&easel.painter, qRound(mark.x) - 7, top - markStripHeight, 15, 15);
+    for (auto mark = scene.findings.begin(); mark != scene.findings.end(); ++mark) {
+        const QRect icon(qRound(mark->x) - 7, top - markStripHeight, 15, 15);
+        const findings::Finding& finding = easel.stage.workspace.findings()[mark->finding];
+        theme::iconOf(finding.severity).paint(&easel.painter, icon);
+        const double next = mark + 1 == scene.findings.end() ? viewport.right() : mark[1].x - 12;
+        const QString more = mark->count > 1 ? QString("+%1").arg(mark->count - 1) : QString();
+        easel.lettering.small.draw(
+            easel.painter, QRectF(icon.right() + 4, icon.top(), next - icon.right() - 4, 15),
+            theme::colorOf(finding.severity), {qt(finding.rule) + ' ' + more, more, {}});
+    }
 }
 
 } // namespace

@@ -101,7 +101,9 @@ RowName nameOf(const Model& model, const Row& row) {
     switch (key.kind) {
     case RowKind::Process: {
         const Process& process = model[ProcessId(key.subject)];
-        return {qt(process.command).simplified().left(120), QString("process %1").arg(process.systemId)};
+        const QString command = qt(process.command).simplified();
+        const qsizetype folder = command.section(' ', 0, 0).lastIndexOf('/') + 1;
+        return {command.mid(folder, 120), QString("process %1").arg(process.systemId)};
     }
     case RowKind::Thread: return {key.lane == 0 ? qt(nameOf(model, ThreadId(key.subject))) : ""};
     case RowKind::Queue: return nameOfQueue(model, key);

@@ -144,7 +144,8 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
     if (!call)
         return;
     add("Open source", linkToSite(model, call));
-    add("Show on the timeline", linkTo(Page::Timeline));
+    if (workspace.page() != Page::Timeline)
+        add("Show on the timeline", linkTo(Page::Timeline));
     if (object)
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
     if (const CommandId command = model.commandOf(call); command && model[command].launch)

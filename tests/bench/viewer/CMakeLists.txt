@@ -1,0 +1,7 @@
+if(CLSCOPE_GUI)
+    clscope_folder_sources(sources)
+    add_executable(bench_viewer ${sources})
+    target_link_libraries(bench_viewer PRIVATE clscope_ui_window)
+    clscope_use_widgets(bench_viewer)
+    set_target_properties(bench_viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endif()
