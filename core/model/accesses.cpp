@@ -122,8 +122,11 @@ std::vector<MemoryAccess> accessesOf(const Model& model, CommandId id) {
     const bool isTransfer = command.kind >= CommandKind::Read && command.kind <= CommandKind::Map;
     std::vector<MemoryAccess> accesses;
     for (std::size_t i = 1; i < arguments.signature().count; ++i) {
+        const ObjectId single = arguments.object(i);
+        if (isTransfer && !single)
+            continue;
         std::vector<ObjectId> objects = arguments.objects(i);
-        objects.push_back(arguments.object(i));
+        objects.push_back(single);
         for (const ObjectId object : objects) {
             if (!object || !api::isMemory(model[object].kind))
                 continue;
