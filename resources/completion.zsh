@@ -20,7 +20,7 @@ fi
 
 lines=(${(f)"$(${~words[1]} $words[2] --help 2>/dev/null)"})
 if [[ $PREFIX == -* ]]; then
-    found=(${(s:,:)${${${(M)lines:#  -*}#  }%% *}})
+    found=(${(s:,:)${(j:,:)${${${(M)lines:#  -*}#  }%% *}}})
 else
     found=(${(s:,:)${${${(M)lines:#  $words[CURRENT-1] *\{*\}*}#*\{}%%\}*}})
 fi
