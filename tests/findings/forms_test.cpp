@@ -117,9 +117,9 @@ private slots:
 
     void badEndings_data() {
         QTest::addColumn<QStringList>("wrapper");
-        for (const char* name :
-             {"read_into_nothing", "kernel_faults_while_the_host_sleeps", "killed", "endless_kernel",
-              "user_event_behind_another_queue", "interrupted_early", "host_leak"})
+        for (const char* name : {"read_into_nothing", "kernel_faults_while_the_host_sleeps", "killed",
+                                 "endless_kernel", "user_event_behind_another_queue", "interrupted_early",
+                                 "interrupted_while_a_long_queue_progresses", "host_leak"})
             QTest::newRow(name) << QStringList();
         QTest::newRow("waiting_for_the_user_event_itself") << QStringList{"sh", "-c", R"("$0" "$@"; true)"};
         QTest::newRow("lost_device") << QStringList();
@@ -134,6 +134,11 @@ private slots:
                    name == "lost_device" ? QStringList{"OPENCL_LAYERS=" FAULTING_DEVICE} : QStringList());
         const QString problems = differences(run.session, "bad_endings.c", expected);
         QVERIFY2(problems.isEmpty(), qPrintable(problems));
+    }
+
+    void anInvalidLaunchIsExplainedWhetherTheDriverRefusesItOrAborts() {
+        const Recorded run = record({programPath("bad_endings"), "faulty", "too_much_local_memory"});
+        VERIFY_CONTAINS(run.err.simplified(), "needs 1073741824 bytes of local memory");
     }
 
     void aLeakNamesTheUnmatchedRetain() {

@@ -1,23 +1,8 @@
+#include "core/api/kernel_types.h"
 #include "core/findings/causes/diagnosis.h"
 
 namespace clscope::findings {
 namespace {
-
-/// Bytes of a built-in scalar or vector type; zero for a struct or a typedef.
-std::uint64_t sizeOfType(std::string_view type) {
-    constexpr std::array<std::pair<std::string_view, std::uint64_t>, 7> scalars{
-        {{"char", 1}, {"short", 2}, {"half", 2}, {"int", 4}, {"float", 4}, {"long", 8}, {"double", 8}}};
-    constexpr std::array<std::pair<std::string_view, std::uint64_t>, 6> widths{
-        {{"", 1}, {"2", 2}, {"3", 4}, {"4", 4}, {"8", 8}, {"16", 16}}};
-    for (const std::string_view sign : {"unsigned ", "u"})
-        if (type.starts_with(sign))
-            type.remove_prefix(sign.size());
-    for (const auto& [scalar, bytes] : scalars)
-        for (const auto& [suffix, lanes] : widths)
-            if (type.starts_with(scalar) && type.substr(scalar.size()) == suffix)
-                return bytes * lanes;
-    return 0;
-}
 
 void checkLocalArgument(Diagnosis& call, const std::string& label) {
     const char* advice = "For local memory, pass its size in bytes and NULL as the value.";
@@ -66,7 +51,7 @@ void checkObjectArgument(Diagnosis& call, const std::string& label, const model:
 }
 
 void checkValueArgument(Diagnosis& call, const std::string& label, const std::string& type) {
-    const std::uint64_t size = call.arguments.number("arg_size"), wanted = sizeOfType(type);
+    const std::uint64_t size = call.arguments.number("arg_size"), wanted = api::sizeOfType(type);
     if (wanted != 0 && size != wanted)
         call.broken(
             CL_INVALID_ARG_SIZE,

@@ -84,7 +84,12 @@ void reportGate(Inspection& inspection, CallId call, ObjectId gate, const std::v
 
 void reportStall(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
     const Model& model = inspection.model;
-    Finding* finding = inspection.add(Rule::Blocked, Severity::Error, call);
+    // Without device times, a queue that works through many commands looks the same as one that is stuck.
+    const bool progressShows =
+        awaited.size() <= 1 || std::ranges::none_of(model.commands.ids(), [&](CommandId id) {
+            return model[id].accepted && !model[id].measured() && model[id].timing != model::Timing::Pending;
+        });
+    Finding* finding = inspection.add(Rule::Blocked, progressShows ? Severity::Error : Severity::Note, call);
     if (!finding)
         return;
     const auto kernel = std::ranges::find_if(awaited, [&](CommandId id) { return bool(model[id].launch); });

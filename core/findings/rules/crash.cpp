@@ -1,3 +1,4 @@
+#include "core/findings/causes/diagnosis.h"
 #include "core/findings/endings.h"
 #include "core/findings/inspection.h"
 
@@ -67,6 +68,11 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
               "Check the kernels' indices, and the size of the host memory given to reads and writes."
             : "The damage is often done earlier, by a kernel that writes out of bounds or by a "
               "released handle. Run again with --sanitize to catch those where they happen.";
+    // Some drivers crash or abort where the specification asks for an error code.
+    for (const CallId suspect : {kernelPending ? model[launches[0]].call : CallId(), inProgress})
+        if (const std::optional<Cause> cause = suspect ? diagnose(model, suspect) : std::nullopt)
+            finding->advice = fmt::format("{} was not valid: {}. {}", functionOf(model, suspect), cause->text,
+                                          cause->advice);
     for (const CommandId launch : launches)
         if (model[launch].call != call)
             finding->related.push_back({actorOf(model, launch) + " launched here", model[launch].call});

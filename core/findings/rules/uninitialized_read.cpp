@@ -1,6 +1,9 @@
+#include "core/api/kernel_types.h"
 #include "core/findings/inspection.h"
 #include "core/findings/ordering.h"
 #include "core/findings/regions.h"
+
+#include <utility>
 
 namespace clscope::findings {
 namespace {
@@ -43,12 +46,24 @@ private:
     std::unordered_map<ObjectId, ByteSet> m_parts;
 };
 
+/// Whether the object has exactly one element for each work-item, and at most half of them are written. That
+/// is what an upload leaves whose size was given in elements.
+bool mostlyUnwrittenForLaunch(const Model& model, const model::Launch& launch,
+                              const model::MemoryAccess& read, std::uint64_t missing) {
+    const std::vector<model::KernelParameter>& parameters = kernelOf(model, launch.kernelObject).parameters;
+    if (missing < read.region.bytes() / 2 || std::cmp_greater_equal(read.kernelArgument, parameters.size()))
+        return false;
+    const std::string_view type = parameters[read.kernelArgument].type;
+    return launch.workItems * api::sizeOfType(type.substr(0, type.find('*'))) == read.region.bytes();
+}
+
 bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& read, std::uint64_t missing) {
     const Model& model = inspection.model;
     const model::Command& command = model[id];
     const bool maps = command.kind == api::CommandKind::Map;
     // A kernel, or the host through a map, may well keep to the part that was written.
-    if ((maps || command.launch) && missing < read.region.bytes())
+    if (missing < read.region.bytes() &&
+        (maps || (command.launch && !mostlyUnwrittenForLaunch(model, model[command.launch], read, missing))))
         return true;
     // Mapping such a buffer is the usual way to get pinned host memory, which is then filled unseen.
     if (maps && (model[read.root].flags & CL_MEM_ALLOC_HOST_PTR) != 0)
@@ -65,10 +80,10 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
     return false;
 }
 
-void reportRead(Inspection& inspection, CommandId command, const model::MemoryAccess& read,
-                std::uint64_t missing) {
+void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess read, std::uint64_t missing) {
     const Model& model = inspection.model;
-    // A parameter that is not const, on a CL_MEM_READ_ONLY buffer, is only presumed to be read.
+    // A kernel is only presumed to read a parameter that is not const, or the unwritten part of one that is.
+    read.certain &= !model[command].launch || missing == read.region.bytes();
     const Severity severity = read.certain ? Severity::Warning : Severity::Note;
     Finding* finding =
         inspection.claim(Rule::UninitializedRead, severity, model[command].call, read.kernelArgument);

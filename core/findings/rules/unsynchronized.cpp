@@ -104,7 +104,9 @@ private:
 
 void reportRace(Inspection& inspection, CommandId later, const Race& race) {
     const Model& model = inspection.model;
-    Finding* finding = inspection.claim(Rule::Unsynchronized, race.severity, model[later].call);
+    if (race.severity != Severity::Note)
+        inspection.claim(model[later].call);
+    Finding* finding = inspection.add(Rule::Unsynchronized, race.severity, model[later].call);
     if (!finding)
         return;
     const ObjectId queue = model[later].queue, otherQueue = model[race.earlier].queue;

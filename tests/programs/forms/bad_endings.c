@@ -26,6 +26,15 @@ CASE(kernel_faults_while_the_host_sleeps) {
     sleep(60);
 }
 
+CASE(too_much_local_memory) {
+    cl_kernel kernel = kernel_on("mixed", FILLED());
+    const cl_float4 scale = {{1}};
+    SET(kernel, 1, scale);
+    clSetKernelArg(kernel, 2, 1 << 30, NULL);
+    RUN(kernel);
+    clFinish(c.queue);
+}
+
 CASE(killed) {
     FILLED();
     raise(SIGKILL);
@@ -59,6 +68,26 @@ CASE(endless_kernel) {
 CASE(interrupted_early) {
     RUN(kernel_on("spin", FILLED()));
     alarm(1);
+    clFinish(c.queue);
+}
+
+static void* let_one_go_each_second(void* go) {
+    for (volatile cl_int* next = go; sleep(1) == 0; next++)
+        *next = 1;
+    return NULL;
+}
+
+CASE(interrupted_while_a_long_queue_progresses) {
+    volatile cl_int* go = clSVMAlloc(c.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
+    cl_kernel spin = KERNEL("spin");
+    for (int i = 0; i < 10; i++) {
+        go[i] = 0;
+        clSetKernelArgSVMPointer(spin, 0, (void*)&go[i]);
+        clEnqueueTask(c.queue, spin, AT_ONCE, NULL);
+    }
+    pthread_t thread;
+    pthread_create(&thread, NULL, let_one_go_each_second, (void*)go);
+    alarm(6);
     clFinish(c.queue);
 }
 

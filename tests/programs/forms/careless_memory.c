@@ -117,7 +117,10 @@ CASE(unwritten) {
     READ(c.queue, half, AT_ONCE);
     cl_kernel kernel = kernel_on("copy", half);
     SET(kernel, 1, target);
-    RUN(kernel); // It may keep to the half that is written.
+    const size_t fewer = N / 2;
+    clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &fewer, NULL, AT_ONCE, NULL);
+    // finds uninitialized-read note: 'copy' may read; 512 of those 1,024 bytes
+    RUN(kernel);
     READ(c.queue, target, AT_ONCE);
 
     cl_mem image = keep(IMAGE(0, NULL));
