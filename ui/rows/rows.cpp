@@ -1,7 +1,6 @@
 #include "ui/rows/rows.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 
@@ -19,39 +18,37 @@ std::optional<std::size_t> Rows::find(std::uint32_t index) const {
     return m_reversed ? m_count - 1 - position : position;
 }
 
-/// A radix sort, least significant digit first. Most keys are small, and a digit that all share is skipped.
-void Rows::takeInKeyOrder(std::vector<std::uint64_t> keyed) {
-    constexpr int digitBits = 11;
-    constexpr int digits = 3;
-    const auto digitOf = [](std::uint64_t entry, int digit) {
-        return entry >> (32 + digit * digitBits) & ((1U << digitBits) - 1);
-    };
-    std::array<std::array<std::uint32_t, 1U << digitBits>, digits> counts{};
-    for (const std::uint64_t entry : keyed)
-        for (int digit = 0; digit < digits; ++digit)
-            ++counts[digit][digitOf(entry, digit)];
-
-    std::vector<int> passes;
-    for (int digit = 0; digit < digits; ++digit)
-        if (std::ranges::max(counts[digit]) < keyed.size())
-            passes.push_back(digit);
-    if (passes.empty())
-        return;
-
-    const auto scatter = [&](int digit, auto& target) {
-        auto& next = counts[digit];
-        std::exclusive_scan(next.begin(), next.end(), next.begin(), std::uint32_t{0});
-        target.resize(keyed.size());
-        for (const std::uint64_t entry : keyed)
-            target[next[digitOf(entry, digit)]++] = entry;
-    };
-    std::vector<std::uint64_t> spare;
-    for (std::size_t pass = 0; pass + 1 < passes.size(); ++pass) {
-        scatter(passes[pass], spare);
-        keyed.swap(spare);
+/// A radix sort with two digits. Most of its time goes into touching fresh memory, and most keys have one
+/// digit, so those go straight to their place and only the others take a second pass.
+void Rows::sortByKeys(const std::vector<std::uint32_t>& keys) {
+    constexpr std::uint32_t base = 1 << 16;
+    std::vector<std::uint32_t> small(base), low(base), high(base);
+    std::size_t largeCount = 0;
+    for (const std::uint32_t key : keys) {
+        if (key < base) {
+            ++small[key];
+        } else {
+            ++low[key % base];
+            ++high[key / base];
+            ++largeCount;
+        }
     }
-    scatter(passes.back(), m_indices); // Keeps the low half of each entry: the index.
-    m_ascending = m_reversed = false;
+    std::exclusive_scan(small.begin(), small.end(), small.begin(), 0U);
+    std::exclusive_scan(low.begin(), low.end(), low.begin(), 0U);
+    std::exclusive_scan(high.begin(), high.end(), high.begin(),
+                        static_cast<std::uint32_t>(m_count - largeCount));
+
+    std::vector<std::uint32_t> sorted(m_count);
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> large(largeCount);
+    for (std::size_t row = 0; row < m_count; ++row) {
+        if (const std::uint32_t key = keys[row]; key < base)
+            sorted[small[key]++] = (*this)[row];
+        else
+            large[low[key % base]++] = {key / base, (*this)[row]};
+    }
+    for (const auto& [digit, index] : large)
+        sorted[high[digit]++] = index;
+    *this = {std::move(sorted), false};
 }
 
 std::uint32_t sortKeyOf(std::uint64_t value) {

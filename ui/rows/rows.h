@@ -27,17 +27,14 @@ public:
     /// A stable sort by `keyOf(index)`, a 32-bit number, in linear time.
     template <typename KeyOf>
     void sortBy(KeyOf keyOf) {
-        std::vector<std::uint64_t> keyed;
-        keyed.reserve(m_count);
-        for (std::size_t row = 0; row < m_count; ++row) {
-            const std::uint32_t index = (*this)[row];
-            keyed.push_back(std::uint64_t{keyOf(index)} << 32 | index);
-        }
-        takeInKeyOrder(std::move(keyed));
+        std::vector<std::uint32_t> keys(m_count);
+        for (std::size_t row = 0; row < m_count; ++row)
+            keys[row] = keyOf((*this)[row]);
+        sortByKeys(keys);
     }
 
 private:
-    void takeInKeyOrder(std::vector<std::uint64_t> keyed);
+    void sortByKeys(const std::vector<std::uint32_t>& keys);
 
     std::vector<std::uint32_t> m_indices;
     std::size_t m_first = 0;
