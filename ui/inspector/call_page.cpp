@@ -52,7 +52,7 @@ QString commandSection(const Model& model, CommandId id) {
                           html::anchor(linkTo(model[command.launch].kernel), html::text(nameOf(model, id))));
     if (command.accepted && command.status != 0)
         rows += html::row("Ended with", html::span("error", html::text(api::errorName(command.status))));
-    rows += html::row("Ran for", ranFor(command));
+    rows += html::row("Device time", ranFor(command));
     if (command.measured())
         rows += html::row("Started", formatMoment(command.start)) +
                 html::row("In the queue", qt(formatDuration(command.sinceQueued.ns())));

@@ -24,7 +24,7 @@ Choice::Choice(Size size, QString iconName, const QString& title, QString note, 
 
 QSize Choice::sizeHint() const {
     const int line = fontMetrics().height();
-    return {200, m_size == Size::Tile ? 3 * line + 34 : 2 * line + 10};
+    return {200, m_size == Size::Tile ? 3 * line + 34 : 2 * line + 6};
 }
 
 void Choice::paintEvent(QPaintEvent*) {
@@ -45,7 +45,7 @@ void Choice::paintEvent(QPaintEvent*) {
     ui::icon(m_iconName, tile ? theme::accent() : theme::muted())
         .paint(&painter, margin, (height() - iconSize) / 2, iconSize, iconSize);
 
-    QRect text = rect().adjusted(margin + iconSize + (tile ? 14 : 10), tile ? 14 : 5, -margin, 0);
+    QRect text = rect().adjusted(margin + iconSize + (tile ? 14 : 10), tile ? 15 : 3, -margin, 0);
     QFont titleFont = font();
     titleFont.setWeight(tile ? QFont::DemiBold : QFont::Normal);
     titleFont.setPointSizeF(titleFont.pointSizeF() * (tile ? 1.15 : 1));

@@ -38,7 +38,7 @@ QLayout* masthead() {
                                  Caption::Style::Muted));
     words->setAlignment(Qt::AlignVCenter);
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(0, 8, 0, 6);
+    row->setContentsMargins({});
     row->addWidget(logo);
     row->addLayout(words, 1);
     return row;
@@ -84,18 +84,14 @@ QLayout* StartView::makeTiles() {
 
 Card* StartView::makeExamples() {
     auto* card = new Card("Try an example");
-    auto* grid = new QGridLayout;
-    grid->setSpacing(2);
-    card->contents().addLayout(grid);
+
     const std::vector<lab::Example> examples = lab::examples();
-    const int rows = (static_cast<int>(examples.size()) + 1) / 2;
-    for (int index = 0; const lab::Example& example : examples) {
+    for (const lab::Example& example : examples) {
         auto* row = new Choice(Choice::Size::Row, example.lesson ? "example" : "kernels", qt(example.title),
                                qt(example.description));
         connect(row, &Choice::clicked, this,
                 [this, path = qt(example.path.string())] { emit exampleChosen(path); });
-        grid->addWidget(row, index % rows, index / rows);
-        ++index;
+        card->contents().addWidget(row);
     }
     if (examples.empty())
         addNote(*card, "The examples are not installed.");
@@ -107,7 +103,7 @@ void StartView::showEvent(QShowEvent*) {
 }
 
 void StartView::listRecentFiles() {
-    constexpr int shown = 4;
+    constexpr int shown = 6;
     empty(*m_recent);
     const QStringList files = recentFiles().mid(0, shown);
     for (const QString& file : files) {

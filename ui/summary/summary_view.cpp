@@ -46,7 +46,7 @@ Cell share(Nanoseconds part, Nanoseconds whole, const QColor& color, Page page) 
     return cell;
 }
 
-QString endingOf(const Model& model, bool live) {
+QString endingOf(const Model& model, const char* subject, bool live) {
     const auto& ending = model.ending;
     const bool stopped = ending && ending->stopCause != session::StopCause::None;
     const char* style = !ending || stopped ? "warning" : ending->exitCode == 0 ? "good" : "error";
@@ -57,8 +57,7 @@ QString endingOf(const Model& model, bool live) {
         details << qt(counted(model.processes.size(), "process"));
     if (model.recording.sanitize)
         details << "sanitized";
-    return "<b>" + html::span(live ? "note" : style, html::text("The program " + describeEnding(model))) +
-           "</b>" +
+    return "<b>" + html::span(live ? "note" : style, html::text(subject + describeEnding(model))) + "</b>" +
            html::span("muted", details.isEmpty() ? "" : " &nbsp;·&nbsp; " + details.join(" &nbsp;·&nbsp; "));
 }
 
@@ -133,7 +132,9 @@ void SummaryView::showCounts() {
     m_command->setText(workspace().origin() == Origin::Lab ? "Kernel lab"
                                                            : shortCommandOf(session.recording));
     m_command->setToolTip(plainTooltip(shellWords(commandLineOf(session.recording))));
-    m_ending->setContent(endingOf(session, workspace().isLive()));
+    m_ending->setContent(endingOf(session,
+                                  workspace().origin() == Origin::Lab ? "The lab's worker " : "The program ",
+                                  workspace().isLive()));
     m_cost->setText(qt(m_totals.tracingCost));
 
     std::uint64_t launches = 0;
@@ -175,13 +176,14 @@ void SummaryView::showFindings() {
 
 void SummaryView::showTime() {
     const TimeBreakdown& time = m_totals.time;
+    const Cell unknown = cells::muted(time.wall == 0 || model().commands.empty() ? "–" : "not available");
     const auto onDevice = [&](Nanoseconds part, api::CommandKind kind, Page page) {
         Cell cell = share(part, time.wall, theme::colorOf(kind), page);
         if (time.estimated) {
             cell.text.prepend("≈ ");
             cell.tooltip = "An estimate: only a sample of the commands was timed.";
         }
-        return time.deviceTimesKnown ? cell : cells::muted("not available");
+        return time.deviceTimesKnown ? cell : unknown;
     };
     m_time->setItems(
         {{"Kernels", onDevice(time.kernels, api::CommandKind::Kernel, Page::Kernels)},
@@ -191,7 +193,7 @@ void SummaryView::showTime() {
           share(time.hostWaiting, time.wall, theme::colorOf(api::Role::Wait), Page::Timeline)},
          {"Device idle", time.deviceIdle ? share(*time.deviceIdle, time.wall,
                                                  theme::colorOf(api::Role::Query), Page::Timeline)
-                                         : cells::muted("not available")}});
+                                         : unknown}});
 }
 
 void SummaryView::showKernels() {

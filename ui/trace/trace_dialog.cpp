@@ -63,6 +63,11 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
         if (m_program->currentText() == m_program->itemText(index))
             fill(recent[index]);
     });
+    // A whole command line typed here replaces the arguments that were remembered.
+    connect(m_program->lineEdit(), &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (splitWords(text).size() > 1 && !m_arguments->isModified())
+            m_arguments->clear();
+    });
     m_folder->setPlaceholderText("The folder that clscope was started in");
     m_environment->setPlaceholderText("NAME=VALUE, one a line");
     m_environment->setTabChangesFocus(true);
@@ -122,7 +127,7 @@ void TraceDialog::arrange() {
     add("Capture &launch", m_capture);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton("&Trace", QDialogButtonBox::AcceptRole)->setDefault(true);
+    QPushButton* start = buttons->addButton("&Trace", QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::accepted, this, &TraceDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &TraceDialog::reject);
 
@@ -134,6 +139,7 @@ void TraceDialog::arrange() {
     layout->addWidget(m_problem);
     layout->addStretch();
     layout->addWidget(buttons);
+    start->setDefault(true); // Only once it is in the dialog.
     resize(640, sizeHint().height());
 }
 

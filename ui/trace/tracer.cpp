@@ -23,8 +23,11 @@ Tracer::~Tracer() {
 }
 
 void Tracer::start(const TraceRequest& request) {
-    if (QFile::exists(m_session))
-        QFile(std::exchange(m_previous, m_session)).remove();
+    if (QFile::exists(m_session)) {
+        if (!m_previous.isEmpty())
+            QFile::remove(m_previous);
+        m_previous = m_session;
+    }
     m_request = request;
     m_session = m_workspace.newSessionPath();
     m_lastErrors.clear();

@@ -4,6 +4,7 @@
 #include "ui/widgets/panels.h"
 
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyleOption>
 
 namespace clscope::ui {
@@ -60,6 +61,7 @@ QRect scrollBarPart(const QStyleOptionSlider& bar, QStyle::SubControl part) {
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
     switch (metric) {
     case PM_ScrollBarExtent: return 12;
+    case PM_MenuPanelWidth: return 1;
     case PM_HeaderMargin: return 6;
     case PM_SplitterWidth: return 1; // Qt widens the grip of so thin a handle.
     case PM_DockWidgetSeparatorExtent: return 1;
@@ -78,6 +80,19 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
     const auto* bar =
         control == CC_ScrollBar ? qstyleoption_cast<const QStyleOptionSlider*>(option) : nullptr;
     return bar ? scrollBarPart(*bar, part) : QProxyStyle::subControlRect(control, option, part, widget);
+}
+
+QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const {
+    constexpr int margin = 6;
+    constexpr int arrowWidth = 11;
+    const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+    if (header && element == SE_HeaderArrow)
+        return {header->rect.right() - margin - arrowWidth + 3, header->rect.top(), arrowWidth,
+                header->rect.height()};
+    if (header && element == SE_HeaderLabel)
+        return header->rect.adjusted(
+            margin, 0, -margin - (header->sortIndicator == QStyleOptionHeader::None ? 0 : arrowWidth), 0);
+    return QProxyStyle::subElementRect(element, option, widget);
 }
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -110,9 +125,10 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
                    {});
     else
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-    // Fusion's outline of a check box is lost on a dark window.
-    if (element == PE_IndicatorCheckBox && theme::isDark()) {
-        painter->setPen(theme::tint(theme::muted(), 0.6));
+    // Fusion's outlines are lost on a dark window.
+    if ((element == PE_IndicatorCheckBox || element == PE_FrameMenu || element == PE_PanelMenu) &&
+        theme::isDark()) {
+        painter->setPen(theme::tint(theme::muted(), 0.5));
         painter->setBrush(Qt::NoBrush);
         painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
     }
@@ -141,7 +157,9 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     if (!bar)
         return QProxyStyle::drawComplexControl(control, option, painter, widget);
     painter->save();
-    painter->fillRect(bar->rect, bar->palette.base());
+    const QWidget* area = widget && widget->parentWidget() ? widget->parentWidget()->parentWidget() : nullptr;
+    painter->fillRect(bar->rect,
+                      qobject_cast<const QScrollArea*>(area) ? bar->palette.window() : bar->palette.base());
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(Qt::NoPen);
     painter->setBrush(

@@ -37,6 +37,8 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
 /// Not a reset, which would lose the scroll position each time a live session grows.
 void RowModel::setRows(Rows rows) {
     const int shown = static_cast<int>(std::min(rows.size(), windowRows));
+    // What the old rows stood for may be gone, and Qt's listeners read rows while they are removed.
+    m_rows = {};
     if (shown < m_shown) {
         beginRemoveRows({}, shown, m_shown - 1);
         m_shown = shown;

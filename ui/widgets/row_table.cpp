@@ -24,6 +24,13 @@ QString asPastedField(const QString& text) {
     return !field.isEmpty() && QStringLiteral("=+-@\"").contains(field.front()) ? '\'' + field : field;
 }
 
+int usualWidth(const TableColumn& column, const QFontMetrics& metrics) {
+    constexpr int padding = 13;
+    constexpr int sortArrow = 11;
+    return padding + std::max(column.characters * metrics.horizontalAdvance('0'),
+                              metrics.horizontalAdvance(column.title) + sortArrow);
+}
+
 } // namespace
 
 RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowModel::CellOf cellOf,
@@ -58,7 +65,7 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
     header->setSortIndicatorShown(true);
     header->setSortIndicator(0, Qt::AscendingOrder);
     for (int column = 0; const TableColumn& described : m_model->columns())
-        setColumnWidth(column++, described.characters * fontMetrics().horizontalAdvance('0') + 12);
+        setColumnWidth(column++, usualWidth(described, fontMetrics()));
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RowTable::sortRequested);
 
     connect(m_scrollBar, &QScrollBar::valueChanged, this, [this](int row) {
@@ -228,11 +235,10 @@ void RowTable::resizeEvent(QResizeEvent* event) {
     if (stretching == columns.end())
         return;
     const int column = static_cast<int>(stretching - columns.begin());
-    const int digit = fontMetrics().horizontalAdvance('0');
-    int room = viewport()->width() - (columns.back().characters * digit + 12);
+    int room = viewport()->width() - usualWidth(columns.back(), fontMetrics());
     for (int other = 0; other + 1 < m_model->columnCount(); ++other)
         room -= other == column ? 0 : columnWidth(other);
-    setColumnWidth(column, std::max(room, stretching->characters * digit + 12));
+    setColumnWidth(column, std::max(room, usualWidth(*stretching, fontMetrics())));
 }
 
 void RowTable::paintEvent(QPaintEvent* event) {

@@ -17,7 +17,8 @@ QString formatBandwidth(double bytesPerSecond) {
 }
 
 QString whyUntimed(const model::Command& command) {
-    return command.timing == model::Timing::Pending        ? "pending"
+    return !command.accepted                               ? "did not run"
+           : command.timing == model::Timing::Pending      ? "pending"
            : command.timing == model::Timing::NotAvailable ? "not available"
                                                            : "not timed";
 }
