@@ -1,0 +1,190 @@
+#include "core/base/files.h"
+#include "tests/window/desktop.h"
+#include "ui/trace/trace_request.h"
+#include "ui/widgets/wording.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+#include <set>
+
+using namespace clscope;
+using namespace clscope::test;
+using ui::Page;
+
+/// Running programs from the window, and keeping what they leave.
+class TracingTest : public QObject {
+    Q_OBJECT
+
+    static QString command(const QString& program, const QString& arguments = {}) {
+        return ui::shellWords({programPath(program)}) + ' ' + arguments;
+    }
+
+private slots:
+    void clpeakStreamsInAndReopensTheSame() {
+        Desktop app;
+        std::set<std::size_t> sizesSeenLive;
+        connect(&app.workspace, &ui::Workspace::changed, this, [&] {
+            if (app.workspace.isLive())
+                sizesSeenLive.insert(app.workspace.model().commands.size());
+        });
+        app.inNextDialog([&](QDialog& dialog) {
+            app.type("Program", "clpeak", &dialog);
+            app.type("Arguments", "-p 0 -d 0 --kernel-latency", &dialog);
+            app.click("Trace", &dialog);
+        });
+        app.click("Trace a program");
+        QCOMPARE(app.workspace.page(), Page::Timeline);
+        app.waitForEndOfTrace();
+        QVERIFY(
+            std::ranges::any_of(sizesSeenLive, [](std::size_t size) { return size > 0 && size < 20'002; }));
+        QCOMPARE(app.workspace.page(), Page::Summary);
+        QCOMPARE(app.find<QLabel>("Kernel launches").text(), "20,002");
+        QTRY_VERIFY(app.find<QPlainTextEdit>("Output").toPlainText().contains("Kernel launch latency"));
+        VERIFY_CONTAINS(app.window.windowTitle(), "unsaved");
+
+        const QString saved = scratchPath("clpeak.clscope");
+        app.pickInNextDialog(saved.chopped(qstrlen(".clscope")));
+        app.press({"Ctrl+S"});
+        QVERIFY(app.window.windowTitle().startsWith("clpeak.clscope"));
+        QCOMPARE(QFile::permissions(saved) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
+        app.press({"Ctrl+J"});
+        const QString summary = app.visibleText().remove("Wrote clpeak.clscope");
+
+        app.press({"Ctrl+W"});
+        QCOMPARE(app.workspace.page(), Page::Start);
+        app.click("clpeak.clscope");
+        QCOMPARE(app.workspace.origin(), ui::Origin::File);
+        QCOMPARE(app.visibleText().remove("Wrote clpeak.clscope"), summary);
+    }
+
+    void aHangIsShownAndCanBeStopped() {
+        Desktop app;
+        app.trace(mistakeProgram("user_event_never_completed"));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            app.visibleText().contains(QRegularExpression("Blocked for [0-9]+ s in clFinish")), 60'000);
+        app.click("Show the call");
+        QCOMPARE(app.workspace.page(), Page::Calls);
+        QTRY_VERIFY(app.visibleText().contains("Has not returned"));
+
+        app.click("Stop");
+        app.waitForEndOfTrace();
+        QVERIFY(!app.visibleText().contains("Blocked for"));
+        QCOMPARE(app.workspace.page(), Page::Calls);
+        QCOMPARE(app.workspace.findings().at(0).rule, "blocked");
+    }
+
+    void anUnsavedTraceIsNotLostUnasked() {
+        Desktop app;
+        app.trace(command("storm", "args 10"));
+        app.waitForEndOfTrace();
+        const QString first = app.workspace.file();
+
+        app.answerNextDialog("Cancel");
+        QVERIFY(!app.window.close());
+        app.answerNextDialog("Cancel");
+        app.press({"Ctrl+R"});
+        QCOMPARE(app.workspace.file(), first);
+
+        const QString saved = scratchPath("kept.clscope");
+        app.answerNextDialog("Save");
+        app.pickInNextDialog(saved);
+        app.press({"Ctrl+R"});
+        app.waitForEndOfTrace();
+        QVERIFY(app.workspace.file() != first);
+        QCOMPARE(readFile(saved.toStdString(), 1 << 20), readFile(first.toStdString(), 1 << 20));
+
+        app.chooseInMenu({"File", "Compare with the previous run"});
+        QTRY_VERIFY(app.shows("Kernel changes") && app.cell("Kernel changes", 0, "Kernel") == "scale");
+        app.answerNextDialog("Don't save");
+        QVERIFY(app.window.close());
+        QVERIFY(!app.awaitsDialog());
+    }
+
+    void theDialogsChoicesReachTheProgramAndAreRemembered() {
+        const QString folder = scratchPath("a folder");
+        QVERIFY(QDir().mkpath(folder));
+        const QString arguments = "-c 'echo \"$GREETING in $(pwd)\"'";
+        {
+            Desktop app;
+            app.inNextDialog([&](QDialog& dialog) {
+                app.type("Program", "no-such-program", &dialog);
+                app.click("Trace", &dialog);
+                VERIFY_CONTAINS(app.find<QLabel>("Problem", &dialog).text(),
+                                "no no-such-program on the PATH");
+                app.type("Program", "sh", &dialog);
+                app.type("Arguments", arguments, &dialog);
+                app.type("Folder", folder, &dialog);
+                app.type("Environment", "GREETING=<b>a=b", &dialog);
+                QTest::keyClick(&app.find("Checks", &dialog), Qt::Key_Space);
+                app.click("Trace", &dialog);
+            });
+            app.press({"Ctrl+T"});
+            app.waitForEndOfTrace();
+            QTRY_COMPARE(app.find<QPlainTextEdit>("Output").toPlainText(), "<b>a=b in " + folder + '\n');
+            QVERIFY(app.workspace.model().recording.sanitize);
+            VERIFY_CONTAINS(app.visibleText(), "No OpenCL call was captured");
+        }
+        Desktop app({}, true);
+        QStringList remembered;
+        app.inNextDialog([&](QDialog& dialog) {
+            remembered = {app.find<QComboBox>("Program", &dialog).currentText(),
+                          app.find<QLineEdit>("Arguments", &dialog).text(),
+                          app.find<QLineEdit>("Folder", &dialog).text()};
+            app.click("Cancel", &dialog);
+        });
+        app.press({"Ctrl+T"});
+        QCOMPARE(remembered, QStringList({"sh", arguments, folder}));
+    }
+
+    void aProgramThatCannotStartGivesABanner() {
+        const QString script = scratchPath("lost-interpreter");
+        writeFile(script.toStdString(), "#!/no/such/interpreter\n");
+        QFile::setPermissions(script, QFile::ReadOwner | QFile::ExeOwner);
+        Desktop app;
+        app.trace(script);
+        app.waitForEndOfTrace();
+        VERIFY_CONTAINS(app.visibleText(), "The trace could not start");
+        QCOMPARE(app.workspace.page(), Page::Start);
+    }
+
+    void aLaunchGoesFromATraceToTheLab() {
+        Desktop app(record({programPath("storm"), "launch", "5"}).session);
+        app.click("Kernels");
+        app.clickCell("Launches", 1, "Enqueued");
+        QString option;
+        app.inNextDialog([&](QDialog& dialog) {
+            option = app.find<QLineEdit>("Capture launch", &dialog).text();
+            app.click("Trace", &dialog);
+        });
+        app.clickLink("Capture this launch");
+        QCOMPARE(option, "scale:2");
+        app.waitForEndOfTrace();
+        const model::Model& model = app.workspace.model();
+        QCOMPARE(model.capturedLaunches.at(0).command, model::CommandId(1));
+        QCOMPARE(app.workspace.page(), Page::Lab);
+        QTRY_VERIFY(app.visibleText().contains("scale"));
+    }
+
+    void anExampleRunsFromTheStartPage() {
+        Desktop app;
+        app.click("Vector add");
+        QCOMPARE(app.workspace.page(), Page::Lab);
+        QTRY_VERIFY_WITH_TIMEOUT(!app.workspace.model().launches.empty(), 60'000);
+        app.click("Objects");
+        QTRY_VERIFY(app.rowCount("Objects") >= 3);
+    }
+
+    void wordsSplitAsAShellSplitsThem() {
+        QCOMPARE(
+            ui::splitWords("  a 'b c' \"d \\\"e\\\" \\n\" f\\ g '' h'i'\"j\" $HOME ~/x"),
+            QStringList({"a", "b c", "d \"e\" \\n", "f g", "", "hij", "$HOME", QDir::homePath() + "/x"}));
+        const QStringList awkward{"it's", "", "a  b", "\"", "\\", "~/x", "*", "ü"};
+        QCOMPARE(ui::splitWords(ui::shellWords(awkward)), awkward);
+    }
+};
+
+CLSCOPE_WINDOW_TEST(TracingTest)
+#include "tracing_test.moc"
