@@ -3,6 +3,7 @@ project(clscope VERSION 0.1.0 DESCRIPTION "Inspector and profiler for OpenCL pro
 
 option(CLSCOPE_GUI "Build the desktop app (needs Qt 6)" ON)
 option(CLSCOPE_TESTS "Build the tests and benchmarks (needs Qt Test)" ${CLSCOPE_GUI})
+option(CLSCOPE_FUZZ "Build for libFuzzer, with the targets in tests/fuzz (needs Clang)" OFF)
 option(CLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
@@ -25,5 +26,7 @@ endif()
 if(CLSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+elseif(CLSCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
 include(cmake/Packaging.cmake)

@@ -4,7 +4,7 @@
 #include "core/lab/arguments.h"
 #include "core/lab/data/formats.h"
 #include "core/lab/data/words.h"
-#include "core/lab/experiment_file.h"
+#include "core/lab/experiment/file.h"
 #include "core/lab/printing.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/lab/arguments.h"
 
 #include "core/api/opencl.h"
-#include "core/lab/build_options.h"
+#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/formats.h"
 #include "core/lab/data/generators.h"
 #include "core/lab/data/words.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 #include "core/lab/worker/protocol.h"
 
 /// From the text of a step to what a launch needs. Every function throws Error.

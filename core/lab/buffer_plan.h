@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 #include "core/lab/worker/protocol.h"
 
 /// What a declared buffer becomes, given the parameters it is passed to. Every function throws Error.

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/installation.h"
-#include "core/lab/experiment_file.h"
+#include "core/lab/experiment/file.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/api/build_log.h"
 #include "core/lab/arguments.h"
-#include "core/lab/build_options.h"
+#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/formats.h"
 #include "core/lab/errors.h"
 #include "core/lab/launch.h"

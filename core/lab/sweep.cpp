@@ -1,7 +1,7 @@
 #include "core/lab/sweep.h"
 
 #include "core/base/error.h"
-#include "core/lab/build_options.h"
+#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/words.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 #include "core/lab/worker/signature.h"
 
 #include <QObject>

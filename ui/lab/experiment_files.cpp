@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/lab/experiment_file.h"
+#include "core/lab/experiment/file.h"
 #include "core/lab/extract.h"
 #include "ui/state/text.h"
 

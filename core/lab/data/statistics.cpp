@@ -151,17 +151,17 @@ std::optional<std::size_t> findNext(const Samples& samples, const Summary& summa
 
 Comparison compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance) {
     const std::string total = counted(actual->values(), "value");
+    const std::string all = actual->values() == 1 ? "its value is" : "all " + total + " are";
     if (actual->values() != expected->values())
         return {false, actual->values(), 0,
                 fmt::format("it has {}, and {} were expected", total, formatCount(expected->values()))};
     if (actual->type == expected->type && actual->bytes == expected->bytes)
-        return {.text = fmt::format("all {} are the same", total)};
+        return {.text = all + " the same"};
 
     const Samples differences{actual, expected, tolerance};
     const Summary summary = summarize(differences);
     if (summary.nonzero == 0)
-        return {.text = fmt::format("all {} are {}", total,
-                                    tolerance == Tolerance{} ? "the same" : "within the tolerance")};
+        return {.text = all + (tolerance == Tolerance{} ? " the same" : " within the tolerance")};
     const std::size_t first = *findNext(differences, summary, 0, Sought::Nonzero);
     const double largest = summary.nans + summary.infinities > 0
                                ? std::numeric_limits<double>::infinity()

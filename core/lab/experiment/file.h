@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 
 /// experiment.toml. Nothing here builds or runs anything, and every function throws Error.
 namespace clscope::lab {

@@ -1,6 +1,6 @@
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 
-#include "core/lab/build_options.h"
+#include "core/lab/experiment/build_options.h"
 
 #include <algorithm>
 #include <array>

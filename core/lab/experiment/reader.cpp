@@ -1,8 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/lab/data/words.h"
-#include "core/lab/experiment_fields.h"
-#include "core/lab/experiment_file.h"
+#include "core/lab/experiment/fields.h"
+#include "core/lab/experiment/file.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/experiment.h"
+#include "core/lab/experiment/experiment.h"
 
 /// The keys of experiment.toml, once for both reading and writing. `field(key, member)` is called for each.
 namespace clscope::lab::fields {

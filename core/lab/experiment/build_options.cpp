@@ -1,4 +1,4 @@
-#include "core/lab/build_options.h"
+#include "core/lab/experiment/build_options.h"
 
 #include "core/lab/data/words.h"
 

@@ -1,0 +1,2 @@
+clscope_library(lab_experiment clscope_lab_data)
+target_link_libraries(clscope_lab_experiment PRIVATE tomlplusplus::tomlplusplus)

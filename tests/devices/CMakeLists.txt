@@ -1,0 +1,1 @@
+clscope_tests(devices clscope_devices)

@@ -1,0 +1,18 @@
+# libFuzzer targets for the parsers that clscope has of its own. Configure with the preset "fuzz".
+if(NOT CLSCOPE_FUZZ)
+    return()
+endif()
+add_custom_target(fuzzers)
+
+# clscope_fuzzer(NAME DEPENDENCY...) makes fuzz_NAME from NAME.cpp.
+function(clscope_fuzzer name)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+clscope_fuzzer(build_log clscope_api)
+clscope_fuzzer(csv clscope_lab_data)
+clscope_fuzzer(experiment clscope_lab_experiment)
+clscope_fuzzer(npy clscope_lab_data)

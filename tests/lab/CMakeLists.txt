@@ -1,0 +1,1 @@
+clscope_tests(lab clscope_lab clscope_api)

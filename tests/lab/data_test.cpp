@@ -1,0 +1,135 @@
+#include "core/lab/data/formats.h"
+#include "core/lab/data/generators.h"
+#include "core/lab/data/statistics.h"
+#include "tests/lab/scratch.h"
+#include "tests/support/test.h"
+
+using namespace clscope;
+using namespace clscope::lab;
+
+namespace {
+
+/// "float[2, 2] 1 2 3 4"
+QString spelled(const Array& array) {
+    std::string text = array.describe();
+    for (std::size_t index = 0; index < array.values(); ++index)
+        text += ' ' + formatNumber(array.type.scalar, array[index]);
+    return text.c_str();
+}
+
+Array readScratch(const QString& name, std::optional<ElementType> wanted = {}) {
+    return readArray(test::scratchPath(name).toStdString(), wanted);
+}
+
+SharedArray made(const char* generator, Scalar scalar, const Shape& shape = {}) {
+    return std::make_shared<Array>(generate(generator, {scalar}, shape));
+}
+
+} // namespace
+
+class DataTest : public QObject {
+    Q_OBJECT
+private slots:
+    void readsWhatNumPyWrites() {
+        const test::Finished python = test::runNumPy(R"(
+a = np.arange(12).reshape(2, 3, 2)
+np.save('big.npy', a.astype('>f8'))
+np.save('fortran.npy', np.asfortranarray(a.astype('>i2')))
+for version in (2, 3):
+    np.lib.format.write_array(open(f'v{version}.npy', 'wb'), a.astype('f2'), (version, 0))
+np.save('complex.npy', np.array([1 + 2j], '>c8'))
+np.save('scalar.npy', np.bool_(True))
+np.save('records.npy', np.array([(1, 2)], [('shape', 'u1'), ('b', '<u2')]))
+np.save('words.npy', np.array(['a']))
+np.save('empty.npy', np.zeros(0))
+)");
+        QCOMPARE(python.err, "");
+        const QString values = "[2, 3, 2] 0 1 2 3 4 5 6 7 8 9 10 11";
+        QCOMPARE(spelled(readScratch("big.npy")), "double" + values);
+        QCOMPARE(spelled(readScratch("fortran.npy")), "short" + values);
+        QCOMPARE(spelled(readScratch("v2.npy")), "half" + values);
+        QCOMPARE(spelled(readScratch("v3.npy")), "half" + values);
+        QCOMPARE(spelled(readScratch("complex.npy")), "float2[1] 1 2");
+        QCOMPARE(spelled(readScratch("scalar.npy")), "uchar[1] 1");
+        QCOMPARE(spelled(readScratch("records.npy")), "uchar[1, 3] 1 2 0");
+        VERIFY_CONTAINS(test::refusalOf([] { readScratch("words.npy"); }), "words.npy: its dtype 'U1'");
+        VERIFY_CONTAINS(test::refusalOf([] { readScratch("empty.npy"); }), "no elements");
+    }
+
+    void refusesACutNpyAtAnyByte() {
+        const std::string whole = encodeNpy(*made("ramp", Scalar::Int, {5}));
+        for (std::size_t size = 0; size < whole.size(); ++size)
+            QVERIFY_THROWS_EXCEPTION(Error, decodeNpy(whole.substr(0, size)));
+    }
+
+    void numPyReadsWhatItWrites() {
+        writeArray(test::scratchPath("out.npy").toStdString(), generate("ramp", {Scalar::Short, 3}, {2}));
+        QCOMPARE(test::runNumPy("a = np.load('out.npy'); print(a.dtype, a.tolist())").out, "int16 [[0, 1, 2], [3, 4, 5]]\n");
+    }
+
+    void readsTablesAsSpreadsheetsSaveThem() {
+        for (const char* table : {"1.5,-2\n3,1250\n", "\xef\xbb\xbf\"x\",\"y\"\r\n\"1.5\",\"-2\"\r\n\r\n3,1.25E+03\r\n,\r\n",
+                                  "Run 7, May 2024;\n;\nx;y\n1,5;-2\n3;1.250,00", "sep=;\n1,5;-2;;\n3;1 250;;\n",
+                                  "1.5\t-2\r3\t\"1,250\"\r", "# saved by NumPy\n1.5e0  -2e0\n3e0 1.25e3\n",
+                                  ",0,1\n0,1.5,-2\n1,3,1250\n", "x, y\n 1.5 , −2 \n+3, 1250\n"})
+            QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1.5 -2 3 1250");
+        QCOMPARE(spelled(decodeCsv("v\n18446744073709551615\n", Scalar::ULong)), "ulong[1] 18446744073709551615");
+    }
+
+    void namesWhatIsWrongInATable() {
+        const auto refusal = [](const char* table) { return test::refusalOf([&] { decodeCsv(table, Scalar::Int); }); };
+        VERIFY_CONTAINS(refusal("1,2,3\n4,5\n"), "line 2: it has 2 values, and line 1 has 3");
+        VERIFY_CONTAINS(refusal("1,2\n3,n/a\n"), "line 2: 'n/a' is not a number");
+        VERIFY_CONTAINS(refusal("1,,2\n"), "column 2 is empty");
+        VERIFY_CONTAINS(refusal("1\n2.5\n"), "line 2: '2.5' is not a value that int can hold");
+        VERIFY_CONTAINS(refusal("1,234;5\n"), "line 1: '1,234' may have decimals or a thousands separator");
+        VERIFY_CONTAINS(refusal("x\n1,5\n2,5\n"), "decimal commas");
+    }
+
+    void filesRoundTrip() {
+        for (const auto& [name, type] : {std::pair("a.csv", "double"), {"b.CSV", "half"}, {"c.png", "uchar4"}, {"d.png", "ushort"},
+                                         {"e.png", "uchar3"}, {"f.bin", "long2"}, {"g.npy", "float3"}}) {
+            const Array array = generate("random(3, 0, 200)", *parseElementType(type), {5, 7});
+            writeArray(test::scratchPath(name).toStdString(), array);
+            Array read = convert(readScratch(name, array.type), array.type);
+            read.shape = array.shape;
+            QCOMPARE(spelled(read), spelled(array));
+        }
+        const std::string picture = encodePng(*made("values(0, 0.5, 1, 1)", Scalar::Float, {2, 2}));
+        QCOMPARE(spelled(decodePng(picture, 1)), "uchar[2, 2] 0 128 255 255");
+        VERIFY_CONTAINS(test::refusalOf([&] { decodePng(picture.substr(0, 50), 1); }), "cut off");
+    }
+
+    void convertsOnlyWhenNoValueChanges() {
+        QCOMPARE(spelled(convert(*made("values(0.5, nan, 3, 4)", Scalar::Double), {Scalar::Half, 2})), "half2[2] 0.5 nan 3 4");
+        VERIFY_CONTAINS(test::refusalOf([] { convert(*made("values(1, 0.1)", Scalar::Double), {Scalar::Float}); }),
+                        "its value 0.1 at [1] would change as float");
+        QVERIFY_THROWS_EXCEPTION(Error, convert(*made("values(9007199254740993)", Scalar::Long), {Scalar::Double}));
+        QVERIFY_THROWS_EXCEPTION(Error, convert(*made("values(-1)", Scalar::Int), {Scalar::UInt}));
+        VERIFY_CONTAINS(test::refusalOf([] { made("zeros", Scalar::Int, {1ULL << 40, 1ULL << 40}); }), "limit");
+    }
+
+    void comparesWithTolerances() {
+        const SharedArray actual = made("values(1, 100, nan, inf)", Scalar::Float);
+        QVERIFY(compare(actual, made("values(1, 101, nan, inf)", Scalar::Double), {0, 0.01}).equal);
+        VERIFY_CONTAINS(compare(actual, made("values(1, 101, nan, inf)", Scalar::Double), {0.5, 0}).text, "the first is [1]: 100, expected 101");
+        QCOMPARE(compare(actual, made("values(1, 100, 0, -inf)", Scalar::Float), {9, 9}).mismatches, 2U);
+        QVERIFY(!compare(made("values(9007199254740993)", Scalar::Long), made("values(9007199254740992)", Scalar::Long), {0, 0.1}).equal);
+    }
+
+    void summarizesAndFindsWhatIsNotFinite() {
+        Array array = generate("ramp", {Scalar::Float}, {10'000});
+        for (const std::size_t index : {5, 9'994})
+            storeText(Scalar::Float, index == 5 ? "nan" : "-inf", &array.bytes[array.offsetOf(index)]);
+        const Samples samples{std::make_shared<Array>(array)};
+        const Summary summary = summarize(samples);
+        QCOMPARE(summary.extremes.high, 9'999);
+        QCOMPARE(summary.mean, 4'999.5);
+        QCOMPARE(findNext(samples, summary, 6, Sought::NotFinite), 9'994U);
+        QCOMPARE(findNext(samples, summary, 9'995, Sought::NotFinite), 5U);
+        QCOMPARE(histogram(samples, summary.extremes, 2), (std::vector<std::uint64_t>{4'999, 4'999}));
+    }
+};
+
+CLSCOPE_TEST(DataTest)
+#include "data_test.moc"
