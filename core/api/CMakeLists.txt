@@ -2,9 +2,9 @@
 set(constants "")
 foreach(header cl.h cl_gl.h cl_ext.h)
     file(STRINGS ${OpenCL_INCLUDE_DIR}/CL/${header} lines
-         REGEX "^#define +CL_[A-Za-z0-9_]+ +(-[0-9]+|0x[0-9A-Fa-f][0-9A-Fa-f][0-9A-Fa-f][0-9A-Fa-f]) *$")
+         REGEX "^#define +CL_[A-Za-z0-9_]+ +(-[0-9]+|0x[0-9A-Fa-f][0-9A-Fa-f][0-9A-Fa-f][0-9A-Fa-f]) *(/[*][^;]*)?$")
     foreach(line ${lines})
-        string(REGEX REPLACE "^#define +([^ ]+) +([^ ]+) *$" "{\\2, \"\\1\"},\n" row "${line}")
+        string(REGEX REPLACE "^#define +([^ ]+) +([^ ]+).*$" "{\\2, \"\\1\"},\n" row "${line}")
         string(APPEND constants "${row}")
     endforeach()
 endforeach()

@@ -1,5 +1,5 @@
 add_subdirectory(data)
 add_subdirectory(experiment)
 add_subdirectory(worker)
-clscope_library(lab clscope_lab_experiment clscope_lab_worker)
+clscope_library(lab clscope_devices clscope_lab_experiment clscope_lab_worker)
 target_link_libraries(clscope_lab PRIVATE clscope_findings nlohmann_json::nlohmann_json)

@@ -1,11 +1,11 @@
 #include "core/lab/arguments.h"
 
 #include "core/api/opencl.h"
-#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/formats.h"
 #include "core/lab/data/generators.h"
 #include "core/lab/data/words.h"
 #include "core/lab/errors.h"
+#include "core/lab/experiment/build_options.h"
 
 #include <fmt/core.h>
 
@@ -61,8 +61,8 @@ Sizes parseSizes(std::string_view what, const std::string& text, const std::stri
     return sizes;
 }
 
-void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel,
-                    const protocol::DeviceLimits& device, bool mayBeUneven) {
+void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel, const DeviceLimits& device,
+                    bool mayBeUneven) {
     const std::string local = "the local size " + formatShape(size.local, ",");
     for (std::size_t axis = 0; axis < size.local.size(); ++axis) {
         if (kernel.requiredGroupSize[0] > 0 && size.local[axis] != kernel.requiredGroupSize[axis])
@@ -246,7 +246,7 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
 }
 
 protocol::WorkSize workSizeOf(const Step& step, const std::string& options, const KernelSignature& kernel,
-                              const protocol::DeviceLimits& device) {
+                              const DeviceLimits& device) {
     protocol::WorkSize size{
         parseSizes("global size", step.global, options, 1),
         parseSizes("local size", lowercase(step.local) == "auto" ? "" : step.local, options, 1),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/device_limits.h"
 #include "core/lab/experiment/experiment.h"
 #include "core/lab/worker/protocol.h"
 
@@ -18,7 +19,7 @@ void declareInlineBuffers(Experiment& experiment, const Program& program);
 
 /// The step's sizes, checked against the kernel and the device. A size may be the name of a -D option.
 protocol::WorkSize workSizeOf(const Step& step, const std::string& options, const KernelSignature& kernel,
-                              const protocol::DeviceLimits& device);
+                              const DeviceLimits& device);
 
 /// A value, a sampler or local memory.
 protocol::Argument plainArgument(const Parameter& parameter, std::string_view text,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/buffer_plan.h"
+#include "core/lab/device_limits.h"
 #include "core/lab/results.h"
 #include "core/lab/worker/worker.h"
 
@@ -19,9 +20,9 @@ public:
         bool stale = false;      ///< The device's contents may differ from `contents`.
     };
 
-    Buffers(Worker& worker, protocol::DeviceLimits device) : m_worker(worker), m_device(std::move(device)) {}
+    Buffers(Worker& worker, DeviceLimits device) : m_worker(worker), m_device(std::move(device)) {}
 
-    const protocol::DeviceLimits& device() const { return m_device; }
+    const DeviceLimits& device() const { return m_device; }
 
     /// Creates the buffers that are new or declared differently, and lets go of those no longer declared.
     void provide(const Experiment& experiment, const Program& program);
@@ -52,7 +53,7 @@ private:
     bool isLingering(const Buffer& buffer) const;
 
     Worker& m_worker;
-    protocol::DeviceLimits m_device;
+    DeviceLimits m_device;
     std::list<Buffer> m_buffers;
     std::map<std::uint64_t, std::string> m_namesByHandle;
     protocol::BufferId m_lastId = 0;

@@ -51,7 +51,7 @@ std::string describeOutcome(const StepResult& step) {
     const std::string outcome = !step.failure.empty()   ? "failed" + (explained ? "" : ": " + step.failure)
                                 : step.time             ? step.time->describe()
                                 : !step.outcome.empty() ? step.outcome
-                                                        : "refused";
+                                                        : "refused, as the step expects";
     return step.title + ": " + outcome;
 }
 

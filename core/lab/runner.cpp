@@ -2,9 +2,9 @@
 
 #include "core/api/build_log.h"
 #include "core/lab/arguments.h"
-#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/formats.h"
 #include "core/lab/errors.h"
+#include "core/lab/experiment/build_options.h"
 #include "core/lab/launch.h"
 #include "core/lab/session_watch.h"
 
@@ -62,7 +62,7 @@ std::string subjectOf(const Experiment& experiment, const Step& step, std::size_
 }
 
 /// Refuses what is wrong with later steps before the first one runs.
-void checkSteps(const Experiment& experiment, const Program& program, const protocol::DeviceLimits& device) {
+void checkSteps(const Experiment& experiment, const Program& program, const DeviceLimits& device) {
     if (std::max(experiment.measure.warmup, experiment.measure.repeat) > Measure::maxLaunches)
         throw Error(
             fmt::format("the limit on warm-ups and on repeats is {}", formatCount(Measure::maxLaunches)));
@@ -99,7 +99,6 @@ struct Runner::Station {
 
     std::optional<Worker> worker;
     SessionWatch watch;
-    std::string deviceChoice;
     std::optional<Buffers> buffers;    ///< Once a device is open.
     std::deque<BuiltProgram> programs; ///< The one in use is the last.
     protocol::ProgramId lastProgram = 0;
@@ -191,15 +190,18 @@ void Runner::connect(const Experiment& experiment) {
     }
     m_station->worker->setTimeout(0);
     m_station->worker->onPrinted({});
-    if (m_station->buffers && m_station->deviceChoice == experiment.device)
+    // Probing every driver is no part of the experiment, so another worker does it, outside the session.
+    if (!m_inventory)
+        m_inventory = devices::fromJson(Worker({}, m_stop).call(protocol::ListDevices{}));
+    const devices::Device& device = devices::choose(*m_inventory, experiment.device);
+    if (m_station->buffers && m_station->buffers->device().id == device.id)
         return;
     if (m_station->buffers)
         m_station->buffers->discardAll();
     m_station->buffers.reset();
     m_station->programs.clear();
-    m_station->buffers.emplace(*m_station->worker,
-                               m_station->worker->call(protocol::OpenDevice{experiment.device}));
-    m_station->deviceChoice = experiment.device;
+    m_station->worker->call(protocol::OpenDevice{device.id});
+    m_station->buffers.emplace(*m_station->worker, limitsOf(device));
 }
 
 void Runner::compile(const Experiment& experiment, RunResult& result) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/devices/devices.h"
 #include "core/lab/experiment/experiment.h"
 #include "core/lab/results.h"
 
@@ -75,6 +76,7 @@ private:
 
     Listener m_listener;
     std::atomic<bool> m_stop = false;
+    std::optional<devices::Inventory> m_inventory;
     std::filesystem::path m_folder;
     std::vector<std::filesystem::path> m_sessions;
     std::unique_ptr<Station> m_station;

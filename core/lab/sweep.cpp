@@ -1,8 +1,8 @@
 #include "core/lab/sweep.h"
 
 #include "core/base/error.h"
-#include "core/lab/experiment/build_options.h"
 #include "core/lab/data/words.h"
+#include "core/lab/experiment/build_options.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,5 @@
-// The buffers have 1,000 elements, and the global size is rounded up to 1,024 for groups of 64.
+// The buffers have 1,000 elements, and the global size
+// is rounded up to 1,024 for groups of 64.
 
 kernel void careless(global int* out) {
     int i = get_global_id(0);

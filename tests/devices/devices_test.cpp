@@ -18,18 +18,23 @@ private slots:
     }
 
     void jsonCarriesWhatTheDriverSays() {
-        const devices::Inventory read = devices::fromJson(test::runClscope({"devices", "--json"}).out.toStdString());
+        const devices::Inventory read =
+            devices::fromJson(test::runClscope({"devices", "--json"}).out.toStdString());
         const devices::Device& device = devices::choose(read, "pocl");
         QCOMPARE(device.id, "0:0");
-        const auto size = std::ranges::find(device.properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", &devices::Property::query);
-        const QString reference = test::run({"clinfo", "--raw", "--prop", "CL_DEVICE_MAX_WORK_GROUP_SIZE"}).out;
+        const auto size =
+            std::ranges::find(device.properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", &devices::Property::query);
+        const QString reference =
+            test::run({"clinfo", "--raw", "--prop", "CL_DEVICE_MAX_WORK_GROUP_SIZE"}).out;
         QCOMPARE(std::get<std::uint64_t>(size->value), reference.simplified().section(' ', -1).toULongLong());
         QVERIFY_THROWS_EXCEPTION(Error, devices::choose(read, "0:7"));
     }
 
     void explainsWhatIsMissing() {
-        VERIFY_CONTAINS(test::runClscope({"devices"}, {"OCL_ICD_VENDORS=" + test::scratchPath("")}).out, "No OpenCL driver was found");
-        VERIFY_CONTAINS(test::runClscope({"devices"}, {test::onRusticl()[0], "RUSTICL_ENABLE="}).out, "set RUSTICL_ENABLE");
+        VERIFY_CONTAINS(test::runClscope({"devices"}, {"OCL_ICD_VENDORS=" + test::scratchPath("")}).out,
+                        "No OpenCL driver was found");
+        VERIFY_CONTAINS(test::runClscope({"devices"}, {test::onRusticl()[0], "RUSTICL_ENABLE="}).out,
+                        "set RUSTICL_ENABLE");
     }
 };
 

@@ -7,7 +7,8 @@ using namespace clscope;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     try {
-        const lab::Array array = lab::decodeCsv({data, size}, static_cast<lab::Scalar>(size % lab::scalarCount));
+        const lab::Array array =
+            lab::decodeCsv({data, size}, static_cast<lab::Scalar>(size % lab::scalarCount));
         if (array.bytes.size() != lab::bytesOf(array.type, array.shape))
             std::abort();
     } catch (const Error&) {

@@ -64,20 +64,25 @@ np.save('empty.npy', np.zeros(0))
 
     void numPyReadsWhatItWrites() {
         writeArray(test::scratchPath("out.npy").toStdString(), generate("ramp", {Scalar::Short, 3}, {2}));
-        QCOMPARE(test::runNumPy("a = np.load('out.npy'); print(a.dtype, a.tolist())").out, "int16 [[0, 1, 2], [3, 4, 5]]\n");
+        QCOMPARE(test::runNumPy("a = np.load('out.npy'); print(a.dtype, a.tolist())").out,
+                 "int16 [[0, 1, 2], [3, 4, 5]]\n");
     }
 
     void readsTablesAsSpreadsheetsSaveThem() {
-        for (const char* table : {"1.5,-2\n3,1250\n", "\xef\xbb\xbf\"x\",\"y\"\r\n\"1.5\",\"-2\"\r\n\r\n3,1.25E+03\r\n,\r\n",
-                                  "Run 7, May 2024;\n;\nx;y\n1,5;-2\n3;1.250,00", "sep=;\n1,5;-2;;\n3;1 250;;\n",
-                                  "1.5\t-2\r3\t\"1,250\"\r", "# saved by NumPy\n1.5e0  -2e0\n3e0 1.25e3\n",
-                                  ",0,1\n0,1.5,-2\n1,3,1250\n", "x, y\n 1.5 , −2 \n+3, 1250\n"})
+        for (const char* table :
+             {"1.5,-2\n3,1250\n", "\xef\xbb\xbf\"x\",\"y\"\r\n\"1.5\",\"-2\"\r\n\r\n3,1.25E+03\r\n,\r\n",
+              "Run 7, May 2024;\n;\nx;y\n1,5;-2\n3;1.250,00", "sep=;\n1,5;-2;;\n3;1 250;;\n",
+              "1.5\t-2\r3\t\"1,250\"\r", "# saved by NumPy\n1.5e0  -2e0\n3e0 1.25e3\n",
+              ",0,1\n0,1.5,-2\n1,3,1250\n", "x, y\n 1.5 , −2 \n+3, 1250\n"})
             QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1.5 -2 3 1250");
-        QCOMPARE(spelled(decodeCsv("v\n18446744073709551615\n", Scalar::ULong)), "ulong[1] 18446744073709551615");
+        QCOMPARE(spelled(decodeCsv("v\n18446744073709551615\n", Scalar::ULong)),
+                 "ulong[1] 18446744073709551615");
     }
 
     void namesWhatIsWrongInATable() {
-        const auto refusal = [](const char* table) { return test::refusalOf([&] { decodeCsv(table, Scalar::Int); }); };
+        const auto refusal = [](const char* table) {
+            return test::refusalOf([&] { decodeCsv(table, Scalar::Int); });
+        };
         VERIFY_CONTAINS(refusal("1,2,3\n4,5\n"), "line 2: it has 2 values, and line 1 has 3");
         VERIFY_CONTAINS(refusal("1,2\n3,n/a\n"), "line 2: 'n/a' is not a number");
         VERIFY_CONTAINS(refusal("1,,2\n"), "column 2 is empty");
@@ -87,8 +92,13 @@ np.save('empty.npy', np.zeros(0))
     }
 
     void filesRoundTrip() {
-        for (const auto& [name, type] : {std::pair("a.csv", "double"), {"b.CSV", "half"}, {"c.png", "uchar4"}, {"d.png", "ushort"},
-                                         {"e.png", "uchar3"}, {"f.bin", "long2"}, {"g.npy", "float3"}}) {
+        for (const auto& [name, type] : {std::pair("a.csv", "double"),
+                                         {"b.CSV", "half"},
+                                         {"c.png", "uchar4"},
+                                         {"d.png", "ushort"},
+                                         {"e.png", "uchar3"},
+                                         {"f.bin", "long2"},
+                                         {"g.npy", "float3"}}) {
             const Array array = generate("random(3, 0, 200)", *parseElementType(type), {5, 7});
             writeArray(test::scratchPath(name).toStdString(), array);
             Array read = convert(readScratch(name, array.type), array.type);
@@ -101,20 +111,27 @@ np.save('empty.npy', np.zeros(0))
     }
 
     void convertsOnlyWhenNoValueChanges() {
-        QCOMPARE(spelled(convert(*made("values(0.5, nan, 3, 4)", Scalar::Double), {Scalar::Half, 2})), "half2[2] 0.5 nan 3 4");
-        VERIFY_CONTAINS(test::refusalOf([] { convert(*made("values(1, 0.1)", Scalar::Double), {Scalar::Float}); }),
-                        "its value 0.1 at [1] would change as float");
-        QVERIFY_THROWS_EXCEPTION(Error, convert(*made("values(9007199254740993)", Scalar::Long), {Scalar::Double}));
+        QCOMPARE(spelled(convert(*made("values(0.5, nan, 3, 4)", Scalar::Double), {Scalar::Half, 2})),
+                 "half2[2] 0.5 nan 3 4");
+        VERIFY_CONTAINS(
+            test::refusalOf([] { convert(*made("values(1, 0.1)", Scalar::Double), {Scalar::Float}); }),
+            "its value 0.1 at [1] would change as float");
+        QVERIFY_THROWS_EXCEPTION(Error,
+                                 convert(*made("values(9007199254740993)", Scalar::Long), {Scalar::Double}));
         QVERIFY_THROWS_EXCEPTION(Error, convert(*made("values(-1)", Scalar::Int), {Scalar::UInt}));
-        VERIFY_CONTAINS(test::refusalOf([] { made("zeros", Scalar::Int, {1ULL << 40, 1ULL << 40}); }), "limit");
+        VERIFY_CONTAINS(test::refusalOf([] { made("zeros", Scalar::Int, {1ULL << 40, 1ULL << 40}); }),
+                        "limit");
     }
 
     void comparesWithTolerances() {
         const SharedArray actual = made("values(1, 100, nan, inf)", Scalar::Float);
         QVERIFY(compare(actual, made("values(1, 101, nan, inf)", Scalar::Double), {0, 0.01}).equal);
-        VERIFY_CONTAINS(compare(actual, made("values(1, 101, nan, inf)", Scalar::Double), {0.5, 0}).text, "the first is [1]: 100, expected 101");
+        VERIFY_CONTAINS(compare(actual, made("values(1, 101, nan, inf)", Scalar::Double), {0.5, 0}).text,
+                        "the first is [1]: 100, expected 101");
         QCOMPARE(compare(actual, made("values(1, 100, 0, -inf)", Scalar::Float), {9, 9}).mismatches, 2U);
-        QVERIFY(!compare(made("values(9007199254740993)", Scalar::Long), made("values(9007199254740992)", Scalar::Long), {0, 0.1}).equal);
+        QVERIFY(!compare(made("values(9007199254740993)", Scalar::Long),
+                         made("values(9007199254740992)", Scalar::Long), {0, 0.1})
+                     .equal);
     }
 
     void summarizesAndFindsWhatIsNotFinite() {

@@ -9,7 +9,9 @@ using namespace clscope::lab;
 
 class ExperimentTest : public QObject {
     Q_OBJECT
-    static Experiment sample() { return loadExperiment(test::sourcePath("tests/lab/samples/format-1/experiment.toml").toStdString()); }
+    static Experiment sample() {
+        return loadExperiment(test::sourcePath("tests/lab/samples/format-1/experiment.toml").toStdString());
+    }
 
 private slots:
     void theSampleOfFormat1OpensWhole() {
@@ -17,9 +19,16 @@ private slots:
         QCOMPARE(experiment.buffers.size(), 4U);
         QCOMPARE(experiment.steps.size(), 10U);
         VERIFY_CONTAINS(experiment.code, "kernel void pick");
-        QVERIFY(experiment.buffers[0] == (BufferSpec{.name = "numbers", .type = "int", .shape = "2x4", .flags = {"read_write", "alloc_host_ptr"},
-            .fill = "@numbers.csv", .refill = true, .expect = "values(1, 2, 3, 4, 15, 18, 21, 24)", .line = 9}));
-        QVERIFY(experiment.steps[0].arguments == (Pairs{{"data", "numbers"}, {"factor", "3"}, {"scratch", "local:4/item"}}));
+        QVERIFY(experiment.buffers[0] == (BufferSpec{.name = "numbers",
+                                                     .type = "int",
+                                                     .shape = "2x4",
+                                                     .flags = {"read_write", "alloc_host_ptr"},
+                                                     .fill = "@numbers.csv",
+                                                     .refill = true,
+                                                     .expect = "values(1, 2, 3, 4, 15, 18, 21, 24)",
+                                                     .line = 9}));
+        QVERIFY(experiment.steps[0].arguments ==
+                (Pairs{{"data", "numbers"}, {"factor", "3"}, {"scratch", "local:4/item"}}));
         QCOMPARE(experiment.steps[3].size, 16U);
         QVERIFY(experiment.measure == (Measure{2, 3, 120}));
         QVERIFY(experiment.sweep == (Sweep{1, {"2", "4"}, {{"UNUSED", "1,2"}}, {"0:0"}}));
@@ -31,7 +40,8 @@ private slots:
         experiment.code = "\n\"\"\" \\ \r\n\x01 é \"";
         experiment.measure.warmup = 0;
         experiment.steps[0].global = "half typed,";
-        experiment.steps[0].arguments = {{"z", "-0"}, {"odd key", "18446744073709551615"}, {"a", "0.10"}, {"v", "1,2.5"}};
+        experiment.steps[0].arguments = {
+            {"z", "-0"}, {"odd key", "18446744073709551615"}, {"a", "0.10"}, {"v", "1,2.5"}};
         Experiment read = parseExperiment(formatExperiment(experiment), experiment.file);
         for (Experiment* either : {&experiment, &read}) {
             std::ranges::for_each(either->buffers, [](BufferSpec& spec) { spec.line = 0; });
@@ -51,16 +61,23 @@ private slots:
     }
 
     void pathsFollowAMove() {
-        Experiment experiment{.folder = "/a/b", .source = "k.cl", .options = "-I inc -DX=1", .buffers = {{.fill = "@../in.npy", .expect = "ramp"}}};
+        Experiment experiment{.folder = "/a/b",
+                              .source = "k.cl",
+                              .options = "-I inc -DX=1",
+                              .buffers = {{.fill = "@../in.npy", .expect = "ramp"}}};
         experiment.moveTo("/a/c");
-        QCOMPARE(experiment.source + ' ' + experiment.options + ' ' + experiment.buffers[0].fill + ' ' + experiment.buffers[0].expect,
+        QCOMPARE(experiment.source + ' ' + experiment.options + ' ' + experiment.buffers[0].fill + ' ' +
+                     experiment.buffers[0].expect,
                  "../b/k.cl -I ../b/inc -DX=1 @../in.npy ramp");
     }
 
     void mistakesAreNamedWithTheirLine() {
-        const auto refusal = [](const char* text) { return test::refusalOf([&] { parseExperiment(text, "e.toml"); }); };
+        const auto refusal = [](const char* text) {
+            return test::refusalOf([&] { parseExperiment(text, "e.toml"); });
+        };
         VERIFY_CONTAINS(refusal("\n[[step]]\nglobl = [4]\n"), "e.toml:3: unknown key 'globl'");
-        VERIFY_CONTAINS(refusal("[[step]]\naction = 'free'\n"), "e.toml:2: 'action' must be one of launch, retain");
+        VERIFY_CONTAINS(refusal("[[step]]\naction = 'free'\n"),
+                        "e.toml:2: 'action' must be one of launch, retain");
         VERIFY_CONTAINS(refusal("[measure]\nrepeat = -1\n"), "e.toml:2: 'repeat' must be a whole number");
         VERIFY_CONTAINS(refusal("title = 'x'\nsource = k.cl\n"), "e.toml:2: ");
         VERIFY_CONTAINS(refusal("format = 2\nnew_key = 1\n"), "it is in format 2");
@@ -68,8 +85,12 @@ private slots:
 
     void aPastedKernelFollowsItsFile() {
         using Kind = Parameter::Kind;
-        const Program program{true, "", {{"scale", {{"in", "float", Kind::Global}, {"out", "float", Kind::Global, true},
-                                                    {"n", "int", Kind::Value, false, ElementType{Scalar::Int}}}}}};
+        const Program program{true,
+                              "",
+                              {{"scale",
+                                {{"in", "float", Kind::Global},
+                                 {"out", "float", Kind::Global, true},
+                                 {"n", "int", Kind::Value, false, ElementType{Scalar::Int}}}}}};
         Experiment experiment;
         Pairs shelved;
         fitToProgram(experiment, program, shelved);
@@ -81,13 +102,16 @@ private slots:
     }
 
     void readsTheLogsOfFourDrivers() {
-        for (const char* log : {"error: /tmp/a:b/tempfile_IwfvlS.cl:3:47 <Spelling=/tmp/tempfile_IwfvlS.cl:1:11>: no 'zz'\nDevice x failed\n",
-                                "input.cl:3:47: error: no 'zz'\nError executing LLVM compilation action.\n",
-                                "input.cl:3:47: error: no 'zz'\n  a[0] = zz;\n         ^\n1 error generated.\n",
-                                "<kernel>:3:47: error: no 'zz'\r\n  x ? 1:2: 3\r\n"}) {
+        for (const char* log :
+             {"error: /tmp/a:b/tempfile_IwfvlS.cl:3:47 <Spelling=/tmp/tempfile_IwfvlS.cl:1:11>: no "
+              "'zz'\nDevice x failed\n",
+              "input.cl:3:47: error: no 'zz'\nError executing LLVM compilation action.\n",
+              "input.cl:3:47: error: no 'zz'\n  a[0] = zz;\n         ^\n1 error generated.\n",
+              "<kernel>:3:47: error: no 'zz'\r\n  x ? 1:2: 3\r\n"}) {
             const std::vector<api::Diagnostic> diagnostics = api::parseBuildLog(log);
             QCOMPARE(diagnostics.size(), 1U);
-            QCOMPARE(std::tuple(diagnostics[0].line, diagnostics[0].column, diagnostics[0].message), std::tuple(3, 47, std::string("no 'zz'")));
+            QCOMPARE(std::tuple(diagnostics[0].line, diagnostics[0].column, diagnostics[0].message),
+                     std::tuple(3, 47, std::string("no 'zz'")));
             QVERIFY(diagnostics[0].inProgramSource());
         }
         QVERIFY(!api::parseBuildLog("./gain.h:1:2: warning: x").at(0).inProgramSource());

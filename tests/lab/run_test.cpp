@@ -42,7 +42,8 @@ QString kernelsFile() {
 }
 
 test::Finished runKernel(const QString& kernel, const QString& rest) {
-    return test::runClscope(QStringList{"run", kernelsFile(), "--kernel", kernel} + QString(rest).replace("%", test::scratchPath("")).split(' '));
+    return test::runClscope(QStringList{"run", kernelsFile(), "--kernel", kernel} +
+                            QString(rest).replace("%", test::scratchPath("./")).split(' '));
 }
 
 lab::Experiment withKernels(const char* toml) {
@@ -52,7 +53,8 @@ lab::Experiment withKernels(const char* toml) {
 }
 
 lab::Experiment moodyExperiment(const char* local) {
-    lab::Experiment experiment = withKernels("[[step]]\nkernel = 'moody'\nglobal = 32\nargs = {out = 'zeros:32', far = 17592186044416}");
+    lab::Experiment experiment = withKernels(
+        "[[step]]\nkernel = 'moody'\nglobal = 32\nargs = {out = 'zeros:32', far = 17592186044416}");
     experiment.steps[0].local = local;
     return experiment;
 }
@@ -78,32 +80,41 @@ private slots:
     }
 
     void theSampleOfFormat1Passes() {
-        std::filesystem::copy(test::sourcePath("tests/lab/samples/format-1").toStdString(), test::scratchPath("sample").toStdString());
-        const test::Finished finished = test::runClscope({"run", test::scratchPath("sample/experiment.toml")});
+        std::filesystem::copy(test::sourcePath("tests/lab/samples/format-1").toStdString(),
+                              test::scratchPath("sample").toStdString());
+        const test::Finished finished =
+            test::runClscope({"run", test::scratchPath("sample/experiment.toml")});
         QVERIFY2(finished.status == 0, qPrintable(finished.out + finished.err));
         QCOMPARE(test::runNumPy("print(np.load('sample/colour.npy').round(3))").out, "[[0.6 0.4 0.2 1. ]]\n");
     }
 
     void matchesNumPyAfterRepeats() {
-        test::runNumPy("np.save('x.npy', np.asfortranarray(np.random.rand(8, 16).astype('>f4'))); np.save('y.npy', np.ones((8, 16), int))");
-        const test::Finished finished = runKernel("axpy", "--global 128 --arg a=-2 --arg x=@%x.npy --arg y=@%y.npy --save y=%sum.npy "
-                                                          "--repeat 5 --json -o %run.clscope");
+        test::runNumPy("np.save('x.npy', np.asfortranarray(np.random.rand(8, 16).astype('>f4'))); "
+                       "np.save('y.npy', np.ones((8, 16), int))");
+        const test::Finished finished =
+            runKernel("axpy", "--global 128 --arg a=-2 --arg x=@%x.npy --arg y=@%y.npy --save y=%sum.npy "
+                              "--repeat 5 --json -o %run.clscope");
         QVERIFY2(finished.status == 0, qPrintable(finished.err));
-        QCOMPARE(test::runNumPy("print(np.array_equal(np.load('sum.npy'), 1 - 2 * np.load('x.npy')))").out, "True\n");
+        QCOMPARE(test::runNumPy("print(np.array_equal(np.load('sum.npy'), 1 - 2 * np.load('x.npy')))").out,
+                 "True\n");
         const QJsonValue time = QJsonDocument::fromJson(finished.out.toUtf8())["steps"][0]["time"];
         QCOMPARE(time["launches"].toInt(), 5);
         QCOMPARE(time["bytes"].toInt(), 1024);
-        const QJsonDocument report = QJsonDocument::fromJson(test::runClscope({"report", test::scratchPath("run.clscope"), "--json"}).out.toUtf8());
+        const QJsonDocument report = QJsonDocument::fromJson(
+            test::runClscope({"report", test::scratchPath("run.clscope"), "--json"}).out.toUtf8());
         QCOMPARE(report["kernels"][0]["launches"].toInt(), 7);
         for (const QJsonValue& finding : report["findings"].toArray())
             QCOMPARE(finding["severity"].toString(), "note");
     }
 
     void passesEveryKindOfArgument() {
-        test::runNumPy("np.save('cube.npy', np.arange(8, dtype='f4').reshape(2, 2, 2)); np.arange(32, dtype='u1').tofile('many.bin')");
-        const test::Finished finished = runKernel("kinds", "--global 1 --arg out=zeros:10 c=-3 big=18446744073709551615 d=0.1 v=1,2,3 "
-            "s=char:9,float2:1,2.5 table=iota:2 h=0.5,1.5 many=@%many.bin cube=@%cube.npy");
-        VERIFY_CONTAINS(finished.out + finished.err, "out = double[10]: -3, 615, 0.1, 3, 9, 2.5, 3, 1.5, 16, 5\n");
+        test::runNumPy("np.save('cube.npy', np.arange(8, dtype='f4').reshape(2, 2, 2)); np.arange(32, "
+                       "dtype='u1').tofile('many.bin')");
+        const test::Finished finished = runKernel(
+            "kinds", "--global 1 --arg out=zeros:10 c=-3 big=18446744073709551615 d=0.1 v=1,2,3 "
+                     "s=char:9,float2:1,2.5 table=iota:2 h=0.5,1.5 many=@%many.bin cube=@%cube.npy");
+        VERIFY_CONTAINS(finished.out + finished.err,
+                        "out = double[10]: -3, 615, 0.1, 3, 9, 2.5, 3, 1.5, 16, 5\n");
         VERIFY_CONTAINS(finished.out, "c is -3\n");
     }
 
@@ -112,8 +123,10 @@ private slots:
         for (const auto& [arguments, message] : std::initializer_list<std::pair<const char*, const char*>>{
                  {"--global 4 --arg a=1 x=@%fine.npy y=zeros:4", "buffer 'x': "},
                  {"--global 4 --arg a=1 x=iota:4", "needs a value for 'y' (global real*)"},
-                 {"--global 4 --arg a=fast x=iota:4 y=zeros:4", "parameter 'a' (real): 'fast' is not a number"},
-                 {"--global 4 --local 3 --arg a=1 x=iota:4 y=zeros:4", "the local size 3 does not divide the global size 4"},
+                 {"--global 4 --arg a=fast x=iota:4 y=zeros:4",
+                  "parameter 'a' (real): 'fast' is not a number"},
+                 {"--global 4 --local 3 --arg a=1 x=iota:4 y=zeros:4",
+                  "the local size 3 does not divide the global size 4"},
                  {"--global 4 --arg a=1 x=iota:9999999999999 y=zeros:4", "larger than the limit"}}) {
             const test::Finished finished = runKernel("axpy", arguments);
             VERIFY_CONTAINS(finished.err, message);
@@ -123,25 +136,29 @@ private slots:
     }
 
     void failuresExitWith1() {
-        const test::Finished build = test::runClscope({"run", test::scratchFile("bad.cl", "\nkernel void k() { zz; }"), "--global", "1"});
+        const test::Finished build = test::runClscope(
+            {"run", test::scratchFile("bad.cl", "\nkernel void k() { zz; }"), "--global", "1"});
         QCOMPARE(build.status, 1);
         VERIFY_CONTAINS(build.err, "bad.cl:2: use of undeclared identifier 'zz'");
         test::scratchFile("wanted.csv", "0,1,2,4");
-        const test::Finished comparison = runKernel("axpy", "--global 4 --arg a=1 x=iota:4 y=zeros:4 --expect y=%wanted.csv");
+        const test::Finished comparison =
+            runKernel("axpy", "--global 4 --arg a=1 x=iota:4 y=zeros:4 --expect y=%wanted.csv");
         QCOMPARE(comparison.status, 1);
         VERIFY_CONTAINS(comparison.err, "the first is [3]: 3, expected 4");
     }
 
     void rusticlIsTimedOnTheHostAndSaysSo() {
-        const test::Finished finished = test::runClscope({"run", lab::examples()[0].path.c_str()}, test::onRusticl());
+        const test::Finished finished =
+            test::runClscope({"run", lab::examples()[0].path.c_str()}, test::onRusticl());
         VERIFY_CONTAINS(finished.out + finished.err, "host clock");
         QCOMPARE(finished.status, 0);
     }
 
     void buffersPersistAndReleasedOnesGiveTheFinding() {
-        const lab::Experiment experiment = withKernels("[[buffer]]\nname = 'x'\nshape = 4\nfill = 'constant(3)'\n"
-            "[[buffer]]\nname = 'y'\nshape = 4\nflags = 'host_no_access'\n"
-            "[[step]]\nkernel = 'axpy'\nglobal = 4\nargs = {a = 1, x = 'x', y = 'y'}");
+        const lab::Experiment experiment =
+            withKernels("[[buffer]]\nname = 'x'\nshape = 4\nfill = 'constant(3)'\n"
+                        "[[buffer]]\nname = 'y'\nshape = 4\nflags = 'host_no_access'\n"
+                        "[[step]]\nkernel = 'axpy'\nglobal = 4\nargs = {a = 1, x = 'x', y = 'y'}");
         lab::Runner runner;
         QCOMPARE(firstValue(runner.run(experiment), "y"), 3);
         const lab::RunResult second = runner.run(experiment);
@@ -150,13 +167,18 @@ private slots:
 
         for (const char* name : {"x", "y"}) {
             runner.discardBuffers();
-            QCOMPARE(runner.perform(experiment, {.action = lab::Action::Release, .buffer = name}).memory.requestedBytes, 16U);
+            QCOMPARE(runner.perform(experiment, {.action = lab::Action::Release, .buffer = name})
+                         .memory.requestedBytes,
+                     16U);
             const lab::RunResult stale = runner.run(experiment);
             QCOMPARE(stale.steps.at(0).findings.at(0).rule, "use-after-release");
             VERIFY_CONTAINS(stale.failure, QString("buffer '%1'").arg(name));
         }
         runner.discardBuffers();
-        QCOMPARE(runner.perform(experiment, {.action = lab::Action::Retain, .buffer = "x"}).memory.find("x")->references, 2);
+        QCOMPARE(runner.perform(experiment, {.action = lab::Action::Retain, .buffer = "x"})
+                     .memory.find("x")
+                     ->references,
+                 2);
         QCOMPARE(runner.close().at(0).rule, "leak");
         QCOMPARE(runner.sessions().size(), 1U);
     }
@@ -199,7 +221,9 @@ private slots:
 
     void aCapturedLaunchReplays() {
         test::scratchFile("include/gain.h", "#define GAIN (BASE + 1)\n");
-        const test::Recorded recorded = test::record({test::programPath("launch_to_capture"), test::scratchPath("include")}, {"--capture-launch", "mix_all:2"});
+        const test::Recorded recorded =
+            test::record({test::programPath("launch_to_capture"), test::scratchPath("include")},
+                         {"--capture-launch", "mix_all:2"});
         QCOMPARE(recorded.status, 0);
         std::filesystem::remove_all(test::scratchPath("include").toStdString());
         const QString folder = test::scratchPath("extracted");
@@ -215,11 +239,13 @@ private slots:
     }
 
     void aLaunchOfCLBlastReplays() {
-        const test::Recorded recorded = test::record({"clblast_test_xaxpy"}, {"--capture-launch", "Xaxpy", "--timeout", "240"});
+        const test::Recorded recorded =
+            test::record({"clblast_test_xaxpy"}, {"--capture-launch", "Xaxpy", "--timeout", "240"});
         const QString folder = test::scratchPath("clblast");
         QCOMPARE(test::runClscope({"extract", recorded.session, "-o", folder}).err, "");
         const test::Finished replayed = test::runClscope({"run", folder + "/experiment.toml"});
-        QVERIFY2(replayed.out.contains(QRegularExpression("ygm is as expected: all .* the same")), qPrintable(replayed.out + replayed.err));
+        QVERIFY2(replayed.out.contains(QRegularExpression("ygm is as expected: all .* the same")),
+                 qPrintable(replayed.out + replayed.err));
     }
 };
 

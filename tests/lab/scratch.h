@@ -16,7 +16,8 @@ inline QString scratchFile(const QString& name, std::string_view content) {
 
 /// Runs Python with NumPy as `np`, in the scratch folder.
 inline Finished runNumPy(const QString& script) {
-    return run({"/usr/bin/python3", "-c", "import os, sys, numpy as np\nos.chdir(sys.argv[1])\n" + script, scratchPath("")});
+    return run({"/usr/bin/python3", "-c", "import os, sys, numpy as np\nos.chdir(sys.argv[1])\n" + script,
+                scratchPath("")});
 }
 
 /// The message of the Error that `work` throws; empty if it throws none.

@@ -1,6 +1,6 @@
 // Launches a kernel three times, with every kind of argument that a captured launch must keep:
-// one buffer twice and through a sub-buffer, a typedef, a struct, local memory, images, a sampler, an #include.
-// usage: launch_to_capture INCLUDE_FOLDER (which holds gain.h)
+// one buffer twice and through a sub-buffer, a typedef, a struct, local memory, images, a sampler, an
+// #include. usage: launch_to_capture INCLUDE_FOLDER (which holds gain.h)
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -46,7 +46,8 @@ int main(int argc, char** argv) {
     cl_mem x = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
     const cl_buffer_region region = {sizeof values / 2, sizeof values / 2};
     cl_mem tail = clCreateSubBuffer(x, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
-    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = side, .image_height = side};
+    const cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = side, .image_height = side};
     const cl_image_format bytes = {CL_BGRA, CL_UNORM_INT8};
     const cl_image_format floats = {CL_RGBA, CL_FLOAT};
     cl_mem in = clCreateImage(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &bytes, &shape, pixels, NULL);

@@ -143,8 +143,8 @@ void BufferList::addRow(const std::string& name, const lab::BufferSpec* spec) {
                                       buffer ? qt(formatBytes(buffer->bytes)) : "",
                                       buffer ? QString::number(buffer->references) : "", stateText(buffer)});
     item->setToolTip(Type, plainTooltip(item->text(Type)));
-    for (const int column : {Size, References})
-        item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    item->setTextAlignment(Size, Qt::AlignRight | Qt::AlignVCenter);
+    item->setTextAlignment(References, Qt::AlignCenter);
     if (buffer && buffer->references <= 0)
         item->setIcon(
             State, theme::iconOf(buffer->lingering ? findings::Severity::Note : findings::Severity::Warning));

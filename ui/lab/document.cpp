@@ -21,6 +21,12 @@ void LabDocument::markSaved(lab::Experiment experiment) {
     emit edited();
 }
 
+void LabDocument::reloadCode(std::string code) {
+    m_experiment.code = std::move(code);
+    emit codeReloaded();
+    emit edited();
+}
+
 void LabDocument::edit(const Edit& change) {
     change(m_experiment);
     m_modified = true;
@@ -46,7 +52,7 @@ void LabDocument::setProgram(const lab::Program& program) {
 }
 
 void LabDocument::fit() {
-    if (m_modified || m_experiment.steps.empty())
+    if (m_modified || m_experiment.file.empty() || m_experiment.steps.empty())
         lab::fitToProgram(m_experiment, m_program, m_shelvedArguments);
 }
 

@@ -19,6 +19,8 @@ public:
 
     void open(lab::Experiment experiment, bool modified);
     void markSaved(lab::Experiment experiment);
+    /// Takes the code that another program has written to the source file.
+    void reloadCode(std::string code);
     /// For a change that the panel that makes it already shows.
     void edit(const Edit& change);
     /// For one that the forms must be made anew for.
@@ -31,6 +33,7 @@ public:
 
 signals:
     void opened();
+    void codeReloaded();
     void edited();
     void restructured();
 

@@ -61,6 +61,10 @@ ExperimentFiles::ExperimentFiles(LabDocument& document, QWidget& dialogParent)
       m_draftLock(m_draft + ".lock") {
     m_draftLock.tryLock(0);
     findOrphanedDraft();
+    connect(&document, &LabDocument::opened, this, &ExperimentFiles::watchSource);
+    // Editors save in several steps, so the file is read a moment later.
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this,
+            [this] { QTimer::singleShot(100, this, &ExperimentFiles::reloadSource); });
     m_draftDue.setSingleShot(true);
     connect(&m_draftDue, &QTimer::timeout, this, &ExperimentFiles::writeDraft);
     connect(&document, &LabDocument::edited, this, [this] {
@@ -118,7 +122,8 @@ bool ExperimentFiles::save() {
         return saveAs();
     return attempt([&] {
         lab::saveExperiment(m_document.experiment());
-        m_document.markSaved(m_document.experiment());
+        m_document.markSaved(lab::loadExperiment(m_document.experiment().file));
+        watchSource();
     });
 }
 
@@ -142,6 +147,7 @@ bool ExperimentFiles::saveAs() {
         experiment.file = file;
         lab::saveExperiment(experiment);
         m_document.markSaved(lab::loadExperiment(file));
+        watchSource();
     });
 }
 
@@ -156,6 +162,35 @@ bool ExperimentFiles::confirmClose() {
     m_draftDue.stop();
     QFile::remove(m_draft);
     return true;
+}
+
+void ExperimentFiles::watchSource() {
+    const lab::Experiment& experiment = m_document.experiment();
+    m_codeOnDisk = experiment.code;
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    if (!experiment.source.empty())
+        m_watcher.addPath((experiment.folder / experiment.source).c_str());
+}
+
+/// Many people keep to their own editor, and use the lab to run what they save there.
+void ExperimentFiles::reloadSource() {
+    const lab::Experiment& experiment = m_document.experiment();
+    const fs::path source = experiment.folder / experiment.source;
+    std::error_code gone;
+    if (experiment.source.empty() || !exists(source, gone))
+        return;
+    m_watcher.addPath(source.c_str()); // A file that was replaced is no longer watched.
+    attempt([&] {
+        std::string code = lab::loadExperiment(source).code;
+        const std::string before = std::exchange(m_codeOnDisk, code);
+        if (code == before || code == experiment.code)
+            return;
+        if (before != experiment.code)
+            throw Error(source.string() +
+                        " has changed on disk, and here too. Saving will replace the version on disk.");
+        m_document.reloadCode(std::move(code));
+    });
 }
 
 void ExperimentFiles::writeDraft() {

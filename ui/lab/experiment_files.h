@@ -2,6 +2,7 @@
 
 #include "ui/lab/document.h"
 
+#include <QFileSystemWatcher>
 #include <QLockFile>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -39,11 +40,15 @@ signals:
 private:
     bool attempt(const std::function<void()>& work);
     bool isBorrowed() const;
+    void watchSource();
+    void reloadSource();
     void findOrphanedDraft();
     void writeDraft();
 
     LabDocument& m_document;
     QWidget& m_dialogParent;
+    QFileSystemWatcher m_watcher;
+    std::string m_codeOnDisk;
     QString m_draft;
     QLockFile m_draftLock;
     QTimer m_draftDue;

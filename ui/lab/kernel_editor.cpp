@@ -35,6 +35,7 @@ KernelEditor::KernelEditor(LabDocument& document)
     setFocusProxy(m_code);
 
     connect(&document, &LabDocument::opened, this, &KernelEditor::showDocument);
+    connect(&document, &LabDocument::codeReloaded, this, &KernelEditor::showDocument);
     connect(m_code, &QsciScintilla::textChanged, this, [this] {
         m_document.edit(
             [this](lab::Experiment& experiment) { experiment.code = m_code->text().toStdString(); });

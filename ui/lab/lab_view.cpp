@@ -141,20 +141,19 @@ QWidget* LabView::makeToolBar() {
     parts.title->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(parts.title);
 
-    QAction* save = make("Save experiment", icon("save"), {QKeySequence::Save},
-                         "Save the experiment and its source", [&] { parts.files.save(); });
-    bar->addActions(
-        {make("New", icon("lab"), {QKeySequence::New}, "Start a new experiment",
-              [&] { parts.files.openNew(); }),
-         make("Open kernel…", icon("open"), {QKeySequence::Open}, "Open a .cl file or an experiment",
-              [&] {
-                  const QString file =
-                      QFileDialog::getOpenFileName(this, "Open a kernel or an experiment", {},
-                                                   "Kernels and experiments (*.cl *.toml);;All files (*)");
-                  if (!file.isEmpty())
-                      openExperiment(file);
-              }),
-         save});
+    QAction* save = make("Save", icon("save"), {QKeySequence::Save}, "Save the experiment and its source",
+                         [&] { parts.files.save(); });
+    bar->addActions({make("New", icon("lab"), {QKeySequence::New}, "Start a new experiment",
+                          [&] { parts.files.openNew(); }),
+                     make("Open…", icon("open"), {QKeySequence::Open}, "Open a .cl file or an experiment",
+                          [&] {
+                              const QString file = QFileDialog::getOpenFileName(
+                                  this, "Open a kernel or an experiment", {},
+                                  "Kernels and experiments (*.cl *.toml);;All files (*)");
+                              if (!file.isEmpty())
+                                  openExperiment(file);
+                          }),
+                     save});
     auto* saveButton = qobject_cast<QToolButton*>(bar->widgetForAction(save));
     saveButton->setPopupMode(QToolButton::MenuButtonPopup);
     saveButton->setMenu(new QMenu(saveButton));

@@ -121,8 +121,10 @@ public:
         if (firstLine == 0) {
             firstLine = line;
             columns = cells.size();
-            if (m_separator == ',' && m_heading.size() == 1 && columns == 2 && m_heading[0].find(' ') == std::string::npos)
-                throw Error(fmt::format("it has 2 values under the one heading {}{}", excerpt(m_heading[0]), decimalCommaAdvice));
+            if (m_separator == ',' && m_heading.size() == 1 && columns == 2 &&
+                m_heading[0].find(' ') == std::string::npos)
+                throw Error(fmt::format("it has 2 values under the one heading {}{}", excerpt(m_heading[0]),
+                                        decimalCommaAdvice));
             m_indented = cells[0].empty();
             m_numbered = m_heading.size() == columns && m_heading[0].empty();
         }

@@ -155,7 +155,7 @@ Comparison compare(const SharedArray& actual, const SharedArray& expected, Toler
     if (actual->values() != expected->values())
         return {false, actual->values(), 0,
                 fmt::format("it has {}, and {} were expected", total, formatCount(expected->values()))};
-    if (actual->type == expected->type && actual->bytes == expected->bytes)
+    if (actual->type.scalar == expected->type.scalar && actual->bytes == expected->bytes)
         return {.text = all + " the same"};
 
     const Samples differences{actual, expected, tolerance};

@@ -1,6 +1,5 @@
 #include "core/lab/worker/open_device.h"
 
-#include "core/devices/devices.h"
 #include "core/devices/queries.h"
 
 #include <fmt/core.h>
@@ -10,38 +9,9 @@
 #include <utility>
 
 namespace clscope::lab {
-namespace {
 
-/// A property from the inventory, which asks the driver only once and knows what it refused.
-template <typename Value>
-Value propertyOf(const devices::Device& device, std::string_view query) {
-    for (const devices::Property& property : device.properties)
-        if (property.query == query)
-            return std::get<Value>(property.value);
-    return {};
-}
-
-protocol::DeviceLimits limitsOf(const devices::Device& device) {
-    const auto number = [&](std::string_view query) { return propertyOf<std::uint64_t>(device, query); };
-    auto sizes = propertyOf<std::vector<std::uint64_t>>(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
-    sizes.resize(3, 1);
-    const bool version2 = propertyOf<std::string>(device, "CL_DEVICE_VERSION").starts_with("OpenCL 2.");
-    return {device.id,
-            device.name,
-            number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
-            number("CL_DEVICE_LOCAL_MEM_SIZE"),
-            number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
-            std::max<std::uint64_t>(1, number("CL_DEVICE_MEM_BASE_ADDR_ALIGN") / 8),
-            {sizes[0], sizes[1], sizes[2]},
-            propertyOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"),
-            version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT")};
-}
-
-} // namespace
-
-OpenDevice::OpenDevice(std::string_view choice)
-    : m_limits(limitsOf(devices::choose(devices::detect(), choice))),
-      m_device(devices::deviceHandle(m_limits.id)),
+OpenDevice::OpenDevice(std::string_view id)
+    : m_device(devices::deviceHandle(id)),
       m_context(created("clCreateContext", clCreateContext, nullptr, 1, &m_device, nullptr, nullptr)),
       m_queue(created("clCreateCommandQueue", clCreateCommandQueue, m_context.get(), m_device,
                       CL_QUEUE_PROFILING_ENABLE)) {
@@ -132,14 +102,20 @@ protocol::LaunchTime OpenDevice::launch(bool checked) {
 
     const auto start = std::chrono::steady_clock::now();
     cl_event handle = nullptr;
-    check(clEnqueueNDRangeKernel(m_queue.get(), m_kernel, m_size.global.size(), orNull(m_size.offset),
-                                 m_size.global.data(), orNull(m_size.local), 0, nullptr, &handle),
-          "clEnqueueNDRangeKernel");
+    const cl_int enqueued =
+        clEnqueueNDRangeKernel(m_queue.get(), m_kernel, m_size.global.size(), orNull(m_size.offset),
+                               m_size.global.data(), orNull(m_size.local), 0, nullptr, &handle);
     const Owned<cl_event> event(handle);
-    check(clFinish(m_queue.get()), "clFinish");
+    cl_int finished = clFinish(m_queue.get());
     const std::chrono::nanoseconds onHost = std::chrono::steady_clock::now() - start;
-    check(devices::valueAnswer<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS),
-          "the kernel");
+    if (finished == CL_SUCCESS && handle)
+        finished = devices::valueAnswer<cl_int>(clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    // A GPU's driver reports a fault and lives on, but nothing works in that process again.
+    if (finished < 0)
+        throw WorkerLost(fmt::format(
+            "the kernel faulted on the device ({}), as one does that reaches far outside its buffers",
+            api::errorName(finished)));
+    check(enqueued, "clEnqueueNDRangeKernel");
 
     const auto stamp = [&](cl_profiling_info query) {
         return devices::valueAnswer<cl_ulong>(clGetEventProfilingInfo, handle, query);

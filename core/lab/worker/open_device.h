@@ -8,9 +8,7 @@ namespace clscope::lab {
 /// The worker's context and queue on one device, and all that the lab has made there.
 class OpenDevice {
 public:
-    explicit OpenDevice(std::string_view choice);
-
-    const protocol::DeviceLimits& limits() const { return m_limits; }
+    explicit OpenDevice(std::string_view id);
 
     /// `payload` is the request's on the way in, and the reply's on the way out.
     Program serve(const protocol::Build& request, std::string& payload);
@@ -26,7 +24,6 @@ private:
     void setArgument(cl_uint index, const protocol::Argument& argument);
     protocol::LaunchTime launch(bool checked);
 
-    protocol::DeviceLimits m_limits;
     cl_device_id m_device;
     void (*m_setChecks)(int) = nullptr;
     Owned<cl_context> m_context;

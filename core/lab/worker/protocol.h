@@ -21,27 +21,16 @@ struct Done {
     auto fields() { return std::tie(); }
 };
 
-struct DeviceLimits {
-    std::string id;
-    std::string name;
-    std::uint64_t maxBufferBytes = 0;
-    std::uint64_t localBytes = 0;
-    std::uint64_t constantBytes = 0;
-    std::uint64_t alignmentBytes = 1;
-    std::array<std::uint64_t, 3> maxLocalSize{};
-    bool images = false;
-    bool nonUniformGroups = false;
-    auto fields() {
-        return std::tie(id, name, maxBufferBytes, localBytes, constantBytes, alignmentBytes, maxLocalSize,
-                        images, nonUniformGroups);
-    }
+struct ListDevices {
+    using Reply = std::string; ///< The inventory as JSON.
+    auto fields() { return std::tie(); }
 };
 
 /// Lets go of everything on the device before.
 struct OpenDevice {
-    using Reply = DeviceLimits;
-    std::string choice;
-    auto fields() { return std::tie(choice); }
+    using Reply = Done;
+    std::string id;
+    auto fields() { return std::tie(id); }
 };
 
 struct Build {
@@ -156,10 +145,10 @@ struct Quit {
     auto fields() { return std::tie(); }
 };
 
-using Request =
-    std::variant<OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat, DropCopies, Settle, Quit>;
+using Request = std::variant<ListDevices, OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat,
+                             DropCopies, Settle, Quit>;
 
 /// Opens every reply. All but Fine are followed by a text.
-enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed };
+enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed, DeviceLost };
 
 } // namespace clscope::lab::protocol

@@ -1,6 +1,7 @@
 #include "core/lab/worker/serve.h"
 
 #include "core/base/error.h"
+#include "core/devices/devices.h"
 #include "core/lab/worker/open_device.h"
 #include "core/lab/worker/wire.h"
 
@@ -60,6 +61,8 @@ public:
         } catch (const Error& error) {
             payload.clear();
             return encode(protocol::Outcome::WrongRequest, std::string(error.what()));
+        } catch (const WorkerLost& loss) {
+            return encode(protocol::Outcome::DeviceLost, std::string(loss.what()));
         } catch (const std::exception& failure) {
             payload.clear();
             return encode(protocol::Outcome::CallFailed, std::string(failure.what()));
@@ -80,8 +83,13 @@ private:
         return m_device.value().serve(request, payload);
     }
 
-    protocol::DeviceLimits serve(const protocol::OpenDevice& request, std::string& /*payload*/) {
-        return m_device.emplace(request.choice).limits();
+    static std::string serve(const protocol::ListDevices& /*request*/, std::string& /*payload*/) {
+        return devices::toJson(devices::detect());
+    }
+
+    protocol::Done serve(const protocol::OpenDevice& request, std::string& /*payload*/) {
+        m_device.emplace(request.id);
+        return {};
     }
 
     protocol::Checkpoint serve(const protocol::Settle& /*request*/, std::string& /*payload*/) {

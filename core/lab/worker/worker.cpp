@@ -62,9 +62,10 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
     connect(m_socket, theirs[2], true);
 
     const std::string program = installation::commandLine();
-    const std::array<const char*, 10> command{
-        program.c_str(), "record", "--quiet",       "--sanitize", "-o",
-        session.c_str(), "--",     program.c_str(), "lab-worker", nullptr};
+    std::vector<const char*> command{program.c_str(), "lab-worker", nullptr};
+    if (!session.empty())
+        command.insert(command.begin(),
+                       {program.c_str(), "record", "--quiet", "--sanitize", "-o", session.c_str(), "--"});
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -115,6 +116,7 @@ std::string Worker::exchange(std::string_view message, std::string_view payload)
     switch (wire::take<protocol::Outcome>(rest)) {
     case protocol::Outcome::Fine: return std::string(rest);
     case protocol::Outcome::WrongRequest: throw Error(wire::take<std::string>(rest));
+    case protocol::Outcome::DeviceLost: abandon(wire::take<std::string>(rest));
     default: throw Failure(wire::take<std::string>(rest));
     }
 }

@@ -20,6 +20,7 @@ std::filesystem::path makeSessionFolder();
 class Worker {
 public:
     /// Setting `stop`, from any thread or a signal handler, ends the call in progress and the worker with it.
+    /// Without a session it is not traced.
     Worker(const std::filesystem::path& session, const std::atomic<bool>& stop);
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;

@@ -28,8 +28,8 @@ public:
     /// Null shows `whyEmpty`.
     void showBuffer(const lab::BufferStatus* buffer, const QString& whyEmpty);
     const lab::BufferStatus& buffer() const { return m_buffer; }
-    /// Whether the summary of what is shown is in.
-    bool isReady() const { return m_scan != nullptr; }
+    /// Whether the background passes over what is shown are done.
+    bool isReady() const { return m_scan && !m_scan->histogram.empty(); }
 
 private:
     /// What takes a pass over all values, and so comes from another thread.
