@@ -36,11 +36,14 @@ std::int64_t Series::at(Nanoseconds time) const {
 }
 
 Series::Extremes Series::between(Nanoseconds from, Nanoseconds to) const {
-    std::size_t first = m_steps.partitionPoint([from](const Step& step) { return step.time <= from; });
-    std::size_t last =
+    const std::size_t first = m_steps.partitionPoint([from](const Step& step) { return step.time <= from; });
+    const std::size_t last =
         m_steps.partitionPoint([to](const Step& step) { return step.time <= to; }, first, m_steps.size());
     const std::int64_t initial = first == 0 ? 0 : m_steps[first - 1].value;
-    Extremes extremes{initial, initial};
+    return including({initial, initial}, first, last);
+}
+
+Series::Extremes Series::including(Extremes extremes, std::size_t first, std::size_t last) const {
     for (std::size_t level = 0; first < last; ++level, first /= fanOut, last /= fanOut) {
         const auto include = [&](std::size_t i) {
             widen(extremes,

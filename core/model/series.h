@@ -27,6 +27,8 @@ public:
     Step peak() const { return m_peak; } ///< The first step with the highest value.
     std::int64_t at(Nanoseconds time) const;
     Extremes between(Nanoseconds from, Nanoseconds to) const;
+    /// `extremes`, widened by the steps [first, last). Quickest for a block aligned to a power of two.
+    Extremes including(Extremes extremes, std::size_t first, std::size_t last) const;
 
 private:
     Column<Step> m_steps;

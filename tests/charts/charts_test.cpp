@@ -46,8 +46,13 @@ private slots:
         for (int step = 0; step < 100'000; ++step)
             series.set(10 * step, step == 31'337 ? 99 : step % 2);
         const std::vector<Level> levels = outlineOf(series, 0, 1'000'000, 100);
-        QVERIFY(levels.size() <= 101);
-        QCOMPARE(std::ranges::max(levels, {}, &Level::high).high, 99);
+        QVERIFY(levels.size() <= 202);
+        const auto spike = std::ranges::find(levels, 99, &Level::high);
+        QVERIFY(spike[0].time <= 313'370 && spike[1].time > 313'370 &&
+                spike[1].time - spike[0].time <= 30'000);
+        series.set(1'000'000, 7);
+        const Level rest = outlineOf(series, 0, 5'000'000, 100).back();
+        QVERIFY(rest.time < 1'100'000 && rest.low == 7 && rest.high == 7);
         QCOMPARE(outlineOf(series, 313'365, 313'385, 100).size(), 3);
     }
 

@@ -1,5 +1,8 @@
 #include "ui/charts/outline.h"
 
+#include <bit>
+#include <utility>
+
 namespace clscope::ui {
 
 std::vector<Level> outlineOf(const model::Series& series, Nanoseconds from, Nanoseconds to, int columns) {
@@ -14,18 +17,28 @@ std::vector<Level> outlineOf(const model::Series& series, Nanoseconds from, Nano
     const auto& steps = series.steps();
     const std::size_t first = steps.partitionPoint([&](const auto& step) { return step.time <= from; });
     const std::size_t last = steps.partitionPoint([&](const auto& step) { return step.time <= to; });
-    if (last - first <= static_cast<std::size_t>(columns)) {
-        const std::int64_t opening = series.at(from);
-        add(from, opening, opening);
-        for (std::size_t row = first; row < last; ++row)
-            add(steps[row].time, steps[row].value, steps[row].value);
-        return levels;
-    }
-    // Columns lie on multiples of their width, so the picture does not shimmer while it is panned.
-    const Nanoseconds width = (to - from) / columns + 1;
-    for (Nanoseconds time = from - from % width; time <= to; time += width) {
-        const auto [low, high] = series.between(time, time + width - 1);
-        add(std::max(time, from), low, high);
+    const Nanoseconds width = std::cmp_less_equal(last - first, columns) ? 0 : (to - from) / columns + 1;
+    const std::int64_t opening = series.at(from);
+    add(from, opening, opening);
+
+    // Blocks of steps are aligned to their size, a power of two. So the series has their extremes at hand, no
+    // search is needed, and the picture does not shimmer while it is panned.
+    std::size_t block = 1;
+    for (std::size_t row = first; row < last;) {
+        const Nanoseconds start = steps[row].time;
+        model::Series::Extremes extremes{steps[row].value, steps[row].value};
+        do {
+            block = std::min({2 * block, std::bit_floor(last - row), row == 0 ? 1 : row & -row});
+            while (block > 1 && steps[row + block - 1].time - start >= 2 * width)
+                block /= 2;
+            extremes = series.including(extremes, row, row + block);
+            row += block;
+        } while (row < last && steps[row].time - start < width);
+        add(start, extremes.low, extremes.high);
+
+        const auto [lastTime, settled] = steps[row - 1];
+        if ((row < last ? steps[row].time : to) - lastTime > width)
+            add(lastTime + (width + 1) / 2, settled, settled);
     }
     return levels;
 }

@@ -11,8 +11,8 @@ struct Level {
     std::int64_t high = 0;
 };
 
-/// A series between two moments in about `columns` levels at most, so that drawing it costs pixels and not
-/// steps. No spike is lost, and where the steps are few they are given exactly.
+/// A series between two moments in at most about twice `columns` levels, so that drawing it costs pixels and
+/// not steps. No spike is lost, and where the steps are few they are given exactly.
 std::vector<Level> outlineOf(const model::Series& series, Nanoseconds from, Nanoseconds to, int columns);
 
 } // namespace clscope::ui
