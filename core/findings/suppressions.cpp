@@ -99,8 +99,10 @@ void checkRule(const std::string& pattern) {
 
 void Suppressions::add(std::string_view text, std::string_view fileName) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    std::istringstream lines{
-        std::string(text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0))};
+    std::string plain(text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    if (plain.find('\n') == std::string::npos)
+        std::ranges::replace(plain, '\r', '\n');
+    std::istringstream lines(plain);
     int number = 0;
     try {
         for (std::string written; ++number, std::getline(lines, written);) {

@@ -151,6 +151,7 @@ private slots:
         row("library", "rule:leak library:careless_memory", 0, "(1 suppressed)");
         row("as saved on Windows",
             "\xEF\xBB\xBF# Known\r\n\r\nRule = LEAK,\tFile: forms/careless_memory.c\r\n", 0, "passed");
+        row("carriage returns alone", "# Known\rrule:leak\r", 0, "passed");
         row("all parts must fit", "rule:leak function:other\nrule:growth function:main", 1, "1 warning");
         row("unknown rule", "\nrule:leek", 2, "suppressions.txt:2: there is no rule 'leek'");
         row("unknown key", "leak", 2, "suppressions.txt:1: 'leak' is none of");

@@ -41,10 +41,13 @@ Diagnosis::Diagnosis(const Model& recorded, CallId failed)
 
 void Diagnosis::broken(int specified, Cause cause) {
     const bool aboutArguments = code == 0 || (code <= CL_INVALID_VALUE && code > CL_PLATFORM_NOT_FOUND_KHR);
-    if (m_exact || (specified != code && (m_cause || !aboutArguments)))
-        return;
-    m_exact = specified == code;
-    m_cause = std::move(cause);
+    if (specified == code && ++m_exactCauses == 2) {
+        m_cause->text += "; also, " + cause.text;
+        if (cause.advice != m_cause->advice)
+            m_cause->advice += ' ' + cause.advice;
+    } else if (specified == code ? m_exactCauses == 1 : !m_cause && aboutArguments) {
+        m_cause = std::move(cause);
+    }
 }
 
 void Diagnosis::broken(int specified, std::string text, std::string advice, ObjectId object) {

@@ -37,8 +37,8 @@ public:
     const int code;
     const model::Arguments arguments;
 
-    /// A condition is broken, for which the specification gives `specified`. The first one with the call's
-    /// own code is the cause. Drivers stray from those codes, so failing that the first of all is.
+    /// A condition is broken, for which the specification gives `specified`. The first two with the call's
+    /// own code are the cause. Drivers stray from those codes, so failing that the first of all is.
     void broken(int specified, Cause cause);
     /// The same, related to the creation of `object`.
     void broken(int specified, std::string text, std::string advice, ObjectId object = {});
@@ -57,7 +57,7 @@ public:
 
 private:
     std::optional<Cause> m_cause;
-    bool m_exact = false;
+    int m_exactCauses = 0;
 };
 
 /// "64 x 64"

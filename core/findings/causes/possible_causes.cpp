@@ -46,6 +46,8 @@ constexpr auto meanings = std::to_array<Meaning>({
      "a flag or property is unknown to this driver, or has a value that it does not allow"},
     {CL_INVALID_VALUE, "SetKernel",
      "the value is NULL, has the wrong size, or is not allowed for this argument"},
+    {CL_INVALID_VALUE, "GetPlatformIDs", "both the list and the count to fill are NULL"},
+    {CL_INVALID_VALUE, "GetDeviceIDs", "both the list and the count to fill are NULL"},
     {CL_INVALID_VALUE, "Get", "the query is unknown, or there is no room for its answer"},
     {CL_INVALID_VALUE, "Enqueue",
      "a flag is unknown, a pointer is NULL or misaligned, or a range or pitch does not fit"},

@@ -82,7 +82,8 @@ void checkQuery(Diagnosis& call) {
     if (call.code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
         call.broken(call.code, "the program was not built from source with -cl-kernel-arg-info",
                     "Add that option.");
-    else if (isProbe(call.model, call.id))
+    else if (isProbe(call.model, call.id) &&
+             (call.arguments.has("param_name") || call.code == CL_INVALID_OPERATION))
         call.broken(
             call.code,
             fmt::format("the driver does not support {}{}", name,

@@ -135,11 +135,12 @@ void checkRange(Diagnosis& call, ObjectId memory, std::uint64_t offset, std::uin
     if (offset <= has && size <= has - offset)
         return;
     constexpr std::uint64_t largestElement = 128;
+    const std::uint64_t excess = offset + size - has;
     const bool inElements = offset == 0 && has > 0 && size % has == 0 && size / has <= largestElement;
     call.broken(
         CL_INVALID_VALUE,
-        fmt::format("{} bytes at offset {} exceed the {} bytes of {} by {} bytes", size, offset, has,
-                    call.name(memory), offset + size - has),
+        fmt::format("{} bytes at offset {} exceed the {} bytes of {} by {} byte{}", size, offset, has,
+                    call.name(memory), excess, excess == 1 ? "" : "s"),
         inElements
             ? fmt::format("That is exactly {} times its size: was it created with a number of elements "
                           "where bytes are meant?",

@@ -82,14 +82,29 @@ void reportGate(Inspection& inspection, CallId call, ObjectId gate, const std::v
         finding->related.push_back({"held-up command enqueued here", model[*held].call});
 }
 
+/// Drivers also compile when they are asked for a program's binaries.
+bool compiles(const Model& model, CallId call) {
+    const Function function = model[call].function;
+    return model[call].role() == api::Role::Build || function == Function::clLinkProgram ||
+           function == Function::clGetProgramInfo;
+}
+
+/// Whether there can be progress that the session does not show: a compiler's, that of --sanitize going
+/// through large buffers, or that of several commands without device times.
+bool mayBeBusy(const Model& model, CallId call, const std::vector<CommandId>& awaited) {
+    if (awaited.empty())
+        return (compiles(model, call) || model.recording.sanitize) &&
+               model.endOf(call) - model[call].start < 60 * second;
+    return awaited.size() > 1 && std::ranges::any_of(model.commands.ids(), [&](CommandId id) {
+               return model[id].accepted && !model[id].measured() &&
+                      model[id].timing != model::Timing::Pending;
+           });
+}
+
 void reportStall(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
     const Model& model = inspection.model;
-    // Without device times, a queue that works through many commands looks the same as one that is stuck.
-    const bool progressShows =
-        awaited.size() <= 1 || std::ranges::none_of(model.commands.ids(), [&](CommandId id) {
-            return model[id].accepted && !model[id].measured() && model[id].timing != model::Timing::Pending;
-        });
-    Finding* finding = inspection.add(Rule::Blocked, progressShows ? Severity::Error : Severity::Note, call);
+    Finding* finding = inspection.add(
+        Rule::Blocked, mayBeBusy(model, call, awaited) ? Severity::Note : Severity::Error, call);
     if (!finding)
         return;
     const auto kernel = std::ranges::find_if(awaited, [&](CommandId id) { return bool(model[id].launch); });
@@ -99,7 +114,7 @@ void reportStall(Inspection& inspection, CallId call, const std::vector<CommandI
     if (!suspect) {
         finding->message = fmt::format("{}, with no progress in the driver.", describeWait(model, call));
         finding->advice =
-            model[call].role() == api::Role::Build
+            compiles(model, call)
                 ? "The compiler is slow or stuck on this source. Large unrolled loops are a common cause."
                 : "Look for a blocking call in a callback, or for a lock that a callback waits for.";
         return;

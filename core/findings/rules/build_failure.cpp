@@ -74,6 +74,8 @@ void reportBuild(Inspection& inspection, CallId call, ObjectId program, const st
     finding->advice =
         "Correct the source or the options. To see such errors without clscope, print CL_PROGRAM_BUILD_LOG "
         "from clGetProgramBuildInfo when a build fails.";
+    if (model[call].function == Function::clLinkProgram && errors.empty())
+        finding->advice = "Look for a function that no input program defines, or that two of them do.";
     finding->detail = errors.empty() ? log.substr(0, 2000) : annotate(errors, source);
     finding->object = program;
     if (program && model[program].createdBy != call)

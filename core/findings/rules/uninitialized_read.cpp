@@ -92,8 +92,9 @@ void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess r
     const std::string unwritten =
         missing < read.region.bytes()
             ? fmt::format("{} of those {}", formatCount(missing), counted(read.region.bytes(), "byte"))
-        : missing < model[read.object].size ? "those " + counted(missing, "byte")
-                                            : "it";
+        : missing < model[read.object].size
+            ? (missing == 1 ? "that byte" : "those " + counted(missing, "byte"))
+            : "it";
     finding->message =
         fmt::format("{} {} {}, but nothing has written {}.", capitalized(actorOf(model, command)),
                     verbOf(read), reachedObject(model, command, read.object, read.kernelArgument), unwritten);

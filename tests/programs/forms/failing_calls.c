@@ -178,6 +178,8 @@ CASE(launches) {
     clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, wide, wide, AT_ONCE, NULL);
     // finds api-error error: 8192; maximum of 4096
     clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &huge, &huge, AT_ONCE, NULL);
+    // finds api-error error: maximum of 4096; also, the global size 256 is not a multiple
+    clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &items, &huge, AT_ONCE, NULL);
     // finds api-error error: local size is 4; reqd_work_group_size 8 x 1 x 1
     clEnqueueNDRangeKernel(c.queue, eights, 1, NULL, &items, fours, AT_ONCE, NULL);
 }
