@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace clscope::lab {
 namespace {
@@ -40,10 +39,6 @@ std::string namesOf(const std::vector<Named>& items) {
     for (const Named& item : items)
         names.push_back(item.name);
     return names.empty() ? "none" : joined(names);
-}
-
-std::uint64_t productOf(const Sizes& sizes) {
-    return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
 }
 
 Sizes parseSizes(std::string_view what, const std::string& text, const std::string& options,
@@ -78,9 +73,9 @@ void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kerne
                             local, formatShape(size.global, ","), axis,
                             (size.global[axis] / size.local[axis] + 1) * size.local[axis]));
     }
-    if (productOf(size.local) > kernel.maxGroupSize)
-        throw Error(fmt::format("{} makes work-groups of {}, and this kernel can have {} on this device",
-                                local, productOf(size.local), kernel.maxGroupSize));
+    if (productOf(size.local) > device.maxGroupSize)
+        throw Error(fmt::format("{} makes work-groups of {}, and the device's limit is {}", local,
+                                productOf(size.local), device.maxGroupSize));
 }
 
 /// The buffer that text like "random:1024" stands for, if it is such text.

@@ -3,14 +3,9 @@
 #include "core/lab/data/words.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace clscope::lab {
 namespace {
-
-std::uint64_t countOf(const Shape& shape) {
-    return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies());
-}
 
 /// A list of sizes that may be half typed, as a shape.
 Shape looseShape(const std::string& text, bool reversed) {
@@ -44,7 +39,7 @@ std::optional<std::string> sizeNamed(const std::string& name, const Shape& shape
         return std::to_string(shape.back());
     if (among("h,height,rows,ny") && shape.size() > 1)
         return std::to_string(shape[shape.size() - 2]);
-    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(countOf(shape)))
+    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(productOf(shape)))
                                                       : std::nullopt;
 }
 
@@ -132,12 +127,12 @@ void followShape(Experiment& experiment, const std::string& buffer, const Shape&
         const Shape before = looseShape(step.global, true);
         if (!passes(step, buffer) || (before.size() > 1 && before.size() != shape.size()))
             continue;
-        const Shape after = before.size() > 1 ? shape : Shape{countOf(shape)};
+        const Shape after = before.size() > 1 ? shape : Shape{productOf(shape)};
         step.global = formatShape({after.rbegin(), after.rend()}, ",");
         for (auto& [name, value] : step.arguments) {
             BufferSpec* spec = experiment.buffer(value);
             if (spec && !spec->fill.starts_with('@') && spec->parent.empty() &&
-                countOf(looseShape(spec->shape, false)) == countOf(before))
+                productOf(looseShape(spec->shape, false)) == productOf(before))
                 spec->shape = formatShape(shape);
             else if (!spec && sizeNamed(name, before) == value)
                 value = sizeNamed(name, after).value_or(value);

@@ -27,6 +27,7 @@ DeviceLimits limitsOf(const devices::Device& device) {
             number("CL_DEVICE_LOCAL_MEM_SIZE"),
             number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
             std::max<std::uint64_t>(1, number("CL_DEVICE_MEM_BASE_ADDR_ALIGN") / 8),
+            number("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
             {sizes[0], sizes[1], sizes[2]},
             propertyOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"),
             version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT")};

@@ -14,6 +14,7 @@ struct DeviceLimits {
     std::uint64_t localBytes = 0;
     std::uint64_t constantBytes = 0;
     std::uint64_t alignmentBytes = 1;
+    std::uint64_t maxGroupSize = 0;
     std::array<std::uint64_t, 3> maxLocalSize{};
     bool images = false;
     bool nonUniformGroups = false;

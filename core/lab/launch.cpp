@@ -15,6 +15,7 @@ PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, p
     : m_buffers(buffers), m_bytesMoved(step.bytesMoved) {
     const KernelSignature& kernel = kernelOf(program, step);
     checkArgumentNames(step, kernel);
+    m_maxGroupSize = kernel.maxGroupSize;
     m_request = {programId, kernel.name, {}, workSizeOf(step, experiment.options, kernel, buffers.device())};
 
     std::uint64_t localBytes = kernel.localBytes;
@@ -38,7 +39,7 @@ PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, p
 protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const std::string& name) {
     if (name == "null" && !parameter.isImage())
         return {protocol::Argument::Kind::Memory};
-    if (name.find(':') != std::string::npos)
+    if (name.find_first_of(":./") != std::string::npos && !m_buffers.status().find(name))
         throw Error(excerpt(name) +
                     " is no buffer; write @FILE, zeros:N, iota:N, random:N or a buffer's name");
     Buffers::Buffer& buffer = m_buffers.named(name);
@@ -56,11 +57,24 @@ protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const 
     return {.kind = protocol::Argument::Kind::Memory, .buffer = buffer.id};
 }
 
+/// The kernel's own limit on work-groups only explains a refusal, since rusticl runs groups far over it.
+protocol::LaunchTime PreparedLaunch::send(Worker& worker) const {
+    try {
+        return worker.call(m_request);
+    } catch (const Failure&) {
+        const std::uint64_t group = productOf(m_request.size.local);
+        if (!worker.alive() || group <= m_maxGroupSize)
+            throw;
+        throw Error(fmt::format("its work-groups have {} items, and this kernel can have {} on this device",
+                                group, m_maxGroupSize));
+    }
+}
+
 Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated) {
     for (const auto& [buffer, written] : m_written)
         if (toBeRepeated && written && (buffer->contents || buffer->stale))
             m_request.restored.push_back(buffer->id);
-    const protocol::LaunchTime time = worker.call(m_request);
+    const protocol::LaunchTime time = send(worker);
     for (const auto& [buffer, written] : m_written) {
         m_buffers.noteUse(*buffer, written);
         buffer->output |= written;

@@ -16,12 +16,14 @@ public:
     Measurement repeat(Worker& worker, const Measure& measure) const;
 
 private:
+    protocol::LaunchTime send(Worker& worker) const;
     protocol::Argument bindBuffer(const Parameter& parameter, const std::string& name);
 
     Buffers& m_buffers;
     protocol::Launch m_request;
     std::map<Buffers::Buffer*, bool> m_written; ///< Each buffer that it takes, and whether it may write it.
     std::uint64_t m_bytesMoved;
+    std::uint64_t m_maxGroupSize = 0;
 };
 
 } // namespace clscope::lab

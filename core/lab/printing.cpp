@@ -94,13 +94,12 @@ std::string describeOutputs(const RunResult& result, const std::vector<Remark>& 
 }
 
 std::string describeVariant(const Variant& variant) {
-    const std::string name = std::string(trimmed(variant.label + " on " + variant.device));
-    if (variant.skipped)
-        return fmt::format("{}: skipped: {}", variant.label.empty() ? variant.device : variant.label,
-                           variant.failure);
-    return fmt::format("{}: {}", name,
-                       variant.failure.empty() && variant.time ? variant.time->describe()
-                                                               : "failed: " + variant.failure);
+    const std::string outcome = variant.failure.empty() && variant.time
+                                    ? variant.time->describe()
+                                    : (variant.skipped ? "skipped: " : "failed: ") + variant.failure;
+    return fmt::format("{}{}{}: {}", variant.label,
+                       variant.label.empty() || variant.device.empty() ? "" : " on ", variant.device,
+                       outcome);
 }
 
 std::string describeSweep(const SweepResult& sweep) {

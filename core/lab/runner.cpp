@@ -32,13 +32,17 @@ void tell(const Function& listener, const Arguments&... arguments) {
         listener(arguments...);
 }
 
+bool mayInclude(const Experiment& experiment) {
+    return experiment.code.find("include") != std::string::npos;
+}
+
+/// The build runs in the source's folder, since drivers cannot be given a folder with a space in its path.
 protocol::Build buildRequestOf(const Experiment& experiment) {
-    std::string options = experiment.options;
-    if (experiment.code.find("include") != std::string::npos) {
-        const fs::path sourceFolder = fs::path(experiment.source).parent_path();
-        options = withIncludeFolder(options, sourceFolder.empty() ? "." : sourceFolder.string());
-    }
-    return {0, experiment.folder, experiment.code, options};
+    const fs::path folder = (experiment.folder / experiment.source).lexically_normal().parent_path();
+    const std::string options = mapIncludeFolders(experiment.options, [&](const std::string& path) {
+        return (experiment.folder / path).lexically_normal().lexically_proximate(folder).string();
+    });
+    return {0, folder, experiment.code, mayInclude(experiment) ? withIncludeFolder(options, ".") : options};
 }
 
 std::string describeBuildFailure(const Experiment& experiment, const std::string& log) {
@@ -212,7 +216,7 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
     // An included file may have changed, which only the compiler can tell.
     const auto known = std::ranges::find_if(programs, [&](const BuiltProgram& built) {
         return built.request.source == request.source && built.request.options == request.options &&
-               request.options == experiment.options;
+               !mayInclude(experiment);
     });
     if (known != programs.end()) {
         std::rotate(known, known + 1, programs.end());
@@ -290,6 +294,9 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
         throw;
     } catch (const Failure& failure) {
         result.failure = failure.what();
+    } catch (const Error&) {
+        settle(result); // So that the next step is not blamed for what this one got as far as doing.
+        throw;
     }
     settle(result);
     // A kernel that was caught overrunning is not run again without the checks.

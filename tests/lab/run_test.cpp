@@ -147,9 +147,17 @@ private slots:
         VERIFY_CONTAINS(comparison.err, "the first is [3]: 3, expected 4");
     }
 
+    void findsIncludesBesideASourceWithASpaceInItsPath() {
+        test::scratchFile("my kernels/seven.h", "#define SEVEN 7");
+        const QString source = test::scratchFile(
+            "my kernels/k.cl", "#include \"seven.h\"\nkernel void k(global int* o) { *o = SEVEN; }");
+        VERIFY_CONTAINS(test::runClscope({"run", source, "--global", "1", "--arg", "o=zeros:1"}).out,
+                        "o = int[1]: 7");
+    }
+
     void rusticlIsTimedOnTheHostAndSaysSo() {
         const test::Finished finished =
-            test::runClscope({"run", lab::examples()[0].path.c_str()}, test::onRusticl());
+            test::runClscope({"run", lab::examples()[3].path.c_str()}, test::onRusticl());
         VERIFY_CONTAINS(finished.out + finished.err, "host clock");
         QCOMPARE(finished.status, 0);
     }

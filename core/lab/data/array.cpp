@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace clscope::lab {
 namespace {
@@ -47,6 +48,10 @@ std::string formatShape(const Shape& shape, std::string_view separator) {
     for (const std::uint64_t extent : shape)
         extents.push_back(std::to_string(extent));
     return joined(extents, separator);
+}
+
+std::uint64_t productOf(const Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies());
 }
 
 std::uint64_t bytesOf(ElementType type, const Shape& shape) {

@@ -14,6 +14,7 @@ using Shape = std::vector<std::uint64_t>;
 /// Reads "1024" or "480x640". Throws Error.
 Shape parseShape(std::string_view text);
 std::string formatShape(const Shape& shape, std::string_view separator = "x");
+std::uint64_t productOf(const Shape& shape);
 /// Throws Error for an empty shape, or one past maxArrayBytes.
 std::uint64_t bytesOf(ElementType type, const Shape& shape);
 

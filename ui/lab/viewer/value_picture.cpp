@@ -17,14 +17,20 @@ constexpr QRgb notFiniteColor = 0xffff00ff;
 
 /// From dark blue through green to yellow, rising steadily in lightness.
 QRgb heatColor(double share) {
-    static constexpr std::array<std::array<double, 3>, 5> stops{
-        {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
-    const double place = share * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-    const auto channel = [&](int index) {
-        return static_cast<int>(std::lerp(stops[below][index], stops[below + 1][index], place - below));
-    };
-    return qRgb(channel(0), channel(1), channel(2));
+    static const std::array<QRgb, 256> colors = [] {
+        constexpr std::array<std::array<double, 3>, 5> stops{
+            {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
+        std::array<QRgb, 256> blended{};
+        for (std::size_t index = 0; index < blended.size(); ++index) {
+            const auto channel = [&](int which) {
+                return static_cast<int>(
+                    std::lerp(stops[index / 64][which], stops[index / 64 + 1][which], index % 64 / 64.0));
+            };
+            blended[index] = qRgb(channel(0), channel(1), channel(2));
+        }
+        return blended;
+    }();
+    return colors[static_cast<std::size_t>(share * 255)];
 }
 
 /// Values without rows of their own are folded into a square.
