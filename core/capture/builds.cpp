@@ -6,30 +6,65 @@
 #include "core/capture/sanitizer/sanitizer.h"
 #include "core/capture/trace.h"
 
+#include <map>
 #include <mutex>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace clscope::capture {
 namespace {
 
 constexpr std::string_view argumentInfo = "-cl-kernel-arg-info";
 
+/// What the program passed, where the layer added the flag. PoCL treats null options and empty ones
+/// differently.
+enum class Given : std::uint8_t { Null, Options };
+
 struct FlaggedPrograms {
     std::mutex mutex;
-    std::unordered_set<cl_program> programs;
+    std::unordered_map<cl_program, Given> programs;
+    std::map<std::pair<cl_device_id, Given>, bool> informsUnasked;
 
-    void set(cl_program program, bool flagged) {
+    void set(cl_program program, std::optional<Given> given) {
         const std::lock_guard lock(mutex);
         programs.erase(program);
-        if (flagged)
-            programs.insert(program);
+        if (given)
+            programs.emplace(program, *given);
     }
 
-    bool contains(cl_program program) {
+    std::optional<Given> find(cl_program program) {
         const std::lock_guard lock(mutex);
-        return programs.contains(program);
+        const auto found = programs.find(program);
+        return found == programs.end() ? std::nullopt : std::optional(found->second);
     }
 };
+
+/// Whether the driver would have told about arguments without the flag. Drivers differ, so a small kernel is
+/// built to find out: once, and only for a program that asks without having passed the flag.
+bool informsUnasked(cl_program program, Given given) {
+    const std::vector<cl_device_id> devices =
+        askDevices(driver.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+    if (devices.empty())
+        return true;
+    auto& flagged = processState<FlaggedPrograms>();
+    const std::pair key{devices.front(), given};
+    if (const std::lock_guard lock(flagged.mutex); flagged.informsUnasked.contains(key))
+        return flagged.informsUnasked[key];
+
+    const char* source = "kernel void probe(global int* x) {}";
+    const auto context = ask<cl_context>(driver.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
+    bool informs = true;
+    if (cl_program probe = driver.clCreateProgramWithSource(context, 1, &source, nullptr, nullptr)) {
+        driver.clBuildProgram(probe, 1, devices.data(), given == Given::Null ? nullptr : "", nullptr,
+                              nullptr);
+        if (cl_kernel kernel = driver.clCreateKernel(probe, "probe", nullptr)) {
+            informs = askBytes(driver.clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME).has_value();
+            driver.clReleaseKernel(kernel);
+        }
+        driver.clReleaseProgram(probe);
+    }
+    const std::lock_guard lock(flagged.mutex);
+    return flagged.informsUnasked[key] = informs;
+}
 
 /// The flag is OpenCL 1.2's, and some drivers refuse any option for a binary.
 bool takesArgumentInfo(cl_program program) {
@@ -54,7 +89,8 @@ void build(Invocation& call) {
     if (call.function != Function::clLinkProgram) {
         const auto program = call.get<cl_program>(0);
         const bool flagged = options.find(argumentInfo) == std::string::npos && takesArgumentInfo(program);
-        processState<FlaggedPrograms>().set(program, flagged);
+        processState<FlaggedPrograms>().set(
+            program, flagged ? std::optional(given ? Given::Options : Given::Null) : std::nullopt);
         if (flagged) {
             // In front, where an option that lacks its value can't take the flag for one.
             options.insert(0, options.empty() ? "" : " ").insert(0, argumentInfo);
@@ -67,7 +103,7 @@ void build(Invocation& call) {
 
 void queryBuild(Invocation& call) {
     const auto program = call.get<cl_program>(0);
-    if (!call.asks(CL_PROGRAM_BUILD_OPTIONS) || !processState<FlaggedPrograms>().contains(program) ||
+    if (!call.asks(CL_PROGRAM_BUILD_OPTIONS) || !processState<FlaggedPrograms>().find(program) ||
         sanitizer::refuses(program))
         return proceed(call);
     std::string options =
@@ -77,6 +113,16 @@ void queryBuild(Invocation& call) {
         return proceed(call);
     options.erase(start, argumentInfo.size() + 1);
     call.answer(options.c_str(), options.size() + 1);
+}
+
+void queryKernelArgument(Invocation& call) {
+    proceed(call);
+    if (!call.succeeded())
+        return;
+    const auto program = ask<cl_program>(driver.clGetKernelInfo, call.get<cl_kernel>(0), CL_KERNEL_PROGRAM);
+    if (const auto given = processState<FlaggedPrograms>().find(program);
+        given && !informsUnasked(program, *given))
+        call.status = CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 }
 
 } // namespace clscope::capture

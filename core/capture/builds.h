@@ -7,5 +7,6 @@ namespace clscope::capture {
 
 void build(Invocation& call);
 void queryBuild(Invocation& call);
+void queryKernelArgument(Invocation& call);
 
 } // namespace clscope::capture

@@ -26,11 +26,12 @@ public:
             log.put(key);
             log.putBlob(answer);
         }
-        log.publish(session::Kind::Facts);
+        log.addOverhead(log.publish(session::Kind::Facts) - m_began);
     }
 
 private:
     Word m_subject;
+    std::uint64_t m_began = ThreadLog::now();
     std::vector<std::pair<Word, std::string>> m_answers;
 };
 

@@ -44,6 +44,7 @@ void adjustAndProceed(Invocation& call) {
     case Function::clCompileProgram:
     case Function::clLinkProgram: return build(call);
     case Function::clGetProgramBuildInfo: return queryBuild(call);
+    case Function::clGetKernelArgInfo: return queryKernelArgument(call);
     case Function::clCreateContext:
     case Function::clCreateContextFromType: return createContext(call);
     case Function::clSetEventCallback:
@@ -68,6 +69,13 @@ std::size_t handleListOf(const Invocation& call) {
     return lists ? call.signature.count - 2 : api::Signature::absent;
 }
 
+/// How many calls this one stands for when the layer's own work is timed, or zero. The first calls, which
+/// meet new stacks, are all timed. After them a prime keeps the sample out of step with any loop.
+std::uint32_t costWeightOf(std::uint32_t call) {
+    constexpr std::uint32_t firstCalls = 2048, oneIn = 251;
+    return call <= firstCalls ? 1 : call % oneIn == 0 ? oneIn : 0;
+}
+
 void recordReturn(ThreadLog& log, const Invocation& call, bool hasStack, bool timed) {
     const bool lateStack = !call.succeeded() && !hasStack && settings.stacks != session::Stacks::Off;
     const std::uint32_t stack = lateStack ? log.stacks().take(log) : 0;
@@ -88,9 +96,8 @@ void trace(Invocation& call) {
     ThreadLog& log = ThreadLog::current();
     if (!log.recording()) [[unlikely]]
         shared->droppedCalls.fetch_add(1, std::memory_order_relaxed);
-    // One call in so many has the layer's own work timed. A prime does not fall into step with a loop.
-    constexpr std::uint32_t costSampling = 251;
-    const std::uint64_t began = ++log.calls % costSampling == 0 ? ThreadLog::now() : 0;
+    const std::uint32_t costWeight = costWeightOf(++log.calls);
+    const std::uint64_t began = costWeight != 0 ? ThreadLog::now() : 0;
 
     const std::uint32_t stack = wantsStack(call, log) ? log.stacks().take(log) : 0;
     putEntry(log, call);
@@ -117,11 +124,11 @@ void trace(Invocation& call) {
     }
     reportStall(log);
 
-    // The return's side costs one more clock reading and a short record, like the part of the entry's that is
-    // timed here without a stack. A sample that was interrupted would count hundreds of times over.
+    // A sample that was interrupted would count hundreds of times over. The return's side is not timed: in a
+    // steady loop it costs about as much as the entry's.
     constexpr std::uint64_t interrupted = 100'000;
-    if (began != 0 && entered - began < interrupted) [[unlikely]]
-        log.addOverhead((entered - began) * 2 * costSampling);
+    if (costWeight == 1 || (costWeight != 0 && entered - began < interrupted)) [[unlikely]]
+        log.addOverhead((entered - began) * (costWeight == 1 ? 1 : 2 * costWeight));
 }
 
 } // namespace clscope::capture

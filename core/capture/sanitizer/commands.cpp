@@ -3,6 +3,7 @@
 #include "core/capture/call_records.h"
 #include "core/capture/device_timing.h"
 #include "core/capture/process_state.h"
+#include "core/capture/sanitizer/guards.h"
 #include "core/capture/sanitizer/host_memory.h"
 #include "core/capture/sanitizer/launch_capture.h"
 #include "core/capture/sanitizer/launch_checks.h"
@@ -115,6 +116,8 @@ void submit(Invocation& call, Flight& flight) {
         call.set(list - 1, waitList.size());
         call.set(list, waitList.data());
     }
+    Origins origins{};
+    addressPaddedBuffers(call, origins);
     cl_event own = nullptr;
     if (eventIndex != api::Signature::absent && call.get(eventIndex) == 0 &&
         call.function != Function::clEnqueueMarker)

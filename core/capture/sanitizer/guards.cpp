@@ -4,6 +4,7 @@
 #include "core/capture/queries.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace clscope::capture::sanitizer {
@@ -40,8 +41,8 @@ cl_mem subBufferOf(cl_mem parent, cl_mem_flags flags, Word origin, Word size, cl
 bool createGuardedBuffer(Invocation& call, Tracked& buffer) {
     const auto context = call.get<cl_context>(0);
     const auto contents = call.get<const void*>("host_ptr");
-    if ((buffer.flags & CL_MEM_USE_HOST_PTR) || call.get("properties") != 0 ||
-        (contents != nullptr) != ((buffer.flags & CL_MEM_COPY_HOST_PTR) != 0))
+    if (std::popcount(buffer.flags & hostAccess) > 1 || (buffer.flags & CL_MEM_USE_HOST_PTR) ||
+        call.get("properties") != 0 || (contents != nullptr) != ((buffer.flags & CL_MEM_COPY_HOST_PTR) != 0))
         return false;
     buffer.rearGuard = reserveRearGuard(context, buffer.size);
     const Word total = frontGuard + buffer.size + buffer.rearGuard;
@@ -145,6 +146,42 @@ void createMemory(Invocation& call, Tracked& object) {
     }
     if (object.retainsParent)
         driver.clRetainMemObject(fromWord<cl_mem>(object.parent->handle));
+}
+
+void addressPaddedBuffers(Invocation& call, Origins& origins) {
+    const auto region = call.get<const Word*>("region");
+    if (!region || call.signature.effect.command != api::CommandKind::Copy)
+        return;
+    for (const std::size_t side : {0, 1}) {
+        const std::string prefix = side == 0 ? "src_" : "dst_";
+        const std::size_t index = call.signature.find(prefix + "buffer");
+        const TrackedPointer buffer = registry().find(call.get(index), ObjectKind::Buffer);
+        if (!buffer || !buffer->padded)
+            continue;
+        // A range that does not fit is left for the driver to refuse.
+        const std::size_t originIndex = call.signature.find(prefix + "origin");
+        if (const auto origin = call.get<const Word*>(originIndex)) {
+            const Word row = std::max(call.get(prefix + "row_pitch"), region[0]);
+            const Word slice = std::max(call.get(prefix + "slice_pitch"), row * region[1]);
+            if ((origin[2] + region[2] - 1) * slice + (origin[1] + region[1] - 1) * row + origin[0] +
+                    region[0] >
+                buffer->size)
+                continue;
+            origins[side] = {origin[0] + frontGuard, origin[1], origin[2]};
+            call.set(originIndex, origins[side].data());
+        } else {
+            const TrackedPointer image =
+                registry().find(call.get(side == 0 ? "dst_image" : "src_image"), ObjectKind::Image);
+            const Word pixel = image ? ask<Word>(driver.clGetImageInfo, fromWord<cl_mem>(image->handle),
+                                                 CL_IMAGE_ELEMENT_SIZE)
+                                     : 0;
+            const std::size_t offset = call.signature.find(prefix + "offset");
+            if (pixel == 0 || call.get(offset) + region[0] * region[1] * region[2] * pixel > buffer->size)
+                continue;
+            call.set(offset, call.get(offset) + frontGuard);
+        }
+        call.set(index, buffer->padded);
+    }
 }
 
 void disguiseMemory(const Invocation& call, const Tracked& object) {

@@ -1,0 +1,110 @@
+// Sessions with valid checksums and invalid contents. An input is either a chunk's raw streams, or a list of
+// edits to the records of the sample session, which reaches far deeper into the model.
+#include "core/findings/finding.h"
+#include "core/model/accesses.h"
+#include "core/model/describe.h"
+#include "core/model/lifetimes.h"
+#include "core/model/loader.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
+#include "core/session/reader.h"
+
+#include <fuzzer/FuzzedDataProvider.h>
+#include <sys/mman.h>
+
+namespace {
+
+using namespace clscope;
+using session::Word;
+
+struct OwnedRecord {
+    session::Record record;
+    std::vector<Word> words;
+};
+
+std::vector<OwnedRecord> readSample() {
+    std::vector<OwnedRecord> records;
+    for (session::Reader reader(SAMPLE_SESSION); reader.nextChunk();)
+        for (session::Record record; reader.next(record);)
+            records.push_back({record, {record.words.begin(), record.words.end()}});
+    return records;
+}
+
+void edit(std::vector<OwnedRecord>& records, FuzzedDataProvider& input) {
+    const auto pick = [&input](auto& items) -> auto& {
+        return items[input.ConsumeIntegralInRange<std::size_t>(0, items.size() - 1)];
+    };
+    OwnedRecord& target = pick(records);
+    OwnedRecord other = pick(records);
+    target.words.resize(std::max<std::size_t>(target.words.size(), 1));
+    other.words.resize(std::max<std::size_t>(other.words.size(), 1));
+    switch (input.ConsumeIntegralInRange(0, 7)) {
+    case 0: pick(target.words) = input.ConsumeIntegral<Word>(); break;
+    case 1: pick(target.words) = input.ConsumeIntegral<std::uint8_t>(); break;
+    case 2: pick(target.words) = pick(other.words); break;
+    case 3: target.words.resize(input.ConsumeIntegralInRange(0, 24)); break;
+    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 15)}; break;
+    case 5: // A call becomes another, if its return follows.
+        target.record.function = input.ConsumeIntegral<std::uint8_t>();
+        if (&target != &records.back())
+            (&target + 1)->record.function = target.record.function;
+        break;
+    case 6: std::swap(target, pick(records)); break;
+    default: records.insert(records.begin() + (&target - records.data()), other);
+    }
+}
+
+session::Streams streamsFrom(FuzzedDataProvider& input) {
+    session::Streams streams;
+    if (input.ConsumeBool()) {
+        for (session::Stream& stream : streams) {
+            const std::string bytes = input.ConsumeRandomLengthString();
+            stream = {{bytes.begin(), bytes.end()}, bytes.size()};
+        }
+        return streams;
+    }
+    static const std::vector<OwnedRecord> sample = readSample();
+    std::vector<OwnedRecord> records = sample;
+    while (input.remaining_bytes() > 0)
+        edit(records, input);
+    session::ChunkEncoder encoder;
+    Nanoseconds time = 0;
+    for (auto& [record, words] : records) {
+        record.words = words;
+        record.time = time = std::max(time, record.time);
+        encoder.add(record);
+    }
+    encoder.swapOut(streams);
+    return streams;
+}
+
+void askEverything(const model::Model& model) {
+    for (const model::CallId call : model.calls.ids()) {
+        describeArguments(model, call);
+        describeSite(model, call);
+    }
+    for (const model::CommandId command : model.commands.ids()) {
+        accessesOf(model, command);
+        describeBindings(model, model[command].launch);
+    }
+    for (const model::ObjectId object : model.objects.ids()) {
+        referenceHistory(model, object);
+        holdersAt(model, object, releasedAt(model, object));
+    }
+    timeBreakdown(model);
+    describeEnding(model);
+    describeTracingCost(model);
+    findings::analyze(model);
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const std::string path = "/proc/self/fd/" + std::to_string(memfd_create("session", 0));
+    FuzzedDataProvider input(data, size);
+    const std::vector<char> chunk = compressChunk(streamsFrom(input));
+    std::ofstream(path) << session::magic << std::string_view("\1\0\0\0", 4)
+                        << std::string_view(chunk.data(), chunk.size());
+    askEverything(model::load(path));
+    return 0;
+}

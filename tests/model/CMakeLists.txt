@@ -1,0 +1,1 @@
+clscope_tests(model clscope_model ${RAPIDCHECK_LIBRARY})

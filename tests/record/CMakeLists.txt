@@ -1,0 +1,1 @@
+clscope_tests(record clscope_model)

@@ -1,0 +1,1 @@
+clscope_tests(session clscope_model ${RAPIDCHECK_LIBRARY})

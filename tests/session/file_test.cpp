@@ -1,0 +1,124 @@
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/model/describe.h"
+#include "core/model/loader.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
+#include "core/session/reader.h"
+#include "core/session/writer.h"
+#include "tests/support/property.h"
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <fstream>
+
+using namespace clscope;
+using session::Word;
+
+class FileTest : public QObject {
+    Q_OBJECT
+    const std::filesystem::path m_sample = test::sourcePath("tests/session/format-1.0.clscope").toStdString();
+    const std::filesystem::path m_scratch = test::scratchPath("changed.clscope").toStdString();
+
+    /// None when it is refused.
+    std::optional<model::Model> open(const std::string& bytes) const {
+        std::ofstream(m_scratch, std::ios::binary) << bytes;
+        try {
+            return model::load(m_scratch);
+        } catch (const Error&) {
+            return {};
+        }
+    }
+
+private slots:
+    void recordsComeBackAsWritten() {
+        using Sketch = std::tuple<std::uint8_t, std::uint8_t, std::uint32_t, std::uint32_t, std::uint32_t,
+                                  std::vector<Word>>;
+        QVERIFY(test::holdsForAll([this](std::vector<Sketch> written) {
+            session::Writer writer(m_scratch);
+            Nanoseconds now = 0;
+            for (auto& [kind, function, thread, stack, pause, words] : written) {
+                kind %= 4;
+                function %= 3; // Few enough that records are stored against each other.
+                writer.add({session::Kind{kind}, function, thread, stack, now += pause, words});
+                if (pause % 16 == 0)
+                    writer.flush();
+            }
+            writer.sync();
+
+            std::vector<Sketch> read;
+            now = 0;
+            for (session::Reader reader(m_scratch); reader.nextChunk();)
+                for (session::Record record; reader.next(record); now = record.time)
+                    read.emplace_back(static_cast<std::uint8_t>(record.kind), record.function, record.thread,
+                                      record.stack, record.time - now,
+                                      std::vector(record.words.begin(), record.words.end()));
+            RC_ASSERT(read == written);
+        }));
+    }
+
+    void releasedSampleOpensWhole() {
+        const model::Model model = model::load(m_sample);
+        QVERIFY(!model.truncated);
+        QCOMPARE(describeEnding(model), "exited with status 0");
+        QCOMPARE(model.callCount, 35U);
+        QCOMPARE(model.requestedBytes.peak().value, (9 << 20) + 2048 + 512);
+        QCOMPARE(kernelStatistics(model).at(0).times.total, 22'612);
+        QCOMPARE(describeBindings(model, model::LaunchId(0)).at(3).value, "(3, -4)");
+        QCOMPARE(describeSite(model, model.failedCalls.at(0)),
+                 "habits.cpp:48 in (anonymous namespace)::everyKind");
+    }
+
+    void cutAtAnyByteGivesItsGoodPart() {
+        const std::string whole = readFile(m_sample, 1 << 20);
+        std::uint64_t calls = 0;
+        for (std::size_t size = 0; size < whole.size(); ++size) {
+            const auto model = open(whole.substr(0, size));
+            QCOMPARE(model.has_value(), size >= sizeof(session::FileHeader));
+            QVERIFY(!model ||
+                    (model->truncated && model->callCount >= std::exchange(calls, model->callCount)));
+        }
+        QVERIFY(calls > 0);
+    }
+
+    void anyFlippedBitIsNoticed() {
+        std::string bytes = readFile(m_sample, 1 << 20);
+        for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
+            const auto bit = static_cast<char>(1 << byte % 8);
+            bytes[byte] ^= bit;
+            const auto model = open(bytes);
+            const bool inMinorVersion = byte == 10 || byte == 11;
+            QVERIFY2(!model || model->truncated || inMinorVersion, qPrintable(QString::number(byte)));
+            bytes[byte] ^= bit;
+        }
+    }
+
+    void newerMajorVersionIsRefusedByName() {
+        std::string bytes = readFile(m_sample, 1 << 20);
+        bytes[8] = 2;
+        writeFile(m_scratch, bytes);
+        const test::Finished report = test::runClscope({"report", m_scratch.c_str()});
+        QCOMPARE(report.status, 2);
+        VERIFY_CONTAINS(report.err, "session format 2");
+    }
+
+    void unknownKindsAndCallsAreSkipped() {
+        session::Writer writer(m_scratch);
+        const std::array<Word, 2> words{0, 7};
+        for (session::Reader reader(m_sample); reader.nextChunk();) {
+            for (session::Record record; reader.next(record);) {
+                writer.add(record);
+                writer.add({session::Kind{99}, 0, 0, 0, record.time, words});
+                if (record.kind == session::Kind::Return)
+                    writer.add({session::Kind::Enter, 255, record.thread, 0, record.time, words});
+            }
+        }
+        writer.sync();
+        const model::Model model = model::load(m_scratch);
+        QVERIFY(!model.truncated);
+        QCOMPARE(model.callCount, model::load(m_sample).callCount);
+    }
+};
+
+CLSCOPE_TEST(FileTest)
+#include "file_test.moc"
