@@ -77,10 +77,12 @@ void onBuilt(cl_program program, void* data) {
 }
 
 void onContextError(const char* message, const void* details, std::size_t size, void* data) {
-    const auto* callback = static_cast<Callback*>(data);
+    // Oclgrind passes the user data in the place of the details, and the program must get it there too.
+    const auto* callback = static_cast<const Callback*>(data ? data : details);
     const CallbackScope scope(Function::contextErrorCallback, {callback->origin, toWord(message)});
     if (callback->function)
-        fromWord<decltype(&onContextError)>(callback->function)(message, details, size, callback->userData);
+        fromWord<decltype(&onContextError)>(callback->function)(message, data ? details : callback->userData,
+                                                                size, data ? callback->userData : nullptr);
 }
 
 /// Replaces the callback at `index`, and the user data after it.
