@@ -177,8 +177,6 @@ void putEntry(ThreadLog& log, Invocation& call) {
 }
 
 void putReturn(ThreadLog& log, const Invocation& call, bool timed) {
-    if (call.succeeded() && call.result == 0 && !timed && !call.signature.hasOutputs)
-        return;
     log.put(toWord(call.status));
     log.put(call.result);
     log.put(timed);

@@ -76,10 +76,13 @@ std::uint32_t costWeightOf(std::uint32_t call) {
     return call <= firstCalls ? 1 : call % oneIn == 0 ? oneIn : 0;
 }
 
-void recordReturn(ThreadLog& log, const Invocation& call, bool hasStack, bool timed) {
+[[gnu::always_inline]] inline void recordReturn(ThreadLog& log, const Invocation& call, bool hasStack,
+                                                bool timed) {
     const bool lateStack = !call.succeeded() && !hasStack && settings.stacks != session::Stacks::Off;
     const std::uint32_t stack = lateStack ? log.stacks().take(log) : 0;
-    putReturn(log, call, timed);
+    if (!call.succeeded() || call.result != 0 || timed ||
+        call.signature.hasOutputs) // Or it would all be zeros.
+        putReturn(log, call, timed);
     log.publish(session::Kind::Return, static_cast<std::uint8_t>(call.function), stack);
 }
 

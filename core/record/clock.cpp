@@ -48,7 +48,8 @@ Clock::Reading Clock::readBoth() const {
 
 std::uint64_t Clock::advance() {
     const Reading now = readBoth();
-    m_rate = static_cast<double>(now.time - m_origin.time) / static_cast<double>(now.ticks - m_origin.ticks);
+    m_rate = static_cast<std::int64_t>((static_cast<__int128_t>(now.time - m_origin.time) << rateBits) /
+                                       std::max<std::uint64_t>(now.ticks - m_origin.ticks, 1));
     m_passStart = m_passEnd;
     const std::uint64_t end = ticksNow();
     m_passEnd = {end, timeOf(end)};

@@ -21,7 +21,7 @@ public:
         return m_passStart.time + durationOf(static_cast<std::int64_t>(ticks - m_passStart.ticks));
     }
     Nanoseconds durationOf(std::int64_t ticks) const {
-        return static_cast<Nanoseconds>(static_cast<double>(ticks) * m_rate);
+        return static_cast<Nanoseconds>(static_cast<__int128_t>(ticks) * m_rate >> rateBits);
     }
     Nanoseconds latest() const { return m_passEnd.time; }
 
@@ -36,7 +36,9 @@ private:
     Reading m_origin;
     Reading m_passStart;
     Reading m_passEnd;
-    double m_rate = 1;
+    static constexpr int rateBits = 40;
+    std::int64_t m_rate =
+        0; ///< Nanoseconds a tick, in fixed point: floating point took a fifth of the draining.
 };
 
 } // namespace clscope::record

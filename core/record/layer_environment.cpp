@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <sstream>
 
 namespace clscope::record {
@@ -86,12 +87,30 @@ std::vector<std::string> runPathOf(const fs::path& program) {
     return folders;
 }
 
-bool mayLoadLoaderWithoutLayers(const std::string& program) {
-    std::vector<fs::path> loaders{libraryNamed(loaderNames[0]), libraryNamed(loaderNames[1])};
-    for (const fs::path folder : runPathOf(findProgram(program)))
-        loaders.push_back(folder / loaderNames[0]);
-    return std::ranges::any_of(loaders,
-                               [](const fs::path& path) { return isFile(path) && !supportsLayers(path); });
+bool lacksLayers(const fs::path& loader) {
+    return isFile(loader) && !supportsLayers(loader);
+}
+
+bool linksLoaderWithoutLayers(const std::string& program) {
+    const char* preloaded = std::getenv("LD_PRELOAD");
+    if (!preloaded || !std::strstr(preloaded, "libOpenCL"))
+        for (const fs::path folder : runPathOf(findProgram(program)))
+            if (lacksLayers(folder / loaderNames[0]))
+                return true;
+    return lacksLayers(libraryNamed(loaderNames[0]));
+}
+
+/// The drivers that a Khronos loader such as CUDA's would load, in its order.
+std::vector<std::string> driversOfKhronosLoader() {
+    const char* named = std::getenv("OCL_ICD_FILENAMES");
+    const char* folder = std::getenv("OCL_ICD_VENDORS");
+    std::vector<std::string> drivers = splitList(named ? named : "");
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder ? folder : "/etc/OpenCL/vendors", ignored))
+        if (std::string driver;
+            entry.path().extension() == ".icd" && std::getline(std::ifstream(entry.path()), driver))
+            drivers.push_back(driver);
+    return drivers;
 }
 
 fs::path findLoaderWithLayers() {
@@ -128,9 +147,10 @@ LayerEnvironment::LayerEnvironment(const std::string& program, const std::string
     m_variables["OPENCL_LAYERS"] = m_variables[capture::layersVariable] = layers + layer.string();
     m_variables[capture::memoryVariable] = memoryPath;
 
-    if (mayLoadLoaderWithoutLayers(program))
+    const bool linked = linksLoaderWithoutLayers(program);
+    if (linked || lacksLayers(libraryNamed(loaderNames[1])))
         if (const fs::path loader = findLoaderWithLayers(); !loader.empty())
-            substitute(loader);
+            substitute(loader, linked);
 }
 
 LayerEnvironment::~LayerEnvironment() {
@@ -138,7 +158,7 @@ LayerEnvironment::~LayerEnvironment() {
     fs::remove_all(m_links, ignored);
 }
 
-void LayerEnvironment::substitute(const fs::path& loader) {
+void LayerEnvironment::substitute(const fs::path& loader, bool linked) {
     // Preloading wins over an RPATH. The links are for Java's bindings, which open the name without a
     // version.
     prepend("LD_PRELOAD", loader);
@@ -150,6 +170,22 @@ void LayerEnvironment::substitute(const fs::path& loader) {
     for (const char* name : loaderNames)
         fs::create_symlink(loader, m_links / name);
     prepend("LD_LIBRARY_PATH", folder);
+    if (const auto drivers = driversOfKhronosLoader(); linked && !drivers.empty())
+        listDrivers(drivers);
+}
+
+/// The program must see the platforms that it would have, in the same order. ocl-icd knows no
+/// OCL_ICD_FILENAMES, and unless told not to it sorts platforms; then it takes a folder's files as they come.
+void LayerEnvironment::listDrivers(const std::vector<std::string>& drivers) {
+    const fs::path folder = m_links / "vendors";
+    fs::create_directory(folder);
+    for (std::size_t i = 0; i < drivers.size(); ++i)
+        std::ofstream(folder / fmt::format("{}.icd", i)).close();
+    auto driver = drivers.begin();
+    for (const auto& entry : fs::directory_iterator(folder))
+        std::ofstream(entry.path()) << *driver++ << '\n';
+    m_variables["OCL_ICD_VENDORS"] = folder;
+    m_variables["OCL_ICD_PLATFORM_SORT"] = "none";
 }
 
 void LayerEnvironment::prepend(const std::string& name, const std::string& entry) {

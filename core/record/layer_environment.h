@@ -21,7 +21,8 @@ public:
 
 private:
     void prepend(const std::string& name, const std::string& entry);
-    void substitute(const std::filesystem::path& loader);
+    void substitute(const std::filesystem::path& loader, bool linked);
+    void listDrivers(const std::vector<std::string>& drivers);
 
     std::map<std::string, std::string> m_variables;
     std::filesystem::path m_links;

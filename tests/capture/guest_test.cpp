@@ -99,6 +99,14 @@ private slots:
         const QStringList environment{"LD_LIBRARY_PATH=" + folder};
         QCOMPARE(Traced(habit("plain"), {}, environment).count(Function::clCreateBuffer), 1U);
         QCOMPARE(Traced({programPath("unloading")}, {}, environment).count(Function::clCreateContext), 2U);
+
+        // Such a loader takes drivers from this variable, in order, and the system's does not.
+        const QString pocl = "libpocl.so.2", rusticl = "libRusticlOpenCL.so.1";
+        for (const auto& [drivers, first] :
+             {std::pair{pocl + ':' + rusticl, "#0: Portable"}, {rusticl + ':' + pocl, "#0: rusticl"}})
+            VERIFY_CONTAINS(
+                Traced({"clinfo", "-l"}, {}, environment + QStringList{"OCL_ICD_FILENAMES=" + drivers}).out,
+                first);
     }
 
     void needsNoDevShm() {

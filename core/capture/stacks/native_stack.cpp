@@ -48,10 +48,17 @@ inline std::size_t NativeStacks::probe(std::uint32_t parent, std::uintptr_t addr
 
 [[gnu::noinline, gnu::no_sanitize("address", "thread")]] std::uint32_t NativeStacks::take() {
     const auto* firstPlace = static_cast<const std::uintptr_t*>(__builtin_frame_address(0)) + 1;
-    std::size_t index = probe(0, reinterpret_cast<std::uintptr_t>(firstPlace));
-    while (m_nodes[index].next)
-        index = probe(static_cast<std::uint32_t>(index + 1), *m_nodes[index].next);
-    std::uint32_t stack = m_nodes[index].stack;
+    Node* node = &m_nodes[probe(0, reinterpret_cast<std::uintptr_t>(firstPlace))];
+    while (node->next) {
+        const std::uintptr_t address = *node->next;
+        Node* child = node->usualChild;
+        if (!child || child->address != address) [[unlikely]] {
+            child = &m_nodes[probe(static_cast<std::uint32_t>(node - m_nodes.data() + 1), address)];
+            node->usualChild = child->address != 0 ? child : nullptr;
+        }
+        node = child;
+    }
+    std::uint32_t stack = node->stack;
     if (stack == 0)
         stack = learn(firstPlace);
     asm volatile("" : "+r"(stack)); // No tail call: this frame must still be there while it is unwound.
@@ -81,7 +88,7 @@ void NativeStacks::remember(const std::vector<const std::uintptr_t*>& places, st
         const std::size_t index = probe(parent, address);
         const bool last = i == places.size();
         m_used += m_nodes[index].address == 0;
-        m_nodes[index] = {address, last ? nullptr : places[i], parent, last ? stack : 0};
+        m_nodes[index] = {address, last ? nullptr : places[i], nullptr, parent, last ? stack : 0};
         parent = static_cast<std::uint32_t>(index + 1);
     }
 }

@@ -26,6 +26,7 @@ private:
     struct Node {
         std::uintptr_t address = 0; ///< A return address; for a root, the place of the first. Zero when free.
         const std::uintptr_t* next = nullptr;
+        Node* usualChild = nullptr; ///< The one taken last, which spares the hash lookup.
         std::uint32_t parent = 0;
         std::uint32_t stack = 0; ///< Set where a stack ends.
     };
