@@ -7,8 +7,13 @@ namespace {
 bool openClGrew(const Model& model, Nanoseconds from, Nanoseconds to, std::int64_t bytes) {
     constexpr std::int64_t fewObjects = 100;
     const auto rise = [&](const model::Series& series) { return series.at(to) - series.at(from); };
+    const std::int64_t muchMemory = std::min<std::int64_t>(bytes / 4, 16 << 20);
+    // --sanitize keeps released memory for a while.
+    if (const auto [low, high] = model.requestedBytes.between(from, to);
+        model.recording.sanitize && low != high)
+        return true;
     // One more program is enough: compilers keep memory even once it is released.
-    return rise(model.touchedBytes) > bytes / 4 || rise(model.requestedBytes) > bytes / 4 ||
+    return rise(model.touchedBytes) > muchMemory || rise(model.requestedBytes) > muchMemory ||
            model[ObjectKind::Program].alive.between(from, to).high >
                model[ObjectKind::Program].alive.at(from) ||
            std::ranges::any_of(model.kinds,
