@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QLoggingCategory>
 #include <QTimer>
 
 namespace {
@@ -59,7 +60,7 @@ Options parseOptions(int& argc, char** argv) {
     return options;
 }
 
-void takeScreenshot(QWidget& window, ui::Workspace& workspace, const QString& path) {
+void takeScreenshot(ui::MainWindow& window, ui::Workspace& workspace, const QString& path) {
     // Views finish in stages, so the window must be found at rest several times running.
     constexpr int calmPolls = 5;
     constexpr int pollMilliseconds = 30;
@@ -73,8 +74,7 @@ void takeScreenshot(QWidget& window, ui::Workspace& workspace, const QString& pa
                      });
     QTimer poll;
     QObject::connect(&poll, &QTimer::timeout, &loop, [&, calm = 0]() mutable {
-        const bool waiting =
-            workspace.isBusy() || (!devicesKnown && !ui::infoOf(workspace.page()).needsSession);
+        const bool waiting = window.isBusy() || (!devicesKnown && !ui::infoOf(workspace.page()).needsSession);
         calm = waiting ? 0 : calm + 1;
         if (calm == calmPolls)
             loop.quit();
@@ -95,6 +95,9 @@ int run(int argc, char** argv) {
     QCoreApplication::setApplicationName("clscope");
     QCoreApplication::setApplicationVersion(ui::qt(installation::version()));
     const Options options = parseOptions(argc, argv);
+    // Qt warns of each thing that a window cannot do without a display.
+    if (!options.screenshot.isEmpty())
+        QLoggingCategory::setFilterRules("default.warning=false");
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
         if (!options.screenshot.isEmpty())
             qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -313,6 +313,7 @@ private slots:
             const Finished finished = run(arguments);
             QCOMPARE(finished.status, 2);
             VERIFY_CONTAINS(finished.err, cause);
+            QCOMPARE(finished.err.count('\n'), 1);
         }
     }
 };

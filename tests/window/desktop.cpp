@@ -44,7 +44,7 @@ int columnTitled(const ui::RowTable& table, const QString& title) {
 } // namespace
 
 QString mistakeProgram(const QString& name) {
-    const QString program = scratchPath(name);
+    QString program = scratchPath(name);
     const Finished compiler =
         run({"cc", "-g", sourcePath("tests/programs/mistakes/" + name + ".c"), "-o", program, "-lOpenCL"});
     if (compiler.status != 0)

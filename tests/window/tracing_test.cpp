@@ -125,7 +125,7 @@ private slots:
             app.waitForEndOfTrace();
             QTRY_COMPARE(app.find<QPlainTextEdit>("Output").toPlainText(), "<b>a=b in " + folder + '\n');
             QVERIFY(app.workspace.model().recording.sanitize);
-            VERIFY_CONTAINS(app.visibleText(), "No OpenCL call was captured");
+            VERIFY_CONTAINS(app.visibleText(), "Nothing was captured");
         }
         Desktop app({}, true);
         QStringList remembered;
@@ -137,6 +137,15 @@ private slots:
         });
         app.press({"Ctrl+T"});
         QCOMPARE(remembered, QStringList({"sh", arguments, folder}));
+    }
+
+    void aFloodOfOutputKeepsItsEnd() {
+        Desktop app;
+        app.trace("seq 2000000");
+        app.waitForEndOfTrace();
+        auto& output = app.find<QPlainTextEdit>("Output");
+        QTRY_VERIFY(output.toPlainText().endsWith("\n1999999\n2000000\n"));
+        QVERIFY(output.blockCount() <= 20'000);
     }
 
     void aProgramThatCannotStartGivesABanner() {
@@ -166,6 +175,14 @@ private slots:
         QCOMPARE(model.capturedLaunches.at(0).command, model::CommandId(1));
         QCOMPARE(app.workspace.page(), Page::Lab);
         QTRY_VERIFY(app.visibleText().contains("scale"));
+
+        app.answerNextDialog("Don't save");
+        app.click("Run");
+        QTRY_COMPARE(app.workspace.origin(), ui::Origin::Lab);
+        app.click("Run again");
+        app.waitForEndOfTrace();
+        QCOMPARE(app.workspace.model().commands.size(), 7);
+        QVERIFY(app.workspace.model().capturedLaunches.empty());
     }
 
     void anExampleRunsFromTheStartPage() {

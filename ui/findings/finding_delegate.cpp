@@ -26,14 +26,16 @@ void FindingDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     theme::iconOf(severity).paint(painter, option.rect.left() + 14, area.top() + lineHeight / 2 - 8, 16, 16);
 
     painter->setPen(option.palette.color(QPalette::Text));
-    painter->drawText(area.adjusted(0, lineHeight + findingLineGap, 0, 0), Qt::TextWordWrap,
-                      index.data().toString());
+    QRect message = area.adjusted(0, lineHeight + findingLineGap, 0, 0);
+    painter->drawText(message, Qt::TextWordWrap, index.data().toString(), &message);
+    painter->setPen(theme::muted());
+    painter->drawText(QRect(QPoint(area.left(), message.bottom() + findingLineGap), area.bottomRight()),
+                      Qt::TextWordWrap, index.data(AdviceRole).toString());
 
     QFont bold = option.font;
     bold.setWeight(QFont::DemiBold);
     const QString rule = index.data(RuleRole).toString();
     const QRect details = area.adjusted(QFontMetrics(bold).horizontalAdvance(rule) + 12, 0, 0, 0);
-    painter->setPen(theme::muted());
     painter->drawText(
         details, Qt::TextSingleLine,
         option.fontMetrics.elidedText(index.data(DetailsRole).toString(), Qt::ElideRight, details.width()));
@@ -46,9 +48,11 @@ void FindingDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
 QSize FindingDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const {
     const int width = qobject_cast<const QAbstractScrollArea*>(option.widget)->viewport()->width();
     const QRect area = QRect(0, 0, width, QWIDGETSIZE_MAX).marginsRemoved(findingMargins);
-    const int message =
-        option.fontMetrics.boundingRect(area, Qt::TextWordWrap, index.data().toString()).height();
-    return QSize(area.width(), option.fontMetrics.height() + findingLineGap + message)
+    const auto heightOf = [&](int role) {
+        return findingLineGap +
+               option.fontMetrics.boundingRect(area, Qt::TextWordWrap, index.data(role).toString()).height();
+    };
+    return QSize(area.width(), option.fontMetrics.height() + heightOf(Qt::DisplayRole) + heightOf(AdviceRole))
         .grownBy(findingMargins);
 }
 

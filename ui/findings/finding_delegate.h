@@ -4,10 +4,11 @@
 
 namespace clscope::ui {
 
-/// Draws a finding: its icon, its message in as many lines as it takes, and a line of details.
+/// Draws a finding: a line with its rule and site, then its message and its advice in as many lines as they
+/// take.
 class FindingDelegate : public QStyledItemDelegate {
 public:
-    enum Role : std::uint16_t { SeverityRole = Qt::UserRole, RuleRole, DetailsRole };
+    enum Role : std::uint16_t { SeverityRole = Qt::UserRole, RuleRole, DetailsRole, AdviceRole };
 
     using QStyledItemDelegate::QStyledItemDelegate;
 

@@ -110,6 +110,7 @@ void FindingsView::list(std::vector<Finding> shown) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         item->setText(qt(finding.message));
         item->setData(FindingDelegate::SeverityRole, static_cast<int>(finding.severity));
+        item->setData(FindingDelegate::AdviceRole, qt(finding.advice));
         item->setData(FindingDelegate::RuleRole, qt(finding.rule));
         item->setData(FindingDelegate::DetailsRole, detailsOf(model(), finding));
         ++row;
@@ -123,7 +124,8 @@ void FindingsView::list(std::vector<Finding> shown) {
     m_empty->setVisible(m_shown.empty() && workspace().isAnalyzed());
     m_empty->setText(emptyTextFor(
         workspace(),
-        workspace().isLive() ? "No mistake so far. Leaks are judged when the program ends."
+        workspace().isLive()     ? "No mistake so far. Leaks are judged when the program ends."
+        : model().callCount == 0 ? "There is no call to check."
         : model().recording.sanitize
             ? "No mistake was found."
             : "No mistake was found.\nTrace with Sanitize to look for overruns and stale handles too."));

@@ -9,7 +9,7 @@ namespace clscope::ui {
 
 class Caption;
 
-/// The mistakes that the rules found, the most severe first. The inspector has the advice for each.
+/// The mistakes that the rules found, the most severe first.
 class FindingsView : public View {
 public:
     explicit FindingsView(Workspace& workspace, QWidget* parent = nullptr);

@@ -67,9 +67,10 @@ QString verdict(const Model& model, ObjectId id, Nanoseconds time, const QString
                    "The program let go with " + callAtSite(model, object.releasedBy) + ", but " +
                        firstHolder(model, holders) + " keeps it alive.");
     case State::Destroyed:
-        return say("error", "Destroyed",
-                   object.releasedBy ? "It was released by " + callAtSite(model, object.releasedBy) + '.'
-                                     : QString());
+        return say("error", "Not valid",
+                   object.releasedBy
+                       ? "It was released by " + callAtSite(model, object.releasedBy) + ", and is destroyed."
+                       : "It is destroyed.");
     }
     return {};
 }

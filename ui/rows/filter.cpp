@@ -30,7 +30,7 @@ std::optional<api::ObjectKind> kindNamed(std::string_view word) {
     return word == "sub-buffer" ? std::optional(api::ObjectKind::Buffer) : std::nullopt;
 }
 
-std::uint32_t numberIn(std::string_view word) {
+std::uint32_t numberIn(const std::string& word) {
     std::uint32_t number = 0;
     const char* end = word.data() + word.size();
     return std::from_chars(word.data(), end, number).ptr == end ? number : 0;

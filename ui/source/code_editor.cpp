@@ -115,7 +115,7 @@ void CodeEditor::restyle() {
     setMarkerBackgroundColor(theme::tint(theme::colorOf(Severity::Warning), 0.22), shownLineMarker);
     const QFont font = QApplication::font();
     for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
-        const auto style = static_cast<unsigned long>(firstDiagnosticStyle + static_cast<int>(severity));
+        const unsigned long style = firstDiagnosticStyle + static_cast<unsigned long>(severity);
         SendScintilla(SCI_STYLESETFORE, style, theme::colorOf(severity));
         SendScintilla(SCI_STYLESETBACK, style, theme::tint(theme::colorOf(severity), 0.12));
         SendScintilla(SCI_STYLESETFONT, style, font.family().toUtf8().constData());
@@ -150,7 +150,8 @@ void CodeEditor::showLine(int line) {
         return;
     markerAdd(line - 1, shownLineMarker);
     setCursorPosition(line - 1, 0);
-    SendScintilla(SCI_VERTICALCENTRECARET);
+    const long shownAt = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
+    setFirstVisibleLine(static_cast<int>(std::max(0L, shownAt - SendScintilla(SCI_LINESONSCREEN) / 2)));
 }
 
 } // namespace clscope::ui

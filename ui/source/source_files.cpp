@@ -21,7 +21,7 @@ void addSourceFolder(const QString& folder) {
 
 QString findSource(const model::Model& model, const model::Frame& frame, const QStringList& folders) {
     const QDir ranIn(qt(model.recording.folder));
-    const QString recorded = ranIn.filePath(qt(frame.file));
+    QString recorded = ranIn.filePath(qt(frame.file));
     if (QFileInfo(recorded).isFile())
         return recorded;
 

@@ -3,7 +3,7 @@
 #include <QApplication>
 #include <QFontDatabase>
 #include <QPainter>
-#include <QPainterPath>
+#include <QPalette>
 
 namespace clscope::ui::theme {
 using findings::Severity;

@@ -32,6 +32,13 @@ std::shared_ptr<const model::Model> readSession(const QString& file, const std::
     return std::make_shared<const model::Model>(std::move(*loader).take());
 }
 
+bool isResting(const model::Model& model) {
+    constexpr Nanoseconds settled = 500'000'000;
+    const auto isBusy = [&](model::ThreadId thread) { return !model[thread].inProgress.empty(); };
+    return !model.calls.empty() && std::ranges::none_of(model.threads.ids(), isBusy) &&
+           model.end > model.endOf(model::CallId(model.calls.size() - 1)) + settled;
+}
+
 } // namespace
 
 struct Workspace::Private {
@@ -41,6 +48,7 @@ struct Workspace::Private {
     QTimer poll;
     QDeadlineTimer nextGrowth;
     bool grew = false;
+    std::size_t callsSeen = 0;
 
     std::stop_source opening{std::nostopstate};
     QString openingFile;
@@ -155,6 +163,7 @@ void Workspace::follow(const QString& file, Origin origin, std::function<void()>
     cancelOpening();
     m_feed = std::make_unique<Feed>(file.toStdString());
     m_stop = std::move(stop);
+    m_private->callsSeen = 0;
     m_private->poll.start(pollMilliseconds);
     replaceSession(std::make_shared<model::Model>(), file, origin);
 }
@@ -187,7 +196,9 @@ void Workspace::advance() {
     if (auto model = m_feed->model())
         m_model = std::move(model);
     state.poll.setInterval(progress == Behind ? 0 : pollMilliseconds);
-    state.grew |= progress != Waiting;
+    const bool newCalls = std::exchange(state.callsSeen, model().calls.size()) != model().calls.size();
+    // The lab's worker waits for the user for hours, and that is not worth redrawing.
+    state.grew |= progress != Waiting && (m_origin != Origin::Lab || newCalls || !isResting(model()));
 
     if (progress == Ended)
         m_feed.reset();

@@ -166,6 +166,7 @@ void SummaryView::showFindings() {
     if (all.empty())
         m_findings->setContent(html::span("muted", !workspace().isAnalyzed() ? "Looking…"
                                                    : workspace().isLive()    ? "None so far."
+                                                   : model().callCount == 0  ? "There is no call to check."
                                                                              : "No mistake was found."));
     else
         m_findings->setContent(html::table(rows) +

@@ -77,8 +77,8 @@ RowTable* makeCallTable(Workspace& workspace) {
                                 {"Duration", 10, Number, SortKey::Duration},
                                 {"Object", 23, Text, SortKey::Subject},
                                 {"Site", 14, Text, SortKey::Site},
-                                {"Arguments", 50, Text, std::nullopt, true},
-                                {"Result", 26, Text, SortKey::Status},
+                                {"Arguments", 36, Text, std::nullopt, true},
+                                {"Result", 24, Text, SortKey::Status},
                                 {"Thread", 10, Text, SortKey::Lane}},
                                [&workspace](std::uint32_t index, int column) {
                                    return callCell(workspace, CallId(index), static_cast<CallColumn>(column));

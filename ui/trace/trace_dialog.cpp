@@ -63,10 +63,11 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
         if (m_program->currentText() == m_program->itemText(index))
             fill(recent[index]);
     });
-    // A whole command line typed here replaces the arguments that were remembered.
+    // The arguments that were filled in belong to their program.
     connect(m_program->lineEdit(), &QLineEdit::textEdited, this, [this](const QString& text) {
-        if (splitWords(text).size() > 1 && !m_arguments->isModified())
-            m_arguments->clear();
+        const bool same = QFileInfo(text).fileName() == QFileInfo(m_filled.value(0)).fileName();
+        if (!m_arguments->isModified())
+            m_arguments->setText(same ? shellWords(m_filled.mid(1)) : QString());
     });
     m_folder->setPlaceholderText("The folder that clscope was started in");
     m_environment->setPlaceholderText("NAME=VALUE, one a line");
@@ -144,6 +145,7 @@ void TraceDialog::arrange() {
 }
 
 void TraceDialog::fill(const TraceRequest& request) {
+    m_filled = request.command;
     m_program->setCurrentText(shellWords(request.command.mid(0, 1)));
     m_arguments->setText(shellWords(request.command.mid(1)));
     m_folder->setText(request.folder);

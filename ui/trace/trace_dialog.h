@@ -27,6 +27,7 @@ private:
     void fill(const TraceRequest& request);
     void showCommandLine();
 
+    QStringList m_filled; ///< The command that was last filled in.
     QComboBox* m_program;
     QLineEdit* m_arguments;
     QLineEdit* m_folder;

@@ -61,9 +61,10 @@ QRect scrollBarPart(const QStyleOptionSlider& bar, QStyle::SubControl part) {
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
     switch (metric) {
     case PM_ScrollBarExtent: return 12;
-    case PM_MenuPanelWidth: return 1;
+
     case PM_HeaderMargin: return 6;
-    case PM_SplitterWidth: return 1; // Qt widens the grip of so thin a handle.
+    case PM_MenuPanelWidth:
+    case PM_SplitterWidth: // Qt widens the grip of so thin a handle.
     case PM_DockWidgetSeparatorExtent: return 1;
     default: return QProxyStyle::pixelMetric(metric, option, widget);
     }
@@ -140,6 +141,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     const QRect area = option->rect;
     if (element == CE_Splitter)
         drawDivider(*option, *painter);
+    else if (element == CE_Header) // Fusion would lay it out by its own subElementRect().
+        QCommonStyle::drawControl(element, option, painter, widget); // NOLINT(bugprone-parent-virtual-call)
     else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
         drawHeaderSection(*option, *painter);
     else if (element == CE_ToolBar)

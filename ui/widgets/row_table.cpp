@@ -20,7 +20,7 @@ namespace {
 
 /// A spreadsheet would run pasted text that starts like a formula, and split it at a tab.
 QString asPastedField(const QString& text) {
-    const QString field = text.simplified();
+    QString field = text.simplified();
     return !field.isEmpty() && QStringLiteral("=+-@\"").contains(field.front()) ? '\'' + field : field;
 }
 
@@ -68,18 +68,14 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
         setColumnWidth(column++, usualWidth(described, fontMetrics()));
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RowTable::sortRequested);
 
-    connect(m_scrollBar, &QScrollBar::valueChanged, this, [this](int row) {
-        if (!m_adjusting)
-            scrollToRow(row);
-    });
-    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] {
-        if (!m_adjusting)
-            scrollToRow(topRow());
-    });
+    connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::scrolledTo);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] { scrolledTo(topRow()); });
     connect(&workspace, &Workspace::sessionEnding, this, [this] {
         m_marked.reset();
         m_smallCount.reset();
         setRows({});
+        m_leftAtEnd = true;
+        m_listedLive = false;
     });
 }
 
@@ -113,9 +109,8 @@ void RowTable::sortRequested(int column, Qt::SortOrder order) {
 
 void RowTable::setRows(Rows rows) {
     const bool inTimeOrder = m_sortColumn == 0 && !m_descending && !m_smallCount;
-    const bool followsEnd = m_scrollBar->value() == m_scrollBar->maximum() && inTimeOrder && !m_marked &&
-                            (m_workspace.isLive() || m_scrollBar->maximum() > 0) &&
-                            rows.size() >= this->rows().size() && m_workspace.origin() != Origin::File;
+    const bool growing = std::exchange(m_listedLive, m_workspace.isLive()) || m_workspace.isLive();
+    const bool followsEnd = growing && inTimeOrder && m_leftAtEnd && !m_marked;
     const bool narrowed = rows.size() < this->rows().size() || this->rows().size() == 0;
     const std::size_t top = topRow();
     {
@@ -149,6 +144,13 @@ void RowTable::scrollToRow(std::size_t row) {
         showMark();
     verticalScrollBar()->setValue(static_cast<int>(row - m_model->firstRow()));
     m_scrollBar->setValue(static_cast<int>(row));
+}
+
+void RowTable::scrolledTo(std::size_t row) {
+    if (m_adjusting)
+        return;
+    m_leftAtEnd = row >= static_cast<std::size_t>(m_scrollBar->maximum());
+    scrollToRow(row);
 }
 
 void RowTable::mark(std::optional<std::uint32_t> index) {

@@ -59,6 +59,7 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+    void scrolledTo(std::size_t row);
     void sortRequested(int column, Qt::SortOrder order);
     void showMark();
     void revealMark();
@@ -75,6 +76,8 @@ private:
     QString m_emptyText;
     int m_sortColumn = 0;
     bool m_descending = false;
+    bool m_leftAtEnd = true; ///< The user has not scrolled away from the last row.
+    bool m_listedLive = false;
     bool m_adjusting = false; ///< The table is moving things itself, so signals are not the user's doing.
 };
 

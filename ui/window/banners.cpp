@@ -20,7 +20,7 @@ std::string conditionOf(const Model& model) {
         return "This session is cut short or damaged, so only its good part is shown" +
                (model.damage.empty() ? "." : ": " + model.damage);
     if (model.ending && model.callCount == 0)
-        return "No OpenCL call was captured. " + model.ending->whyEmpty;
+        return "Nothing was captured. " + model.ending->whyEmpty;
     if (model.ending && model.ending->droppedCalls > 0)
         return "The program had more threads than clscope traces, so " +
                counted(model.ending->droppedCalls, "call") + " went unrecorded.";

@@ -133,6 +133,11 @@ void MainWindow::openFile(const QString& file, Page page) {
     }
 }
 
+bool MainWindow::isBusy() const {
+    return m_workspace.isBusy() ||
+           (m_pages->hasMade(Page::Lab) && !m_pages->view<LabView>(Page::Lab).isIdle());
+}
+
 void MainWindow::askAndOpen() {
     if (const QString file = m_files->askForSession("Open", true); !file.isEmpty())
         openFile(file);
@@ -154,9 +159,9 @@ void MainWindow::trace(const TraceRequest& request) {
 }
 
 TraceRequest MainWindow::requestOfSession() const {
-    TraceRequest request = m_workspace.origin() == Origin::Trace
-                               ? m_tracer->request()
-                               : TraceRequest::of(m_workspace.model().recording);
+    TraceRequest request = m_workspace.origin() == Origin::File
+                               ? TraceRequest::of(m_workspace.model().recording)
+                               : m_tracer->request();
     request.captureLaunch.clear();
     return request;
 }

@@ -22,6 +22,9 @@ public:
     /// A session, or an experiment or a kernel for the lab. Nothing is run. A session opens on `page`.
     void openFile(const QString& file, Page page = Page::Summary);
 
+    /// Whether what is shown is still being worked out.
+    bool isBusy() const;
+
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;

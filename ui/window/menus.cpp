@@ -58,7 +58,7 @@ void MainWindow::makeFileMenu() {
     m_actions.trace->setIconText("Trace");
     // A file may name any command, so the user sees it before it runs.
     m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this, [this] {
-        m_workspace.origin() == Origin::Trace ? trace(requestOfSession()) : askAndTrace(requestOfSession());
+        m_workspace.origin() == Origin::File ? askAndTrace(requestOfSession()) : trace(requestOfSession());
     });
     m_actions.stop = menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, &m_workspace, &Workspace::stop);
     menu->addSeparator();
@@ -201,7 +201,7 @@ void MainWindow::updateActions() {
     const Origin origin = m_workspace.origin();
     const bool hasSession = origin != Origin::None;
     const bool live = m_workspace.isLive();
-    m_actions.again->setEnabled(origin == Origin::Trace || origin == Origin::File);
+    m_actions.again->setEnabled(origin == Origin::File || !m_tracer->request().command.isEmpty());
     m_actions.stop->setEnabled(live);
     m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
     m_actions.comparePrevious->setEnabled(origin == Origin::Trace && !m_tracer->previousSession().isEmpty());

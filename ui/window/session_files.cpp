@@ -24,7 +24,7 @@ QDir lastFolder() {
 QString chosenIn(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted)
         return {};
-    const QString path = dialog.selectedFiles().front();
+    QString path = dialog.selectedFiles().front();
     QSettings().setValue("lastFolder", QFileInfo(path).path());
     return path;
 }
@@ -167,7 +167,7 @@ bool SessionFiles::confirmLoss() {
         return !isWriting();
 
     const bool live = m_workspace.isLive();
-    QMessageBox question(QMessageBox::Question, "Unsaved session",
+    QMessageBox question(QMessageBox::NoIcon, "Unsaved session",
                          "Save the trace of " + shortCommandOf(m_workspace.model().recording).left(200) + '?',
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     question.setTextFormat(Qt::PlainText);
