@@ -59,7 +59,8 @@ QString excerptOf(const Inspection& inspection, CallId id) {
         rows += QString("<tr><td class='code muted%1' width='1' style='white-space: nowrap'>%2</td><td "
                         "class='code%1'>%3</td></tr>")
                     .arg(number == site->line ? " here" : "", QString::number(number),
-                         line.mid(indent).toHtmlEscaped());
+                         line.mid(indent).toHtmlEscaped() +
+                             "&nbsp;"); // After an empty cell, Qt drops the next margin.
         ++number;
     }
     return "<table width='100%' cellspacing='0' style='margin-top: 4px'>" + rows + "</table>";

@@ -42,7 +42,7 @@ QString shortcutTable(const QMenuBar& menus) {
         for (const QAction* action : QMenu::menuInAction(menu)->actions())
             if (!action->shortcut().isEmpty() && !action->actionGroup())
                 add(action->shortcut().toString(QKeySequence::NativeText), action->text());
-    add("Ctrl+0 … 9", "Start … Errors");
+    add("Ctrl+0 to 9", "The pages from Start to Errors");
     add("Enter", "Open the source of a table's row");
     add("W, A, S, D, F", "Zoom, pan and fit the timeline");
     add("Ctrl+Enter", "Run, in the lab");
