@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace clscope::lab {
 
@@ -93,11 +94,11 @@ void Buffers::checkRegion(const Buffer& parent, const protocol::Create& creation
 
 void Buffers::discard(const std::string& name) {
     const auto goes = [&](const Buffer& buffer) { return buffer.name == name || buffer.parent == name; };
-    for (auto buffer = m_buffers.rbegin(); buffer != m_buffers.rend(); ++buffer) {
-        for (; goes(*buffer) && buffer->references > 0 && buffer->mappings > 0; --buffer->mappings)
-            operate(*buffer, Operation::Unmap);
-        for (; goes(*buffer) && buffer->references > 0; --buffer->references)
-            operate(*buffer, Operation::Release);
+    for (Buffer& buffer : m_buffers | std::views::reverse | std::views::filter(goes)) {
+        for (; buffer.references > 0 && buffer.mappings > 0; --buffer.mappings)
+            operate(buffer, Operation::Unmap);
+        for (; buffer.references > 0; --buffer.references)
+            operate(buffer, Operation::Release);
     }
     m_buffers.remove_if(goes);
 }

@@ -103,7 +103,7 @@ private slots:
         const QJsonDocument report = QJsonDocument::fromJson(
             test::runClscope({"report", test::scratchPath("run.clscope"), "--json"}).out.toUtf8());
         QCOMPARE(report["kernels"][0]["launches"].toInt(), 7);
-        for (const QJsonValue& finding : report["findings"].toArray())
+        for (const QJsonValue finding : report["findings"].toArray())
             QCOMPARE(finding["severity"].toString(), "note");
     }
 

@@ -41,8 +41,9 @@ void LabDocument::restructure(const Edit& change) {
     emit edited();
 }
 
-void LabDocument::setProgram(const lab::Program& program) {
-    const bool sameKernels = std::exchange(m_program, program).kernels == program.kernels;
+void LabDocument::setProgram(lab::Program program) {
+    const bool sameKernels = m_program.kernels == program.kernels;
+    m_program = std::move(program);
     const std::vector<lab::Step> before = m_experiment.steps;
     fit();
     if (sameKernels && before == m_experiment.steps)

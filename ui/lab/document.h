@@ -26,7 +26,7 @@ public:
     /// For one that the forms must be made anew for.
     void restructure(const Edit& change);
     /// Also fits the steps to the kernels, unless the experiment is still just as its file says.
-    void setProgram(const lab::Program& program);
+    void setProgram(lab::Program program);
 
     /// A path as the experiment writes it.
     std::string relativePath(const QString& path) const;

@@ -43,7 +43,7 @@ void MeasureForm::showFields() {
     });
     QStringList defines;
     for (const auto& [name, values] : sweep.defines)
-        defines << qt(name + '=' + values);
+        defines << qt(name) + '=' + qt(values);
     addList("-D values", "TILE=8,16 UNROLL=1,4", defines, [](lab::Sweep& edited, const QStringList& items) {
         edited.defines.clear();
         for (const QString& item : items)

@@ -90,8 +90,11 @@ void LabRuns::afterBuild(Bench::Asker asker, const std::function<void()>& next) 
             return;
         showSession();
     }
-    if (next && m_built == buildInputs() && m_document.program().built)
+    if (next && m_built == buildInputs() && m_document.program().built) {
+        m_document.setProgram(
+            m_document.program()); // Edits since the build may have left arguments to fill in.
         return next();
+    }
     m_bench.start([experiment = m_document.experiment()](Runner& runner) { return runner.build(experiment); },
                   [this, inputs = buildInputs(), next](const RunResult& result) {
                       emit built(result.program.log);

@@ -90,7 +90,7 @@ void SweepPanel::plot(const lab::SweepResult& sweep) {
         const std::size_t device = placeIn(devices, qt(variant.device));
         if (device == curves.size())
             curves.push_back({.name = devices.back().left(24), .style = Curve::Style::Points});
-        curves[device].x << x;
+        curves[device].x << x + 0.1 * device; // Side by side, so that no whisker hides another.
         curves[device].y << variant.time->median();
         curves[device].low << variant.time->quantile(0.25);
         curves[device].high << variant.time->quantile(0.75);

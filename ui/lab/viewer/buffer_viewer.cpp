@@ -118,8 +118,10 @@ void BufferViewer::chooseSamples() {
         samples.tolerance != m_samples.tolerance) {
         m_samples = std::move(samples);
         startScan();
+        present();
+    } else if (!m_samples.array) {
+        present();
     }
-    present();
 }
 
 void BufferViewer::startScan() {
