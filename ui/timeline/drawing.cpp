@@ -34,18 +34,18 @@ void drawArrow(const Easel& easel, const Arrow& arrow) {
     QColor color =
         arrow.dependency ? theme::colorOf(api::ObjectKind::Event) : easel.palette.color(QPalette::Text);
     if (!arrow.strong)
-        color.setAlpha(arrow.dependency ? 220 : 70);
+        color.setAlpha(arrow.dependency ? 220 : 55);
     const QPointF way = arrow.to - arrow.from;
-    // An enqueue's arrow leaves and arrives downwards, and a dependency's rightwards.
-    const QPointF heading = arrow.dependency ? QPointF(1, 0) : QPointF(0, 1);
-    const QPointF pull = heading * (arrow.dependency ? std::clamp(way.x() / 2, 14.0, 80.0) : way.y() * 0.6);
-    const QPointF hop(0, arrow.dependency && way.y() == 0 ? -16 : 0);
+    // Arrows leave and arrive vertically; within one lane they hop over the boxes.
+    const QPointF heading(0, way.y() < 0 ? -1 : 1);
+    const QPointF pull(0, way.y() == 0 ? 20 : way.y() * 0.6);
     const double head = arrow.strong ? 6 : 4.5;
     QPainterPath path(arrow.from);
-    path.cubicTo(arrow.from + pull + hop, arrow.to - pull + hop, arrow.to - heading * (head - 1));
+    path.cubicTo(way.y() == 0 ? arrow.from - pull : arrow.from + pull, arrow.to - pull,
+                 arrow.to - heading * (head - 1));
     painter.strokePath(path, QPen(color, arrow.strong ? 1.6 : 1));
 
-    const QPointF side(heading.y() * head * 0.55, heading.x() * head * 0.55);
+    const QPointF side(head * 0.55, 0);
     const std::array corners{arrow.to, arrow.to - heading * head + side, arrow.to - heading * head - side};
     painter.setPen(Qt::NoPen);
     painter.setBrush(color);

@@ -145,7 +145,8 @@ void drawBoxes(const Easel& easel, const SceneRow& row) {
 
 /// A retain rises from the bar's upper half and a release hangs from its lower half; several fill both.
 void drawTicks(const Easel& easel, const SceneRow& row) {
-    const QColor color = easel.palette.color(QPalette::Text);
+    const QColor hue = theme::colorOf(row.row.key.objectKind());
+    const QColor color = theme::isDark() ? hue.lighter(160) : hue.darker(170);
     const int top = row.row.top + row.row.barTop;
     const int half = row.row.barHeight / 2;
     for (const auto& [id, count] : row.ticks) {
@@ -197,7 +198,10 @@ void drawTrackValues(const Easel& easel, const SceneRow& row) {
         const auto [time, low, high] = levels[level];
         const Nanoseconds until = level + 1 < levels.size() ? levels[level + 1].time : easel.model().end;
         const QRectF body = bodyOf(easel, row, {time, until});
-        if (body.width() < 2 * narrowestLabel || high <= 0)
+        const double filled = body.height() * static_cast<double>(high) /
+                              static_cast<double>(std::max<std::int64_t>(row.trackPeak, 1));
+        const bool crossed = filled > 3 && filled < height - 2;
+        if (body.width() < 2 * narrowestLabel || high <= 0 || crossed)
             continue;
         const auto format = row.row.key.kind == RowKind::Alive ? formatCount : formatBytes;
         const std::string value = (low == high ? "" : format(low) + " to ") + format(high);
@@ -248,7 +252,8 @@ void drawRow(const Easel& easel, const SceneRow& row) {
     for (const CommandId command : row.phases)
         drawPhases(easel, easel.model()[command], row.row.top + 4 + 3 * (command.index() % phaseLines), 2);
     drawBoxes(easel, row);
-    drawTicks(easel, row);
+    if (!row.ticks.empty())
+        drawTicks(easel, row);
     for (const TimeRange stall : row.stalls)
         easel.painter.fillRect(bodyOf(easel, row, stall).adjusted(0, -3, 0, -row.row.barHeight),
                                theme::colorOf(findings::Severity::Warning));

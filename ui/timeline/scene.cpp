@@ -105,23 +105,27 @@ std::optional<QRectF> placeOf(const Stage& stage, const Item& item) {
     return SceneRow{*row}.bar(stage.viewport, spanOf(model, item)).translated(0, stage.top - stage.scroll);
 }
 
+/// From the end of one command to the start of another, on the edges that face each other.
+Arrow dependencyArrow(const QRectF& source, const QRectF& target, bool strong) {
+    return {source.top() < target.top() ? source.bottomRight() : source.topRight(),
+            source.top() > target.top() ? target.bottomLeft() : target.topLeft(), true, strong};
+}
+
 void addArrowsTo(const Stage& stage, CommandId command, bool strong, std::vector<Arrow>& arrows) {
     const Model& model = stage.workspace.model();
     const std::optional<QRectF> target = placeOf(stage, command);
     if (!target)
         return;
-    const auto add = [&](QPointF from, QPointF to, bool dependency) {
-        // Faint arrows from far off screen would say nothing.
-        if (strong || dependency || from.x() >= stage.viewport.left)
-            arrows.push_back({from, to, dependency, strong});
-    };
-    if (const std::optional<QRectF> call = placeOf(stage, model[command].call)) {
-        const double queued = stage.viewport.xOf(model[command].queued());
-        add({std::clamp(queued, call->left(), call->right()), call->bottom()}, target->topLeft(), false);
+    // Faint arrows from off screen would say nothing.
+    if (const auto call = placeOf(stage, model[command].call);
+        call && (strong || call->right() >= stage.viewport.left)) {
+        const double queued =
+            std::clamp(stage.viewport.xOf(model[command].queued()), call->left(), call->right());
+        arrows.push_back({{queued, call->bottom()}, target->topLeft(), false, strong});
     }
     for (const CommandId earlier : awaitedBy(model, model[command].call) | std::views::take(mostArrows))
         if (const std::optional<QRectF> source = placeOf(stage, earlier))
-            add({source->right(), source->center().y()}, {target->left(), target->center().y()}, true);
+            arrows.push_back(dependencyArrow(*source, *target, strong));
 }
 
 /// From a command to those that waited for it.
@@ -134,10 +138,7 @@ void addArrowsFrom(const Stage& stage, CommandId command, std::vector<Arrow>& ar
     for (std::size_t later = command.index() + 1; later < last && arrows.size() < 4 * mostArrows; ++later)
         if (std::ranges::count(awaitedBy(model, model[CommandId(later)].call), command) > 0)
             if (const std::optional<QRectF> target = placeOf(stage, CommandId(later)))
-                arrows.push_back({{source->right(), source->center().y()},
-                                  {target->left(), target->center().y()},
-                                  true,
-                                  true});
+                arrows.push_back(dependencyArrow(*source, *target, true));
 }
 
 std::vector<Item> withCommand(const Model& model, CallId call) {
