@@ -202,6 +202,12 @@ private slots:
                          shown.canvas.scene().arrows,
                          [&](const Arrow& arrow) { return arrow.strong && arrow.dependency == dependency; }),
                      1);
+        const double before = shown.length();
+        shown.press(Qt::Key_S);
+        QTest::mouseClick(&shown.surface, Qt::LeftButton, {}, shown.middleOf(blur));
+        QTest::mouseDClick(&shown.surface, Qt::LeftButton, {}, shown.middleOf(blur));
+        shown.glide();
+        QCOMPARE(shown.length(), before);
         shown.press(Qt::Key_Right);
         QCOMPARE(shown.workspace.selectedCall(), shown.model()[shown.launchOf("tone", 3)].call);
     }

@@ -162,7 +162,7 @@ void MemoryView::addHoldingTable(Grouping grouping) {
         tracePart(Job::Pace::Now);
         const QScopedValueRollback choosing(m_choosing, true);
         const ObjectId context = contextAround(model(), example);
-        workspace().select(grouping == Grouping::Context && context ? context : example);
+        selectAtMoment(grouping == Grouping::Context && context ? context : example);
     });
     m_holdingTables[index] = table;
     m_pages->addWidget(table);
@@ -184,9 +184,15 @@ void MemoryView::addObjectTable() {
     m_objectTable->setAccessibleName("Live objects");
     m_objectTable->sortBy(static_cast<int>(LivingColumn::Size), Qt::DescendingOrder);
     connect(m_objectTable, &RowTable::chosen, this,
-            [this](std::uint32_t index) { workspace().select(ObjectId(index)); });
+            [this](std::uint32_t index) { selectAtMoment(ObjectId(index)); });
     connect(m_objectTable, &RowTable::orderChanged, this, &MemoryView::sortObjects);
     m_pages->addWidget(m_objectTable);
+}
+
+/// The inspector shows an object as it was at the cursor, which should be what the table shows.
+void MemoryView::selectAtMoment(ObjectId object) {
+    workspace().select(object);
+    workspace().setCursor(m_census.time);
 }
 
 void MemoryView::forget() {

@@ -33,6 +33,7 @@ private:
     QWidget* makeTables();
     void addHoldingTable(Grouping grouping);
     void addObjectTable();
+    void selectAtMoment(model::ObjectId object);
     void count(Job::Pace pace);
     void showCensus(Census census);
     void sortObjects();

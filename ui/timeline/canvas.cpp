@@ -2,6 +2,7 @@
 
 #include "ui/charts/picture.h"
 
+#include <QEvent>
 #include <QScrollBar>
 
 namespace clscope::ui::timeline {

@@ -81,6 +81,8 @@ private:
     bool m_arrows = true;
     Item m_hovered;
     Item m_clicked; ///< Tells a command from its call, which are one selection.
+    /// Of the last click. Its selection may open the inspector, and so move things under a second click.
+    std::optional<model::TimeRange> m_clickedSpan;
     bool m_selecting = false;
     std::optional<Gesture> m_gesture;
     std::optional<model::TimeRange> m_dragged;

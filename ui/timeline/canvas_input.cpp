@@ -151,6 +151,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::click(QPointF position) {
     const Hit hit = hitAt(position);
+    m_clickedSpan = hit.span;
     if (hit.toggle) {
         m_layout.toggle(*hit.toggle);
         return layOut();
@@ -165,8 +166,8 @@ void Canvas::click(QPointF position) {
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const Hit hit = hitAt(event->position()); hit.span && event->button() == Qt::LeftButton)
-        m_camera.frame(*hit.span);
+    if (m_clickedSpan && event->button() == Qt::LeftButton)
+        m_camera.frame(*m_clickedSpan);
     else
         mousePressEvent(event);
 }

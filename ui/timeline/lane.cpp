@@ -25,7 +25,7 @@ TimeRange extent(const Model& model, ObjectId id) {
 }
 
 std::size_t hueOf(const Model& model, CallId id) {
-    return static_cast<std::size_t>(model[id].role());
+    return static_cast<std::size_t>(model[id].blocking ? api::Role::Wait : model[id].role());
 }
 std::size_t hueOf(const Model& model, CommandId id) {
     return static_cast<std::size_t>(model[id].kind);

@@ -17,7 +17,9 @@ QColor failureColor() {
 
 QColor colorOf(const Model& model, const Box& box) {
     if (const auto* call = std::get_if<CallId>(&box.item))
-        return box.count == 1 && model[*call].failed() ? failureColor() : theme::colorOf(model[*call].role());
+        return box.count == 1 && model[*call].failed()
+                   ? failureColor()
+                   : theme::colorOf(model[*call].blocking ? api::Role::Wait : model[*call].role());
     if (const auto* object = std::get_if<ObjectId>(&box.item))
         return theme::colorOf(model[*object].kind);
     const Command& command = model[std::get<CommandId>(box.item)];
