@@ -64,7 +64,7 @@ MemoryCharts::MemoryCharts(Workspace& workspace, QWidget* parent)
 
     m_bytes->alignWith(*m_counts);
     m_counts->setHeading("Live objects");
-    m_bytes->setEmptyText("Trace a program or open a session to see its memory over time.");
+    m_bytes->setEmptyText("Memory over time appears with the first OpenCL call.");
     m_counts->setEmptyText("No object has been created.");
     connectChart(*m_bytes);
     connectChart(*m_counts);
