@@ -4,7 +4,6 @@
 #include "tests/support/test.h"
 #include "ui/devices/devices_view.h"
 #include "ui/lab/lab_view.h"
-#include "ui/lab/step_form.h"
 #include "ui/lab/viewer/buffer_viewer.h"
 #include "ui/lab/viewer/value_grid.h"
 #include "ui/source/code_editor.h"
@@ -192,6 +191,35 @@ private slots:
         QVERIFY(lab.open("4-reduction") && lab.click("Sweep"));
         QCOMPARE(lab.the<QTreeWidget>("variants").topLevelItemCount(), 5);
         QCOMPARE(lab.the<QTreeWidget>("variants").topLevelItem(4)->text(5), "same");
+    }
+
+    void aCapturedLaunchOpensAndIsSavedWithItsData() {
+        test::scratchFile("include/gain.h", "#define GAIN BASE\n");
+        const test::Recorded recorded =
+            test::record({test::programPath("launch_to_capture"), test::scratchPath("include")},
+                         {"--capture-launch", "mix_all"});
+        OpenLab lab;
+        lab.workspace.open(recorded.session);
+        QTRY_COMPARE(lab.workspace.origin(), Origin::File);
+        lab.view.openCapturedLaunch();
+        QVERIFY(lab.click("Run") && lab.click("Run"));
+        QCOMPARE(lab.log().count("x is as expected"), 2);
+
+        QDir().mkpath(test::scratchPath("kept"));
+        chooseFile(test::scratchPath("kept/experiment.toml"));
+        QVERIFY(lab.click("Save"));
+        QCOMPARE(
+            lab::loadExperiment(test::scratchPath("kept/experiment.toml").toStdString()).buffer("x")->fill,
+            "@x.bin");
+        QCOMPARE(test::runClscope({"run", test::scratchPath("kept/experiment.toml")}).status, 0);
+    }
+
+    void aSourceChangedElsewhereIsReloaded() {
+        OpenLab lab;
+        lab.view.openExperiment(test::scratchFile("outside.cl", "kernel void k(int before) {}"));
+        QVERIFY(lab.settle());
+        test::scratchFile("outside.cl", "kernel void k(int after) {}");
+        QTRY_VERIFY_WITH_TIMEOUT(lab.view.findChild<QLineEdit*>("after"), patience);
     }
 
     void unsavedWorkComesBack() {

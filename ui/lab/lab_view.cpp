@@ -70,6 +70,8 @@ struct LabView::Parts {
 LabView::LabView(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_parts(std::make_unique<Parts>(workspace, *this)) {
     Parts& parts = *m_parts;
+    parts.setup->setDocumentMode(true);
+    parts.results->setDocumentMode(true);
     parts.setup->addTab(parts.steps, "Steps");
     parts.setup->addTab(parts.bufferForm, "Buffer");
     parts.setup->addTab(parts.measureForm, "Measure");
@@ -260,6 +262,7 @@ void LabView::showTitle() {
     const lab::Experiment& experiment = m_parts->document.experiment();
     const std::string name = !experiment.title.empty()    ? experiment.title
                              : !experiment.source.empty() ? experiment.source
+                             : !experiment.file.empty()   ? experiment.file.filename().string()
                                                           : "New experiment";
     m_parts->title->setText(qt(name) + (m_parts->document.isModified() ? " •" : ""));
     m_parts->title->setToolTip(plainTooltip(experiment.file.c_str()));
