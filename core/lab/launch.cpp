@@ -37,7 +37,8 @@ PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, p
 }
 
 protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const std::string& name) {
-    if (name == "null" && !parameter.isImage())
+    // A launch captured from a binary program has no types, so its null pointers look like any 8 zero bytes.
+    if ((name == "null" || name == "bytes:0000000000000000") && !parameter.isImage())
         return {protocol::Argument::Kind::Memory};
     if (name.find_first_of(":./") != std::string::npos && !m_buffers.status().find(name))
         throw Error(excerpt(name) +
