@@ -5,6 +5,7 @@ option(CLSCOPE_GUI "Build the desktop app (needs Qt 6)" ON)
 option(CLSCOPE_TESTS "Build the tests and benchmarks (needs Qt Test)" ${CLSCOPE_GUI})
 option(CLSCOPE_FUZZ "Build for libFuzzer, with the targets in tests/fuzz (needs Clang)" OFF)
 option(CLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+set(CLSCOPE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
 

@@ -22,6 +22,11 @@ if(CLSCOPE_FUZZ)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(CLSCOPE_SANITIZERS)
+    add_compile_options(-O1 -g1 -fsanitize=${CLSCOPE_SANITIZERS} -fno-sanitize-recover=undefined)
+    add_link_options(-fsanitize=${CLSCOPE_SANITIZERS})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}

@@ -13,6 +13,14 @@ function(clscope_library name)
     target_link_libraries(clscope_${name} PUBLIC ${ARGN})
 endfunction()
 
+# For what the tests trace or load into traced programs: their deliberate mistakes are for clscope to find.
+function(clscope_uninstrumented target)
+    if(CLSCOPE_SANITIZERS MATCHES address)
+        target_compile_options(${target} PRIVATE -fno-sanitize=all)
+        target_link_options(${target} PRIVATE -fno-sanitize=all)
+    endif()
+endfunction()
+
 # clscope_tests(NAME DEPENDENCY...) makes the program test_NAME, and a CTest test NAME.X of each X_test.cpp.
 function(clscope_tests name)
     clscope_folder_sources(sources)

@@ -11,6 +11,18 @@ set_target_properties(clscope_layer PROPERTIES
 target_link_options(clscope_layer PRIVATE -static-libstdc++ -static-libgcc
     LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+# Lets a thread take the ring's next cache lines from the recorder before it writes to them.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(clscope_layer PRIVATE -mprfchw)
+endif()
+
+# AddressSanitizer can't be loaded into a program that was built without it.
+if(CLSCOPE_SANITIZERS MATCHES address)
+    target_compile_options(clscope_layer PRIVATE -fno-sanitize=address)
+    target_link_options(clscope_layer PRIVATE -fno-sanitize=address)
+    target_compile_options(clscope_api PRIVATE -fno-sanitize=address)
+endif()
+
 # Only the headers are used: the layer finds the JVM at run time.
 find_package(JNI QUIET)
 if(JAVA_INCLUDE_PATH)

@@ -31,7 +31,7 @@ std::size_t countOf(const Invocation& call, const api::Parameter& parameter) {
     return parameter.fixedCount != 0 ? parameter.fixedCount : call.arguments[parameter.countIndex];
 }
 
-void putBytes(ThreadLog& log, const void* bytes, std::size_t size) {
+[[gnu::always_inline]] inline void putBytes(ThreadLog& log, const void* bytes, std::size_t size) {
     size = std::min(size, maxValueBytes);
     log.putBlob(bytes, size <= sizeof(Word) || !bytes || readable(bytes, size) ? size : 0);
 }
@@ -161,13 +161,17 @@ std::string joinedSources(const Invocation& call, std::size_t index) {
 }
 
 void putEntry(ThreadLog& log, Invocation& call) {
+    if (call.function == Function::clSetKernelArg) { // The cheapest call and the most frequent: no table.
+        log.put(call.arguments[0]);
+        log.put(call.arguments[1]);
+        log.put(call.arguments[2]);
+        return putBytes(log, fromWord<const void*>(call.arguments[3]), call.arguments[2]);
+    }
     const api::Signature& signature = call.signature;
     for (std::size_t i = 0; i < signature.count; ++i) {
         const Type type = signature.declared[i].type;
         const Word argument = call.arguments[i];
-        if (type == Type::KernelArgument)
-            putBytes(log, fromWord<const void*>(argument), call.arguments[i - 1]);
-        else if (api::hasContents(type))
+        if (api::hasContents(type))
             putContents(log, call, i);
         else
             log.put(api::isOutput(type) ? argument != 0 : argument);

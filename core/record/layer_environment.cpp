@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 namespace clscope::record {
@@ -110,6 +111,10 @@ std::vector<std::string> driversOfKhronosLoader() {
         if (std::string driver;
             entry.path().extension() == ".icd" && std::getline(std::ifstream(entry.path()), driver))
             drivers.push_back(driver);
+    // It loads a library once, though it may be listed as libpocl.so.2 and as libpocl.so.2.12.0.
+    const auto stem = [](const std::string& driver) { return driver.substr(0, driver.rfind(".so")); };
+    std::set<std::string> seen;
+    std::erase_if(drivers, [&](const std::string& driver) { return !seen.insert(stem(driver)).second; });
     return drivers;
 }
 

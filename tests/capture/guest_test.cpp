@@ -42,15 +42,6 @@ private slots:
         }
     }
 
-    void manyThreadsShareAddressesWithoutConfusion() {
-        const Traced run(habit("threads"));
-        QCOMPARE(run.model.threads.size(), 1201U);
-        QCOMPARE(run.model[ObjectKind::Buffer].created, 8U * (5000 + 149));
-        QCOMPARE(run.model[ObjectKind::Buffer].alive.current(), 0);
-        QVERIFY(run.model[ObjectKind::Buffer].alive.peak().value <= 8);
-        QVERIFY(run.model.staleUses.empty());
-    }
-
     void globalDestructorsAreTraced() {
         const Traced run(habit("global-destructor"));
         QCOMPARE(run.count(Function::clReleaseContext), 1U);

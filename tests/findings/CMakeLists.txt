@@ -1,6 +1,7 @@
 clscope_tests(findings clscope_findings)
 
 add_library(faulting_device MODULE faulting_device/layer.c)
+clscope_uninstrumented(faulting_device)
 target_compile_definitions(test_findings PRIVATE FAULTING_DEVICE="$<TARGET_FILE:faulting_device>")
 add_dependencies(test_findings faulting_device)
 

@@ -105,6 +105,28 @@ void threads() {
     }
 }
 
+/// Threads that share one queue, each with its own kernel and data.
+void busyThreads() {
+    const Client client;
+    const auto work = [&client](cl_kernel kernel) {
+        for (int value = 0; value < 200; ++value) {
+            cl_mem buffer = client.buffer(sizeof value);
+            cl_event written = nullptr;
+            check(clEnqueueWriteBuffer(client.queue, buffer, CL_FALSE, 0, sizeof value, &value, 0, nullptr,
+                                       &written));
+            check(clSetEventCallback(
+                written, CL_COMPLETE, [](cl_event event, cl_int, void*) { check(clReleaseEvent(event)); },
+                nullptr));
+            client.launch(kernel, 1, buffer, 1);
+            expect(client.read(buffer, 0) == value * value + 7);
+            check(clReleaseMemObject(buffer));
+        }
+    };
+    std::vector<std::jthread> workers(4);
+    for (std::jthread& worker : workers)
+        worker = std::jthread(work, client.kernel(spinSource));
+}
+
 void callbacks() {
     static std::atomic<int> called;
     const Client client;
@@ -225,6 +247,7 @@ int main(int argc, char** argv) {
                  {"every-kind", everyKind},
                  {"hidden-things", hiddenThings},
                  {"threads", threads},
+                 {"busy-threads", busyThreads},
                  {"callbacks", callbacks},
                  {"global-destructor", globalDestructor},
                  {"family", family},
