@@ -22,8 +22,10 @@ namespace {
 constexpr int draftDelayMilliseconds = 400;
 constexpr std::uint64_t maxDraftBytes = 128 << 20;
 
-constexpr const char* firstCode = R"(// Paste or write any kernel here, and press Ctrl+Enter to run it.
-kernel void add(global const float* a, global const float* b, global float* sum) {
+constexpr const char* firstCode = R"(// Paste or write any kernel here. Ctrl+Enter runs it.
+kernel void add(global const float* a,
+                global const float* b,
+                global float* sum) {
     size_t i = get_global_id(0);
     sum[i] = a[i] + b[i];
 }
