@@ -114,10 +114,12 @@ void Inspection::launched(const SharedEvent& launch) {
     m_events.push_back(launch);
     for (const auto& step : std::exchange(m_afterLaunch, {}))
         step();
-    driver.clFlush(m_queue);
 }
 
 bool Inspection::ends(Nanoseconds patience) {
+    // No sooner than this: once a queue is flushed, rusticl's clFinish no longer waits for it.
+    if (patience > 0 && !m_events.empty() && stateOf(m_events.back()) > CL_COMPLETE)
+        driver.clFlush(m_queue);
     const Nanoseconds deadline = monotonicNow() + patience;
     for (const SharedEvent& event : m_events) {
         while (stateOf(event) > CL_COMPLETE) {
