@@ -1,2 +1,5 @@
+if(NOT CLSCOPE_GUI)
+    return()
+endif()
 clscope_ui_tests(window clscope_ui_window)
 add_dependencies(test_window clscope-gui)

@@ -37,6 +37,10 @@ Outcome::Outcome(const api::Signature& signature, session::Words words) {
     result = reader.next();
     timed = reader.next() != 0;
     outputs = words.subspan(std::min<std::size_t>(3, words.size()));
+    if (signature.effect.role == Role::Enqueue && outputs.size() == 1) {
+        event = outputs[0];
+        return;
+    }
     for (const api::Parameter& parameter : signature.parameters()) {
         if (parameter.type == Type::OutEvent)
             event = reader.next();
@@ -53,8 +57,25 @@ inline Word ArgumentResolver::use(OpenCall& call, std::size_t index, ObjectId ob
     return stored(object);
 }
 
-void ArgumentResolver::enter(OpenCall& call, session::Words words) {
-    const api::Signature& signature = m_model[call.id].signature();
+bool ArgumentResolver::repeat(OpenCall& call, const api::Signature& signature, session::Words words) {
+    call.repeated = call.arguments.m_signature == &signature &&
+                    call.lifetimesVersion == m_objects.version() && !words.empty() &&
+                    call.commandWords.size() == words.size() && !call.mixesContexts &&
+                    std::equal(words.begin(), words.end() - 1, call.commandWords.begin());
+    if (call.repeated) {
+        call.stored = false;
+        call.commandToken = words.back();
+        call.arguments.m_words.resize(call.arguments.m_result);
+    }
+    return call.repeated;
+}
+
+void ArgumentResolver::enter(OpenCall& call, const api::Signature& signature, session::Words words) {
+    call.firstWithContext = {};
+    call.mixesContexts = call.stored = false;
+    call.plainReturn.reset();
+    call.commandWords.clear();
+    const std::size_t staleUses = m_model.staleUses.size();
     Arguments& arguments = call.arguments;
     arguments.m_signature = &signature;
     std::vector<Word>& out = arguments.m_words;
@@ -84,6 +105,9 @@ void ArgumentResolver::enter(OpenCall& call, session::Words words) {
     }
     arguments.m_result = static_cast<std::uint32_t>(out.size());
     call.commandToken = reader.next();
+    call.lifetimesVersion = m_objects.version();
+    if (signature.effect.role == Role::Enqueue && m_model.staleUses.size() == staleUses)
+        call.commandWords.assign(words.begin(), words.end());
 }
 
 void ArgumentResolver::putContents(OpenCall& call, std::size_t index, std::string_view blob) {
@@ -148,6 +172,11 @@ ObjectId ArgumentResolver::kernelArgumentObject(const OpenCall& call, std::strin
 }
 
 void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made) {
+    const bool isPlain = outcome.result == 0 && outcome.outputs.size() == 1 && outcome.outputs[0] == 0;
+    if (isPlain && call.plainReturn) {
+        m_model.calls[call.id].arguments = *call.plainReturn;
+        return;
+    }
     const api::Signature& signature = *call.arguments.m_signature;
     std::vector<Word>& out = call.arguments.m_words;
     const bool resultIsObject =
@@ -172,6 +201,8 @@ void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<c
         }
     }
     store(call);
+    if (isPlain)
+        call.plainReturn = m_model[call.id].arguments;
 }
 
 void ArgumentResolver::noteStale(const OpenCall& call, StaleUse use) {

@@ -16,6 +16,15 @@ struct OpenCall {
     bool mixesContexts = false;
     bool stored = false; ///< Its arguments so far are in the model.
     std::string source;
+    ObjectId subject;
+    bool blocking = false;
+
+    // An OpenCall is used again by its thread's next call, which in a loop is often the same one.
+    bool repeated = false;
+    LaunchId launch;
+    std::vector<session::Word> commandWords; ///< Of a command's entry, unless it made a mistake.
+    std::uint64_t lifetimesVersion = 0;
+    std::optional<std::uint32_t> plainReturn; ///< Its stored arguments, if it returned nothing but success.
 };
 
 /// What a Return record holds.
@@ -36,7 +45,10 @@ class ArgumentResolver {
 public:
     ArgumentResolver(Model& model, ObjectLedger& objects) : m_model(model), m_objects(objects) {}
 
-    void enter(OpenCall& call, session::Words words);
+    void enter(OpenCall& call, const api::Signature& signature, session::Words words);
+    /// Takes the place of enter() for a command like the previous call, when no object has come or gone
+    /// since.
+    bool repeat(OpenCall& call, const api::Signature& signature, session::Words words);
     /// `made` is the event or the handles that the call returned.
     void leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made);
     void store(OpenCall& call) {

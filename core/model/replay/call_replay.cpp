@@ -17,12 +17,15 @@ void CallReplay::enter(ThreadId threadId, Function function, StackId stack, sess
         throw Error("it has more than 4,000,000,000 calls");
     Thread& thread = m_model.threads[threadId];
     const std::size_t depth = thread.inProgress.size();
-    const CallId id =
-        m_model.calls.append({.start = m_model.end,
-                              .stack = stack,
-                              .thread = threadId,
-                              .function = function,
-                              .depth = static_cast<std::uint8_t>(std::min(depth, deepestLane) & 63)});
+    // Filled in place: copying a row that was just put together field by field stalls the processor.
+    static constexpr Call blank;
+    const CallId id = m_model.calls.append(blank);
+    Call& row = m_model.calls.back();
+    row.start = m_model.end;
+    row.stack = stack;
+    row.thread = threadId;
+    row.function = function;
+    row.depth = std::min(depth, deepestLane) & 63;
     thread.inProgress.push_back(id);
     if (depth <= deepestLane) {
         if (depth == thread.lanes.size())
@@ -37,14 +40,14 @@ void CallReplay::enter(ThreadId threadId, Function function, StackId stack, sess
     OpenCall& call = m_open[threadId.index()][depth];
     call.id = id;
     call.process = thread.process;
-    call.firstWithContext = {};
-    call.mixesContexts = call.stored = false;
-    m_resolver.enter(call, words);
-
-    Call& row = m_model.calls[id];
     const api::Signature& signature = row.signature();
-    row.subject = subjectOf(call);
-    row.blocking = signature.effect.role == Role::Wait || call.arguments.number(signature.blocking) != 0;
+    if (!m_resolver.repeat(call, signature, words)) {
+        m_resolver.enter(call, signature, words);
+        call.subject = subjectOf(call);
+        call.blocking = signature.effect.role == Role::Wait || call.arguments.number(signature.blocking) != 0;
+    }
+    row.subject = call.subject;
+    row.blocking = call.blocking;
     ++m_model.callsByFunction[static_cast<std::size_t>(function)];
     m_model.callCount += signature.effect.role != Role::Callback;
     applyEntry(call);

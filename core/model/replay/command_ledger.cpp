@@ -44,13 +44,14 @@ CommandId CommandLedger::byToken(Word token) const {
 }
 
 void CommandLedger::enter(OpenCall& call, LaunchId launch) {
-    Command row;
+    static constexpr Command blank;
+    call.command = m_model.commands.append(blank);
+    Command& row = m_model.commands.back();
     row.start = m_model.end;
     row.call = call.id;
     row.queue = call.arguments.object(0);
     row.launch = launch;
     row.kind = call.arguments.signature().effect.command;
-    call.command = m_model.commands.append(row);
     if (m_model.recording.sanitize || !m_model.recording.captureLaunch.empty())
         m_tokens[call.commandToken] = call.command;
 
@@ -63,7 +64,7 @@ void CommandLedger::enter(OpenCall& call, LaunchId launch) {
     }
     if (window.commands.empty())
         window.firstToken = call.commandToken;
-    window.commands.push_back({call.command});
+    window.commands.emplace_back().id = call.command;
 }
 
 template <typename Action>
@@ -99,17 +100,18 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
     }
     forEachUsed(*pending, [&](ObjectId used) {
         m_objects.hold(used);
-        if (command.kind != CommandKind::Free)
+        if (used && !m_model[used].touched && api::isMemory(m_model[used].kind) &&
+            command.kind != CommandKind::Free)
             m_objects.touch(used);
     });
     if (command.kind == CommandKind::Free && call.arguments.isNull("pfn_free_func"))
         for (const ObjectId allocation : pending->memory)
             m_objects.release(allocation, call.id);
 
-    auto place = list->end();
-    while (place != list->begin() && call.command < (*std::prev(place))->id)
-        --place; // Another thread's later call has returned first.
-    list->insert(place, pending);
+    if (list->empty() || list->back()->id < call.command)
+        list->push_back(pending);
+    else // Another thread's later call has returned first.
+        list->insert(std::ranges::upper_bound(*list, call.command, {}, &Pending::id), pending);
     pending->queued = true;
     if (m_model[call.id].blocking)
         finishThrough(*pending);

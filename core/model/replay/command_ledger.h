@@ -52,8 +52,8 @@ private:
     std::unordered_map<session::Word, Window> m_windows;
     Window* m_lastWindow = nullptr;
     session::Word m_lastThread = 0;
-    std::deque<std::deque<Pending*>> m_queues; ///< By Object::details, in the order of the calls.
-    std::unordered_map<ObjectId, std::uint64_t> m_clockOffsets; ///< Host time minus device time, by device.
+    std::vector<std::deque<Pending*>> m_queues;       ///< By Object::details, in the order of the calls.
+    std::map<ObjectId, std::uint64_t> m_clockOffsets; ///< Host time minus device time, by device.
     std::unordered_map<session::Word, CommandId> m_tokens;
     std::multimap<std::pair<ObjectId, std::uint64_t>, std::size_t> m_openMappings;
 };

@@ -47,22 +47,23 @@ void KernelLedger::clone(ObjectId original, ObjectId copy) {
 
 LaunchId KernelLedger::launch(OpenCall& call) {
     constexpr std::size_t kernelIndex = 1, globalIndex = 4, localIndex = 5;
-    const ObjectId kernel = call.arguments.object(kernelIndex);
-    const bool isTask = m_model[call.id].function == api::Function::clEnqueueTask;
-    const std::uint64_t workItems = isTask ? 1 : productOf(call.arguments.numbers(globalIndex));
-    const std::uint64_t groupItems = isTask ? 1 : productOf(call.arguments.numbers(localIndex));
-
+    const ObjectId kernel = call.repeated ? call.subject : call.arguments.object(kernelIndex);
     Settings& settings = settingsOf(kernel);
     for (std::size_t i = 0; i < settings.bindings.size(); ++i)
         if (const ObjectId object = settings.bindings[i].object)
             m_resolver.noteUse(call,
                                {.call = call.id, .object = object, .kernelArgument = static_cast<int>(i)});
+    if (call.repeated && call.launch == settings.lastLaunch)
+        return call.launch;
 
+    const bool isTask = m_model[call.id].function == api::Function::clEnqueueTask;
+    const std::uint64_t workItems = isTask ? 1 : productOf(call.arguments.numbers(globalIndex));
+    const std::uint64_t groupItems = isTask ? 1 : productOf(call.arguments.numbers(localIndex));
     Launch launch;
     if (settings.lastLaunch && m_model[settings.lastLaunch].kernelObject == kernel) {
         launch = m_model[settings.lastLaunch];
         if (launch.workItems == workItems && launch.groupItems == groupItems)
-            return settings.lastLaunch;
+            return call.launch = settings.lastLaunch;
     } else {
         const bool known =
             kernel && m_model[kernel].kind == api::ObjectKind::Kernel && m_model[kernel].details != ~0U;
@@ -76,7 +77,7 @@ LaunchId KernelLedger::launch(OpenCall& call) {
     }
     launch.workItems = workItems;
     launch.groupItems = groupItems;
-    return settings.lastLaunch = m_model.launches.append(launch);
+    return call.launch = settings.lastLaunch = m_model.launches.append(launch);
 }
 
 } // namespace clscope::model

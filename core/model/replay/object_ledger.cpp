@@ -70,6 +70,7 @@ ObjectId ObjectLedger::add(ProcessId process, Object object) {
     if (object.kind == ObjectKind::Queue && object.details == ~0U)
         object.details = static_cast<std::uint32_t>(m_model.queues.append({}));
     object.size = std::min(object.size, largestObject);
+    ++m_version;
     object.number = ++m_numbers[static_cast<std::size_t>(object.kind)];
     const ObjectId id = m_model.objects.append(object);
 
@@ -116,6 +117,7 @@ void ObjectLedger::release(ObjectId id, CallId call) {
     if (object.origin != Origin::Created || object.references == 0 || --object.references > 0)
         return;
     object.releasedBy = call;
+    ++m_version;
     if (object.holders == 0)
         destroy(id);
 }
@@ -125,6 +127,7 @@ void ObjectLedger::destroy(ObjectId id) {
     while (id && m_model[id].destroyedAt == never) {
         Object& object = m_model.objects[id];
         object.destroyedAt = m_model.end;
+        ++m_version;
         object.references = 0;
         if (object.origin != Origin::Created)
             return;

@@ -42,6 +42,8 @@ public:
     }
     /// For when the driver shows that it is gone, whatever the model thought.
     void destroy(ObjectId id);
+    /// Changes whenever an object is added, let go of or destroyed.
+    std::uint64_t version() const { return m_version; }
     void touch(ObjectId id);
     void resize(ObjectId id, std::uint64_t size);
 
@@ -67,6 +69,7 @@ private:
     void count(ObjectId id);
 
     Model& m_model;
+    std::uint64_t m_version = 0;
     std::vector<ProcessAddresses> m_processes;
     std::array<std::uint32_t, api::objectKindCount> m_numbers{};
     std::array<std::uint64_t, api::objectKindCount> m_busyLanes{};
