@@ -6,6 +6,7 @@
 #include "ui/widgets/flat_style.h"
 #include "ui/window/main_window.h"
 #include "ui/window/pages.h"
+#include "ui/window/stop_signals.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -115,8 +116,10 @@ int run(int argc, char** argv) {
     else if (options.page && !ui::infoOf(*options.page).needsSession)
         workspace.startAt(*options.page);
     window.show();
-    if (options.screenshot.isEmpty())
+    if (options.screenshot.isEmpty()) {
+        ui::quitOnSignals();
         return QApplication::exec();
+    }
     takeScreenshot(window, workspace, options.screenshot);
     return 0;
 }
@@ -125,7 +128,9 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return run(argc, argv);
+        const int status = run(argc, argv);
+        ui::passOnSignal();
+        return status;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "clscope-gui: %s\n", error.what());
         return wrongUsage;

@@ -2,12 +2,16 @@
 #include "tests/window/desktop.h"
 #include "ui/trace/trace_request.h"
 #include "ui/widgets/wording.h"
+#include "ui/window/stop_signals.h"
 
 #include <QComboBox>
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QProcess>
 
+#include <csignal>
 #include <set>
 
 using namespace clscope;
@@ -20,6 +24,21 @@ class TracingTest : public QObject {
 
     static QString command(const QString& program, const QString& arguments = {}) {
         return ui::shellWords({programPath(program)}) + ' ' + arguments;
+    }
+
+    /// Plays the app that gets the signal. Its traced program writes its process id to `note`.
+    static void traceUntilSignalled(const QString& note) {
+        ui::quitOnSignals();
+        Desktop app;
+        app.inNextDialog([&](QDialog& dialog) {
+            app.type("Program", "sh", &dialog);
+            app.type("Arguments",
+                     ui::shellWords({"-c", R"(echo $$ >"$0.new"; mv "$0.new" "$0"; exec sleep 100)", note}),
+                     &dialog);
+            app.click("Trace", &dialog);
+        });
+        QTimer::singleShot(0, &app.window, [&] { app.click("Trace a program"); });
+        QApplication::exec();
     }
 
 private slots:
@@ -74,6 +93,37 @@ private slots:
         QVERIFY(!app.visibleText().contains("Blocked for"));
         QCOMPARE(app.workspace.page(), Page::Calls);
         QCOMPARE(app.workspace.findings().at(0).rule, "blocked");
+    }
+
+    void theProgramEndsWithTheApp_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("terminate") << SIGTERM;
+        QTest::newRow("kill") << SIGKILL;
+    }
+
+    void theProgramEndsWithTheApp() {
+        if (const QString note = qEnvironmentVariable("CLSCOPE_TEST_NOTE"); !note.isEmpty()) {
+            traceUntilSignalled(note);
+            return ui::passOnSignal();
+        }
+        QFETCH(const int, signal);
+        const QDir temporary(scratchPath(QTest::currentDataTag()));
+        QVERIFY(temporary.mkpath("."));
+        QFile note(temporary.filePath("program"));
+        QProcess app;
+        app.start("env", {"TMPDIR=" + temporary.path(), "CLSCOPE_TEST_NOTE=" + note.fileName(),
+                          QApplication::applicationFilePath(), "tracing", "theProgramEndsWithTheApp:kill"});
+        QTRY_VERIFY_WITH_TIMEOUT(note.exists(), 60'000);
+        QVERIFY(note.open(QFile::ReadOnly));
+        const QString program = "/proc/" + note.readAll().trimmed();
+        QVERIFY(QFile::exists(program));
+        QCOMPARE(temporary.entryList({"clscope-*"}).size(), 1);
+
+        kill(static_cast<pid_t>(app.processId()), signal);
+        QVERIFY(app.waitForFinished());
+        QCOMPARE(app.exitStatus(), QProcess::CrashExit);
+        QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(program), 30'000);
+        QCOMPARE(temporary.entryList({"clscope-*"}).size(), signal == SIGKILL ? 1 : 0);
     }
 
     void anUnsavedTraceIsNotLostUnasked() {

@@ -8,6 +8,10 @@
 #include <QProcess>
 #include <QStringDecoder>
 
+#include <sys/prctl.h>
+
+#include <csignal>
+
 namespace clscope::ui {
 
 Tracer::Tracer(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {}
@@ -40,6 +44,8 @@ void Tracer::start(const TraceRequest& request) {
     recorder->setProcessEnvironment(environment);
     recorder->setWorkingDirectory(request.folder);
     recorder->setStandardInputFile(QProcess::nullDevice());
+    // No destructor runs if the app crashes, is killed or loses its display.
+    recorder->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
 
     m_workspace.follow(m_session, Origin::Trace, [recorder = QPointer(recorder)] {
         if (recorder)

@@ -1,0 +1,51 @@
+#include "ui/window/stop_signals.h"
+
+#include <QCoreApplication>
+#include <QSocketNotifier>
+
+#include <sys/eventfd.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace clscope::ui {
+
+namespace {
+
+std::atomic<int> doorbell;
+std::atomic<int> received;
+
+void onSignal(int signal) {
+    received = signal;
+    eventfd_write(doorbell, 1);
+}
+
+} // namespace
+
+void quitOnSignals() {
+    doorbell = eventfd(0, EFD_CLOEXEC);
+    if (doorbell < 0)
+        return;
+    auto* notifier = new QSocketNotifier(doorbell, QSocketNotifier::Read, qApp);
+    QObject::connect(notifier, &QSocketNotifier::activated, notifier, [notifier] {
+        notifier->setEnabled(false);
+        QCoreApplication::exit();
+    });
+
+    struct sigaction action{};
+    action.sa_handler = onSignal;
+    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
+        struct sigaction previous{};
+        sigaction(signal, nullptr, &previous);
+        if (previous.sa_handler != SIG_IGN) // As under nohup.
+            sigaction(signal, &action, nullptr);
+    }
+}
+
+void passOnSignal() {
+    if (received != 0)
+        std::raise(received);
+}
+
+} // namespace clscope::ui
