@@ -301,6 +301,27 @@ private slots:
         QVERIFY(topText() <= last && last < topText() + page + 1);
     }
 
+    void focusingATableChoosesNothing() {
+        Desktop app(m_faulty);
+        app.click("Errors");
+        ui::RowTable& errors = app.table("Errors");
+        QFocusEvent focus(QEvent::FocusIn, Qt::TabFocusReason);
+        QApplication::sendEvent(&errors, &focus);
+        QVERIFY(!app.workspace.selectedCall());
+        QTest::keyClick(&errors, Qt::Key_Down);
+        QCOMPARE(app.workspace.selectedCall(), app.workspace.model().failedCalls.at(0));
+    }
+
+    void aPageWithNothingToListShowsOneTable() {
+        Desktop app(record({programPath("two_queues"), "2", "clean"}).session);
+        app.click("Errors");
+        QCOMPARE(app.rowCount("Errors"), 0);
+        QVERIFY(!app.visibleText().contains("0 calls failed"));
+        app.drop(m_faulty);
+        app.click("Errors");
+        VERIFY_CONTAINS(app.visibleText(), "1 call failed");
+    }
+
     void theCommandLineDrawsAViewOrSaysWhyNot() {
         const QString gui = clscopePath() + "-gui";
         const QString picture = scratchPath("window.png");

@@ -24,6 +24,10 @@ QString fromTo(const std::string& before, const std::string& after) {
     return qt(before == after ? after : before + " → " + after);
 }
 
+QString withMinusSign(const std::string& change) {
+    return qt(change).replace('-', "−");
+}
+
 QColor worseColor() {
     return theme::colorOf(findings::Severity::Error);
 }
@@ -40,7 +44,7 @@ Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
     case KernelChangeColumn::Name:
         return {.text = qt(name), .icon = theme::swatch(theme::colorOf(api::CommandKind::Kernel))};
     case KernelChangeColumn::Verdict:
-        return {.text = qt(describeVerdict(kernel)),
+        return {.text = withMinusSign(describeVerdict(kernel)),
                 .color = verdict == Verdict::Slower   ? worseColor()
                          : verdict == Verdict::Faster ? theme::good()
                                                       : theme::muted(),
@@ -53,7 +57,7 @@ Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
     case KernelChangeColumn::TotalChange: break;
     }
     const auto total = [](const model::DeviceTimes& times) {
-        return times.count == 0 ? "–" : describeTotal(times);
+        return times.count == 0 ? "none" : describeTotal(times);
     };
     return {.text = fromTo(total(before), total(after)),
             .value = static_cast<double>(std::abs(after.total - before.total))};
@@ -74,7 +78,7 @@ Cell callChangeCell(const CallChange& call, CallChangeColumn column) {
                                     .value = distance};
     case CallChangeColumn::Change: break;
     }
-    return {.text = qt(describeChange(before, after)),
+    return {.text = withMinusSign(describeChange(before, after)),
             .color = distance == 0 ? theme::muted() : QColor(),
             .value = after / std::max(before, 0.5)};
 }
@@ -175,7 +179,7 @@ QWidget* ComparisonPane::makeFindings() {
                     .icon = theme::iconOf(finding.severity),
                     .link = inOpenSession ? linkTo(FindingId{finding.rule, finding.callId, finding.object})
                                           : QString()};
-        case FindingChangeColumn::Site: return {.text = qt(describePlace(finding))};
+        case FindingChangeColumn::Site: return {.text = qt(describePlace(finding)), .elide = Qt::ElideMiddle};
         case FindingChangeColumn::Message: break;
         }
         return {.text = qt(finding.message)};
@@ -205,7 +209,7 @@ void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
     m_findingTable->setSmallRows(m_findings.size());
 
     for (std::size_t index = 0; const TotalChange& total : describeTotals(m_comparison)) {
-        m_totals[index].change->setText(qt(total.change));
+        m_totals[index].change->setText(withMinusSign(total.change));
         m_totals[index++].values->setText(fromTo(total.before, total.after));
     }
     const auto kernels = [&](Verdict verdict) {

@@ -40,7 +40,9 @@ void ListingPane::run(Job::Pace pace) {
         },
         [this](Rows rows) {
             m_count->setText(qt(counted(rows.size(), m_noun)) + m_narrowing);
-            m_table->setEmptyText(emptyTextFor(m_workspace, m_whenNone));
+            const QString whyEmpty = emptyTextFor(m_workspace, m_whenNone);
+            setHidden(rows.size() == 0 && whyEmpty.isEmpty());
+            m_table->setEmptyText(whyEmpty);
             m_table->setRows(std::move(rows));
         },
         pace);

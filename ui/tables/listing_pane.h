@@ -13,7 +13,8 @@ public:
     /// Runs on a worker thread.
     using List = std::function<Rows(const model::Model&, const Query&, const std::stop_token&)>;
 
-    /// `noun` is what a row is, in the singular; `whenNone` is shown when there are none at all.
+    /// `noun` is what a row is, in the singular; `whenNone` is shown when there are none at all. Without
+    /// that text the pane hides then, and leaves the explaining to the table above it.
     ListingPane(Workspace& workspace, std::string noun, QString whenNone, RowTable* table,
                 std::initializer_list<QWidget*> controls = {});
 

@@ -107,13 +107,13 @@ ObjectsView::ObjectsView(Workspace& workspace, QWidget* parent)
     auto* table =
         new RowTable(workspace,
                      {{"Created", 11, Number, SortKey::Time},
-                      {"Object", 22, Text, SortKey::Name, true},
+                      {"Object", 20, Text, SortKey::Name, true},
                       {"State", 9, Text, SortKey::Status},
                       {"Refs", 5, Number, SortKey::References},
                       {"Size", 8, Number, SortKey::Size},
                       {"Lifetime", 9, Number, SortKey::Duration},
-                      {"Created at", 13, Text, SortKey::Site},
-                      {"Released at", 13, Text, std::nullopt},
+                      {"Created at", 14, Text, SortKey::Site},
+                      {"Released at", 14, Text, std::nullopt},
                       {"Context", 11, Text, SortKey::Subject}},
                      [&workspace](std::uint32_t index, int column) {
                          return objectCell(workspace, ObjectId(index), static_cast<ObjectColumn>(column));

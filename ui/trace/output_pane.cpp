@@ -13,6 +13,7 @@ OutputPane::OutputPane(QWidget* parent) : QPlainTextEdit(parent) {
     setReadOnly(true);
     setFrameShape(QFrame::NoFrame);
     setFont(theme::monospace());
+    document()->setDocumentMargin(10);
     setLineWrapMode(NoWrap);
     setMaximumBlockCount(linesKept);
     setPlaceholderText("What a program prints while you trace it appears here.");

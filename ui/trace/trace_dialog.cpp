@@ -73,7 +73,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
     m_environment->setPlaceholderText("NAME=VALUE, one a line");
     m_environment->setTabChangesFocus(true);
     m_environment->setFixedHeight(3 * fontMetrics().height() + 12);
-    m_stacks->addItems({"None", "Creations, releases, enqueues, waits and failures", "Every call"});
+    m_stacks->addItems({"None", "All but device queries and repeated scalar arguments", "Every call"});
     m_timing->addItems({"None", "A sample of short kernels", "Every command"});
     m_timeout->setRange(0, 24 * 3600);
     m_timeout->setSpecialValueText("Never");

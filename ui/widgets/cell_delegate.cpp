@@ -55,9 +55,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                                            : option.palette.color(QPalette::Text));
     const QRect text = textArea(area, cell);
     constexpr int mostThatFits = 400;
-    painter->drawText(
-        text, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() | Qt::TextSingleLine,
-        option.fontMetrics.elidedText(cell.text.left(mostThatFits), Qt::ElideRight, text.width()));
+    painter->drawText(text, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() | Qt::TextSingleLine,
+                      option.fontMetrics.elidedText(cell.text.left(mostThatFits), cell.elide, text.width()));
     painter->restore();
 }
 

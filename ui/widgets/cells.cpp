@@ -76,7 +76,8 @@ Cell site(const model::Model& model, model::CallId call) {
     return {.text = qt(model::placeOf(*site)),
             .color = site->file.empty() ? theme::muted() : theme::accent(),
             .link = linkToSite(model, call),
-            .tooltip = qt(describeSite(model, call))};
+            .tooltip = qt(describeSite(model, call)),
+            .elide = Qt::ElideMiddle}; // The line number is at the end.
 }
 
 Cell error(int code) {

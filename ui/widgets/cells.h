@@ -18,6 +18,7 @@ struct Cell {
     double bar = 0;              ///< The share of the cell that is filled behind the text.
     QColor barColor;
     QIcon mark; ///< At the right edge.
+    Qt::TextElideMode elide = Qt::ElideRight;
 };
 
 /// Cells that read the same in every table.

@@ -260,6 +260,15 @@ void RowTable::openSource() {
     follow(m_workspace, linkToSite(model, object ? model[object].createdBy : m_workspace.selectedCall()));
 }
 
+/// Qt's views make their first row current when they get the focus, which here would choose it.
+void RowTable::focusInEvent(QFocusEvent* event) {
+    const QScopedValueRollback adjusting(m_adjusting, true);
+    const bool hadCurrent = currentIndex().isValid();
+    QTableView::focusInEvent(event);
+    if (!hadCurrent)
+        selectionModel()->clearCurrentIndex();
+}
+
 void RowTable::keyPressEvent(QKeyEvent* event) {
     if (event->matches(QKeySequence::Copy))
         QApplication::clipboard()->setText(selectionAsText());
