@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstring>
 
 namespace clscope::model {
 namespace {
@@ -47,15 +46,15 @@ std::string untyped(std::string_view bytes) {
 }
 
 template <typename Number>
-std::string numberAt(const char* bytes) {
+std::string numberAt(std::string_view bytes) {
     Number number{};
-    std::memcpy(&number, bytes, sizeof number);
+    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
     return fmt::format("{}", +number);
 }
 
-std::string halfAt(const char* bytes) {
+std::string halfAt(std::string_view bytes) {
     std::uint16_t bits = 0;
-    std::memcpy(&bits, bytes, sizeof bits);
+    bytes.copy(reinterpret_cast<char*>(&bits), sizeof bits);
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;
     const double size = exponent == 31  ? (fraction != 0 ? NAN : INFINITY)
                         : exponent == 0 ? std::ldexp(fraction, -24)
@@ -68,7 +67,7 @@ std::string typed(std::string_view type, std::string_view bytes) {
     struct Scalar {
         std::string_view name;
         std::size_t size;
-        std::string (*describe)(const char*);
+        std::string (*describe)(std::string_view);
     };
     static constexpr std::array<Scalar, 11> scalars{{{"char", 1, numberAt<std::int8_t>},
                                                      {"uchar", 1, numberAt<std::uint8_t>},
@@ -89,7 +88,7 @@ std::string typed(std::string_view type, std::string_view bytes) {
         return untyped(bytes);
     std::string text;
     for (std::size_t i = 0; i < count; ++i)
-        text += (i > 0 ? ", " : "") + scalar->describe(bytes.data() + i * scalar->size);
+        text += (i > 0 ? ", " : "") + scalar->describe(bytes.substr(i * scalar->size));
     return count == 1 ? text : '(' + text + ')';
 }
 
@@ -138,9 +137,9 @@ std::string answerText(std::string_view bytes) {
         (bytes.size() != 4 || text.size() == 3))
         return fmt::format("\"{}\"", text);
     if (bytes.size() == 4)
-        return numberAt<std::int32_t>(bytes.data());
+        return numberAt<std::int32_t>(bytes);
     if (bytes.size() == 8)
-        return numberAt<std::uint64_t>(bytes.data());
+        return numberAt<std::uint64_t>(bytes);
     return bytes.size() % 8 == 0 && !bytes.empty() ? listOf(session::wordsOf(bytes), decimal)
                                                    : untyped(bytes);
 }

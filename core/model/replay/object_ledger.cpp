@@ -114,7 +114,9 @@ void ObjectLedger::retain(ObjectId id) {
 
 void ObjectLedger::release(ObjectId id, CallId call) {
     Object& object = m_model.objects[id];
-    if (object.origin != Origin::Created || object.references == 0 || --object.references > 0)
+    if (object.origin != Origin::Created || object.references == 0)
+        return;
+    if (--object.references > 0)
         return;
     object.releasedBy = call;
     ++m_version;
