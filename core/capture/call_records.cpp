@@ -31,7 +31,7 @@ std::size_t countOf(const Invocation& call, const api::Parameter& parameter) {
     return parameter.fixedCount != 0 ? parameter.fixedCount : call.arguments[parameter.countIndex];
 }
 
-[[gnu::always_inline]] inline void putBytes(ThreadLog& log, const void* bytes, std::size_t size) {
+void putBytes(ThreadLog& log, const void* bytes, std::size_t size) {
     size = std::min(size, maxValueBytes);
     log.putBlob(bytes, size <= sizeof(Word) || !bytes || readable(bytes, size) ? size : 0);
 }
@@ -58,6 +58,7 @@ void putContents(ThreadLog& log, const Invocation& call, std::size_t index) {
     case Type::Names: return log.putBlob(namesOf(call, index));
     case Type::Properties: return putWords(log, propertyList(toWord(pointer)));
     case Type::Data:
+    case Type::KernelArgument:
     case Type::ImageFormat:
     case Type::ImageDescription: return putBytes(log, pointer, countOf(call, parameter));
     default: return putWords(log, arrayOf(call, index));
@@ -161,12 +162,6 @@ std::string joinedSources(const Invocation& call, std::size_t index) {
 }
 
 void putEntry(ThreadLog& log, Invocation& call) {
-    if (call.function == Function::clSetKernelArg) { // The cheapest call and the most frequent: no table.
-        log.put(call.arguments[0]);
-        log.put(call.arguments[1]);
-        log.put(call.arguments[2]);
-        return putBytes(log, fromWord<const void*>(call.arguments[3]), call.arguments[2]);
-    }
     const api::Signature& signature = call.signature;
     for (std::size_t i = 0; i < signature.count; ++i) {
         const Type type = signature.declared[i].type;

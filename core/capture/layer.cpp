@@ -27,6 +27,7 @@ void wrapDispatchTable() {
 #define CL_EXTENSION(...)
 #define CL_UPCALL(...)
 #include "core/api/call_table.inc"
+    wrappers.clSetKernelArg = traceSetKernelArg;
 }
 
 /// ocl-icd cuts OPENCL_LAYERS at its colons in place, which would hide this layer from child processes.

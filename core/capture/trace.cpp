@@ -4,6 +4,7 @@
 #include "core/capture/call_records.h"
 #include "core/capture/callbacks.h"
 #include "core/capture/device_timing.h"
+#include "core/capture/entry_point.h"
 #include "core/capture/extensions.h"
 #include "core/capture/facts.h"
 #include "core/capture/queues.h"
@@ -132,6 +133,28 @@ void trace(Invocation& call) {
     constexpr std::uint64_t interrupted = 100'000;
     if (costWeight == 1 || (costWeight != 0 && entered - began < interrupted)) [[unlikely]]
         log.addOverhead((entered - began) * (costWeight == 1 ? 1 : 2 * costWeight));
+}
+
+cl_int traceSetKernelArg(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    ThreadLog& log = ThreadLog::current();
+    const std::pair seen{toWord(kernel), kernelReleases.load(std::memory_order_relaxed)};
+    if (size != sizeof(cl_int) || log.vouchedKernel != seen || costWeightOf(log.calls + 1) != 0 ||
+        sanitizer::active() || !log.recording())
+        return EntryPoint<decltype(driver.clSetKernelArg)>::enter(
+            Function::clSetKernelArg, driver.clSetKernelArg, kernel, index, size, value);
+    ++log.calls;
+    constexpr auto function = static_cast<std::uint8_t>(Function::clSetKernelArg);
+    log.put(toWord(kernel));
+    log.put(index);
+    log.put(size);
+    log.putBlob(value, sizeof(cl_int));
+    log.publish(session::Kind::Enter, function);
+    const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
+    const std::uint32_t stack = status != CL_SUCCESS ? log.stacks().take(log) : 0;
+    if (status != CL_SUCCESS)
+        log.put(toWord(status));
+    log.publish(session::Kind::Return, function, stack);
+    return status;
 }
 
 } // namespace clscope::capture
