@@ -150,7 +150,8 @@ void createMemory(Invocation& call, Tracked& object) {
 
 void addressPaddedBuffers(Invocation& call, Origins& origins) {
     const auto region = call.get<const Word*>("region");
-    if (!region || call.signature.effect.command != api::CommandKind::Copy)
+    if (!region || call.signature.effect.command != api::CommandKind::Copy ||
+        std::count(region, region + 3, 0) > 0)
         return;
     for (const std::size_t side : {0, 1}) {
         const std::string prefix = side == 0 ? "src_" : "dst_";
