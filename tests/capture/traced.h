@@ -24,7 +24,7 @@ struct Traced : Recorded {
         for (const model::CallId id : model.calls.ids())
             if (model[id].function == function)
                 return id;
-        qFatal("no call of %s", api::signature(function).name.data());
+        qFatal("no call of %s", std::string(api::signature(function).name).c_str());
     }
 
     model::ObjectId ofSize(std::uint64_t bytes) const {
