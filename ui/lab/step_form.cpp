@@ -72,7 +72,9 @@ void StepForm::addArgument(const std::string& name, const Parameter* parameter) 
         chooser = button("Fill this buffer from a .npy, CSV, PNG or raw file", [this, name] {
             if (const std::optional<std::string> fill = askForDataFile()) {
                 const std::string* given = lab::valueOf(experiment().steps[m_index].arguments, name);
-                emit fileChosen(given && experiment().buffer(*given) ? *given : name, *fill);
+                // A copy, because the receiver replaces the experiment that `given` points into.
+                const std::string buffer = given && experiment().buffer(*given) ? *given : name;
+                emit fileChosen(buffer, *fill);
             }
         });
     } else if (parameter && parameter->kind == Parameter::Kind::Sampler) {

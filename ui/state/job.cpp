@@ -64,7 +64,8 @@ void Job::launch() {
             failure = QString::fromUtf8(error.what());
         }
         // Destroying the job requests a stop, so `this` is only used while it exists.
-        QMetaObject::invokeMethod(qApp, [this, workspace, stop, failure, took = clock.elapsed()] {
+        QCoreApplication* const application = QCoreApplication::instance();
+        QMetaObject::invokeMethod(application, [this, workspace, stop, failure, took = clock.elapsed()] {
             if (!workspace)
                 return;
             --workspace->m_readers;
