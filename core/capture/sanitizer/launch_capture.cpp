@@ -83,10 +83,9 @@ struct Kept {
 void readAll(Inspection& inspection, std::vector<Kept>& memory) {
     for (Kept& kept : memory) {
         const Tracked& root = *kept.root;
-        const bool hostMayRead =
-            root.padded || !(root.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
-        kept.bytes = root.kind == ObjectKind::Image ? inspection.readImage(fromWord<cl_mem>(root.handle))
-                                                    : inspection.read(root.storage(), root.size, hostMayRead);
+        kept.bytes = root.kind == ObjectKind::Image
+                         ? inspection.readImage(fromWord<cl_mem>(root.handle))
+                         : inspection.read(root.storage(), root.size, root.hostMayRead());
     }
 }
 

@@ -123,8 +123,7 @@ private:
     }
 
     std::shared_ptr<Zone> compare(Word from, Word size) {
-        const bool hostMayRead =
-            m_root->padded || !(m_root->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+        const bool hostMayRead = m_root->hostMayRead();
         const Storage where = m_root->storage() + from;
         return readAfterLaunch({m_inspection.read(where, size, hostMayRead)}, where, hostMayRead);
     }

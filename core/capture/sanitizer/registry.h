@@ -79,6 +79,8 @@ struct Tracked {
     bool dead() const { return references == 0 && holders == 0; }
     Tracked& root() { return parent && api::isMemory(kind) ? parent->root() : *this; }
     Storage storage() const;
+    /// Whether the host may read its storage(). A padded buffer has none of the program's limits.
+    bool hostMayRead() const { return padded || !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)); }
 };
 
 inline constexpr Word frontGuard = 4096; ///< A multiple of every device's alignment for sub-buffers.

@@ -1,5 +1,6 @@
 #include "core/capture/sanitizer/sanitizer.h"
 
+#include "core/api/kernel_types.h"
 #include "core/api/names.h"
 #include "core/capture/call_records.h"
 #include "core/capture/queries.h"
@@ -55,10 +56,7 @@ void describeKernel(Tracked& tracked) {
         argument.writable =
             space != CL_KERNEL_ARG_ADDRESS_CONSTANT && !(qualifiers & CL_KERNEL_ARG_TYPE_CONST);
         type.resize(std::min(type.size(), type.find_first_of("*0123456789")));
-        argument.elementBytes = type == "double" || type == "long" || type == "ulong"   ? 8
-                                : type == "float" || type == "int" || type == "uint"    ? 4
-                                : type == "half" || type == "short" || type == "ushort" ? 2
-                                                                                        : 1;
+        argument.elementBytes = std::max<Word>(api::sizeOfType(type), 1);
     }
 }
 
