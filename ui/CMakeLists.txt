@@ -26,7 +26,7 @@ function(clscope_ui_tests name)
     clscope_use_widgets(test_${name})
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt views/*/CMakeLists.txt)
 foreach(folder ${folders})
     get_filename_component(folder ${folder} DIRECTORY)
     add_subdirectory(${folder})

@@ -1,7 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "ui/devices/detected_devices.h"
+#include "ui/state/detected_devices.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/widgets/flat_style.h"
 #include "ui/window/main_window.h"
@@ -75,7 +76,8 @@ void takeScreenshot(ui::MainWindow& window, ui::Workspace& workspace, const QStr
                      });
     QTimer poll;
     QObject::connect(&poll, &QTimer::timeout, &loop, [&, calm = 0]() mutable {
-        const bool waiting = window.isBusy() || (!devicesKnown && !ui::infoOf(workspace.page()).needsSession);
+        const bool waiting =
+            window.isBusy() || (!devicesKnown && !ui::infoOf(workspace.navigation().page()).needsSession);
         calm = waiting ? 0 : calm + 1;
         if (calm == calmPolls)
             loop.quit();
@@ -114,7 +116,7 @@ int run(int argc, char** argv) {
     if (!options.file.isEmpty())
         window.openFile(options.file, options.page.value_or(ui::Page::Summary));
     else if (options.page && !ui::infoOf(*options.page).needsSession)
-        workspace.startAt(*options.page);
+        workspace.navigation().startAt(*options.page);
     window.show();
     if (options.screenshot.isEmpty()) {
         ui::quitOnSignals();

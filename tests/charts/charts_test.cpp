@@ -3,10 +3,11 @@
 #include "tests/charts/shown.h"
 #include "ui/charts/histogram.h"
 #include "ui/charts/outline.h"
-#include "ui/compare/compare_view.h"
-#include "ui/memory/memory_charts.h"
-#include "ui/memory/memory_view.h"
+#include "ui/state/sessions.h"
 #include "ui/state/theme.h"
+#include "ui/views/compare/compare_view.h"
+#include "ui/views/memory/memory_charts.h"
+#include "ui/views/memory/memory_view.h"
 
 #include <QComboBox>
 #include <QPushButton>
@@ -110,7 +111,7 @@ private slots:
         QCOMPARE(std::ranges::max(bytes.curves()[0].y), scratchBytes + steadyBytes);
         clickRow(shown.table("By line"), 0);
         shown.settle();
-        QCOMPARE(shown.model()[shown.workspace.selectedObject()].size, scratchBytes);
+        QCOMPARE(shown.model()[shown.workspace.navigation().selectedObject()].size, scratchBytes);
         QCOMPARE(bytes.curves().back().name, placeOf("/* scratch */"));
         QCOMPARE(std::ranges::max(bytes.curves().back().y), scratchBytes);
     }
@@ -128,25 +129,25 @@ private slots:
         Shown<MemoryView> shown(m_faulty);
         Chart& bytes = shown.view.charts().bytes();
         const Nanoseconds peak = shown.model().requestedBytes.peak().time;
-        shown.workspace.setRange({0, peak - 1});
+        shown.workspace.navigation().setRange({0, peak - 1});
         shown.settle();
         QCOMPARE(shown.view.census().total.bytes, steadyBytes);
         QTest::keyClick(&bytes, Qt::Key_Escape);
-        QCOMPARE(shown.workspace.range(), model::TimeRange());
-        shown.workspace.setFilter({.text = "kernel"});
+        QCOMPARE(shown.workspace.navigation().range(), model::TimeRange());
+        shown.workspace.navigation().setFilter({.text = "kernel"});
         shown.settle();
         QCOMPARE(shown.view.census().total.alive, 2);
 
         const auto end = static_cast<double>(shown.model().end);
         QTest::mouseClick(&bytes.canvas(), Qt::LeftButton, {}, bytes.positionOf(end / 50));
         shown.settle();
-        QCOMPARE(shown.view.census().time, shown.workspace.cursor().value_or(-1));
+        QCOMPARE(shown.view.census().time, shown.workspace.navigation().cursor().value_or(-1));
         dragAcross(bytes.canvas(), bytes.positionOf(end / 4), bytes.positionOf(end / 2));
-        QVERIFY(std::abs(static_cast<double>(shown.workspace.range().to) - end / 2) < end / 100);
+        QVERIFY(std::abs(static_cast<double>(shown.workspace.navigation().range().to) - end / 2) < end / 100);
 
         const model::CallId failed = shown.model().failedCalls.at(0);
         QTest::mouseClick(&bytes.canvas(), Qt::LeftButton, {}, bytes.positionOf(shown.model()[failed].start));
-        QCOMPARE(shown.workspace.selectedCall(), failed);
+        QCOMPARE(shown.workspace.navigation().selectedCall(), failed);
         turnWheel(bytes.canvas(), bytes.positionOf(end / 2), 2, Qt::ControlModifier);
         QVERIFY(bytes.xRange().from > end / 5);
         QCOMPARE(shown.view.charts().counts().xRange(), bytes.xRange());
@@ -156,13 +157,14 @@ private slots:
         Shown<CompareView> shown(m_faulty);
         QVERIFY(!shown.view.comparison());
         QTest::mouseClick(shown.view.findChild<QPushButton*>("Keep as baseline"), Qt::LeftButton);
-        shown.workspace.open(twoQueues("200", "clean"));
+        shown.workspace.sessions().open(twoQueues("200", "clean"));
         shown.settle();
         VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "slower");
         VERIFY_CONTAINS(textOfRow(shown.table("Call changes"), 0), "clReleaseEvent | 0 | 8 | +8");
         VERIFY_CONTAINS(textOfRow(shown.table("Finding changes"), 1), "fixed | leak");
         clickRow(shown.table("Kernel changes"), 0);
-        QCOMPARE(shown.model()[std::get<model::KernelId>(shown.workspace.selection())].name, "blur");
+        QCOMPARE(shown.model()[std::get<model::KernelId>(shown.workspace.navigation().selection())].name,
+                 "blur");
 
         QTest::mouseClick(shown.view.findChild<QPushButton*>("Swap"), Qt::LeftButton);
         VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "faster");

@@ -2,6 +2,7 @@
 
 #include "tests/support/run.h"
 #include "tests/support/test.h"
+#include "ui/state/sessions.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/row_table.h"
 
@@ -23,7 +24,7 @@ struct Shown {
         view.show();
         view.activateWindow();
         if (!session.isEmpty())
-            workspace.open(session);
+            workspace.sessions().open(session);
         settle();
     }
 

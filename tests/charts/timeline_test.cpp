@@ -1,11 +1,12 @@
 #include "core/model/describe.h"
 #include "tests/charts/shown.h"
 #include "ui/charts/picture.h"
+#include "ui/state/sessions.h"
 #include "ui/state/theme.h"
-#include "ui/timeline/canvas.h"
-#include "ui/timeline/overview.h"
-#include "ui/timeline/timeline_view.h"
-#include "ui/timeline/wording.h"
+#include "ui/views/timeline/canvas.h"
+#include "ui/views/timeline/overview.h"
+#include "ui/views/timeline/timeline_view.h"
+#include "ui/views/timeline/wording.h"
 
 #include <QProcess>
 #include <QToolTip>
@@ -177,11 +178,12 @@ private slots:
         ShownTimeline shown(m_session);
         const Viewport viewport = shown.canvas.timeViewport();
         dragAcross(shown.surface, {700, 150}, {400, 160});
-        QCOMPARE(shown.workspace.range(), (TimeRange{viewport.timeAt(400), viewport.timeAt(700)}));
+        QCOMPARE(shown.workspace.navigation().range(),
+                 (TimeRange{viewport.timeAt(400), viewport.timeAt(700)}));
         shown.press(Qt::Key_F);
         QVERIFY(shown.length() < (viewport.to - viewport.from) / 2);
         shown.press(Qt::Key_Escape);
-        QCOMPARE(shown.workspace.range(), TimeRange());
+        QCOMPARE(shown.workspace.navigation().range(), TimeRange());
 
         const Nanoseconds held = shown.canvas.timeViewport().timeAt(500);
         dragAcross(shown.surface, {500, 150}, {600, 150}, Qt::MiddleButton);
@@ -196,7 +198,7 @@ private slots:
         QTest::mouseMove(&shown.surface, shown.middleOf(blur));
         QTRY_VERIFY(QToolTip::text().contains("blur") && QToolTip::text().contains("65,536"));
         QTest::mouseClick(&shown.surface, Qt::LeftButton, {}, shown.middleOf(blur));
-        QCOMPARE(shown.workspace.selectedCall(), shown.model()[blur].call);
+        QCOMPARE(shown.workspace.navigation().selectedCall(), shown.model()[blur].call);
         for (const bool dependency : {false, true})
             QCOMPARE(std::ranges::count_if(
                          shown.canvas.scene().arrows,
@@ -209,7 +211,7 @@ private slots:
         shown.glide();
         QCOMPARE(shown.length(), before);
         shown.press(Qt::Key_Right);
-        QCOMPARE(shown.workspace.selectedCall(), shown.model()[shown.launchOf("tone", 3)].call);
+        QCOMPARE(shown.workspace.navigation().selectedCall(), shown.model()[shown.launchOf("tone", 3)].call);
     }
 
     void aLifetimeShowsItsTicksAndItsLingering() {
@@ -217,7 +219,7 @@ private slots:
         const auto ids = shown.model().objects.ids();
         const ObjectId parent =
             *std::ranges::find(ids, 4096U, [&](ObjectId id) { return shown.model()[id].size; });
-        shown.workspace.select(parent);
+        shown.workspace.navigation().select(parent);
         shown.press(Qt::Key_Z);
         const SceneRow row = shown.rowWith(parent);
         QCOMPARE(row.ticks.size(), 3);
@@ -235,28 +237,28 @@ private slots:
         QCOMPARE(shadesFrom(release - 20), 1);
         QCOMPARE(shadesFrom(release + 12), 2);
         QTest::mouseClick(&shown.surface, Qt::LeftButton, {}, {release, y});
-        QCOMPARE(shown.workspace.selectedCall(), shown.model()[parent].releasedBy);
+        QCOMPARE(shown.workspace.navigation().selectedCall(), shown.model()[parent].releasedBy);
     }
 
     void theFilterLeavesOnlyItsMatchesInColour() {
         ShownTimeline shown(m_session);
-        shown.workspace.setFilter({.text = "clFlush"});
+        shown.workspace.navigation().setFilter({.text = "clFlush"});
         shown.settle();
         QCOMPARE(shown.drawnIn(mainThread), 8);
         QVERIFY(!shown.row(mainThread).filteredOut.boxes.empty());
-        shown.workspace.setFilter({});
+        shown.workspace.navigation().setFilter({});
         QCOMPARE(shown.drawnIn(mainThread), shown.model().callCount);
     }
 
     void problemsAreVisitedInTimeOrder() {
         ShownTimeline shown(m_session);
         shown.press(Qt::Key_N);
-        const Selection first = shown.workspace.selection();
+        const Selection first = shown.workspace.navigation().selection();
         QVERIFY(std::holds_alternative<FindingId>(first));
         shown.press(Qt::Key_N);
-        QVERIFY(shown.workspace.selectedCall() > std::get<FindingId>(first).call);
+        QVERIFY(shown.workspace.navigation().selectedCall() > std::get<FindingId>(first).call);
         shown.press(Qt::Key_N, Qt::ShiftModifier);
-        QVERIFY(shown.workspace.selection() == first);
+        QVERIFY(shown.workspace.navigation().selection() == first);
     }
 
     void aClosedGroupOpensForASelection() {
@@ -264,7 +266,7 @@ private slots:
         QTest::mouseClick(&shown.surface, Qt::LeftButton, {},
                           {40, shown.row({RowKind::Process}).row.top + 8});
         QCOMPARE(shown.drawnIn(mainThread), 0);
-        shown.workspace.select(CallId(3));
+        shown.workspace.navigation().select(CallId(3));
         QCOMPARE(shown.drawnIn(mainThread), shown.model().callCount);
     }
 
@@ -291,7 +293,7 @@ private slots:
 
     void aLiveSessionIsFollowedUntilTheUserPans() {
         ShownTimeline shown;
-        const QString file = shown.workspace.newSessionPath();
+        const QString file = shown.workspace.sessions().newSessionPath();
         QProcess recorder;
         recorder.start(clscopePath(),
                        {"record", "-o", file, "--quiet", "--", programPath("storm"), "steady", "1000000"});
@@ -299,7 +301,7 @@ private slots:
             recorder.terminate();
             recorder.waitForFinished();
         });
-        shown.workspace.follow(file, Origin::Trace);
+        shown.workspace.sessions().follow(file, SessionKind::Trace);
         QTRY_VERIFY_WITH_TIMEOUT(shown.model().commands.size() > 20, 60'000);
         QVERIFY(shown.camera.isFollowing());
         shown.press(Qt::Key_W);

@@ -2,12 +2,13 @@
 #include "core/lab/experiment/file.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
-#include "ui/devices/devices_view.h"
-#include "ui/lab/lab_view.h"
-#include "ui/lab/viewer/buffer_viewer.h"
-#include "ui/lab/viewer/value_grid.h"
 #include "ui/source/code_editor.h"
+#include "ui/state/sessions.h"
 #include "ui/state/workspace.h"
+#include "ui/views/devices/devices_view.h"
+#include "ui/views/lab/lab_view.h"
+#include "ui/views/lab/viewer/buffer_viewer.h"
+#include "ui/views/lab/viewer/value_grid.h"
 #include "ui/widgets/panels.h"
 
 #include <QApplication>
@@ -104,7 +105,7 @@ private slots:
     void openingRunsNothingAndRunningShowsThePicture() {
         OpenLab lab;
         QVERIFY(lab.open("2-blur"));
-        QCOMPARE(lab.workspace.origin(), Origin::None);
+        QCOMPARE(lab.workspace.session().kind(), SessionKind::None);
         QCOMPARE(lab.refsAndState(1), " not made");
 
         QVERIFY(lab.click("Run"));
@@ -166,7 +167,7 @@ private slots:
         VERIFY_CONTAINS(lab.log(), "error [use-after-release]");
         QVERIFY(lab.click("Refill all") && lab.click("Map"));
         QCOMPARE(lab.refsAndState(0), "1 mapped");
-        QTRY_VERIFY(!lab.workspace.findings().empty());
+        QTRY_VERIFY(!lab.workspace.session().findings().empty());
     }
 
     void stopEndsAnEndlessKernel() {
@@ -199,8 +200,8 @@ private slots:
             test::record({test::programPath("launch_to_capture"), test::scratchPath("include")},
                          {"--capture-launch", "mix_all"});
         OpenLab lab;
-        lab.workspace.open(recorded.session);
-        QTRY_COMPARE(lab.workspace.origin(), Origin::File);
+        lab.workspace.sessions().open(recorded.session);
+        QTRY_COMPARE(lab.workspace.session().kind(), SessionKind::File);
         lab.view.openCapturedLaunch();
         QVERIFY(lab.click("Run") && lab.click("Run"));
         QCOMPARE(lab.log().count("x is as expected"), 2);

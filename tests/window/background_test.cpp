@@ -1,7 +1,8 @@
+#include "core/query/rows.h"
 #include "tests/support/run.h"
 #include "tests/support/test.h"
-#include "ui/rows/rows.h"
-#include "ui/state/job.h"
+#include "ui/state/background_task.h"
+#include "ui/state/sessions.h"
 
 #include <QSemaphore>
 #include <QSignalSpy>
@@ -29,7 +30,7 @@ private slots:
             const auto keyOf = [&](std::uint32_t index) { return keys[index]; };
             std::ranges::stable_sort(expected, {}, keyOf);
 
-            ui::Rows rows(7, expected.size());
+            query::Rows rows(7, expected.size());
             rows.sortBy(keyOf);
             rows.reverse();
             for (std::size_t row = 0; row < rows.size(); ++row)
@@ -39,17 +40,17 @@ private slots:
         }
         for (int shift = 1; shift < 64; ++shift) {
             const std::uint64_t power = std::uint64_t{1} << shift;
-            QVERIFY(ui::sortKeyOf(power - 1) < ui::sortKeyOf(power));
-            QVERIFY(ui::sortKeyOf(power) < ui::sortKeyOf(power + power / 2));
+            QVERIFY(query::sortKeyOf(power - 1) < query::sortKeyOf(power));
+            QVERIFY(query::sortKeyOf(power) < query::sortKeyOf(power + power / 2));
         }
     }
 
     void aNewerRequestReplacesAnOlder() {
         ui::Workspace workspace;
-        ui::Job job(workspace);
+        ui::BackgroundTask task(workspace);
         std::atomic<bool> started = false;
         QList<int> results;
-        job.start(
+        task.start(
             [&](const model::Model&, const std::stop_token& stop) {
                 for (started = true; !stop.stop_requested();)
                     QThread::msleep(1);
@@ -57,43 +58,43 @@ private slots:
             },
             [&](int result) { results << result; });
         QTRY_VERIFY(started);
-        job.start([](const model::Model&, const std::stop_token&) { return 2; },
-                  [&](int result) { results << result; });
+        task.start([](const model::Model&, const std::stop_token&) { return 2; },
+                   [&](int result) { results << result; });
         QTRY_VERIFY(!workspace.isBusy());
         QCOMPARE(results, QList{2});
     }
 
-    void aLiveModelStandsStillWhileAJobReadsIt() {
+    void aLiveModelStandsStillWhileATaskReadsIt() {
         const QString recorded = record({programPath("storm"), "args", "1000"}).session;
         ui::Workspace workspace;
-        const QString file = workspace.newSessionPath();
-        workspace.follow(file, ui::Origin::Trace);
+        const QString file = workspace.sessions().newSessionPath();
+        workspace.sessions().follow(file, ui::SessionKind::Trace);
         QSemaphore gate;
         std::atomic<bool> started = false;
-        ui::Job job(workspace);
-        job.start([&](const model::Model&,
-                      const std::stop_token&) { return started = true, gate.tryAcquire(1, 10'000); },
-                  [](bool) {});
+        ui::BackgroundTask task(workspace);
+        task.start([&](const model::Model&,
+                       const std::stop_token&) { return started = true, gate.tryAcquire(1, 10'000); },
+                   [](bool) {});
         QTRY_VERIFY(started);
         QVERIFY(QFile::copy(recorded, file));
-        workspace.recorderEnded(file);
+        workspace.sessions().recorderEnded(file);
         QTest::qWait(150);
         QCOMPARE(workspace.model().callCount, 0);
 
         gate.release();
-        QTRY_VERIFY(!workspace.isLive());
+        QTRY_VERIFY(!workspace.session().isLive());
         QVERIFY(workspace.model().callCount > 1000);
     }
 
     void aCancelledOpeningKeepsTheSession() {
         const QString recorded = record({programPath("storm"), "args", "10"}).session;
         ui::Workspace workspace;
-        const QSignalSpy ended(&workspace, &ui::Workspace::openingEnded);
-        workspace.open(recorded);
-        workspace.cancelOpening();
+        const QSignalSpy ended(&workspace.sessions(), &ui::Sessions::openingEnded);
+        workspace.sessions().open(recorded);
+        workspace.sessions().cancelOpening();
         QTest::qWait(150);
         QCOMPARE(ended.size(), 1);
-        QCOMPARE(workspace.origin(), ui::Origin::None);
+        QCOMPARE(workspace.session().kind(), ui::SessionKind::None);
     }
 };
 

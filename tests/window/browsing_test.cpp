@@ -2,6 +2,7 @@
 #include "tests/window/desktop.h"
 #include "ui/charts/histogram.h"
 #include "ui/source/code_editor.h"
+#include "ui/state/page.h"
 #include "ui/state/theme.h"
 #include "ui/window/pages.h"
 
@@ -35,7 +36,7 @@ class BrowsingTest : public QObject {
     static void filterBy(Desktop& app, const QString& words) {
         app.press({"Ctrl+F"});
         app.type("Filter", words);
-        QTRY_COMPARE(app.workspace.filter().text, words.toStdString());
+        QTRY_COMPARE(app.workspace.navigation().filter().text, words.toStdString());
         app.settle();
     }
 
@@ -49,7 +50,7 @@ private slots:
         Desktop app(m_heat);
         VERIFY_CONTAINS(app.visibleText(), "exited with status 0");
         app.clickLink("leak");
-        QCOMPARE(app.workspace.page(), Page::Findings);
+        QCOMPARE(app.workspace.navigation().page(), Page::Findings);
         VERIFY_CONTAINS(app.find<QListWidget>("Findings").selectedItems().at(0)->text(), "12 buffers");
         VERIFY_CONTAINS(app.visibleText(), "return clCreateBuffer(context");
 
@@ -64,12 +65,12 @@ private slots:
         QCOMPARE(app.cell("Calls", 3, "Call"), "clEnqueueReadBuffer");
 
         app.press({"Alt+Left"});
-        QCOMPARE(app.workspace.page(), Page::Findings);
-        QVERIFY(app.workspace.filter().empty());
+        QCOMPARE(app.workspace.navigation().page(), Page::Findings);
+        QVERIFY(app.workspace.navigation().filter().empty());
         app.click("Back");
         app.click("Back");
-        QCOMPARE(app.workspace.page(), Page::Summary);
-        QVERIFY(!app.workspace.canGoBack());
+        QCOMPARE(app.workspace.navigation().page(), Page::Summary);
+        QVERIFY(!app.workspace.navigation().canGoBack());
         for (int step = 0; step < 3; ++step)
             QTest::mouseClick(app.window.centralWidget(), Qt::ForwardButton);
         app.settle();
@@ -106,7 +107,7 @@ private slots:
     void oneFilterDrivesEveryTable() {
         Desktop app(m_heat);
         filterBy(app, "COLUMN_sums -SetKernelArg");
-        QCOMPARE(app.workspace.page(), Page::Calls);
+        QCOMPARE(app.workspace.navigation().page(), Page::Calls);
         QCOMPARE(app.rowCount("Calls"), 14); // Its creation, 12 launches and its release.
         app.press({"Ctrl+7"});
         QCOMPARE(app.rowCount("Kernels"), 1);
@@ -125,7 +126,7 @@ private slots:
         const model::Model& model = app.workspace.model();
         const Nanoseconds read = model[model[model::CommandId(app.table("Transfers").rows()[2])].call].start;
         app.press({"Ctrl+Shift+F"});
-        app.workspace.setRange({read + 1, read + 2});
+        app.workspace.navigation().setRange({read + 1, read + 2});
         app.press({"Ctrl+4"});
         QCOMPARE(app.rowCount("Calls"), 1); // It began before the range, and was still in progress.
         app.click("Time range");
@@ -137,7 +138,7 @@ private slots:
         const model::Model& model = app.workspace.model();
         app.click("Calls");
         app.clickHeader("Calls", "Duration");
-        const ui::Rows& rows = app.table("Calls").rows();
+        const query::Rows& rows = app.table("Calls").rows();
         for (std::size_t row = 1; row < rows.size(); ++row)
             QVERIFY(model[model::CallId(rows[row - 1])].duration.ns() >=
                     model[model::CallId(rows[row])].duration.ns());
@@ -151,7 +152,7 @@ private slots:
         QCOMPARE(lines[1].section('\t', 1, 1), "clBuildProgram");
 
         app.clickCell("Calls", 1, "Object");
-        QCOMPARE(model[app.workspace.selectedObject()].kind, api::ObjectKind::Buffer);
+        QCOMPARE(model[app.workspace.navigation().selectedObject()].kind, api::ObjectKind::Buffer);
         app.clickCell("Calls", 0, "Site");
         QCOMPARE(shownLine(app), heatLine("clBuildProgram"));
     }
@@ -183,7 +184,7 @@ private slots:
         const QString code = app.cell("Errors", 0, "Error");
         app.clickCell("Errors", 0, "Count");
         QCOMPARE(app.cell("Calls", 0, "Result"), code);
-        QCOMPARE(app.workspace.selectedCall(), app.workspace.model().failedCalls.at(0));
+        QCOMPARE(app.workspace.navigation().selectedCall(), app.workspace.model().failedCalls.at(0));
         app.click("Calls");
         QCOMPARE(app.cell("Calls", app.table("Calls").currentIndex().row(), "Result"), code);
         QTest::keyClick(&app.find("Failed only"), Qt::Key_Space);
@@ -226,7 +227,7 @@ private slots:
 
         app.drop(sourcePath("CMakeLists.txt"));
         VERIFY_CONTAINS(app.visibleText(), "not a clscope session");
-        QCOMPARE(app.workspace.file(), cut);
+        QCOMPARE(app.workspace.session().file(), cut);
     }
 
     void theMenuExports() {
@@ -268,7 +269,7 @@ private slots:
         app.clickCell("Calls", 5, "Site");
         for (const ui::PageInfo& info : ui::allPages()) {
             app.click(info.title);
-            QCOMPARE(app.workspace.page(), info.page);
+            QCOMPARE(app.workspace.navigation().page(), info.page);
             const QSize least = app.window.minimumSizeHint();
             QVERIFY2(least.width() <= 1366 && least.height() <= 700, info.title);
         }
@@ -307,9 +308,9 @@ private slots:
         ui::RowTable& errors = app.table("Errors");
         QFocusEvent focus(QEvent::FocusIn, Qt::TabFocusReason);
         QApplication::sendEvent(&errors, &focus);
-        QVERIFY(!app.workspace.selectedCall());
+        QVERIFY(!app.workspace.navigation().selectedCall());
         QTest::keyClick(&errors, Qt::Key_Down);
-        QCOMPARE(app.workspace.selectedCall(), app.workspace.model().failedCalls.at(0));
+        QCOMPARE(app.workspace.navigation().selectedCall(), app.workspace.model().failedCalls.at(0));
     }
 
     void aPageWithNothingToListShowsOneTable() {

@@ -65,7 +65,7 @@ Desktop::Desktop(const QString& session, bool keepSettings)
     });
     m_dialogWatch.start(10);
     // Every table is checked against Qt's rules for models from the moment its page is first shown.
-    QObject::connect(&workspace, &ui::Workspace::pageChanged, &window, [this] {
+    QObject::connect(&workspace.navigation(), &ui::Navigation::pageChanged, &window, [this] {
         for (auto* view : window.findChildren<ui::RowTable*>())
             if (!view->findChild<QAbstractItemModelTester*>())
                 new QAbstractItemModelTester(view->model(), view);
@@ -101,13 +101,13 @@ QString Desktop::visibleText() const {
 
 void Desktop::settle() {
     QCoreApplication::processEvents();
-    if (!workspace.isLive())
+    if (!workspace.session().isLive())
         QVERIFY(QTest::qWaitFor([this] { return !workspace.isBusy(); }, patienceMilliseconds));
     QCoreApplication::processEvents();
 }
 
 void Desktop::waitForEndOfTrace() {
-    QVERIFY(QTest::qWaitFor([this] { return !workspace.isLive(); }, patienceMilliseconds));
+    QVERIFY(QTest::qWaitFor([this] { return !workspace.session().isLive(); }, patienceMilliseconds));
     settle();
 }
 

@@ -1,5 +1,6 @@
 #include "core/base/files.h"
 #include "tests/window/desktop.h"
+#include "ui/state/page.h"
 #include "ui/trace/trace_request.h"
 #include "ui/widgets/wording.h"
 #include "ui/window/stop_signals.h"
@@ -46,7 +47,7 @@ private slots:
         Desktop app;
         std::set<std::size_t> sizesSeenLive;
         connect(&app.workspace, &ui::Workspace::changed, this, [&] {
-            if (app.workspace.isLive())
+            if (app.workspace.session().isLive())
                 sizesSeenLive.insert(app.workspace.model().commands.size());
         });
         app.inNextDialog([&](QDialog& dialog) {
@@ -55,11 +56,11 @@ private slots:
             app.click("Trace", &dialog);
         });
         app.click("Trace a program");
-        QCOMPARE(app.workspace.page(), Page::Timeline);
+        QCOMPARE(app.workspace.navigation().page(), Page::Timeline);
         app.waitForEndOfTrace();
         QVERIFY(
             std::ranges::any_of(sizesSeenLive, [](std::size_t size) { return size > 0 && size < 20'002; }));
-        QCOMPARE(app.workspace.page(), Page::Summary);
+        QCOMPARE(app.workspace.navigation().page(), Page::Summary);
         QCOMPARE(app.find<QLabel>("Kernel launches").text(), "20,002");
         QTRY_VERIFY(app.find<QPlainTextEdit>("Output").toPlainText().contains("Kernel launch latency"));
         VERIFY_CONTAINS(app.window.windowTitle(), "unsaved");
@@ -73,9 +74,9 @@ private slots:
         const QString summary = app.visibleText().remove("Wrote clpeak.clscope");
 
         app.press({"Ctrl+W"});
-        QCOMPARE(app.workspace.page(), Page::Start);
+        QCOMPARE(app.workspace.navigation().page(), Page::Start);
         app.click("clpeak.clscope");
-        QCOMPARE(app.workspace.origin(), ui::Origin::File);
+        QCOMPARE(app.workspace.session().kind(), ui::SessionKind::File);
         QCOMPARE(app.visibleText().remove("Wrote clpeak.clscope"), summary);
     }
 
@@ -85,14 +86,14 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(
             app.visibleText().contains(QRegularExpression("Blocked for [0-9]+ s in clFinish")), 60'000);
         app.click("Show the call");
-        QCOMPARE(app.workspace.page(), Page::Calls);
+        QCOMPARE(app.workspace.navigation().page(), Page::Calls);
         QTRY_VERIFY(app.visibleText().contains("Has not returned"));
 
         app.click("Stop");
         app.waitForEndOfTrace();
         QVERIFY(!app.visibleText().contains("Blocked for"));
-        QCOMPARE(app.workspace.page(), Page::Calls);
-        QCOMPARE(app.workspace.findings().at(0).rule, "blocked");
+        QCOMPARE(app.workspace.navigation().page(), Page::Calls);
+        QCOMPARE(app.workspace.session().findings().at(0).rule, "blocked");
     }
 
     void theProgramEndsWithTheApp_data() {
@@ -130,20 +131,20 @@ private slots:
         Desktop app;
         app.trace(command("storm", "args 10"));
         app.waitForEndOfTrace();
-        const QString first = app.workspace.file();
+        const QString first = app.workspace.session().file();
 
         app.answerNextDialog("Cancel");
         QVERIFY(!app.window.close());
         app.answerNextDialog("Cancel");
         app.press({"Ctrl+R"});
-        QCOMPARE(app.workspace.file(), first);
+        QCOMPARE(app.workspace.session().file(), first);
 
         const QString saved = scratchPath("kept.clscope");
         app.answerNextDialog("Save");
         app.pickInNextDialog(saved);
         app.press({"Ctrl+R"});
         app.waitForEndOfTrace();
-        QVERIFY(app.workspace.file() != first);
+        QVERIFY(app.workspace.session().file() != first);
         QCOMPARE(readFile(saved.toStdString(), 1 << 20), readFile(first.toStdString(), 1 << 20));
 
         app.chooseInMenu({"File", "Compare with the previous run"});
@@ -206,7 +207,7 @@ private slots:
         app.trace(script);
         app.waitForEndOfTrace();
         VERIFY_CONTAINS(app.visibleText(), "The trace could not start");
-        QCOMPARE(app.workspace.page(), Page::Start);
+        QCOMPARE(app.workspace.navigation().page(), Page::Start);
     }
 
     void aLaunchGoesFromATraceToTheLab() {
@@ -223,12 +224,12 @@ private slots:
         app.waitForEndOfTrace();
         const model::Model& model = app.workspace.model();
         QCOMPARE(model.capturedLaunches.at(0).command, model::CommandId(1));
-        QCOMPARE(app.workspace.page(), Page::Lab);
+        QCOMPARE(app.workspace.navigation().page(), Page::Lab);
         QTRY_VERIFY(app.visibleText().contains("scale"));
 
         app.answerNextDialog("Don't save");
         app.click("Run");
-        QTRY_COMPARE(app.workspace.origin(), ui::Origin::Lab);
+        QTRY_COMPARE(app.workspace.session().kind(), ui::SessionKind::Lab);
         app.click("Run again");
         app.waitForEndOfTrace();
         QCOMPARE(app.workspace.model().commands.size(), 7);
@@ -238,7 +239,7 @@ private slots:
     void anExampleRunsFromTheStartPage() {
         Desktop app;
         app.click("Vector add");
-        QCOMPARE(app.workspace.page(), Page::Lab);
+        QCOMPARE(app.workspace.navigation().page(), Page::Lab);
         QTRY_VERIFY_WITH_TIMEOUT(!app.workspace.model().launches.empty(), 60'000);
         app.click("Objects");
         QTRY_VERIFY(app.rowCount("Objects") >= 3);

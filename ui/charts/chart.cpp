@@ -66,7 +66,7 @@ void setAxisUnit(QCPAxis& axis, Unit unit, bool logarithmic) {
     axis.setTicker(QSharedPointer<UnitTicker>::create(axis, unit, logarithmic));
 }
 
-/// Of the finite values, and never empty.
+/// The range of the finite values. It is never empty.
 Interval extentOf(const std::vector<Curve>& curves, std::initializer_list<QList<double> Curve::*> lists) {
     Interval extent{INFINITY, -INFINITY};
     for (const Curve& curve : curves)

@@ -13,8 +13,8 @@ struct Bins {
     bool logarithmic = false;
 };
 
-/// Two passes over the values, so call it from a Job when they are many. The bins grow geometrically when
-/// the largest value is over 20 times the smallest, since device times have long tails.
+/// Two passes over the values, so call it from a BackgroundTask when they are many. The bins grow
+/// geometrically when the largest value is over 20 times the smallest, since device times have long tails.
 Bins binsOf(std::span<const std::int64_t> values);
 
 /// A chart of bins. A click selects one and a drag several.

@@ -5,12 +5,12 @@
 namespace clscope::ui {
 
 QColor colorOf(Measure measure) {
-    constexpr std::array series{0, 2, 3}; // Blue, as buffers are; green; pink.
+    constexpr std::array series{0, 2, 3}; // The first is blue, like buffers; then come green and pink.
     return theme::series(series.at(static_cast<std::size_t>(measure)));
 }
 
 void drawFailureMark(QPainter& painter, QPointF tip) {
-    // Rows of pixels, which are far quicker than a smooth polygon when there are hundreds.
+    // Rows of pixels are far quicker to draw than a smooth polygon, and there may be hundreds of marks.
     const QColor color = theme::colorOf(findings::Severity::Error);
     const QPoint point = tip.toPoint();
     for (int row = 0; row < 4; ++row)

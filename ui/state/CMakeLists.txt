@@ -1,1 +1,1 @@
-clscope_ui_library(state clscope_ui_rows clscope_model $<TARGET_NAME_IF_EXISTS:clscope_findings>)
+clscope_ui_library(state clscope_devices clscope_findings clscope_query)

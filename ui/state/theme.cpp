@@ -95,11 +95,25 @@ bool isDark() {
     return QApplication::palette().color(QPalette::Base).lightness() < 128;
 }
 
+// These switches have no default, so that the compiler asks for the colour of a new kind.
+
 QColor colorOf(api::ObjectKind kind) {
-    // Platform, device, context, queue, buffer, image, pipe, SVM, sampler, program, kernel, event.
-    constexpr std::array<Hue, api::objectKindCount> hues{grey, slate, indigo, olive, blue,  sky,
-                                                         teal, wine,  sand,   pink,  green, orange};
-    return hues[static_cast<std::size_t>(kind)];
+    using enum api::ObjectKind;
+    switch (kind) {
+    case Platform: break;
+    case Device: return slate;
+    case Context: return indigo;
+    case Queue: return olive;
+    case Buffer: return blue;
+    case Image: return sky;
+    case Pipe: return teal;
+    case Svm: return wine;
+    case Sampler: return sand;
+    case Program: return pink;
+    case Kernel: return green;
+    case Event: return orange;
+    }
+    return grey;
 }
 
 QColor colorOf(api::CommandKind kind) {
@@ -114,19 +128,39 @@ QColor colorOf(api::CommandKind kind) {
     case Map:
     case Unmap: return pink;
     case Migrate: return olive;
-    default: return grey;
+    case None:
+    case Marker:
+    case Barrier:
+    case Free:
+    case Acquire:
+    case Release: break;
     }
+    return grey;
 }
 
 QColor colorOf(api::Role role) {
-    // Query, create, retain, release, enqueue, wait, build, change, callback.
-    constexpr std::array hues{grey, blue, sky, indigo, teal, sand, pink, slate, olive};
-    return hues[static_cast<std::size_t>(role)];
+    using enum api::Role;
+    switch (role) {
+    case Query: break;
+    case Create: return blue;
+    case Retain: return sky;
+    case Release: return indigo;
+    case Enqueue: return teal;
+    case Wait: return sand;
+    case Build: return pink;
+    case Change: return slate;
+    case Callback: return olive;
+    }
+    return grey;
 }
 
 QColor colorOf(Severity severity) {
-    constexpr std::array<Hue, 3> hues{{{0x3b6fb0, 0x7fb0ea}, {0xa66a00, 0xf0b53d}, {0xc9331c, 0xff7a63}}};
-    return hues[static_cast<std::size_t>(severity)];
+    switch (severity) {
+    case Severity::Note: break;
+    case Severity::Warning: return Hue{0xa66a00, 0xf0b53d};
+    case Severity::Error: return Hue{0xc9331c, 0xff7a63};
+    }
+    return Hue{0x3b6fb0, 0x7fb0ea};
 }
 
 QColor series(std::size_t index) {

@@ -13,12 +13,14 @@ public:
 
 protected:
     Workspace& workspace() const { return m_workspace; }
+    OpenSession& session() const { return m_workspace.session(); }
+    Navigation& navigation() const { return m_workspace.navigation(); }
     const model::Model& model() const { return m_workspace.model(); }
 
     /// Called while the view is visible, and just before it is shown, with all that changed since the last
     /// call. The first call has every change set.
     virtual void refresh(Changes changes) = 0;
-    /// Called before the model is replaced, on a hidden view too: drop every id.
+    /// Called before another session is shown, on a hidden view too: drop every id.
     virtual void forget() {}
     /// Called when the window turns light or dark.
     virtual void restyle() { update(); }

@@ -63,7 +63,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
         if (m_program->currentText() == m_program->itemText(index))
             fill(recent[index]);
     });
-    // The arguments that were filled in belong to their program.
+    // Arguments that were filled in from an earlier trace are cleared when the program changes.
     connect(m_program->lineEdit(), &QLineEdit::textEdited, this, [this](const QString& text) {
         const bool same = QFileInfo(text).fileName() == QFileInfo(m_filled.value(0)).fileName();
         if (!m_arguments->isModified())
@@ -115,7 +115,10 @@ void TraceDialog::arrange() {
         auto* label = new QLabel(name);
         label->setBuddy(field);
         field->setAccessibleName(QString(name).remove('&'));
-        row ? form->addRow(label, row) : form->addRow(label, field);
+        if (row)
+            form->addRow(label, row);
+        else
+            form->addRow(label, field);
     };
     add("&Program", m_program, withBrowse(m_program, browseProgram));
     add("&Arguments", m_arguments);
@@ -140,7 +143,7 @@ void TraceDialog::arrange() {
     layout->addWidget(m_problem);
     layout->addStretch();
     layout->addWidget(buttons);
-    start->setDefault(true); // Only once it is in the dialog.
+    start->setDefault(true); // This works only once the button is in the dialog.
     resize(640, sizeHint().height());
 }
 

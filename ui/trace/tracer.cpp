@@ -1,6 +1,7 @@
 #include "ui/trace/tracer.h"
 
 #include "core/base/installation.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 
 #include <QFile>
@@ -33,7 +34,7 @@ void Tracer::start(const TraceRequest& request) {
         m_previous = m_session;
     }
     m_request = request;
-    m_session = m_workspace.newSessionPath();
+    m_session = m_workspace.sessions().newSessionPath();
     m_lastErrors.clear();
 
     auto* recorder = new QProcess(this);
@@ -47,11 +48,12 @@ void Tracer::start(const TraceRequest& request) {
     // No destructor runs if the app crashes, is killed or loses its display.
     recorder->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
 
-    m_workspace.follow(m_session, Origin::Trace, [recorder = QPointer(recorder)] {
-        if (recorder)
-            recorder->terminate();
-    });
-    connect(&m_workspace, &Workspace::sessionEnding, recorder, [recorder] {
+    const OpenSession& session =
+        m_workspace.sessions().follow(m_session, SessionKind::Trace, [recorder = QPointer(recorder)] {
+            if (recorder)
+                recorder->terminate();
+        });
+    connect(&session, &OpenSession::closing, recorder, [recorder] {
         recorder->closeReadChannel(QProcess::StandardOutput);
         recorder->closeReadChannel(QProcess::StandardError);
         recorder->terminate();
@@ -84,13 +86,13 @@ void Tracer::forwardOutput(QProcess& recorder) {
 
 void Tracer::ended(QProcess& recorder, const QString& file) {
     recorder.deleteLater();
-    if (m_workspace.file() != file)
+    if (m_workspace.session().file() != file)
         return;
     if (QFile::exists(file))
-        return m_workspace.recorderEnded(file);
+        return m_workspace.sessions().recorderEnded(file);
     const QString cause =
         m_lastErrors.isEmpty() ? recorder.errorString() : m_lastErrors.trimmed().remove("clscope: ");
-    m_workspace.close();
+    m_workspace.sessions().close();
     emit m_workspace.notice(findings::Severity::Error, "The trace could not start: " + cause);
 }
 

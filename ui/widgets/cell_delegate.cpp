@@ -30,7 +30,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const Cell cell = m_rows.cell(index);
     const QRect area = option.rect;
     painter->save();
-    // A tint, where a solid highlight would hide what the colours say.
+    // A selected row is only tinted, since a solid highlight would hide the colours of its text.
     if (option.state & QStyle::State_Selected)
         painter->fillRect(area, theme::selection());
     if (cell.bar > 0) {

@@ -77,7 +77,7 @@ Cell site(const model::Model& model, model::CallId call) {
             .color = site->file.empty() ? theme::muted() : theme::accent(),
             .link = linkToSite(model, call),
             .tooltip = qt(describeSite(model, call)),
-            .elide = Qt::ElideMiddle}; // The line number is at the end.
+            .elide = Qt::ElideMiddle}; // The line number at the end must stay visible.
 }
 
 Cell error(int code) {

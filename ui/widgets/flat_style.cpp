@@ -26,7 +26,7 @@ void drawHeaderSection(const QStyleOption& option, QPainter& painter) {
     painter.fillRect(area.right(), area.top() + 5, 1, area.height() - 10, theme::line());
 }
 
-/// Up for the smallest first, which Qt calls SortDown.
+/// The arrow points up when the smallest comes first, an order that Qt calls SortDown.
 void drawSortArrow(const QStyleOptionHeader& option, QPainter& painter) {
     const double up = option.sortIndicator == QStyleOptionHeader::SortDown ? 1 : -1;
     const QPointF centre = QRectF(option.rect).center();

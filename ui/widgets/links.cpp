@@ -2,6 +2,7 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 
 #include <QMenu>
@@ -21,10 +22,10 @@ bool exists(const Column<Row, Id>& column, std::size_t index) {
     return index < column.size();
 }
 
-void showFiltered(Workspace& workspace, Page page, const Filter& filter) {
-    workspace.inOneStep([&] {
-        workspace.setFilter(filter);
-        workspace.showPage(page);
+void showFiltered(Workspace& workspace, Page page, const query::Filter& filter) {
+    workspace.navigation().inOneStep([&] {
+        workspace.navigation().setFilter(filter);
+        workspace.navigation().showPage(page);
     });
 }
 
@@ -86,11 +87,11 @@ void follow(Workspace& workspace, const QString& link) {
     const std::size_t first = parts.value(0).toUInt();
     const std::size_t second = parts.value(1).toUInt();
     if (kind == "page")
-        workspace.showPage(static_cast<Page>(first));
+        workspace.navigation().showPage(static_cast<Page>(first));
     else if (kind == "call" && exists(model.calls, first))
-        workspace.select(CallId(first));
+        workspace.navigation().select(CallId(first));
     else if (kind == "object" && exists(model.objects, first))
-        workspace.select(ObjectId(first));
+        workspace.navigation().select(ObjectId(first));
     else if (kind == "uses" && exists(model.objects, first))
         showFiltered(workspace, Page::Calls, {.object = ObjectId(first)});
     else if (kind == "search")
@@ -102,15 +103,15 @@ void follow(Workspace& workspace, const QString& link) {
     else if (kind == "frame" && exists(model.stacks, first) && second < model[StackId(first)].frames.size())
         emit workspace.sourceRequested(model[StackId(first)].frames[second]);
     else if (kind == "kernel" && exists(model.kernels, first))
-        workspace.inOneStep([&] {
-            workspace.select(KernelId(first));
-            workspace.showPage(Page::Kernels);
+        workspace.navigation().inOneStep([&] {
+            workspace.navigation().select(KernelId(first));
+            workspace.navigation().showPage(Page::Kernels);
         });
     else if (const FindingId id{parts.value(2).toStdString(), CallId(first), ObjectId(second)};
-             kind == "finding" && workspace.finding(id))
-        workspace.inOneStep([&] {
-            workspace.select(id);
-            workspace.showPage(Page::Findings);
+             kind == "finding" && workspace.session().finding(id))
+        workspace.navigation().inOneStep([&] {
+            workspace.navigation().select(id);
+            workspace.navigation().showPage(Page::Findings);
         });
 }
 
@@ -144,7 +145,7 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
     if (!call)
         return;
     add("Open source", linkToSite(model, call));
-    if (workspace.page() != Page::Timeline)
+    if (workspace.navigation().page() != Page::Timeline)
         add("Show on the timeline", linkTo(Page::Timeline));
     if (object)
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));

@@ -34,8 +34,8 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
     return role == Qt::DisplayRole ? m_columns[section].title : QVariant();
 }
 
-/// Not a reset, which would lose the scroll position each time a live session grows.
-void RowModel::setRows(Rows rows) {
+/// Rows are added and removed, since a reset would lose the scroll position whenever a live session grows.
+void RowModel::setRows(query::Rows rows) {
     const int shown = static_cast<int>(std::min(rows.size(), windowRows));
     // What the old rows stood for may be gone, and Qt's listeners read rows while they are removed.
     m_rows = {};
@@ -69,7 +69,7 @@ void RowModel::announceContents() {
         emit dataChanged(index(0, 0), index(m_shown - 1, columnCount() - 1));
 }
 
-Rows RowModel::sortedByCells(std::size_t count, int column, bool descending) const {
+query::Rows RowModel::sortedByCells(std::size_t count, int column, bool descending) const {
     std::vector<std::pair<double, QString>> keys;
     for (std::uint32_t index = 0; index < count; ++index) {
         const Cell cell = m_cellOf(index, column);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/rows/listing.h"
+#include "core/query/listing.h"
 #include "ui/widgets/cells.h"
 
 #include <QAbstractTableModel>
@@ -13,7 +13,7 @@ struct TableColumn {
     QString title;
     int characters = 10; ///< Its width at first.
     Kind kind = Kind::Text;
-    std::optional<SortKey> key = SortKey::Time; ///< None for a column that can't be sorted by.
+    std::optional<query::SortKey> key = query::SortKey::Time; ///< None for a column that can't be sorted by.
     bool stretches = false;
 };
 
@@ -34,23 +34,23 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
     const std::vector<TableColumn>& columns() const { return m_columns; }
-    const Rows& rows() const { return m_rows; }
+    const query::Rows& rows() const { return m_rows; }
     std::size_t firstRow() const { return m_first; }
     std::uint32_t indexAt(int row) const { return m_rows[m_first + row]; }
     Cell cell(const QModelIndex& index) const;
 
-    void setRows(Rows rows);
+    void setRows(query::Rows rows);
     /// Centres the window on a row, if that is near its edge or outside it. True if it moved.
     bool reach(std::size_t row);
     /// The rows below `count`, in the order of their cells in a column.
-    Rows sortedByCells(std::size_t count, int column, bool descending) const;
+    query::Rows sortedByCells(std::size_t count, int column, bool descending) const;
 
 private:
     void announceContents();
 
     std::vector<TableColumn> m_columns;
     CellOf m_cellOf;
-    Rows m_rows;
+    query::Rows m_rows;
     std::size_t m_first = 0;
     int m_shown = 0;
 };

@@ -49,7 +49,7 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
     setMouseTracking(true);
     setHorizontalScrollMode(ScrollPerPixel);
     setVerticalScrollMode(ScrollPerItem);
-    // It covers the view's own bar, and so comes and goes with that.
+    // Our scroll bar is a child of the view's own and covers it, so the two show and hide together.
     auto* cover = new QHBoxLayout(verticalScrollBar());
     cover->setContentsMargins({});
     cover->addWidget(m_scrollBar);
@@ -70,7 +70,7 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
 
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::scrolledTo);
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] { scrolledTo(topRow()); });
-    connect(&workspace, &Workspace::sessionEnding, this, [this] {
+    connect(&workspace, &Workspace::sessionLeaving, this, [this] {
         m_marked.reset();
         m_smallCount.reset();
         setRows({});
@@ -79,9 +79,9 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
     });
 }
 
-Query RowTable::query() const {
-    return {m_workspace.filter(), m_workspace.range(),
-            m_model->columns()[m_sortColumn].key.value_or(SortKey::Time), m_descending};
+query::Query RowTable::query() const {
+    return {m_workspace.navigation().filter(), m_workspace.navigation().range(),
+            m_model->columns()[m_sortColumn].key.value_or(query::SortKey::Time), m_descending};
 }
 
 void RowTable::sortBy(int column, Qt::SortOrder order) {
@@ -107,9 +107,10 @@ void RowTable::sortRequested(int column, Qt::SortOrder order) {
     emit orderChanged();
 }
 
-void RowTable::setRows(Rows rows) {
+void RowTable::setRows(query::Rows rows) {
     const bool inTimeOrder = m_sortColumn == 0 && !m_descending && !m_smallCount;
-    const bool growing = std::exchange(m_listedLive, m_workspace.isLive()) || m_workspace.isLive();
+    const bool growing =
+        std::exchange(m_listedLive, m_workspace.session().isLive()) || m_workspace.session().isLive();
     const bool followsEnd = growing && inTimeOrder && m_leftAtEnd && !m_marked;
     const bool narrowed = rows.size() < this->rows().size() || this->rows().size() == 0;
     const std::size_t top = topRow();
@@ -253,11 +254,12 @@ void RowTable::paintEvent(QPaintEvent* event) {
                      m_emptyText);
 }
 
-/// Of the selected call, or of the selected object's creation.
+/// Opens the source of the selected call, or of the selected object's creation.
 void RowTable::openSource() {
     const model::Model& model = m_workspace.model();
-    const model::ObjectId object = m_workspace.selectedObject();
-    follow(m_workspace, linkToSite(model, object ? model[object].createdBy : m_workspace.selectedCall()));
+    const model::ObjectId object = m_workspace.navigation().selectedObject();
+    follow(m_workspace,
+           linkToSite(model, object ? model[object].createdBy : m_workspace.navigation().selectedCall()));
 }
 
 /// Qt's views make their first row current when they get the focus, which here would choose it.
@@ -317,7 +319,7 @@ void RowTable::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (!m_smallCount)
-        addActionsFor(*menu, m_workspace, m_workspace.selection());
+        addActionsFor(*menu, m_workspace, m_workspace.navigation().selection());
     menu->addSeparator();
     menu->addAction("Copy", QKeySequence::Copy, this,
                     [this] { QApplication::clipboard()->setText(selectionAsText()); });

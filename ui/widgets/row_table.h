@@ -19,12 +19,12 @@ public:
 
     /// Rows that the owner has sorted as query() says. If the table was scrolled to the end of a live
     /// session, it stays there.
-    void setRows(Rows rows);
+    void setRows(query::Rows rows);
     /// The indices below `count`, which the table sorts itself.
     void setSmallRows(std::size_t count);
-    const Rows& rows() const { return m_model->rows(); }
+    const query::Rows& rows() const { return m_model->rows(); }
     /// The workspace's filter and range, in the order that the user chose here.
-    Query query() const;
+    query::Query query() const;
     void sortBy(int column, Qt::SortOrder order);
 
     /// Highlights the row with this index, without chosen(). When that is a change, scrolls to it.

@@ -33,7 +33,8 @@ QString tallyOf(const std::vector<findings::Finding>& findings) {
 }
 
 QString emptyTextFor(const Workspace& workspace, const QString& whenNone) {
-    const bool narrowed = !workspace.filter().empty() || workspace.range() != model::TimeRange();
+    const bool narrowed =
+        !workspace.navigation().filter().empty() || workspace.navigation().range() != model::TimeRange();
     return narrowed ? "Nothing here passes the filter and the time range.\nCtrl+Shift+F clears both."
                     : whenNone;
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/describe.h"
 #include "core/model/sites.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/widgets/panels.h"
 
@@ -57,7 +58,7 @@ Banners::Banners(Workspace& workspace, QWidget* parent)
             text[0] = text[0].toUpper();
         m_notice->say(severity, text);
     });
-    connect(&workspace, &Workspace::sessionEnding, m_notice, &Banner::hide);
+    connect(&workspace, &Workspace::sessionLeaving, m_notice, &Banner::hide);
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Session)
             m_conditionSaid.clear();
@@ -67,9 +68,9 @@ Banners::Banners(Workspace& workspace, QWidget* parent)
         }
     });
     connect(m_blocked, &Banner::actionChosen, this, [this] {
-        m_workspace.inOneStep([this] {
-            m_workspace.select(m_blockedCall);
-            m_workspace.showPage(Page::Calls);
+        m_workspace.navigation().inOneStep([this] {
+            m_workspace.navigation().select(m_blockedCall);
+            m_workspace.navigation().showPage(Page::Calls);
         });
     });
 }
@@ -84,7 +85,7 @@ void Banners::showCondition() {
 
 void Banners::showBlocked() {
     const Model& model = m_workspace.model();
-    const CallId call = m_workspace.isLive() ? blockedCall(model) : CallId();
+    const CallId call = m_workspace.session().isLive() ? blockedCall(model) : CallId();
     const bool dismissed = std::exchange(m_blockedCall, call) == call && m_blocked->isHidden();
     if (!call || dismissed)
         return m_blocked->hide();

@@ -1,8 +1,9 @@
 #include "ui/window/docks.h"
 
-#include "ui/inspector/inspector.h"
-#include "ui/source/source_pane.h"
+#include "ui/state/page.h"
 #include "ui/trace/output_pane.h"
+#include "ui/views/inspector/inspector.h"
+#include "ui/views/source/source_pane.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
 #include "ui/window/pages.h"
@@ -64,7 +65,7 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
     window.addDockWidget(Qt::BottomDockWidgetArea, m_output.dock);
     window.tabifyDockWidget(m_source.dock, m_output.dock);
 
-    connect(&workspace, &Workspace::pageChanged, this, &Docks::apply);
+    connect(&workspace.navigation(), &Navigation::pageChanged, this, &Docks::apply);
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Session) {
             m_outputPane->reset();
@@ -72,7 +73,8 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
             m_source.toggle->setChecked(false);
             m_output.toggle->setChecked(false);
         }
-        if (changes & Change::Selected && m_workspace.selection() != Selection() && !m_inspectorDismissed)
+        if (changes & Change::Selected && m_workspace.navigation().selection() != Selection() &&
+            !m_inspectorDismissed)
             m_inspector.toggle->setChecked(true);
         else if (changes & Change::Session)
             m_inspector.toggle->setChecked(false);
@@ -108,8 +110,8 @@ QList<QAction*> Docks::toggles() const {
 }
 
 void Docks::open(const Pane& pane) {
-    if (!infoOf(m_workspace.page()).needsSession)
-        m_workspace.showPage(Page::Findings);
+    if (!infoOf(m_workspace.navigation().page()).needsSession)
+        m_workspace.navigation().showPage(Page::Findings);
     pane.toggle->setChecked(true);
     pane.dock->raise();
 }
@@ -121,7 +123,7 @@ void Docks::showOutput(const QString& text, bool toStandardError) {
 }
 
 void Docks::apply() {
-    const PageInfo& page = infoOf(m_workspace.page());
+    const PageInfo& page = infoOf(m_workspace.navigation().page());
     for (const Pane& pane : {m_inspector, m_source, m_output}) {
         const bool fits = pane.dock == m_inspector.dock ? page.filters : page.needsSession;
         pane.toggle->setEnabled(fits);

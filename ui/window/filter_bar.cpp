@@ -56,7 +56,7 @@ QString rangeLabel(const model::Model& model, model::TimeRange range) {
               formatDuration(range.from));
 }
 
-QString kernelLabel(const Filter& filter) {
+QString kernelLabel(const query::Filter& filter) {
     const auto& times = filter.deviceTime;
     return qt(filter.kernel +
               (times ? ", " + formatDuration(times->from) + " to " + formatDuration(times->to) : ""));
@@ -82,28 +82,28 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     m_typing.setInterval(typingPauseMilliseconds);
     connect(m_words, &QLineEdit::textEdited, &m_typing, qOverload<>(&QTimer::start));
     connect(&m_typing, &QTimer::timeout, this,
-            [this] { edit([this](Filter& f) { f.text = m_words->text().toStdString(); }); });
+            [this] { edit([this](query::Filter& f) { f.text = m_words->text().toStdString(); }); });
     connect(m_failedOnly, &QCheckBox::clicked, this,
-            [this](bool on) { edit([on](Filter& f) { f.failedOnly = on; }); });
+            [this](bool on) { edit([on](query::Filter& f) { f.failedOnly = on; }); });
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 0, 6, 0);
     layout->addWidget(m_words, 100);
     layout->addWidget(m_failedOnly);
     addChip(
-        "Time range", [this] { return rangeLabel(m_workspace.model(), m_workspace.range()); },
-        [this] { m_workspace.setRange({}); });
+        "Time range", [this] { return rangeLabel(m_workspace.model(), m_workspace.navigation().range()); },
+        [this] { m_workspace.navigation().setRange({}); });
     addChip(
         "Object",
         [this] {
-            const model::ObjectId object = m_workspace.filter().object;
+            const model::ObjectId object = m_workspace.navigation().filter().object;
             return object ? qt(nameOf(m_workspace.model(), object)) : QString();
         },
-        [this] { edit([](Filter& f) { f.object = {}; }); });
+        [this] { edit([](query::Filter& f) { f.object = {}; }); });
     addChip(
-        "Kernel", [this] { return kernelLabel(m_workspace.filter()); },
+        "Kernel", [this] { return kernelLabel(m_workspace.navigation().filter()); },
         [this] {
-            edit([](Filter& f) {
+            edit([](query::Filter& f) {
                 f.kernel.clear();
                 f.deviceTime.reset();
             });
@@ -113,9 +113,9 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (!(changes & Change::Filtered))
             return;
-        if (m_words->text() != qt(m_workspace.filter().text))
-            m_words->setText(qt(m_workspace.filter().text));
-        m_failedOnly->setChecked(m_workspace.filter().failedOnly);
+        if (m_words->text() != qt(m_workspace.navigation().filter().text))
+            m_words->setText(qt(m_workspace.navigation().filter().text));
+        m_failedOnly->setChecked(m_workspace.navigation().filter().failedOnly);
     });
 }
 
@@ -133,10 +133,10 @@ void FilterBar::addChip(const QString& name, const std::function<QString()>& lab
     });
 }
 
-void FilterBar::edit(const std::function<void(Filter&)>& change) {
-    Filter filter = m_workspace.filter();
+void FilterBar::edit(const std::function<void(query::Filter&)>& change) {
+    query::Filter filter = m_workspace.navigation().filter();
     change(filter);
-    m_workspace.setFilter(filter);
+    m_workspace.navigation().setFilter(filter);
 }
 
 void FilterBar::focusWords() {
@@ -146,9 +146,9 @@ void FilterBar::focusWords() {
 
 void FilterBar::clearAll() {
     m_words->clear();
-    m_workspace.inOneStep([this] {
-        m_workspace.setFilter({});
-        m_workspace.setRange({});
+    m_workspace.navigation().inOneStep([this] {
+        m_workspace.navigation().setFilter({});
+        m_workspace.navigation().setRange({});
     });
 }
 

@@ -21,7 +21,7 @@ public:
 private:
     void addChip(const QString& name, const std::function<QString()>& label,
                  const std::function<void()>& remove);
-    void edit(const std::function<void(Filter&)>& change);
+    void edit(const std::function<void(query::Filter&)>& change);
 
     Workspace& m_workspace;
     QLineEdit* m_words;

@@ -1,12 +1,14 @@
 #include "ui/window/main_window.h"
 
-#include "ui/compare/compare_view.h"
-#include "ui/lab/lab_view.h"
-#include "ui/start/recent_files.h"
-#include "ui/start/start_view.h"
+#include "ui/state/page.h"
+#include "ui/state/recent_files.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/trace/trace_dialog.h"
 #include "ui/trace/tracer.h"
+#include "ui/views/compare/compare_view.h"
+#include "ui/views/lab/lab_view.h"
+#include "ui/views/start/start_view.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/wording.h"
 #include "ui/window/banners.h"
@@ -64,7 +66,7 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&start, &StartView::openChosen, this, &MainWindow::askAndOpen);
     connect(&start, &StartView::fileChosen, this, [this](const QString& file) { openFile(file); });
     connect(&start, &StartView::exampleChosen, this, [this](const QString& experiment) {
-        m_workspace.showPage(Page::Lab);
+        m_workspace.navigation().showPage(Page::Lab);
         auto& lab = m_pages->view<LabView>(Page::Lab);
         lab.openExperiment(experiment);
         lab.runAll();
@@ -85,51 +87,54 @@ MainWindow::MainWindow(Workspace& workspace)
 }
 
 void MainWindow::followWorkspace() {
-    m_workspace.setReplaceGuard([this] { return m_files->confirmLoss(); });
+    m_workspace.sessions().setReplaceGuard([this] { return m_files->confirmLoss(); });
     connect(m_tracer, &Tracer::printed, m_docks, &Docks::showOutput);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateActions);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
     connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
-    connect(&m_workspace, &Workspace::liveEnded, this, &MainWindow::traceEnded);
-    connect(&m_workspace, &Workspace::pageChanged, this, [this] {
+    connect(&m_workspace.sessions(), &Sessions::liveEnded, this, &MainWindow::traceEnded);
+    connect(&m_workspace.navigation(), &Navigation::pageChanged, this, [this] {
         m_steered = true;
         updateActions();
     });
     connect(&m_workspace, &Workspace::changed, this, [this](Changes changes) {
         m_steered |= changes.testAnyFlags(Change::Selected | Change::Range | Change::Filtered);
-        if (m_workspace.origin() == Origin::None && infoOf(m_workspace.page()).needsSession)
-            m_workspace.startAt(Page::Start);
+        if (m_workspace.session().kind() == SessionKind::None &&
+            infoOf(m_workspace.navigation().page()).needsSession)
+            m_workspace.navigation().startAt(Page::Start);
         updateActions();
         updateTitle();
     });
-    connect(&m_workspace, &Workspace::openingEnded, this, [this](const QString& file, bool opened) {
+    connect(&m_workspace.sessions(), &Sessions::openingEnded, this, [this](const QString& file, bool opened) {
         if (!opened)
             return;
         rememberFile(file);
-        m_workspace.startAt(m_pageAfterOpening);
+        m_workspace.navigation().startAt(m_pageAfterOpening);
     });
 }
 
 void MainWindow::updateTitle() {
-    const Origin origin = m_workspace.origin();
-    const QString file =
-        origin == Origin::File && m_files->savedPath().isEmpty() ? m_workspace.file() : m_files->savedPath();
-    const QString name = !file.isEmpty()           ? QFileInfo(file).fileName()
-                         : origin == Origin::Trace ? shortCommandOf(m_workspace.model().recording)
-                                                   : QString();
-    setWindowTitle(name.isEmpty() ? "clscope"
-                                  : name + (m_files->isUnsaved() ? " (unsaved)" : "") + " – clscope");
+    const SessionKind kind = m_workspace.session().kind();
+    const QString file = kind == SessionKind::File && m_workspace.session().savedPath().isEmpty()
+                             ? m_workspace.session().file()
+                             : m_workspace.session().savedPath();
+    const QString name = !file.isEmpty()              ? QFileInfo(file).fileName()
+                         : kind == SessionKind::Trace ? shortCommandOf(m_workspace.model().recording)
+                                                      : QString();
+    setWindowTitle(name.isEmpty()
+                       ? "clscope"
+                       : name + (m_workspace.session().isUnsaved() ? " (unsaved)" : "") + " – clscope");
 }
 
 void MainWindow::openFile(const QString& file, Page page) {
     const QString suffix = QFileInfo(file).suffix().toLower();
     if (suffix == "toml" || suffix == "cl") {
-        m_workspace.showPage(Page::Lab);
+        m_workspace.navigation().showPage(Page::Lab);
         m_pages->view<LabView>(Page::Lab).openExperiment(file);
         rememberFile(file);
-    } else if (m_workspace.mayReplaceSession()) {
+    } else if (m_workspace.sessions().mayReplaceSession()) {
         m_pageAfterOpening = page;
-        m_workspace.open(QFileInfo(file).absoluteFilePath());
+        m_workspace.sessions().open(QFileInfo(file).absoluteFilePath());
     }
 }
 
@@ -151,15 +156,15 @@ void MainWindow::askAndTrace(const TraceRequest& suggestion) {
 
 void MainWindow::trace(const TraceRequest& request) {
     rememberTrace(request);
-    if (!m_workspace.mayReplaceSession())
+    if (!m_workspace.sessions().mayReplaceSession())
         return;
     m_tracer->start(request);
-    m_workspace.startAt(Page::Timeline);
+    m_workspace.navigation().startAt(Page::Timeline);
     m_steered = false;
 }
 
 TraceRequest MainWindow::requestOfSession() const {
-    TraceRequest request = m_workspace.origin() == Origin::File
+    TraceRequest request = m_workspace.session().kind() == SessionKind::File
                                ? TraceRequest::of(m_workspace.model().recording)
                                : m_tracer->request();
     request.captureLaunch.clear();
@@ -167,7 +172,7 @@ TraceRequest MainWindow::requestOfSession() const {
 }
 
 void MainWindow::traceEnded() {
-    if (m_workspace.origin() != Origin::Trace)
+    if (m_workspace.session().kind() != SessionKind::Trace)
         return;
     const auto& captured = m_workspace.model().capturedLaunches;
     const QString wanted = m_tracer->request().captureLaunch;
@@ -177,14 +182,14 @@ void MainWindow::traceEnded() {
         emit m_workspace.notice(findings::Severity::Warning,
                                 "This run did not reach the launch " + wanted + ", so none was captured.");
     if (!m_steered)
-        m_workspace.showPage(Page::Summary);
+        m_workspace.navigation().showPage(Page::Summary);
 }
 
 void MainWindow::takeToLab(model::CommandId launch) {
-    if (m_workspace.origin() == Origin::Lab)
-        return m_workspace.showPage(Page::Lab);
+    if (m_workspace.session().kind() == SessionKind::Lab)
+        return m_workspace.navigation().showPage(Page::Lab);
     if (isCaptured(m_workspace.model(), launch)) {
-        m_workspace.showPage(Page::Lab);
+        m_workspace.navigation().showPage(Page::Lab);
         m_pages->view<LabView>(Page::Lab).openCapturedLaunch();
         return;
     }
@@ -196,13 +201,13 @@ void MainWindow::takeToLab(model::CommandId launch) {
 void MainWindow::compareWith(const QString& file) {
     if (file.isEmpty())
         return;
-    m_workspace.showPage(Page::Compare);
+    m_workspace.navigation().showPage(Page::Compare);
     m_pages->view<CompareView>(Page::Compare).compareWith(file);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     const bool labAgrees = !m_pages->hasMade(Page::Lab) || m_pages->view<LabView>(Page::Lab).confirmClose();
-    event->setAccepted(labAgrees && m_workspace.mayReplaceSession());
+    event->setAccepted(labAgrees && m_workspace.sessions().mayReplaceSession());
     QSettings().setValue("geometry", saveGeometry());
     m_docks->save("last");
 }
@@ -211,7 +216,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setAccepted(QFileInfo(droppedFile(*event)).isFile());
 }
 
-/// Queued, since a question asked inside a drop would freeze the program that it came from.
+/// The file is opened later, since a question asked inside a drop would freeze the program that it came from.
 void MainWindow::dropEvent(QDropEvent* event) {
     QTimer::singleShot(0, this, [this, file = QFileInfo(droppedFile(*event))] {
         if (file.isExecutable() && !QStringList{"clscope", "toml", "cl"}.contains(file.suffix().toLower()))
@@ -221,16 +226,16 @@ void MainWindow::dropEvent(QDropEvent* event) {
     });
 }
 
-/// The mouse's own Back and Forward buttons, whichever widget is under the pointer.
+/// Handles the mouse's own Back and Forward buttons, whichever widget is under the pointer.
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() != QEvent::MouseButtonPress || !watched->isWidgetType() ||
         static_cast<QWidget*>(watched)->window() != this)
         return false;
     const Qt::MouseButton button = static_cast<QMouseEvent*>(event)->button();
     if (button == Qt::BackButton)
-        m_workspace.goBack();
+        m_workspace.navigation().goBack();
     else if (button == Qt::ForwardButton)
-        m_workspace.goForward();
+        m_workspace.navigation().goForward();
     return button == Qt::BackButton || button == Qt::ForwardButton;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/page.h"
 #include "ui/state/workspace.h"
 
 #include <QMainWindow>
@@ -39,7 +40,7 @@ private:
         QList<QAction*> pages;
     };
 
-    // menus.cpp
+    // These are in menus.cpp.
     void makeFileMenu();
     void makeGoMenu();
     void makeViewMenu();

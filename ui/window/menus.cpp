@@ -1,5 +1,7 @@
 #include "core/base/installation.h"
-#include "ui/start/recent_files.h"
+#include "ui/state/page.h"
+#include "ui/state/recent_files.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/trace/tracer.h"
@@ -56,11 +58,15 @@ void MainWindow::makeFileMenu() {
     m_actions.trace = menu->addAction(icon("trace"), "&Trace a program…", {"Ctrl+T"}, this,
                                       [this] { askAndTrace(recentTraces().value(0)); });
     m_actions.trace->setIconText("Trace");
-    // A file may name any command, so the user sees it before it runs.
+    // A session file may name any command, so the dialog shows it before it runs.
     m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this, [this] {
-        m_workspace.origin() == Origin::File ? askAndTrace(requestOfSession()) : trace(requestOfSession());
+        if (m_workspace.session().kind() == SessionKind::File)
+            askAndTrace(requestOfSession());
+        else
+            trace(requestOfSession());
     });
-    m_actions.stop = menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, &m_workspace, &Workspace::stop);
+    m_actions.stop =
+        menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, this, [this] { m_workspace.session().stop(); });
     menu->addSeparator();
 
     m_actions.open = menu->addAction(icon("open"), "&Open…", this, &MainWindow::askAndOpen);
@@ -83,8 +89,8 @@ void MainWindow::makeFileMenu() {
                                                 [this] { compareWith(m_tracer->previousSession()); });
     menu->addSeparator();
     m_actions.close = menu->addAction("C&lose session", {"Ctrl+W"}, this, [this] {
-        if (m_workspace.mayReplaceSession())
-            m_workspace.close();
+        if (m_workspace.sessions().mayReplaceSession())
+            m_workspace.sessions().close();
     });
     menu->addAction("&Quit", {"Ctrl+Q"}, this, &QWidget::close);
 }
@@ -94,7 +100,7 @@ void MainWindow::listExports() {
     menu.clear();
     for (const exports::FormatInfo& format : exports::formats)
         menu.addAction(qt(format.title) + "…", this, [this, &format] { m_files->exportAs(format); })
-            ->setEnabled(m_workspace.isAnalyzed() && !m_files->isWriting());
+            ->setEnabled(m_workspace.session().isAnalyzed() && !m_files->isWriting());
     menu.addSeparator();
     for (QAction* save : findChildren<QAction*>("saveChart"))
         if (const auto* chart = qobject_cast<QWidget*>(save->parent()); chart && chart->isVisible())
@@ -104,14 +110,15 @@ void MainWindow::listExports() {
 
 void MainWindow::makeGoMenu() {
     QMenu* menu = menuBar()->addMenu("&Go");
-    m_actions.back = menu->addAction(icon("back"), "&Back", {"Alt+Left"}, &m_workspace, &Workspace::goBack);
-    m_actions.forward =
-        menu->addAction(icon("forward"), "&Forward", {"Alt+Right"}, &m_workspace, &Workspace::goForward);
+    m_actions.back =
+        menu->addAction(icon("back"), "&Back", {"Alt+Left"}, &m_workspace.navigation(), &Navigation::goBack);
+    m_actions.forward = menu->addAction(icon("forward"), "&Forward", {"Alt+Right"}, &m_workspace.navigation(),
+                                        &Navigation::goForward);
     menu->addSeparator();
     auto* group = new QActionGroup(this);
     for (const PageInfo& info : allPages()) {
-        QAction* action =
-            menu->addAction(info.title, this, [this, &info] { m_workspace.showPage(info.page); });
+        QAction* action = menu->addAction(info.title, this,
+                                          [this, &info] { m_workspace.navigation().showPage(info.page); });
         action->setCheckable(true);
         action->setActionGroup(group);
         if (info.page <= Page::Errors)
@@ -123,8 +130,8 @@ void MainWindow::makeGoMenu() {
 void MainWindow::makeViewMenu() {
     QMenu* menu = menuBar()->addMenu("&View");
     m_actions.find = menu->addAction(icon("search"), "&Filter", this, [this] {
-        if (!infoOf(m_workspace.page()).filters)
-            m_workspace.showPage(Page::Calls);
+        if (!infoOf(m_workspace.navigation().page()).filters)
+            m_workspace.navigation().showPage(Page::Calls);
         m_filter->focusWords();
     });
     m_actions.clearFilter =
@@ -198,30 +205,31 @@ void MainWindow::makeToolBars() {
 }
 
 void MainWindow::updateActions() {
-    const Origin origin = m_workspace.origin();
-    const bool hasSession = origin != Origin::None;
-    const bool live = m_workspace.isLive();
-    m_actions.again->setEnabled(origin == Origin::File || !m_tracer->request().command.isEmpty());
+    const SessionKind kind = m_workspace.session().kind();
+    const bool hasSession = kind != SessionKind::None;
+    const bool live = m_workspace.session().isLive();
+    m_actions.again->setEnabled(kind == SessionKind::File || !m_tracer->request().command.isEmpty());
     m_actions.stop->setEnabled(live);
     m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
-    m_actions.comparePrevious->setEnabled(origin == Origin::Trace && !m_tracer->previousSession().isEmpty());
+    m_actions.comparePrevious->setEnabled(kind == SessionKind::Trace &&
+                                          !m_tracer->previousSession().isEmpty());
     m_actions.exports->menuAction()->setEnabled(hasSession);
     for (QAction* action : {m_actions.compare, m_actions.close, m_actions.find, m_actions.clearFilter})
         action->setEnabled(hasSession);
-    m_actions.back->setEnabled(m_workspace.canGoBack());
-    m_actions.forward->setEnabled(m_workspace.canGoForward());
+    m_actions.back->setEnabled(m_workspace.navigation().canGoBack());
+    m_actions.forward->setEnabled(m_workspace.navigation().canGoForward());
     for (int index = 0; const PageInfo& info : allPages()) {
         m_actions.pages[index]->setEnabled(hasSession || !info.needsSession);
-        m_actions.pages[index++]->setChecked(info.page == m_workspace.page());
+        m_actions.pages[index++]->setChecked(info.page == m_workspace.navigation().page());
     }
-    m_filter->setEnabled(infoOf(m_workspace.page()).filters);
+    m_filter->setEnabled(infoOf(m_workspace.navigation().page()).filters);
 
     // The lab and the list of devices have their own uses for these keys.
-    const bool yields = m_workspace.page() == Page::Lab;
+    const bool yields = m_workspace.navigation().page() == Page::Lab;
     m_actions.open->setShortcut(yields ? QKeySequence() : QKeySequence::Open);
     m_actions.save->setShortcut(yields ? QKeySequence() : QKeySequence::Save);
-    m_actions.find->setShortcut(yields || m_workspace.page() == Page::Devices ? QKeySequence()
-                                                                              : QKeySequence::Find);
+    m_actions.find->setShortcut(
+        yields || m_workspace.navigation().page() == Page::Devices ? QKeySequence() : QKeySequence::Find);
 }
 
 } // namespace clscope::ui

@@ -1,18 +1,19 @@
 #include "ui/window/pages.h"
 
-#include "ui/compare/compare_view.h"
-#include "ui/devices/devices_view.h"
-#include "ui/findings/findings_view.h"
-#include "ui/lab/lab_view.h"
-#include "ui/memory/memory_view.h"
-#include "ui/start/start_view.h"
-#include "ui/summary/summary_view.h"
-#include "ui/tables/calls_view.h"
-#include "ui/tables/errors_view.h"
-#include "ui/tables/kernels_view.h"
-#include "ui/tables/objects_view.h"
-#include "ui/tables/transfers_view.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/state/page.h"
+#include "ui/views/compare/compare_view.h"
+#include "ui/views/devices/devices_view.h"
+#include "ui/views/findings/findings_view.h"
+#include "ui/views/lab/lab_view.h"
+#include "ui/views/memory/memory_view.h"
+#include "ui/views/start/start_view.h"
+#include "ui/views/summary/summary_view.h"
+#include "ui/views/tables/calls_view.h"
+#include "ui/views/tables/errors_view.h"
+#include "ui/views/tables/kernels_view.h"
+#include "ui/views/tables/objects_view.h"
+#include "ui/views/tables/transfers_view.h"
+#include "ui/views/timeline/timeline_view.h"
 
 namespace clscope::ui {
 
@@ -60,8 +61,8 @@ PageStack::PageStack(Workspace& workspace, QWidget* parent) : QStackedWidget(par
         currentWidget()->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
         currentWidget()->setFocus();
     };
-    connect(&workspace, &Workspace::pageChanged, this, show);
-    show(workspace.page());
+    connect(&workspace.navigation(), &Navigation::pageChanged, this, show);
+    show(workspace.navigation().page());
 }
 
 QWidget& PageStack::widgetOf(Page page) {

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "ui/start/recent_files.h"
+#include "ui/state/recent_files.h"
 #include "ui/state/text.h"
 #include "ui/widgets/wording.h"
 #include "ui/window/status_line.h"
@@ -55,9 +55,7 @@ bool copySession(const QString& from, const QString& to, const exports::Progress
 } // namespace
 
 SessionFiles::SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window)
-    : QObject(&window), m_workspace(workspace), m_status(status), m_window(window), m_job(workspace) {
-    connect(&workspace, &Workspace::sessionEnding, this, [this] { m_savedPath.clear(); });
-}
+    : QObject(&window), m_workspace(workspace), m_status(status), m_window(window), m_task(workspace) {}
 
 QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
     QFileDialog dialog(&m_window, title, lastFolder().path(),
@@ -69,8 +67,8 @@ QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
 }
 
 QString SessionFiles::askForTarget(const QString& title, const QString& extension) {
-    const QString source = m_workspace.origin() == Origin::File ? m_workspace.file()
-                           : m_workspace.origin() == Origin::Lab
+    const QString source = m_workspace.session().kind() == SessionKind::File ? m_workspace.session().file()
+                           : m_workspace.session().kind() == SessionKind::Lab
                                ? "lab"
                                : commandLineOf(m_workspace.model().recording).value(0, "session");
     const QString name =
@@ -86,11 +84,11 @@ void SessionFiles::saveAs() {
     const QString path = askForTarget("Save the session", "clscope");
     write(
         path,
-        [from = m_workspace.file(), path](const model::Model&, const exports::Progress& progress) {
+        [from = m_workspace.session().file(), path](const model::Model&, const exports::Progress& progress) {
             return copySession(from, path, progress);
         },
         [this, path] {
-            m_savedPath = path;
+            m_workspace.session().setSavedPath(path);
             rememberFile(path);
         });
 }
@@ -99,8 +97,8 @@ void SessionFiles::exportAs(const exports::FormatInfo& format) {
     const QString path = askForTarget("Export as " + qt(format.title), qt(format.extension));
     write(
         path,
-        [found = m_workspace.findings(), format, path](const model::Model& model,
-                                                       const exports::Progress& progress) {
+        [found = m_workspace.session().findings(), format, path](const model::Model& model,
+                                                                 const exports::Progress& progress) {
             return exports::write(model, found, format.format, path.toStdString(), progress);
         },
         [] {});
@@ -112,7 +110,7 @@ void SessionFiles::write(const QString& path, Write work, std::function<void()> 
         return;
     const auto share = std::make_shared<std::atomic<double>>(0);
     const QString name = QFileInfo(path).fileName();
-    m_job.start(
+    m_task.start(
         [work = std::move(work), share](const model::Model& model, const std::stop_token& stop) {
             return work(model, [&](double done) {
                 *share = done;
@@ -127,7 +125,7 @@ void SessionFiles::write(const QString& path, Write work, std::function<void()> 
     m_progressPoll.disconnect(this);
     connect(&m_progressPoll, &QTimer::timeout, this, [this, name, share] {
         if (isWriting())
-            m_status.showProgress("Writing " + name, *share, [this] { m_job.cancel(); });
+            m_status.showProgress("Writing " + name, *share, [this] { m_task.cancel(); });
         else
             endWriting();
     });
@@ -141,12 +139,7 @@ void SessionFiles::endWriting() {
     emit stateChanged();
 }
 
-bool SessionFiles::isUnsaved() const {
-    return m_workspace.origin() == Origin::Trace && m_savedPath.isEmpty() &&
-           m_workspace.model().callCount > 0;
-}
-
-/// Only a click on Cancel gets through meanwhile.
+/// The dialog is modal, so the user can do nothing but cancel until the wait is over.
 void SessionFiles::waitWhile(const QString& activity, const std::function<bool()>& busy) {
     QProgressDialog dialog(activity, "Cancel", 0, 0, &m_window);
     dialog.setWindowModality(Qt::WindowModal);
@@ -163,10 +156,10 @@ void SessionFiles::waitWhile(const QString& activity, const std::function<bool()
 bool SessionFiles::confirmLoss() {
     const auto finishWriting = [this] { waitWhile("Finishing the file…", [this] { return isWriting(); }); };
     finishWriting();
-    if (isWriting() || !isUnsaved())
+    if (isWriting() || !m_workspace.session().isUnsaved())
         return !isWriting();
 
-    const bool live = m_workspace.isLive();
+    const bool live = m_workspace.session().isLive();
     QMessageBox question(QMessageBox::NoIcon, "Unsaved session",
                          "Save the trace of " + shortCommandOf(m_workspace.model().recording).left(200) + '?',
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
@@ -178,12 +171,12 @@ bool SessionFiles::confirmLoss() {
     if (answer != QMessageBox::Save)
         return answer == QMessageBox::Discard;
 
-    m_workspace.stop();
-    waitWhile("Stopping the program…", [this] { return m_workspace.isLive(); });
-    if (!m_workspace.isLive())
+    m_workspace.session().stop();
+    waitWhile("Stopping the program…", [this] { return m_workspace.session().isLive(); });
+    if (!m_workspace.session().isLive())
         saveAs();
     finishWriting();
-    return !isUnsaved();
+    return !m_workspace.session().isUnsaved();
 }
 
 } // namespace clscope::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/export/export.h"
-#include "ui/state/job.h"
+#include "ui/state/background_task.h"
 
 class QWidget;
 
@@ -20,9 +20,7 @@ public:
     void saveAs();
     void exportAs(const exports::FormatInfo& format);
 
-    bool isUnsaved() const;
-    bool isWriting() const { return m_job.isActive(); }
-    const QString& savedPath() const { return m_savedPath; } ///< Empty until the session has been saved.
+    bool isWriting() const { return m_task.isActive(); }
     /// Offers to save a trace, and waits for what is being written. False when the session must stay.
     bool confirmLoss();
 
@@ -41,8 +39,7 @@ private:
     Workspace& m_workspace;
     StatusLine& m_status;
     QWidget& m_window;
-    QString m_savedPath;
-    Job m_job;
+    BackgroundTask m_task;
     QTimer m_progressPoll;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/window/sidebar.h"
 
+#include "ui/state/page.h"
 #include "ui/state/theme.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
@@ -44,7 +45,7 @@ protected:
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(rect().adjusted(34, 0, 0, 0), Qt::AlignVCenter, m_info.title);
 
-        const auto& found = m_workspace.findings();
+        const auto& found = m_workspace.session().findings();
         const model::Model& model = m_workspace.model();
         if (m_info.page == Page::Findings && !found.empty())
             paintBadge(painter, found.size(), theme::colorOf(found.front().severity));

@@ -1,6 +1,7 @@
 #include "ui/window/status_line.h"
 
 #include "core/model/describe.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/widgets/icons.h"
@@ -35,22 +36,23 @@ StatusLine::StatusLine(Workspace& workspace, QWidget* parent)
 
     connect(m_cancelButton, &QPushButton::clicked, this, [this] { std::exchange(m_cancel, [] {})(); });
     connect(&workspace, &Workspace::changed, this, &StatusLine::showSession);
-    connect(&workspace, &Workspace::opening, this, [this](const QString& file, double share) {
-        showProgress("Opening " + QFileInfo(file).fileName(), share, [this] { m_workspace.cancelOpening(); });
+    connect(&workspace.sessions(), &Sessions::opening, this, [this](const QString& file, double share) {
+        showProgress("Opening " + QFileInfo(file).fileName(), share,
+                     [this] { m_workspace.sessions().cancelOpening(); });
     });
-    connect(&workspace, &Workspace::openingEnded, this, &StatusLine::hideProgress);
+    connect(&workspace.sessions(), &Sessions::openingEnded, this, &StatusLine::hideProgress);
     hideProgress();
     showSession();
 }
 
 void StatusLine::showSession() {
     const model::Model& model = m_workspace.model();
-    const bool live = m_workspace.isLive();
+    const bool live = m_workspace.session().isLive();
     QStringList parts;
-    if (m_workspace.origin() != Origin::None)
-        parts << (m_workspace.origin() == Origin::Lab ? "Lab session"
-                  : live                              ? "Tracing"
-                                                      : qt("The program " + describeEnding(model)))
+    if (m_workspace.session().kind() != SessionKind::None)
+        parts << (m_workspace.session().kind() == SessionKind::Lab ? "Lab session"
+                  : live                                           ? "Tracing"
+                         : qt("The program " + describeEnding(model)))
               << qt(counted(model.callCount, "call")) << qt(counted(model.commands.size(), "command"))
               << qt(formatDuration(model.end));
     m_session->setText(parts.join("  ·  "));

@@ -1,7 +1,7 @@
 // What a frame of the lab's buffer viewer costs at 1 MiB and at 1 GiB, in CPU time, so that a busy machine
 // does not count. Run it with QT_QPA_PLATFORM=offscreen.
 #include "core/lab/data/generators.h"
-#include "ui/lab/viewer/buffer_viewer.h"
+#include "ui/views/lab/viewer/buffer_viewer.h"
 
 #include <QApplication>
 #include <QComboBox>

@@ -2,9 +2,11 @@
 //
 //     bench_viewer open|scroll SESSION [--cpu-time]
 //     bench_viewer live PAGE [--cpu-time] CLSCOPE PROGRAM [ARGS]
-#include "ui/rows/listing.h"
-#include "ui/timeline/canvas.h"
-#include "ui/timeline/timeline_view.h"
+#include "core/query/listing.h"
+#include "ui/state/page.h"
+#include "ui/state/sessions.h"
+#include "ui/views/timeline/canvas.h"
+#include "ui/views/timeline/timeline_view.h"
 #include "ui/widgets/flat_style.h"
 #include "ui/widgets/row_table.h"
 #include "ui/window/main_window.h"
@@ -76,7 +78,9 @@ public:
         const double before = residentBytes("VmRSS:");
         const double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
         m_window.openFile(file, Page::Timeline);
-        runUntil([&] { return m_workspace.page() == Page::Timeline && !m_workspace.model().calls.empty(); });
+        runUntil([&] {
+            return m_workspace.navigation().page() == Page::Timeline && !m_workspace.model().calls.empty();
+        });
         QCoreApplication::processEvents();
         m_window.repaint();
         figures["open_ms"] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
@@ -113,23 +117,24 @@ public:
     }
 
     void listRows() {
-        const auto slowest = [&](std::initializer_list<Query> queries) {
+        const auto slowest = [&](std::initializer_list<query::Query> queries) {
             double most = 0;
-            for (const Query& query : queries) {
-                most = std::max(most, timed([&] { listCalls(m_workspace.model(), query, {}); }));
-                most = std::max(most, timed([&] { listObjects(m_workspace.model(), query, {}, {}); }));
+            for (const query::Query& query : queries) {
+                most = std::max(most, timed([&] { query::listCalls(m_workspace.model(), query, {}); }));
+                most = std::max(most, timed([&] { query::listObjects(m_workspace.model(), query, {}, {}); }));
             }
             return most;
         };
         figures["filter_ms"] = slowest({{.filter = {.text = "cl"}},
                                         {.filter = {.text = "release storm.c"}},
                                         {.filter = {.failedOnly = true}}});
-        figures["sort_ms"] = slowest(
-            {{.key = SortKey::Duration, .descending = true}, {.key = SortKey::Name}, {.key = SortKey::Site}});
+        figures["sort_ms"] = slowest({{.key = query::SortKey::Duration, .descending = true},
+                                      {.key = query::SortKey::Name},
+                                      {.key = query::SortKey::Site}});
     }
 
     void scrollCalls() {
-        m_workspace.showPage(Page::Calls);
+        m_workspace.navigation().showPage(Page::Calls);
         settle();
         const auto tables = m_window.findChildren<RowTable*>();
         RowTable& table = **std::ranges::find_if(tables, &QWidget::isVisible);
@@ -145,13 +150,13 @@ public:
 
     /// The longest that the event loop went without serving a 1 ms timer.
     void followLive(const QString& page, QStringList command) {
-        const QString file = m_workspace.newSessionPath();
+        const QString file = m_workspace.sessions().newSessionPath();
         QProcess recorder;
-        QObject::connect(&recorder, &QProcess::finished, [&] { m_workspace.recorderEnded(file); });
+        QObject::connect(&recorder, &QProcess::finished, [&] { m_workspace.sessions().recorderEnded(file); });
         const QString clscope = command.takeFirst();
         recorder.start(clscope, QStringList{"record", "-o", file, "--quiet", "--"} + command);
-        m_workspace.follow(file, Origin::Trace);
-        m_workspace.showPage(std::ranges::find(allPages(), page, &PageInfo::name)->page);
+        m_workspace.sessions().follow(file, SessionKind::Trace);
+        m_workspace.navigation().showPage(std::ranges::find(allPages(), page, &PageInfo::name)->page);
         QCoreApplication::processEvents();
 
         double longest = 0;
@@ -162,7 +167,7 @@ public:
             longest = std::max(longest, now - std::exchange(last, now));
         });
         beat.start(1);
-        runUntil([&] { return !m_workspace.isLive(); });
+        runUntil([&] { return !m_workspace.session().isLive(); });
         settle();
         figures["calls"] = static_cast<double>(m_workspace.model().callCount);
         figures["stall_ms"] = longest;

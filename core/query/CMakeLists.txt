@@ -1,0 +1,1 @@
+clscope_library(query clscope_model)

@@ -1,2 +1,0 @@
-add_subdirectory(viewer)
-clscope_ui_library(lab clscope_ui_lab_viewer clscope_ui_devices clscope_ui_source)

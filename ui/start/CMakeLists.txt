@@ -1,1 +1,0 @@
-clscope_ui_library(start clscope_ui_widgets clscope_ui_devices clscope_lab)

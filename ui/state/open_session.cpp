@@ -1,0 +1,134 @@
+#include "ui/state/open_session.h"
+
+#include "ui/state/background_task.h"
+#include "ui/state/feed.h"
+
+#include <QThreadPool>
+
+namespace clscope::ui {
+
+namespace {
+
+constexpr int feedMilliseconds = 20;
+constexpr int growthMilliseconds = 100;
+
+bool isResting(const model::Model& model) {
+    constexpr Nanoseconds settled = 500'000'000;
+    const auto isBusy = [&](model::ThreadId thread) { return !model[thread].inProgress.empty(); };
+    return !model.calls.empty() && std::ranges::none_of(model.threads.ids(), isBusy) &&
+           model.end > model.endOf(model::CallId(model.calls.size() - 1)) + settled;
+}
+
+} // namespace
+
+struct OpenSession::Live {
+    Live(const QString& file, std::function<void()> stopProgram)
+        : feed(file.toStdString()), stop(std::move(stopProgram)) {}
+
+    Feed feed;
+    std::function<void()> stop;
+    QDeadlineTimer nextGrowth;
+    bool grew = false;
+    std::size_t callsSeen = 0;
+};
+
+OpenSession::OpenSession()
+    : m_model(std::make_shared<model::Model>()), m_analysis(std::make_unique<BackgroundTask>(*this)) {}
+
+OpenSession::OpenSession(std::shared_ptr<const model::Model> model, QString file) : OpenSession() {
+    m_model = std::move(model);
+    m_kind = SessionKind::File;
+    m_file = std::move(file);
+    analyze();
+}
+
+OpenSession::OpenSession(QString file, SessionKind kind, std::function<void()> stop) : OpenSession() {
+    m_kind = kind;
+    m_file = std::move(file);
+    m_live = std::make_unique<Live>(m_file, std::move(stop));
+    QTimer::singleShot(feedMilliseconds, this, &OpenSession::advance);
+    analyze();
+}
+
+OpenSession::~OpenSession() {
+    m_analysis.reset();
+    m_live.reset();
+    // Freeing gigabytes takes long enough to be felt, so another thread does it.
+    if (!m_model->calls.empty())
+        QThreadPool::globalInstance()->start([model = std::move(m_model)]() mutable { model.reset(); });
+}
+
+const findings::Finding* OpenSession::finding(const FindingId& id) const {
+    const auto found = std::ranges::find(m_findings, id, FindingId::of);
+    return found == m_findings.end() ? nullptr : &*found;
+}
+
+bool OpenSession::isUnsaved() const {
+    return m_kind == SessionKind::Trace && m_savedPath.isEmpty() && m_model->callCount > 0;
+}
+
+void OpenSession::stop() {
+    if (m_live && m_live->stop)
+        m_live->stop();
+}
+
+void OpenSession::recorderEnded() {
+    if (m_live)
+        m_live->feed.recorderEnded();
+}
+
+void OpenSession::close() {
+    m_live.reset();
+    m_analysis->cancel();
+    emit closing();
+}
+
+void OpenSession::advance() {
+    using enum Feed::Progress;
+    if (!m_live)
+        return;
+    if (m_runningTasks > 0)
+        return QTimer::singleShot(feedMilliseconds / 4, this, &OpenSession::advance);
+
+    Feed::Progress progress = Ended;
+    try {
+        progress = m_live->feed.advance();
+    } catch (const std::exception& error) {
+        emit failed(QString::fromUtf8(error.what()));
+    }
+    // Until the file appears the model is an empty one, of which no view can hold an id.
+    if (auto model = m_live->feed.model())
+        m_model = std::move(model);
+    if (progress == Ended) {
+        m_live.reset();
+        analyze();
+        emit changed(Change::Growth);
+        emit liveEnded();
+        return;
+    }
+
+    QTimer::singleShot(progress == Behind ? 0 : feedMilliseconds, this, &OpenSession::advance);
+    const bool newCalls = std::exchange(m_live->callsSeen, model().calls.size()) != model().calls.size();
+    // The lab's worker waits for the user for hours, and that is not worth redrawing.
+    m_live->grew |= progress != Waiting && (m_kind != SessionKind::Lab || newCalls || !isResting(model()));
+    if (!m_live->grew || !m_live->nextGrowth.hasExpired())
+        return;
+    m_live->grew = false;
+    analyze();
+    emit changed(Change::Growth);
+    if (m_live) // A listener may have closed the session.
+        m_live->nextGrowth.setRemainingTime(growthMilliseconds);
+}
+
+void OpenSession::analyze() {
+    m_analysis->start(
+        [](const model::Model& model, const std::stop_token&) { return findings::analyze(model); },
+        [this](std::vector<findings::Finding> found) {
+            m_findings = std::move(found);
+            m_analyzed = true;
+            emit changed(Change::Findings);
+        },
+        BackgroundTask::Pace::Relaxed);
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "ui/state/changes.h"
+#include "ui/state/selection.h"
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+
+namespace clscope::ui {
+
+class BackgroundTask;
+
+enum class SessionKind : std::uint8_t {
+    None,  ///< The empty session that stands in while none is open.
+    File,  ///< Opened from a file.
+    Trace, ///< Traced from this window.
+    Lab    ///< Of the lab's worker.
+};
+
+/// One session that is open in the window: its model, its findings, and its growth while it is recorded.
+///
+/// The model has no lock. A live one grows on the GUI thread, and only while no BackgroundTask is reading
+/// it, so the GUI thread and tasks may both read it freely. Keep ids between events, not references.
+class OpenSession : public QObject {
+    Q_OBJECT
+public:
+    OpenSession();
+    /// A finished session that has been read from `file`.
+    OpenSession(std::shared_ptr<const model::Model> model, QString file);
+    /// Follows `file` as it is written; it need not exist yet. `stop` is what the Stop button does.
+    OpenSession(QString file, SessionKind kind, std::function<void()> stop);
+    ~OpenSession() override;
+
+    const model::Model& model() const { return *m_model; }
+    std::shared_ptr<const model::Model> sharedModel() const { return m_model; }
+    const std::vector<findings::Finding>& findings() const { return m_findings; }
+    const findings::Finding* finding(const FindingId& id) const;
+    bool isAnalyzed() const { return m_analyzed; } ///< Until then, no findings does not mean no mistakes.
+    SessionKind kind() const { return m_kind; }
+    const QString& file() const { return m_file; }
+    bool isLive() const { return m_live != nullptr; }
+    bool isBusy() const { return m_runningTasks + m_dueTasks > 0; }
+
+    const QString& savedPath() const { return m_savedPath; } ///< Empty until the user has saved a copy.
+    void setSavedPath(const QString& path) { m_savedPath = path; }
+    /// Whether closing it would lose a trace.
+    bool isUnsaved() const;
+
+    /// Asks the program of a live session to end.
+    void stop();
+    /// Nothing writes the file any more, so the session ends once the rest has been read.
+    void recorderEnded();
+    /// Stops following and analysing, before the session is destroyed.
+    void close();
+
+signals:
+    void changed(clscope::ui::Changes changes);
+    void liveEnded();
+    void closing();
+    void failed(const QString& reason);
+
+private:
+    friend class BackgroundTask;
+    struct Live;
+
+    void advance();
+    void analyze();
+
+    std::shared_ptr<const model::Model> m_model;
+    std::vector<findings::Finding> m_findings;
+    bool m_analyzed = false;
+    SessionKind m_kind = SessionKind::None;
+    QString m_file;
+    QString m_savedPath;
+    int m_runningTasks = 0; ///< On a worker thread.
+    int m_dueTasks = 0;     ///< Waiting for their turn.
+    std::unique_ptr<Live> m_live;
+    std::unique_ptr<BackgroundTask> m_analysis;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace clscope::ui {
+
+/// In the order of the side bar. ui/window/pages.cpp says what each is.
+enum class Page : std::uint8_t {
+    Start,
+    Summary,
+    Findings,
+    Timeline,
+    Calls,
+    Objects,
+    Memory,
+    Kernels,
+    Transfers,
+    Errors,
+    Compare,
+    Lab,
+    Devices
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/findings/finding.h"
+
+#include <variant>
+
+namespace clscope::ui {
+
+/// Names a finding in a way that outlasts the re-analysis of a growing session.
+struct FindingId {
+    std::string rule;
+    model::CallId call;
+    model::ObjectId object;
+
+    static FindingId of(const findings::Finding& finding) {
+        return {finding.rule, finding.call, finding.object};
+    }
+    bool operator==(const FindingId&) const = default;
+};
+
+/// A command is selected by its call.
+using Selection = std::variant<std::monostate, model::CallId, model::ObjectId, model::KernelId, FindingId>;
+
+} // namespace clscope::ui

@@ -1,0 +1,255 @@
+#include "ui/views/compare/comparison_pane.h"
+
+#include "ui/charts/chart.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/widgets/links.h"
+#include "ui/widgets/panels.h"
+#include "ui/widgets/row_table.h"
+
+#include <QBoxLayout>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace clscope::ui {
+using namespace exports;
+
+namespace {
+
+enum class KernelChangeColumn : std::uint8_t { Name, Verdict, Before, After, Launches, TotalChange };
+enum class CallChangeColumn : std::uint8_t { Name, Before, After, Difference, Change };
+enum class FindingChangeColumn : std::uint8_t { Fate, Rule, Site, Message };
+
+QString fromTo(const std::string& before, const std::string& after) {
+    return qt(before == after ? after : before + " → " + after);
+}
+
+QString withMinusSign(const std::string& change) {
+    return qt(change).replace('-', "−");
+}
+
+QColor worseColor() {
+    return theme::colorOf(findings::Severity::Error);
+}
+
+Cell spreadCell(const model::DeviceTimes& times) {
+    return times.count == 0
+               ? cells::muted("–")
+               : Cell{.text = qt(describeSpread(times)), .value = static_cast<double>(times.median)};
+}
+
+Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
+    const auto& [name, before, after, verdict] = kernel;
+    switch (column) {
+    case KernelChangeColumn::Name:
+        return {.text = qt(name), .icon = theme::swatch(theme::colorOf(api::CommandKind::Kernel))};
+    case KernelChangeColumn::Verdict:
+        return {.text = withMinusSign(describeVerdict(kernel)),
+                .color = verdict == Verdict::Slower   ? worseColor()
+                         : verdict == Verdict::Faster ? theme::good()
+                                                      : theme::muted(),
+                .value = static_cast<double>(after.median) / static_cast<double>(before.median + 1)};
+    case KernelChangeColumn::Before: return spreadCell(before);
+    case KernelChangeColumn::After: return spreadCell(after);
+    case KernelChangeColumn::Launches:
+        return {.text = fromTo(formatCount(before.count), formatCount(after.count)),
+                .value = static_cast<double>(after.count)};
+    case KernelChangeColumn::TotalChange: break;
+    }
+    const auto total = [](const model::DeviceTimes& times) {
+        return times.count == 0 ? "none" : describeTotal(times);
+    };
+    return {.text = fromTo(total(before), total(after)),
+            .value = static_cast<double>(std::abs(after.total - before.total))};
+}
+
+Cell callChangeCell(const CallChange& call, CallChangeColumn column) {
+    const auto before = static_cast<double>(call.before);
+    const auto after = static_cast<double>(call.after);
+    const double distance = std::abs(after - before);
+    switch (column) {
+    case CallChangeColumn::Name: return {.text = qt(call.name)};
+    case CallChangeColumn::Before: return cells::count(call.before);
+    case CallChangeColumn::After: return cells::count(call.after);
+    case CallChangeColumn::Difference:
+        return distance == 0 ? cells::muted("–")
+                             : Cell{.text = (after > before ? "+" : "−") +
+                                            qt(formatCount(static_cast<std::uint64_t>(distance))),
+                                    .value = distance};
+    case CallChangeColumn::Change: break;
+    }
+    return {.text = withMinusSign(describeChange(before, after)),
+            .color = distance == 0 ? theme::muted() : QColor(),
+            .value = after / std::max(before, 0.5)};
+}
+
+} // namespace
+
+ComparisonPane::ComparisonPane(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_tabs(new QTabWidget) {
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(makeKernels(), "Kernels");
+    m_tabs->addTab(makeCalls(), "Calls");
+    m_tabs->addTab(makeFindings(), "Findings");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(makeTotals());
+    layout->addWidget(m_tabs, 1);
+}
+
+QBoxLayout* ComparisonPane::makeTotals() {
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, 0, 10, 6);
+    for (const TotalChange& total : describeTotals({})) {
+        auto* card = new Card({});
+        const Total& captions = m_totals.emplace_back(new Caption({}, Caption::Style::Figure), new Caption);
+        card->contents().addWidget(new Caption(qt(total.name), Caption::Style::Muted));
+        card->contents().addWidget(captions.change);
+        card->contents().addWidget(captions.values);
+        card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+        row->addWidget(card);
+    }
+    return row;
+}
+
+QWidget* ComparisonPane::makeKernels() {
+    using enum TableColumn::Kind;
+    m_kernelTable = new RowTable(m_workspace,
+                                 {{"Kernel", 16, Text, query::SortKey::Name, true},
+                                  {"Median's change", 21, Number},
+                                  {"Before: median (quartiles)", 27, Number},
+                                  {"After: median (quartiles)", 27, Number},
+                                  {"Launches", 14, Number},
+                                  {"Total", 19, Number}},
+                                 [this](std::uint32_t row, int column) {
+                                     return kernelChangeCell(m_comparison.kernels[row],
+                                                             static_cast<KernelChangeColumn>(column));
+                                 });
+    m_kernelTable->setAccessibleName("Kernel changes");
+    m_kernelTable->setEmptyText("Neither session launched a kernel.");
+    m_kernelTable->sortBy(static_cast<int>(KernelChangeColumn::TotalChange), Qt::DescendingOrder);
+    connect(m_kernelTable, &RowTable::chosen, this, [this](std::uint32_t row) {
+        for (const model::KernelStatistics& kernel :
+             (m_openIsAfter ? m_comparison.after : m_comparison.before).kernels)
+            if (kernel.name == m_comparison.kernels[row].name)
+                m_workspace.navigation().select(kernel.kernel);
+    });
+
+    m_spreads = new Chart("Kernel times", Unit::Number, Unit::Count);
+    m_spreads->setAxisTitles({}, "% of the median before");
+    m_spreads->setEmptyText("No kernel has device times in both sessions.");
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_kernelTable);
+    splitter->addWidget(m_spreads);
+    splitter->setSizes({400, 500});
+    return splitter;
+}
+
+QWidget* ComparisonPane::makeCalls() {
+    using enum TableColumn::Kind;
+    m_callTable = new RowTable(m_workspace,
+                               {{"Function", 34, Text, query::SortKey::Name, true},
+                                {"Before", 14, Number},
+                                {"After", 14, Number},
+                                {"Difference", 14, Number},
+                                {"Change", 12, Number}},
+                               [this](std::uint32_t row, int column) {
+                                   return callChangeCell(m_comparison.calls[row],
+                                                         static_cast<CallChangeColumn>(column));
+                               });
+    m_callTable->setAccessibleName("Call changes");
+    m_callTable->setEmptyText("Neither session has a call.");
+    m_callTable->sortBy(static_cast<int>(CallChangeColumn::Difference), Qt::DescendingOrder);
+    return m_callTable;
+}
+
+QWidget* ComparisonPane::makeFindings() {
+    using enum TableColumn::Kind;
+    const auto cellOf = [this](std::uint32_t row, int column) -> Cell {
+        const auto& [fate, finding] = m_findings[row];
+        const auto index = static_cast<std::size_t>(fate);
+        const bool inOpenSession = (fate == Fate::Fixed) != m_openIsAfter;
+        switch (static_cast<FindingChangeColumn>(column)) {
+        case FindingChangeColumn::Fate:
+            return {.text = std::array{"new", "fixed", "remaining"}[index],
+                    .color = std::array{worseColor(), theme::good(), theme::muted()}[index],
+                    .value = row};
+        case FindingChangeColumn::Rule:
+            return {.text = qt(finding.rule),
+                    .icon = theme::iconOf(finding.severity),
+                    .link = inOpenSession ? linkTo(FindingId{finding.rule, finding.callId, finding.object})
+                                          : QString()};
+        case FindingChangeColumn::Site: return {.text = qt(describePlace(finding)), .elide = Qt::ElideMiddle};
+        case FindingChangeColumn::Message: break;
+        }
+        return {.text = qt(finding.message)};
+    };
+    m_findingTable = new RowTable(m_workspace,
+                                  {{"Status", 10, Text},
+                                   {"Rule", 20, Text},
+                                   {"Site", 38, Text},
+                                   {"Message", 40, Text, query::SortKey::Name, true}},
+                                  cellOf);
+    m_findingTable->setAccessibleName("Finding changes");
+    m_findingTable->setEmptyText("Neither session has a finding.");
+    return m_findingTable;
+}
+
+void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
+    m_comparison = std::move(comparison);
+    m_openIsAfter = openIsAfter;
+    m_findings.clear();
+    for (const auto& [fate, list] : {std::pair(Fate::New, &m_comparison.newFindings),
+                                     {Fate::Fixed, &m_comparison.fixedFindings},
+                                     {Fate::Remaining, &m_comparison.remainingFindings}})
+        for (const PlacedFinding& finding : *list)
+            m_findings.emplace_back(fate, finding);
+    m_kernelTable->setSmallRows(m_comparison.kernels.size());
+    m_callTable->setSmallRows(m_comparison.calls.size());
+    m_findingTable->setSmallRows(m_findings.size());
+
+    for (std::size_t index = 0; const TotalChange& total : describeTotals(m_comparison)) {
+        m_totals[index].change->setText(withMinusSign(total.change));
+        m_totals[index++].values->setText(fromTo(total.before, total.after));
+    }
+    const auto kernels = [&](Verdict verdict) {
+        return std::ranges::count(m_comparison.kernels, verdict, &KernelChange::verdict);
+    };
+    m_tabs->setTabText(
+        0,
+        QString("Kernels: %1 slower, %2 faster").arg(kernels(Verdict::Slower)).arg(kernels(Verdict::Faster)));
+    m_tabs->setTabText(1, QString("Calls: %1 changed")
+                              .arg(std::ranges::count_if(m_comparison.calls, [](const CallChange& call) {
+                                  return call.before != call.after;
+                              })));
+    m_tabs->setTabText(2, QString("Findings: %1 new, %2 fixed")
+                              .arg(m_comparison.newFindings.size())
+                              .arg(m_comparison.fixedFindings.size()));
+    drawSpreads();
+}
+
+/// Kernels differ by orders of magnitude, so each is drawn relative to its own earlier median.
+void ComparisonPane::drawSpreads() {
+    constexpr qsizetype mostKernels = 16;
+    Curve before{"before: median and quartiles", theme::muted, Curve::Style::Points};
+    Curve after{"after", theme::accent, Curve::Style::Points};
+    QStringList names;
+    for (const KernelChange& kernel : m_comparison.kernels) {
+        if (kernel.before.median == 0 || kernel.after.measured == 0 || names.size() == mostKernels)
+            continue;
+        const double percent = 100 / static_cast<double>(kernel.before.median);
+        const auto add = [&](Curve& curve, const model::DeviceTimes& times, double offset) {
+            curve.x.append(static_cast<double>(names.size()) + offset);
+            curve.y.append(percent * static_cast<double>(times.median));
+            curve.low.append(percent * static_cast<double>(times.lowerQuartile));
+            curve.high.append(percent * static_cast<double>(times.upperQuartile));
+        };
+        add(before, kernel.before, -0.1);
+        add(after, kernel.after, 0.1);
+        names.append(fontMetrics().elidedText(qt(kernel.name), Qt::ElideMiddle, 140));
+    }
+    m_spreads->setCurves(names.empty() ? std::vector<Curve>() : std::vector{before, after});
+    m_spreads->setCategories(names);
+}
+
+} // namespace clscope::ui

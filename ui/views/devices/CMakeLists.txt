@@ -1,0 +1,1 @@
+clscope_ui_library(devices clscope_ui_state)

@@ -1,0 +1,2 @@
+add_subdirectory(viewer)
+clscope_ui_library(lab clscope_ui_lab_viewer clscope_ui_source)

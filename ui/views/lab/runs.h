@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ui/views/lab/bench.h"
+#include "ui/views/lab/document.h"
+
+#include <QTimer>
+
+namespace clscope::ui {
+
+class RunLog;
+class Workspace;
+
+/// What the lab's buttons do: builds and runs the document, writes the log, and hands the worker's session to
+/// the workspace.
+class LabRuns : public QObject {
+    Q_OBJECT
+public:
+    LabRuns(LabDocument& document, Workspace& workspace, RunLog& log);
+
+    Bench& bench() { return m_bench; }
+    bool isIdle() const { return m_bench.isIdle() && !m_buildDue.isActive(); }
+
+    void runAll();
+    void runNextStep();
+    void sweep();
+    void perform(lab::Action action, const std::string& buffer);
+    /// Makes the buffers that are new or changed, without running a step.
+    void provide();
+    void refill();
+    void fillFromFile(const std::string& buffer, const std::string& fill);
+    void saveBuffer(const lab::SharedArray& contents, const QString& path);
+
+signals:
+    void built(const std::string& log);
+    void started(); ///< A run begins at its first step.
+    void stepDone(const clscope::lab::StepResult& step);
+    void nextStepChanged(std::size_t index);
+    void memoryChanged(const clscope::lab::MemoryStatus& memory);
+    void ran();
+
+private:
+    /// What decides whether a build is still current.
+    using BuildInputs = std::array<std::string, 3>;
+    BuildInputs buildInputs() const;
+
+    void noteEdit();
+    /// Builds if need be, and then goes on unless that failed.
+    void afterBuild(Bench::Asker asker, const std::function<void()>& next);
+    void run(const lab::RunOptions& options);
+    void report(const lab::RunResult& result);
+    void reportStep(const lab::StepResult& step);
+    void setNextStep(std::size_t index);
+    void showSession();
+
+    LabDocument& m_document;
+    Workspace& m_workspace;
+    RunLog& m_log;
+    BuildInputs m_edited;
+    std::optional<BuildInputs> m_built;
+    QTimer m_buildDue;
+    std::size_t m_nextStep = 0;
+    bool m_sweeping = false;
+    QString m_keptSession; ///< A trace that the user would not give up for the lab's session.
+    Bench m_bench;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,145 @@
+#include "ui/views/memory/census.h"
+
+#include "core/api/opencl.h"
+#include "core/model/details.h"
+#include "core/model/lifetimes.h"
+#include "core/query/matcher.h"
+
+#include <queue>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+/// Gives each object a number that is equal within a holding.
+class Grouper {
+public:
+    explicit Grouper(const Model& model) : m_model(model) {
+        // Stacks that lead through the same line count as one site.
+        std::map<std::tuple<std::string, int, std::string, std::uint64_t>, std::uint32_t> lines;
+        for (const StackId id : model.stacks.ids()) {
+            const Frame site = model[id].site < 0 ? Frame() : model[id].frames[model[id].site];
+            const auto line = site.file.empty()
+                                  ? std::tuple(std::string(), 0, site.module, site.offset)
+                                  : std::tuple(site.file, site.line, std::string(), std::uint64_t{0});
+            m_lineOfStack.push_back(lines.try_emplace(line, lines.size() + 1).first->second);
+        }
+    }
+
+    std::uint64_t keyOf(Grouping grouping, ObjectId id) const {
+        const Object& object = m_model[id];
+        const auto kind = static_cast<std::uint64_t>(object.kind);
+        if (grouping == Grouping::Context)
+            return (object.kind == api::ObjectKind::Context ? id : object.context).index();
+        if (grouping == Grouping::Kind)
+            return kind;
+        const std::size_t stack = m_model[object.createdBy].stack.index();
+        return (stack < m_lineOfStack.size() ? m_lineOfStack[stack] : 0) * api::objectKindCount + kind;
+    }
+
+private:
+    const Model& m_model;
+    std::vector<std::uint32_t> m_lineOfStack;
+};
+
+/// Visits the objects that the program created and that pass the filter.
+template <typename Visit>
+void forEachCounted(const Model& model, const query::Filter& filter, const std::stop_token& stop,
+                    Visit visit) {
+    const query::Matcher matches(model, filter);
+    for (const ObjectId id : model.objects.ids()) {
+        if (id.index() % (1 << 16) == 0 && stop.stop_requested())
+            return;
+        if (model[id].origin == model::Origin::Created && matches(id))
+            visit(id);
+    }
+}
+
+void tally(Holding& holding, const Model& model, ObjectId id, bool alive) {
+    const Object& object = model[id];
+    const std::uint64_t bytes = object.ownsMemory() ? object.size : 0;
+    if (holding.created++ == 0 || (alive && holding.alive == 0))
+        holding.example = id;
+    holding.createdBytes += bytes;
+    if (!alive)
+        return;
+    ++holding.alive;
+    holding.bytes += bytes;
+    holding.untouchedBytes += object.touched ? 0 : bytes;
+}
+
+} // namespace
+
+Census takeCensus(const Model& model, Nanoseconds time, const query::Filter& filter,
+                  const std::stop_token& stop) {
+    const Grouper grouper(model);
+    Census census{time};
+    std::array<std::unordered_map<std::uint64_t, Holding>, 3> byKey;
+    std::vector<std::uint32_t> living;
+    forEachCounted(model, filter, stop, [&](ObjectId id) {
+        const State state = stateAt(model, id, time);
+        const bool alive = state == State::Held || state == State::Lingering;
+        tally(census.total, model, id, alive);
+        for (std::size_t grouping = 0; grouping < byKey.size(); ++grouping)
+            tally(byKey[grouping][grouper.keyOf(static_cast<Grouping>(grouping), id)], model, id, alive);
+        if (alive)
+            living.push_back(id.index());
+    });
+
+    for (std::size_t grouping = 0; grouping < byKey.size(); ++grouping) {
+        for (const auto& [key, holding] : byKey[grouping])
+            census.holdings[grouping].push_back(holding);
+        std::ranges::sort(census.holdings[grouping], std::greater(), [](const Holding& holding) {
+            return std::tuple(holding.bytes, holding.alive, holding.createdBytes, ~holding.example.index());
+        });
+    }
+    census.objects = query::Rows(std::move(living), true);
+    census.objects.sortBy(
+        [&](std::uint32_t index) { return ~query::sortKeyOf(model[ObjectId(index)].size); });
+    return census;
+}
+
+Nanoseconds peakWithin(const Model& model, TimeRange range) {
+    const Series& requested = model.requestedBytes;
+    if (range == TimeRange())
+        return requested.peak().value > 0 ? requested.peak().time : model.end;
+    // The highest value so far only rises, so the moment it is reached can be found by halving.
+    const std::int64_t peak = requested.between(range.from, range.to).high;
+    const auto moments = std::views::iota(range.from, std::max(std::min(range.to, model.end), range.from));
+    return *std::ranges::partition_point(
+        moments, [&](Nanoseconds time) { return requested.between(range.from, time).high < peak; });
+}
+
+Series requestedBy(const Model& model, const query::Filter& filter, std::optional<Kinship> kinship,
+                   const std::stop_token& stop) {
+    using Release = std::pair<Nanoseconds, std::int64_t>;
+    const Grouper grouper(model);
+    const std::uint64_t key = kinship ? grouper.keyOf(kinship->grouping, kinship->example) : 0;
+    Series series;
+    std::priority_queue<Release, std::vector<Release>, std::greater<>> releases;
+    const auto releaseUntil = [&](Nanoseconds time) {
+        for (; !releases.empty() && releases.top().first <= time; releases.pop())
+            series.add(releases.top().first, -releases.top().second);
+    };
+    forEachCounted(model, filter, stop, [&](ObjectId id) {
+        if (!model[id].ownsMemory() || (kinship && grouper.keyOf(kinship->grouping, id) != key))
+            return;
+        const auto bytes = static_cast<std::int64_t>(model[id].size);
+        releaseUntil(createdAt(model, id));
+        series.add(createdAt(model, id), bytes);
+        releases.emplace(model[id].destroyedAt, bytes);
+    });
+    releaseUntil(model.end);
+    return series;
+}
+
+std::uint64_t limitOf(const Model& model, ObjectId context) {
+    std::uint64_t limit = 0;
+    for (const ObjectId device : contextOf(model, context).devices)
+        if (const std::uint64_t size = deviceOf(model, device).number(CL_DEVICE_GLOBAL_MEM_SIZE))
+            limit = limit == 0 ? size : std::min(limit, size);
+    return limit;
+}
+
+} // namespace clscope::ui

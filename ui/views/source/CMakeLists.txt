@@ -1,0 +1,1 @@
+clscope_ui_library(source_pane clscope_ui_source)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/state/background_task.h"
+#include "ui/state/view.h"
+
+namespace clscope::ui {
+
+class Histogram;
+class ListingPane;
+class RowTable;
+
+/// Each kernel's device times; below, one kernel's histogram and its launches.
+class KernelsView : public View {
+public:
+    explicit KernelsView(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void refresh(Changes changes) override;
+    void forget() override;
+
+    void summarize(BackgroundTask::Pace pace);
+    void showKernel(BackgroundTask::Pace pace);
+    bool followSelection();
+    void narrowTo(std::optional<model::TimeRange> deviceTime);
+
+    std::vector<model::KernelStatistics> m_kernels;
+    Nanoseconds m_total = 0;
+    std::string m_shown; ///< The kernel of the histogram and the launches.
+    RowTable* m_table;
+    Histogram* m_histogram;
+    ListingPane* m_launches;
+    BackgroundTask m_statisticsTask;
+    BackgroundTask m_histogramTask;
+};
+
+} // namespace clscope::ui

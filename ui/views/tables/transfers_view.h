@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/state/background_task.h"
+#include "ui/state/view.h"
+
+namespace clscope::ui {
+
+class ListingPane;
+class RowTable;
+
+/// Reads, writes, copies, fills and maps: totals by kind, and each one with its bandwidth.
+class TransfersView : public View {
+public:
+    explicit TransfersView(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void refresh(Changes changes) override;
+    void forget() override { m_kind.reset(); }
+    void listTransfersOfKind(BackgroundTask::Pace pace);
+
+    std::vector<model::TransferStatistics> m_kinds;
+    Nanoseconds m_total = 0;
+    std::optional<api::CommandKind> m_kind;
+    RowTable* m_table;
+    QWidget* m_showAll;
+    ListingPane* m_transfers;
+    BackgroundTask m_task;
+};
+
+} // namespace clscope::ui
