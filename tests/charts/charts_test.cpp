@@ -153,10 +153,10 @@ private slots:
         QCOMPARE(shown.view.charts().counts().xRange(), bytes.xRange());
     }
 
-    void compareKeepsItsBaselineAcrossSessions() {
+    void compareTakesThePreviousSessionAsItsBaseline() {
         Shown<CompareView> shown(m_faulty);
         QVERIFY(!shown.view.comparison());
-        QTest::mouseClick(shown.view.findChild<QPushButton*>("Keep as baseline"), Qt::LeftButton);
+
         shown.workspace.sessions().open(twoQueues("200", "clean"));
         shown.settle();
         VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "slower");

@@ -86,6 +86,20 @@ private slots:
         QVERIFY(workspace.model().callCount > 1000);
     }
 
+    void aHiddenSessionOverTheLimitIsReadAgainWhenShown() {
+        ui::Workspace workspace;
+        workspace.sessions().setHiddenCallLimit(500);
+        for (const char* count : {"1000", "10", "20"}) {
+            workspace.sessions().open(record({programPath("storm"), "args", count}).session);
+            QTRY_VERIFY(!workspace.isBusy());
+        }
+        const std::vector<ui::OpenSession*> all = workspace.sessions().all();
+        QVERIFY(!all.at(0)->isLoaded() && all.at(1)->isLoaded());
+        workspace.sessions().show(*all[0]);
+        QTRY_COMPARE(&workspace.session(), all[0]);
+        QVERIFY(workspace.model().callCount > 1000);
+    }
+
     void aCancelledOpeningKeepsTheSession() {
         const QString recorded = record({programPath("storm"), "args", "10"}).session;
         ui::Workspace workspace;

@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "tests/window/desktop.h"
 #include "ui/state/page.h"
+#include "ui/state/sessions.h"
 #include "ui/trace/trace_request.h"
 #include "ui/widgets/wording.h"
 #include "ui/window/stop_signals.h"
@@ -11,6 +12,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QTabBar>
 
 #include <csignal>
 #include <set>
@@ -127,31 +129,82 @@ private slots:
         QCOMPARE(temporary.entryList({"clscope-*"}).size(), signal == SIGKILL ? 1 : 0);
     }
 
+    void runsStayOpenAndAnyTwoCompare() {
+        Desktop app;
+        app.trace(command("storm", "launch 10"));
+        app.waitForEndOfTrace();
+        app.workspace.navigation().select(model::CallId(3));
+        app.trace(command("storm", "launch 20"));
+        app.waitForEndOfTrace();
+        QVERIFY(!app.workspace.navigation().selectedCall());
+        app.press({"Ctrl+R"});
+        app.waitForEndOfTrace();
+        auto& tabs = app.find<QTabBar>("Sessions");
+        QCOMPARE(tabs.count(), 3);
+        QCOMPARE(tabs.tabText(tabs.currentIndex()), "storm, run 3");
+
+        app.click("Compare");
+        QCOMPARE(app.cell("Kernel changes", 0, "Launches"), "22");
+        QTest::keyClick(&app.find("Baseline"), Qt::Key_Up);
+        app.settle();
+        QCOMPARE(app.cell("Kernel changes", 0, "Launches"), "12 → 22");
+
+        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(0).center());
+        QCOMPARE(app.workspace.navigation().selectedCall(), model::CallId(3));
+        app.press({"Ctrl+R"}); // It repeats the run that is shown, not the latest.
+        app.waitForEndOfTrace();
+        QCOMPARE(app.workspace.navigation().page(), Page::Compare);
+        QCOMPARE(app.cell("Kernel changes", 0, "Launches"), "12");
+    }
+
     void anUnsavedTraceIsNotLostUnasked() {
         Desktop app;
         app.trace(command("storm", "args 10"));
         app.waitForEndOfTrace();
-        const QString first = app.workspace.session().file();
+        app.press({"Ctrl+R"});
+        app.waitForEndOfTrace();
+        const QString second = app.workspace.session().file();
+        const std::string contents = readFile(second.toStdString(), 1 << 20);
 
         app.answerNextDialog("Cancel");
         QVERIFY(!app.window.close());
         app.answerNextDialog("Cancel");
-        app.press({"Ctrl+R"});
-        QCOMPARE(app.workspace.session().file(), first);
+        app.press({"Ctrl+W"});
+        QCOMPARE(app.workspace.session().file(), second);
 
         const QString saved = scratchPath("kept.clscope");
         app.answerNextDialog("Save");
         app.pickInNextDialog(saved);
-        app.press({"Ctrl+R"});
-        app.waitForEndOfTrace();
-        QVERIFY(app.workspace.session().file() != first);
-        QCOMPARE(readFile(saved.toStdString(), 1 << 20), readFile(first.toStdString(), 1 << 20));
+        app.press({"Ctrl+W"});
+        QCOMPARE(app.workspace.session().title(), "storm, run 1");
+        QCOMPARE(readFile(saved.toStdString(), 1 << 20), contents);
+        QVERIFY(!QFile::exists(second));
 
-        app.chooseInMenu({"File", "Compare with the previous run"});
-        QTRY_VERIFY(app.shows("Kernel changes") && app.cell("Kernel changes", 0, "Kernel") == "scale");
         app.answerNextDialog("Don't save");
         QVERIFY(app.window.close());
         QVERIFY(!app.awaitsDialog());
+    }
+
+    void aSessionThatIsStillBeingRecordedIsFollowed() {
+        const QString file = scratchPath("outside.clscope");
+        QProcess recorder;
+        recorder.start(clscopePath(),
+                       {"record", "-o", file, "--quiet", "--", programPath("storm"), "steady", "1000000"});
+        const auto stop = qScopeGuard([&] {
+            recorder.terminate();
+            recorder.waitForFinished();
+        });
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(file), 60'000);
+        Desktop app;
+        app.window.openFile(file);
+        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.session().isLive(), 60'000);
+        const std::size_t seen = app.workspace.model().commands.size();
+        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.model().commands.size() > seen, 60'000);
+        QVERIFY(!app.find<QAbstractButton>("Stop").isEnabled());
+
+        recorder.terminate();
+        app.waitForEndOfTrace();
+        QVERIFY(app.workspace.model().ending && !app.workspace.model().truncated);
     }
 
     void theDialogsChoicesReachTheProgramAndAreRemembered() {
@@ -227,9 +280,9 @@ private slots:
         QCOMPARE(app.workspace.navigation().page(), Page::Lab);
         QTRY_VERIFY(app.visibleText().contains("scale"));
 
-        app.answerNextDialog("Don't save");
         app.click("Run");
         QTRY_COMPARE(app.workspace.session().kind(), ui::SessionKind::Lab);
+        QVERIFY(app.workspace.sessions().all().at(1)->isUnsaved());
         app.click("Run again");
         app.waitForEndOfTrace();
         QCOMPARE(app.workspace.model().commands.size(), 7);

@@ -1,8 +1,12 @@
 #include "ui/state/feed.h"
 
-#include <QDeadlineTimer>
-
 namespace clscope::ui {
+
+namespace {
+constexpr std::chrono::seconds longestSilence{10};
+}
+
+Feed::Feed(std::shared_ptr<model::Loader> loader) : m_loader(std::move(loader)), m_silence(longestSilence) {}
 
 Feed::Progress Feed::advance() {
     constexpr int sliceMilliseconds = 15;
@@ -15,9 +19,13 @@ Feed::Progress Feed::advance() {
     bool grew = false;
     while (m_loader->step()) {
         grew = true;
+        if (m_silence)
+            m_silence->setRemainingTime(longestSilence);
         if (slice.hasExpired())
             return Progress::Behind;
     }
+    if (m_silence)
+        m_recorderEnded = m_loader->model().ending || m_silence->hasExpired();
     if (!m_recorderEnded)
         return grew ? Progress::CaughtUp : Progress::Waiting;
     m_loader->finish();

@@ -22,8 +22,8 @@ bool isResting(const model::Model& model) {
 } // namespace
 
 struct OpenSession::Live {
-    Live(const QString& file, std::function<void()> stopProgram)
-        : feed(file.toStdString()), stop(std::move(stopProgram)) {}
+    Live(Feed source, std::function<void()> stopProgram)
+        : feed(std::move(source)), stop(std::move(stopProgram)) {}
 
     Feed feed;
     std::function<void()> stop;
@@ -42,10 +42,13 @@ OpenSession::OpenSession(std::shared_ptr<const model::Model> model, QString file
     analyze();
 }
 
-OpenSession::OpenSession(QString file, SessionKind kind, std::function<void()> stop) : OpenSession() {
+OpenSession::OpenSession(QString file, Feed feed, SessionKind kind, std::function<void()> stop)
+    : OpenSession() {
     m_kind = kind;
     m_file = std::move(file);
-    m_live = std::make_unique<Live>(m_file, std::move(stop));
+    if (auto model = feed.model())
+        m_model = std::move(model);
+    m_live = std::make_unique<Live>(std::move(feed), std::move(stop));
     QTimer::singleShot(feedMilliseconds, this, &OpenSession::advance);
     analyze();
 }
@@ -53,9 +56,30 @@ OpenSession::OpenSession(QString file, SessionKind kind, std::function<void()> s
 OpenSession::~OpenSession() {
     m_analysis.reset();
     m_live.reset();
-    // Freeing gigabytes takes long enough to be felt, so another thread does it.
-    if (!m_model->calls.empty())
-        QThreadPool::globalInstance()->start([model = std::move(m_model)]() mutable { model.reset(); });
+    dropModel();
+}
+
+/// Freeing gigabytes takes long enough to be felt, so another thread does it.
+void OpenSession::dropModel() {
+    auto old = std::exchange(m_model, std::make_shared<model::Model>());
+    if (!old->calls.empty())
+        QThreadPool::globalInstance()->start([model = std::move(old)]() mutable { model.reset(); });
+}
+
+void OpenSession::unload() {
+    m_loaded = m_analyzed = false;
+    m_findings.clear();
+    dropModel();
+}
+
+void OpenSession::reload(std::shared_ptr<const model::Model> model) {
+    m_loaded = true;
+    m_model = std::move(model);
+    analyze();
+}
+
+bool OpenSession::canStop() const {
+    return m_live && m_live->stop;
 }
 
 const findings::Finding* OpenSession::finding(const FindingId& id) const {
@@ -64,11 +88,11 @@ const findings::Finding* OpenSession::finding(const FindingId& id) const {
 }
 
 bool OpenSession::isUnsaved() const {
-    return m_kind == SessionKind::Trace && m_savedPath.isEmpty() && m_model->callCount > 0;
+    return m_kind == SessionKind::Trace && m_savedPath.isEmpty() && (!m_loaded || m_model->callCount > 0);
 }
 
 void OpenSession::stop() {
-    if (m_live && m_live->stop)
+    if (canStop())
         m_live->stop();
 }
 

@@ -11,6 +11,7 @@
 namespace clscope::ui {
 
 class BackgroundTask;
+class Feed;
 
 enum class SessionKind : std::uint8_t {
     None,  ///< The empty session that stands in while none is open.
@@ -29,8 +30,8 @@ public:
     OpenSession();
     /// A finished session that has been read from `file`.
     OpenSession(std::shared_ptr<const model::Model> model, QString file);
-    /// Follows `file` as it is written; it need not exist yet. `stop` is what the Stop button does.
-    OpenSession(QString file, SessionKind kind, std::function<void()> stop);
+    /// Follows `file` through `feed` as it is written. `stop` is what the Stop button does.
+    OpenSession(QString file, Feed feed, SessionKind kind, std::function<void()> stop);
     ~OpenSession() override;
 
     const model::Model& model() const { return *m_model; }
@@ -40,6 +41,8 @@ public:
     bool isAnalyzed() const { return m_analyzed; } ///< Until then, no findings does not mean no mistakes.
     SessionKind kind() const { return m_kind; }
     const QString& file() const { return m_file; }
+    const QString& title() const { return m_title; } ///< "run.clscope", "solver, run 3", "Lab"
+    void setTitle(const QString& title) { m_title = title; }
     bool isLive() const { return m_live != nullptr; }
     bool isBusy() const { return m_runningTasks + m_dueTasks > 0; }
 
@@ -47,6 +50,12 @@ public:
     void setSavedPath(const QString& path) { m_savedPath = path; }
     /// Whether closing it would lose a trace.
     bool isUnsaved() const;
+
+    /// Gives up the model of a finished session that is not shown, to save memory. Its file stays.
+    void unload();
+    void reload(std::shared_ptr<const model::Model> model);
+    bool isLoaded() const { return m_loaded; }
+    bool canStop() const; ///< False for a recording that was started outside the window.
 
     /// Asks the program of a live session to end.
     void stop();
@@ -67,12 +76,15 @@ private:
 
     void advance();
     void analyze();
+    void dropModel();
 
     std::shared_ptr<const model::Model> m_model;
     std::vector<findings::Finding> m_findings;
     bool m_analyzed = false;
     SessionKind m_kind = SessionKind::None;
+    bool m_loaded = true;
     QString m_file;
+    QString m_title;
     QString m_savedPath;
     int m_runningTasks = 0; ///< On a worker thread.
     int m_dueTasks = 0;     ///< Waiting for their turn.

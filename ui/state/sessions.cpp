@@ -1,26 +1,29 @@
 #include "ui/state/sessions.h"
 
-#include "core/model/loader.h"
+#include "ui/state/feed.h"
 #include "ui/state/workspace.h"
 
+#include <QDateTime>
 #include <QDir>
+#include <QPointer>
 #include <QThreadPool>
 
 namespace clscope::ui {
 
 namespace {
 
-/// Null when stopped. Throws Error.
-std::shared_ptr<const model::Model> readSession(const QString& file, const std::stop_token& stop,
-                                                std::atomic<double>& progress) {
-    const auto loader = std::make_shared<model::Loader>(file.toStdString());
-    while (loader->step()) {
-        if (stop.stop_requested())
-            return nullptr;
-        progress = loader->progress();
+/// Whether a file grows beyond `size`. One that was written a moment ago is given a moment more.
+bool growsBeyond(const QString& file, qint64 size, const std::stop_token& stop) {
+    constexpr int recentSeconds = 60; // Generous, since a file server's clock may differ from ours.
+    constexpr int pollMilliseconds = 20;
+    const bool recent = QFileInfo(file).lastModified().secsTo(QDateTime::currentDateTime()) < recentSeconds;
+    const QDeadlineTimer patience(recent ? 1000 : 0);
+    while (QFileInfo(file).size() <= size) {
+        if (patience.hasExpired() || stop.stop_requested())
+            return false;
+        QThread::msleep(pollMilliseconds);
     }
-    loader->finish();
-    return std::make_shared<const model::Model>(std::move(*loader).take());
+    return true;
 }
 
 } // namespace
@@ -35,35 +38,77 @@ Sessions::~Sessions() {
     QThreadPool::globalInstance()->waitForDone();
 }
 
-bool Sessions::isBusy() const {
-    return m_progressPoll.isActive() || (m_session && m_session->isBusy());
+OpenSession* Sessions::find(const QString& file) const {
+    const auto found = std::ranges::find(m_all, file, &OpenSession::file);
+    return found == m_all.end() ? nullptr : *found;
 }
 
-void Sessions::open(const QString& file) {
+OpenSession* Sessions::previous(const OpenSession& session) const {
+    OpenSession* latest = nullptr;
+    for (OpenSession* other : m_all) {
+        if (other == &session)
+            return latest;
+        if (other->kind() != SessionKind::Lab)
+            latest = other;
+    }
+    return nullptr;
+}
+
+bool Sessions::isBusy() const {
+    return m_progressPoll.isActive() || std::ranges::any_of(m_all, &OpenSession::isBusy);
+}
+
+/// Gives nothing when stopped. Throws Error.
+Sessions::Reading Sessions::readFile(const QString& file, const std::stop_token& stop,
+                                     std::atomic<double>& progress) {
+    const qint64 size = QFileInfo(file).size();
+    const auto loader = std::make_shared<model::Loader>(file.toStdString());
+    while (QFileInfo(file).size() <= size && loader->step()) {
+        if (stop.stop_requested())
+            return {};
+        progress = loader->progress();
+    }
+    if (!loader->model().ending && growsBeyond(file, size, stop))
+        return {.growing = loader};
+    loader->finish();
+    return {.model = std::make_shared<const model::Model>(std::move(*loader).take())};
+}
+
+void Sessions::read(const QString& file, std::function<bool(const Reading&)> use) {
     constexpr int progressMilliseconds = 100;
     cancelOpening();
     m_opening = {};
     m_openingFile = file;
     m_progress = std::make_shared<std::atomic<double>>(0);
     m_progressPoll.start(progressMilliseconds);
-    QThreadPool::globalInstance()->start([this, file, stop = m_opening.get_token(), progress = m_progress] {
-        std::shared_ptr<const model::Model> loaded;
-        QString failure;
-        try {
-            loaded = readSession(file, stop, *progress);
-        } catch (const std::exception& error) {
-            failure = QString::fromUtf8(error.what());
-        }
-        QMetaObject::invokeMethod(this, [this, file, stop, loaded, failure] {
-            if (stop.stop_requested())
-                return;
-            m_progressPoll.stop();
-            if (loaded)
-                replace(new OpenSession(loaded, file));
-            else
-                emit m_workspace.notice(findings::Severity::Error, failure);
-            emit openingEnded(file, loaded != nullptr);
+    QThreadPool::globalInstance()->start(
+        [this, file, use = std::move(use), stop = m_opening.get_token(), progress = m_progress] {
+            Reading reading;
+            QString failure;
+            try {
+                reading = readFile(file, stop, *progress);
+            } catch (const std::exception& error) {
+                failure = QString::fromUtf8(error.what());
+            }
+            QMetaObject::invokeMethod(this, [this, file, use, stop, reading, failure] {
+                if (stop.stop_requested())
+                    return;
+                m_progressPoll.stop();
+                if (!failure.isNull())
+                    emit m_workspace.notice(findings::Severity::Error, failure);
+                emit openingEnded(file, failure.isNull() && use(reading));
+            });
         });
+}
+
+void Sessions::open(const QString& file) {
+    read(file, [this, file](const Reading& reading) {
+        auto* session = reading.growing ? new OpenSession(file, Feed(reading.growing), SessionKind::File, {})
+                                        : new OpenSession(reading.model, file);
+        OpenSession* earlier = find(file);
+        add(session, QFileInfo(file).fileName(),
+            earlier && earlier->kind() == SessionKind::File ? earlier : nullptr);
+        return true;
     });
 }
 
@@ -81,36 +126,95 @@ QString Sessions::newSessionPath() {
     return m_scratch->filePath(QString("session-%1.clscope").arg(++m_pathCount));
 }
 
-OpenSession& Sessions::follow(const QString& file, SessionKind kind, std::function<void()> stop) {
+OpenSession& Sessions::follow(const QString& file, SessionKind kind, std::function<void()> stop,
+                              const QString& title) {
     cancelOpening();
-    auto* session = new OpenSession(file, kind, std::move(stop));
-    replace(session);
+    const auto lab = std::ranges::find(m_all, SessionKind::Lab, &OpenSession::kind);
+    const bool isLab = kind == SessionKind::Lab;
+    auto* session = new OpenSession(file, Feed(file.toStdString()), kind, std::move(stop));
+    add(session, isLab ? "Lab" : title, isLab && lab != m_all.end() ? *lab : nullptr);
     return *session;
 }
 
 void Sessions::recorderEnded(const QString& file) {
-    if (m_session && m_session->file() == file)
-        m_session->recorderEnded();
+    if (OpenSession* session = find(file))
+        session->recorderEnded();
 }
 
-void Sessions::close() {
+void Sessions::add(OpenSession* session, const QString& title, OpenSession* replaced) {
+    session->setParent(this);
+    session->setTitle(title);
+    connect(session, &OpenSession::liveEnded, this, [this, session] { emit liveEnded(session); });
+    connect(session, &OpenSession::failed, this,
+            [this](const QString& reason) { emit m_workspace.notice(findings::Severity::Error, reason); });
+    m_all.insert(std::ranges::find(m_all, replaced), session);
+    std::erase(m_all, replaced);
+    bringForward(session);
+    if (replaced)
+        discard(*replaced);
+    emit listChanged();
+}
+
+void Sessions::show(OpenSession& session) {
     cancelOpening();
-    replace(nullptr);
+    if (session.isLoaded())
+        return bringForward(&session);
+    read(session.file(), [this, wanted = QPointer(&session)](const Reading& reading) {
+        if (!wanted || std::ranges::count(m_all, wanted.data()) == 0)
+            return false;
+        if (!reading.model) { // The file is being recorded anew.
+            open(wanted->file());
+            return false;
+        }
+        wanted->reload(reading.model);
+        bringForward(wanted);
+        return false;
+    });
 }
 
-void Sessions::replace(OpenSession* session) {
-    if (session) {
-        session->setParent(this);
-        connect(session, &OpenSession::liveEnded, this, [this, session] { emit liveEnded(session); });
-        connect(session, &OpenSession::failed, this, [this](const QString& reason) {
-            emit m_workspace.notice(findings::Severity::Error, reason);
-        });
+void Sessions::bringForward(OpenSession* session) {
+    const OpenSession* left = &m_workspace.session();
+    if (left == session)
+        return;
+    m_trails[left] = m_workspace.show(session, std::exchange(m_trails[session], {}));
+    unloadSurplus();
+}
+
+void Sessions::close(OpenSession& session) {
+    const auto place = std::ranges::find(m_all, &session);
+    if (place == m_all.end())
+        return;
+    const auto next = m_all.erase(place);
+    if (&m_workspace.session() == &session) {
+        OpenSession* neighbour = next != m_all.end() ? *next : m_all.empty() ? nullptr : m_all.back();
+        bringForward(neighbour && neighbour->isLoaded() ? neighbour : nullptr);
+        if (neighbour && !neighbour->isLoaded())
+            show(*neighbour);
     }
-    OpenSession* old = std::exchange(m_session, session);
-    m_workspace.show(session, {});
-    if (old) {
-        old->close();
-        old->deleteLater(); // Not at once, since one of its own signals may be the caller.
+    discard(session);
+    emit listChanged();
+}
+
+void Sessions::discard(OpenSession& session) {
+    m_trails.erase(&session);
+    session.close();
+    if (m_scratch && session.kind() == SessionKind::Trace &&
+        QFileInfo(session.file()).path() == m_scratch->path())
+        QFile::remove(session.file());
+    session.deleteLater(); // Not at once, since one of its own signals may be the caller.
+}
+
+void Sessions::unloadSurplus() {
+    std::size_t calls = 0;
+    for (OpenSession* session : m_all | std::views::reverse) {
+        if (session == &m_workspace.session() || !session->isLoaded())
+            continue;
+        calls += session->model().calls.size();
+        if (calls <= m_hiddenCallLimit || session->isLive() || session->isBusy() ||
+            session->kind() == SessionKind::Lab)
+            continue;
+        session->unload();
+        m_trails.erase(session); // The file may have changed by the time it is read again.
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/navigation.h"
 #include "ui/state/open_session.h"
 
 #include <QTemporaryDir>
@@ -7,52 +8,77 @@
 
 #include <stop_token>
 
+namespace clscope::model {
+class Loader;
+}
+
 namespace clscope::ui {
 
-class Workspace;
-
-/// Opens, follows and closes the workspace's sessions. A new one takes the place of the one that is shown.
+/// The sessions that are open in the window. The workspace shows one; each of the others keeps its place.
 class Sessions : public QObject {
     Q_OBJECT
 public:
     explicit Sessions(Workspace& workspace);
     ~Sessions() override;
 
-    /// Reads a finished session in the background, and shows it once that has succeeded.
+    const std::vector<OpenSession*>& all() const { return m_all; } ///< The oldest first.
+    OpenSession* find(const QString& file) const;
+    /// The run to compare a session with: the latest earlier one that is not the lab's, or none.
+    OpenSession* previous(const OpenSession& session) const;
+
+    /// Reads a file in the background, and shows it once that has succeeded. A file that is still being
+    /// recorded is followed. It takes the place of an earlier reading of the same file.
     void open(const QString& file);
     void cancelOpening();
 
     /// A fresh path for `clscope record -o`, in a private folder that goes with the workspace.
     QString newSessionPath();
     /// Shows a session as it is written; the file need not exist yet. `stop` is what the Stop button does.
-    OpenSession& follow(const QString& file, SessionKind kind, std::function<void()> stop = {});
+    /// A session of the lab takes the place of the lab's previous one.
+    OpenSession& follow(const QString& file, SessionKind kind, std::function<void()> stop = {},
+                        const QString& title = {});
     /// Reads the rest of `file` and ends its live session, if that is still open.
     void recorderEnded(const QString& file);
 
-    void close();
-    /// Ask before open() or follow(): the user may want to keep a trace that was not saved.
-    bool mayReplaceSession() const { return !m_replaceGuard || m_replaceGuard(); }
-    void setReplaceGuard(std::function<bool()> guard) { m_replaceGuard = std::move(guard); }
+    /// A session that was unloaded is first read again, in the background.
+    void show(OpenSession& session);
+    /// Asks nothing. If it was shown, its neighbour is shown instead.
+    void close(OpenSession& session);
 
+    /// Sessions that are not shown are unloaded, the oldest first, until they hold at most this many calls.
+    void setHiddenCallLimit(std::size_t calls) { m_hiddenCallLimit = calls; }
     bool isBusy() const;
 
 signals:
     void opening(const QString& file, double progress);
-    void openingEnded(const QString& file, bool opened);
+    void openingEnded(const QString& file, bool opened); ///< Of open().
     void liveEnded(clscope::ui::OpenSession* session);
+    void listChanged();
 
 private:
-    void replace(OpenSession* session);
+    /// What reading a file gave: a finished model, or the loader of a file that still grows.
+    struct Reading {
+        std::shared_ptr<const model::Model> model;
+        std::shared_ptr<model::Loader> growing;
+    };
+
+    static Reading readFile(const QString& file, const std::stop_token& stop, std::atomic<double>& progress);
+    /// `use` runs on success, and gives what openingEnded() then says.
+    void read(const QString& file, std::function<bool(const Reading&)> use);
+    void add(OpenSession* session, const QString& title, OpenSession* replaced);
+    void bringForward(OpenSession* session);
+    void discard(OpenSession& session);
+    void unloadSurplus();
 
     Workspace& m_workspace;
-    OpenSession* m_session = nullptr;
-    std::function<bool()> m_replaceGuard;
+    std::vector<OpenSession*> m_all;
+    std::map<const OpenSession*, Navigation::Trail> m_trails; ///< Of those that are not shown.
+    std::size_t m_hiddenCallLimit = 20'000'000;
 
     std::stop_source m_opening{std::nostopstate};
     QString m_openingFile;
     std::shared_ptr<std::atomic<double>> m_progress;
     QTimer m_progressPoll;
-
     std::optional<QTemporaryDir> m_scratch;
     int m_pathCount = 0;
 };

@@ -22,13 +22,6 @@ OutputPane::OutputPane(QWidget* parent) : QPlainTextEdit(parent) {
     connect(&m_flush, &QTimer::timeout, this, &OutputPane::flush);
 }
 
-void OutputPane::reset() {
-    m_pending.clear();
-    m_pendingSize = 0;
-    m_skipped = false;
-    clear();
-}
-
 void OutputPane::print(const QString& text, bool toStandardError) {
     constexpr qsizetype mostAtOnce = 100'000;
     m_pending.emplaceBack(text.right(mostAtOnce), toStandardError);

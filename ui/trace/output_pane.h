@@ -10,7 +10,6 @@ class OutputPane : public QPlainTextEdit {
 public:
     explicit OutputPane(QWidget* parent = nullptr);
 
-    void reset();
     /// Shown a moment later, so that a flood costs no more than what fits in the pane.
     void print(const QString& text, bool toStandardError);
 

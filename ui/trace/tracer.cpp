@@ -5,6 +5,7 @@
 #include "ui/state/text.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QPointer>
 #include <QProcess>
 #include <QStringDecoder>
@@ -28,14 +29,12 @@ Tracer::~Tracer() {
 }
 
 void Tracer::start(const TraceRequest& request) {
-    if (QFile::exists(m_session)) {
-        if (!m_previous.isEmpty())
-            QFile::remove(m_previous);
-        m_previous = m_session;
-    }
-    m_request = request;
-    m_session = m_workspace.sessions().newSessionPath();
-    m_lastErrors.clear();
+    Sessions& sessions = m_workspace.sessions();
+    for (OpenSession* earlier : sessions.all())
+        if (earlier->kind() == SessionKind::Trace)
+            earlier->stop();
+    const QString file = sessions.newSessionPath();
+    m_latest = m_requests[file] = request;
 
     auto* recorder = new QProcess(this);
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -48,51 +47,62 @@ void Tracer::start(const TraceRequest& request) {
     // No destructor runs if the app crashes, is killed or loses its display.
     recorder->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
 
-    const OpenSession& session =
-        m_workspace.sessions().follow(m_session, SessionKind::Trace, [recorder = QPointer(recorder)] {
-            if (recorder)
-                recorder->terminate();
-        });
+    const auto stop = [recorder = QPointer(recorder)] {
+        if (recorder)
+            recorder->terminate();
+    };
+    const QString title =
+        QFileInfo(request.command.value(0)).fileName() + ", run " + QString::number(m_requests.size());
+    const OpenSession& session = sessions.follow(file, SessionKind::Trace, stop, title);
     connect(&session, &OpenSession::closing, recorder, [recorder] {
         recorder->closeReadChannel(QProcess::StandardOutput);
         recorder->closeReadChannel(QProcess::StandardError);
         recorder->terminate();
     });
-    forwardOutput(*recorder);
+    const std::shared_ptr<const QString> errors = forwardOutput(*recorder, file);
     connect(
         recorder, &QProcess::stateChanged, this,
-        [this, recorder, file = m_session](QProcess::ProcessState state) {
+        [this, recorder, file, errors](QProcess::ProcessState state) {
             if (state == QProcess::NotRunning)
-                ended(*recorder, file);
+                ended(*recorder, file, *errors);
         },
         Qt::QueuedConnection);
-    emit started();
+
     recorder->start(qt(installation::commandLine().string()),
-                    QStringList{"record", "-o", m_session, "--quiet"} + request.recordArguments());
+                    QStringList{"record", "-o", file, "--quiet"} + request.recordArguments());
 }
 
-void Tracer::forwardOutput(QProcess& recorder) {
+const TraceRequest& Tracer::requestOf(const OpenSession& session) const {
+    const auto found = m_requests.find(session.file());
+    return found == m_requests.end() ? m_latest : found->second;
+}
+
+std::shared_ptr<const QString> Tracer::forwardOutput(QProcess& recorder, const QString& file) {
     constexpr int errorsKept = 1000;
+    auto errors = std::make_shared<QString>();
     const auto decoders = std::make_shared<std::array<QStringDecoder, 2>>(
         std::array{QStringDecoder(QStringDecoder::Utf8), QStringDecoder(QStringDecoder::Utf8)});
-    connect(&recorder, &QProcess::channelReadyRead, this, [this, &recorder, decoders](int channel) {
-        recorder.setCurrentReadChannel(channel);
-        const QString text = (*decoders)[channel].decode(recorder.readAll());
-        if (channel == QProcess::StandardError)
-            m_lastErrors = (m_lastErrors + text).right(errorsKept);
-        emit printed(text, channel == QProcess::StandardError);
-    });
+    connect(&recorder, &QProcess::channelReadyRead, this,
+            [this, &recorder, decoders, file, errors](int channel) {
+                recorder.setCurrentReadChannel(channel);
+                const QString text = (*decoders)[channel].decode(recorder.readAll());
+                if (channel == QProcess::StandardError)
+                    *errors = (*errors + text).right(errorsKept);
+                if (const OpenSession* session = m_workspace.sessions().find(file))
+                    emit printed(session, text, channel == QProcess::StandardError);
+            });
+    return errors;
 }
 
-void Tracer::ended(QProcess& recorder, const QString& file) {
+void Tracer::ended(QProcess& recorder, const QString& file, const QString& errors) {
     recorder.deleteLater();
-    if (m_workspace.session().file() != file)
+    OpenSession* session = m_workspace.sessions().find(file);
+    if (!session)
         return;
     if (QFile::exists(file))
-        return m_workspace.sessions().recorderEnded(file);
-    const QString cause =
-        m_lastErrors.isEmpty() ? recorder.errorString() : m_lastErrors.trimmed().remove("clscope: ");
-    m_workspace.sessions().close();
+        return session->recorderEnded();
+    const QString cause = errors.isEmpty() ? recorder.errorString() : errors.trimmed().remove("clscope: ");
+    m_workspace.sessions().close(*session);
     emit m_workspace.notice(findings::Severity::Error, "The trace could not start: " + cause);
 }
 

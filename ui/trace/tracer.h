@@ -7,31 +7,29 @@ class QProcess;
 
 namespace clscope::ui {
 
-/// Runs `clscope record` and has the workspace follow it. The program ends when its session is replaced.
+/// Runs `clscope record` and has the workspace follow it. The program ends when its session is closed.
 class Tracer : public QObject {
     Q_OBJECT
 public:
     explicit Tracer(Workspace& workspace, QObject* parent = nullptr);
     ~Tracer() override;
 
+    /// Stops a program that is still being traced, since the two would disturb each other's times.
     void start(const TraceRequest& request);
-    const TraceRequest& request() const { return m_request; } ///< The latest.
-    /// The session of the trace before the latest, if there was one.
-    const QString& previousSession() const { return m_previous; }
+    /// What was asked for to get this session. For one that was not traced here, the latest request.
+    const TraceRequest& requestOf(const OpenSession& session) const;
 
 signals:
-    void started();
-    void printed(const QString& text, bool toStandardError);
+    void printed(const clscope::ui::OpenSession* session, const QString& text, bool toStandardError);
 
 private:
-    void forwardOutput(QProcess& recorder);
-    void ended(QProcess& recorder, const QString& file);
+    /// Gives the end of what the recorder has written to standard error, which keeps growing.
+    std::shared_ptr<const QString> forwardOutput(QProcess& recorder, const QString& file);
+    void ended(QProcess& recorder, const QString& file, const QString& errors);
 
     Workspace& m_workspace;
-    TraceRequest m_request;
-    QString m_session;
-    QString m_previous;
-    QString m_lastErrors;
+    TraceRequest m_latest;
+    std::map<QString, TraceRequest> m_requests; ///< By the session's file.
 };
 
 } // namespace clscope::ui

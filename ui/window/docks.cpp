@@ -12,6 +12,7 @@
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QSettings>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace clscope::ui {
@@ -53,10 +54,11 @@ private:
 
 Docks::Docks(Workspace& workspace, QMainWindow& window)
     : QObject(&window), m_workspace(workspace), m_window(window), m_sourcePane(new SourcePane(workspace)),
-      m_outputPane(new OutputPane),
+      m_outputs(new QStackedWidget),
       m_inspector(addPane("Inspector", {"Ctrl+I"}, new Inspector(workspace), new QWidget)),
       m_source(addPane("Source", {"Ctrl+U"}, m_sourcePane, m_sourcePane->makeHeading())),
-      m_output(addPane("Output", {"Ctrl+J"}, m_outputPane, new QWidget)) {
+      m_output(addPane("Output", {"Ctrl+J"}, m_outputs, new QWidget)) {
+    m_outputs->addWidget(new OutputPane);
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
@@ -68,8 +70,8 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
     connect(&workspace.navigation(), &Navigation::pageChanged, this, &Docks::apply);
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Session) {
-            m_outputPane->reset();
-            m_printed = false;
+            const auto output = m_outputOf.find(&m_workspace.session());
+            m_outputs->setCurrentIndex(output == m_outputOf.end() ? 0 : m_outputs->indexOf(output->second));
             m_source.toggle->setChecked(false);
             m_output.toggle->setChecked(false);
         }
@@ -116,10 +118,18 @@ void Docks::open(const Pane& pane) {
     pane.dock->raise();
 }
 
-void Docks::showOutput(const QString& text, bool toStandardError) {
-    m_outputPane->print(text, toStandardError);
-    if (!std::exchange(m_printed, true))
-        m_output.toggle->setChecked(true);
+void Docks::showOutput(const OpenSession* session, const QString& text, bool toStandardError) {
+    OutputPane*& pane = m_outputOf[session];
+    if (!pane) {
+        m_outputs->addWidget(pane = new OutputPane);
+        connect(session, &OpenSession::closing, this,
+                [this, session] { delete m_outputOf.extract(session).mapped(); });
+        if (session == &m_workspace.session()) {
+            m_outputs->setCurrentWidget(pane);
+            m_output.toggle->setChecked(true);
+        }
+    }
+    pane->print(text, toStandardError);
 }
 
 void Docks::apply() {

@@ -5,6 +5,7 @@
 class QAction;
 class QDockWidget;
 class QMainWindow;
+class QStackedWidget;
 
 namespace clscope::ui {
 
@@ -18,7 +19,7 @@ public:
     Docks(Workspace& workspace, QMainWindow& window);
 
     QList<QAction*> toggles() const;
-    void showOutput(const QString& text, bool toStandardError);
+    void showOutput(const OpenSession* session, const QString& text, bool toStandardError);
 
     /// Where the panes are and how large, under a name in the settings.
     void save(const QString& name) const;
@@ -37,12 +38,12 @@ private:
     Workspace& m_workspace;
     QMainWindow& m_window;
     SourcePane* m_sourcePane;
-    OutputPane* m_outputPane;
+    QStackedWidget* m_outputs; ///< An empty pane, then one for each session that printed.
+    std::map<const OpenSession*, OutputPane*> m_outputOf;
     Pane m_inspector;
     Pane m_source;
     Pane m_output;
     bool m_inspectorDismissed = false; ///< The user closed it, so a selection does not open it.
-    bool m_printed = false;
 };
 
 } // namespace clscope::ui

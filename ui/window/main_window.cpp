@@ -10,12 +10,12 @@
 #include "ui/views/lab/lab_view.h"
 #include "ui/views/start/start_view.h"
 #include "ui/widgets/links.h"
-#include "ui/widgets/wording.h"
 #include "ui/window/banners.h"
 #include "ui/window/docks.h"
 #include "ui/window/filter_bar.h"
 #include "ui/window/pages.h"
 #include "ui/window/session_files.h"
+#include "ui/window/session_tabs.h"
 #include "ui/window/status_line.h"
 
 #include <QApplication>
@@ -40,7 +40,8 @@ QString droppedFile(const QDropEvent& event) {
 MainWindow::MainWindow(Workspace& workspace)
     : m_workspace(workspace), m_pages(new PageStack(workspace)), m_filter(new FilterBar(workspace)),
       m_status(new StatusLine(workspace)), m_files(new SessionFiles(workspace, *m_status, *this)),
-      m_tracer(new Tracer(workspace, this)), m_docks(new Docks(workspace, *this)) {
+      m_tabs(new SessionTabs(workspace, this)), m_tracer(new Tracer(workspace, this)),
+      m_docks(new Docks(workspace, *this)) {
 
     setWindowIcon(QIcon(":/clscope.svg"));
     setAcceptDrops(true);
@@ -50,6 +51,7 @@ MainWindow::MainWindow(Workspace& workspace)
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(m_tabs);
     layout->addWidget(new Banners(workspace));
     layout->addWidget(m_pages, 1);
 
@@ -87,7 +89,10 @@ MainWindow::MainWindow(Workspace& workspace)
 }
 
 void MainWindow::followWorkspace() {
-    m_workspace.sessions().setReplaceGuard([this] { return m_files->confirmLoss(); });
+    connect(m_tabs, &SessionTabs::closeChosen, this, &MainWindow::closeSessions);
+    connect(m_tabs, &SessionTabs::baselineChosen, this, &MainWindow::compareWithSession);
+    connect(m_files, &SessionFiles::stateChanged, m_tabs, &SessionTabs::refresh);
+    connect(&m_workspace.sessions(), &Sessions::listChanged, this, &MainWindow::updateActions);
     connect(m_tracer, &Tracer::printed, m_docks, &Docks::showOutput);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateActions);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
@@ -114,16 +119,10 @@ void MainWindow::followWorkspace() {
 }
 
 void MainWindow::updateTitle() {
-    const SessionKind kind = m_workspace.session().kind();
-    const QString file = kind == SessionKind::File && m_workspace.session().savedPath().isEmpty()
-                             ? m_workspace.session().file()
-                             : m_workspace.session().savedPath();
-    const QString name = !file.isEmpty()              ? QFileInfo(file).fileName()
-                         : kind == SessionKind::Trace ? shortCommandOf(m_workspace.model().recording)
-                                                      : QString();
-    setWindowTitle(name.isEmpty()
+    const OpenSession& session = m_workspace.session();
+    setWindowTitle(session.title().isEmpty()
                        ? "clscope"
-                       : name + (m_workspace.session().isUnsaved() ? " (unsaved)" : "") + " – clscope");
+                       : session.title() + (session.isUnsaved() ? " (unsaved)" : "") + " – clscope");
 }
 
 void MainWindow::openFile(const QString& file, Page page) {
@@ -132,7 +131,7 @@ void MainWindow::openFile(const QString& file, Page page) {
         m_workspace.navigation().showPage(Page::Lab);
         m_pages->view<LabView>(Page::Lab).openExperiment(file);
         rememberFile(file);
-    } else if (m_workspace.sessions().mayReplaceSession()) {
+    } else {
         m_pageAfterOpening = page;
         m_workspace.sessions().open(QFileInfo(file).absoluteFilePath());
     }
@@ -156,26 +155,26 @@ void MainWindow::askAndTrace(const TraceRequest& suggestion) {
 
 void MainWindow::trace(const TraceRequest& request) {
     rememberTrace(request);
-    if (!m_workspace.sessions().mayReplaceSession())
-        return;
+    // Someone who watches the comparison wants to see how the next run compares.
+    const bool comparing = m_workspace.navigation().page() == Page::Compare;
     m_tracer->start(request);
-    m_workspace.navigation().startAt(Page::Timeline);
-    m_steered = false;
+    m_workspace.navigation().startAt(comparing ? Page::Compare : Page::Timeline);
+    m_steered = comparing;
 }
 
 TraceRequest MainWindow::requestOfSession() const {
     TraceRequest request = m_workspace.session().kind() == SessionKind::File
                                ? TraceRequest::of(m_workspace.model().recording)
-                               : m_tracer->request();
+                               : m_tracer->requestOf(m_workspace.session());
     request.captureLaunch.clear();
     return request;
 }
 
-void MainWindow::traceEnded() {
-    if (m_workspace.session().kind() != SessionKind::Trace)
+void MainWindow::traceEnded(const OpenSession* session) {
+    if (session != &m_workspace.session() || session->kind() != SessionKind::Trace)
         return;
     const auto& captured = m_workspace.model().capturedLaunches;
-    const QString wanted = m_tracer->request().captureLaunch;
+    const QString wanted = m_tracer->requestOf(*session).captureLaunch;
     if (!captured.empty())
         return takeToLab(captured.front().command);
     if (!wanted.isEmpty())
@@ -205,9 +204,20 @@ void MainWindow::compareWith(const QString& file) {
     m_pages->view<CompareView>(Page::Compare).compareWith(file);
 }
 
+void MainWindow::compareWithSession(OpenSession* baseline) {
+    m_workspace.navigation().showPage(Page::Compare);
+    m_pages->view<CompareView>(Page::Compare).compareWith(*baseline);
+}
+
+void MainWindow::closeSessions(const std::vector<OpenSession*>& sessions) {
+    if (m_files->confirmLoss(sessions))
+        for (OpenSession* session : sessions)
+            m_workspace.sessions().close(*session);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     const bool labAgrees = !m_pages->hasMade(Page::Lab) || m_pages->view<LabView>(Page::Lab).confirmClose();
-    event->setAccepted(labAgrees && m_workspace.sessions().mayReplaceSession());
+    event->setAccepted(labAgrees && m_files->confirmLoss(m_workspace.sessions().all()));
     QSettings().setValue("geometry", saveGeometry());
     m_docks->save("last");
 }

@@ -11,6 +11,7 @@ class Docks;
 class FilterBar;
 class PageStack;
 class SessionFiles;
+class SessionTabs;
 class StatusLine;
 class Tracer;
 struct TraceRequest;
@@ -55,15 +56,18 @@ private:
     void askAndTrace(const TraceRequest& suggestion);
     void trace(const TraceRequest& request);
     TraceRequest requestOfSession() const;
-    void traceEnded();
+    void traceEnded(const OpenSession* session);
     void takeToLab(model::CommandId launch);
     void compareWith(const QString& file);
+    void compareWithSession(OpenSession* baseline);
+    void closeSessions(const std::vector<OpenSession*>& sessions);
 
     Workspace& m_workspace;
     PageStack* m_pages;
     FilterBar* m_filter;
     StatusLine* m_status;
     SessionFiles* m_files;
+    SessionTabs* m_tabs;
     Tracer* m_tracer;
     Docks* m_docks;
     Actions m_actions{};

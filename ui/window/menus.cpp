@@ -11,6 +11,7 @@
 #include "ui/window/main_window.h"
 #include "ui/window/pages.h"
 #include "ui/window/session_files.h"
+#include "ui/window/session_tabs.h"
 #include "ui/window/sidebar.h"
 
 #include <QActionGroup>
@@ -85,13 +86,12 @@ void MainWindow::makeFileMenu() {
     m_actions.compare = menu->addAction(icon("compare"), "&Compare with a session…", this, [this] {
         compareWith(m_files->askForSession("Compare with an earlier session", false));
     });
-    m_actions.comparePrevious = menu->addAction("Compare with the pre&vious run", this,
-                                                [this] { compareWith(m_tracer->previousSession()); });
-    menu->addSeparator();
-    m_actions.close = menu->addAction("C&lose session", {"Ctrl+W"}, this, [this] {
-        if (m_workspace.sessions().mayReplaceSession())
-            m_workspace.sessions().close();
+    m_actions.comparePrevious = menu->addAction("Compare with the pre&vious run", this, [this] {
+        compareWithSession(m_workspace.sessions().previous(m_workspace.session()));
     });
+    menu->addSeparator();
+    m_actions.close = menu->addAction("C&lose session", {"Ctrl+W"}, this,
+                                      [this] { closeSessions({&m_workspace.session()}); });
     menu->addAction("&Quit", {"Ctrl+Q"}, this, &QWidget::close);
 }
 
@@ -114,6 +114,9 @@ void MainWindow::makeGoMenu() {
         menu->addAction(icon("back"), "&Back", {"Alt+Left"}, &m_workspace.navigation(), &Navigation::goBack);
     m_actions.forward = menu->addAction(icon("forward"), "&Forward", {"Alt+Right"}, &m_workspace.navigation(),
                                         &Navigation::goForward);
+    menu->addSeparator();
+    menu->addAction("&Next session", {"Ctrl+PgDown"}, this, [this] { m_tabs->showNeighbour(1); });
+    menu->addAction("&Previous session", {"Ctrl+PgUp"}, this, [this] { m_tabs->showNeighbour(-1); });
     menu->addSeparator();
     auto* group = new QActionGroup(this);
     for (const PageInfo& info : allPages()) {
@@ -208,11 +211,11 @@ void MainWindow::updateActions() {
     const SessionKind kind = m_workspace.session().kind();
     const bool hasSession = kind != SessionKind::None;
     const bool live = m_workspace.session().isLive();
-    m_actions.again->setEnabled(kind == SessionKind::File || !m_tracer->request().command.isEmpty());
-    m_actions.stop->setEnabled(live);
+    m_actions.again->setEnabled(kind == SessionKind::File ||
+                                !m_tracer->requestOf(m_workspace.session()).command.isEmpty());
+    m_actions.stop->setEnabled(m_workspace.session().canStop());
     m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
-    m_actions.comparePrevious->setEnabled(kind == SessionKind::Trace &&
-                                          !m_tracer->previousSession().isEmpty());
+    m_actions.comparePrevious->setEnabled(m_workspace.sessions().previous(m_workspace.session()) != nullptr);
     m_actions.exports->menuAction()->setEnabled(hasSession);
     for (QAction* action : {m_actions.compare, m_actions.close, m_actions.find, m_actions.clearFilter})
         action->setEnabled(hasSession);

@@ -4,7 +4,6 @@
 #include "core/base/files.h"
 #include "ui/state/recent_files.h"
 #include "ui/state/text.h"
-#include "ui/widgets/wording.h"
 #include "ui/window/status_line.h"
 
 #include <QFileDialog>
@@ -55,7 +54,7 @@ bool copySession(const QString& from, const QString& to, const exports::Progress
 } // namespace
 
 SessionFiles::SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window)
-    : QObject(&window), m_workspace(workspace), m_status(status), m_window(window), m_task(workspace) {}
+    : QObject(&window), m_workspace(workspace), m_status(status), m_window(window) {}
 
 QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
     QFileDialog dialog(&m_window, title, lastFolder().path(),
@@ -66,11 +65,11 @@ QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
     return chosenIn(dialog);
 }
 
-QString SessionFiles::askForTarget(const QString& title, const QString& extension) {
-    const QString source = m_workspace.session().kind() == SessionKind::File ? m_workspace.session().file()
-                           : m_workspace.session().kind() == SessionKind::Lab
-                               ? "lab"
-                               : commandLineOf(m_workspace.model().recording).value(0, "session");
+QString SessionFiles::askForTarget(const OpenSession& session, const QString& title,
+                                   const QString& extension) {
+    const QString source = session.kind() == SessionKind::File
+                               ? session.file()
+                               : QString(session.title()).replace(", run ", "-");
     const QString name =
         QFileInfo(source).completeBaseName() + (extension.isEmpty() ? "-tables" : '.' + extension);
     QFileDialog dialog(&m_window, title, lastFolder().filePath(name),
@@ -81,22 +80,28 @@ QString SessionFiles::askForTarget(const QString& title, const QString& extensio
 }
 
 void SessionFiles::saveAs() {
-    const QString path = askForTarget("Save the session", "clscope");
+    save(m_workspace.session());
+}
+
+void SessionFiles::save(OpenSession& session) {
+    const QString path = askForTarget(session, "Save " + session.title(), "clscope");
     write(
-        path,
-        [from = m_workspace.session().file(), path](const model::Model&, const exports::Progress& progress) {
+        session, path,
+        [from = session.file(), path](const model::Model&, const exports::Progress& progress) {
             return copySession(from, path, progress);
         },
-        [this, path] {
-            m_workspace.session().setSavedPath(path);
+        [&session, path] {
+            session.setSavedPath(path);
+            session.setTitle(QFileInfo(path).fileName());
             rememberFile(path);
         });
 }
 
 void SessionFiles::exportAs(const exports::FormatInfo& format) {
-    const QString path = askForTarget("Export as " + qt(format.title), qt(format.extension));
+    const QString path =
+        askForTarget(m_workspace.session(), "Export as " + qt(format.title), qt(format.extension));
     write(
-        path,
+        m_workspace.session(), path,
         [found = m_workspace.session().findings(), format, path](const model::Model& model,
                                                                  const exports::Progress& progress) {
             return exports::write(model, found, format.format, path.toStdString(), progress);
@@ -104,13 +109,15 @@ void SessionFiles::exportAs(const exports::FormatInfo& format) {
         [] {});
 }
 
-void SessionFiles::write(const QString& path, Write work, std::function<void()> written) {
+void SessionFiles::write(OpenSession& session, const QString& path, Write work,
+                         std::function<void()> written) {
     constexpr int pollMilliseconds = 100;
     if (path.isEmpty())
         return;
     const auto share = std::make_shared<std::atomic<double>>(0);
     const QString name = QFileInfo(path).fileName();
-    m_task.start(
+    m_task = std::make_unique<BackgroundTask>(session);
+    m_task->start(
         [work = std::move(work), share](const model::Model& model, const std::stop_token& stop) {
             return work(model, [&](double done) {
                 *share = done;
@@ -125,7 +132,7 @@ void SessionFiles::write(const QString& path, Write work, std::function<void()> 
     m_progressPoll.disconnect(this);
     connect(&m_progressPoll, &QTimer::timeout, this, [this, name, share] {
         if (isWriting())
-            m_status.showProgress("Writing " + name, *share, [this] { m_task.cancel(); });
+            m_status.showProgress("Writing " + name, *share, [this] { m_task->cancel(); });
         else
             endWriting();
     });
@@ -153,30 +160,43 @@ void SessionFiles::waitWhile(const QString& activity, const std::function<bool()
         dialog.exec();
 }
 
-bool SessionFiles::confirmLoss() {
+bool SessionFiles::confirmLoss(std::vector<OpenSession*> sessions) {
+    constexpr qsizetype mostListed = 8;
     const auto finishWriting = [this] { waitWhile("Finishing the file…", [this] { return isWriting(); }); };
     finishWriting();
-    if (isWriting() || !m_workspace.session().isUnsaved())
+    std::erase_if(sessions, std::not_fn(&OpenSession::isUnsaved));
+    if (isWriting() || sessions.empty())
         return !isWriting();
 
-    const bool live = m_workspace.session().isLive();
-    QMessageBox question(QMessageBox::NoIcon, "Unsaved session",
-                         "Save the trace of " + shortCommandOf(m_workspace.model().recording).left(200) + '?',
+    QStringList titles;
+    for (const OpenSession* session : sessions)
+        titles << session->title();
+    QMessageBox question(QMessageBox::NoIcon, "Unsaved traces",
+                         titles.size() == 1 ? "Save the trace “" + titles.front() + "”?"
+                                            : QString("Save these %1 traces?").arg(titles.size()),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Discard)->setText("&Don't save");
-    if (live)
-        question.setInformativeText("The program is still running, and will be stopped.");
-    const int answer = question.exec();
-    if (answer != QMessageBox::Save)
+    QStringList notes = titles.size() == 1 ? QStringList() : titles.mid(0, mostListed);
+    if (titles.size() > mostListed)
+        notes << "…";
+    if (std::ranges::any_of(sessions, &OpenSession::isLive))
+        notes << "The program is still running, and will be stopped.";
+    // The informative text ignores the box's text format.
+    question.setInformativeText(plainTooltip(notes.join('\n')));
+    if (const int answer = question.exec(); answer != QMessageBox::Save)
         return answer == QMessageBox::Discard;
 
-    m_workspace.session().stop();
-    waitWhile("Stopping the program…", [this] { return m_workspace.session().isLive(); });
-    if (!m_workspace.session().isLive())
-        saveAs();
-    finishWriting();
-    return !m_workspace.session().isUnsaved();
+    for (OpenSession* session : sessions) {
+        session->stop();
+        waitWhile("Stopping the program…", [session] { return session->isLive(); });
+        if (!session->isLive())
+            save(*session);
+        finishWriting();
+        if (session->isUnsaved())
+            return false;
+    }
+    return true;
 }
 
 } // namespace clscope::ui

@@ -20,9 +20,9 @@ public:
     void saveAs();
     void exportAs(const exports::FormatInfo& format);
 
-    bool isWriting() const { return m_task.isActive(); }
-    /// Offers to save a trace, and waits for what is being written. False when the session must stay.
-    bool confirmLoss();
+    bool isWriting() const { return m_task && m_task->isActive(); }
+    /// Offers to save the traces among these, and waits for what is being written. False when they must stay.
+    bool confirmLoss(std::vector<OpenSession*> sessions);
 
 signals:
     void stateChanged();
@@ -31,15 +31,16 @@ private:
     /// Gives false when cancelled.
     using Write = std::function<bool(const model::Model&, const exports::Progress&)>;
 
-    QString askForTarget(const QString& title, const QString& extension);
-    void write(const QString& path, Write work, std::function<void()> written);
+    void save(OpenSession& session);
+    QString askForTarget(const OpenSession& session, const QString& title, const QString& extension);
+    void write(OpenSession& session, const QString& path, Write work, std::function<void()> written);
     void endWriting();
     void waitWhile(const QString& activity, const std::function<bool()>& busy);
 
     Workspace& m_workspace;
     StatusLine& m_status;
     QWidget& m_window;
-    BackgroundTask m_task;
+    std::unique_ptr<BackgroundTask> m_task; ///< It goes on when another session is shown.
     QTimer m_progressPoll;
 };
 

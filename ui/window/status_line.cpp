@@ -51,7 +51,7 @@ void StatusLine::showSession() {
     QStringList parts;
     if (m_workspace.session().kind() != SessionKind::None)
         parts << (m_workspace.session().kind() == SessionKind::Lab ? "Lab session"
-                  : live                                           ? "Tracing"
+                  : live                                           ? "Recording"
                          : qt("The program " + describeEnding(model)))
               << qt(counted(model.callCount, "call")) << qt(counted(model.commands.size(), "command"))
               << qt(formatDuration(model.end));

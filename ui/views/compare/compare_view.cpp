@@ -1,10 +1,13 @@
 #include "ui/views/compare/compare_view.h"
 
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/views/compare/comparison_pane.h"
 #include "ui/widgets/panels.h"
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QProgressBar>
 #include <QPushButton>
@@ -13,10 +16,20 @@
 namespace clscope::ui {
 using exports::Profile;
 
+namespace {
+
+/// A session's own findings may not be in yet, and their absence would read as "fixed".
+Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
+    return exports::profileOf(model, findings::analyze(model));
+}
+
+} // namespace
+
 CompareView::CompareView(Workspace& workspace, QWidget* parent)
-    : View(workspace, parent), m_reading(workspace), m_profiling(workspace), m_sides(new Caption),
-      m_advice(new Caption({}, Caption::Style::Muted)), m_progress(new QProgressBar),
-      m_pane(new ComparisonPane(workspace)), m_pages(new QStackedWidget) {
+    : View(workspace, parent), m_reading(workspace), m_profiling(workspace), m_baselines(new QComboBox),
+      m_sessions(new QComboBox), m_baselineSide(new Caption({}, Caption::Style::Muted)),
+      m_sessionSide(new Caption({}, Caption::Style::Muted)), m_advice(new Caption({}, Caption::Style::Muted)),
+      m_progress(new QProgressBar), m_pane(new ComparisonPane(workspace)), m_pages(new QStackedWidget) {
     m_advice->setWordWrap(true);
     m_advice->setAlignment(Qt::AlignCenter);
     m_pages->addWidget(m_advice);
@@ -30,6 +43,7 @@ CompareView::CompareView(Workspace& workspace, QWidget* parent)
         if (!m_reading.isActive()) // It failed, and the task has said why.
             endReading();
     });
+    connect(&workspace.sessions(), &Sessions::listChanged, this, &CompareView::listSessions);
     showState();
 }
 
@@ -47,16 +61,32 @@ QWidget* CompareView::makeControls() {
         m_swapped = !m_swapped;
         showState();
     });
-    m_keep = button("Keep as baseline", "Compare the next trace or session with this one", [this] {
-        m_baseline = m_open;
-        m_baselineName =
-            session().kind() == SessionKind::File ? QFileInfo(session().file()).fileName() : "the kept run";
-        m_swapped = false;
-        showState();
+    QPushButton* choose = button("Baseline from a file…", "Compare with a saved session, without opening it",
+                                 [this] { chooseBaseline(); });
+    m_baselines->setAccessibleName("Baseline");
+    m_baselines->setPlaceholderText("Choose a baseline");
+    m_sessions->setAccessibleName("Compared session");
+    connect(m_baselines, &QComboBox::activated, this, [this] {
+        if (OpenSession* chosen = workspace().sessions().find(m_baselines->currentData().toString()))
+            compareWith(*chosen);
     });
-    QPushButton* choose =
-        button("Choose baseline…", "Compare the open session with a saved one", [this] { chooseBaseline(); });
-    return titleStrip(m_sides, {m_progress, m_cancel, m_swap, m_keep, choose});
+    connect(m_sessions, &QComboBox::activated, this, [this] {
+        if (OpenSession* chosen = workspace().sessions().find(m_sessions->currentData().toString()))
+            workspace().sessions().show(*chosen);
+    });
+    auto* sides = new QWidget;
+    auto* row = new QHBoxLayout(sides);
+    row->setContentsMargins({});
+    for (const auto& [side, box] : {std::pair(m_baselineSide, m_baselines), {m_sessionSide, m_sessions}}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box->setMinimumContentsLength(18);
+        row->addWidget(side);
+        row->addWidget(box);
+        row->addSpacing(8);
+    }
+    row->addWidget(m_swap);
+    row->addStretch();
+    return titleStrip(sides, {m_progress, m_cancel, choose});
 }
 
 void CompareView::chooseBaseline() {
@@ -69,6 +99,54 @@ void CompareView::chooseBaseline() {
 }
 
 void CompareView::compareWith(const QString& file) {
+    readFile(file, nullptr);
+}
+
+void CompareView::compareWith(OpenSession& baseline) {
+    m_chosen = true;
+    m_chosenSession = &baseline;
+    m_swapped = false;
+    settleBaseline();
+}
+
+/// A session is not compared with itself, so while the chosen one is shown, its previous run stands in.
+void CompareView::settleBaseline() {
+    const bool choiceHolds = m_chosen && m_chosenSession != &session();
+    OpenSession* wanted = choiceHolds ? m_chosenSession.data() : workspace().sessions().previous(session());
+    if (wanted && wanted != m_baselineSession) {
+        readSession(*wanted);
+    } else if (!wanted && !choiceHolds) {
+        m_profilingBaseline.reset();
+        m_baseline.reset();
+        m_baselineSession.clear();
+    }
+    showState();
+}
+
+void CompareView::readSession(OpenSession& baseline) {
+    m_baseline.reset();
+    m_profilingBaseline.reset();
+    endReading();
+    if (!baseline.isLoaded())
+        return readFile(baseline.file(), &baseline);
+    m_baselineSession = &baseline;
+    m_baselineName = baseline.title();
+    m_profilingBaseline = std::make_unique<BackgroundTask>(baseline);
+    m_profilingBaseline->start(profileWithFindings, [this](Profile profile) {
+        m_baseline = std::move(profile);
+        showState();
+    });
+    // What it had recorded so far is not the whole run.
+    connect(&baseline, &OpenSession::liveEnded, m_profilingBaseline.get(), [this, &baseline] {
+        QTimer::singleShot(0, this, [this, ended = QPointer(&baseline)] {
+            if (ended && ended == m_baselineSession)
+                readSession(*ended);
+        });
+    });
+}
+
+/// `session` is the unloaded session whose file this is, if any.
+void CompareView::readFile(const QString& file, OpenSession* session) {
     m_readingFile = file;
     m_progressShare = std::make_shared<std::atomic<double>>(0);
     m_progress->setValue(0);
@@ -80,9 +158,15 @@ void CompareView::compareWith(const QString& file) {
                 return !stop.stop_requested();
             });
         },
-        [this, file](std::optional<Profile> profile) {
+        [this, file, source = QPointer(session)](std::optional<Profile> profile) {
+            m_profilingBaseline.reset();
             m_baseline = std::move(profile);
-            m_baselineName = QFileInfo(file).fileName();
+            m_baselineName = source ? source->title() : QFileInfo(file).fileName();
+            m_baselineSession = source;
+            if (!source) {
+                m_chosen = true;
+                m_chosenSession.clear();
+            }
             m_swapped = false;
             endReading();
         });
@@ -102,8 +186,8 @@ const exports::Comparison* CompareView::comparison() const {
 
 void CompareView::forget() {
     m_open.reset();
-    // Replacing the session cancels every task, though this one does not depend on it.
-    if (!m_readingFile.isEmpty())
+    // Showing another session cancels every task, though this one does not depend on it.
+    if (!m_readingFile.isEmpty() && !workspace().sessions().find(m_readingFile))
         QTimer::singleShot(0, this, [this, file = m_readingFile] { compareWith(file); });
     showState();
 }
@@ -111,11 +195,10 @@ void CompareView::forget() {
 void CompareView::refresh(Changes changes) {
     if (!(changes & Change::Growth) || session().kind() == SessionKind::None)
         return;
-    // The workspace's findings may not be in yet, and their absence would read as "fixed".
+    if (changes & Change::Session)
+        settleBaseline();
     m_profiling.start(
-        [](const model::Model& model, const std::stop_token&) {
-            return exports::profileOf(model, findings::analyze(model));
-        },
+        profileWithFindings,
         [this](Profile profile) {
             m_open = std::move(profile);
             showState();
@@ -124,39 +207,55 @@ void CompareView::refresh(Changes changes) {
     showState();
 }
 
+void CompareView::listSessions() {
+    if (m_baselines->view()->isVisible() || m_sessions->view()->isVisible())
+        return; // The user is choosing.
+    const auto noted = [](const QString& title, const std::optional<Profile>& profile) {
+        return profile && profile->truncated ? title + " (cut short)" : title;
+    };
+    m_baselines->clear();
+    m_sessions->clear();
+    for (const OpenSession* open : workspace().sessions().all()) {
+        if (open == &session()) {
+            m_sessions->addItem(open->isLive() ? open->title() + " (so far)" : noted(open->title(), m_open),
+                                open->file());
+            continue;
+        }
+        m_sessions->addItem(open->title(), open->file());
+        m_baselines->addItem(open == m_baselineSession ? noted(open->title(), m_baseline) : open->title(),
+                             open->file());
+    }
+    int baseline = m_baselineSession ? m_baselines->findData(m_baselineSession->file()) : -1;
+    if (baseline < 0 && m_baseline) {
+        baseline = m_baselines->count();
+        m_baselines->addItem(noted(m_baselineName, m_baseline));
+    }
+    m_baselines->setCurrentIndex(baseline);
+    m_baselines->setEnabled(m_baselines->count() > 0);
+    m_sessions->setCurrentIndex(m_sessions->findData(session().file()));
+}
+
 void CompareView::showState() {
     const bool reading = !m_readingFile.isEmpty();
     const bool complete = m_baseline && m_open;
     m_progress->setVisible(reading);
     m_cancel->setVisible(reading);
     m_swap->setEnabled(complete);
-    m_keep->setEnabled(m_open && !session().isLive());
+    m_baselineSide->setText(m_swapped ? "After" : "Before");
+    m_sessionSide->setText(m_swapped ? "Before" : "After");
+    listSessions();
     m_pages->setCurrentWidget(complete ? static_cast<QWidget*>(m_pane) : m_advice);
-    m_advice->setText(
-        reading ? "Reading " + QFileInfo(m_readingFile).fileName() + "…"
-        : !m_baseline
-            ? "Choose a saved session as the baseline to see what changed since: kernel times, calls, "
-              "memory and findings.\nOr keep this session as the baseline, edit your program and run it "
-              "again."
-        : session().kind() == SessionKind::None
-            ? "Trace a program or open a session to compare it with the baseline."
-            : "Comparing…");
-    if (!complete)
-        return m_sides->setText(m_baseline ? "Baseline: " + m_baselineName : QString());
-
-    const auto side = [](const QString& name, const Profile& profile) {
-        return profile.truncated ? name + " (cut short)" : name;
-    };
-    const QString baseline = side(m_baselineName, *m_baseline);
-    const QString open = side(session().isLive()                      ? "this run, so far"
-                              : session().kind() == SessionKind::File ? QFileInfo(session().file()).fileName()
-                                                                      : "this run",
-                              *m_open);
-    m_sides->setText(
-        QString("Before: %1     After: %2").arg(m_swapped ? open : baseline, m_swapped ? baseline : open));
-    m_pane->setComparison(m_swapped ? exports::compare(*m_open, *m_baseline)
-                                    : exports::compare(*m_baseline, *m_open),
-                          !m_swapped);
+    m_advice->setText(reading ? "Reading " + QFileInfo(m_readingFile).fileName() + "…"
+                      : !m_baseline && !m_baselineSession
+                          ? "Edit your program and run it again (Ctrl+R) to see what changed: times, calls, "
+                            "memory and findings.\nOr take the baseline from a saved session."
+                      : session().kind() == SessionKind::None
+                          ? "Trace a program or open a session to compare it with the baseline."
+                          : "Comparing…");
+    if (complete)
+        m_pane->setComparison(m_swapped ? exports::compare(*m_open, *m_baseline)
+                                        : exports::compare(*m_baseline, *m_open),
+                              !m_swapped);
 }
 
 } // namespace clscope::ui

@@ -4,6 +4,7 @@
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
+class QComboBox;
 class QProgressBar;
 class QPushButton;
 class QStackedWidget;
@@ -13,8 +14,8 @@ namespace clscope::ui {
 class Caption;
 class ComparisonPane;
 
-/// The open session against a baseline. The baseline stays when another session is opened or traced, so each
-/// run after an edit is compared with it.
+/// The session that is shown against a baseline. That is the previous run until the user chooses one, which
+/// then stays, so that each run after an edit is compared with it.
 class CompareView : public View {
     Q_OBJECT
 public:
@@ -22,6 +23,7 @@ public:
 
     /// Reads the baseline from a session file, in the background.
     void compareWith(const QString& file);
+    void compareWith(OpenSession& baseline);
     /// Null until there are two sides.
     const exports::Comparison* comparison() const;
 
@@ -32,11 +34,18 @@ protected:
 private:
     QWidget* makeControls();
     void chooseBaseline();
+    void settleBaseline();
+    void readSession(OpenSession& baseline);
+    void readFile(const QString& file, OpenSession* session);
     void endReading();
+    void listSessions();
     void showState();
 
     std::optional<exports::Profile> m_baseline;
     QString m_baselineName;
+    QPointer<OpenSession> m_baselineSession; ///< Null when the baseline is a file, or has been closed.
+    QPointer<OpenSession> m_chosenSession;
+    bool m_chosen = false; ///< The user picked the baseline.
     std::optional<exports::Profile> m_open;
     bool m_swapped = false;
 
@@ -44,13 +53,17 @@ private:
     QTimer m_progressPoll;
     std::shared_ptr<std::atomic<double>> m_progressShare;
     BackgroundTask m_reading;
+    std::unique_ptr<BackgroundTask> m_profilingBaseline;
     BackgroundTask m_profiling;
 
-    Caption* m_sides;
+    QComboBox* m_baselines;
+    QComboBox* m_sessions;
+    Caption* m_baselineSide;
+    Caption* m_sessionSide;
     Caption* m_advice;
     QProgressBar* m_progress;
     QPushButton* m_cancel = nullptr;
-    QPushButton* m_keep = nullptr;
+
     QPushButton* m_swap = nullptr;
     ComparisonPane* m_pane;
     QStackedWidget* m_pages;

@@ -257,14 +257,10 @@ void LabRuns::setNextStep(std::size_t index) {
 
 void LabRuns::showSession() {
     const QString session = m_bench.session();
-    const bool kept = !m_keptSession.isEmpty() && m_workspace.session().file() == m_keptSession;
-    if (session.isEmpty() || m_workspace.session().file() == session || kept)
+    if (session.isEmpty())
         return;
-    m_keptSession =
-        m_workspace.session().file(); // Also keeps a new worker from asking while the question is up.
-    if (m_workspace.session().kind() != SessionKind::Lab && !m_workspace.sessions().mayReplaceSession())
-        return;
-    m_keptSession.clear();
+    if (OpenSession* open = m_workspace.sessions().find(session))
+        return m_workspace.sessions().show(*open);
     m_workspace.sessions().follow(session, SessionKind::Lab, [self = QPointer(this)] {
         if (self && self->m_bench.isBusy())
             return self->m_bench.stop();

@@ -60,7 +60,6 @@ private:
     QTimer m_buildDue;
     std::size_t m_nextStep = 0;
     bool m_sweeping = false;
-    QString m_keptSession; ///< A trace that the user would not give up for the lab's session.
     Bench m_bench;
 };
 

@@ -1,0 +1,162 @@
+#include "ui/window/session_tabs.h"
+
+#include "core/model/describe.h"
+#include "ui/state/sessions.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/wording.h"
+
+#include <QContextMenuEvent>
+#include <QMenu>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QToolButton>
+
+namespace clscope::ui {
+
+namespace {
+
+constexpr int tabTextLeft = 32;
+constexpr int tabTextRight = 32;
+
+/// The run time of a finished run, by which the user tells the runs of one program apart.
+QString lengthOfRun(const OpenSession& session) {
+    const bool known = session.isLoaded() && !session.isLive() && session.kind() != SessionKind::Lab;
+    return known ? qt(formatDuration(session.model().end)) : QString();
+}
+
+QIcon iconOfSession(const OpenSession& session) {
+    if (session.kind() == SessionKind::Lab)
+        return icon("lab", theme::muted());
+    return session.isLive() ? icon("trace", theme::colorOf(findings::Severity::Error))
+                            : icon("timeline", theme::muted());
+}
+
+QString tooltipOfSession(const OpenSession& session) {
+    if (session.kind() == SessionKind::Lab)
+        return "What the lab's worker did";
+    if (!session.isLoaded())
+        return "Will be read again when you choose it";
+    return plainTooltip(shellWords(commandLineOf(session.model().recording)) + '\n' +
+                        qt("The program " + describeEnding(session.model()) + '.'));
+}
+
+} // namespace
+
+SessionTabs::SessionTabs(Workspace& workspace, QWidget* parent) : QTabBar(parent), m_workspace(workspace) {
+    setAccessibleName("Sessions");
+    setExpanding(false);
+    setDrawBase(false);
+    setFocusPolicy(Qt::NoFocus);
+    connect(this, &QTabBar::currentChanged, this, [this](int index) {
+        if (OpenSession* session = m_refreshing ? nullptr : sessionAt(index))
+            m_workspace.sessions().show(*session);
+    });
+    connect(&workspace.sessions(), &Sessions::listChanged, this, &SessionTabs::refresh);
+    connect(&workspace.sessions(), &Sessions::liveEnded, this, &SessionTabs::refresh);
+    connect(&workspace.sessions(), &Sessions::openingEnded, this, &SessionTabs::refresh);
+    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        if (changes & Change::Session)
+            refresh();
+    });
+    refresh();
+}
+
+OpenSession* SessionTabs::sessionAt(int index) const {
+    const std::vector<OpenSession*>& all = m_workspace.sessions().all();
+    return index >= 0 && index < std::ssize(all) ? all[index] : nullptr;
+}
+
+void SessionTabs::addSessionTab() {
+    auto* close = new QToolButton;
+    close->setIcon(icon("close"));
+    close->setIconSize({12, 12});
+    close->setFixedSize(18, 18);
+    close->setAutoRaise(true);
+    close->setAccessibleName("Close this session");
+    const int index = addTab({});
+    setTabButton(index, RightSide, close);
+    connect(close, &QToolButton::clicked, this, [this, index] { emit closeChosen({sessionAt(index)}); });
+}
+
+void SessionTabs::refresh() {
+    const QScopedValueRollback refreshing(m_refreshing, true);
+    const std::vector<OpenSession*>& all = m_workspace.sessions().all();
+    while (count() > std::ssize(all))
+        removeTab(count() - 1);
+    while (count() < std::ssize(all))
+        addSessionTab();
+    for (int index = 0; index < count(); ++index) {
+        setTabText(index, all[index]->title());
+        setTabToolTip(index, tooltipOfSession(*all[index]));
+        if (all[index] == &m_workspace.session())
+            setCurrentIndex(index);
+    }
+    setVisible(count() > 1);
+    update();
+}
+
+void SessionTabs::showNeighbour(int step) {
+    if (count() > 1)
+        setCurrentIndex((currentIndex() + step + count()) % count());
+}
+
+QSize SessionTabs::tabSizeHint(int index) const {
+    constexpr int widestText = 260;
+    const OpenSession* session = sessionAt(index);
+    const QString text = session ? session->title() + "  " + lengthOfRun(*session) : QString();
+    return {std::min(fontMetrics().horizontalAdvance(text) + 2, widestText) + tabTextLeft + tabTextRight,
+            fontMetrics().height() + 14};
+}
+
+void SessionTabs::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(0, height() - 1, width(), 1, theme::line());
+    for (int index = 0; index < count() && sessionAt(index); ++index) {
+        const OpenSession& session = *sessionAt(index);
+        const QRect area = tabRect(index);
+        if (index == currentIndex()) {
+            painter.fillRect(area, palette().base());
+            painter.fillRect(area.left(), area.bottom() - 1, area.width(), 2, theme::accent());
+        }
+        painter.fillRect(area.right(), area.top() + 6, 1, area.height() - 12, theme::line());
+        iconOfSession(session).paint(&painter, area.left() + 10, area.center().y() - 7, 16, 16);
+        const QRect text = area.adjusted(tabTextLeft, 0, -tabTextRight, 0);
+        const QString length = lengthOfRun(session);
+        painter.setPen(theme::muted());
+        painter.drawText(text, Qt::AlignVCenter | Qt::AlignRight, length);
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawText(
+            text, Qt::AlignVCenter,
+            fontMetrics().elidedText(session.title(), Qt::ElideMiddle,
+                                     text.width() - fontMetrics().horizontalAdvance(length + ' ')));
+    }
+}
+
+void SessionTabs::mouseReleaseEvent(QMouseEvent* event) {
+    if (OpenSession* session = sessionAt(tabAt(event->pos())); session && event->button() == Qt::MiddleButton)
+        emit closeChosen({session});
+    else
+        QTabBar::mouseReleaseEvent(event);
+}
+
+void SessionTabs::contextMenuEvent(QContextMenuEvent* event) {
+    OpenSession* session = sessionAt(tabAt(event->pos()));
+    if (!session)
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    connect(&m_workspace.sessions(), &Sessions::listChanged, menu, &QMenu::close);
+    if (session != &m_workspace.session())
+        menu->addAction("Compare with this", this, [this, session] { emit baselineChosen(session); });
+    menu->addAction("Close", this, [this, session] { emit closeChosen({session}); });
+    menu->addAction("Close the others", this, [this, session] {
+        std::vector<OpenSession*> others = m_workspace.sessions().all();
+        std::erase(others, session);
+        emit closeChosen(others);
+    });
+    menu->popup(event->globalPos());
+}
+
+} // namespace clscope::ui
