@@ -1,9 +1,9 @@
 #include "core/lab/worker/serve.h"
 
 #include "core/base/error.h"
+#include "core/base/wire.h"
 #include "core/devices/devices.h"
 #include "core/lab/worker/open_device.h"
-#include "core/lab/worker/wire.h"
 
 #include <fstream>
 #include <thread>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/wire.h"
 #include "core/lab/worker/failure.h"
 #include "core/lab/worker/protocol.h"
-#include "core/lab/worker/wire.h"
 
 #include <atomic>
 #include <chrono>

@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-/// The encoding of the protocol's messages: their `fields()` one after another, sizes before contents.
-namespace clscope::lab::wire {
+/// Messages between clscope's processes: their `fields()` one after another, sizes before contents.
+namespace clscope::wire {
 
 /// Precedes each message and its payload on the socket.
 struct Frame {
@@ -32,12 +32,12 @@ void put(std::string& bytes, Value& value) {
     }
 }
 
-/// A kernel that runs on the CPU can scribble over the worker, so its replies are not trusted to be whole.
+/// A kernel that runs on the CPU can scribble over its process, so a message is not trusted to be whole.
 template <typename Value>
 void take(std::string_view& bytes, Value& value) {
     const auto require = [&](std::uint64_t size) {
         if (size > bytes.size())
-            throw std::runtime_error("the lab's worker sent a damaged message");
+            throw std::runtime_error("a message from another process is damaged");
     };
     if constexpr (requires { value.fields(); }) {
         std::apply([&](auto&... field) { (take(bytes, field), ...); }, value.fields());
@@ -71,4 +71,4 @@ Variant takeAlternative(std::string_view& bytes, std::size_t index) {
     return take<std::variant_alternative_t<Candidate, Variant>>(bytes);
 }
 
-} // namespace clscope::lab::wire
+} // namespace clscope::wire
