@@ -13,7 +13,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
-foreach(folder base api session capture record model query findings report export devices lab)
+foreach(folder base api data session capture record model query findings report export devices lab)
     add_subdirectory(core/${folder})
 endforeach()
 add_subdirectory(app/cli)

@@ -1,9 +1,9 @@
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
 #include "core/lab/arguments.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/words.h"
 #include "core/lab/experiment/file.h"
 #include "core/lab/printing.h"
 
@@ -77,10 +77,10 @@ lab::Experiment experimentOf(const RunFlags& flags) {
 
 /// "zeros:N" saved as a picture has the rows and columns of the work.
 void shapeAsPicture(lab::BufferSpec& spec, const std::string& global) {
-    const std::vector<std::string> sizes = lab::split(global, ",x");
-    const std::uint64_t count = lab::parseCount(spec.shape).value_or(0);
+    const std::vector<std::string> sizes = split(global, ",x");
+    const std::uint64_t count = parseCount(spec.shape).value_or(0);
     const std::uint64_t pixels =
-        sizes.size() == 2 ? lab::parseCount(sizes[0]).value_or(0) * lab::parseCount(sizes[1]).value_or(0) : 0;
+        sizes.size() == 2 ? parseCount(sizes[0]).value_or(0) * parseCount(sizes[1]).value_or(0) : 0;
     if (count > 0 && pixels > 0 && count % pixels == 0 && count / pixels <= 4)
         spec.shape = fmt::format("{}x{}{}", sizes[1], sizes[0],
                                  count > pixels ? fmt::format("x{}", count / pixels) : "");
@@ -104,7 +104,7 @@ void addOutputs(const RunFlags& flags, const lab::Program& program, lab::Experim
     for (const auto& [name, path] : assignmentsOf("--save", flags.saves)) {
         const DraftFile failsNowRatherThanAfterTheRun(path);
         buffer("--save", name).save = fs::absolute(path);
-        if (lab::formatOf(path) == lab::Format::Png)
+        if (data::formatOf(path) == data::Format::Png)
             shapeAsPicture(buffer("--save", name), flags.global);
     }
     for (const auto& [name, path] : assignmentsOf("--expect", flags.expectations))

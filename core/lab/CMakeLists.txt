@@ -1,4 +1,3 @@
-add_subdirectory(data)
 add_subdirectory(experiment)
 add_subdirectory(worker)
 clscope_library(lab clscope_devices clscope_lab_experiment clscope_lab_worker)

@@ -1,9 +1,9 @@
 #include "core/lab/arguments.h"
 
 #include "core/api/opencl.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/generators.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
+#include "core/data/generators.h"
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
 
@@ -58,24 +58,24 @@ Sizes parseSizes(std::string_view what, const std::string& text, const std::stri
 
 void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel, const DeviceLimits& device,
                     bool mayBeUneven) {
-    const std::string local = "the local size " + formatShape(size.local, ",");
+    const std::string local = "the local size " + data::formatShape(size.local, ",");
     for (std::size_t axis = 0; axis < size.local.size(); ++axis) {
         if (kernel.requiredGroupSize[0] > 0 && size.local[axis] != kernel.requiredGroupSize[axis])
             throw Error(fmt::format(
                 "{} is not the {} that the kernel's reqd_work_group_size asks for", local,
-                formatShape({kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.end()}, ",")));
+                data::formatShape({kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.end()}, ",")));
         if (size.local[axis] > device.maxLocalSize[axis])
             throw Error(fmt::format("{} is over the device's limit of {} in dimension {}", local,
                                     device.maxLocalSize[axis], axis));
         if (size.global[axis] % size.local[axis] != 0 && !mayBeUneven)
             throw Error(
                 fmt::format("{} does not divide the global size {}: in dimension {}, the next multiple is {}",
-                            local, formatShape(size.global, ","), axis,
+                            local, data::formatShape(size.global, ","), axis,
                             (size.global[axis] / size.local[axis] + 1) * size.local[axis]));
     }
-    if (productOf(size.local) > device.maxGroupSize)
+    if (data::productOf(size.local) > device.maxGroupSize)
         throw Error(fmt::format("{} makes work-groups of {}, and the device's limit is {}", local,
-                                productOf(size.local), device.maxGroupSize));
+                                data::productOf(size.local), device.maxGroupSize));
 }
 
 /// The buffer that text like "random:1024" stands for, if it is such text.
@@ -83,13 +83,13 @@ std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed
     if (text.starts_with('@'))
         return BufferSpec{.fill = text};
     if (const std::vector<std::string> values = split(text);
-        !values.empty() && parseNumber(values[0]) && !std::isalpha(text[0]))
+        !values.empty() && data::parseNumber(values[0]) && !std::isalpha(text[0]))
         return BufferSpec{.fill = "values(" + text + ')'};
     const std::size_t colon = text.find(':');
     const std::string generator = lowercase(text.substr(0, colon));
     if (colon == std::string::npos || (generator != "zeros" && generator != "iota" && generator != "random"))
         return std::nullopt;
-    return BufferSpec{.shape = formatShape(parseShape(text.substr(colon + 1))),
+    return BufferSpec{.shape = data::formatShape(data::parseShape(text.substr(colon + 1))),
                       .fill = generator == "random" ? fmt::format("random({})", seed)
                               : generator == "iota" ? "ramp"
                                                     : generator};
@@ -105,12 +105,12 @@ std::string hexadecimalBytes(std::string digits) {
     return bytes;
 }
 
-std::string vectorBytes(ElementType type, std::string_view text) {
+std::string vectorBytes(data::ElementType type, std::string_view text) {
     const std::size_t count = split(text).size();
     if (count != 1 && std::cmp_not_equal(count, type.width))
         throw Error(
             fmt::format("{} takes {}, not {}", type.name(), counted(type.width, "number"), excerpt(text)));
-    return generate(fmt::format("constant({})", text), type, {1}).bytes;
+    return data::generate(fmt::format("constant({})", text), type, {1}).bytes;
 }
 
 /// "int:3, float2:1.5,2", laid out as OpenCL C does: each member at a multiple of its size.
@@ -128,7 +128,7 @@ std::string structBytes(std::string_view text) {
         bytes.resize((bytes.size() + multiple - 1) / multiple * multiple);
     };
     for (const auto& [typeName, value] : members) {
-        const std::optional<ElementType> type = parseElementType(typeName);
+        const std::optional<data::ElementType> type = data::parseElementType(typeName);
         if (!type)
             throw Error(excerpt(typeName) + " is not a type");
         padTo(type->bytes());
@@ -146,7 +146,7 @@ std::string valueBytes(const Parameter& parameter, std::string_view text,
     if (text.starts_with("bytes:"))
         return hexadecimalBytes(std::string(text.substr(text.find(':') + 1)));
     if (const auto file = fileOf(text, folder)) {
-        const Array array = readArray(*file, parameter.type);
+        const data::Array array = data::readArray(*file, parameter.type);
         return parameter.type ? convert(array, *parameter.type).bytes : array.bytes;
     }
     return parameter.type ? vectorBytes(*parameter.type, text) : structBytes(text);
@@ -175,10 +175,10 @@ Argument localArgument(std::string_view text, const protocol::WorkSize& size) {
     if (perItem && size.local.empty())
         throw Error("bytes for each work-item need a local size");
     text.remove_prefix(text.find(':') + 1);
-    const std::uint64_t bytes = std::min(parseBytes(text.substr(0, text.find("/item"))), maxArrayBytes);
+    const std::uint64_t bytes = std::min(parseBytes(text.substr(0, text.find("/item"))), data::maxArrayBytes);
     if (bytes == 0)
         throw Error("local memory needs at least 1 byte");
-    return {.kind = Argument::Kind::Local, .localBytes = bytes * (perItem ? productOf(size.local) : 1)};
+    return {.kind = Argument::Kind::Local, .localBytes = bytes * (perItem ? data::productOf(size.local) : 1)};
 }
 
 } // namespace
@@ -229,8 +229,8 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
             // An image of N pixels has the shape of the work, if that has N items.
             if (parameter.isImage() && parseCount(spec->shape)) {
                 const Sizes global = parseSizes("global size", step.global, experiment.options, 1);
-                if (parseCount(spec->shape) == productOf(global))
-                    spec->shape = formatShape({global.rbegin(), global.rend()});
+                if (parseCount(spec->shape) == data::productOf(global))
+                    spec->shape = data::formatShape({global.rbegin(), global.rend()});
             }
             spec->name = experiment.unusedName(parameter.name);
             spec->line = step.line;

@@ -1,10 +1,10 @@
 #include "core/lab/buffer_plan.h"
 
 #include "core/api/opencl.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
+#include "core/data/generators.h"
 #include "core/lab/arguments.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/generators.h"
-#include "core/lab/data/words.h"
 #include "core/lab/errors.h"
 
 #include <fmt/core.h>
@@ -31,24 +31,26 @@ constexpr std::array<ChannelOrder, 9> channelOrders{{{"R", CL_R, 1},
                                                      {"ARGB", CL_ARGB, 4}}};
 
 struct ChannelType {
-    Scalar scalar;
+    data::Scalar scalar;
     cl_channel_type plain;
     cl_channel_type normalized;
 };
-constexpr std::array<ChannelType, 8> channelTypes{{{Scalar::Char, CL_SIGNED_INT8, CL_SNORM_INT8},
-                                                   {Scalar::UChar, CL_UNSIGNED_INT8, CL_UNORM_INT8},
-                                                   {Scalar::Short, CL_SIGNED_INT16, CL_SNORM_INT16},
-                                                   {Scalar::UShort, CL_UNSIGNED_INT16, CL_UNORM_INT16},
-                                                   {Scalar::Int, CL_SIGNED_INT32, CL_SIGNED_INT32},
-                                                   {Scalar::UInt, CL_UNSIGNED_INT32, CL_UNSIGNED_INT32},
-                                                   {Scalar::Half, CL_HALF_FLOAT, CL_HALF_FLOAT},
-                                                   {Scalar::Float, CL_FLOAT, CL_FLOAT}}};
+constexpr std::array<ChannelType, 8> channelTypes{{{data::Scalar::Char, CL_SIGNED_INT8, CL_SNORM_INT8},
+                                                   {data::Scalar::UChar, CL_UNSIGNED_INT8, CL_UNORM_INT8},
+                                                   {data::Scalar::Short, CL_SIGNED_INT16, CL_SNORM_INT16},
+                                                   {data::Scalar::UShort, CL_UNSIGNED_INT16, CL_UNORM_INT16},
+                                                   {data::Scalar::Int, CL_SIGNED_INT32, CL_SIGNED_INT32},
+                                                   {data::Scalar::UInt, CL_UNSIGNED_INT32, CL_UNSIGNED_INT32},
+                                                   {data::Scalar::Half, CL_HALF_FLOAT, CL_HALF_FLOAT},
+                                                   {data::Scalar::Float, CL_FLOAT, CL_FLOAT}}};
 
-Scalar pixelScalarOf(const std::string& code) {
+data::Scalar pixelScalarOf(const std::string& code) {
     const auto mentions = [&](const char* call) { return code.find(call) != std::string::npos; };
     if (mentions("_imagef") || mentions("_imageh"))
-        return Scalar::Float;
-    return mentions("_imageui") ? Scalar::UInt : mentions("_imagei") ? Scalar::Int : Scalar::Float;
+        return data::Scalar::Float;
+    return mentions("_imageui")  ? data::Scalar::UInt
+           : mentions("_imagei") ? data::Scalar::Int
+                                 : data::Scalar::Float;
 }
 
 cl_mem_flags parseMemoryFlags(const std::vector<std::string>& names) {
@@ -72,16 +74,16 @@ cl_mem_flags parseMemoryFlags(const std::vector<std::string>& names) {
     return flags;
 }
 
-std::optional<ElementType> declaredTypeOf(const BufferSpec& spec) {
-    const std::optional<ElementType> type = parseElementType(spec.type);
+std::optional<data::ElementType> declaredTypeOf(const BufferSpec& spec) {
+    const std::optional<data::ElementType> type = data::parseElementType(spec.type);
     if (!type && !spec.type.empty())
         throw Error(excerpt(spec.type) + " is not an OpenCL C type, like float, uchar or int4");
     return type;
 }
 
 /// A file's values as pixels: a last axis of channels becomes a vector, and 64 bits become 32.
-Array asPixels(Array array, const BufferPlan& plan) {
-    ElementType type = array.type;
+data::Array asPixels(data::Array array, const BufferPlan& plan) {
+    data::ElementType type = array.type;
     if (type.width == 1 &&
         array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) &&
         array.shape.back() <= 4) {
@@ -94,21 +96,21 @@ Array asPixels(Array array, const BufferPlan& plan) {
     return convert(std::move(array), type);
 }
 
-Array fileContents(const BufferPlan& plan, const std::filesystem::path& file,
-                   std::optional<ElementType> type) {
+data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& file,
+                         std::optional<data::ElementType> type) {
     // Raw bytes need not end on a whole vector: programs pass a float buffer as float4 and mind the tail.
     std::error_code unreadable;
-    if (type && formatOf(file) == Format::Raw &&
+    if (type && data::formatOf(file) == data::Format::Raw &&
         std::filesystem::file_size(file, unreadable) % type->bytes() != 0)
         type->width = 1;
-    Array array = readArray(file, type);
+    data::Array array = data::readArray(file, type);
     array = concerning(file.string(), [&] {
         if (type && (!plan.spec.reinterpret || !plan.spec.type.empty()))
             return convert(std::move(array), *type);
         return plan.isImage() ? asPixels(std::move(array), plan) : std::move(array);
     });
     if (!plan.spec.shape.empty()) {
-        const Shape shape = parseShape(plan.spec.shape);
+        const data::Shape shape = data::parseShape(plan.spec.shape);
         if (bytesOf(array.type, shape) != array.bytes.size())
             throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(),
                                     array.describe(), plan.spec.shape));
@@ -123,26 +125,27 @@ void checkBufferSize(std::uint64_t bytes, std::uint64_t maxBytes) {
                                 formatBytes(maxBytes)));
 }
 
-Array generatedContents(const BufferPlan& plan, std::optional<ElementType> type, std::uint64_t maxBytes) {
-    Shape shape = plan.spec.shape.empty() ? Shape() : parseShape(plan.spec.shape);
+data::Array generatedContents(const BufferPlan& plan, std::optional<data::ElementType> type,
+                              std::uint64_t maxBytes) {
+    data::Shape shape = plan.spec.shape.empty() ? data::Shape() : data::parseShape(plan.spec.shape);
     if (!type && plan.isImage()) {
         type = {plan.pixelScalar, 4};
     } else if (!type && plan.parameter) { // A struct is a row of bytes.
-        type = {Scalar::UChar};
+        type = {data::Scalar::UChar};
         if (!shape.empty() && plan.parameter->bytes > 1)
             shape.push_back(plan.parameter->bytes);
     }
-    const ElementType element = type.value_or(ElementType{});
+    const data::ElementType element = type.value_or(data::ElementType{});
     if (!shape.empty())
         checkBufferSize(bytesOf(element, shape), maxBytes);
     if (plan.spec.fill != "none" && plan.spec.parent.empty())
-        return generate(plan.spec.fill.empty() ? "zeros" : plan.spec.fill, element, shape);
+        return data::generate(plan.spec.fill.empty() ? "zeros" : plan.spec.fill, element, shape);
     if (shape.empty())
         throw Error("it needs a shape");
     return {element, shape};
 }
 
-void describeImage(const BufferPlan& plan, const Array& contents, protocol::Create& creation) {
+void describeImage(const BufferPlan& plan, const data::Array& contents, protocol::Create& creation) {
     const std::size_t axes = plan.parameter->kind == Parameter::Kind::Image2D ? 2 : 3;
     if (contents.shape.size() != axes)
         throw Error(fmt::format("as an {} it needs a shape of {}, and it is {}", plan.parameter->typeName,
@@ -159,7 +162,8 @@ void describeImage(const BufferPlan& plan, const Array& contents, protocol::Crea
     const std::string& channels = plan.spec.channels;
     if (!channels.empty() && channels != "normalized" && channels != "integer")
         throw Error("channels must be normalized or integer");
-    const bool normalized = channels.empty() ? plan.pixelScalar == Scalar::Float : channels == "normalized";
+    const bool normalized =
+        channels.empty() ? plan.pixelScalar == data::Scalar::Float : channels == "normalized";
     creation.extent.assign(contents.shape.rbegin(), contents.shape.rend());
     creation.channelOrder = order->value;
     creation.channelType = normalized ? type->normalized : type->plain;
@@ -187,7 +191,7 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
     const auto find = [&](const std::string& name) {
         return std::ranges::find_if(plans, [&](const BufferPlan& plan) { return plan.spec.name == name; });
     };
-    const Scalar pixelScalar = pixelScalarOf(experiment.code);
+    const data::Scalar pixelScalar = pixelScalarOf(experiment.code);
     for (const BufferSpec& spec : experiment.buffers) {
         const std::string place = experiment.placeOf(spec.line);
         if (spec.name.empty())
@@ -212,14 +216,14 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
     return plans;
 }
 
-Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
-    const std::optional<ElementType> wanted = plan.parameter ? plan.parameter->type : std::nullopt;
-    const std::optional<ElementType> declared = declaredTypeOf(plan.spec);
+data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
+    const std::optional<data::ElementType> wanted = plan.parameter ? plan.parameter->type : std::nullopt;
+    const std::optional<data::ElementType> declared = declaredTypeOf(plan.spec);
     const std::optional<std::filesystem::path> file = fileOf(plan.spec.fill, plan.folder);
     if (!plan.spec.parent.empty() && !plan.spec.fill.empty())
         throw Error("a sub-buffer has no fill: it shows its parent's bytes");
-    Array array = file ? fileContents(plan, *file, declared ? declared : wanted)
-                       : generatedContents(plan, declared ? declared : wanted, maxBytes);
+    data::Array array = file ? fileContents(plan, *file, declared ? declared : wanted)
+                             : generatedContents(plan, declared ? declared : wanted, maxBytes);
 
     const bool differs =
         wanted && (array.type.scalar != wanted->scalar || (array.type.width == 3) != (wanted->width == 3));
@@ -236,7 +240,7 @@ Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
     return array;
 }
 
-protocol::Create creationOf(const BufferPlan& plan, const Array& contents) {
+protocol::Create creationOf(const BufferPlan& plan, const data::Array& contents) {
     protocol::Create creation{.bytes = bytesOf(contents.type, contents.shape),
                               .flags = parseMemoryFlags(plan.spec.flags),
                               .offset = plan.spec.origin};
@@ -245,10 +249,10 @@ protocol::Create creationOf(const BufferPlan& plan, const Array& contents) {
     return creation;
 }
 
-Array valuesFor(std::string_view fill, ElementType type, const Shape& shape,
-                const std::filesystem::path& folder) {
+data::Array valuesFor(std::string_view fill, data::ElementType type, const data::Shape& shape,
+                      const std::filesystem::path& folder) {
     const std::optional<std::filesystem::path> file = fileOf(fill, folder);
-    return file ? readArray(*file, type) : generate(fill, type, shape);
+    return file ? data::readArray(*file, type) : data::generate(fill, type, shape);
 }
 
 std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::uint32_t channelType) {
@@ -258,7 +262,7 @@ std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::u
     });
     if (order == channelOrders.end() || type == channelTypes.end())
         return std::nullopt;
-    return BufferSpec{.type = ElementType{type->scalar, order->width}.name(),
+    return BufferSpec{.type = data::ElementType{type->scalar, order->width}.name(),
                       .channels = type->plain == type->normalized ? ""
                                   : type->plain == channelType    ? "integer"
                                                                   : "normalized",

@@ -13,7 +13,7 @@ struct BufferPlan {
     std::optional<Parameter> parameter;
     /// For an image that does not say: the scalar that the source's read_image and write_image calls work
     /// with.
-    Scalar pixelScalar = Scalar::Float;
+    data::Scalar pixelScalar = data::Scalar::Float;
 
     bool isImage() const { return parameter && parameter->isImage(); }
     /// Differs whenever the buffer on the device would.
@@ -24,13 +24,13 @@ struct BufferPlan {
 std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program& program);
 
 /// Has a type and a shape but no bytes when the fill is "none".
-Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes);
+data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes);
 /// All but the ids of the buffer and its parent.
-protocol::Create creationOf(const BufferPlan& plan, const Array& contents);
+protocol::Create creationOf(const BufferPlan& plan, const data::Array& contents);
 
 /// A generator's or a file's values for a buffer that exists. A file keeps its own scalar type.
-Array valuesFor(std::string_view fill, ElementType type, const Shape& shape,
-                const std::filesystem::path& folder);
+data::Array valuesFor(std::string_view fill, data::ElementType type, const data::Shape& shape,
+                      const std::filesystem::path& folder);
 
 /// The ways of BufferSpec to say an image format; nothing for a format that the lab has not.
 std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::uint32_t channelType);

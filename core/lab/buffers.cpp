@@ -1,6 +1,6 @@
 #include "core/lab/buffers.h"
 
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 #include "core/lab/errors.h"
 
 #include <fmt/core.h>
@@ -39,7 +39,7 @@ void Buffers::provide(const Experiment& experiment, const Program& program) {
             buffer.tolerance = spec.tolerance;
             buffer.expected = nullptr;
             if (!spec.expect.empty())
-                buffer.expected = std::make_shared<Array>(concerning("expect", [&] {
+                buffer.expected = std::make_shared<data::Array>(concerning("expect", [&] {
                     return valuesFor(spec.expect, buffer.type, buffer.shape, plan.folder);
                 }));
         });
@@ -51,7 +51,7 @@ void Buffers::create(const BufferPlan& plan) {
     BufferPlan typed = plan;
     if (parent && plan.spec.type.empty() && !plan.parameter)
         typed.spec.type = parent->type.name();
-    const auto contents = std::make_shared<Array>(initialContents(typed, m_device.maxBufferBytes));
+    const auto contents = std::make_shared<data::Array>(initialContents(typed, m_device.maxBufferBytes));
     protocol::Create creation = creationOf(plan, *contents);
     if (plan.isImage() && !m_device.images)
         throw Error("the device has no images");
@@ -160,8 +160,9 @@ void Buffers::makeSubBuffer(const Step& step) {
         same != m_buffers.end() && !same->fingerprint.empty())
         throw Error(fmt::format("there is already a buffer '{}'", step.name));
     discard(step.name);
-    const ElementType parentType = named(step.buffer).type;
-    const ElementType type = step.size % parentType.bytes() == 0 ? parentType : ElementType{Scalar::UChar};
+    const data::ElementType parentType = named(step.buffer).type;
+    const data::ElementType type =
+        step.size % parentType.bytes() == 0 ? parentType : data::ElementType{data::Scalar::UChar};
     create({{.name = step.name,
              .type = type.name(),
              .shape = std::to_string(step.size / type.bytes()),
@@ -173,21 +174,22 @@ void Buffers::makeSubBuffer(const Step& step) {
 
 void Buffers::write(Buffer& buffer, const std::string& fill) {
     const bool blank = fill.empty() || fill == "none";
-    Array values = convert(valuesFor(blank ? "zeros" : fill, buffer.type, buffer.shape, buffer.plan.folder),
-                           buffer.type);
+    data::Array values = convert(
+        valuesFor(blank ? "zeros" : fill, buffer.type, buffer.shape, buffer.plan.folder), buffer.type);
     if (values.bytes.size() != buffer.bytes)
         throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
                                 counted(values.bytes.size(), "byte"), formatCount(buffer.bytes)));
     operate(buffer, Operation::Write, values.bytes);
     noteUse(buffer, true);
     values.shape = buffer.shape;
-    buffer.contents = std::make_shared<Array>(std::move(values));
+    buffer.contents = std::make_shared<data::Array>(std::move(values));
     buffer.stale = false;
 }
 
 void Buffers::read(Buffer& buffer, Operation operation) {
     operate(buffer, operation);
-    buffer.contents = std::make_shared<Array>(Array{buffer.type, buffer.shape, m_worker.takePayload()});
+    buffer.contents =
+        std::make_shared<data::Array>(data::Array{buffer.type, buffer.shape, m_worker.takePayload()});
     buffer.stale = false;
     noteUse(buffer, false);
 }
@@ -209,7 +211,7 @@ void Buffers::noteUse(Buffer& buffer, bool written) {
 }
 
 void Buffers::fetch() {
-    // A look of the lab's own must not be a use of what is released or mapped: that would be a false finding.
+    // Released and mapped buffers are not read, or the lab's own read would be reported as a mistake.
     const auto mapped = [&](const Buffer& buffer) {
         return std::ranges::any_of(m_buffers, [&](const Buffer& other) {
             return other.mappings > 0 && rootOf(other) == rootOf(buffer);

@@ -1,6 +1,6 @@
 #include "core/lab/defaults.h"
 
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@ namespace clscope::lab {
 namespace {
 
 /// A list of sizes that may be half typed, as a shape.
-Shape looseShape(const std::string& text, bool reversed) {
-    Shape shape;
+data::Shape looseShape(const std::string& text, bool reversed) {
+    data::Shape shape;
     for (const std::string& piece : split(text, ",x"))
         shape.push_back(parseCount(piece).value_or(1));
     if (reversed)
@@ -17,7 +17,7 @@ Shape looseShape(const std::string& text, bool reversed) {
     return shape;
 }
 
-Shape firstShapeFor(const std::string& code, const KernelSignature& kernel) {
+data::Shape firstShapeFor(const std::string& code, const KernelSignature& kernel) {
     const auto takes = [&](Parameter::Kind kind) {
         return std::ranges::count(kernel.parameters, kind, &Parameter::kind) > 0;
     };
@@ -29,7 +29,7 @@ Shape firstShapeFor(const std::string& code, const KernelSignature& kernel) {
 }
 
 /// What a parameter with such a name usually is, for work of that shape.
-std::optional<std::string> sizeNamed(const std::string& name, const Shape& shape) {
+std::optional<std::string> sizeNamed(const std::string& name, const data::Shape& shape) {
     const auto among = [word = lowercase(name)](std::string_view words) {
         return std::ranges::count(split(words), word) > 0;
     };
@@ -39,16 +39,16 @@ std::optional<std::string> sizeNamed(const std::string& name, const Shape& shape
         return std::to_string(shape.back());
     if (among("h,height,rows,ny") && shape.size() > 1)
         return std::to_string(shape[shape.size() - 2]);
-    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(productOf(shape)))
+    return among("n,count,size,len,length,num,total") ? std::optional(std::to_string(data::productOf(shape)))
                                                       : std::nullopt;
 }
 
-std::string firstArgument(Experiment& experiment, const Parameter& parameter, const Shape& shape) {
+std::string firstArgument(Experiment& experiment, const Parameter& parameter, const data::Shape& shape) {
     if (parameter.takesBuffer()) {
         const char* input = parameter.isImage() ? "random" : "ramp";
         if (!experiment.buffer(parameter.name))
             experiment.buffers.push_back({.name = parameter.name,
-                                          .shape = formatShape(shape),
+                                          .shape = data::formatShape(shape),
                                           .fill = parameter.writable ? "" : input});
         return parameter.name;
     }
@@ -65,7 +65,7 @@ bool passes(const Step& step, const std::string& buffer) {
     return std::ranges::count(step.arguments, buffer, &Pairs::value_type::second) > 0;
 }
 
-/// A buffer that only firstArgument() cared about.
+/// Whether the buffer is still as it was guessed, and nothing uses it any more.
 bool isUnwanted(const Experiment& experiment, const BufferSpec& spec) {
     const bool asGuessed = spec == BufferSpec{.name = spec.name, .shape = spec.shape, .fill = spec.fill} &&
                            (spec.fill.empty() || spec.fill == "ramp" || spec.fill == "random");
@@ -78,8 +78,8 @@ bool isUnwanted(const Experiment& experiment, const BufferSpec& spec) {
 void fitStep(Experiment& experiment, Step& step, const KernelSignature& kernel, Pairs& shelved) {
     step.kernel = kernel.name;
     if (step.global.empty()) {
-        const Shape shape = firstShapeFor(experiment.code, kernel);
-        step.global = formatShape({shape.rbegin(), shape.rend()}, ",");
+        const data::Shape shape = firstShapeFor(experiment.code, kernel);
+        step.global = data::formatShape({shape.rbegin(), shape.rend()}, ",");
     }
     Pairs fitted;
     for (const Parameter& parameter : kernel.parameters) {
@@ -112,7 +112,7 @@ void fitToProgram(Experiment& experiment, const Program& program, Pairs& shelved
         if (step.action != Action::Launch || (!kernel && !step.kernel.empty() && experiment.steps.size() > 1))
             continue;
         // Another kernel in the only step's place starts afresh if it works in another number of dimensions.
-        const Shape shape = firstShapeFor(experiment.code, program.kernels[0]);
+        const data::Shape shape = firstShapeFor(experiment.code, program.kernels[0]);
         if (!kernel && !step.global.empty() && shape.size() != split(step.global).size()) {
             step.global = step.local = step.offset = "";
             fitStep(experiment, step, {}, shelved);
@@ -122,18 +122,18 @@ void fitToProgram(Experiment& experiment, const Program& program, Pairs& shelved
     }
 }
 
-void followShape(Experiment& experiment, const std::string& buffer, const Shape& shape) {
+void followShape(Experiment& experiment, const std::string& buffer, const data::Shape& shape) {
     for (Step& step : experiment.steps) {
-        const Shape before = looseShape(step.global, true);
+        const data::Shape before = looseShape(step.global, true);
         if (!passes(step, buffer) || (before.size() > 1 && before.size() != shape.size()))
             continue;
-        const Shape after = before.size() > 1 ? shape : Shape{productOf(shape)};
-        step.global = formatShape({after.rbegin(), after.rend()}, ",");
+        const data::Shape after = before.size() > 1 ? shape : data::Shape{data::productOf(shape)};
+        step.global = data::formatShape({after.rbegin(), after.rend()}, ",");
         for (auto& [name, value] : step.arguments) {
             BufferSpec* spec = experiment.buffer(value);
             if (spec && !spec->fill.starts_with('@') && spec->parent.empty() &&
-                productOf(looseShape(spec->shape, false)) == productOf(before))
-                spec->shape = formatShape(shape);
+                data::productOf(looseShape(spec->shape, false)) == data::productOf(before))
+                spec->shape = data::formatShape(shape);
             else if (!spec && sizeNamed(name, before) == value)
                 value = sizeNamed(name, after).value_or(value);
         }

@@ -13,6 +13,6 @@ void fitToProgram(Experiment& experiment, const Program& program, Pairs& shelved
 
 /// After a buffer took on a file's shape: gives that shape to what had the size of the buffer's launches,
 /// which is their global size, their other generated buffers, and arguments such as `n` or `width`.
-void followShape(Experiment& experiment, const std::string& buffer, const Shape& shape);
+void followShape(Experiment& experiment, const std::string& buffer, const data::Shape& shape);
 
 } // namespace clscope::lab

@@ -3,10 +3,10 @@
 #include "core/api/names.h"
 #include "core/api/opencl.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
 #include "core/lab/arguments.h"
 #include "core/lab/buffer_plan.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/words.h"
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
 #include "core/lab/experiment/file.h"
@@ -32,15 +32,15 @@ std::string fileSafe(std::string name) {
     return name;
 }
 
-std::optional<ElementType> builtInType(std::string name) {
+std::optional<data::ElementType> builtInType(std::string name) {
     std::erase(name, '*');
-    return name == lowercase(name) ? parseElementType(name) : std::nullopt;
+    return name == lowercase(name) ? data::parseElementType(name) : std::nullopt;
 }
 
 std::string valueText(const model::KernelParameter& parameter, std::string_view bytes) {
-    const std::optional<ElementType> type = builtInType(parameter.type);
+    const std::optional<data::ElementType> type = builtInType(parameter.type);
     if (type && type->bytes() == bytes.size()) {
-        const Array value{*type, {1}, std::string(bytes)};
+        const data::Array value{*type, {1}, std::string(bytes)};
         std::vector<std::string> components;
         components.reserve(value.values());
         for (std::size_t index = 0; index < value.values(); ++index)
@@ -134,7 +134,7 @@ private:
         if (m_captured.includes.empty())
             return;
         m_experiment.options = withIncludeFolder(m_experiment.options, "include");
-        Pairs renamed; // A name that would lead out of the folder.
+        Pairs renamed; // Included files whose names would lead out of the folder get new names.
         for (const model::IncludedFile& file : m_captured.includes) {
             const bool leaves = file.name.starts_with('/') || file.name.find("..") != std::string::npos;
             if (leaves)
@@ -156,7 +156,7 @@ private:
     void addStep() {
         const model::Arguments call(m_model, m_command.call);
         const auto sizes = [&](const char* name) {
-            return formatShape({call.numbers(name).begin(), call.numbers(name).end()}, ",");
+            return data::formatShape({call.numbers(name).begin(), call.numbers(name).end()}, ",");
         };
         Step step{.kernel = m_kernel.name,
                   .global = sizes("global_work_size"),
@@ -219,8 +219,8 @@ private:
         if (whole)
             return rootName;
         const std::uint64_t bytes = memory.kind == ObjectKind::Svm ? memory.size - origin : memory.size;
-        const std::optional<ElementType> type = scalarsOf(parameter, bytes);
-        const ElementType shown = type.value_or(ElementType{Scalar::UChar});
+        const std::optional<data::ElementType> type = scalarsOf(parameter, bytes);
+        const data::ElementType shown = type.value_or(data::ElementType{data::Scalar::UChar});
         m_experiment.buffers.push_back({.name = m_experiment.unusedName(wish),
                                         .type = shown.name(),
                                         .shape = std::to_string(bytes / shown.bytes()),
@@ -230,13 +230,13 @@ private:
         return m_experiment.buffers.back().name;
     }
 
-    static std::optional<ElementType> scalarsOf(const model::KernelParameter& parameter,
-                                                std::uint64_t bytes) {
-        const std::optional<ElementType> type = builtInType(parameter.type);
+    static std::optional<data::ElementType> scalarsOf(const model::KernelParameter& parameter,
+                                                      std::uint64_t bytes) {
+        const std::optional<data::ElementType> type = builtInType(parameter.type);
         if (type && bytes % type->bytes() == 0 && type->width != 3)
             return type;
         return type && type->width != 3 && bytes % bytesOf(type->scalar) == 0
-                   ? std::optional(ElementType{type->scalar})
+                   ? std::optional(data::ElementType{type->scalar})
                    : std::nullopt;
     }
 
@@ -244,8 +244,8 @@ private:
                    const model::Snapshot& snapshot) {
         const model::Object& memory = m_model[snapshot.object];
         BufferSpec spec;
-        std::optional<ElementType> type = scalarsOf(parameter, snapshot.before.size());
-        Shape shape{type ? snapshot.before.size() / type->bytes() : 0};
+        std::optional<data::ElementType> type = scalarsOf(parameter, snapshot.before.size());
+        data::Shape shape{type ? snapshot.before.size() / type->bytes() : 0};
         if (memory.kind == ObjectKind::Image) {
             const model::ImageDetails& image = imageOf(m_model, snapshot.object);
             const std::optional<BufferSpec> format =
@@ -255,7 +255,7 @@ private:
                                         api::constantName(image.type), api::constantName(image.channelOrder),
                                         api::constantName(image.channelType)));
             spec = *format;
-            type = parseElementType(spec.type);
+            type = data::parseElementType(spec.type);
             shape.assign(image.extent.rbegin() + (image.type == CL_MEM_OBJECT_IMAGE2D ? 1 : 0),
                          image.extent.rend());
         } else if (!type && snapshot.before.size() % sizeof(cl_uint) != 0) {
@@ -264,7 +264,7 @@ private:
         // Without a built-in type the bytes stay raw, and take the type that the build reveals.
         const auto addData = [&](const std::string& stem, const std::string& bytes) {
             const std::string file = stem + (type ? ".npy" : ".bin");
-            m_files[file] = type ? encodeNpy({*type, shape, bytes}) : bytes;
+            m_files[file] = type ? data::encodeNpy({*type, shape, bytes}) : bytes;
             return '@' + file;
         };
         spec.name = name;

@@ -1,7 +1,7 @@
 #include "core/lab/launch.h"
 
+#include "core/base/words.h"
 #include "core/lab/arguments.h"
-#include "core/lab/data/words.h"
 #include "core/lab/errors.h"
 
 #include <fmt/core.h>
@@ -63,7 +63,7 @@ protocol::LaunchTime PreparedLaunch::send(Worker& worker) const {
     try {
         return worker.call(m_request);
     } catch (const Failure&) {
-        const std::uint64_t group = productOf(m_request.size.local);
+        const std::uint64_t group = data::productOf(m_request.size.local);
         if (!worker.alive() || group <= m_maxGroupSize)
             throw;
         throw Error(fmt::format("its work-groups have {} items, and this kernel can have {} on this device",

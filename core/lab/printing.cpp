@@ -1,7 +1,7 @@
 #include "core/lab/printing.h"
 
 #include "core/api/build_log.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ std::string describeRemarks(const std::vector<Remark>& remarks) {
 }
 
 /// All of a short array, or the two ends of a long one.
-std::string previewOf(const Array& array) {
+std::string previewOf(const data::Array& array) {
     constexpr std::size_t atEachEnd = 8;
     std::vector<std::string> values;
     for (std::size_t index = 0; index < array.values(); ++index) {
@@ -61,13 +61,13 @@ std::string describeStep(const StepResult& step) {
 }
 
 std::string describeCheck(const Check& check) {
-    return fmt::format("{} is {}as expected: {}", check.buffer, check.comparison.equal ? "" : "NOT ",
-                       check.comparison.text);
+    return fmt::format("{} is {}as expected: {}", check.buffer, check.agreement.equal ? "" : "NOT ",
+                       check.agreement.text);
 }
 
-std::string describeSummary(const Summary& summary, Scalar scalar) {
+std::string describeSummary(const data::Summary& summary, data::Scalar scalar) {
     // A long that passed through a double is shown as that double.
-    const Scalar shown = bytesOf(scalar) == 8 ? Scalar::Double : scalar;
+    const data::Scalar shown = bytesOf(scalar) == 8 ? data::Scalar::Double : scalar;
     std::vector<std::string> parts;
     if (!summary.extremes.empty())
         parts.push_back(fmt::format("min {}, max {}, mean {:.7g}", formatNumber(shown, summary.extremes.low),
@@ -85,7 +85,7 @@ std::string describeOutputs(const RunResult& result, const std::vector<Remark>& 
         if (buffer.output && buffer.contents)
             text += fmt::format("{} = {}: {}\n  {}\n", buffer.name, buffer.contents->describe(),
                                 previewOf(*buffer.contents),
-                                describeSummary(summarize({buffer.contents}), buffer.type.scalar));
+                                describeSummary(data::summarize({buffer.contents}), buffer.type.scalar));
     for (const Check& check : result.checks)
         text += describeCheck(check) + '\n';
     for (const std::string& file : result.saved)

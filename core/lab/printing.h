@@ -14,7 +14,7 @@ std::string describeOutputs(const RunResult& result, const std::vector<Remark>& 
 std::string describeSweep(const SweepResult& sweep);
 std::string describeVariant(const Variant& variant);
 /// "min 0, max 1023, mean 511.5", and how many are not finite.
-std::string describeSummary(const Summary& summary, Scalar scalar);
+std::string describeSummary(const data::Summary& summary, data::Scalar scalar);
 
 std::string toJson(const RunResult& result, const std::optional<SweepResult>& sweep,
                    const std::vector<Remark>& closing);

@@ -56,7 +56,7 @@ Json bufferJson(const BufferStatus& buffer) {
               {"touched", buffer.touched}, {"output", buffer.output}};
     if (!buffer.contents)
         return json;
-    const Summary summary = summarize({buffer.contents});
+    const data::Summary summary = data::summarize({buffer.contents});
     json.update({{"min", summary.extremes.low},
                  {"max", summary.extremes.high},
                  {"mean", summary.mean},
@@ -64,7 +64,7 @@ Json bufferJson(const BufferStatus& buffer) {
                  {"infinities", summary.infinities}});
     Json& values = json["values"] = Json::array();
     for (std::size_t index = 0; index < std::min(buffer.contents->values(), maxJsonValues); ++index) {
-        const Number value = (*buffer.contents)[index];
+        const data::Number value = (*buffer.contents)[index];
         values.push_back(isFloating(buffer.type.scalar) ? Json(static_cast<double>(value))
                          : value < 0                    ? Json(static_cast<std::int64_t>(value))
                                                         : Json(static_cast<std::uint64_t>(value)));
@@ -74,9 +74,9 @@ Json bufferJson(const BufferStatus& buffer) {
 
 Json checkJson(const Check& check) {
     return {{"buffer", check.buffer},
-            {"passed", check.comparison.equal},
-            {"mismatches", check.comparison.mismatches},
-            {"message", check.comparison.text}};
+            {"passed", check.agreement.equal},
+            {"mismatches", check.agreement.mismatches},
+            {"message", check.agreement.text}};
 }
 
 Json variantJson(const Variant& variant) {

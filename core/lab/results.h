@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
-#include "core/lab/data/statistics.h"
+#include "core/data/statistics.h"
 #include "core/lab/worker/signature.h"
 
 namespace clscope::lab {
@@ -10,18 +10,19 @@ namespace clscope::lab {
 struct BufferStatus {
     std::string name;
     std::string parent;
-    ElementType type;
-    Shape shape;
+    data::ElementType type;
+    data::Shape shape;
     std::uint64_t bytes = 0;
     int references = 1; ///< The experiment's own; negative after an over-release.
     int mappings = 0;
     bool lingering = false; ///< Released, and kept by a sub-buffer.
     bool touched = false;
-    bool output = false;  ///< A kernel may have written it.
-    SharedArray contents; ///< Null while nothing has written it. Of a released buffer, its last contents.
-    SharedArray previous; ///< After the run before the last.
-    SharedArray expected;
-    Tolerance tolerance;
+    bool output = false; ///< A kernel may have written it.
+    data::SharedArray
+        contents; ///< Null while nothing has written it. Of a released buffer, its last contents.
+    data::SharedArray previous; ///< After the run before the last.
+    data::SharedArray expected;
+    data::Tolerance tolerance;
 
     std::string_view state() const { return references > 0 ? "held" : lingering ? "lingering" : "destroyed"; }
 };
@@ -69,7 +70,7 @@ struct StepResult {
 
 struct Check {
     std::string buffer;
-    Comparison comparison;
+    data::Agreement agreement;
 };
 
 struct RunResult {

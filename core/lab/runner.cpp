@@ -1,8 +1,8 @@
 #include "core/lab/runner.h"
 
 #include "core/api/build_log.h"
+#include "core/data/formats.h"
 #include "core/lab/arguments.h"
-#include "core/lab/data/formats.h"
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
 #include "core/lab/launch.h"
@@ -96,9 +96,9 @@ void judge(const Step& step, StepResult& result) {
 
 } // namespace
 
-/// A worker with all that lives and dies with it.
-struct Runner::Station {
-    Station(const fs::path& session, const std::atomic<bool>& stop)
+/// A worker, and the buffers and programs that are lost if it ends.
+struct Runner::Connection {
+    Connection(const fs::path& session, const std::atomic<bool>& stop)
         : worker(std::in_place, session, stop), watch(session) {}
 
     std::optional<Worker> worker;
@@ -112,7 +112,7 @@ struct Runner::Station {
 Runner::Runner(Listener listener) : m_listener(std::move(listener)) {}
 
 Runner::~Runner() {
-    m_station.reset();
+    m_connection.reset();
     std::error_code ignored;
     if (!m_folder.empty())
         fs::remove_all(m_folder, ignored);
@@ -133,7 +133,7 @@ RunResult Runner::attempt(const Experiment& experiment, Work work) {
     } catch (const Failure& failure) {
         result.failure = (doing.empty() || m_stop ? "" : doing + ": ") + failure.what();
     }
-    if (m_station && !m_station->worker->alive()) {
+    if (m_connection && !m_connection->worker->alive()) {
         m_lostBuffers = true;
         endWorker();
     }
@@ -150,13 +150,13 @@ RunResult Runner::run(const Experiment& given, const RunOptions& options) {
         Experiment experiment = given;
         declareInlineBuffers(experiment, result.program);
         if (options.stepCount > 0)
-            checkSteps(experiment, result.program, m_station->buffers->device());
+            checkSteps(experiment, result.program, m_connection->buffers->device());
         if (options.stepCount > 0 && options.firstStep == 0)
             beginRun(experiment);
         if (std::exchange(m_lostBuffers, false))
             tell(m_listener.notice,
                  std::string("This is a new worker, so the buffers have been filled again."));
-        m_station->buffers->provide(experiment, result.program);
+        m_connection->buffers->provide(experiment, result.program);
 
         std::size_t index = options.firstStep;
         for (; index < experiment.steps.size() && index - options.firstStep < options.stepCount &&
@@ -164,9 +164,9 @@ RunResult Runner::run(const Experiment& given, const RunOptions& options) {
              ++index)
             runStep(experiment, experiment.steps[index], index, options.onlyRepeated.value_or(index) == index,
                     result);
-        if (!m_station->worker->alive())
+        if (!m_connection->worker->alive())
             return;
-        m_station->buffers->fetch();
+        m_connection->buffers->fetch();
         if (options.stepCount > 0 && index == experiment.steps.size() && result.passed())
             conclude(experiment, options.save, result);
     });
@@ -178,40 +178,40 @@ RunResult Runner::perform(const Experiment& experiment, const Step& step) {
         return prepared;
     return attempt(experiment, [&](RunResult& result) {
         runStep(experiment, step, experiment.steps.size(), false, result);
-        if (m_station->worker->alive())
-            m_station->buffers->fetch();
+        if (m_connection->worker->alive())
+            m_connection->buffers->fetch();
     });
 }
 
 void Runner::connect(const Experiment& experiment) {
-    if (!m_station) {
+    if (!m_connection) {
         if (m_folder.empty())
             m_folder = makeSessionFolder();
         const fs::path session = m_folder / fmt::format("lab-{}.clscope", m_sessions.size() + 1);
-        m_station = std::make_unique<Station>(session, m_stop);
+        m_connection = std::make_unique<Connection>(session, m_stop);
         m_sessions.push_back(session);
         tell(m_listener.sessionStarted, session);
     }
-    m_station->worker->setTimeout(0);
-    m_station->worker->onPrinted({});
+    m_connection->worker->setTimeout(0);
+    m_connection->worker->onPrinted({});
     // Probing every driver is no part of the experiment, so another worker does it, outside the session.
     if (!m_inventory)
         m_inventory = devices::fromJson(Worker({}, m_stop).call(protocol::ListDevices{}));
     const devices::Device& device = devices::choose(*m_inventory, experiment.device);
-    if (m_station->buffers && m_station->buffers->device().id == device.id)
+    if (m_connection->buffers && m_connection->buffers->device().id == device.id)
         return;
-    if (m_station->buffers)
-        m_station->buffers->discardAll();
-    m_station->buffers.reset();
-    m_station->programs.clear();
-    m_station->worker->call(protocol::OpenDevice{device.id});
-    m_station->buffers.emplace(*m_station->worker, limitsOf(device));
+    if (m_connection->buffers)
+        m_connection->buffers->discardAll();
+    m_connection->buffers.reset();
+    m_connection->programs.clear();
+    m_connection->worker->call(protocol::OpenDevice{device.id});
+    m_connection->buffers.emplace(*m_connection->worker, limitsOf(device));
 }
 
 void Runner::compile(const Experiment& experiment, RunResult& result) {
-    result.deviceId = m_station->buffers->device().id;
-    result.deviceName = m_station->buffers->device().name;
-    std::deque<BuiltProgram>& programs = m_station->programs;
+    result.deviceId = m_connection->buffers->device().id;
+    result.deviceName = m_connection->buffers->device().name;
+    std::deque<BuiltProgram>& programs = m_connection->programs;
     protocol::Build request = buildRequestOf(experiment);
     // An included file may have changed, which only the compiler can tell.
     const auto known = std::ranges::find_if(programs, [&](const BuiltProgram& built) {
@@ -222,11 +222,11 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
         std::rotate(known, known + 1, programs.end());
     } else {
         for (; programs.size() >= keptPrograms; programs.pop_front())
-            m_station->worker->call(protocol::DropProgram{programs.front().request.program});
-        request.program = ++m_station->lastProgram;
-        m_station->worker->setTimeout(experiment.measure.timeout);
-        programs.push_back({request, m_station->worker->call(request)});
-        m_station->worker->setTimeout(0);
+            m_connection->worker->call(protocol::DropProgram{programs.front().request.program});
+        request.program = ++m_connection->lastProgram;
+        m_connection->worker->setTimeout(experiment.measure.timeout);
+        programs.push_back({request, m_connection->worker->call(request)});
+        m_connection->worker->setTimeout(0);
     }
     result.program = programs.back().program;
     if (!result.program.built)
@@ -237,11 +237,11 @@ void Runner::beginRun(const Experiment& experiment) {
     m_previousOutputs = std::exchange(m_lastOutputs, {});
     for (const BufferSpec& spec : experiment.buffers)
         if (spec.refill)
-            m_station->buffers->discard(spec.name);
+            m_connection->buffers->discard(spec.name);
     // Steps that count references start from one, or a second run would not be the same experiment.
     for (const Step& step : experiment.steps)
         if (step.action == Action::Retain || step.action == Action::Release || step.action == Action::Map)
-            m_station->buffers->discard(step.buffer);
+            m_connection->buffers->discard(step.buffer);
 }
 
 void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated,
@@ -254,8 +254,8 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
     } catch (const Failure& failure) {
         result.failure = failure.what();
     }
-    m_station->worker->setTimeout(0);
-    m_station->worker->onPrinted({});
+    m_connection->worker->setTimeout(0);
+    m_connection->worker->onPrinted({});
     const MemoryStatus now = memory();
     if (const BufferStatus* buffer = now.find(step.action == Action::SubBuffer ? step.name : step.buffer);
         buffer && step.action != Action::Launch)
@@ -269,13 +269,13 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
 
 void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program,
                      StepResult& result) {
-    Worker& worker = *m_station->worker;
+    Worker& worker = *m_connection->worker;
     repeated = repeated && experiment.measure.repeat > 0 && step.expectFinding.empty();
     std::optional<PreparedLaunch> launch;
     try {
         if (step.action == Action::Launch) {
-            launch.emplace(experiment, step, m_station->programs.back().request.program, program,
-                           *m_station->buffers);
+            launch.emplace(experiment, step, m_connection->programs.back().request.program, program,
+                           *m_connection->buffers);
             worker.onPrinted([&](std::string_view text) {
                 if (result.printed.size() >= maxPrintedBytes)
                     return;
@@ -288,7 +288,7 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
             worker.setTimeout(experiment.measure.timeout);
             result.time = launch->launch(worker, repeated);
         } else {
-            m_station->buffers->perform(step);
+            m_connection->buffers->perform(step);
         }
     } catch (const WorkerLost&) {
         throw;
@@ -310,41 +310,42 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
 }
 
 void Runner::settle(StepResult& result) {
-    const protocol::Checkpoint checkpoint = m_station->worker->call(protocol::Settle{});
-    m_station->residentBytes = checkpoint.residentBytes;
-    result.findings = m_station->watch.findingsUpTo(checkpoint.flushes, m_station->buffers->namesByHandle());
+    const protocol::Checkpoint checkpoint = m_connection->worker->call(protocol::Settle{});
+    m_connection->residentBytes = checkpoint.residentBytes;
+    result.findings =
+        m_connection->watch.findingsUpTo(checkpoint.flushes, m_connection->buffers->namesByHandle());
 }
 
 void Runner::conclude(const Experiment& experiment, bool save, RunResult& result) {
-    for (const BufferStatus& buffer : m_station->buffers->status().buffers) {
+    for (const BufferStatus& buffer : m_connection->buffers->status().buffers) {
         m_lastOutputs[buffer.name] = buffer.contents;
         if (!buffer.expected)
             continue;
         const Check& check = result.checks.emplace_back(
             buffer.name, buffer.contents ? compare(buffer.contents, buffer.expected, buffer.tolerance)
-                                         : Comparison{.equal = false, .text = "nothing wrote it"});
-        if (!check.comparison.equal && result.passed())
+                                         : data::Agreement{.equal = false, .text = "nothing wrote it"});
+        if (!check.agreement.equal && result.passed())
             result.failure =
-                fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.comparison.text);
+                fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.agreement.text);
     }
     for (const BufferSpec& spec : experiment.buffers) {
         if (!save || spec.save.empty())
             continue;
         concerning(fmt::format("{}saving buffer '{}'", experiment.placeOf(spec.line), spec.name), [&] {
-            const SharedArray& contents = m_station->buffers->named(spec.name).contents;
+            const data::SharedArray& contents = m_connection->buffers->named(spec.name).contents;
             if (!contents)
                 throw Error("nothing wrote it");
-            writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()),
-                       *contents);
+            data::writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()),
+                             *contents);
         });
     }
 }
 
 MemoryStatus Runner::memory() const {
-    if (!m_station || !m_station->buffers || !m_station->worker->alive())
+    if (!m_connection || !m_connection->buffers || !m_connection->worker->alive())
         return {};
-    MemoryStatus status = m_station->buffers->status();
-    status.residentBytes = m_station->residentBytes;
+    MemoryStatus status = m_connection->buffers->status();
+    status.residentBytes = m_connection->residentBytes;
     for (BufferStatus& buffer : status.buffers)
         if (const auto previous = m_previousOutputs.find(buffer.name); previous != m_previousOutputs.end())
             buffer.previous = previous->second;
@@ -354,17 +355,17 @@ MemoryStatus Runner::memory() const {
 void Runner::discardBuffers() {
     m_lostBuffers = false;
     try {
-        if (m_station && m_station->buffers)
-            m_station->buffers->discardAll();
+        if (m_connection && m_connection->buffers)
+            m_connection->buffers->discardAll();
     } catch (const Failure&) {
-        endWorker(); // A new one has no buffers either.
+        endWorker(); // Its replacement starts without buffers, which is what was asked for.
     }
 }
 
 std::vector<Remark> Runner::close() {
     try {
-        if (m_station && m_station->buffers)
-            m_station->buffers->releaseOwn();
+        if (m_connection && m_connection->buffers)
+            m_connection->buffers->releaseOwn();
     } catch (const Failure& failure) {
         tell(m_listener.notice, fmt::format("As the buffers were released: {}.", failure.what()));
     }
@@ -375,13 +376,13 @@ std::vector<Remark> Runner::close() {
 }
 
 std::vector<Remark> Runner::endWorker() {
-    const std::unique_ptr<Station> site = std::move(m_station);
-    if (!site)
+    const std::unique_ptr<Connection> ended = std::move(m_connection);
+    if (!ended)
         return {};
-    site->worker.reset();
+    ended->worker.reset();
     tell(m_listener.sessionEnded, m_sessions.back());
-    return site->buffers ? site->watch.closingFindings(site->buffers->namesByHandle())
-                         : std::vector<Remark>();
+    return ended->buffers ? ended->watch.closingFindings(ended->buffers->namesByHandle())
+                          : std::vector<Remark>();
 }
 
 } // namespace clscope::lab

@@ -59,7 +59,7 @@ public:
     const std::vector<std::filesystem::path>& sessions() const { return m_sessions; }
 
 private:
-    struct Station;
+    struct Connection;
 
     template <typename Work>
     RunResult attempt(const Experiment& experiment, Work work);
@@ -79,10 +79,10 @@ private:
     std::optional<devices::Inventory> m_inventory;
     std::filesystem::path m_folder;
     std::vector<std::filesystem::path> m_sessions;
-    std::unique_ptr<Station> m_station;
+    std::unique_ptr<Connection> m_connection;
     bool m_lostBuffers = false;
-    std::map<std::string, SharedArray> m_lastOutputs;
-    std::map<std::string, SharedArray> m_previousOutputs;
+    std::map<std::string, data::SharedArray> m_lastOutputs;
+    std::map<std::string, data::SharedArray> m_previousOutputs;
 };
 
 } // namespace clscope::lab

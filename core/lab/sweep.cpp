@@ -1,7 +1,7 @@
 #include "core/lab/sweep.h"
 
 #include "core/base/error.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 #include "core/lab/experiment/build_options.h"
 
 #include <fmt/core.h>
@@ -71,10 +71,10 @@ std::string differenceFrom(const MemoryStatus& reference, const MemoryStatus& me
         const BufferStatus* first = reference.find(buffer.name);
         if (!buffer.output || !buffer.contents || !first || !first->contents)
             continue;
-        if (const Comparison comparison = compare(buffer.contents, first->contents, buffer.tolerance);
-            !comparison.equal)
+        if (const data::Agreement agreement = compare(buffer.contents, first->contents, buffer.tolerance);
+            !agreement.equal)
             return fmt::format("buffer '{}' differs from the first variant's: {}", buffer.name,
-                               comparison.text);
+                               agreement.text);
     }
     return {};
 }
@@ -137,7 +137,7 @@ SweepResult runSweep(Runner& runner, const Experiment& experiment,
             return result;
         result.variants.push_back(std::move(variant));
     }
-    // What no variant gets past is wrong with the experiment.
+    // When every variant is refused, the mistake is in the experiment rather than in a variant.
     if (std::ranges::all_of(result.variants, &Variant::skipped))
         throw Error(result.variants[0].failure);
     progress(result);

@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/lab/data/formats.h"
+#include "core/data/formats.h"
 
 #include <cstdlib>
 
@@ -7,9 +7,9 @@ using namespace clscope;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     try {
-        const lab::Array array =
-            lab::decodeCsv({data, size}, static_cast<lab::Scalar>(size % lab::scalarCount));
-        if (array.bytes.size() != lab::bytesOf(array.type, array.shape))
+        const data::Array array =
+            data::decodeCsv({data, size}, static_cast<data::Scalar>(size % data::scalarCount));
+        if (array.bytes.size() != data::bytesOf(array.type, array.shape))
             std::abort();
     } catch (const Error&) {
         return 0; // A refusal is a right answer.

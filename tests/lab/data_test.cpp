@@ -1,11 +1,11 @@
-#include "core/lab/data/formats.h"
-#include "core/lab/data/generators.h"
-#include "core/lab/data/statistics.h"
+#include "core/data/formats.h"
+#include "core/data/generators.h"
+#include "core/data/statistics.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
 using namespace clscope;
-using namespace clscope::lab;
+using namespace clscope::data;
 
 namespace {
 

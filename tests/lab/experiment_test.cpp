@@ -90,7 +90,7 @@ private slots:
                               {{"scale",
                                 {{"in", "float", Kind::Global},
                                  {"out", "float", Kind::Global, true},
-                                 {"n", "int", Kind::Value, false, ElementType{Scalar::Int}}}}}};
+                                 {"n", "int", Kind::Value, false, data::ElementType{data::Scalar::Int}}}}}};
         Experiment experiment;
         Pairs shelved;
         fitToProgram(experiment, program, shelved);

@@ -1,6 +1,6 @@
 #include "core/lab/experiment/build_options.h"
 
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 namespace clscope::lab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/data/statistics.h"
+#include "core/data/statistics.h"
 
 #include <filesystem>
 #include <utility>
@@ -22,7 +22,7 @@ struct BufferSpec {
     std::string parent;       ///< Of a sub-buffer,
     std::uint64_t origin = 0; ///< with its first byte there.
     std::string expect;
-    Tolerance tolerance;
+    data::Tolerance tolerance;
     std::string save;
     int line = 0;
 

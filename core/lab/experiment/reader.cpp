@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 #include "core/lab/experiment/fields.h"
 #include "core/lab/experiment/file.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 #include "core/lab/experiment/fields.h"
 #include "core/lab/experiment/file.h"
 
@@ -27,7 +27,7 @@ std::string tomlString(std::string_view text) {
 
 /// A number stays bare if it reads back as the very same text.
 std::string tomlItem(const std::string& text) {
-    const auto number = static_cast<double>(parseNumber(text).value_or(0));
+    const auto number = static_cast<double>(data::parseNumber(text).value_or(0));
     return text == fmt::format("{}", number) && text != "-0" ? text : tomlString(text);
 }
 

@@ -1,7 +1,7 @@
 #include "core/lab/worker/compiler.h"
 
+#include "core/base/words.h"
 #include "core/devices/queries.h"
-#include "core/lab/data/words.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +56,7 @@ Parameter describeParameter(cl_kernel kernel, cl_uint index) {
              CL_KERNEL_ARG_TYPE_CONST) == 0;
     // A typedef may differ from a built-in type by its letter case alone.
     if (parameter.typeName == lowercase(parameter.typeName))
-        parameter.type = parseElementType(parameter.typeName);
+        parameter.type = data::parseElementType(parameter.typeName);
     parameter.bytes = parameter.type ? parameter.type->bytes() : 0;
     return parameter;
 }
@@ -84,12 +84,12 @@ KernelSignature describeKernel(cl_kernel kernel, cl_device_id device) {
 std::string probeFor(const std::string& typeName, std::size_t number) {
     std::string scalars = "1";
     std::string widths = "1";
-    for (int scalar = 0; scalar < scalarCount; ++scalar) {
+    for (int scalar = 0; scalar < data::scalarCount; ++scalar) {
         for (const int width : {1, 2, 3, 4, 8, 16}) {
-            const ElementType type{static_cast<Scalar>(scalar), width};
-            const char* guard = type.scalar == Scalar::Half     ? "defined(cl_khr_fp16)"
-                                : type.scalar == Scalar::Double ? "defined(cl_khr_fp64)"
-                                                                : "1";
+            const data::ElementType type{static_cast<data::Scalar>(scalar), width};
+            const char* guard = type.scalar == data::Scalar::Half     ? "defined(cl_khr_fp16)"
+                                : type.scalar == data::Scalar::Double ? "defined(cl_khr_fp64)"
+                                                                      : "1";
             const auto term = [&](int value) {
                 return fmt::format("\n#if {}\n+ {} * __builtin_types_compatible_p({}, {})\n#endif\n", guard,
                                    value, typeName, type.name());
@@ -128,7 +128,7 @@ void resolveNamedTypes(cl_context context, cl_device_id device, std::string sour
         for (Parameter* parameter : parameters) {
             parameter->bytes = bytes;
             if (scalar > 1)
-                parameter->type = {static_cast<Scalar>(scalar - 2), static_cast<int>(width - 1)};
+                parameter->type = {static_cast<data::Scalar>(scalar - 2), static_cast<int>(width - 1)};
         }
     }
 }

@@ -26,7 +26,7 @@ struct ListDevices {
     auto fields() { return std::tie(); }
 };
 
-/// Lets go of everything on the device before.
+/// First releases everything on the device that was open until now.
 struct OpenDevice {
     using Reply = Done;
     std::string id;
@@ -74,7 +74,7 @@ enum class Operation : std::uint8_t {
     Unmap
 };
 
-/// Made as asked, on a released buffer too: showing what comes of that is the sanitizer's job.
+/// The call is made even on a released buffer, so that the sanitizer can report the mistake.
 struct Operate {
     using Reply = Done;
     BufferId buffer = 0;

@@ -16,7 +16,7 @@
 namespace clscope::lab {
 namespace {
 
-/// Moves all the bytes with read or write. The worker has no purpose once the lab has gone.
+/// Moves all the bytes with read or write. Exits if the lab has closed its end.
 template <typename Transfer, typename Byte>
 void transferAll(Transfer transfer, Byte* bytes, std::size_t size) {
     while (size > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/data/element_type.h"
+#include "core/data/element_type.h"
 
 #include <array>
 #include <tuple>
@@ -17,7 +17,7 @@ struct Parameter {
     Kind kind = Kind::Value;
     bool writable = false;
     /// Of the value, or of what is pointed to, with typedefs seen through. Nothing for a struct or an image.
-    std::optional<ElementType> type;
+    std::optional<data::ElementType> type;
     std::uint64_t bytes = 0; ///< The size of that; zero when it is not known.
 
     bool isImage() const { return kind == Kind::Image2D || kind == Kind::Image3D; }

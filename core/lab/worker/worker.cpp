@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/installation.h"
-#include "core/lab/data/array.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/array.h"
 
 #include <fmt/core.h>
 
@@ -104,7 +104,7 @@ std::string Worker::exchange(std::string_view message, std::string_view payload)
     send(payload);
 
     receive(reinterpret_cast<char*>(&frame), sizeof frame);
-    if (frame.messageBytes > maxArrayBytes || frame.payloadBytes > maxArrayBytes)
+    if (frame.messageBytes > data::maxArrayBytes || frame.payloadBytes > data::maxArrayBytes)
         abandon("the worker's memory was damaged");
     std::string reply(frame.messageBytes, '\0');
     m_payload.assign(frame.payloadBytes, '\0');
@@ -126,7 +126,7 @@ void Worker::send(std::string_view bytes) {
         waitForSocket(POLLOUT);
         const ssize_t sent = ::send(m_socket.number, bytes.data(), bytes.size(), MSG_NOSIGNAL);
         if (sent < 0 && errno != EAGAIN && errno != EINTR)
-            mourn();
+            failWithExitCause();
         bytes.remove_prefix(std::max<ssize_t>(sent, 0));
     }
 }
@@ -136,7 +136,7 @@ void Worker::receive(char* bytes, std::size_t size) {
         waitForSocket(POLLIN);
         const ssize_t received = read(m_socket.number, bytes + done, size - done);
         if (received == 0 || (received < 0 && errno != EAGAIN && errno != EINTR))
-            mourn();
+            failWithExitCause();
         done += std::max<ssize_t>(received, 0);
     }
 }
@@ -180,7 +180,7 @@ void Worker::abandon(const std::string& reason) {
     throw WorkerLost(reason);
 }
 
-void Worker::mourn() {
+void Worker::failWithExitCause() {
     const int status = reap();
     if (m_stop) // Ctrl+C reaches the worker too.
         throw WorkerLost("stopped");
@@ -190,7 +190,7 @@ void Worker::mourn() {
                                           lowercase(strsignal(status - 128)))
                             : fmt::format("the worker exited with status {}", status);
     if (const std::vector<std::string> lines = split(trimmed(m_lastErrors), "\n"); !lines.empty())
-        cause += "; its last words were: " + lines.back();
+        cause += "; its last message was: " + lines.back();
     throw WorkerLost(cause);
 }
 

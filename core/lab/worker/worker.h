@@ -63,7 +63,7 @@ private:
     void drainOutput();
     int reap();
     [[noreturn]] void abandon(const std::string& reason);
-    [[noreturn]] void mourn();
+    [[noreturn]] void failWithExitCause();
 
     const std::atomic<bool>& m_stop;
     int m_process = 0;

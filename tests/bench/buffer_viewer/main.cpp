@@ -1,6 +1,6 @@
 // What a frame of the lab's buffer viewer costs at 1 MiB and at 1 GiB, in CPU time, so that a busy machine
 // does not count. Run it with QT_QPA_PLATFORM=offscreen.
-#include "core/lab/data/generators.h"
+#include "core/data/generators.h"
 #include "ui/views/lab/viewer/buffer_viewer.h"
 
 #include <QApplication>
@@ -20,7 +20,7 @@ double cpuMilliseconds() {
 /// The scan, and then for each mode the median of switching to it and drawing it.
 std::vector<double> measure(ui::BufferViewer& viewer, std::uint64_t side) {
     lab::BufferStatus buffer{.name = "data", .shape = {side, side}};
-    buffer.contents = std::make_shared<lab::Array>(lab::generate("random", buffer.type, buffer.shape));
+    buffer.contents = std::make_shared<data::Array>(data::generate("random", buffer.type, buffer.shape));
     double start = cpuMilliseconds();
     viewer.showBuffer(&buffer, {});
     for (; !viewer.isReady(); QThread::msleep(5))

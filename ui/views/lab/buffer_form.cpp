@@ -117,7 +117,7 @@ void BufferForm::addResult() {
                    [&](lab::Experiment& experiment) { experiment.buffer(m_name)->expect = *file; });
                emit expectationChosen();
            }));
-    const Member<lab::Tolerance> tolerance = field(&BufferSpec::tolerance);
+    const Member<data::Tolerance> tolerance = field(&BufferSpec::tolerance);
     addRow("Absolute ±", amountField([=](lab::Experiment& experiment) -> double& {
                return tolerance(experiment).absolute;
            }));

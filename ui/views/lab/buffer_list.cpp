@@ -135,7 +135,7 @@ void BufferList::list() {
 
 void BufferList::addRow(const std::string& name, const lab::BufferSpec* spec) {
     const lab::BufferStatus* buffer = m_memory.find(name);
-    const std::string type = buffer ? lab::Array{buffer->type, buffer->shape}.describe()
+    const std::string type = buffer ? data::Array{buffer->type, buffer->shape}.describe()
                                     : spec->type + (spec->shape.empty() ? "" : '[' + spec->shape + ']');
     const std::string& parent = buffer ? buffer->parent : spec->parent;
     auto* item =

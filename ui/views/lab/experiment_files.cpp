@@ -51,7 +51,7 @@ void copyCompanions(const lab::Experiment& experiment, const fs::path& folder) {
                         " exists already; save the experiment in a folder of its own");
     for (const fs::path& file : files) {
         create_directories((folder / file).parent_path());
-        writeFile(folder / file, readFile(experiment.folder / file, lab::maxArrayBytes));
+        writeFile(folder / file, readFile(experiment.folder / file, data::maxArrayBytes));
     }
 }
 

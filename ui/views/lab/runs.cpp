@@ -1,7 +1,7 @@
 #include "ui/views/lab/runs.h"
 
+#include "core/data/formats.h"
 #include "core/lab/arguments.h"
-#include "core/lab/data/formats.h"
 #include "core/lab/defaults.h"
 #include "core/lab/printing.h"
 #include "ui/state/sessions.h"
@@ -220,10 +220,10 @@ void LabRuns::fillFromFile(const std::string& buffer, const std::string& fill) {
     });
 }
 
-void LabRuns::saveBuffer(const lab::SharedArray& contents, const QString& path) {
+void LabRuns::saveBuffer(const data::SharedArray& contents, const QString& path) {
     m_bench.start(
         [contents, file = path.toStdString()](Runner& runner) {
-            lab::writeArray(file, *contents);
+            data::writeArray(file, *contents);
             return RunResult{.saved = {file}, .memory = runner.memory()};
         },
         [this](const RunResult& result) { report(result); });
@@ -240,7 +240,7 @@ void LabRuns::reportStep(const lab::StepResult& step) {
 
 void LabRuns::report(const RunResult& result) {
     for (const lab::Check& check : result.checks)
-        m_log.add(qt(lab::describeCheck(check)), check.comparison.equal ? Tone::Good : Tone::Bad);
+        m_log.add(qt(lab::describeCheck(check)), check.agreement.equal ? Tone::Good : Tone::Bad);
     for (const std::string& file : result.saved)
         m_log.add(qt("Saved " + file), Tone::Quiet);
     const bool told =

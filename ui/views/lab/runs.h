@@ -28,7 +28,7 @@ public:
     void provide();
     void refill();
     void fillFromFile(const std::string& buffer, const std::string& fill);
-    void saveBuffer(const lab::SharedArray& contents, const QString& path);
+    void saveBuffer(const data::SharedArray& contents, const QString& path);
 
 signals:
     void built(const std::string& log);

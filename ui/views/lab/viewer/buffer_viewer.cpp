@@ -19,15 +19,15 @@ namespace {
 constexpr std::size_t plotColumns = 600;
 
 struct Binning {
-    lab::Extremes range;
+    data::Extremes range;
     std::size_t bins = 64;
 };
 
 /// Whole numbers get whole bins, or the bars would show a pattern that the values do not have.
-Binning binningOf(lab::Scalar scalar, lab::Extremes range) {
+Binning binningOf(data::Scalar scalar, data::Extremes range) {
     if (range.empty())
         return {{0, 1}, 1};
-    if (lab::isFloating(scalar) && range.high > range.low)
+    if (data::isFloating(scalar) && range.high > range.low)
         return {range};
     const double span = range.high - range.low + 1;
     const double width = std::ceil(span / 64);
@@ -35,8 +35,8 @@ Binning binningOf(lab::Scalar scalar, lab::Extremes range) {
     return {{range.low - 0.5, range.low - 0.5 + bins * width}, static_cast<std::size_t>(bins)};
 }
 
-BufferViewer::Mode naturalModeOf(const lab::Array& array) {
-    const std::optional<lab::PictureLayout> layout = lab::pictureLayoutOf(array);
+BufferViewer::Mode naturalModeOf(const data::Array& array) {
+    const std::optional<data::PictureLayout> layout = data::pictureLayoutOf(array);
     if (!layout || std::min(layout->width, layout->height) <= 16)
         return BufferViewer::Mode::Table;
     return layout->channels >= 3 ? BufferViewer::Mode::Image : BufferViewer::Mode::HeatMap;
@@ -100,11 +100,11 @@ void BufferViewer::showBuffer(const lab::BufferStatus* buffer, const QString& wh
 
 void BufferViewer::chooseSamples() {
     const auto against = static_cast<Against>(m_against->currentIndex());
-    lab::Samples samples{m_buffer.contents,
-                         against == Against::Previous   ? m_buffer.previous
-                         : against == Against::Expected ? m_buffer.expected
-                                                        : nullptr,
-                         m_buffer.tolerance};
+    data::Samples samples{m_buffer.contents,
+                          against == Against::Previous   ? m_buffer.previous
+                          : against == Against::Expected ? m_buffer.expected
+                                                         : nullptr,
+                          m_buffer.tolerance};
     m_empty->setText(m_whyEmpty);
     if (samples.array && against != Against::Nothing &&
         !(samples.reference && samples.reference->values() == samples.size())) {
@@ -130,7 +130,7 @@ void BufferViewer::startScan() {
     if (!m_samples.array)
         return;
     m_scanner.start([this, samples = m_samples, stop = m_stopScan.get_token()] {
-        Scan scan{lab::summarize(samples, stop)};
+        Scan scan{data::summarize(samples, stop)};
         const auto deliver = [&] {
             QMetaObject::invokeMethod(this, [this, stop, done = std::make_shared<const Scan>(scan)] {
                 if (stop.stop_requested())
@@ -141,7 +141,7 @@ void BufferViewer::startScan() {
         };
         deliver();
         const Binning binning = binningOf(samples.array->type.scalar, scan.summary.extremes);
-        scan.histogram = lab::histogram(samples, binning.range, binning.bins, stop);
+        scan.histogram = data::histogram(samples, binning.range, binning.bins, stop);
         deliver();
     });
 }
@@ -150,9 +150,9 @@ void BufferViewer::present() {
     const auto mode = static_cast<Mode>(m_mode->currentIndex());
     const bool inGrid = mode == Mode::Table || mode == Mode::Hex;
     const bool inPicture = (mode == Mode::HeatMap || mode == Mode::Image) && m_scan;
-    m_grid->show(inGrid ? m_samples : lab::Samples(), mode == Mode::Hex);
-    m_picture->show(inPicture ? m_samples : lab::Samples(),
-                    m_scan ? m_scan->summary.extremes : lab::Extremes(), mode == Mode::HeatMap);
+    m_grid->show(inGrid ? m_samples : data::Samples(), mode == Mode::Hex);
+    m_picture->show(inPicture ? m_samples : data::Samples(),
+                    m_scan ? m_scan->summary.extremes : data::Extremes(), mode == Mode::HeatMap);
     m_jump->setText(m_samples.reference ? "Next difference" : "Next NaN or Inf");
     m_jump->setEnabled(m_scan &&
                        (m_samples.reference ? m_scan->summary.nonzero
@@ -164,7 +164,7 @@ void BufferViewer::present() {
 
     std::string summary =
         m_scan ? lab::describeSummary(m_scan->summary,
-                                      m_samples.reference ? lab::Scalar::Float : m_buffer.type.scalar)
+                                      m_samples.reference ? data::Scalar::Float : m_buffer.type.scalar)
                : "reading…";
     if (m_scan && m_samples.reference)
         summary = m_scan->summary.nonzero == 0
@@ -194,8 +194,8 @@ void BufferViewer::plotRange(double from, double to) {
     Curve curve{.ink = theme::accent, .style = count == 1 ? Curve::Style::Points : Curve::Style::Line};
     for (std::size_t column = 0; column < columns; ++column) {
         const std::size_t start = first + count * column / columns;
-        const lab::Extremes extremes =
-            lab::extremesBetween(m_samples, m_scan->summary, start, first + count * (column + 1) / columns);
+        const data::Extremes extremes =
+            data::extremesBetween(m_samples, m_scan->summary, start, first + count * (column + 1) / columns);
         curve.x << start << start;
         curve.y << (extremes.empty() ? qQNaN() : extremes.low)
                 << (extremes.empty() ? qQNaN() : extremes.high);
@@ -220,8 +220,9 @@ void BufferViewer::plotHistogram() {
 void BufferViewer::jump() {
     m_mode->setCurrentIndex(static_cast<int>(Mode::Table));
     const std::size_t from = m_grid->current() ? *m_grid->current() + 1 : 0;
-    if (const auto found = lab::findNext(m_samples, m_scan->summary, from,
-                                         m_samples.reference ? lab::Sought::Nonzero : lab::Sought::NotFinite))
+    if (const auto found =
+            data::findNext(m_samples, m_scan->summary, from,
+                           m_samples.reference ? data::Sought::Nonzero : data::Sought::NotFinite))
         m_grid->goTo(*found);
 }
 

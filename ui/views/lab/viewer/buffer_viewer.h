@@ -34,7 +34,7 @@ public:
 private:
     /// What takes a pass over all values, and so comes from another thread.
     struct Scan {
-        lab::Summary summary;
+        data::Summary summary;
         std::vector<std::uint64_t> histogram; ///< Follows in a second pass.
     };
 
@@ -47,7 +47,7 @@ private:
 
     lab::BufferStatus m_buffer;
     QString m_whyEmpty;
-    lab::Samples m_samples;
+    data::Samples m_samples;
     std::shared_ptr<const Scan> m_scan;
     std::stop_source m_stopScan;
     QComboBox* m_mode;

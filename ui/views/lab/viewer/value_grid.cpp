@@ -25,7 +25,7 @@ ValueGrid::ValueGrid(QWidget* parent) : QAbstractScrollArea(parent) {
     setFrameShape(QFrame::NoFrame);
 }
 
-void ValueGrid::show(lab::Samples samples, bool asBytes) {
+void ValueGrid::show(data::Samples samples, bool asBytes) {
     const bool alike = m_samples.array && samples.array && samples.array->shape == m_samples.array->shape &&
                        samples.array->type == m_samples.array->type && asBytes == m_asBytes;
     m_samples = std::move(samples);
@@ -42,11 +42,11 @@ std::size_t ValueGrid::cellCount() const {
 }
 
 QString ValueGrid::textAt(std::size_t cell) const {
-    const lab::Array& array = *m_samples.array;
+    const data::Array& array = *m_samples.array;
     if (m_asBytes)
         return QString::asprintf("%02x", static_cast<unsigned char>(array.bytes[cell]));
     return m_samples.reference ? QString::number(m_samples[cell], 'g', 6)
-                               : qt(lab::formatNumber(array.type.scalar, array[cell]));
+                               : qt(data::formatNumber(array.type.scalar, array[cell]));
 }
 
 QString ValueGrid::rowLabel(std::size_t row) const {
@@ -59,7 +59,7 @@ void ValueGrid::arrange() {
     viewport()->update();
     if (!m_samples.array)
         return;
-    const lab::Array& array = *m_samples.array;
+    const data::Array& array = *m_samples.array;
     const int letter = fontMetrics().horizontalAdvance('0');
     qsizetype longest = m_asBytes ? 2 : 5;
     for (std::size_t probe = 0; probe <= 256; ++probe)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/data/statistics.h"
+#include "core/data/statistics.h"
 
 #include <QAbstractScrollArea>
 
@@ -11,7 +11,7 @@ class ValueGrid : public QAbstractScrollArea {
 public:
     explicit ValueGrid(QWidget* parent = nullptr);
 
-    void show(lab::Samples samples, bool asBytes);
+    void show(data::Samples samples, bool asBytes);
     /// Selects a value, and scrolls to it.
     void goTo(std::size_t value);
     std::optional<std::size_t> current() const { return m_current; }
@@ -31,7 +31,7 @@ private:
     std::optional<std::size_t> cellAt(QPoint point) const;
     QString rowLabel(std::size_t row) const;
 
-    lab::Samples m_samples;
+    data::Samples m_samples;
     bool m_asBytes = false;
     bool m_matrix = false; ///< The rows are the array's own.
     std::size_t m_columns = 1;

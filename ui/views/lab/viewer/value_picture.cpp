@@ -34,19 +34,19 @@ QRgb heatColor(double share) {
 }
 
 /// Values without rows of their own are folded into a square.
-lab::PictureLayout foldedLayoutOf(const lab::Array& array) {
+data::PictureLayout foldedLayoutOf(const data::Array& array) {
     const std::uint64_t width = std::bit_ceil(static_cast<std::uint64_t>(std::sqrt(array.values())));
-    return lab::pictureLayoutOf(array).value_or(
-        lab::PictureLayout{width, (array.values() + width - 1) / width});
+    return data::pictureLayoutOf(array).value_or(
+        data::PictureLayout{width, (array.values() + width - 1) / width});
 }
 
 /// An image's black and white are those of its type, as long as its values keep to them.
-lab::Extremes imageRangeOf(lab::Scalar scalar, lab::Extremes range) {
-    const double white = scalar == lab::Scalar::UChar                  ? 255
-                         : scalar == lab::Scalar::UShort               ? 65535
-                         : lab::isFloating(scalar) && range.high < 1.5 ? 1
-                                                                       : 255;
-    return range.low >= 0 && range.high <= white * 1.5 ? lab::Extremes{0, white} : range;
+data::Extremes imageRangeOf(data::Scalar scalar, data::Extremes range) {
+    const double white = scalar == data::Scalar::UChar                  ? 255
+                         : scalar == data::Scalar::UShort               ? 65535
+                         : data::isFloating(scalar) && range.high < 1.5 ? 1
+                                                                        : 255;
+    return range.low >= 0 && range.high <= white * 1.5 ? data::Extremes{0, white} : range;
 }
 
 } // namespace
@@ -58,14 +58,14 @@ ValuePicture::ValuePicture(QWidget* parent) : QWidget(parent) {
     setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
-void ValuePicture::show(lab::Samples samples, lab::Extremes range, bool asHeatMap) {
+void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap) {
     m_samples = std::move(samples);
     m_asHeatMap = asHeatMap;
     update();
     if (!m_samples.array)
         return;
     m_range = asHeatMap || m_samples.reference ? range : imageRangeOf(m_samples.array->type.scalar, range);
-    const lab::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(*m_samples.array));
+    const data::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(*m_samples.array));
     if (before.width != m_layout.width || before.height != m_layout.height)
         mouseDoubleClickEvent(nullptr);
 }

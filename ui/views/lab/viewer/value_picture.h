@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lab/data/formats.h"
-#include "core/lab/data/statistics.h"
+#include "core/data/formats.h"
+#include "core/data/statistics.h"
 
 #include <QWidget>
 
@@ -13,7 +13,7 @@ class ValuePicture : public QWidget {
 public:
     explicit ValuePicture(QWidget* parent = nullptr);
 
-    void show(lab::Samples samples, lab::Extremes range, bool asHeatMap);
+    void show(data::Samples samples, data::Extremes range, bool asHeatMap);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -31,9 +31,9 @@ private:
     std::optional<std::size_t> valueAt(QPointF point) const;
     QRgb colorAt(std::size_t value) const;
 
-    lab::Samples m_samples;
-    lab::PictureLayout m_layout;
-    lab::Extremes m_range;
+    data::Samples m_samples;
+    data::PictureLayout m_layout;
+    data::Extremes m_range;
     bool m_asHeatMap = true;
     double m_zoom = 1;
     QPointF m_centre; ///< In elements.

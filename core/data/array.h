@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/lab/data/element_type.h"
+#include "core/data/element_type.h"
 
 #include <vector>
 
-namespace clscope::lab {
+namespace clscope::data {
 
 inline constexpr std::uint64_t maxArrayBytes = std::uint64_t{64} << 30;
 
@@ -44,4 +44,4 @@ struct Array {
 /// The same values as another type. Throws Error, naming the first value that would change.
 Array convert(Array array, ElementType type);
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -1,13 +1,13 @@
-#include "core/lab/data/formats.h"
+#include "core/data/formats.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/units.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 #include <fmt/core.h>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 constexpr std::uint64_t maxTextBytes = std::uint64_t{1} << 30;
@@ -70,4 +70,4 @@ std::optional<PictureLayout> pictureLayoutOf(const Array& array) {
     return layout;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

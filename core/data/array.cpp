@@ -1,15 +1,15 @@
-#include "core/lab/data/array.h"
+#include "core/data/array.h"
 
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <numeric>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 /// The shape of the same values in vectors of another width.
@@ -109,4 +109,4 @@ Array convert(Array array, ElementType type) {
     return converted;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -1,9 +1,9 @@
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
 
 #include <algorithm>
 #include <charconv>
 
-namespace clscope::lab {
+namespace clscope {
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
@@ -50,4 +50,4 @@ std::string excerpt(std::string_view text) {
     return "'" + shown + (text.size() > longest ? "...'" : "'");
 }
 
-} // namespace clscope::lab
+} // namespace clscope

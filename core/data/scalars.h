@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/api/opencl.h"
-#include "core/lab/data/element_type.h"
+#include "core/data/element_type.h"
 
 #include <CL/cl_half.h>
 
@@ -10,7 +10,7 @@
 #include <limits>
 
 /// The C++ type behind each Scalar, for loops that must not decide on the type at every value.
-namespace clscope::lab {
+namespace clscope::data {
 
 class Half {
 public:
@@ -61,4 +61,4 @@ bool storeAs(Number number, char* bytes) {
         return std::isinf(number) || !std::isinf(static_cast<double>(value));
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace clscope::lab {
+namespace clscope::data {
 
 enum class Scalar : std::uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
 inline constexpr int scalarCount = 11;
@@ -45,4 +45,4 @@ void storeText(Scalar scalar, std::string_view text, char* bytes);
 /// The shortest text that reads back as the same value of that type.
 std::string formatNumber(Scalar scalar, Number value);
 
-} // namespace clscope::lab
+} // namespace clscope::data

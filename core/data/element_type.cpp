@@ -1,15 +1,15 @@
-#include "core/lab/data/element_type.h"
+#include "core/data/element_type.h"
 
 #include "core/base/error.h"
-#include "core/lab/data/scalars.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/scalars.h"
 
 #include <fmt/core.h>
 
 #include <array>
 #include <charconv>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 constexpr std::array<std::string_view, scalarCount> scalarNames{
@@ -100,4 +100,4 @@ std::string formatNumber(Scalar scalar, Number value) {
                      : std::to_string(static_cast<std::uint64_t>(value));
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

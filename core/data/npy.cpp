@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include <bit>
 #include <cstring>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
@@ -143,4 +143,4 @@ std::string encodeNpy(const Array& array) {
     return content;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/lab/data/array.h"
+#include "core/data/array.h"
 
 #include <filesystem>
 
 /// Arrays in files. Every function throws Error for what it cannot read or write.
-namespace clscope::lab {
+namespace clscope::data {
 
 enum class Format : std::uint8_t { Npy, Csv, Png, Raw };
 
@@ -36,4 +36,4 @@ struct PictureLayout {
 };
 std::optional<PictureLayout> pictureLayoutOf(const Array& array);
 
-} // namespace clscope::lab
+} // namespace clscope::data

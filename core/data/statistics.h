@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/lab/data/array.h"
+#include "core/data/array.h"
 
 #include <limits>
 #include <memory>
 #include <span>
 #include <stop_token>
 
-namespace clscope::lab {
+namespace clscope::data {
 
 using SharedArray = std::shared_ptr<const Array>;
 
@@ -70,12 +70,12 @@ enum class Sought : std::uint8_t { NotFinite, Nonzero };
 std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from,
                                     Sought sought);
 
-struct Comparison {
+struct Agreement {
     bool equal = true;
     std::uint64_t mismatches = 0;
     double largestDifference = 0; ///< Among the mismatches.
     std::string text;             ///< "3 of 1,024 values differ; the first is [7]: 1.5, expected 2"
 };
-Comparison compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance);
+Agreement compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance);
 
-} // namespace clscope::lab
+} // namespace clscope::data

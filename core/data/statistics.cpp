@@ -1,14 +1,14 @@
-#include "core/lab/data/statistics.h"
+#include "core/data/statistics.h"
 
 #include "core/base/units.h"
-#include "core/lab/data/scalars.h"
+#include "core/data/scalars.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 using Block = std::array<double, Summary::blockSize>;
@@ -149,7 +149,7 @@ std::optional<std::size_t> findNext(const Samples& samples, const Summary& summa
     return found;
 }
 
-Comparison compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance) {
+Agreement compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance) {
     const std::string total = counted(actual->values(), "value");
     const std::string all = actual->values() == 1 ? "its value is" : "all " + total + " are";
     if (actual->values() != expected->values())
@@ -173,4 +173,4 @@ Comparison compare(const SharedArray& actual, const SharedArray& expected, Toler
                         formatNumber(expected->type.scalar, (*expected)[first]))};
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

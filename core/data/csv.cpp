@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/lab/data/formats.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/formats.h"
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -10,7 +10,7 @@
 #include <functional>
 
 // A table is read twice, row by row: once to learn how its numbers are spelled, and once for their values.
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 using Cells = std::vector<std::string>;
@@ -172,11 +172,16 @@ private:
             return;
         const bool comma = cell[last] == ',';
         if (!groupsThousands(cell, comma ? "," : "."))
-            (comma ? m_commaSeen : m_pointSeen) = true;
-        else if (cell.find(cell[last]) != last)
-            (comma ? m_pointSeen : m_commaSeen) = true;
+            noteDecimalMark(cell[last]);
+        else if (cell.find(cell[last]) != last) // A mark that comes twice separates thousands.
+            noteDecimalMark(comma ? '.' : ',');
         else if (m_doubt.empty() && (comma || m_separator == ';'))
             m_doubt = fmt::format("line {}: {}", line, excerpt(cell));
+    }
+
+    void noteDecimalMark(char mark) {
+        m_commaSeen |= mark == ',';
+        m_pointSeen |= mark == '.';
     }
 
     char m_separator;
@@ -227,4 +232,4 @@ std::string encodeCsv(const Array& array) {
     return content;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

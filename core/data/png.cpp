@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/lab/data/formats.h"
+#include "core/data/formats.h"
 
 #include <fmt/core.h>
 #include <png.h>
@@ -11,7 +11,7 @@
 #include <memory>
 
 // libpng's simplified interface would apply gamma, and a kernel must see the file's own numbers.
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 constexpr std::uint64_t maxPixels = std::uint64_t{1} << 28;
@@ -86,7 +86,7 @@ Array decodePng(std::string_view content, int channels) {
     if (channels == 3)
         png_set_strip_alpha(png);
     if (wantsColor || (png_get_color_type(png, reader.info) & PNG_COLOR_MASK_COLOR) != 0)
-        png_set_filler(png, 0xffff, PNG_FILLER_AFTER); // Which is also the padding of a vector of three.
+        png_set_filler(png, 0xffff, PNG_FILLER_AFTER); // An opaque alpha, or the padding of a vector of 3.
     png_read_update_info(png, reader.info);
 
     const Scalar scalar = png_get_bit_depth(png, reader.info) == 16 ? Scalar::UShort : Scalar::UChar;
@@ -124,4 +124,4 @@ std::string encodePng(const Array& array) {
     return content;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -7,7 +7,7 @@
 #include <vector>
 
 /// Taking apart the short texts that people type: sizes, lists, names.
-namespace clscope::lab {
+namespace clscope {
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
@@ -18,4 +18,4 @@ std::optional<std::uint64_t> parseCount(std::string_view text);
 /// Text from a file, in quotes and cut to fit a one-line message.
 std::string excerpt(std::string_view text);
 
-} // namespace clscope::lab
+} // namespace clscope

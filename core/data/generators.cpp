@@ -1,13 +1,13 @@
-#include "core/lab/data/generators.h"
+#include "core/data/generators.h"
 
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/lab/data/scalars.h"
-#include "core/lab/data/words.h"
+#include "core/base/words.h"
+#include "core/data/scalars.h"
 
 #include <fmt/core.h>
 
-namespace clscope::lab {
+namespace clscope::data {
 namespace {
 
 using Terms = std::vector<std::string>;
@@ -107,4 +107,4 @@ Array generate(std::string_view generator, ElementType type, const Shape& shape)
     return array;
 }
 
-} // namespace clscope::lab
+} // namespace clscope::data

@@ -1,0 +1,2 @@
+clscope_library(data clscope_base)
+target_link_libraries(clscope_data PRIVATE PNG::PNG ${CSV_LIBRARY})
