@@ -28,6 +28,32 @@ Shape regrouped(const Array& array, int width) {
     return shape;
 }
 
+/// Values may be rounded only if there are notes to say so in.
+Array converted(Array array, ElementType type, Notes* notes) {
+    Shape shape = regrouped(array, type.width);
+    if (type.scalar == array.type.scalar && (type.width == 3) == (array.type.width == 3))
+        return {type, std::move(shape), std::move(array.bytes)};
+
+    Array result = Array::zeros(type, std::move(shape));
+    std::uint64_t rounded = 0;
+    for (std::size_t index = 0, count = array.values(); index < count; ++index) {
+        const Number value = array[index];
+        char* place = &result.bytes[result.offsetOf(index)];
+        const bool fits = store(type.scalar, value, place);
+        const bool changed = fits && load(type.scalar, place) != value && !std::isnan(value);
+        if (!fits || (changed && !notes))
+            throw Error(fmt::format("it holds {}, and its value {} at {} would change as {}",
+                                    array.type.name(), formatNumber(array.type.scalar, value),
+                                    array.positionOf(index), type.name()));
+        rounded += changed ? 1 : 0;
+    }
+    if (rounded > 0)
+        notes->push_back(fmt::format("{} of its {} had to be rounded from {} to {}", formatCount(rounded),
+                                     counted(array.values(), "value"), ElementType{array.type.scalar}.name(),
+                                     ElementType{type.scalar}.name()));
+    return result;
+}
+
 } // namespace
 
 Shape parseShape(std::string_view text) {
@@ -92,21 +118,32 @@ std::string Array::positionOf(std::size_t value) const {
            (type.width > 1 ? fmt::format(".s{:x}", value % type.width) : "");
 }
 
-Array convert(Array array, ElementType type) {
-    Shape shape = regrouped(array, type.width);
-    if (type.scalar == array.type.scalar && (type.width == 3) == (array.type.width == 3))
-        return {type, std::move(shape), std::move(array.bytes)};
+Array padChannels(Array array, int width, Notes& notes) {
+    Shape shape = array.valueShape();
+    if (width != 4 || shape.size() < 2 || shape.back() != 3)
+        return array;
+    shape.pop_back();
+    const Scalar scalar = array.type.scalar;
+    Number fourth = 0;
+    if (shape.size() > 1 && (scalar == Scalar::UChar || scalar == Scalar::UShort))
+        fourth = scalar == Scalar::UChar ? 0xff : 0xffff;
+    Array padded = convert(std::move(array), {scalar, 3}); // A vector of three has the room for a fourth.
+    padded.type.width = 4;
+    padded.shape = shape;
+    for (std::size_t index = 3; index < padded.values(); index += 4)
+        store(scalar, fourth, &padded.bytes[padded.offsetOf(index)]);
+    notes.push_back(
+        fmt::format("it has 3 channels, so a fourth of {} was added", formatNumber(scalar, fourth)));
+    return padded;
+}
 
-    Array converted = Array::zeros(type, std::move(shape));
-    for (std::size_t index = 0, count = array.values(); index < count; ++index) {
-        const Number value = array[index];
-        char* place = &converted.bytes[converted.offsetOf(index)];
-        if (!store(type.scalar, value, place) || (load(type.scalar, place) != value && !std::isnan(value)))
-            throw Error(fmt::format("it holds {}, and its value {} at {} would change as {}",
-                                    array.type.name(), formatNumber(array.type.scalar, value),
-                                    array.positionOf(index), type.name()));
-    }
-    return converted;
+Array adapt(Array array, ElementType type, Notes& notes) {
+    const bool floating = isFloating(array.type.scalar) && isFloating(type.scalar);
+    return converted(padChannels(std::move(array), type.width, notes), type, floating ? &notes : nullptr);
+}
+
+Array convert(Array array, ElementType type) {
+    return converted(std::move(array), type, nullptr);
 }
 
 } // namespace clscope::data

@@ -41,6 +41,13 @@ struct Array {
     std::string positionOf(std::size_t value) const;
 };
 
+/// What was changed or assumed to make data usable, as clauses for the user: "its values were rounded".
+using Notes = std::vector<std::string>;
+
+/// Gives rows of three values a fourth, if `width` is 4. That is opaque for a picture, and otherwise zero.
+Array padChannels(Array array, int width, Notes& notes);
+/// Like convert(), but it pads channels, and rounds floating values to a narrower floating type.
+Array adapt(Array array, ElementType type, Notes& notes);
 /// The same values as another type. Throws Error, naming the first value that would change.
 Array convert(Array array, ElementType type);
 

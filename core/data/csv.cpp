@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
+#include <utility>
 
 // A table is read twice, row by row: once to learn how its numbers are spelled, and once for their values.
 namespace clscope::data {
@@ -26,28 +28,52 @@ std::string_view takeLine(std::string_view& text) {
     return line;
 }
 
-/// Titles and headers may hold any punctuation, so only the first rows of numbers count.
+/// Titles and headers may hold any punctuation, so only the first rows of numbers count. If every row has
+/// words, as rows with labels do, the last row decides.
 char separatorOf(std::string_view text) {
     std::string seen;
-    for (int rows = 0; !text.empty() && rows < 20;) {
-        const std::string_view line = trimmed(takeLine(text));
-        if (line.starts_with("sep=") && line.size() == 5)
-            return line[4];
-        if (!hasDigit(line) || line.find_first_of("#cdghjkmopqvwyzCDGHJKMOPQVWYZ") != std::string_view::npos)
-            continue;
-        ++rows;
+    const auto notePunctuation = [&](std::string_view line) {
         bool quoted = false;
         for (const char letter : line)
             if (quoted ^= letter == '"'; !quoted && seen.find(letter) == std::string::npos)
                 seen += letter;
+    };
+    std::string_view lastRow;
+    bool outerTab = false; // The only separator that shows in rows whose other cells are empty.
+    for (int rows = 0; !text.empty() && rows < 20;) {
+        const std::string_view whole = takeLine(text);
+        const std::string_view line = trimmed(whole);
+        outerTab |= hasDigit(line) && whole.find('\t') != std::string_view::npos;
+        if (line.starts_with("sep=") && line.size() == 5)
+            return line[4];
+        if (!hasDigit(line) || line.starts_with('#'))
+            continue;
+        lastRow = line;
+        if (line.find_first_of("#cdghjkmopqvwyzCDGHJKMOPQVWYZ") != std::string_view::npos)
+            continue;
+        ++rows;
+        notePunctuation(line);
     }
+    if (seen.empty())
+        notePunctuation(lastRow);
     for (const char separator : {'\t', ';', '|', ',', ' '})
         if (seen.find(separator) != std::string::npos)
             return separator;
-    return ',';
+    return outerTab ? '\t' : ',';
 }
 
-/// Gives every row that is not blank or a # comment, without its trailing empty cells.
+/// The number of cells up to the last that holds something.
+std::size_t filledWidth(const Cells& cells) {
+    return cells.rend() - std::ranges::find_if_not(cells.rbegin(), cells.rend(), &std::string::empty);
+}
+
+/// How spreadsheets, R and databases write a value that is missing.
+bool isMissing(const std::string& cell) {
+    const std::string word = cell.size() <= 4 ? lowercase(cell) : "long";
+    return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
+}
+
+/// Gives every row that is not a blank line or a # comment.
 void forEachRow(std::string_view text, char separator,
                 const std::function<void(std::size_t, Cells&)>& visit) {
     struct Parser : csv_parser {
@@ -69,10 +95,10 @@ void forEachRow(std::string_view text, char separator,
         csv_fini(&parser, addCell, nullptr, &cells);
         if (separator == ' ')
             std::erase(cells, "");
-        while (!cells.empty() && cells.back().empty())
-            cells.pop_back();
+        if (trimmed(line) == R"("")") // pandas writes a missing value of a single column so.
+            cells = {"nan"};
         try {
-            if (!cells.empty())
+            if (!cells.empty() && !trimmed(line).empty())
                 visit(number, cells);
         } catch (const Error& error) {
             throw Error(fmt::format("line {}: {}", number, error.what()));
@@ -114,33 +140,32 @@ public:
     explicit TableSurvey(char separator) : m_separator(separator) {}
 
     void addRow(std::size_t line, const Cells& cells) {
+        const std::size_t filled = filledWidth(cells);
+        if (filled == 0) {
+            m_emptyRowsSinceData += rows > 0 ? 1 : 0;
+            return;
+        }
         if (firstLine == 0 && isHeading(cells)) {
             m_heading = cells;
             return;
         }
-        if (firstLine == 0) {
-            firstLine = line;
-            columns = cells.size();
-            if (m_separator == ',' && m_heading.size() == 1 && columns == 2 &&
-                m_heading[0].find(' ') == std::string::npos)
-                throw Error(fmt::format("it has 2 values under the one heading {}{}", excerpt(m_heading[0]),
-                                        decimalCommaAdvice));
-            m_indented = cells[0].empty();
-            m_numbered = m_heading.size() == columns && m_heading[0].empty();
-        }
-        if (cells.size() != columns)
-            throw Error(fmt::format("it has {}, and line {} has {}{}", counted(cells.size(), "value"),
-                                    firstLine, columns,
-                                    columns <= 2 && m_separator == ',' ? decimalCommaAdvice : ""));
+        if (firstLine == 0)
+            beginData(line, cells);
+        emptyRowsBetweenData += std::exchange(m_emptyRowsSinceData, 0);
+        if (filled > columns && filled <= m_narrowestRow)
+            columns = filled;
+        if (filled > columns || cells.size() < columns)
+            throw Error(fmt::format("it has {}, and line {} has {}{}", counted(filled, "value"), firstLine,
+                                    columns, columns <= 2 && m_separator == ',' ? decimalCommaAdvice : ""));
+        m_narrowestRow = std::min(m_narrowestRow, cells.size());
         m_indented = m_indented && cells[0].empty();
-        m_numbered = m_numbered && parseCount(cells[0]) == rows;
         ++rows;
-        for (const std::string& cell : cells)
-            noteSpelling(line, cell);
+        for (std::size_t column = m_labelled ? 1 : 0; column < filled; ++column)
+            noteSpelling(line, cells[column]);
     }
 
-    /// A data frame's row numbers are no values, and nor is an empty first column.
-    std::size_t firstColumn() const { return m_numbered || m_indented ? 1 : 0; }
+    /// A data frame's row labels are no values, and nor is an empty first column that has no heading.
+    std::size_t firstColumn() const { return m_labelled || m_indented ? 1 : 0; }
 
     char decimalMark() const {
         if (m_pointSeen && m_commaSeen)
@@ -154,16 +179,37 @@ public:
     std::size_t firstLine = 0;
     std::uint64_t rows = 0;
     std::uint64_t columns = 0;
+    std::uint64_t emptyRowsBetweenData = 0;
 
 private:
     static constexpr const char* decimalCommaAdvice = "; if those are decimal commas, use decimal points";
 
     /// A row with words and no number. Names after an empty corner may be numbers, as pandas writes them.
-    static bool isHeading(const Cells& cells) {
-        bool counting = cells[0].empty();
-        for (std::size_t column = 1; counting && column < cells.size(); ++column)
+    bool isHeading(const Cells& cells) const {
+        const std::size_t filled = filledWidth(cells);
+        bool counting = cells[0].empty() && m_heading.size() != cells.size();
+        for (std::size_t column = 1; counting && column < filled; ++column)
             counting = parseCount(cells[column]) == column - 1;
-        return counting || std::ranges::none_of(cells, looksNumeric);
+        if (counting)
+            return true;
+        const auto values = cells.begin() + (hasLabels(cells) ? 1 : 0);
+        return std::ranges::none_of(cells, looksNumeric) && !std::all_of(values, cells.end(), isMissing);
+    }
+
+    bool hasLabels(const Cells& cells) const {
+        return m_heading.size() == cells.size() && m_heading.size() > 1 && m_heading[0].empty();
+    }
+
+    void beginData(std::size_t line, const Cells& cells) {
+        firstLine = line;
+        const bool headed = m_heading.size() == cells.size();
+        columns = std::max(filledWidth(cells), headed ? filledWidth(m_heading) : 0);
+        if (m_separator == ',' && filledWidth(m_heading) == 1 && columns == 2 && !headed &&
+            m_heading[0].find(' ') == std::string::npos)
+            throw Error(fmt::format("it has 2 values under the one heading {}{}", excerpt(m_heading[0]),
+                                    decimalCommaAdvice));
+        m_labelled = hasLabels(cells);
+        m_indented = !headed || filledWidth(m_heading) == 1;
     }
 
     void noteSpelling(std::size_t line, const std::string& cell) {
@@ -186,7 +232,9 @@ private:
 
     char m_separator;
     Cells m_heading;
-    bool m_numbered = false;
+    std::size_t m_narrowestRow = std::numeric_limits<std::size_t>::max();
+    std::uint64_t m_emptyRowsSinceData = 0;
+    bool m_labelled = false;
     bool m_indented = false;
     bool m_pointSeen = false;
     bool m_commaSeen = false;
@@ -195,7 +243,7 @@ private:
 
 } // namespace
 
-Array decodeCsv(std::string_view content, Scalar scalar) {
+Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes) {
     if (content.starts_with("\xef\xbb\xbf"))
         content.remove_prefix(3);
     if (content.find('\0') != std::string_view::npos)
@@ -211,15 +259,28 @@ Array decodeCsv(std::string_view content, Scalar scalar) {
     const bool flat = survey.rows == 1 || columns == 1;
     Array array = Array::zeros({scalar}, flat ? Shape{survey.rows * columns} : Shape{survey.rows, columns});
     std::size_t value = 0;
+    std::uint64_t missing = 0;
     forEachRow(content, separator, [&](std::size_t line, Cells& cells) {
-        for (std::size_t column = survey.firstColumn(); line >= survey.firstLine && column < cells.size();
-             ++column) {
-            if (cells[column].empty())
-                throw Error(fmt::format("column {} is empty; write a number or nan", column + 1));
-            storeText(scalar, plainNumber(std::move(cells[column]), decimalMark),
+        if (line < survey.firstLine || filledWidth(cells) == 0)
+            return;
+        for (std::size_t column = survey.firstColumn(); column < survey.columns; ++column) {
+            std::string& cell = cells[column];
+            if (isFloating(scalar) && isMissing(cell)) {
+                cell = "nan";
+                ++missing;
+            } else if (cell.empty()) {
+                throw Error(fmt::format("column {} is empty, and {} has no NaN", column + 1,
+                                        ElementType{scalar}.name()));
+            }
+            storeText(scalar, plainNumber(std::move(cell), decimalMark),
                       &array.bytes[array.offsetOf(value++)]);
         }
     });
+    if (notes && missing > 0)
+        notes->push_back(fmt::format("NaN stands for its {}", counted(missing, "missing value")));
+    if (notes && survey.emptyRowsBetweenData > 0)
+        notes->push_back(fmt::format("it was read without its {} of empty cells",
+                                     counted(survey.emptyRowsBetweenData, "row")));
     return array;
 }
 

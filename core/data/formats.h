@@ -7,24 +7,42 @@
 /// Arrays in files. Every function throws Error for what it cannot read or write.
 namespace clscope::data {
 
-enum class Format : std::uint8_t { Npy, Csv, Png, Raw };
+enum class Format : std::uint8_t { Npy, Npz, Csv, Png, Jpeg, Raw };
 
 /// By the name's ending, in any letter case.
 Format formatOf(const std::filesystem::path& file);
 
+struct ReadOptions {
+    /// The array to take from an archive that has several, when the path names none.
+    std::string member;
+    /// Whether raw bytes may end within a vector, in which case they are read as scalars.
+    bool partialVector = false;
+    Notes* notes = nullptr;
+};
+
+/// Reads a file by what it holds, whatever its name. "arrays.npz:x" is the array x of that archive.
 /// `wanted` is the type of text and of raw bytes, and picks a picture's channels. Without it, text is float
-/// and raw bytes are uchar. Nothing is converted: a .npy or PNG file keeps its own scalar type.
-Array readArray(const std::filesystem::path& file, std::optional<ElementType> wanted);
+/// and raw bytes are uchar. Nothing is converted: a NumPy file or a picture keeps its own scalar type.
+Array readArray(const std::filesystem::path& path, std::optional<ElementType> wanted,
+                const ReadOptions& options = {});
+/// The path without the ":NAME" of an archive's array.
+std::filesystem::path fileOnDisk(const std::filesystem::path& path);
 void writeArray(const std::filesystem::path& file, const Array& array);
 
 Array decodeNpy(std::string content);
 std::string encodeNpy(const Array& array);
 
-Array decodeCsv(std::string_view content, Scalar scalar);
+/// Takes the array `named`. If that is empty, takes the only array, or else the `preferred` one.
+Array decodeNpz(std::string_view content, const std::string& named, const std::string& preferred);
+
+Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes = nullptr);
 std::string encodeCsv(const Array& array);
+
+inline constexpr std::uint64_t maxPixels = std::uint64_t{1} << 28;
 
 /// Grey stays one channel and colour becomes RGBA, unless `channels` asks for more grey ones or for RGB.
 Array decodePng(std::string_view content, int channels);
+Array decodeJpeg(std::string_view content, int channels);
 /// Floating values from 0 to 1 are scaled to 8 bits; whole numbers must fit 8 or 16 bits.
 std::string encodePng(const Array& array);
 

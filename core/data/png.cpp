@@ -14,8 +14,6 @@
 namespace clscope::data {
 namespace {
 
-constexpr std::uint64_t maxPixels = std::uint64_t{1} << 28;
-
 /// libpng needs a handler that does not return, and holds nothing that its destroy functions don't free.
 [[noreturn]] void failPng(png_structp /*png*/, png_const_charp message) {
     throw Error(fmt::format("it is not a usable PNG picture ({})", message));

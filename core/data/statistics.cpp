@@ -149,6 +149,24 @@ std::optional<std::size_t> findNext(const Samples& samples, const Summary& summa
     return found;
 }
 
+Tolerance suggestedTolerance(Scalar scalar, const Array& expected) {
+    if (!isFloating(scalar))
+        return {};
+    double relative = 1e-4;
+    if (scalar != Scalar::Float)
+        relative = scalar == Scalar::Half ? 1e-2 : 1e-10;
+    // An odd stride does not keep landing on one column or component.
+    std::vector<double> magnitudes;
+    const std::size_t stride = expected.values() / Summary::blockSize | 1;
+    for (std::size_t index = 0; index < expected.values(); index += stride)
+        if (const auto value = static_cast<double>(expected[index]); std::isfinite(value) && value != 0)
+            magnitudes.push_back(std::abs(value));
+    if (magnitudes.empty())
+        return {0, relative};
+    std::ranges::sort(magnitudes);
+    return {magnitudes[magnitudes.size() / 2] * relative / 10, relative};
+}
+
 Agreement compare(const SharedArray& actual, const SharedArray& expected, Tolerance tolerance) {
     const std::string total = counted(actual->values(), "value");
     const std::string all = actual->values() == 1 ? "its value is" : "all " + total + " are";

@@ -70,6 +70,10 @@ enum class Sought : std::uint8_t { NotFinite, Nonzero };
 std::optional<std::size_t> findNext(const Samples& samples, const Summary& summary, std::size_t from,
                                     Sought sought);
 
+/// Allows for sums taken in another order, and little more. The absolute part, which matters where terms
+/// cancel, is scaled to the typical expected value. Whole numbers must be exact.
+Tolerance suggestedTolerance(Scalar scalar, const Array& expected);
+
 struct Agreement {
     bool equal = true;
     std::uint64_t mismatches = 0;

@@ -1,6 +1,7 @@
 #include "core/data/formats.h"
 #include "core/data/generators.h"
 #include "core/data/statistics.h"
+#include "core/data/struct_type.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
@@ -77,6 +78,100 @@ np.save('empty.npy', np.zeros(0))
             QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1.5 -2 3 1250");
         QCOMPARE(spelled(decodeCsv("v\n18446744073709551615\n", Scalar::ULong)),
                  "ulong[1] 18446744073709551615");
+    }
+
+    void missingValuesAreNaN() {
+        for (const char* table :
+             {"x,y\n1,\n,4\n", "1,\n,4\n", "1;NA\n#N/A;4\n", "x\ty\n1\t\n\t4\n", ",x,y\na,1,\nb,,4\n"})
+            QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1 nan nan 4");
+        QCOMPARE(spelled(decodeCsv("x\n0.5\n\"\"\n0.7\n", Scalar::Float)), "float[3] 0.5 nan 0.7");
+        QCOMPARE(spelled(decodeCsv("x,y\n,1\n,2\n", Scalar::Float)), "float[2, 2] nan 1 nan 2");
+        Notes notes;
+        QCOMPARE(spelled(decodeCsv("1,\n,\n3,4\n,\n", Scalar::Float, &notes)), "float[2, 2] 1 nan 3 4");
+        QCOMPARE(notes, (Notes{"NaN stands for its 1 missing value",
+                               "it was read without its 1 row of empty cells"}));
+    }
+
+    void rowLabelsAreSkipped() {
+        for (const char* table : {",x,y\n7,1.5,2\n3,3,4\n", "\"\",\"x\",\"y\"\n\"cat\",1.5,2\n\"dog\",3,4\n",
+                                  ";x;y\ncow;1,5;2\ndog;3;4\n", ";x;y\n01.02.2024;1,5;2\n02.02.2024;3;4\n"})
+            QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1.5 2 3 4");
+    }
+
+    void aFileIsReadByWhatItHolds() {
+        QCOMPARE(test::runNumPy(R"(
+a = np.arange(4, dtype='f4')
+np.savetxt('saved.txt', a); np.savetxt('saved.dat', a.reshape(2, 2)); np.save(open('npy.bin', 'wb'), a)
+np.savez('one.npz', a); np.savez_compressed('two.npz', x=a, y=a + 1)
+)")
+                     .err,
+                 "");
+        for (const char* name : {"saved.txt", "npy.bin", "one.npz", "two.npz:x"})
+            QCOMPARE(spelled(readScratch(name, ElementType{})), "float[4] 0 1 2 3");
+        QCOMPARE(spelled(readScratch("saved.dat", ElementType{Scalar::UChar})), "uchar[2, 2] 0 1 2 3");
+        QCOMPARE(spelled(readArray(test::scratchPath("two.npz").toStdString(), {}, {.member = "y"})),
+                 "float[4] 1 2 3 4");
+        VERIFY_CONTAINS(test::refusalOf([] { readScratch("two.npz"); }), "it has the arrays 'x, y'");
+
+        test::scratchFile("words.txt", "hi\n");
+        QCOMPARE(spelled(readScratch("words.txt", ElementType{Scalar::Char})), "char[3] 104 105 10");
+        VERIFY_CONTAINS(test::refusalOf([] { readScratch("words.txt", ElementType{}); }),
+                        "no row of numbers");
+        test::scratchFile("picture", "GIF89a..");
+        VERIFY_CONTAINS(test::refusalOf([] { readScratch("picture"); }), "it is a GIF picture");
+        test::scratchFile("picture.raw", "GIF89a..");
+        QCOMPARE(readScratch("picture.raw").bytes, "GIF89a..");
+    }
+
+    void readsJpeg() {
+        const std::string content =
+            readFile(test::sourcePath("tests/lab/samples/orange.jpg").toStdString(), 4096);
+        const Array picture = decodeJpeg(content, 1);
+        QCOMPARE(picture.describe(), "uchar4[8, 16]");
+        for (std::size_t channel = 0; const int level : {240, 128, 16, 255})
+            QVERIFY(std::abs(picture[channel++] - level) <= 2);
+        VERIFY_CONTAINS(test::refusalOf([&] { decodeJpeg(content.substr(0, content.size() - 9), 1); }),
+                        "not a usable JPEG");
+    }
+
+    void adaptsToAParameterAndSaysHow() {
+        Notes notes;
+        QCOMPARE(spelled(adapt(*made("values(1, 0.1)", Scalar::Double), {Scalar::Float}, notes)),
+                 "float[2] 1 0.1");
+        QCOMPARE(spelled(adapt(*made("ramp", Scalar::UChar, {1, 2, 3}), {Scalar::UChar, 4}, notes)),
+                 "uchar4[1, 2] 0 1 2 255 3 4 5 255");
+        QCOMPARE(spelled(adapt(*made("ramp", Scalar::Double, {2, 3}), {Scalar::Float, 4}, notes)),
+                 "float4[2] 0 1 2 0 3 4 5 0");
+        QCOMPARE(notes.size(), 3U);
+        QCOMPARE(notes[0], "1 of its 2 values had to be rounded from double to float");
+        QVERIFY_THROWS_EXCEPTION(Error,
+                                 adapt(*made("values(1e300)", Scalar::Double), {Scalar::Float}, notes));
+        QVERIFY_THROWS_EXCEPTION(Error, adapt(*made("values(0.5)", Scalar::Double), {Scalar::Int}, notes));
+    }
+
+    void structsGoByField() {
+        const StructType type{16, {{"tag", 0, {Scalar::Char}}, {"weights", 8, {Scalar::Float, 2}}}};
+        const std::string first = parseStruct(type, "{weights = (1, 2.5), tag = 7}");
+        QCOMPARE(formatField(type.fields[1], first), "1, 2.5");
+        const Array both{{Scalar::UChar}, {2, 16}, first + parseStruct(type, "{weights = 3}")};
+        QCOMPARE(spelled(fieldOf(both, type, type.fields[0])), "char[2] 7 0");
+        QCOMPARE(spelled(componentOf(fieldOf(both, type, type.fields[1]), 1)), "float[2] 2.5 3");
+        VERIFY_CONTAINS(test::refusalOf([&] { parseStruct(type, "{tga = 1}"); }),
+                        "no field 'tga'; it has tag, weights");
+        VERIFY_CONTAINS(test::refusalOf([&] { parseStruct(type, "{tag = 300}"); }),
+                        "field 'tag': '300' is not a value");
+    }
+
+    void theSuggestedToleranceFollowsTheValues() {
+        for (const char* scale : {"e-20", "e20"}) {
+            const auto values = [&](const std::string& first) {
+                return made(("values(" + first + scale + ", 1" + scale + ", 2" + scale + ')').c_str(),
+                            Scalar::Float);
+            };
+            const Tolerance tolerance = suggestedTolerance(Scalar::Float, *values("0"));
+            QVERIFY(compare(values("0.000001"), values("0"), tolerance).equal);
+            QVERIFY(!compare(values("0.001"), values("0"), tolerance).equal);
+        }
     }
 
     void namesWhatIsWrongInATable() {

@@ -1,0 +1,104 @@
+#include "core/data/struct_type.h"
+
+#include "core/base/error.h"
+#include "core/base/units.h"
+#include "core/base/words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace clscope::data {
+namespace {
+
+/// Fills `part` with its share of each `stride` bytes of `whole`.
+Array gathered(Array part, const Array& whole, std::size_t stride, std::size_t offset) {
+    const std::size_t count = whole.bytes.size() / stride;
+    const std::size_t bytes = part.bytes.size() / count;
+    for (std::size_t index = 0; index < count; ++index)
+        std::memcpy(&part.bytes[index * bytes], &whole.bytes[index * stride + offset], bytes);
+    return part;
+}
+
+void storeField(const StructType::Field& field, std::string_view text, std::string& structBytes) {
+    Array values = Array::zeros(field.type, {field.count});
+    const std::vector<std::string> numbers = split(text);
+    if (numbers.size() != 1 && numbers.size() != values.values())
+        throw Error(fmt::format("{} takes {}, not {}", field.typeName(), counted(values.values(), "number"),
+                                numbers.size()));
+    for (std::size_t index = 0; index < values.values(); ++index)
+        storeText(field.type.scalar, numbers[index % numbers.size()], &values.bytes[values.offsetOf(index)]);
+    structBytes.replace(field.offset, values.bytes.size(), values.bytes);
+}
+
+} // namespace
+
+std::string StructType::Field::typeName() const {
+    return count > 1 ? fmt::format("{}[{}]", type.name(), count) : type.name();
+}
+
+Array fieldOf(const Array& structs, const StructType& type, const StructType::Field& field) {
+    Shape shape = structs.shape;
+    if (shape.size() > 1 && shape.back() * structs.type.bytes() == type.bytes)
+        shape.pop_back();
+    else
+        shape = {structs.bytes.size() / type.bytes};
+    if (field.count > 1)
+        shape.push_back(field.count);
+    return gathered(Array::zeros(field.type, shape), structs, type.bytes, field.offset);
+}
+
+Array componentOf(const Array& vectors, int component) {
+    const Scalar scalar = vectors.type.scalar;
+    return gathered(Array::zeros({scalar}, vectors.shape), vectors, vectors.type.bytes(),
+                    component * bytesOf(scalar));
+}
+
+std::vector<std::pair<std::string, std::string>> splitFields(std::string_view text) {
+    text = trimmed(text);
+    if (!text.starts_with('{') || !text.ends_with('}'))
+        throw Error(excerpt(text) + " is not a struct's fields, like {count = 3, weights = (1, 2.5)}");
+    std::vector<std::pair<std::string, std::string>> fields;
+    for (std::string piece : split(text.substr(1, text.size() - 2))) {
+        std::erase_if(piece, [](char letter) { return letter == '(' || letter == ')'; });
+        const std::size_t equals = piece.find('=');
+        if (equals != std::string::npos)
+            fields.emplace_back(trimmed(piece.substr(0, equals)), trimmed(piece.substr(equals + 1)));
+        else if (!fields.empty())
+            fields.back().second += ", " + piece;
+        else
+            throw Error(excerpt(piece) + " needs the name of its field, as in {count = 3}");
+    }
+    return fields;
+}
+
+std::string parseStruct(const StructType& type, std::string_view text) {
+    std::string bytes(type.bytes, '\0');
+    for (const auto& [name, value] : splitFields(text)) {
+        const auto field = std::ranges::find(type.fields, name, &StructType::Field::name);
+        if (field == type.fields.end()) {
+            std::vector<std::string> names(type.fields.size());
+            std::ranges::transform(type.fields, names.begin(), &StructType::Field::name);
+            throw Error(fmt::format("it has no field {}; it has {}", excerpt(name), joined(names)));
+        }
+        try {
+            storeField(*field, value, bytes);
+        } catch (const Error& error) {
+            throw Error(fmt::format("field '{}': {}", name, error.what()));
+        }
+    }
+    return bytes;
+}
+
+std::string formatField(const StructType::Field& field, std::string_view structBytes) {
+    const Array values{
+        field.type, {field.count}, std::string(structBytes.substr(field.offset, field.bytes()))};
+    std::vector<std::string> numbers;
+    numbers.reserve(values.values());
+    for (std::size_t index = 0; index < values.values(); ++index)
+        numbers.push_back(formatNumber(field.type.scalar, values[index]));
+    return joined(numbers);
+}
+
+} // namespace clscope::data
