@@ -7,7 +7,8 @@ target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_record
     clscope_report
     clscope_devices
-    clscope_lab
+    clscope_lab_emit
+    clscope_lab_printing
 )
 # Nothing here is hot, and optimising CLI11's templates would double the time of a build.
 target_compile_options(clscope PRIVATE -O0)

@@ -22,12 +22,12 @@ double term(const Terms& terms, std::size_t index, double fallback) {
 }
 
 /// Whole numbers wrap around, as they do in a kernel.
-template <typename Formula>
-void fillWith(Array& array, Formula formula) {
+template <typename Function>
+void fillWith(Array& array, Function valueAt) {
     withScalar(array.type.scalar, [&]<typename Value>(Value) {
         const bool padded = array.type.width == 3;
         for (std::size_t index = 0, count = array.values(); index < count; ++index) {
-            const double number = formula(index);
+            const double number = valueAt(index);
             Value value;
             if constexpr (std::is_integral_v<Value>)
                 value = static_cast<Value>(
@@ -48,13 +48,12 @@ double uniformAt(std::uint64_t seed, std::uint64_t index) {
     return static_cast<double>((bits ^ bits >> 31) >> 40) * 0x1p-24;
 }
 
-void fillRandom(Array& array, const Terms& terms) {
-    const std::optional<std::uint64_t> seed = terms.empty() ? 1 : parseCount(terms[0]);
-    if (!seed || terms.size() == 2)
-        throw Error("write random, random(SEED) or random(SEED, LOW, HIGH), with a whole number as the seed");
-    const double low = term(terms, 1, 0);
-    const double range = term(terms, 2, isFloating(array.type.scalar) ? 1 : 100) - low;
-    fillWith(array, [=](std::size_t index) { return low + range * uniformAt(*seed, index); });
+/// The name and the terms of "ramp(0, 2)".
+std::pair<std::string, Terms> parseCall(std::string_view text) {
+    text = trimmed(text);
+    const std::size_t open = text.ends_with(')') ? text.find('(') : std::string_view::npos;
+    return {lowercase(trimmed(text.substr(0, open))),
+            open == std::string_view::npos ? Terms() : split(text.substr(open + 1, text.size() - open - 2))};
 }
 
 void fillRepeating(Array& array, const Terms& terms) {
@@ -67,13 +66,21 @@ void fillRepeating(Array& array, const Terms& terms) {
 
 } // namespace
 
+std::optional<Formula> formulaOf(std::string_view generator, Scalar scalar) {
+    const auto [name, terms] = parseCall(generator);
+    if ((name == "ramp" || name == "iota") && terms.size() <= 2)
+        return Formula{std::nullopt, term(terms, 0, 0), term(terms, 1, 1)};
+    if (name != "random" || terms.size() > 3)
+        return std::nullopt;
+    const std::optional<std::uint64_t> seed = terms.empty() ? 1 : parseCount(terms[0]);
+    if (!seed || terms.size() == 2)
+        throw Error("write random, random(SEED) or random(SEED, LOW, HIGH), with a whole number as the seed");
+    const double low = term(terms, 1, 0);
+    return Formula{seed, low, term(terms, 2, isFloating(scalar) ? 1 : 100) - low};
+}
+
 Array generate(std::string_view generator, ElementType type, const Shape& shape) {
-    generator = trimmed(generator);
-    const std::size_t open = generator.ends_with(')') ? generator.find('(') : std::string_view::npos;
-    const std::string name = lowercase(trimmed(generator.substr(0, open)));
-    const Terms terms = open == std::string_view::npos
-                            ? Terms()
-                            : split(generator.substr(open + 1, generator.size() - open - 2));
+    const auto [name, terms] = parseCall(generator);
     const std::size_t width = type.width;
 
     if (name == "values" && !terms.empty()) {
@@ -85,9 +92,8 @@ Array generate(std::string_view generator, ElementType type, const Shape& shape)
         return array;
     }
     const bool constant = name == "constant" && (terms.size() == 1 || terms.size() == width);
-    const bool ramp = (name == "ramp" || name == "iota") && terms.size() <= 2;
-    const bool random = name == "random" && terms.size() <= 3;
-    if (!constant && !ramp && !random && !(name == "zeros" && terms.empty()))
+    const std::optional<Formula> formula = formulaOf(generator, type.scalar);
+    if (!constant && !formula && !(name == "zeros" && terms.empty()))
         throw Error(
             fmt::format("{} is none of zeros, constant(V), ramp(START, STEP), random(SEED, LOW, HIGH), "
                         "values(A, B, ...) and @FILE",
@@ -98,11 +104,10 @@ Array generate(std::string_view generator, ElementType type, const Shape& shape)
     Array array = Array::zeros(type, shape);
     if (constant)
         fillRepeating(array, terms);
-    else if (random)
-        fillRandom(array, terms);
-    else if (ramp)
-        fillWith(array, [start = term(terms, 0, 0), step = term(terms, 1, 1)](std::size_t index) {
-            return start + step * static_cast<double>(index);
+    else if (formula)
+        fillWith(array, [known = *formula](std::size_t index) {
+            return known.start +
+                   known.scale * (known.seed ? uniformAt(*known.seed, index) : static_cast<double>(index));
         });
     return array;
 }

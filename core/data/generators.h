@@ -8,4 +8,14 @@ namespace clscope::data {
 /// Only `values` can do without a shape. Throws Error.
 Array generate(std::string_view generator, ElementType type, const Shape& shape);
 
+/// A ramp or random generator: value i is start + scale * i, or with a seed, start + scale * (a number in [0,
+/// 1)).
+struct Formula {
+    std::optional<std::uint64_t> seed;
+    double start = 0;
+    double scale = 1;
+};
+/// Nothing for any other text. Throws Error.
+std::optional<Formula> formulaOf(std::string_view generator, Scalar scalar);
+
 } // namespace clscope::data

@@ -1,6 +1,7 @@
 #include "core/data/statistics.h"
 
 #include "core/base/units.h"
+#include "core/base/words.h"
 #include "core/data/scalars.h"
 
 #include <fmt/core.h>
@@ -91,6 +92,20 @@ Summary summarize(const Samples& samples, const std::stop_token& stop) {
     });
     summary.mean = static_cast<double>(total / (samples.size() - summary.nans - summary.infinities));
     return summary;
+}
+
+std::string describeSummary(const Summary& summary, Scalar scalar) {
+    // A long that passed through a double is shown as that double.
+    const Scalar shown = bytesOf(scalar) == 8 ? Scalar::Double : scalar;
+    std::vector<std::string> parts;
+    if (!summary.extremes.empty())
+        parts.push_back(fmt::format("min {}, max {}, mean {:.7g}", formatNumber(shown, summary.extremes.low),
+                                    formatNumber(shown, summary.extremes.high), summary.mean));
+    if (summary.nans > 0)
+        parts.push_back(formatCount(summary.nans) + " NaN");
+    if (summary.infinities > 0)
+        parts.push_back(formatCount(summary.infinities) + " Inf");
+    return joined(parts);
 }
 
 Extremes extremesBetween(const Samples& samples, const Summary& summary, std::size_t first, std::size_t end) {

@@ -59,6 +59,8 @@ struct Summary {
 };
 
 Summary summarize(const Samples& samples, const std::stop_token& stop = {});
+/// "min 0, max 1023, mean 511.5", and how many are not finite.
+std::string describeSummary(const Summary& summary, Scalar scalar);
 /// Exact for short ranges; a range of many blocks is widened to whole blocks.
 Extremes extremesBetween(const Samples& samples, const Summary& summary, std::size_t first, std::size_t end);
 /// Counts of the finite values in equal bins over `range`.

@@ -5,7 +5,6 @@
 #include "core/data/formats.h"
 #include "core/data/generators.h"
 #include "core/lab/errors.h"
-#include "core/lab/experiment/build_options.h"
 
 #include <fmt/core.h>
 
@@ -39,60 +38,6 @@ std::string namesOf(const std::vector<Named>& items) {
     for (const Named& item : items)
         names.push_back(item.name);
     return names.empty() ? "none" : joined(names);
-}
-
-Sizes parseSizes(std::string_view what, const std::string& text, const std::string& options,
-                 std::uint64_t least) {
-    Sizes sizes;
-    const bool digitsOnly = text.find_first_not_of("0123456789x ") == std::string::npos;
-    for (const std::string& piece : split(text, digitsOnly ? "x" : ",")) {
-        const std::optional<std::uint64_t> size = parseCount(defineOf(options, piece).value_or(piece));
-        if (!size || *size < least || sizes.size() == 3)
-            throw Error(
-                fmt::format("the {} {} must be 1 to 3 whole numbers from {}, or names defined with -D", what,
-                            excerpt(text), least));
-        sizes.push_back(*size);
-    }
-    return sizes;
-}
-
-void checkLocalSize(const protocol::WorkSize& size, const KernelSignature& kernel, const DeviceLimits& device,
-                    bool mayBeUneven) {
-    const std::string local = "the local size " + data::formatShape(size.local, ",");
-    for (std::size_t axis = 0; axis < size.local.size(); ++axis) {
-        if (kernel.requiredGroupSize[0] > 0 && size.local[axis] != kernel.requiredGroupSize[axis])
-            throw Error(fmt::format(
-                "{} is not the {} that the kernel's reqd_work_group_size asks for", local,
-                data::formatShape({kernel.requiredGroupSize.begin(), kernel.requiredGroupSize.end()}, ",")));
-        if (size.local[axis] > device.maxLocalSize[axis])
-            throw Error(fmt::format("{} is over the device's limit of {} in dimension {}", local,
-                                    device.maxLocalSize[axis], axis));
-        if (size.global[axis] % size.local[axis] != 0 && !mayBeUneven)
-            throw Error(
-                fmt::format("{} does not divide the global size {}: in dimension {}, the next multiple is {}",
-                            local, data::formatShape(size.global, ","), axis,
-                            (size.global[axis] / size.local[axis] + 1) * size.local[axis]));
-    }
-    if (data::productOf(size.local) > device.maxGroupSize)
-        throw Error(fmt::format("{} makes work-groups of {}, and the device's limit is {}", local,
-                                data::productOf(size.local), device.maxGroupSize));
-}
-
-/// The buffer that text like "random:1024" stands for, if it is such text.
-std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed) {
-    if (text.starts_with('@'))
-        return BufferSpec{.fill = text};
-    if (const std::vector<std::string> values = split(text);
-        !values.empty() && data::parseNumber(values[0]) && !std::isalpha(text[0]))
-        return BufferSpec{.fill = "values(" + text + ')'};
-    const std::size_t colon = text.find(':');
-    const std::string generator = lowercase(text.substr(0, colon));
-    if (colon == std::string::npos || (generator != "zeros" && generator != "iota" && generator != "random"))
-        return std::nullopt;
-    return BufferSpec{.shape = data::formatShape(data::parseShape(text.substr(colon + 1))),
-                      .fill = generator == "random" ? fmt::format("random({})", seed)
-                              : generator == "iota" ? "ramp"
-                                                    : generator};
 }
 
 std::string hexadecimalBytes(std::string digits) {
@@ -141,15 +86,25 @@ std::string structBytes(std::string_view text) {
     return bytes;
 }
 
-std::string valueBytes(const Parameter& parameter, std::string_view text,
-                       const std::filesystem::path& folder) {
+/// The numbers that a value's expressions come to. What is a number already keeps all its digits.
+std::string evaluatedList(std::string_view text, const Scope& scope) {
+    std::vector<std::string> items = data::parseNumber(text) ? split(text) : splitExpressions(text);
+    for (std::string& item : items)
+        if (!data::parseNumber(item))
+            item = fmt::format("{}", scope.valueOf(item));
+    return joined(items);
+}
+
+std::string valueBytes(const Parameter& parameter, std::string_view text, const ArgumentContext& context) {
     if (text.starts_with("bytes:"))
         return hexadecimalBytes(std::string(text.substr(text.find(':') + 1)));
-    if (const auto file = fileOf(text, folder)) {
-        const data::Array array = data::readArray(*file, parameter.type);
-        return parameter.type ? convert(array, *parameter.type).bytes : array.bytes;
+    if (const auto file = fileOf(text, context.folder)) {
+        data::Array array = data::readArray(*file, parameter.type, {.member = parameter.name});
+        return parameter.type ? adapt(std::move(array), *parameter.type, context.notes).bytes : array.bytes;
     }
-    return parameter.type ? vectorBytes(*parameter.type, text) : structBytes(text);
+    if (parameter.type)
+        return vectorBytes(*parameter.type, evaluatedList(text, context.scope));
+    return text.starts_with('{') ? structByField(parameter, text) : structBytes(text);
 }
 
 Argument samplerArgument(std::string_view text) {
@@ -167,18 +122,23 @@ Argument samplerArgument(std::string_view text) {
     return argument;
 }
 
-Argument localArgument(std::string_view text, const protocol::WorkSize& size) {
+Argument localArgument(std::string_view text, const ArgumentContext& context) {
     const bool perItem = text.ends_with("/item");
     if (!text.starts_with("local:"))
         throw Error(
             fmt::format("local memory is given as local:BYTES or local:BYTES/item, not {}", excerpt(text)));
-    if (perItem && size.local.empty())
+    if (perItem && context.localSize.empty())
         throw Error("bytes for each work-item need a local size");
     text.remove_prefix(text.find(':') + 1);
-    const std::uint64_t bytes = std::min(parseBytes(text.substr(0, text.find("/item"))), data::maxArrayBytes);
+    const std::string amount(trimmed(perItem ? text.substr(0, text.rfind('/')) : text));
+    const bool withUnit =
+        amount.find_first_of("0123456789.") == 0 && amount.find_first_of("+-*/%<>(") == std::string::npos;
+    const std::uint64_t bytes =
+        std::min(withUnit ? parseBytes(amount) : context.scope.countOf(amount, 1), data::maxArrayBytes);
     if (bytes == 0)
         throw Error("local memory needs at least 1 byte");
-    return {.kind = Argument::Kind::Local, .localBytes = bytes * (perItem ? data::productOf(size.local) : 1)};
+    return {.kind = Argument::Kind::Local,
+            .localBytes = bytes * (perItem ? data::productOf(context.localSize) : 1)};
 }
 
 } // namespace
@@ -213,6 +173,22 @@ void checkArgumentNames(const Step& step, const KernelSignature& kernel) {
         throw Error(fmt::format("kernel '{}' needs a value for {}", kernel.name, joined(missing)));
 }
 
+std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed) {
+    if (text.starts_with('@'))
+        return BufferSpec{.fill = text};
+    if (const std::vector<std::string> values = split(text);
+        !values.empty() && data::parseNumber(values[0]) && !std::isalpha(text[0]))
+        return BufferSpec{.fill = "values(" + text + ')'};
+    const std::size_t colon = text.find(':');
+    const std::string generator = lowercase(text.substr(0, colon));
+    if (colon == std::string::npos || (generator != "zeros" && generator != "iota" && generator != "random"))
+        return std::nullopt;
+    return BufferSpec{.shape = text.substr(colon + 1),
+                      .fill = generator == "random" ? fmt::format("random({})", seed)
+                              : generator == "iota" ? "ramp"
+                                                    : generator};
+}
+
 void declareInlineBuffers(Experiment& experiment, const Program& program) {
     for (Step& step : experiment.steps) {
         const KernelSignature* kernel = step.action == Action::Launch ? program.find(step.kernel) : nullptr;
@@ -228,7 +204,9 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
                 continue;
             // An image of N pixels has the shape of the work, if that has N items.
             if (parameter.isImage() && parseCount(spec->shape)) {
-                const Sizes global = parseSizes("global size", step.global, experiment.options, 1);
+                const Sizes global = concerning("the global size", [&] {
+                    return sizesOf(step.global, scopeOf(experiment, step, program), 1);
+                });
                 if (parseCount(spec->shape) == data::productOf(global))
                     spec->shape = data::formatShape({global.rbegin(), global.rend()});
             }
@@ -240,37 +218,27 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
     }
 }
 
-protocol::WorkSize workSizeOf(const Step& step, const std::string& options, const KernelSignature& kernel,
-                              const DeviceLimits& device) {
-    protocol::WorkSize size{
-        parseSizes("global size", step.global, options, 1),
-        parseSizes("local size", lowercase(step.local) == "auto" ? "" : step.local, options, 1),
-        parseSizes("offset", step.offset, options, 0)};
-    if (size.global.empty())
-        throw Error("it needs a global size");
-    if (size.local.empty() && kernel.requiredGroupSize[0] > 0)
-        size.local.assign(kernel.requiredGroupSize.begin(),
-                          kernel.requiredGroupSize.begin() + size.global.size());
-    for (const auto& [what, sizes] : {std::pair("local size", size.local), std::pair("offset", size.offset)})
-        if (!sizes.empty() && sizes.size() != size.global.size())
-            throw Error(fmt::format("the {} has {}, and the global size has {}", what,
-                                    counted(sizes.size(), "dimension"), size.global.size()));
-    const bool version2 =
-        options.find("-cl-std=CL2") != std::string::npos || options.find("-cl-std=CL3") != std::string::npos;
-    checkLocalSize(size, kernel, device, device.nonUniformGroups && version2);
-    return size;
+std::string structByField(const Parameter& parameter, std::string_view text) {
+    if (parameter.layout.fields.empty())
+        throw Error(fmt::format("the fields of {} are not known; give its bytes as bytes:HEX or @FILE",
+                                parameter.typeName));
+    return data::parseStruct(parameter.layout, text);
 }
 
-Argument plainArgument(const Parameter& parameter, std::string_view text, const protocol::WorkSize& size,
-                       const std::filesystem::path& folder) {
+bool isNullPointer(const Parameter& parameter, std::string_view text) {
+    // A launch captured from a binary program has no types, so its null pointers look like any 8 zero bytes.
+    return (text == "null" || text == "bytes:0000000000000000") && !parameter.isImage();
+}
+
+Argument plainArgument(const Parameter& parameter, std::string_view text, const ArgumentContext& context) {
     text = trimmed(text);
     if (parameter.kind == Parameter::Kind::Sampler)
         return samplerArgument(text);
     if (parameter.kind == Parameter::Kind::Local)
-        return localArgument(text, size);
+        return localArgument(text, context);
     if (parameter.kind != Parameter::Kind::Value)
         throw Error("the lab has no arguments of this type");
-    Argument argument{Argument::Kind::Bytes, valueBytes(parameter, text, folder)};
+    Argument argument{Argument::Kind::Bytes, valueBytes(parameter, text, context)};
     if (parameter.bytes > 0 && argument.bytes.size() != parameter.bytes)
         throw Error(fmt::format("it takes {}, and {} makes {}", counted(parameter.bytes, "byte"),
                                 excerpt(text), argument.bytes.size()));

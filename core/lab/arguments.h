@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/lab/device_limits.h"
-#include "core/lab/experiment/experiment.h"
-#include "core/lab/worker/protocol.h"
+#include "core/lab/work_size.h"
 
 /// From the text of a step to what a launch needs. Every function throws Error.
 namespace clscope::lab {
@@ -14,16 +12,25 @@ const std::string* argumentFor(const Step& step, const KernelSignature& kernel, 
 /// Refuses a step that leaves out a parameter, or names one that the kernel does not have.
 void checkArgumentNames(const Step& step, const KernelSignature& kernel);
 
+/// The buffer that text like "random:1024" stands for, if it is such text.
+std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed);
 /// Declares a buffer, named like the parameter, for each argument such as "zeros:1024" or "@in.npy".
 void declareInlineBuffers(Experiment& experiment, const Program& program);
 
-/// The step's sizes, checked against the kernel and the device. A size may be the name of a -D option.
-protocol::WorkSize workSizeOf(const Step& step, const std::string& options, const KernelSignature& kernel,
-                              const DeviceLimits& device);
+bool isNullPointer(const Parameter& parameter, std::string_view text);
+/// The bytes of "{count = 3, scale = 1.5}", as the parameter's struct.
+std::string structByField(const Parameter& parameter, std::string_view text);
+
+struct ArgumentContext {
+    const Scope& scope;
+    std::vector<std::uint64_t> localSize;
+    std::filesystem::path folder;
+    data::Notes& notes;
+};
 
 /// A value, a sampler or local memory.
 protocol::Argument plainArgument(const Parameter& parameter, std::string_view text,
-                                 const protocol::WorkSize& size, const std::filesystem::path& folder);
+                                 const ArgumentContext& context);
 
 /// The text that plainArgument() reads as that sampler.
 std::string describeSampler(bool normalized, std::uint32_t addressing, std::uint32_t filter);

@@ -82,7 +82,7 @@ std::optional<data::ElementType> declaredTypeOf(const BufferSpec& spec) {
 }
 
 /// A file's values as pixels: a last axis of channels becomes a vector, and 64 bits become 32.
-data::Array asPixels(data::Array array, const BufferPlan& plan) {
+data::Array asPixels(data::Array array, const BufferPlan& plan, data::Notes& notes) {
     data::ElementType type = array.type;
     if (type.width == 1 &&
         array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) &&
@@ -93,21 +93,23 @@ data::Array asPixels(data::Array array, const BufferPlan& plan) {
     }
     if (bytesOf(type.scalar) == 8)
         type.scalar = plan.pixelScalar;
-    return convert(std::move(array), type);
+    if (type.width == 3)
+        type.width = 4;
+    return adapt(std::move(array), type, notes);
 }
 
 data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& file,
-                         std::optional<data::ElementType> type) {
-    // Raw bytes need not end on a whole vector: programs pass a float buffer as float4 and mind the tail.
-    std::error_code unreadable;
-    if (type && data::formatOf(file) == data::Format::Raw &&
-        std::filesystem::file_size(file, unreadable) % type->bytes() != 0)
+                         std::optional<data::ElementType> type, data::Notes& notes) {
+    // Programs pass a buffer of floats as float4 and handle its tail themselves, so raw bytes may end there.
+    data::Array array =
+        data::readArray(file, type, {.member = plan.spec.name, .partialVector = true, .notes = &notes});
+    if (type && array.type.scalar == type->scalar && array.bytes.size() % type->bytes() != 0 &&
+        data::formatOf(data::fileOnDisk(file)) == data::Format::Raw)
         type->width = 1;
-    data::Array array = data::readArray(file, type);
     array = concerning(file.string(), [&] {
         if (type && (!plan.spec.reinterpret || !plan.spec.type.empty()))
-            return convert(std::move(array), *type);
-        return plan.isImage() ? asPixels(std::move(array), plan) : std::move(array);
+            return adapt(std::move(array), *type, notes);
+        return plan.isImage() ? asPixels(std::move(array), plan, notes) : std::move(array);
     });
     if (!plan.spec.shape.empty()) {
         const data::Shape shape = data::parseShape(plan.spec.shape);
@@ -138,6 +140,13 @@ data::Array generatedContents(const BufferPlan& plan, std::optional<data::Elemen
     const data::ElementType element = type.value_or(data::ElementType{});
     if (!shape.empty())
         checkBufferSize(bytesOf(element, shape), maxBytes);
+    if (plan.parameter && plan.spec.fill.starts_with('{') && !shape.empty()) {
+        const std::string one = structByField(*plan.parameter, plan.spec.fill);
+        data::Array array = data::Array::zeros(element, shape);
+        for (std::size_t at = 0; at + one.size() <= array.bytes.size(); at += one.size())
+            one.copy(&array.bytes[at], one.size());
+        return array;
+    }
     if (plan.spec.fill != "none" && plan.spec.parent.empty())
         return data::generate(plan.spec.fill.empty() ? "zeros" : plan.spec.fill, element, shape);
     if (shape.empty())
@@ -179,11 +188,42 @@ std::string BufferPlan::fingerprint() const {
     if (parameter)
         text += fmt::format(" {} {} {}", parameter->type ? parameter->type->name() : parameter->typeName,
                             parameter->bytes, isImage() ? static_cast<int>(pixelScalar) : -1);
+    if (parameter && spec.fill.starts_with('{'))
+        for (const data::StructType::Field& field : parameter->layout.fields)
+            text += fmt::format(" {} {} {}", field.name, field.offset, field.typeName());
+    return text + fileOf(spec.fill, folder).value_or("").string() + fileStampOf(spec.fill, folder);
+}
+
+std::string fileStampOf(std::string_view text, const std::filesystem::path& folder) {
+    const std::optional<std::filesystem::path> named = fileOf(text, folder);
+    if (!named)
+        return {};
+    const std::filesystem::path file = data::fileOnDisk(*named);
     std::error_code unreadable;
-    if (const auto file = fileOf(spec.fill, folder))
-        text += fmt::format(" {} {}", file->string(),
-                            last_write_time(*file, unreadable).time_since_epoch().count());
-    return text;
+    return fmt::format("{} {}", file_size(file, unreadable),
+                       last_write_time(file, unreadable).time_since_epoch().count());
+}
+
+std::optional<Parameter> parameterTaking(const Experiment& experiment, const std::string& buffer,
+                                         const Program& program) {
+    for (const Step& step : experiment.steps) {
+        const KernelSignature* kernel =
+            step.action == Action::Launch && step.passes(buffer) ? program.find(step.kernel) : nullptr;
+        for (std::size_t index = 0; kernel && index < kernel->parameters.size(); ++index)
+            if (const std::string* name = argumentFor(step, *kernel, index);
+                name && *name == buffer && kernel->parameters[index].takesBuffer())
+                return kernel->parameters[index];
+    }
+    return std::nullopt;
+}
+
+data::Shape shapeOf(const Experiment& experiment, const BufferSpec& spec, const Program& program) {
+    if (spec.shape.find_first_not_of("0123456789x") == std::string::npos)
+        return Scope().countsOf(spec.shape, 1);
+    const auto user =
+        std::ranges::find_if(experiment.steps, [&](const Step& step) { return step.passes(spec.name); });
+    return scopeOf(experiment, user == experiment.steps.end() ? Step() : *user, program)
+        .countsOf(spec.shape, 1);
 }
 
 std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program& program) {
@@ -201,28 +241,35 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
         if (!spec.parent.empty() && find(spec.parent) == plans.end())
             throw Error(fmt::format("{}buffer '{}': its parent '{}' must be declared before it", place,
                                     spec.name, spec.parent));
-        plans.push_back({spec, experiment.folder, std::nullopt, pixelScalar});
+        plans.push_back(
+            {spec, experiment.folder, parameterTaking(experiment, spec.name, program), pixelScalar});
     }
-    for (const Step& step : experiment.steps) {
-        const KernelSignature* kernel = step.action == Action::Launch ? program.find(step.kernel) : nullptr;
-        for (std::size_t index = 0; kernel && index < kernel->parameters.size(); ++index) {
-            const std::string* name = argumentFor(step, *kernel, index);
-            if (!name || !kernel->parameters[index].takesBuffer())
-                continue;
-            if (const auto plan = find(*name); plan != plans.end() && !plan->parameter)
-                plan->parameter = kernel->parameters[index];
-        }
-    }
+    for (BufferPlan& plan : plans)
+        concerning(
+            fmt::format("{}buffer '{}': its shape", experiment.placeOf(plan.spec.line), plan.spec.name),
+            [&] { plan.spec.shape = data::formatShape(shapeOf(experiment, plan.spec, program)); });
     return plans;
 }
 
-data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
+BufferSpec subBufferOf(const Step& step, data::ElementType parentType) {
+    if (step.name.empty() || step.size == 0)
+        throw Error("a sub-buffer needs a name and a size in bytes");
+    const data::ElementType type =
+        step.size % parentType.bytes() == 0 ? parentType : data::ElementType{data::Scalar::UChar};
+    return {.name = step.name,
+            .type = type.name(),
+            .shape = std::to_string(step.size / type.bytes()),
+            .parent = step.buffer,
+            .origin = step.origin};
+}
+
+data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes, data::Notes& notes) {
     const std::optional<data::ElementType> wanted = plan.parameter ? plan.parameter->type : std::nullopt;
     const std::optional<data::ElementType> declared = declaredTypeOf(plan.spec);
     const std::optional<std::filesystem::path> file = fileOf(plan.spec.fill, plan.folder);
     if (!plan.spec.parent.empty() && !plan.spec.fill.empty())
         throw Error("a sub-buffer has no fill: it shows its parent's bytes");
-    data::Array array = file ? fileContents(plan, *file, declared ? declared : wanted)
+    data::Array array = file ? fileContents(plan, *file, declared ? declared : wanted, notes)
                              : generatedContents(plan, declared ? declared : wanted, maxBytes);
 
     const bool differs =
@@ -230,7 +277,7 @@ data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
     if (differs && !plan.spec.reinterpret && !array.bytes.empty())
         array = concerning(
             fmt::format("parameter '{}' is {}", plan.parameter->name, plan.parameter->declaredType()),
-            [&] { return convert(std::move(array), *wanted); });
+            [&] { return adapt(std::move(array), *wanted, notes); });
     const std::uint64_t bytes = bytesOf(array.type, array.shape);
     if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 &&
         bytes % plan.parameter->bytes != 0)
@@ -243,16 +290,39 @@ data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes) {
 protocol::Create creationOf(const BufferPlan& plan, const data::Array& contents) {
     protocol::Create creation{.bytes = bytesOf(contents.type, contents.shape),
                               .flags = parseMemoryFlags(plan.spec.flags),
-                              .offset = plan.spec.origin};
+                              .offset = plan.spec.origin,
+                              .name = plan.spec.name};
     if (plan.isImage())
         describeImage(plan, contents, creation);
     return creation;
 }
 
-data::Array valuesFor(std::string_view fill, data::ElementType type, const data::Shape& shape,
-                      const std::filesystem::path& folder) {
-    const std::optional<std::filesystem::path> file = fileOf(fill, folder);
-    return file ? data::readArray(*file, type) : data::generate(fill, type, shape);
+data::Array valuesFor(const BufferPlan& plan, std::string_view fill, data::ElementType type,
+                      const data::Shape& shape, data::Notes& notes) {
+    const std::optional<std::filesystem::path> file = fileOf(fill, plan.folder);
+    if (!file)
+        return data::generate(fill, type, shape);
+    data::Array values =
+        data::readArray(*file, type, {.member = plan.spec.name, .partialVector = true, .notes = &notes});
+    if (values.values() == data::productOf(shape) * type.width)
+        return values;
+    return padChannels(std::move(values), type.width, notes);
+}
+
+data::Array valuesToWrite(const BufferPlan& plan, std::string_view fill, data::ElementType type,
+                          const data::Shape& shape, data::Notes& notes) {
+    if (fill.empty())
+        fill = plan.spec.fill;
+    data::Array values =
+        fill.starts_with('{') && fill == plan.spec.fill
+            ? initialContents(plan, data::maxArrayBytes, notes)
+            : adapt(valuesFor(plan, fill.empty() || fill == "none" ? "zeros" : fill, type, shape, notes),
+                    type, notes);
+    if (values.bytes.size() != bytesOf(type, shape))
+        throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
+                                counted(values.bytes.size(), "byte"), formatCount(bytesOf(type, shape))));
+    values.shape = shape;
+    return values;
 }
 
 std::optional<BufferSpec> describeImageFormat(std::uint32_t channelOrder, std::uint32_t channelType) {

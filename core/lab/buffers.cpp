@@ -35,15 +35,33 @@ void Buffers::provide(const Experiment& experiment, const Program& program) {
         concerning(fmt::format("{}buffer '{}'", experiment.placeOf(spec.line), spec.name), [&] {
             if (std::ranges::count(m_buffers, spec.name, &Buffer::name) == 0)
                 create(plan);
-            Buffer& buffer = named(spec.name);
-            buffer.tolerance = spec.tolerance;
-            buffer.expected = nullptr;
-            if (!spec.expect.empty())
-                buffer.expected = std::make_shared<data::Array>(concerning("expect", [&] {
-                    return valuesFor(spec.expect, buffer.type, buffer.shape, plan.folder);
-                }));
+            loadExpectation(named(spec.name), plan);
         });
     }
+}
+
+void Buffers::loadExpectation(Buffer& buffer, const BufferPlan& plan) {
+    const BufferSpec& spec = plan.spec;
+    buffer.tolerance = spec.automaticTolerance ? std::nullopt : std::optional(spec.tolerance);
+    const std::string expectation = spec.expect + fileStampOf(spec.expect, plan.folder);
+    if (expectation == buffer.expectation)
+        return;
+    data::Notes notes;
+    buffer.expected = nullptr;
+    buffer.expectation.clear();
+    if (!spec.expect.empty())
+        buffer.expected = std::make_shared<data::Array>(concerning(
+            "expect", [&] { return valuesFor(plan, spec.expect, buffer.type, buffer.shape, notes); }));
+    buffer.expectation = expectation;
+    buffer.startsAsExpected =
+        buffer.expected && buffer.contents && !buffer.changed &&
+        compare(buffer.contents, buffer.expected, buffer.toleranceAgainst(*buffer.expected)).equal;
+    note(fmt::format("what buffer '{}' expects", spec.name), notes);
+}
+
+void Buffers::note(const std::string& subject, const data::Notes& notes) {
+    for (const std::string& text : notes)
+        m_notes.push_back(fmt::format("{}: {}", subject, text));
 }
 
 void Buffers::create(const BufferPlan& plan) {
@@ -51,7 +69,10 @@ void Buffers::create(const BufferPlan& plan) {
     BufferPlan typed = plan;
     if (parent && plan.spec.type.empty() && !plan.parameter)
         typed.spec.type = parent->type.name();
-    const auto contents = std::make_shared<data::Array>(initialContents(typed, m_device.maxBufferBytes));
+    data::Notes notes;
+    const auto contents =
+        std::make_shared<data::Array>(initialContents(typed, m_device.maxBufferBytes, notes));
+    note(fmt::format("buffer '{}'", plan.spec.name), notes);
     protocol::Create creation = creationOf(plan, *contents);
     if (plan.isImage() && !m_device.images)
         throw Error("the device has no images");
@@ -72,6 +93,8 @@ void Buffers::create(const BufferPlan& plan) {
                   creation.buffer,
                   plan,
                   plan.fingerprint()};
+    if (plan.parameter && plan.parameter->layout.bytes <= buffer.bytes)
+        buffer.layout = plan.parameter->layout;
     buffer.touched = parent ? parent->touched : !contents->bytes.empty();
     buffer.stale = parent && (parent->contents || parent->stale);
     if (!contents->bytes.empty())
@@ -108,6 +131,14 @@ void Buffers::discardAll() {
         discard(std::string(m_buffers.back().name));
 }
 
+std::vector<std::string> Buffers::changed() const {
+    std::vector<std::string> names;
+    for (const Buffer& buffer : m_buffers)
+        if (buffer.changed && buffer.references > 0)
+            names.push_back(buffer.name);
+    return names;
+}
+
 void Buffers::releaseOwn() {
     for (; !m_buffers.empty(); m_buffers.pop_back())
         if (m_buffers.back().references > 0)
@@ -136,7 +167,7 @@ void Buffers::perform(const Step& step) {
         --buffer.references;
         operate(buffer, Operation::Release);
         break;
-    case Action::Write: write(buffer, step.fill.empty() ? buffer.plan.spec.fill : step.fill); break;
+    case Action::Write: write(buffer, step.fill); break;
     case Action::Read: read(buffer, Operation::Read); break;
     case Action::Map:
         fetch();
@@ -154,34 +185,21 @@ void Buffers::perform(const Step& step) {
 }
 
 void Buffers::makeSubBuffer(const Step& step) {
-    if (step.name.empty() || step.size == 0)
-        throw Error("a sub-buffer needs a name and a size in bytes");
+    const BufferSpec spec = subBufferOf(step, named(step.buffer).type);
     if (const auto same = std::ranges::find(m_buffers, step.name, &Buffer::name);
         same != m_buffers.end() && !same->fingerprint.empty())
         throw Error(fmt::format("there is already a buffer '{}'", step.name));
     discard(step.name);
-    const data::ElementType parentType = named(step.buffer).type;
-    const data::ElementType type =
-        step.size % parentType.bytes() == 0 ? parentType : data::ElementType{data::Scalar::UChar};
-    create({{.name = step.name,
-             .type = type.name(),
-             .shape = std::to_string(step.size / type.bytes()),
-             .parent = step.buffer,
-             .origin = step.origin},
-            named(step.buffer).plan.folder});
+    create({spec, named(step.buffer).plan.folder});
     m_buffers.back().fingerprint.clear();
 }
 
 void Buffers::write(Buffer& buffer, const std::string& fill) {
-    const bool blank = fill.empty() || fill == "none";
-    data::Array values = convert(
-        valuesFor(blank ? "zeros" : fill, buffer.type, buffer.shape, buffer.plan.folder), buffer.type);
-    if (values.bytes.size() != buffer.bytes)
-        throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
-                                counted(values.bytes.size(), "byte"), formatCount(buffer.bytes)));
+    data::Notes notes;
+    data::Array values = valuesToWrite(buffer.plan, fill, buffer.type, buffer.shape, notes);
+    note(fmt::format("buffer '{}'", buffer.name), notes);
     operate(buffer, Operation::Write, values.bytes);
     noteUse(buffer, true);
-    values.shape = buffer.shape;
     buffer.contents = std::make_shared<data::Array>(std::move(values));
     buffer.stale = false;
 }
@@ -206,8 +224,17 @@ void Buffers::noteUse(Buffer& buffer, bool written) {
         other.touched = true;
         if (written && other.plan.spec.origin < start + buffer.bytes &&
             start < other.plan.spec.origin + other.bytes)
-            other.stale = true;
+            other.stale = other.changed = true;
     }
+}
+
+void Buffers::poisonIfUnfilled(Buffer& buffer) {
+    Buffer& root = named(rootOf(buffer));
+    Buffer& whole = root.references > 0 ? root : buffer;
+    if (whole.contents || whole.stale || whole.references <= 0)
+        return;
+    operate(whole, Operation::Poison);
+    noteUse(whole, true);
 }
 
 void Buffers::fetch() {

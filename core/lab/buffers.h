@@ -18,6 +18,9 @@ public:
         BufferPlan plan;
         std::string fingerprint; ///< Empty for a sub-buffer that a step made.
         bool stale = false;      ///< The device's contents may differ from `contents`.
+        bool changed = false;    ///< Something may have written it since it was filled.
+        std::string expectation; ///< What `expected` was made from.
+        bool startsAsExpected = false;
     };
 
     Buffers(Worker& worker, DeviceLimits device) : m_worker(worker), m_device(std::move(device)) {}
@@ -29,6 +32,8 @@ public:
     /// Lets go of a buffer and its sub-buffers, whatever their counts, so that provide() makes them anew.
     void discard(const std::string& name);
     void discardAll();
+    /// The buffers still held that no longer have their first contents.
+    std::vector<std::string> changed() const;
     /// Gives up the reference that came with each buffer, as a program would at its end.
     void releaseOwn();
 
@@ -37,14 +42,21 @@ public:
     void perform(const Step& step);
     /// Notes a launch with the buffer as an argument.
     void noteUse(Buffer& buffer, bool written);
+    /// Makes sure that a buffer which nothing has filled does not hold an earlier run's answer, as memory
+    /// that the driver hands out again may.
+    void poisonIfUnfilled(Buffer& buffer);
     /// Reads back whatever may have changed.
     void fetch();
 
     MemoryStatus status() const;
+    /// Keeps notes about a buffer or an argument for takeNotes().
+    void note(const std::string& subject, const data::Notes& notes);
+    data::Notes takeNotes() { return std::exchange(m_notes, {}); }
     const std::map<std::uint64_t, std::string>& namesByHandle() const { return m_namesByHandle; }
 
 private:
     void create(const BufferPlan& plan);
+    void loadExpectation(Buffer& buffer, const BufferPlan& plan);
     void makeSubBuffer(const Step& step);
     void checkRegion(const Buffer& parent, const protocol::Create& creation) const;
     void write(Buffer& buffer, const std::string& fill);
@@ -57,6 +69,7 @@ private:
     std::list<Buffer> m_buffers;
     std::map<std::uint64_t, std::string> m_namesByHandle;
     protocol::BufferId m_lastId = 0;
+    data::Notes m_notes;
 };
 
 } // namespace clscope::lab

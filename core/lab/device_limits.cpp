@@ -30,7 +30,9 @@ DeviceLimits limitsOf(const devices::Device& device) {
             number("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
             {sizes[0], sizes[1], sizes[2]},
             propertyOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"),
-            version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT")};
+            version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"),
+            number("CL_DEVICE_GLOBAL_MEM_SIZE"),
+            device.summary.starts_with("GPU")};
 }
 
 } // namespace clscope::lab

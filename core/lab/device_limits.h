@@ -18,6 +18,8 @@ struct DeviceLimits {
     std::array<std::uint64_t, 3> maxLocalSize{};
     bool images = false;
     bool nonUniformGroups = false;
+    std::uint64_t globalBytes = 0;
+    bool gpu = false;
 };
 
 DeviceLimits limitsOf(const devices::Device& device);

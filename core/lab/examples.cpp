@@ -14,14 +14,23 @@ std::vector<Example> examples() {
     for (const auto& folder : std::filesystem::directory_iterator(installation::examples(), noExamples)) {
         try {
             const Experiment experiment = loadExperiment(folder.path() / "experiment.toml");
-            found.push_back({experiment.title, experiment.description, experiment.file,
-                             folder.path().filename().string().starts_with("lesson")});
+            found.push_back(
+                {experiment.title, experiment.description, experiment.file, isLesson(experiment)});
         } catch (const Error&) {
             continue; // Not everything in the folder is an example.
         }
     }
     std::ranges::sort(found, {}, &Example::path);
     return found;
+}
+
+bool isExample(const Experiment& experiment) {
+    std::error_code missing;
+    return equivalent(experiment.folder.parent_path(), installation::examples(), missing);
+}
+
+bool isLesson(const Experiment& experiment) {
+    return isExample(experiment) && experiment.folder.filename().string().starts_with("lesson");
 }
 
 } // namespace clscope::lab

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include "core/lab/experiment/experiment.h"
 
 namespace clscope::lab {
 
@@ -15,5 +13,8 @@ struct Example {
 
 /// The experiments that come with clscope, in the order to try them.
 std::vector<Example> examples();
+/// Whether it lies among those, where nothing of the user's is to be kept.
+bool isExample(const Experiment& experiment);
+bool isLesson(const Experiment& experiment);
 
 } // namespace clscope::lab

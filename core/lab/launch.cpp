@@ -12,33 +12,42 @@ namespace clscope::lab {
 
 PreparedLaunch::PreparedLaunch(const Experiment& experiment, const Step& step, protocol::ProgramId programId,
                                const Program& program, Buffers& buffers)
-    : m_buffers(buffers), m_bytesMoved(step.bytesMoved) {
+    : m_buffers(buffers) {
     const KernelSignature& kernel = kernelOf(program, step);
     checkArgumentNames(step, kernel);
     m_maxGroupSize = kernel.maxGroupSize;
-    m_request = {programId, kernel.name, {}, workSizeOf(step, experiment.options, kernel, buffers.device())};
+    const Scope scope = scopeOf(experiment, step, program);
+    m_request = {
+        programId, kernel.name, {}, workSizeOf(step, scope, experiment.options, kernel, buffers.device())};
+    if (!step.flops.empty())
+        m_flops = concerning("flops", [&] { return flopsOf(step.flops, scope); });
+    if (!step.bytesMoved.empty())
+        m_bytesMoved = concerning("bytes_moved", [&] { return scope.countOf(step.bytesMoved, 0); });
 
     std::uint64_t localBytes = kernel.localBytes;
     for (std::size_t index = 0; const Parameter& parameter : kernel.parameters) {
         const std::string& text = *argumentFor(step, kernel, index++);
+        data::Notes notes;
         m_request.arguments.push_back(
             concerning(fmt::format("parameter '{}' ({})", parameter.name, parameter.declaredType()), [&] {
                 return parameter.takesBuffer()
                            ? bindBuffer(parameter, text)
-                           : plainArgument(parameter, text, m_request.size, experiment.folder);
+                           : plainArgument(parameter, text,
+                                           {scope, m_request.size.local, experiment.folder, notes});
             }));
+        buffers.note(fmt::format("parameter '{}'", parameter.name), notes);
         localBytes += m_request.arguments.back().localBytes;
     }
     if (localBytes > buffers.device().localBytes)
         throw Error(fmt::format("it needs {} of local memory, and the device has {}",
                                 counted(localBytes, "byte"), formatCount(buffers.device().localBytes)));
-    for (const auto& [buffer, written] : m_written)
-        m_bytesMoved += step.bytesMoved > 0 ? 0 : buffer->bytes;
+    if (m_bytesMoved == 0)
+        for (const auto& [buffer, written] : m_written)
+            m_bytesMoved += buffer->bytes;
 }
 
 protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const std::string& name) {
-    // A launch captured from a binary program has no types, so its null pointers look like any 8 zero bytes.
-    if ((name == "null" || name == "bytes:0000000000000000") && !parameter.isImage())
+    if (isNullPointer(parameter, name))
         return {protocol::Argument::Kind::Memory};
     if (name.find_first_of(":./") != std::string::npos && !m_buffers.status().find(name))
         throw Error(excerpt(name) +
@@ -71,20 +80,23 @@ protocol::LaunchTime PreparedLaunch::send(Worker& worker) const {
     }
 }
 
-Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated) {
-    for (const auto& [buffer, written] : m_written)
-        if (toBeRepeated && written && (buffer->contents || buffer->stale))
+Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated, bool toBeCompared) {
+    for (const auto& [buffer, written] : m_written) {
+        if (written && toBeCompared)
+            m_buffers.poisonIfUnfilled(*buffer);
+        if (written && toBeRepeated && (buffer->contents || buffer->stale))
             m_request.restored.push_back(buffer->id);
+    }
     const protocol::LaunchTime time = send(worker);
     for (const auto& [buffer, written] : m_written) {
         m_buffers.noteUse(*buffer, written);
         buffer->output |= written;
     }
-    return {{time.duration}, false, time.onHostClock, m_bytesMoved};
+    return {{time.duration}, false, time.onHostClock, m_bytesMoved, m_flops};
 }
 
 Measurement PreparedLaunch::repeat(Worker& worker, const Measure& measure) const {
-    Measurement measurement{.repeated = true, .bytes = m_bytesMoved};
+    Measurement measurement{.repeated = true, .bytes = m_bytesMoved, .flops = m_flops};
     for (std::uint64_t round = 0; round < measure.warmup + measure.repeat; ++round) {
         const protocol::LaunchTime time = worker.call(protocol::Repeat{});
         measurement.onHostClock = time.onHostClock;

@@ -12,7 +12,7 @@ public:
                    const Program& program, Buffers& buffers);
 
     /// Once, with the sanitizer's checks. To be repeated later, it first sets aside what it may overwrite.
-    Measurement launch(Worker& worker, bool toBeRepeated);
+    Measurement launch(Worker& worker, bool toBeRepeated, bool toBeCompared);
     Measurement repeat(Worker& worker, const Measure& measure) const;
 
 private:
@@ -22,7 +22,8 @@ private:
     Buffers& m_buffers;
     protocol::Launch m_request;
     std::map<Buffers::Buffer*, bool> m_written; ///< Each buffer that it takes, and whether it may write it.
-    std::uint64_t m_bytesMoved;
+    std::uint64_t m_bytesMoved = 0;
+    double m_flops = 0;
     std::uint64_t m_maxGroupSize = 0;
 };
 

@@ -23,14 +23,21 @@ double Measurement::gigabytesPerSecond() const {
     return median() > 0 ? static_cast<double>(bytes) / static_cast<double>(median()) : 0;
 }
 
+double Measurement::gigaflopsPerSecond() const {
+    return median() > 0 ? flops / static_cast<double>(median()) : 0;
+}
+
 std::string Measurement::describe() const {
     const char* clock = onHostClock ? " (host clock: the driver has no device times)" : "";
     if (!repeated)
         return fmt::format("{}, one cold launch{}", formatDuration(median()), clock);
-    return fmt::format(
-        "median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()), formatDuration(spread()),
-        formatDuration(times.front()), formatDuration(times.back()), counted(times.size(), "launch"), clock,
-        bytes > 0 ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes)) : "");
+    return fmt::format("median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()),
+                       formatDuration(spread()), formatDuration(times.front()), formatDuration(times.back()),
+                       counted(times.size(), "launch"), clock,
+                       bytes > 0
+                           ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes))
+                           : "") +
+           (flops > 0 ? fmt::format("; {:.2f} GFLOP/s", gigaflopsPerSecond()) : "");
 }
 
 } // namespace clscope::lab

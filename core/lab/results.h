@@ -18,12 +18,16 @@ struct BufferStatus {
     bool lingering = false; ///< Released, and kept by a sub-buffer.
     bool touched = false;
     bool output = false; ///< A kernel may have written it.
-    data::SharedArray
-        contents; ///< Null while nothing has written it. Of a released buffer, its last contents.
+    /// Null while nothing has written it. Of a released buffer, its last contents.
+    data::SharedArray contents;
     data::SharedArray previous; ///< After the run before the last.
     data::SharedArray expected;
-    data::Tolerance tolerance;
+    std::optional<data::Tolerance> tolerance; ///< Nothing for the automatic one.
+    data::StructType layout;                  ///< Has no fields unless it holds structs.
 
+    data::Tolerance toleranceAgainst(const data::Array& reference) const {
+        return tolerance ? *tolerance : suggestedTolerance(type.scalar, reference);
+    }
     std::string_view state() const { return references > 0 ? "held" : lingering ? "lingering" : "destroyed"; }
 };
 
@@ -38,16 +42,18 @@ struct MemoryStatus {
 
 struct Measurement {
     std::vector<Nanoseconds> times; ///< Sorted.
-    bool repeated = false; ///< Or else it is the one launch that ran cold, with the sanitizer's checks.
+    bool repeated = false;          ///< False for the one launch that runs cold, with the sanitizer's checks.
     bool onHostClock = false;
     std::uint64_t bytes = 0;
+    double flops = 0; ///< Of one launch, as the step states them; zero if it does not.
 
     Nanoseconds quantile(double share) const;
     Nanoseconds median() const { return quantile(0.5); }
     Nanoseconds spread() const { return quantile(0.75) - quantile(0.25); }
     double gigabytesPerSecond() const;
-    std::string
-    describe() const; ///< "median 1.20 ms, spread 30.0 µs, 1.15 to 1.90 ms, of 10 launches; 10.5 GB/s"
+    double gigaflopsPerSecond() const;
+    /// "median 1.20 ms, spread 30.0 µs, 1.15 ms to 1.90 ms in 10 launches; 10.50 GB/s for 12 MiB"
+    std::string describe() const;
 };
 
 /// A finding of the worker's session, with buffers under their names in the experiment.
@@ -82,6 +88,7 @@ struct RunResult {
     std::vector<std::string> saved;
     MemoryStatus memory;
     std::string failure; ///< The first thing that went wrong, in one line.
+    data::Notes notes;   ///< What was rounded, padded or kept from an earlier run.
 
     bool passed() const { return failure.empty(); }
 };

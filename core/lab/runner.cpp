@@ -1,12 +1,12 @@
 #include "core/lab/runner.h"
 
-#include "core/api/build_log.h"
-#include "core/data/formats.h"
+#include "core/base/words.h"
 #include "core/lab/arguments.h"
 #include "core/lab/errors.h"
-#include "core/lab/experiment/build_options.h"
 #include "core/lab/launch.h"
+#include "core/lab/outputs.h"
 #include "core/lab/session_watch.h"
+#include "core/lab/source.h"
 
 #include <fmt/core.h>
 
@@ -32,33 +32,6 @@ void tell(const Function& listener, const Arguments&... arguments) {
         listener(arguments...);
 }
 
-bool mayInclude(const Experiment& experiment) {
-    return experiment.code.find("include") != std::string::npos;
-}
-
-/// The build runs in the source's folder, since drivers cannot be given a folder with a space in its path.
-protocol::Build buildRequestOf(const Experiment& experiment) {
-    const fs::path folder = (experiment.folder / experiment.source).lexically_normal().parent_path();
-    const std::string options = mapIncludeFolders(experiment.options, [&](const std::string& path) {
-        return (experiment.folder / path).lexically_normal().lexically_proximate(folder).string();
-    });
-    return {0, folder, experiment.code, mayInclude(experiment) ? withIncludeFolder(options, ".") : options};
-}
-
-std::string describeBuildFailure(const Experiment& experiment, const std::string& log) {
-    for (const api::Diagnostic& diagnostic : api::parseBuildLog(log)) {
-        if (diagnostic.severity != api::Diagnostic::Severity::Error)
-            continue;
-        const std::string file = !diagnostic.inProgramSource() ? diagnostic.file
-                                 : experiment.source.empty()   ? "code"
-                                                               : experiment.source;
-        return "the build failed: " +
-               (diagnostic.line > 0 ? fmt::format("{}:{}: ", file, diagnostic.line) : "") +
-               diagnostic.message;
-    }
-    return "the build failed";
-}
-
 std::string subjectOf(const Experiment& experiment, const Step& step, std::size_t index) {
     const bool numbered = experiment.steps.size() > 1 && index < experiment.steps.size();
     return experiment.placeOf(step.line) +
@@ -75,7 +48,8 @@ void checkSteps(const Experiment& experiment, const Program& program, const Devi
             if (step.action != Action::Launch)
                 return;
             checkArgumentNames(step, kernelOf(program, step));
-            workSizeOf(step, experiment.options, kernelOf(program, step), device);
+            workSizeOf(step, scopeOf(experiment, step, program), experiment.options, kernelOf(program, step),
+                       device);
         });
     }
 }
@@ -109,7 +83,7 @@ struct Runner::Connection {
     std::uint64_t residentBytes = 0;
 };
 
-Runner::Runner(Listener listener) : m_listener(std::move(listener)) {}
+Runner::Runner(Listener listener, Tracing tracing) : m_listener(std::move(listener)), m_tracing(tracing) {}
 
 Runner::~Runner() {
     m_connection.reset();
@@ -118,7 +92,18 @@ Runner::~Runner() {
         fs::remove_all(m_folder, ignored);
 }
 
-/// Builds, and then does `work` with the experiment's inline buffers declared.
+std::unique_ptr<Runner> Runner::sibling() const {
+    auto other = std::make_unique<Runner>();
+    other->m_inventory = m_inventory;
+    return other;
+}
+
+DeviceLimits Runner::open(const Experiment& experiment) {
+    connect(experiment);
+    return m_connection->buffers->device();
+}
+
+/// Builds, and then does `work` unless that failed.
 template <typename Work>
 RunResult Runner::attempt(const Experiment& experiment, Work work) {
     RunResult result;
@@ -133,6 +118,8 @@ RunResult Runner::attempt(const Experiment& experiment, Work work) {
     } catch (const Failure& failure) {
         result.failure = (doing.empty() || m_stop ? "" : doing + ": ") + failure.what();
     }
+    if (m_connection && m_connection->buffers)
+        std::ranges::move(m_connection->buffers->takeNotes(), std::back_inserter(result.notes));
     if (m_connection && !m_connection->worker->alive()) {
         m_lostBuffers = true;
         endWorker();
@@ -145,14 +132,17 @@ RunResult Runner::build(const Experiment& experiment) {
     return attempt(experiment, [](RunResult&) {});
 }
 
-RunResult Runner::run(const Experiment& given, const RunOptions& options) {
+RunResult Runner::run(const Experiment& given, RunOptions options) {
+    options.compared |= !std::ranges::all_of(given.buffers, &std::string::empty, &BufferSpec::expect);
     return attempt(given, [&](RunResult& result) {
         Experiment experiment = given;
         declareInlineBuffers(experiment, result.program);
         if (options.stepCount > 0)
             checkSteps(experiment, result.program, m_connection->buffers->device());
+        tell(options.beforeDeviceUse, DeviceUse::Shared);
+        m_connection->worker->call(protocol::SetPlace{"the lab's setup of the buffers"});
         if (options.stepCount > 0 && options.firstStep == 0)
-            beginRun(experiment);
+            beginRun(experiment, options.compared, result);
         if (std::exchange(m_lostBuffers, false))
             tell(m_listener.notice,
                  std::string("This is a new worker, so the buffers have been filled again."));
@@ -162,13 +152,18 @@ RunResult Runner::run(const Experiment& given, const RunOptions& options) {
         for (; index < experiment.steps.size() && index - options.firstStep < options.stepCount &&
                result.passed();
              ++index)
-            runStep(experiment, experiment.steps[index], index, options.onlyRepeated.value_or(index) == index,
-                    result);
+            runStep(experiment, experiment.steps[index], index, options, result);
         if (!m_connection->worker->alive())
             return;
         m_connection->buffers->fetch();
-        if (options.stepCount > 0 && index == experiment.steps.size() && result.passed())
-            conclude(experiment, options.save, result);
+        tell(options.beforeDeviceUse, DeviceUse::None);
+        if (options.stepCount == 0 || index != experiment.steps.size() || !result.passed())
+            return;
+        for (const BufferStatus& buffer : memory().buffers)
+            m_lastOutputs[buffer.name] = buffer.contents;
+        checkOutputs(experiment, *m_connection->buffers, result);
+        if (options.save)
+            saveOutputs(experiment, *m_connection->buffers, result);
     });
 }
 
@@ -177,13 +172,17 @@ RunResult Runner::perform(const Experiment& experiment, const Step& step) {
     if (!prepared.passed())
         return prepared;
     return attempt(experiment, [&](RunResult& result) {
-        runStep(experiment, step, experiment.steps.size(), false, result);
+        runStep(experiment, step, experiment.steps.size(), {.onlyRepeated = 0}, result);
         if (m_connection->worker->alive())
             m_connection->buffers->fetch();
     });
 }
 
 void Runner::connect(const Experiment& experiment) {
+    if (m_connection && !m_connection->worker->alive())
+        endWorker();
+    if (!m_connection && m_tracing == Tracing::Off)
+        m_connection = std::make_unique<Connection>(fs::path(), m_stop);
     if (!m_connection) {
         if (m_folder.empty())
             m_folder = makeSessionFolder();
@@ -224,6 +223,7 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
         for (; programs.size() >= keptPrograms; programs.pop_front())
             m_connection->worker->call(protocol::DropProgram{programs.front().request.program});
         request.program = ++m_connection->lastProgram;
+        m_connection->worker->call(protocol::SetPlace{"the lab's build"});
         m_connection->worker->setTimeout(experiment.measure.timeout);
         programs.push_back({request, m_connection->worker->call(request)});
         m_connection->worker->setTimeout(0);
@@ -233,8 +233,15 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
         result.failure = describeBuildFailure(experiment, result.program.log);
 }
 
-void Runner::beginRun(const Experiment& experiment) {
+void Runner::beginRun(const Experiment& experiment, bool compared, RunResult& result) {
     m_previousOutputs = std::exchange(m_lastOutputs, {});
+    // A kernel that leaves out part of its output would pass on what the last run had written there.
+    std::pair work(experiment.options + '\n' + codeWithIncludes(experiment), experiment.steps);
+    const bool sameWork = work == m_lastWork;
+    m_lastWork = std::move(work);
+    if (compared || experiment.measure.repeat > 0 || !sameWork)
+        for (const std::string& name : m_connection->buffers->changed())
+            m_connection->buffers->discard(name);
     for (const BufferSpec& spec : experiment.buffers)
         if (spec.refill)
             m_connection->buffers->discard(spec.name);
@@ -242,14 +249,20 @@ void Runner::beginRun(const Experiment& experiment) {
     for (const Step& step : experiment.steps)
         if (step.action == Action::Retain || step.action == Action::Release || step.action == Action::Map)
             m_connection->buffers->discard(step.buffer);
+    if (const std::vector<std::string> kept = m_connection->buffers->changed(); !kept.empty())
+        result.notes.push_back("this run went on from what the last one left in " + joined(kept));
 }
 
-void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated,
-                     RunResult& run) {
+void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t index,
+                     const RunOptions& options, RunResult& run) {
     StepResult result{index, step.title()};
     const std::string subject = subjectOf(experiment, step, index);
     try {
-        concerning(subject, [&] { execute(experiment, step, repeated, run.program, result); });
+        const std::string number =
+            index < experiment.steps.size() ? fmt::format("step {}", index + 1) : "the lab's menu";
+        m_connection->worker->call(protocol::SetPlace{fmt::format("{} ({})", number, step.title())});
+        const bool repeated = options.onlyRepeated.value_or(index) == index;
+        concerning(subject, [&] { execute(experiment, step, repeated, options, run.program, result); });
         judge(step, result);
     } catch (const Failure& failure) {
         result.failure = failure.what();
@@ -267,8 +280,8 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
     run.steps.push_back(std::move(result));
 }
 
-void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program,
-                     StepResult& result) {
+void Runner::execute(const Experiment& experiment, const Step& step, bool repeated, const RunOptions& options,
+                     const Program& program, StepResult& result) {
     Worker& worker = *m_connection->worker;
     repeated = repeated && experiment.measure.repeat > 0 && step.expectFinding.empty();
     std::optional<PreparedLaunch> launch;
@@ -286,7 +299,7 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
                 tell(m_listener.printed, kept);
             });
             worker.setTimeout(experiment.measure.timeout);
-            result.time = launch->launch(worker, repeated);
+            result.time = launch->launch(worker, repeated, options.compared);
         } else {
             m_connection->buffers->perform(step);
         }
@@ -298,13 +311,16 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
         settle(result); // So that the next step is not blamed for what this one got as far as doing.
         throw;
     }
+    tell(options.beforeDeviceUse, DeviceUse::None);
     settle(result);
     // A kernel that was caught overrunning is not run again without the checks.
     if (launch && repeated && result.failure.empty() &&
         std::ranges::count(result.findings, "error", &Remark::severity) == 0) {
         worker.onPrinted({});
+        tell(options.beforeDeviceUse, DeviceUse::Alone);
         result.time = launch->repeat(worker, experiment.measure);
     }
+    tell(options.beforeDeviceUse, DeviceUse::Shared);
     if (launch && repeated)
         worker.call(protocol::DropCopies{});
 }
@@ -314,31 +330,6 @@ void Runner::settle(StepResult& result) {
     m_connection->residentBytes = checkpoint.residentBytes;
     result.findings =
         m_connection->watch.findingsUpTo(checkpoint.flushes, m_connection->buffers->namesByHandle());
-}
-
-void Runner::conclude(const Experiment& experiment, bool save, RunResult& result) {
-    for (const BufferStatus& buffer : m_connection->buffers->status().buffers) {
-        m_lastOutputs[buffer.name] = buffer.contents;
-        if (!buffer.expected)
-            continue;
-        const Check& check = result.checks.emplace_back(
-            buffer.name, buffer.contents ? compare(buffer.contents, buffer.expected, buffer.tolerance)
-                                         : data::Agreement{.equal = false, .text = "nothing wrote it"});
-        if (!check.agreement.equal && result.passed())
-            result.failure =
-                fmt::format("buffer '{}' is not as expected: {}", buffer.name, check.agreement.text);
-    }
-    for (const BufferSpec& spec : experiment.buffers) {
-        if (!save || spec.save.empty())
-            continue;
-        concerning(fmt::format("{}saving buffer '{}'", experiment.placeOf(spec.line), spec.name), [&] {
-            const data::SharedArray& contents = m_connection->buffers->named(spec.name).contents;
-            if (!contents)
-                throw Error("nothing wrote it");
-            data::writeArray(result.saved.emplace_back((experiment.folder / spec.save).lexically_normal()),
-                             *contents);
-        });
-    }
 }
 
 MemoryStatus Runner::memory() const {
@@ -380,6 +371,8 @@ std::vector<Remark> Runner::endWorker() {
     if (!ended)
         return {};
     ended->worker.reset();
+    if (m_tracing == Tracing::Off)
+        return {};
     tell(m_listener.sessionEnded, m_sessions.back());
     return ended->buffers ? ended->watch.closingFindings(ended->buffers->namesByHandle())
                           : std::vector<Remark>();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/devices/devices.h"
+#include "core/lab/device_limits.h"
 #include "core/lab/experiment/experiment.h"
 #include "core/lab/results.h"
 
@@ -19,29 +19,44 @@ struct Listener {
     std::function<void(const StepResult&, const MemoryStatus&)> stepDone;
 };
 
+/// What a run needs of the device at the moment.
+enum class DeviceUse : std::uint8_t { None, Shared, Alone };
+
 struct RunOptions {
     std::size_t firstStep = 0;
-    std::size_t stepCount =
-        std::numeric_limits<std::size_t>::max(); ///< Zero only builds and fills the buffers.
-    std::optional<std::size_t> onlyRepeated;     ///< The one step that gets the timed repeats.
+    /// Zero only builds and fills the buffers.
+    std::size_t stepCount = std::numeric_limits<std::size_t>::max();
+    std::optional<std::size_t> onlyRepeated; ///< The one step that gets the timed repeats.
     bool save = true;
+    bool compared = false; ///< The caller will compare the outputs with others.
+    /// Told before each change, so that it can wait for other runners on the same device.
+    std::function<void(DeviceUse)> beforeDeviceUse;
 };
 
+/// An untraced runner leaves no session and has no findings, so it is only for builds.
+enum class Tracing : std::uint8_t { On, Off };
+
 /// Runs experiments in a worker, which it starts when one is needed and replaces when one is lost.
-/// Buffers and built programs last from one call to the next.
+/// Buffers and built programs last from one call to the next. But a run starts from the buffers' first
+/// contents if it is compared or timed, or if the code or the steps have changed.
 ///
 /// A wrong experiment throws Error; what fails in a right one is in the result. Only stop() is thread-safe.
 class Runner {
 public:
-    explicit Runner(Listener listener = {});
+    explicit Runner(Listener listener = {}, Tracing tracing = Tracing::On);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();
 
+    /// Another runner with a worker of its own, which need not look for the devices again.
+    std::unique_ptr<Runner> sibling() const;
+
+    /// Only starts the worker on the experiment's device. Throws Failure too.
+    DeviceLimits open(const Experiment& experiment);
     /// Only compiles: no buffer is made and no kernel runs.
     RunResult build(const Experiment& experiment);
     /// Expectations are checked, and buffers saved, when the last step has run.
-    RunResult run(const Experiment& experiment, const RunOptions& options = {});
+    RunResult run(const Experiment& experiment, RunOptions options = {});
     /// One step that is not part of the experiment.
     RunResult perform(const Experiment& experiment, const Step& step);
     MemoryStatus memory() const;
@@ -65,22 +80,23 @@ private:
     RunResult attempt(const Experiment& experiment, Work work);
     void connect(const Experiment& experiment);
     void compile(const Experiment& experiment, RunResult& result);
-    void beginRun(const Experiment& experiment);
-    void runStep(const Experiment& experiment, const Step& step, std::size_t index, bool repeated,
+    void beginRun(const Experiment& experiment, bool compared, RunResult& result);
+    void runStep(const Experiment& experiment, const Step& step, std::size_t index, const RunOptions& options,
                  RunResult& result);
-    void execute(const Experiment& experiment, const Step& step, bool repeated, const Program& program,
-                 StepResult& result);
+    void execute(const Experiment& experiment, const Step& step, bool repeated, const RunOptions& options,
+                 const Program& program, StepResult& result);
     void settle(StepResult& result);
-    void conclude(const Experiment& experiment, bool save, RunResult& result);
     std::vector<Remark> endWorker();
 
     Listener m_listener;
+    Tracing m_tracing;
     std::atomic<bool> m_stop = false;
     std::optional<devices::Inventory> m_inventory;
     std::filesystem::path m_folder;
     std::vector<std::filesystem::path> m_sessions;
     std::unique_ptr<Connection> m_connection;
     bool m_lostBuffers = false;
+    std::pair<std::string, std::vector<Step>> m_lastWork; ///< The options and code, and the steps.
     std::map<std::string, data::SharedArray> m_lastOutputs;
     std::map<std::string, data::SharedArray> m_previousOutputs;
 };

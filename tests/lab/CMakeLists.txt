@@ -1,1 +1,1 @@
-clscope_tests(lab clscope_lab clscope_api)
+clscope_tests(lab clscope_lab_emit clscope_lab_printing clscope_api)

@@ -80,7 +80,7 @@ private slots:
                         "e.toml:2: 'action' must be one of launch, retain");
         VERIFY_CONTAINS(refusal("[measure]\nrepeat = -1\n"), "e.toml:2: 'repeat' must be a whole number");
         VERIFY_CONTAINS(refusal("title = 'x'\nsource = k.cl\n"), "e.toml:2: ");
-        VERIFY_CONTAINS(refusal("format = 2\nnew_key = 1\n"), "it is in format 2");
+        VERIFY_CONTAINS(refusal("format = 3\nnew_key = 1\n"), "it is in format 3");
     }
 
     void aPastedKernelFollowsItsFile() {
@@ -92,13 +92,51 @@ private slots:
                                  {"out", "float", Kind::Global, true},
                                  {"n", "int", Kind::Value, false, data::ElementType{data::Scalar::Int}}}}}};
         Experiment experiment;
-        Pairs shelved;
-        fitToProgram(experiment, program, shelved);
-        experiment.buffer("in")->fill = "@in.npy";
-        followShape(experiment, "in", {20, 30});
+        FitMemory memory;
+        fitToProgram(experiment, program, memory);
+        fillFromFile(experiment, "in", "@in.npy", {20, 30});
         QCOMPARE(experiment.steps[0].global, "600");
         QCOMPARE(*valueOf(experiment.steps[0].arguments, "n"), "600");
         QCOMPARE(experiment.buffer("out")->shape, "20x30");
+    }
+
+    void aPastedMatrixProductTakesItsSizesFromItsCommentAndFiles() {
+        using Kind = Parameter::Kind;
+        const data::ElementType whole{data::Scalar::Int};
+        const Program program{true,
+                              "",
+                              {{"product",
+                                {{"M", "int", Kind::Value, false, whole},
+                                 {"N", "int", Kind::Value, false, whole},
+                                 {"K", "int", Kind::Value, false, whole},
+                                 {"A", "float", Kind::Global},
+                                 {"B", "float", Kind::Global},
+                                 {"C", "float", Kind::Global, true}}}}};
+        Experiment experiment =
+            loadExperiment(test::sourcePath("tests/lab/samples/format-2/product.cl").toStdString());
+        experiment.options = "-DTS=8 -DWPT=2";
+        experiment.buffers = {{.name = "sum", .shape = "1024"}};
+        experiment.steps = {{.kernel = "add", .global = "1024", .arguments = {{"sum", "sum"}}}};
+        FitMemory memory;
+        fitToProgram(experiment, program, memory);
+        Step& step = experiment.steps[0];
+        QCOMPARE(step.global + "; " + step.local + "; " + step.flops,
+                 "N, M / WPT; TS, TS / WPT; 2 * M * N * K");
+        QCOMPARE(experiment.buffers.size(), 3U);
+
+        step.local = "8, 4";
+        fitToProgram(experiment, program, memory);
+        QCOMPARE(step.local, "8, 4");
+        fillFromFile(experiment, "A", "@a.npy", {64, 32});
+        fillFromFile(experiment, "B", "@b.npy", {32, 16});
+        QVERIFY(step.arguments ==
+                (Pairs{{"M", "64"}, {"N", "16"}, {"K", "32"}, {"A", "A"}, {"B", "B"}, {"C", "C"}}));
+        QCOMPARE(experiment.buffer("C")->shape, "M, N");
+
+        QVERIFY(missingDefinesIn("k.cl:1:1: error: use of undeclared identifier 'TILE_X'\nk.cl:2:1: error: "
+                                 "use of undeclared identifier 'typo'\n"
+                                 "k.cl:3:1: error: unknown type name 'REAL'\n") ==
+                (Pairs{{"REAL", "float"}, {"TILE_X", "16"}}));
     }
 
     void readsTheLogsOfFourDrivers() {

@@ -1,6 +1,6 @@
 #include "core/lab/examples.h"
 #include "core/lab/experiment/file.h"
-#include "core/lab/sweep.h"
+#include "core/lab/tuning/sweep.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
@@ -119,7 +119,7 @@ private slots:
     }
 
     void wrongArgumentsAreRefusedByName() {
-        test::runNumPy("np.save('fine.npy', np.full(4, 0.1))");
+        test::runNumPy("np.save('fine.npy', np.full(4, 1e300))");
         for (const auto& [arguments, message] : std::initializer_list<std::pair<const char*, const char*>>{
                  {"--global 4 --arg a=1 x=@%fine.npy y=zeros:4", "buffer 'x': "},
                  {"--global 4 --arg a=1 x=iota:4", "needs a value for 'y' (global real*)"},
@@ -172,6 +172,7 @@ private slots:
         const lab::RunResult second = runner.run(experiment);
         QCOMPARE(firstValue(second, "y"), 6);
         QCOMPARE((*second.memory.find("y")->previous)[0], 3);
+        VERIFY_CONTAINS(second.notes.at(0), "the last one left in y");
 
         for (const char* name : {"x", "y"}) {
             runner.discardBuffers();
@@ -189,6 +190,37 @@ private slots:
                  2);
         QCOMPARE(runner.close().at(0).rule, "leak");
         QCOMPARE(runner.sessions().size(), 1U);
+    }
+
+    void aComparedRunInheritsNoOutput() {
+        for (const char* fill : {"zeros", "none"}) {
+            lab::Experiment experiment = moodyExperiment("1");
+            experiment.buffers = {{.name = "out", .shape = "32", .fill = fill, .expect = "constant(1)"}};
+            experiment.steps[0].arguments[0].second = "out";
+            lab::Runner runner;
+            QCOMPARE(runner.run(experiment).failure, "");
+            experiment.steps[0].global = "2";
+            VERIFY_CONTAINS(runner.run(experiment).failure, "30 of 32 values differ");
+        }
+    }
+
+    void aTimedRunInheritsNoOutput() {
+        lab::Experiment experiment = withKernels("[[step]]\nkernel = 'axpy'\nglobal = 2\nargs = {a = 1, x = "
+                                                 "[3, 3], y = 'zeros:2'}\n[measure]\nrepeat = 2");
+        lab::Runner runner;
+        for (int run = 0; run < 2; ++run)
+            QCOMPARE(firstValue(runner.run(experiment), "y"), 3);
+    }
+
+    void dataIsRoundedWithANoteAndComparedWithATolerance() {
+        test::runNumPy("np.save('wide.npy', np.full(4, 0.1)); np.save('thrice.npy', np.full(4, 0.3))");
+        const QString arguments =
+            "--global n --options -Dn=4 --arg a=n-1 x=@%wide.npy y=zeros:n --expect y=%thrice.npy";
+        const test::Finished finished = runKernel("axpy", arguments);
+        QCOMPARE(finished.err,
+                 "note: buffer 'x': 4 of its 4 values had to be rounded from double to float\n");
+        VERIFY_CONTAINS(finished.out, "within the tolerance");
+        QCOMPARE(runKernel("axpy", arguments + " --rtol 0").status, 1);
     }
 
     void stopCostsOnlyTheWorker() {
@@ -213,11 +245,11 @@ private slots:
         lab::Runner runner;
         const lab::SweepResult sweep = lab::runSweep(runner, experiment, [](const lab::SweepResult&) {});
         QCOMPARE(sweep.variants.size(), 6U);
-        QVERIFY(sweep.variants[0].reference);
+        QCOMPARE(sweep.variants[0].verdict, lab::Verdict::Reference);
         VERIFY_CONTAINS(sweep.variants[1].failure, "SIGSEGV");
         VERIFY_CONTAINS(sweep.variants[2].failure, "4 bytes past the end");
         VERIFY_CONTAINS(sweep.variants[3].failure, "differs from the first variant's");
-        QVERIFY(sweep.variants[4].skipped);
+        QCOMPARE(sweep.variants[4].verdict, lab::Verdict::Skipped);
         QCOMPARE(sweep.variants[5].failure, "");
         QCOMPARE(sweep.variants[5].time->times.size(), 10U);
 

@@ -1,23 +1,27 @@
 #include "core/base/installation.h"
+#include "core/data/generators.h"
 #include "core/lab/experiment/file.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
+#include "ui/arrays/array_viewer.h"
+#include "ui/arrays/value_grid.h"
+#include "ui/charts/chart.h"
 #include "ui/source/code_editor.h"
 #include "ui/state/sessions.h"
+#include "ui/state/theme.h"
 #include "ui/state/workspace.h"
 #include "ui/views/devices/devices_view.h"
 #include "ui/views/lab/lab_view.h"
-#include "ui/views/lab/viewer/buffer_viewer.h"
-#include "ui/views/lab/viewer/value_grid.h"
 #include "ui/widgets/panels.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
+#include <QTableView>
 #include <QTimer>
 #include <QToolButton>
 #include <QTreeWidget>
@@ -67,9 +71,10 @@ struct OpenLab {
         return idle;
     }
     bool click(const QString& name) const {
-        for (QToolButton* button : view.findChildren<QToolButton*>())
-            if (button->text() == name || button->objectName() == name)
-                QTest::mouseClick(button, Qt::LeftButton);
+        if (auto* action = view.findChild<QAction*>(name))
+            action->trigger();
+        else
+            the<QToolButton>(name).click();
         QCoreApplication::processEvents();
         return settle();
     }
@@ -78,9 +83,19 @@ struct OpenLab {
         return settle();
     }
     QString log() const { return the<QPlainTextEdit>("log").toPlainText(); }
-    QString refsAndState(int row) const {
-        const QTreeWidgetItem* item = the<QTreeWidget>("buffers").topLevelItem(row);
-        return item->text(3) + ' ' + item->text(4);
+    QString outcome() const { return the<QLabel>("headline").text() + '\n' + the<QLabel>("details").text(); }
+    QString cell(const QString& table, int row, int column) const {
+        return the<QTableView>(table).model()->index(row, column).data().toString();
+    }
+    QString refsAndState(int row) const { return cell("buffers", row, 3) + ' ' + cell("buffers", row, 4); }
+    void type(const QString& field, const QString& text) const {
+        the<QLineEdit>(field).selectAll();
+        QTest::keyClick(&the<QLineEdit>(field), Qt::Key_Delete);
+        QTest::keyClicks(&the<QLineEdit>(field), text);
+    }
+    bool paste(const QString& code) const {
+        only<CodeEditor>(view).setText(code);
+        return settle();
     }
 
     Workspace workspace;
@@ -111,11 +126,14 @@ private slots:
         QVERIFY(lab.click("Run"));
         VERIFY_CONTAINS(lab.log(), "blurred is as expected");
         QCOMPARE(lab.the<QComboBox>("viewerMode").currentText(), "Image");
-        auto& viewer = only<BufferViewer>(lab.view);
+        auto& viewer = only<ArrayViewer>(lab.view);
         QTRY_VERIFY(viewer.isReady());
         const QImage shown = viewer.grab().toImage();
-        const QColor sun = shown.pixelColor(shown.width() * 5 / 8, shown.height() * 45 / 100);
-        QVERIFY2(sun.red() > 240 && sun.blue() < 130, qPrintable(sun.name()));
+        int sunny = 0;
+        for (int y = 0; y < shown.height(); ++y)
+            for (int x = 0; x < shown.width(); ++x)
+                sunny += shown.pixelColor(x, y).red() > 240 && shown.pixelColor(x, y).blue() < 130 ? 1 : 0;
+        QVERIFY(sunny > shown.width() * shown.height() / 50);
         QTRY_COMPARE(lab.workspace.model()[api::ObjectKind::Image].created, 2U);
     }
 
@@ -131,6 +149,7 @@ private slots:
         code.setText(code.text().replace("two", "2"));
         QVERIFY(lab.settle());
         QCOMPARE(code.annotation(1), "");
+        QCOMPARE(lab.workspace.session().kind(), SessionKind::None);
 
         chooseFile(test::scratchPath("in.npy"));
         QVERIFY(lab.click("in file"));
@@ -140,12 +159,14 @@ private slots:
         QVERIFY(QTest::qWaitForWindowActive(&lab.view));
         QTest::keyClick(&code, Qt::Key_Return, Qt::ControlModifier);
         QVERIFY(lab.settle());
-        QTRY_VERIFY(lab.the<QPushButton>("viewerJump").isEnabled());
-        QTest::mouseClick(&lab.the<QPushButton>("viewerJump"), Qt::LeftButton);
+        QTRY_VERIFY(lab.the<QToolButton>("viewerJump").isVisible());
+        QVERIFY(lab.click("viewerJump"));
+        QTRY_VERIFY(!lab.workspace.model().launches.empty());
+        QCOMPARE(lab.workspace.model()[api::ObjectKind::Program].created, 1U); // The one that was run.
         VERIFY_CONTAINS(only<ValueGrid>(lab.view).textAt(*only<ValueGrid>(lab.view).current()), "nan");
 
         chooseFile(test::scratchPath("out.npy"));
-        QVERIFY(lab.click("Save…"));
+        QVERIFY(lab.click("Save contents…"));
         QCOMPARE(test::runNumPy(
                      "print(np.allclose(np.load('out.npy'), 2 * np.sqrt(np.load('in.npy')), equal_nan=True))")
                      .out,
@@ -158,11 +179,14 @@ private slots:
 
     void lifetimesChangeByHandAndStepByStep() {
         OpenLab lab;
-        QVERIFY(lab.open("lesson-1-retain-release"));
+        lab.view.openExample((installation::examples() / "lesson-1-retain-release/experiment.toml").c_str());
+        QVERIFY(lab.settle());
+        QCOMPARE(lab.refsAndState(0), " not made");
         for (const char* expected : {"2 held", "1 held", "1 held", "1 held", "0 lingering", "0 destroyed"}) {
             QVERIFY(lab.click("Step"));
             QCOMPARE(lab.refsAndState(0), expected);
         }
+        VERIFY_CONTAINS(lab.outcome(), "Step 6 of 7: release head\nReleasing the sub-buffer destroys both.");
         QVERIFY(lab.click("Read"));
         VERIFY_CONTAINS(lab.log(), "error [use-after-release]");
         QVERIFY(lab.click("Refill all") && lab.click("Map"));
@@ -187,11 +211,107 @@ private slots:
         VERIFY_CONTAINS(lab.log(), "sum is as expected");
     }
 
-    void aSweepFillsItsTable() {
+    void aPastedKernelIsCheckedTunedSavedAndExported() {
         OpenLab lab;
-        QVERIFY(lab.open("4-reduction") && lab.click("Sweep"));
-        QCOMPARE(lab.the<QTreeWidget>("variants").topLevelItemCount(), 5);
-        QCOMPARE(lab.the<QTreeWidget>("variants").topLevelItem(4)->text(5), "same");
+        QVERIFY(lab.paste(QString::fromStdString(
+            readFile(test::sourcePath("tests/lab/samples/format-2/product.cl").toStdString(), 4096))));
+        emit lab.the<Banner>("defineOffer").actionChosen();
+        QVERIFY(lab.settle());
+        QCOMPARE(lab.the<QLineEdit>("options").text(), "-DTS=16 -DWPT=4");
+        for (const char* size : {"M", "N", "K"})
+            lab.type(size, "32");
+        QVERIFY(lab.click("Run"));
+        VERIFY_CONTAINS(lab.outcome(), "GFLOP/s\nUnchecked");
+        QVERIFY(lab.click("Expect this"));
+
+        QVERIFY(lab.click("Tune"));
+        QCOMPARE(lab.the<QLineEdit>("TS").text(), "4, 8, 16, 32, 64");
+        lab.type("TS", "8, 4");
+        lab.type("WPT", "1, 2");
+        lab.type("Constraints", "WPT <= TS / 4");
+        QVERIFY(lab.click("Tune"));
+        VERIFY_CONTAINS(lab.outcome(), "3 of 3 variants");
+        QCOMPARE(lab.cell("variants", 2, 5), "as expected");
+        QCOMPARE(lab.view.findChildren<Chart*>().back()->curves().at(0).y.size(), 3);
+        const QString fastest =
+            QString("-DTS=%1 -DWPT=%2").arg(lab.cell("variants", 0, 0), lab.cell("variants", 0, 1));
+        QVERIFY(lab.click("Apply"));
+        QCOMPARE(lab.the<QLineEdit>("options").text(), fastest);
+        VERIFY_CONTAINS(lab.outcome(), "C is as expected");
+
+        chooseFile(test::scratchPath("host.py"));
+        QVERIFY(lab.click("Export as Python…"));
+        VERIFY_CONTAINS(test::run({"/usr/bin/python3", test::scratchPath("host.py")}).out,
+                        "C is as expected");
+        chooseFile(test::scratchPath("tuned.toml"));
+        QVERIFY(lab.click("Save"));
+        OpenLab again;
+        again.view.openExperiment(test::scratchPath("tuned.toml"));
+        QCOMPARE(again.cell("variants", 2, 5), "as expected");
+        QVERIFY(again.the<QLabel>("outdated").isHidden());
+
+        QVERIFY(lab.paste(only<CodeEditor>(lab.view).text().replace("column < N; ++w", "column < 2; ++w")) &&
+                lab.click("Run"));
+        VERIFY_CONTAINS(lab.outcome(), "C is not as expected\n960 of 1,024 values differ");
+        QVERIFY(!lab.the<QLabel>("outdated").isHidden());
+        QVERIFY(lab.click("Save"));
+    }
+
+    void malformedInputIsRefusedWhereItIsTyped() {
+        OpenLab lab;
+        QVERIFY(lab.settle());
+        for (const auto& [field, wrong, right] :
+             std::initializer_list<std::array<const char*, 3>>{{"-D values", "8,8 16,16", ""},
+                                                               {"Local sizes", "8,8", ""},
+                                                               {"Constraints", "1 <", ""},
+                                                               {"Budget (s)", "1e", ""},
+                                                               {"Repeats", "-1", "5"},
+                                                               {"Shape", "12 12", "1024"},
+                                                               {"Global size", "n", "1024"},
+                                                               {"Local size", "7", ""}}) {
+            lab.type(field, wrong);
+            QVERIFY2(!lab.the<QLabel>(field + QString(" problem")).text().isEmpty(), field);
+            QVERIFY(lab.click(QString(field).endsWith("size") ? "Run" : "Tune"));
+            VERIFY_CONTAINS(lab.outcome(), QString("It did not run\n%1: ").arg(field));
+            lab.type(field, right);
+        }
+        QCOMPARE(lab.log(), "");
+        chooseFile(test::scratchPath("valid.toml"));
+        QVERIFY(lab.click("Save"));
+    }
+
+    void theLogFollowsTheTheme() {
+        OpenLab lab;
+        theme::apply(theme::Scheme::Light);
+        QVERIFY(lab.open("1-vector-add") && lab.click("Run"));
+        const auto colorOfTheCheck = [&] {
+            return lab.the<QPlainTextEdit>("log")
+                .document()
+                ->find("as expected")
+                .charFormat()
+                .foreground()
+                .color();
+        };
+        const QColor light = colorOfTheCheck();
+        theme::apply(theme::Scheme::Dark);
+        QTRY_COMPARE(colorOfTheCheck(), theme::good());
+        QVERIFY(light != theme::good());
+        theme::apply(theme::Scheme::Light);
+    }
+
+    void theViewerTakesVectorsApart() {
+        ArrayViewer viewer;
+        viewer.showArray({"v", std::make_shared<data::Array>(
+                                   data::generate("constant(0, 1)", {data::Scalar::Float, 2}, {1024}))});
+        viewer.findChild<QComboBox*>("viewerMode")->setCurrentText("Heat map");
+        viewer.resize(400, 400);
+        viewer.show();
+        QTRY_VERIFY(viewer.isReady());
+        const QImage shown = viewer.grab().toImage();
+        for (int x = 150; x < 250; ++x)
+            QCOMPARE(shown.pixel(x, 200), shown.pixel(200, 200));
+        viewer.findChild<QComboBox*>("viewerPart")->setCurrentText(".s1");
+        QTRY_COMPARE(viewer.findChild<QLabel*>("viewerSummary")->text(), "v.s1: min 1, max 1, mean 1");
     }
 
     void aCapturedLaunchOpensAndIsSavedWithItsData() {
@@ -229,8 +349,8 @@ private slots:
             only<CodeEditor>(neverClosed.view).setText("kernel void half_writ");
         }
         const OpenLab lab;
-        QVERIFY(only<Banner>(lab.view).isVisible());
-        emit only<Banner>(lab.view).actionChosen();
+        QVERIFY(lab.the<Banner>("draftOffer").isVisible());
+        emit lab.the<Banner>("draftOffer").actionChosen();
         QCOMPARE(only<CodeEditor>(lab.view).text(), "kernel void half_writ");
     }
 };

@@ -69,9 +69,7 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&start, &StartView::fileChosen, this, [this](const QString& file) { openFile(file); });
     connect(&start, &StartView::exampleChosen, this, [this](const QString& experiment) {
         m_workspace.navigation().showPage(Page::Lab);
-        auto& lab = m_pages->view<LabView>(Page::Lab);
-        lab.openExperiment(experiment);
-        lab.runAll();
+        m_pages->view<LabView>(Page::Lab).openExample(experiment);
     });
 
     const QSize usual(1366, 768);

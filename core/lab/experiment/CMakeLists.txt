@@ -1,2 +1,2 @@
 clscope_library(lab_experiment clscope_data)
-target_link_libraries(clscope_lab_experiment PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(clscope_lab_experiment PRIVATE tomlplusplus::tomlplusplus PkgConfig::muparser)

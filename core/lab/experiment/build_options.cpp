@@ -26,12 +26,12 @@ std::string includeOption(const std::string& folder) {
 
 } // namespace
 
-std::optional<std::string> defineOf(const std::string& options, const std::string& name) {
-    std::optional<std::string> value;
+Pairs definesOf(const std::string& options) {
+    Pairs defines;
     for (const std::string& word : optionWords(options))
-        if (word.starts_with("-D" + name + '='))
-            value = word.substr(name.size() + 3);
-    return value;
+        if (const std::size_t equals = word.find('='); word.starts_with("-D") && equals != std::string::npos)
+            assign(defines, word.substr(2, equals - 2), word.substr(equals + 1));
+    return defines;
 }
 
 std::string withDefine(const std::string& options, const std::string& name, const std::string& value) {

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/lab/experiment/experiment.h"
+
 #include <functional>
-#include <optional>
-#include <string>
 
 /// Reading and changing the options of clBuildProgram.
 namespace clscope::lab {
 
-/// The value of -D NAME=VALUE.
-std::optional<std::string> defineOf(const std::string& options, const std::string& name);
+/// The name and value of each -D NAME=VALUE.
+Pairs definesOf(const std::string& options);
 /// Takes the place of an earlier definition.
 std::string withDefine(const std::string& options, const std::string& name, const std::string& value);
 

@@ -14,6 +14,11 @@ std::string_view nameOf(Action action) {
     return names[static_cast<std::size_t>(action)];
 }
 
+std::string_view nameOf(Strategy strategy) {
+    constexpr std::array<std::string_view, strategyCount> names{"default", "all", "random", "guided"};
+    return names[static_cast<std::size_t>(strategy)];
+}
+
 const std::string* valueOf(const Pairs& pairs, std::string_view name) {
     const auto found = std::ranges::find(pairs, name, &Pairs::value_type::first);
     return found == pairs.end() ? nullptr : &found->second;
@@ -25,6 +30,10 @@ void assign(Pairs& pairs, const std::string& name, std::string value) {
         pairs.emplace_back(name, std::move(value));
     else
         found->second = std::move(value);
+}
+
+bool Step::passes(const std::string& bufferName) const {
+    return std::ranges::count(arguments, bufferName, &Pairs::value_type::second) > 0;
 }
 
 std::string Step::title() const {

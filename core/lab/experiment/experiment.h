@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/units.h"
 #include "core/data/statistics.h"
 
 #include <filesystem>
@@ -12,7 +13,7 @@ namespace clscope::lab {
 struct BufferSpec {
     std::string name;
     std::string type;  ///< Empty takes the parameter's.
-    std::string shape; ///< "480x640". Empty takes the file's.
+    std::string shape; ///< "480x640" or "M, K". Empty takes the file's.
     std::vector<std::string> flags;
     std::string fill; ///< A generator, "@FILE" or "none". Empty is zeros.
     bool refill = false;
@@ -23,9 +24,15 @@ struct BufferSpec {
     std::uint64_t origin = 0; ///< with its first byte there.
     std::string expect;
     data::Tolerance tolerance;
+    bool automaticTolerance = false; ///< data::suggestedTolerance() takes the place of `tolerance`.
     std::string save;
     int line = 0;
 
+    /// A first expectation gets the automatic tolerance, unless the buffer has one of its own.
+    void startExpecting(std::string text) {
+        automaticTolerance |= expect.empty() && tolerance == data::Tolerance{};
+        expect = std::move(text);
+    }
     bool operator==(const BufferSpec&) const = default;
 };
 
@@ -43,11 +50,13 @@ struct Step {
     std::string note;
 
     std::string kernel; ///< Empty is the only one.
-    std::string global; ///< "640,480"
+    std::string global; ///< "640,480" or "N, M / WPT"
     std::string local;
     std::string offset;
     Pairs arguments;
-    std::uint64_t bytesMoved = 0; ///< For GB/s. Zero is the size of its buffers.
+    bool roundUp = false;   ///< The global size, to a multiple of the local size.
+    std::string bytesMoved; ///< For GB/s. Empty or zero is the size of its buffers.
+    std::string flops;      ///< Of one launch, for GFLOP/s.
 
     std::string buffer;       ///< What the other actions are done to.
     std::string fill;         ///< What a write writes. Empty is the buffer's own fill.
@@ -58,7 +67,8 @@ struct Step {
     std::string expectFinding; ///< The step passes only if this rule fires.
     int line = 0;
 
-    std::string title() const; ///< "launch add", "release a"
+    bool passes(const std::string& bufferName) const; ///< As an argument.
+    std::string title() const;                        ///< "launch add", "release a"
     bool operator==(const Step&) const = default;
 };
 
@@ -72,14 +82,34 @@ struct Measure {
     bool operator==(const Measure&) const = default;
 };
 
+/// The order in which a sweep tries its variants. The default is Guided under a budget, and otherwise All.
+enum class Strategy : std::uint8_t { Default, All, Random, Guided };
+inline constexpr int strategyCount = 4;
+std::string_view nameOf(Strategy strategy); ///< "default", "all", "random", "guided"
+
 struct Sweep {
     std::uint64_t step = 0; ///< From 1. Zero is the last launch.
     std::vector<std::string> local;
     Pairs defines; ///< "TILE" with "8,16,32".
     std::vector<std::string> devices;
+    std::vector<std::string> constraints;
+
+    Strategy strategy = Strategy::Default;
+    double budget = 0;             ///< Seconds. Zero is none.
+    std::uint64_t maxVariants = 0; ///< Zero is no limit.
+    std::uint64_t seed = 0;
+    std::uint64_t jobs = 0; ///< Variants that compile at once. Zero goes by the machine.
 
     bool empty() const { return local.empty() && defines.empty() && devices.empty(); }
     bool operator==(const Sweep&) const = default;
+};
+
+/// A time that later ones are held against, whatever becomes of the code.
+struct Baseline {
+    std::string label;
+    Nanoseconds time = 0; ///< Zero when there is none.
+
+    bool operator==(const Baseline&) const = default;
 };
 
 struct Experiment {
@@ -96,6 +126,7 @@ struct Experiment {
     std::vector<Step> steps;
     Measure measure;
     Sweep sweep;
+    Baseline baseline;
 
     const BufferSpec* buffer(std::string_view name) const;
     BufferSpec* buffer(std::string_view name);

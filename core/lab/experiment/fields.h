@@ -5,9 +5,17 @@
 /// The keys of experiment.toml, once for both reading and writing. `field(key, member)` is called for each.
 namespace clscope::lab::fields {
 
-inline constexpr std::uint64_t formatVersion = 1;
+inline constexpr std::uint64_t formatVersion = 2;
 
-/// Text that the file holds as a list of numbers.
+/// Text that the file holds as one number, or as an expression in quotes.
+template <typename Text>
+struct Formula {
+    Text& text;
+};
+template <typename Text>
+Formula(Text&) -> Formula<Text>;
+
+/// Text that the file holds as a list of those. The separator joins plain numbers.
 template <typename Text>
 struct Numbers {
     Text& text;
@@ -41,6 +49,7 @@ void ofBuffer(auto& buffer, auto& field) {
     field("expect", buffer.expect);
     field("atol", buffer.tolerance.absolute);
     field("rtol", buffer.tolerance.relative);
+    field("auto_tolerance", buffer.automaticTolerance);
     field("save", buffer.save);
 }
 
@@ -52,8 +61,10 @@ void ofStep(auto& step, auto& field) {
         field("global", Numbers{step.global});
         field("local", Numbers{step.local});
         field("offset", Numbers{step.offset});
+        field("round_up", step.roundUp);
         field("args", step.arguments);
-        field("bytes_moved", step.bytesMoved);
+        field("bytes_moved", Formula{step.bytesMoved});
+        field("flops", Formula{step.flops});
     } else {
         field("buffer", step.buffer);
     }
@@ -78,6 +89,17 @@ void ofSweep(auto& sweep, auto& field) {
     field("local", sweep.local);
     field("defines", sweep.defines);
     field("devices", sweep.devices);
+    field("constraints", sweep.constraints);
+    field("strategy", sweep.strategy);
+    field("budget", sweep.budget);
+    field("max_variants", sweep.maxVariants);
+    field("seed", sweep.seed);
+    field("jobs", sweep.jobs);
+}
+
+void ofBaseline(auto& baseline, auto& field) {
+    field("label", baseline.label);
+    field("median_ns", baseline.time);
 }
 
 } // namespace clscope::lab::fields

@@ -106,7 +106,13 @@ private:
     }
 
     void read(const toml::node& node, fields::Numbers<std::string> numbers) const {
-        numbers.text = textOf(node, numbers.separator);
+        const toml::array* list = node.as_array();
+        const bool plain = !list || list->is_homogeneous<std::int64_t>();
+        numbers.text = trimmed(textOf(node, plain ? numbers.separator : ", "));
+    }
+
+    void read(const toml::node& node, fields::Formula<std::string> formula) const {
+        formula.text = textOf(node);
     }
 
     void read(const toml::node& node, std::vector<std::string>& list) const {
@@ -126,11 +132,15 @@ private:
             pairs.push_back(std::move(pair));
     }
 
-    void read(const toml::node& node, Action& action) const {
+    void read(const toml::node& node, Action& action) const { readChoice(node, action, actionCount); }
+    void read(const toml::node& node, Strategy& strategy) const { readChoice(node, strategy, strategyCount); }
+
+    template <typename Choice>
+    void readChoice(const toml::node& node, Choice& choice, int count) const {
         std::vector<std::string> names;
-        for (int candidate = 0; candidate < actionCount; ++candidate) {
-            action = static_cast<Action>(candidate);
-            if (names.emplace_back(nameOf(action)) == lowercase(textOf(node)))
+        for (int candidate = 0; candidate < count; ++candidate) {
+            choice = static_cast<Choice>(candidate);
+            if (names.emplace_back(nameOf(choice)) == lowercase(textOf(node)))
                 return;
         }
         refuse(node, "one of " + joined(names));
@@ -158,9 +168,9 @@ Experiment parseExperiment(std::string_view text, const std::filesystem::path& f
     TableReader reader(experiment, document);
     std::uint64_t version = fields::formatVersion;
     reader("format", version);
-    if (version != fields::formatVersion)
-        throw Error(fmt::format("{}: it is in format {}, and this clscope reads format {}", file.string(),
-                                version, fields::formatVersion));
+    if (version < 1 || version > fields::formatVersion) // Each format has only added keys.
+        throw Error(fmt::format("{}: it is in format {}, and this clscope reads formats 1 to {}",
+                                file.string(), version, fields::formatVersion));
 
     fields::ofExperiment(experiment, reader);
     reader.tables("buffer", true, [&](TableReader& table, int line) {
@@ -172,6 +182,8 @@ Experiment parseExperiment(std::string_view text, const std::filesystem::path& f
     reader.tables("measure", false,
                   [&](TableReader& table, int) { fields::ofMeasure(experiment.measure, table); });
     reader.tables("sweep", false, [&](TableReader& table, int) { fields::ofSweep(experiment.sweep, table); });
+    reader.tables("baseline", false,
+                  [&](TableReader& table, int) { fields::ofBaseline(experiment.baseline, table); });
     reader.finish();
     return experiment;
 }

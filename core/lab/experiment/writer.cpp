@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/words.h"
+#include "core/lab/experiment/expression.h"
 #include "core/lab/experiment/fields.h"
 #include "core/lab/experiment/file.h"
 
@@ -64,7 +65,12 @@ struct TableWriter {
 
     void operator()(const char* key, fields::Numbers<const std::string> numbers) {
         if (!trimmed(numbers.text).empty())
-            line(key, tomlList(split(numbers.text, numbers.separator), tomlItem));
+            line(key, tomlList(splitExpressions(numbers.text), tomlItem));
+    }
+
+    void operator()(const char* key, fields::Formula<const std::string> formula) {
+        if (!formula.text.empty())
+            line(key, tomlItem(formula.text));
     }
 
     void operator()(const char* key, const Pairs& pairs) {
@@ -74,6 +80,7 @@ struct TableWriter {
 
     static std::string valueText(const std::string& value) { return tomlString(value); }
     static std::string valueText(Action action) { return tomlString(nameOf(action)); }
+    static std::string valueText(Strategy strategy) { return tomlString(nameOf(strategy)); }
     static std::string valueText(const std::vector<std::string>& list) { return tomlList(list, tomlValue); }
     static std::string valueText(auto number) { return fmt::format("{}", number); }
 };
@@ -96,9 +103,13 @@ std::string formatExperiment(const Experiment& experiment) {
         writer.text += "\n[measure]\n";
         fields::ofMeasure(experiment.measure, writer);
     }
-    if (!experiment.sweep.empty()) {
+    if (experiment.sweep != Sweep{}) {
         writer.text += "\n[sweep]\n";
         fields::ofSweep(experiment.sweep, writer);
+    }
+    if (experiment.baseline != Baseline{}) {
+        writer.text += "\n[baseline]\n";
+        fields::ofBaseline(experiment.baseline, writer);
     }
     return writer.text;
 }

@@ -58,6 +58,7 @@ std::string DeviceMemory::operate(protocol::Operation operation, std::string_vie
     case Retain: check(clRetainMemObject(m_handle), "clRetainMemObject"); break;
     case Release: check(clReleaseMemObject(m_handle), "clReleaseMemObject"); break;
     case Write: write(contents); break;
+    case Poison: poison(); break;
     case Map: map(); break;
     case Unmap: unmap(); break;
     case Read: return read();
@@ -95,6 +96,17 @@ void DeviceMemory::write(std::string_view contents) const {
         check(clEnqueueWriteBuffer(m_queue, m_handle, CL_TRUE, 0, contents.size(), contents.data(), 0,
                                    nullptr, nullptr),
               "clEnqueueWriteBuffer");
+}
+
+/// It goes through a copy, since the buffer's flags may forbid the host to write.
+void DeviceMemory::poison() const {
+    std::string pattern(m_bytes, '\x7f');
+    for (std::size_t at = 0; at < m_bytes; at += 2)
+        pattern[at] = '\xfb';
+    const Owned<cl_mem> source(
+        created("clCreateBuffer", clCreateBuffer, m_context, CL_MEM_COPY_HOST_PTR, m_bytes, pattern.data()));
+    copyIn(source.get());
+    check(clFinish(m_queue), "clFinish");
 }
 
 void DeviceMemory::map() {

@@ -22,6 +22,7 @@ private:
     cl_mem create(const protocol::Create& request, void* contents) const;
     std::string read() const;
     void write(std::string_view contents) const;
+    void poison() const;
     void map();
     void unmap();
 

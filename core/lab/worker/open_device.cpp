@@ -16,8 +16,12 @@ OpenDevice::OpenDevice(std::string_view id)
       m_queue(created("clCreateCommandQueue", clCreateCommandQueue, m_context.get(), m_device,
                       CL_QUEUE_PROFILING_ENABLE)) {
     auto* platform = devices::valueAnswer<cl_platform_id>(clGetDeviceInfo, m_device, CL_DEVICE_PLATFORM);
-    m_setChecks = reinterpret_cast<void (*)(int)>(
-        clGetExtensionFunctionAddressForPlatform(platform, "clscopeSetChecks"));
+    const auto lookUp = [&]<typename Function>(Function& function, const char* name) {
+        function = reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform, name));
+    };
+    lookUp(m_setChecks, "clscopeSetChecks");
+    lookUp(m_nameObject, "clscopeNameObject");
+    lookUp(m_setPlace, "clscopeSetPlace");
 }
 
 Program OpenDevice::serve(const protocol::Build& request, std::string& /*payload*/) {
@@ -37,7 +41,10 @@ std::uint64_t OpenDevice::serve(const protocol::Create& request, std::string& pa
     const DeviceMemory* parent = request.parent ? &m_memory.at(request.parent) : nullptr;
     m_memory.emplace(request.buffer, DeviceMemory(m_context.get(), m_queue.get(), request, parent,
                                                   std::exchange(payload, {})));
-    return reinterpret_cast<std::uintptr_t>(m_memory.at(request.buffer).handle());
+    cl_mem handle = m_memory.at(request.buffer).handle();
+    if (m_nameObject)
+        m_nameObject(handle, request.name.c_str());
+    return reinterpret_cast<std::uintptr_t>(handle);
 }
 
 protocol::Done OpenDevice::serve(const protocol::Operate& request, std::string& payload) {
@@ -64,6 +71,12 @@ protocol::LaunchTime OpenDevice::serve(const protocol::Repeat& /*request*/, std:
 
 protocol::Done OpenDevice::serve(const protocol::DropCopies& /*request*/, std::string& /*payload*/) {
     m_copies.clear();
+    return {};
+}
+
+protocol::Done OpenDevice::serve(const protocol::SetPlace& request, std::string& /*payload*/) {
+    if (m_setPlace)
+        m_setPlace(request.text.c_str());
     return {};
 }
 

@@ -18,6 +18,7 @@ public:
     protocol::LaunchTime serve(const protocol::Launch& request, std::string& payload);
     protocol::LaunchTime serve(const protocol::Repeat& request, std::string& payload);
     protocol::Done serve(const protocol::DropCopies& request, std::string& payload);
+    protocol::Done serve(const protocol::SetPlace& request, std::string& payload);
     void flush() const { clFlush(m_queue.get()); }
 
 private:
@@ -25,7 +26,10 @@ private:
     protocol::LaunchTime launch(bool checked);
 
     cl_device_id m_device;
+    // The layer's own functions, which are null in a worker that is not traced.
     void (*m_setChecks)(int) = nullptr;
+    void (*m_nameObject)(void*, const char*) = nullptr;
+    void (*m_setPlace)(const char*) = nullptr;
     Owned<cl_context> m_context;
     Owned<cl_command_queue> m_queue;
     std::map<protocol::ProgramId, CompiledProgram> m_programs;

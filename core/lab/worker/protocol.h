@@ -59,17 +59,19 @@ struct Create {
     std::vector<std::uint64_t> extent; ///< and for an image: width, height and maybe depth.
     std::uint32_t channelOrder = 0;
     std::uint32_t channelType = 0;
+    std::string name; ///< For the session.
     auto fields() {
-        return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType);
+        return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType, name);
     }
 };
 
 enum class Operation : std::uint8_t {
     Retain,
     Release,
-    Write, ///< From the payload.
-    Read,  ///< Into the reply's payload.
-    Peek,  ///< Read, also where the buffer's flags forbid the host to.
+    Write,  ///< From the payload.
+    Read,   ///< Into the reply's payload.
+    Peek,   ///< Read, also where the buffer's flags forbid the host to.
+    Poison, ///< Fills it with bytes that are NaN in every floating type.
     Map,
     Unmap
 };
@@ -133,6 +135,13 @@ struct Checkpoint {
     auto fields() { return std::tie(flushes, residentBytes); }
 };
 
+/// Says where the calls that follow come from, for the session: "step 5 (release data)".
+struct SetPlace {
+    using Reply = Done;
+    std::string text;
+    auto fields() { return std::tie(text); }
+};
+
 /// Marks the end of a step in the session.
 struct Settle {
     using Reply = Checkpoint;
@@ -146,7 +155,7 @@ struct Quit {
 };
 
 using Request = std::variant<ListDevices, OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat,
-                             DropCopies, Settle, Quit>;
+                             DropCopies, SetPlace, Settle, Quit>;
 
 /// Opens every reply. All but Fine are followed by a text.
 enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed, DeviceLost };

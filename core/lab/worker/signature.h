@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/element_type.h"
+#include "core/data/struct_type.h"
 
 #include <array>
 #include <tuple>
@@ -19,6 +19,7 @@ struct Parameter {
     /// Of the value, or of what is pointed to, with typedefs seen through. Nothing for a struct or an image.
     std::optional<data::ElementType> type;
     std::uint64_t bytes = 0; ///< The size of that; zero when it is not known.
+    data::StructType layout; ///< Of a struct, if the lab could learn it. The worker does not know it.
 
     bool isImage() const { return kind == Kind::Image2D || kind == Kind::Image3D; }
     bool takesBuffer() const { return kind == Kind::Global || kind == Kind::Constant || isImage(); }

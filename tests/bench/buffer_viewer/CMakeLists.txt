@@ -1,6 +1,6 @@
 if(CLSCOPE_GUI)
     add_executable(bench_buffer_viewer main.cpp)
-    target_link_libraries(bench_buffer_viewer PRIVATE clscope_ui_lab_viewer)
+    target_link_libraries(bench_buffer_viewer PRIVATE clscope_ui_arrays)
     clscope_use_widgets(bench_buffer_viewer)
     set_target_properties(bench_buffer_viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 endif()

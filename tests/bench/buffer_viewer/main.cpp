@@ -1,7 +1,7 @@
 // What a frame of the lab's buffer viewer costs at 1 MiB and at 1 GiB, in CPU time, so that a busy machine
 // does not count. Run it with QT_QPA_PLATFORM=offscreen.
 #include "core/data/generators.h"
-#include "ui/views/lab/viewer/buffer_viewer.h"
+#include "ui/arrays/array_viewer.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -18,11 +18,10 @@ double cpuMilliseconds() {
 }
 
 /// The scan, and then for each mode the median of switching to it and drawing it.
-std::vector<double> measure(ui::BufferViewer& viewer, std::uint64_t side) {
-    lab::BufferStatus buffer{.name = "data", .shape = {side, side}};
-    buffer.contents = std::make_shared<data::Array>(data::generate("random", buffer.type, buffer.shape));
+std::vector<double> measure(ui::ArrayViewer& viewer, std::uint64_t side) {
+    const auto array = std::make_shared<data::Array>(data::generate("random", {}, {side, side}));
     double start = cpuMilliseconds();
-    viewer.showBuffer(&buffer, {});
+    viewer.showArray({"data", array});
     for (; !viewer.isReady(); QThread::msleep(5))
         QApplication::processEvents();
     std::vector<double> times{cpuMilliseconds() - start};
@@ -47,7 +46,7 @@ std::vector<double> measure(ui::BufferViewer& viewer, std::uint64_t side) {
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
-    ui::BufferViewer viewer;
+    ui::ArrayViewer viewer;
     viewer.resize(640, 480);
     viewer.show();
     const std::vector<double> small = measure(viewer, 512);

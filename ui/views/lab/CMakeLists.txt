@@ -1,2 +1,1 @@
-add_subdirectory(viewer)
-clscope_ui_library(lab clscope_ui_lab_viewer clscope_ui_source)
+clscope_ui_library(lab clscope_ui_arrays clscope_ui_source clscope_lab_emit clscope_lab_printing)

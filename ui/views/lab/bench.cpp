@@ -2,6 +2,8 @@
 
 #include "ui/state/text.h"
 
+#include <QDeadlineTimer>
+
 namespace clscope::ui {
 
 Bench::Bench() : m_runner(listener()) {
@@ -56,13 +58,14 @@ void Bench::start(Work work, Done done, Asker asker) {
     m_thread.start([this, work = std::move(work), done = std::move(done), byUser, stops = m_stops.load(),
                     resets = m_resets] {
         m_resetsAtJobStart = resets;
-        m_runner.resume(); // Before the check, so that a stop between the two is not lost.
+        lab::Runner& runner = byUser ? m_runner : m_editorRunner;
+        runner.resume(); // Before the check, so that a stop between the two is not lost.
         lab::RunResult result{.failure = "stopped"};
         try {
             if (stops == m_stops)
-                result = work(m_runner);
+                result = work(runner);
         } catch (const std::exception& error) {
-            result = {.memory = m_runner.memory(), .failure = error.what()};
+            result = {.memory = runner.memory(), .failure = error.what()};
         }
         postUnlessReset([done, result] {
             if (done)
@@ -76,21 +79,35 @@ void Bench::start(Work work, Done done, Asker asker) {
     });
 }
 
-void Bench::sweep(const lab::Experiment& experiment, Done done) {
-    start(
-        [this, experiment](lab::Runner& runner) {
-            const lab::SweepResult sweep =
-                lab::runSweep(runner, experiment, [this](const lab::SweepResult& sofar) {
-                    postUnlessReset([this, sofar] { emit sweepProgressed(sofar); });
-                });
-            return lab::RunResult{.memory = runner.memory(), .failure = sweep.failure()};
-        },
-        std::move(done));
+void Bench::sweep(const lab::Experiment& experiment, const lab::SweepResult& earlier, Done done) {
+    const auto work = [=, this](lab::Runner& runner) {
+        const auto tell = [this](const lab::SweepResult& sofar) {
+            postUnlessReset([this, sofar] { emit sweepProgressed(sofar); });
+        };
+        // Each report copies, sorts and saves all results, so they come more rarely as those grow.
+        QDeadlineTimer nextReport;
+        const auto progress = [&](const lab::SweepResult& sofar) {
+            if (!nextReport.hasExpired())
+                return;
+            nextReport.setRemainingTime(static_cast<qint64>(sofar.variants.size()));
+            tell(sofar);
+        };
+        lab::SweepResult sweep = lab::runSweep(runner, experiment, progress, earlier);
+        if (sweep.resumed > 0 && sweep.resumed == sweep.variants.size() && !runner.stopped())
+            sweep = lab::runSweep(runner, experiment, progress);
+        if (!sweep.variants.empty())
+            tell(sweep);
+        return lab::RunResult{.memory = runner.memory(),
+                              .failure = sweep.variants.empty() ? sweep.failure() : "",
+                              .notes = sweep.notes};
+    };
+    start(work, std::move(done));
 }
 
 void Bench::stop() {
     ++m_stops;
     m_runner.stop();
+    m_editorRunner.stop();
 }
 
 void Bench::reset() {
@@ -98,8 +115,9 @@ void Bench::reset() {
         stop();
     ++m_resets;
     start(
-        [](lab::Runner& runner) {
-            runner.close();
+        [this](lab::Runner& /*editorRunner*/) {
+            m_runner.resume();
+            m_runner.close();
             return lab::RunResult();
         },
         {}, Asker::Editor);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/sweep.h"
+#include "core/lab/tuning/sweep.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -13,6 +13,7 @@ class Bench : public QObject {
 public:
     using Work = std::function<lab::RunResult(lab::Runner&)>;
     using Done = std::function<void(const lab::RunResult&)>;
+    /// The editor's builds have an untraced worker of their own, so that half-typed code leaves no findings.
     enum class Asker : std::uint8_t { User, Editor };
 
     Bench();
@@ -20,7 +21,8 @@ public:
 
     /// What `work` throws becomes the result's failure.
     void start(Work work, Done done, Asker asker = Asker::User);
-    void sweep(const lab::Experiment& experiment, Done done);
+    /// Goes on from the earlier results, or starts anew if they leave nothing to do.
+    void sweep(const lab::Experiment& experiment, const lab::SweepResult& earlier, Done done);
     /// Ends the task in progress with its worker, and drops those that wait.
     void stop();
     /// Stops, and ends the worker in good order if it was idle. Nothing more is heard of earlier tasks.
@@ -45,6 +47,7 @@ private:
     void postUnlessReset(std::function<void()> action);
 
     lab::Runner m_runner;
+    lab::Runner m_editorRunner{{}, lab::Tracing::Off};
     std::atomic<int> m_stops = 0;
     int m_resets = 0;
     int m_resetsAtJobStart = 0; ///< Of the runner's thread.

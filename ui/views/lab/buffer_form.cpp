@@ -1,5 +1,8 @@
 #include "ui/views/lab/buffer_form.h"
 
+#include "core/base/error.h"
+#include "core/base/words.h"
+#include "core/lab/buffer_plan.h"
 #include "ui/state/text.h"
 
 #include <QCheckBox>
@@ -13,7 +16,10 @@ using lab::BufferSpec;
 namespace {
 
 void renameBuffer(lab::Experiment& experiment, const std::string& from, const std::string& to) {
-    const auto rename = [&](std::string& name) { name = name == from ? to : name; };
+    const auto rename = [&](std::string& name) {
+        if (name == from)
+            name = to;
+    };
     for (BufferSpec& spec : experiment.buffers) {
         rename(spec.name);
         rename(spec.parent);
@@ -34,28 +40,50 @@ BufferForm::BufferForm(LabDocument& document) : LabForm(document) {
 void BufferForm::showBuffer(const std::string& name) {
     restart();
     m_name = name;
-    const BufferSpec* spec = experiment().buffer(name);
-    if (!spec)
-        return addHint("Select one of the experiment's buffers in the list.");
+    if (!experiment().buffer(name))
+        return addHint("Select one of the experiment's buffers under Output.");
+    m_parameter = lab::parameterTaking(experiment(), name, document().program());
     addName();
-    addRow("Type", choiceField({"float", "float2", "float4", "double", "half", "int", "uint", "long", "ulong",
-                                "short", "ushort", "char", "uchar", "uchar4"},
-                               "the parameter's", field(&BufferSpec::type)));
-    addRow("Shape", textField(spec->fill.starts_with('@') ? "the file's" : "1024 or 480x640",
-                              field(&BufferSpec::shape)));
-    if (spec->parent.empty()) {
+    addTypeAndShape();
+    if (spec().parent.empty())
         addContents();
-    } else {
-        addRow("First byte", countField(field(&BufferSpec::origin)));
-        addDetail("in " + qt(spec->parent));
-    }
-    addRow("", checkField("Pass as any type", field(&BufferSpec::reinterpret)));
+    else
+        addCount("First byte", "0", field(&BufferSpec::origin));
+    addResult();
     addHeading("Memory flags");
     addFlag("Kernels", {"read_write", "read_only", "write_only"});
     addFlag("Host", {"any access", "host_read_only", "host_write_only", "host_no_access"});
-    if (spec->parent.empty())
+    if (spec().parent.empty())
         addFlag("Placement", {"the driver's", "alloc_host_ptr", "use_host_ptr"});
-    addResult();
+    addRow("", checkField("Pass its bytes as any type", field(&BufferSpec::reinterpret)));
+}
+
+void BufferForm::addTypeAndShape() {
+    const QStringList types{"float", "float2", "float4", "double", "half", "int",   "uint",
+                            "long",  "ulong",  "short",  "ushort", "char", "uchar", "uchar4"};
+    addRow("Type",
+           choiceField(types,
+                       m_parameter && !m_parameter->isImage() ? qt(m_parameter->typeName) : "the parameter's",
+                       field(&BufferSpec::type)),
+           [this] {
+               if (!spec().type.empty() && !data::parseElementType(spec().type))
+                   throw Error(excerpt(spec().type) + " is not an OpenCL C type, like float, uchar or int4");
+               return "";
+           });
+    addRow("Shape",
+           textField(spec().fill.starts_with('@') ? "the file's" : "1024, 480x640 or M, K",
+                     field(&BufferSpec::shape)),
+           [this] {
+               const std::string shape =
+                   data::formatShape(lab::shapeOf(experiment(), spec(), document().program()));
+               return shape == spec().shape ? "" : "= " + shape;
+           });
+}
+
+std::optional<data::ElementType> BufferForm::elementType() const {
+    if (!spec().type.empty() || !m_parameter)
+        return data::parseElementType(spec().type);
+    return m_parameter->type;
 }
 
 void BufferForm::addName() {
@@ -78,10 +106,25 @@ void BufferForm::addContents() {
                                   "zeros", field(&BufferSpec::fill));
     fill->setToolTip(
         "constant(VALUE), ramp(START, STEP), random(SEED, LOW, HIGH), @FILE, or none to leave it untouched");
-    addRow("Fill", fill, button("Fill it from a .npy, CSV, PNG or raw file", [this] {
+    const bool byField = m_parameter && !m_parameter->layout.fields.empty() &&
+                         (spec().fill.empty() || spec().fill.starts_with('{'));
+    const Check check = [this] {
+        if (spec().fill != "none" && !spec().fill.starts_with('{'))
+            checkContents(spec().fill, elementType());
+        return "";
+    };
+    addRow("Fill", fill, check, fileButton("Fill it from a file", [this] {
                if (const std::optional<std::string> file = askForDataFile())
                    emit fileChosen(std::string(m_name), *file);
            }));
+    if (byField) {
+        addStructFields(".", m_parameter->layout, field(&BufferSpec::fill));
+        connect(&document(), &LabDocument::edited, fill, [this, fill] {
+            const QSignalBlocker notAnEdit(fill);
+            if (!fill->hasFocus() && widget()->isAncestorOf(fill))
+                fill->setEditText(qt(spec().fill));
+        });
+    }
     addRow("", checkField("Refill before each run", field(&BufferSpec::refill)));
 }
 
@@ -108,22 +151,39 @@ void BufferForm::addFlag(const QString& label, const QStringList& flags) {
 
 void BufferForm::addResult() {
     addHeading("After a run");
-    addRow("Expect", textField("@FILE or a generator", field(&BufferSpec::expect)),
-           button("Compare it with a file", [this] {
+    auto* automatic =
+        checkField("A tolerance that suits its type and values", field(&BufferSpec::automaticTolerance));
+    auto* expect = new QLineEdit(qt(spec().expect));
+    expect->setPlaceholderText("@FILE or a generator");
+    connect(expect, &QLineEdit::textEdited, this, [this, automatic](const QString& text) {
+        document().edit([&](lab::Experiment& experiment) {
+            experiment.buffer(m_name)->startExpecting(text.trimmed().toStdString());
+        });
+        automatic->setChecked(spec().automaticTolerance);
+    });
+    const Check check = [this] {
+        checkContents(spec().expect, elementType());
+        return "";
+    };
+    addRow("Expect", expect, check, fileButton("Compare it with a file", [this] {
                const std::optional<std::string> file = askForDataFile();
                if (!file || !experiment().buffer(m_name))
                    return;
                document().restructure(
-                   [&](lab::Experiment& experiment) { experiment.buffer(m_name)->expect = *file; });
+                   [&](lab::Experiment& experiment) { experiment.buffer(m_name)->startExpecting(*file); });
                emit expectationChosen();
            }));
+    addRow("", automatic);
     const Member<data::Tolerance> tolerance = field(&BufferSpec::tolerance);
-    addRow("Absolute ±", amountField([=](lab::Experiment& experiment) -> double& {
-               return tolerance(experiment).absolute;
-           }));
-    addRow("Relative ±", amountField([=](lab::Experiment& experiment) -> double& {
-               return tolerance(experiment).relative;
-           }));
+    addAmount("Absolute ±", "0",
+              [=](lab::Experiment& experiment) -> double& { return tolerance(experiment).absolute; });
+    addAmount("Relative ±", "0",
+              [=](lab::Experiment& experiment) -> double& { return tolerance(experiment).relative; });
+    for (const char* name : {"Absolute ±", "Relative ±"}) {
+        auto* amount = widget()->findChild<QLineEdit*>(name);
+        amount->setDisabled(automatic->isChecked());
+        connect(automatic, &QCheckBox::toggled, amount, &QWidget::setDisabled);
+    }
     addRow("Save to", textField("out.npy, .csv, .png or raw", field(&BufferSpec::save)));
 }
 

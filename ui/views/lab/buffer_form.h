@@ -25,12 +25,16 @@ private:
         };
     }
 
+    const lab::BufferSpec& spec() const { return *experiment().buffer(m_name); }
+    std::optional<data::ElementType> elementType() const;
     void addName();
+    void addTypeAndShape();
     void addContents();
     void addFlag(const QString& label, const QStringList& flags);
     void addResult();
 
     std::string m_name;
+    std::optional<lab::Parameter> m_parameter; ///< The first that takes it.
 };
 
 } // namespace clscope::ui

@@ -1,13 +1,13 @@
 #include "ui/views/lab/document.h"
 
-#include "core/lab/defaults.h"
-
 namespace clscope::ui {
 
-void LabDocument::open(lab::Experiment experiment, bool modified) {
+void LabDocument::open(lab::Experiment experiment, bool modified, lab::SweepResult results) {
     m_experiment = std::move(experiment);
     m_program = {};
-    m_shelvedArguments.clear();
+    m_results = std::move(results);
+    m_fitMemory = {.stated = m_experiment.steps.empty() ? lab::StatedSizes()
+                                                        : lab::sizesStatedIn(m_experiment.code)};
     m_modified = modified;
     emit opened();
     emit restructured();
@@ -52,9 +52,14 @@ void LabDocument::setProgram(lab::Program program) {
     emit edited();
 }
 
+void LabDocument::setResults(lab::SweepResult results) {
+    m_results = std::move(results);
+    emit resultsChanged();
+}
+
 void LabDocument::fit() {
     if (m_modified || m_experiment.file.empty() || m_experiment.steps.empty())
-        lab::fitToProgram(m_experiment, m_program, m_shelvedArguments);
+        lab::fitToProgram(m_experiment, m_program, m_fitMemory);
 }
 
 std::string LabDocument::relativePath(const QString& path) const {

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "core/lab/experiment/experiment.h"
-#include "core/lab/worker/signature.h"
+#include "core/lab/defaults.h"
+#include "core/lab/tuning/sweep_result.h"
 
 #include <QObject>
 
 namespace clscope::ui {
 
-/// The experiment being worked on, and what its last good build revealed. The lab's panels all edit this.
+/// The experiment being worked on, what its last good build revealed, and the results of its last sweep. The
+/// lab's panels all edit this.
 class LabDocument : public QObject {
     Q_OBJECT
 public:
@@ -15,9 +16,10 @@ public:
 
     const lab::Experiment& experiment() const { return m_experiment; }
     const lab::Program& program() const { return m_program; }
+    const lab::SweepResult& results() const { return m_results; }
     bool isModified() const { return m_modified; }
 
-    void open(lab::Experiment experiment, bool modified);
+    void open(lab::Experiment experiment, bool modified, lab::SweepResult results = {});
     void markSaved(lab::Experiment experiment);
     /// Takes the code that another program has written to the source file.
     void reloadCode(std::string code);
@@ -27,6 +29,7 @@ public:
     void restructure(const Edit& change);
     /// Also fits the steps to the kernels, unless the experiment is still just as its file says.
     void setProgram(lab::Program program);
+    void setResults(lab::SweepResult results);
 
     /// A path as the experiment writes it.
     std::string relativePath(const QString& path) const;
@@ -36,13 +39,15 @@ signals:
     void codeReloaded();
     void edited();
     void restructured();
+    void resultsChanged();
 
 private:
     void fit();
 
     lab::Experiment m_experiment;
     lab::Program m_program;
-    lab::Pairs m_shelvedArguments;
+    lab::SweepResult m_results;
+    lab::FitMemory m_fitMemory;
     bool m_modified = false;
 };
 

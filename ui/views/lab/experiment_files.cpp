@@ -2,15 +2,18 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/base/installation.h"
+#include "core/data/formats.h"
+#include "core/lab/examples.h"
 #include "core/lab/experiment/file.h"
 #include "core/lab/extract.h"
+#include "ui/state/recent_files.h"
 #include "ui/state/text.h"
 
 #include <QFileDialog>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QMessageBox>
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <QUuid>
 
@@ -20,6 +23,8 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int draftDelayMilliseconds = 400;
+/// A cold launch includes the driver's own work, so new experiments time a few more.
+constexpr std::uint64_t firstRepeats = 5;
 constexpr std::uint64_t maxDraftBytes = 128 << 20;
 
 constexpr const char* firstCode = R"(// Paste or write any kernel here. Ctrl+Enter runs it.
@@ -55,6 +60,23 @@ void copyCompanions(const lab::Experiment& experiment, const fs::path& folder) {
     }
 }
 
+std::string resultsOfDraft(const QString& draft) {
+    return draft.toStdString() + ".results";
+}
+
+void removeDraft(const QString& draft) {
+    QFile::remove(draft);
+    QFile::remove(qt(resultsOfDraft(draft)));
+}
+
+/// STEM.npy in the folder, or STEM-2.npy and so on if that exists.
+fs::path unusedArrayFile(const fs::path& folder, const std::string& stem) {
+    fs::path file = folder / (stem + ".npy");
+    for (int number = 2; exists(file); ++number)
+        file = folder / (stem + '-' + std::to_string(number) + ".npy");
+    return file;
+}
+
 } // namespace
 
 ExperimentFiles::ExperimentFiles(LabDocument& document, QWidget& dialogParent)
@@ -64,6 +86,7 @@ ExperimentFiles::ExperimentFiles(LabDocument& document, QWidget& dialogParent)
     m_draftLock.tryLock(0);
     findOrphanedDraft();
     connect(&document, &LabDocument::opened, this, &ExperimentFiles::watchSource);
+    connect(&document, &LabDocument::resultsChanged, this, &ExperimentFiles::keepResults);
     // Editors save in several steps, so the file is read a moment later.
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this,
             [this] { QTimer::singleShot(100, this, &ExperimentFiles::reloadSource); });
@@ -91,13 +114,27 @@ bool ExperimentFiles::attempt(const std::function<void()>& work) {
 }
 
 bool ExperimentFiles::openNew() {
-    return confirmClose() &&
-           attempt([&] { m_document.open({.folder = fs::current_path(), .code = firstCode}, false); });
+    return confirmClose() && attempt([&] {
+               m_document.open(
+                   {.folder = fs::current_path(), .code = firstCode, .measure = {.repeat = firstRepeats}},
+                   false);
+           });
 }
 
 bool ExperimentFiles::open(const QString& path) {
-    return confirmClose() &&
-           attempt([&] { m_document.open(lab::loadExperiment(path.toStdString()), false); });
+    return confirmClose() && attempt([&] { openFile(path.toStdString()); });
+}
+
+void ExperimentFiles::openFile(const fs::path& file) {
+    lab::Experiment experiment = lab::loadExperiment(file);
+    lab::SweepResult results;
+    if (experiment.file.empty())
+        experiment.measure.repeat = firstRepeats;
+    else
+        attempt([&] { results = lab::loadResults(lab::resultsFileOf(file)); });
+    m_document.open(std::move(experiment), false, std::move(results));
+    if (!isBorrowed())
+        rememberFile(absolute(file).c_str());
 }
 
 bool ExperimentFiles::openCapturedLaunch(const model::Model& model) {
@@ -113,19 +150,54 @@ bool ExperimentFiles::openCapturedLaunch(const model::Model& model) {
 
 /// Examples and captured launches lie in folders that are not the user's to keep things in.
 bool ExperimentFiles::isBorrowed() const {
-    const fs::path& folder = m_document.experiment().folder;
-    std::error_code missing;
-    return equivalent(folder.parent_path(), installation::examples(), missing) ||
-           (m_extracted && folder == m_extracted->path().toStdString());
+    const lab::Experiment& experiment = m_document.experiment();
+    return lab::isExample(experiment) ||
+           (m_extracted && experiment.folder == m_extracted->path().toStdString());
 }
 
 bool ExperimentFiles::save() {
     if (m_document.experiment().file.empty() || isBorrowed())
         return saveAs();
+    return attempt([&] { finishSaving(m_document.experiment()); });
+}
+
+void ExperimentFiles::finishSaving(lab::Experiment experiment) {
+    for (lab::BufferSpec& spec : experiment.buffers) {
+        const std::optional<fs::path> kept = lab::fileOf(spec.expect, experiment.folder);
+        if (!kept || kept->parent_path() != m_expectations.path().toStdString())
+            continue;
+        const fs::path copy = unusedArrayFile(experiment.folder, kept->stem());
+        copy_file(*kept, copy);
+        last_write_time(copy, last_write_time(*kept)); // A sweep's results know a file by its size and time.
+        spec.expect = '@' + copy.filename().string();
+    }
+    lab::saveExperiment(experiment);
+    m_document.markSaved(lab::loadExperiment(experiment.file));
+    keepResults();
+    watchSource();
+    rememberFile(absolute(experiment.file).c_str());
+}
+
+/// Beside a saved experiment, results are written as they come. Otherwise they go with the draft.
+void ExperimentFiles::keepResults() {
+    const lab::SweepResult& results = m_document.results();
+    if (results.variants.empty())
+        return;
+    if (m_document.experiment().file.empty() || isBorrowed())
+        m_draftDue.start(draftDelayMilliseconds);
+    else
+        attempt([&] { lab::saveResults(results, lab::resultsFileOf(m_document.experiment().file)); });
+}
+
+bool ExperimentFiles::keepAsExpected(const std::string& buffer, const data::Array& contents) {
     return attempt([&] {
-        lab::saveExperiment(m_document.experiment());
-        m_document.markSaved(lab::loadExperiment(m_document.experiment().file));
-        watchSource();
+        const std::string stem =
+            qt(buffer).replace(QRegularExpression("\\W"), "_").toStdString() + ".expected";
+        const fs::path file = unusedArrayFile(m_expectations.path().toStdString(), stem);
+        data::writeArray(file, contents);
+        m_document.restructure([&](lab::Experiment& experiment) {
+            experiment.buffer(buffer)->startExpecting('@' + file.string());
+        });
     });
 }
 
@@ -147,9 +219,7 @@ bool ExperimentFiles::saveAs() {
             experiment.source.empty() && !exists(source))
             experiment.source = source.filename();
         experiment.file = file;
-        lab::saveExperiment(experiment);
-        m_document.markSaved(lab::loadExperiment(file));
-        watchSource();
+        finishSaving(experiment);
     });
 }
 
@@ -162,7 +232,7 @@ bool ExperimentFiles::confirmClose() {
     if (answer == QMessageBox::Cancel || (answer == QMessageBox::Save && !save()))
         return false;
     m_draftDue.stop();
-    QFile::remove(m_draft);
+    removeDraft(m_draft);
     return true;
 }
 
@@ -197,7 +267,7 @@ void ExperimentFiles::reloadSource() {
 
 void ExperimentFiles::writeDraft() {
     if (!m_document.isModified()) {
-        QFile::remove(m_draft);
+        removeDraft(m_draft);
         return;
     }
     const lab::Experiment& experiment = m_document.experiment();
@@ -205,7 +275,11 @@ void ExperimentFiles::writeDraft() {
                             {"code", qt(experiment.code)},
                             {"file", experiment.file.c_str()},
                             {"folder", experiment.folder.c_str()}};
-    attempt([&] { writeFile(m_draft.toStdString(), QJsonDocument(draft).toJson().toStdString()); });
+    attempt([&] {
+        writeFile(m_draft.toStdString(), QJsonDocument(draft).toJson().toStdString());
+        if (!m_document.results().variants.empty())
+            lab::saveResults(m_document.results(), resultsOfDraft(m_draft));
+    });
 }
 
 /// A draft whose lock can be taken belongs to no running window.
@@ -233,7 +307,7 @@ bool ExperimentFiles::recoverDraft() {
                experiment.file = text("file");
                experiment.folder = text("folder");
                experiment.code = text("code");
-               m_document.open(std::move(experiment), true);
+               m_document.open(std::move(experiment), true, lab::loadResults(resultsOfDraft(m_orphan)));
                writeDraft();
                discardOrphanedDraft();
            });
@@ -241,7 +315,7 @@ bool ExperimentFiles::recoverDraft() {
 
 void ExperimentFiles::discardOrphanedDraft() {
     if (hasOrphanedDraft())
-        QFile::remove(m_orphan);
+        removeDraft(m_orphan);
     m_orphanLock.reset();
 }
 

@@ -29,6 +29,8 @@ public:
     bool save();
     bool saveAs();
     bool confirmClose();
+    /// Writes the contents to a file of the experiment's, and has the buffer expect them.
+    bool keepAsExpected(const std::string& buffer, const data::Array& contents);
 
     /// Whether a window that ended without closing left unsaved work.
     bool hasOrphanedDraft() const { return m_orphanLock != nullptr; }
@@ -40,6 +42,9 @@ signals:
 private:
     bool attempt(const std::function<void()>& work);
     bool isBorrowed() const;
+    void openFile(const std::filesystem::path& file);
+    void finishSaving(lab::Experiment experiment);
+    void keepResults();
     void watchSource();
     void reloadSource();
     void findOrphanedDraft();
@@ -55,6 +60,7 @@ private:
     QString m_orphan;
     std::unique_ptr<QLockFile> m_orphanLock;
     std::unique_ptr<QTemporaryDir> m_extracted;
+    QTemporaryDir m_expectations; ///< What keepAsExpected() wrote waits here until the experiment is saved.
 };
 
 } // namespace clscope::ui

@@ -1,8 +1,12 @@
 #include "ui/views/lab/kernel_editor.h"
 
+#include "core/lab/code_hints.h"
+#include "core/lab/experiment/build_options.h"
 #include "ui/source/code_editor.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/views/lab/panes.h"
+#include "ui/widgets/panels.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -12,30 +16,44 @@
 namespace clscope::ui {
 
 KernelEditor::KernelEditor(LabDocument& document)
-    : m_document(document), m_code(new CodeEditor), m_options(new QLineEdit), m_sought(new QLineEdit) {
+    : m_document(document), m_code(new CodeEditor), m_options(new QLineEdit), m_sought(new QLineEdit),
+      m_offer(new Banner) {
     m_code->setObjectName("code");
     m_code->setAutoIndent(true);
     m_code->setIndentationsUseTabs(false);
     m_code->setBackspaceUnindents(true);
-    m_code->setFrameShape(QFrame::StyledPanel);
+    m_code->setFrameShape(QFrame::NoFrame);
     m_code->setWrapMode(QsciScintilla::WrapWord);
     m_code->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
     m_options->setObjectName("options");
-    m_options->setPlaceholderText("Build options, such as -DTILE=16 -cl-fast-relaxed-math");
+    m_options->setPlaceholderText("such as -DTILE=16 -cl-fast-relaxed-math");
     m_sought->setObjectName("find");
     m_sought->setPlaceholderText("Find: Enter for the next, Shift+Enter for the previous, Esc to close");
     m_sought->hide();
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(3);
-    column->addWidget(m_sought);
-    column->addWidget(m_code, 1);
-    column->addWidget(m_options);
+    m_options->setAccessibleName("Build options");
+    m_offer->setObjectName("defineOffer");
+    auto* optionsRow = new QWidget;
+    auto* row = new QHBoxLayout(optionsRow);
+    row->setContentsMargins(12, 5, 10, 5);
+    row->addWidget(new QLabel("Build options"));
+    row->addWidget(m_options, 1);
+    stack(*this, {m_offer, m_sought, m_code, divider(), optionsRow}, m_code);
     setFocusProxy(m_code);
 
     connect(&document, &LabDocument::opened, this, &KernelEditor::showDocument);
     connect(&document, &LabDocument::codeReloaded, this, &KernelEditor::showDocument);
+    connect(&document, &LabDocument::restructured, this, [this] {
+        if (const QString options = qt(m_document.experiment().options); options != m_options->text())
+            m_options->setText(options);
+    });
+    connect(m_offer, &Banner::actionChosen, this, [this] {
+        m_offer->hide();
+        m_document.restructure([this](lab::Experiment& experiment) {
+            for (const auto& [name, value] : m_missingDefines)
+                experiment.options = lab::withDefine(experiment.options, name, value);
+        });
+    });
     connect(m_code, &QsciScintilla::textChanged, this, [this] {
         m_document.edit(
             [this](lab::Experiment& experiment) { experiment.code = m_code->text().toStdString(); });
@@ -60,12 +78,31 @@ KernelEditor::KernelEditor(LabDocument& document)
 void KernelEditor::showDocument() {
     const QSignalBlocker notAnEdit(m_code);
     m_code->setText(qt(m_document.experiment().code));
-    m_code->setDiagnostics({});
+    showBuildLog({});
     m_options->setText(qt(m_document.experiment().options));
 }
 
 void KernelEditor::showBuildLog(const std::string& log) {
-    m_code->setDiagnostics(api::parseBuildLog(log));
+    // One missing name brings the same message on many lines, which would bury the code.
+    std::vector<api::Diagnostic> diagnostics;
+    for (const api::Diagnostic& diagnostic : api::parseBuildLog(log))
+        if (std::ranges::count(diagnostics, diagnostic.message, &api::Diagnostic::message) == 0 ||
+            diagnostic.message.find("undeclared") == std::string::npos)
+            diagnostics.push_back(diagnostic);
+    m_code->setDiagnostics(diagnostics);
+    m_missingDefines = lab::missingDefinesIn(log);
+    QStringList options;
+    for (const auto& [name, value] : m_missingDefines)
+        options << QString("-D%1=%2").arg(qt(name), qt(value));
+    if (options.isEmpty())
+        m_offer->hide();
+    else
+        m_offer->say(findings::Severity::Note,
+                     "This code needs build options. Start with " + options.join(' ') + '?', "Define");
+}
+
+int KernelEditor::wantedHeight() const {
+    return height() - m_code->height() + (m_code->lines() + 2) * m_code->textHeight(0);
 }
 
 void KernelEditor::startFinding() {

@@ -8,6 +8,7 @@ class QLineEdit;
 
 namespace clscope::ui {
 
+class Banner;
 class CodeEditor;
 
 /// The experiment's code and build options, with a bar to find text.
@@ -15,9 +16,11 @@ class KernelEditor : public QWidget {
 public:
     explicit KernelEditor(LabDocument& document);
 
-    /// Marks the compiler's messages on their lines.
+    /// Marks the compiler's messages on their lines, and offers to define names that it missed.
     void showBuildLog(const std::string& log);
     void startFinding();
+    /// The height at which all the code would show.
+    int wantedHeight() const;
 
 private:
     void showDocument();
@@ -27,6 +30,8 @@ private:
     CodeEditor* m_code;
     QLineEdit* m_options;
     QLineEdit* m_sought;
+    Banner* m_offer;
+    lab::Pairs m_missingDefines;
 };
 
 } // namespace clscope::ui

@@ -1,47 +1,33 @@
 #include "ui/views/lab/lab_view.h"
 
-#include "core/base/error.h"
-#include "ui/state/detected_devices.h"
+#include "core/lab/examples.h"
+#include "core/lab/printing/printing.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/state/workspace.h"
 #include "ui/views/lab/buffer_form.h"
-#include "ui/views/lab/buffer_list.h"
+#include "ui/views/lab/buffers_panel.h"
+#include "ui/views/lab/device_choice.h"
 #include "ui/views/lab/experiment_files.h"
 #include "ui/views/lab/kernel_editor.h"
-#include "ui/views/lab/measure_form.h"
+#include "ui/views/lab/panes.h"
 #include "ui/views/lab/run_log.h"
 #include "ui/views/lab/runs.h"
 #include "ui/views/lab/step_form.h"
 #include "ui/views/lab/steps_panel.h"
-#include "ui/views/lab/sweep_panel.h"
-#include "ui/views/lab/viewer/buffer_viewer.h"
+#include "ui/views/lab/tune_form.h"
+#include "ui/views/lab/variants_panel.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QFileDialog>
 #include <QMenu>
 #include <QSplitter>
-#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 
 namespace clscope::ui {
-namespace {
 
-QSplitter* splitBetween(Qt::Orientation orientation, const QList<QWidget*>& panes, const QList<int>& sizes) {
-    auto* splitter = new QSplitter(orientation);
-    for (QWidget* pane : panes)
-        splitter->addWidget(pane);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes(sizes);
-    return splitter;
-}
-
-} // namespace
-
+/// The code and its setup are on the left, and what comes of them is on the right.
 struct LabView::Parts {
     Parts(Workspace& shared, LabView& view)
         : workspace(shared), files(document, view), runs(document, shared, *log) {}
@@ -51,50 +37,33 @@ struct LabView::Parts {
     RunLog* log = new RunLog;
     ExperimentFiles files;
     LabRuns runs;
-    bool openFailed = false;
+    lab::Baseline lastRun;
+    bool dividerMoved = false;
 
     Banner* draftOffer = new Banner;
     Caption* title = new Caption({}, Caption::Style::Heading);
     KernelEditor* editor = new KernelEditor(document);
-    StepsPanel* steps = new StepsPanel(document);
+    StepsPanel* steps = new StepsPanel(document, workspace);
     BufferForm* bufferForm = new BufferForm(document);
-    MeasureForm* measureForm = new MeasureForm(document);
-    QTabWidget* setup = new QTabWidget;
-    BufferList* buffers = new BufferList(document);
-    BufferViewer* viewer = new BufferViewer;
-    SweepPanel* sweep = new SweepPanel;
-    QTabWidget* results = new QTabWidget;
+    TimingForm* timingForm = new TimingForm(document);
+    TuneForm* tuneForm = new TuneForm(document);
+    TabbedPane* setup = new TabbedPane;
+    QSplitter* left = new QSplitter(Qt::Vertical);
+    QToolButton* pin = nullptr;
+
+    OutcomeStrip* outcome = new OutcomeStrip;
+    BuffersPanel* buffers = new BuffersPanel(document, workspace);
+    VariantsPanel* variants = new VariantsPanel(document, workspace);
+    TabbedPane* results = new TabbedPane;
     QWidget* page = new QWidget;
 };
 
 LabView::LabView(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_parts(std::make_unique<Parts>(workspace, *this)) {
-    Parts& parts = *m_parts;
-    parts.setup->setDocumentMode(true);
-    parts.results->setDocumentMode(true);
-    parts.setup->addTab(parts.steps, "Steps");
-    parts.setup->addTab(parts.bufferForm, "Buffer");
-    parts.setup->addTab(parts.measureForm, "Measure");
-    parts.results->addTab(parts.viewer, "Contents");
-    parts.results->addTab(parts.sweep, "Sweep");
-
-    auto* column = new QVBoxLayout(parts.page);
-    column->setContentsMargins(6, 0, 6, 4);
-    column->setSpacing(2);
-    column->addWidget(parts.draftOffer);
-    column->addWidget(makeToolBar());
-    column->addWidget(
-        splitBetween(Qt::Horizontal,
-                     {splitBetween(Qt::Vertical, {parts.editor, parts.log}, {4400, 1900}), parts.setup,
-                      splitBetween(Qt::Vertical, {parts.buffers, parts.results}, {2200, 4100})},
-                     {5100, 2800, 4300}),
-        1);
-    (new QVBoxLayout(this))->addWidget(parts.page);
-    layout()->setContentsMargins({});
-    setFocusProxy(parts.editor);
-
-    connectPanels();
-    parts.files.openNew();
+    layOut();
+    connectRuns();
+    connectBuffers();
+    m_parts->files.openNew();
     offerDraft();
 }
 
@@ -103,6 +72,36 @@ LabView::~LabView() {
     for (QObject* part : m_parts->page->findChildren<QObject*>())
         part->blockSignals(true);
     delete m_parts->page;
+}
+
+void LabView::layOut() {
+    Parts& parts = *m_parts;
+    parts.pin =
+        flatButton("Pin last run", "Make the last run's time the baseline that gains are measured from",
+                   [this] { pinLastRun(); });
+    parts.setup->addPage("Launch", parts.steps, parts.steps->controls());
+    parts.setup->addPage("Buffer", parts.bufferForm);
+    parts.setup->addPage("Timing", parts.timingForm, {parts.pin});
+    parts.setup->addPage("Tune", parts.tuneForm);
+    parts.results->addPage("Output", parts.buffers, parts.buffers->controls());
+    parts.results->addPage("Variants", parts.variants, parts.variants->controls());
+    parts.results->addPage("Log", parts.log);
+
+    parts.left->addWidget(parts.editor);
+    parts.left->addWidget(parts.setup);
+    parts.left->setChildrenCollapsible(false);
+    parts.left->setSizes({1000, 1000});
+    connect(parts.left, &QSplitter::splitterMoved, parts.page, [&] { parts.dividerMoved = true; });
+    auto* right = new QWidget;
+    stack(*right, {parts.outcome, parts.results}, parts.results);
+    auto* halves = new QSplitter;
+    halves->addWidget(parts.left);
+    halves->addWidget(right);
+    halves->setChildrenCollapsible(false);
+    halves->setSizes({10'000, 10'000});
+    stack(*parts.page, {parts.draftOffer, makeToolBar(), halves}, halves);
+    stack(*this, {parts.page}, parts.page);
+    setFocusProxy(parts.editor);
 }
 
 QWidget* LabView::makeToolBar() {
@@ -124,130 +123,122 @@ QWidget* LabView::makeToolBar() {
     };
     QAction* run =
         make("Run", icon("run", theme::good()), {QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")},
-             "Run all steps", [&] { parts.runs.runAll(); });
-    QAction* step = make("Step", icon("step"), {Qt::Key_F10}, "Run the next step alone",
-                         [&] { parts.runs.runNextStep(); });
-    QAction* sweep = make("Sweep", icon("sweep"), {}, "Time the variants named on the Measure tab", [&] {
-        parts.results->setCurrentWidget(parts.sweep);
-        if (parts.document.experiment().sweep.empty())
-            parts.setup->setCurrentWidget(parts.measureForm);
-        else
-            parts.runs.sweep();
+             "Run all steps", [this] { runAll(); });
+    QAction* step = make("Step", icon("step"), {Qt::Key_F10}, "Run the next step alone", [&] {
+        if (fieldsAreValid(false))
+            parts.runs.runNextStep();
     });
+    QAction* tuning = make("Tune", icon("sweep"), {QKeySequence("Ctrl+Shift+Return")},
+                           "Find the fastest of the variants on the Tune tab", [this] { tune(); });
     QAction* stop =
         make("Stop", icon("stop"), {}, "End the worker at once", [&] { parts.runs.bench().stop(); });
-    bar->addActions({run, step, sweep, stop});
+    bar->addActions({run, step, tuning, stop});
     bar->addSeparator();
-    bar->addWidget(makeDeviceChoice());
+    bar->addWidget(makeDeviceChoice(parts.document));
     parts.title->setContentsMargins(12, 0, 12, 0);
-    parts.title->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(parts.title);
+    parts.title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* middle = new QWidget;
+    stack(*middle, {parts.title}, parts.title);
+    middle->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(middle);
 
-    QAction* save = make("Save", icon("save"), {QKeySequence::Save}, "Save the experiment and its source",
-                         [&] { parts.files.save(); });
-    bar->addActions({make("New", icon("lab"), {QKeySequence::New}, "Start a new experiment",
-                          [&] { parts.files.openNew(); }),
-                     make("Open…", icon("open"), {QKeySequence::Open}, "Open a .cl file or an experiment",
-                          [&] {
-                              const QString file = QFileDialog::getOpenFileName(
-                                  this, "Open a kernel or an experiment", {},
-                                  "Kernels and experiments (*.cl *.toml);;All files (*)");
-                              if (!file.isEmpty())
-                                  openExperiment(file);
-                          }),
-                     save});
-    auto* saveButton = qobject_cast<QToolButton*>(bar->widgetForAction(save));
-    saveButton->setPopupMode(QToolButton::MenuButtonPopup);
-    saveButton->setMenu(new QMenu(saveButton));
-    saveButton->menu()->addAction(
-        make("Save as…", {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, "", [&] { parts.files.saveAs(); }));
+    QAction* save = make("Save", icon("save"), {QKeySequence::Save},
+                         "Save the experiment, its source and its results", [&] { parts.files.save(); });
+    QToolButton* more = menuButton("Experiment", "Start, open, save or export an experiment");
+    menuOf(more).addActions(
+        {make("New", icon("lab"), {QKeySequence::New}, "Start a new experiment",
+              [&] { parts.files.openNew(); }),
+         make("Open…", icon("open"), {QKeySequence::Open}, "Open a .cl file or an experiment",
+              [this] {
+                  const QString file =
+                      QFileDialog::getOpenFileName(this, "Open a kernel or an experiment", {},
+                                                   "Kernels and experiments (*.cl *.toml);;All files (*)");
+                  if (!file.isEmpty())
+                      openExperiment(file);
+              }),
+         save, make("Save as…", {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, "Save it under another name", [&] {
+             parts.files.saveAs();
+         })});
+    menuOf(more).addSeparator();
+    menuOf(more).addActions(
+        {make("Export as C…", icon("export"), {}, "Write a C program that does the same without clscope",
+              [this] { exportProgram(lab::Language::C); }),
+         make("Export as Python…", icon("export"), {},
+              "Write a PyOpenCL program that does the same without clscope",
+              [this] { exportProgram(lab::Language::Python); })});
+    bar->addAction(save);
+    bar->addWidget(more);
     make("Find", {}, {QKeySequence::Find}, "", [&] { parts.editor->startFinding(); });
 
     connect(&parts.runs.bench(), &Bench::busyChanged, bar, [=, &parts] {
-        for (QAction* action : {run, step, sweep})
+        for (QAction* action : {run, step, tuning})
             action->setEnabled(!parts.runs.bench().isBusy());
         stop->setEnabled(!parts.runs.bench().isIdle());
     });
     return bar;
 }
 
-QWidget* LabView::makeDeviceChoice() {
-    LabDocument& document = m_parts->document;
-    auto* choice = new QComboBox;
-    choice->setObjectName("device");
-    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    choice->setMinimumContentsLength(24);
-    choice->setPlaceholderText("Looking for devices…");
-    whenDevicesDetected(choice, [choice, &document](const devices::Inventory& inventory) {
-        choice->setPlaceholderText("No such device");
-        for (const devices::Platform& platform : inventory.platforms)
-            for (const devices::Device& device : platform.devices)
-                choice->addItem(qt(device.name), qt(device.id));
-        const auto showChosen = [choice, &document, inventory] {
-            try {
-                choice->setCurrentIndex(
-                    choice->findData(qt(devices::choose(inventory, document.experiment().device).id)));
-            } catch (const Error&) {
-                choice->setCurrentIndex(-1); // A run says why.
-            }
-        };
-        connect(&document, &LabDocument::opened, choice, showChosen);
-        showChosen();
-    });
-    connect(choice, &QComboBox::activated, &document, [choice, &document] {
-        document.edit([&](lab::Experiment& experiment) {
-            experiment.device = choice->currentData().toString().toStdString();
-        });
-    });
-    return choice;
-}
-
-void LabView::connectPanels() {
+void LabView::connectRuns() {
     Parts& parts = *m_parts;
     LabRuns* runs = &parts.runs;
     connect(&parts.document, &LabDocument::edited, parts.page, [this] { showTitle(); });
+    connect(
+        &parts.document, &LabDocument::restructured, parts.page, [this] { fitEditorToCode(); },
+        Qt::QueuedConnection);
     connect(&parts.document, &LabDocument::opened, parts.page, [&] {
-        parts.sweep->showSweep({});
-        parts.setup->setCurrentWidget(parts.steps);
-        parts.results->setCurrentWidget(parts.viewer);
+        parts.pin->setEnabled(false);
+        parts.setup->showPage(parts.steps);
+        if (parts.document.results().variants.empty())
+            parts.results->showPage(parts.buffers);
+        else
+            parts.results->showPage(parts.variants);
     });
     connect(&parts.files, &ExperimentFiles::failed, parts.page,
             [&](const QString& reason) { emit parts.workspace.notice(findings::Severity::Error, reason); });
 
+    connect(runs, &LabRuns::outcomeChanged, parts.outcome, &OutcomeStrip::showOutcome);
     connect(runs, &LabRuns::built, parts.editor, &KernelEditor::showBuildLog);
+    connect(runs, &LabRuns::built, parts.page, [this] { fitEditorToCode(); }, Qt::QueuedConnection);
     connect(runs, &LabRuns::started, parts.steps, &StepsPanel::clearResults);
     connect(runs, &LabRuns::stepDone, parts.steps, &StepsPanel::showResult);
     connect(runs, &LabRuns::nextStepChanged, parts.steps, &StepsPanel::setNext);
-    connect(runs, &LabRuns::memoryChanged, parts.buffers, &BufferList::showMemory);
-    connect(runs, &LabRuns::ran, parts.page, [&] {
-        parts.buffers->selectOutput();
-        parts.results->setCurrentWidget(parts.viewer);
-    });
-    connect(&runs->bench(), &Bench::sweepProgressed, parts.sweep, &SweepPanel::showSweep);
+    connect(runs, &LabRuns::memoryChanged, parts.buffers, &BuffersPanel::showMemory);
+    connect(runs, &LabRuns::ran, parts.page, [this](const lab::RunResult& result) { showRun(result); });
+    connect(parts.variants, &VariantsPanel::applied, parts.page, [this] { runAll(); });
+}
 
+void LabView::connectBuffers() {
+    Parts& parts = *m_parts;
+    LabRuns* runs = &parts.runs;
     const auto fillFromFile = [&](const std::string& buffer, const std::string& fill) {
         parts.runs.fillFromFile(buffer, fill);
         parts.buffers->select(buffer);
+        parts.results->showPage(parts.buffers);
     };
     connect(&parts.steps->form(), &StepForm::fileChosen, runs, fillFromFile);
     connect(parts.bufferForm, &BufferForm::fileChosen, runs, fillFromFile);
-    connect(parts.bufferForm, &BufferForm::expectationChosen, runs, &LabRuns::provide);
-    connect(parts.bufferForm, &BufferForm::renamed, parts.buffers, &BufferList::select);
-    connect(parts.buffers, &BufferList::currentChanged, parts.page,
+    connect(parts.bufferForm, &BufferForm::expectationChosen, runs, [this] { runAll(); });
+    connect(parts.bufferForm, &BufferForm::renamed, parts.buffers, &BuffersPanel::select);
+    connect(parts.buffers, &BuffersPanel::currentChanged, parts.page,
             [&] { parts.bufferForm->showBuffer(parts.buffers->current()); });
-    connect(parts.buffers, &BufferList::shownChanged, parts.page, [this] { showBuffer(); });
-    connect(parts.buffers, &BufferList::editRequested, parts.page,
-            [&] { parts.setup->setCurrentWidget(parts.bufferForm); });
-    connect(parts.buffers, &BufferList::actionRequested, runs,
+    connect(parts.buffers, &BuffersPanel::editRequested, parts.page,
+            [&] { parts.setup->showPage(parts.bufferForm); });
+    connect(parts.buffers, &BuffersPanel::actionRequested, runs,
             [&](lab::Action action) { parts.runs.perform(action, parts.buffers->current()); });
-    connect(parts.buffers, &BufferList::provideRequested, runs, &LabRuns::provide);
-    connect(parts.buffers, &BufferList::refillRequested, runs, &LabRuns::refill);
-    connect(parts.buffers, &BufferList::saveRequested, parts.page, [this] { saveBuffer(); });
+    connect(parts.buffers, &BuffersPanel::provideRequested, runs, &LabRuns::provide);
+    connect(parts.buffers, &BuffersPanel::refillRequested, runs, &LabRuns::refill);
+    connect(parts.buffers, &BuffersPanel::saveRequested, parts.page, [this] { saveBuffer(); });
+    connect(parts.buffers, &BuffersPanel::expectRequested, parts.page, [&] {
+        if (parts.files.keepAsExpected(parts.buffers->current(), *parts.buffers->currentContents()))
+            parts.outcome->showOutcome({Outcome::Mood::Neutral,
+                                        qt(parts.buffers->current()) + " now expects these contents",
+                                        {"Later runs and variants are checked against them."}});
+    });
 }
 
 void LabView::offerDraft() {
     Parts& parts = *m_parts;
-    parts.draftOffer->hide();
+    parts.draftOffer->setObjectName("draftOffer");
     if (!parts.files.hasOrphanedDraft())
         return;
     parts.draftOffer->say(
@@ -268,44 +259,120 @@ void LabView::showTitle() {
     m_parts->title->setToolTip(plainTooltip(experiment.file.c_str()));
 }
 
-void LabView::showBuffer() {
-    const std::string& name = m_parts->buffers->current();
-    const lab::BufferStatus* made = m_parts->buffers->memory().find(name);
-    if (!made)
-        return m_parts->viewer->showBuffer(nullptr, "Press Run to see the buffers' contents.");
-    lab::BufferStatus buffer = *made;
-    if (const lab::BufferSpec* spec = m_parts->document.experiment().buffer(name))
-        buffer.tolerance = spec->tolerance;
-    m_parts->viewer->showBuffer(&buffer, "Nothing has written this buffer yet.");
+void LabView::showRun(const lab::RunResult& result) {
+    Parts& parts = *m_parts;
+    const lab::Experiment& experiment = parts.document.experiment();
+    parts.buffers->selectOutput();
+    if (result.steps.empty())
+        return;
+    const lab::StepResult& last = result.steps.back();
+    if (result.steps.size() == 1 || !last.failure.empty())
+        parts.steps->select(static_cast<int>(last.index));
+    const bool printed = !std::ranges::all_of(result.steps, &std::string::empty, &lab::StepResult::printed);
+    if (printed || (!last.failure.empty() && !last.findings.empty()))
+        parts.results->showPage(parts.log);
+    else
+        parts.results->showPage(parts.buffers);
+
+    const std::optional<lab::Measurement> time = lab::timedStepOf(experiment, result);
+    parts.pin->setEnabled(time && time->repeated);
+    if (time)
+        parts.lastRun = {(qt(experiment.steps[std::min(last.index, experiment.steps.size() - 1)].kernel) +
+                          ' ' + qt(experiment.options))
+                             .trimmed()
+                             .toStdString(),
+                         time->median()};
+}
+
+/// Short code leaves its room to the setup, unless the user has placed the divider.
+void LabView::fitEditorToCode() {
+    Parts& parts = *m_parts;
+    const int total = parts.left->height();
+    const int height = std::clamp(parts.editor->wantedHeight(), total * 35 / 100, total * 55 / 100);
+    if (!parts.dividerMoved && isVisible())
+        parts.left->setSizes({height, total - height});
+}
+
+bool LabView::fieldsAreValid(bool forTuning) {
+    Parts& parts = *m_parts;
+    // Until the code is built, the launch's fields may be those of another kernel.
+    std::vector<std::pair<LabForm*, QWidget*>> forms{{parts.timingForm, parts.timingForm}};
+    if (parts.runs.isBuilt()) {
+        forms.emplace_back(parts.bufferForm, parts.bufferForm);
+        if (!forTuning) // A size may name a -D value that only the sweep gives.
+            forms.emplace_back(&parts.steps->form(), parts.steps);
+    }
+    if (forTuning)
+        forms.emplace_back(parts.tuneForm, parts.tuneForm);
+    for (const auto& [form, page] : forms) {
+        if (form->problem().isEmpty())
+            continue;
+        parts.setup->showPage(page);
+        form->focusProblem();
+        parts.outcome->showOutcome({Outcome::Mood::Failed, "It did not run", {form->problem()}});
+        return false;
+    }
+    return true;
+}
+
+void LabView::tune() {
+    Parts& parts = *m_parts;
+    parts.tuneForm->takeNewDefines();
+    if (!fieldsAreValid(true))
+        return;
+    parts.results->showPage(parts.variants);
+    if (!parts.document.experiment().sweep.empty())
+        return parts.runs.sweep();
+    parts.tuneForm->suggestValues();
+    parts.setup->showPage(parts.tuneForm);
+    parts.outcome->showOutcome(
+        {Outcome::Mood::Neutral,
+         "Choose the values to try",
+         {"The Tune tab has suggestions. Change them as you like, then press Tune again."}});
+}
+
+void LabView::pinLastRun() {
+    m_parts->document.restructure(
+        [this](lab::Experiment& experiment) { experiment.baseline = m_parts->lastRun; });
 }
 
 void LabView::saveBuffer() {
-    const lab::BufferStatus buffer = m_parts->viewer->buffer();
-    if (!buffer.contents)
-        return m_parts->log->add("The selected buffer has no contents to save yet.", RunLog::Tone::Bad);
+    const data::SharedArray contents = m_parts->buffers->currentContents();
+    if (!contents)
+        return emit m_parts->workspace.notice(findings::Severity::Note,
+                                              "The selected buffer has no contents to save yet.");
     const QString path =
-        QFileDialog::getSaveFileName(this, "Save the buffer", qt(buffer.name) + ".npy", dataFileFilter);
+        QFileDialog::getSaveFileName(this, "Save the buffer", qt(m_parts->buffers->current()) + ".npy",
+                                     "NumPy, CSV and PNG files (*.npy *.csv *.png);;Raw bytes (*)");
     if (!path.isEmpty())
-        m_parts->runs.saveBuffer(buffer.contents, path);
+        m_parts->runs.saveBuffer(contents, path);
+}
+
+void LabView::exportProgram(lab::Language language) {
+    if (!fieldsAreValid(false))
+        return;
+    const bool inC = language == lab::Language::C;
+    const QString path = QFileDialog::getSaveFileName(
+        this, "Export a host program", inC ? "host.c" : "host.py", inC ? "C (*.c)" : "Python (*.py)");
+    if (!path.isEmpty())
+        m_parts->runs.exportProgram(language, path);
 }
 
 void LabView::openExperiment(const QString& path) {
-    noteOpened(m_parts->files.open(path));
+    m_parts->files.open(path);
+}
+
+void LabView::openExample(const QString& path) {
+    if (m_parts->files.open(path) && !lab::isLesson(m_parts->document.experiment()))
+        runAll();
 }
 
 void LabView::openCapturedLaunch() {
-    noteOpened(m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel()));
-}
-
-/// A runAll() that follows at once was meant for the experiment that did not open, not for the one that
-/// stays.
-void LabView::noteOpened(bool opened) {
-    m_parts->openFailed = !opened;
-    QTimer::singleShot(0, this, [this] { m_parts->openFailed = false; });
+    m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel());
 }
 
 void LabView::runAll() {
-    if (!m_parts->openFailed)
+    if (fieldsAreValid(false))
         m_parts->runs.runAll();
 }
 

@@ -4,6 +4,11 @@
 
 #include <memory>
 
+namespace clscope::lab {
+enum class Language : std::uint8_t;
+struct RunResult;
+} // namespace clscope::lab
+
 namespace clscope::ui {
 
 class Workspace;
@@ -16,6 +21,8 @@ public:
 
     /// An experiment, which is only read, or a source, which is also compiled for its parameters.
     void openExperiment(const QString& path);
+    /// Runs it too, unless it is a lesson, which the user steps through.
+    void openExample(const QString& path);
     /// The launch that the workspace's session captured.
     void openCapturedLaunch();
     void runAll();
@@ -27,14 +34,20 @@ public:
 private:
     struct Parts;
 
+    void layOut();
     QWidget* makeToolBar();
-    QWidget* makeDeviceChoice();
-    void connectPanels();
+    void connectRuns();
+    void connectBuffers();
     void offerDraft();
     void showTitle();
-    void showBuffer();
+    void showRun(const lab::RunResult& result);
+    void fitEditorToCode();
+    /// False if a field is refused, which is then shown.
+    bool fieldsAreValid(bool forTuning);
+    void tune();
+    void pinLastRun();
     void saveBuffer();
-    void noteOpened(bool opened);
+    void exportProgram(lab::Language language);
 
     std::unique_ptr<Parts> m_parts;
 };

@@ -13,6 +13,9 @@ public:
 
     /// All but Verbatim text is a paragraph of its own.
     void add(const QString& text, Tone tone = Tone::Plain);
+
+protected:
+    void changeEvent(QEvent* event) override;
 };
 
 } // namespace clscope::ui

@@ -3,12 +3,15 @@
 #include "core/data/formats.h"
 #include "core/lab/arguments.h"
 #include "core/lab/defaults.h"
-#include "core/lab/printing.h"
+#include "core/lab/printing/printing.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/workspace.h"
+#include "ui/views/lab/outcomes.h"
+#include "ui/views/lab/panes.h"
 #include "ui/views/lab/run_log.h"
 
+#include <QFileInfo>
 #include <QPointer>
 
 namespace clscope::ui {
@@ -21,10 +24,7 @@ namespace {
 
 constexpr int typingPauseMilliseconds = 700;
 
-QString asSentence(const std::string& text) {
-    const QString words = qt(text);
-    return words.left(1).toUpper() + words.mid(1);
-}
+constexpr std::size_t maxLoggedFailures = 20;
 
 } // namespace
 
@@ -39,7 +39,7 @@ LabRuns::LabRuns(LabDocument& document, Workspace& workspace, RunLog& log)
         m_built.reset();
         m_edited = buildInputs();
         m_log.clear();
-        m_log.add(qt(m_document.experiment().description), Tone::Quiet);
+        emit outcomeChanged(outcomeOfOpening(m_document.experiment()));
         setNextStep(0);
         // An experiment waits for the user. A bare source has no form until it has been compiled.
         if (m_document.experiment().file.empty() && m_document.experiment().steps.empty())
@@ -64,13 +64,7 @@ LabRuns::LabRuns(LabDocument& document, Workspace& workspace, RunLog& log)
                 emit stepDone(step);
                 emit memoryChanged(memory);
             });
-    connect(&m_bench, &Bench::sweepProgressed, this, [this](const lab::SweepResult& sweep) {
-        if (!sweep.variants.empty() && !sweep.variants.back().failure.empty())
-            m_log.add(qt(lab::describeVariant(sweep.variants.back())),
-                      sweep.variants.back().skipped ? Tone::Quiet : Tone::Bad);
-        if (sweep.variants.size() == sweep.total)
-            m_log.add(asSentence(lab::describeSweep(sweep)), Tone::Good);
-    });
+    connect(&m_bench, &Bench::sweepProgressed, this, &LabRuns::reportSweep);
 }
 
 LabRuns::BuildInputs LabRuns::buildInputs() const {
@@ -117,8 +111,10 @@ void LabRuns::afterBuild(Bench::Asker asker, const std::function<void()>& next) 
 }
 
 void LabRuns::runAll() {
-    if (!m_bench.isBusy())
-        m_log.add(m_log.document()->isEmpty() ? "" : " ");
+    if (m_bench.isBusy())
+        return;
+    m_log.add(m_log.document()->isEmpty() ? "" : " ");
+    emit outcomeChanged({Outcome::Mood::Working, "Running…"});
     afterBuild(Bench::Asker::User, [this] { run({}); });
 }
 
@@ -133,7 +129,7 @@ void LabRuns::run(const lab::RunOptions& options) {
     try {
         lab::declareInlineBuffers(experiment, m_document.program());
     } catch (const std::exception& error) {
-        return m_log.add(asSentence(error.what()), Tone::Bad);
+        return report({.failure = error.what()});
     }
     if (experiment.buffers.size() != m_document.experiment().buffers.size() && m_document.isModified())
         m_document.restructure([&](lab::Experiment& edited) { edited = experiment; });
@@ -149,7 +145,7 @@ void LabRuns::run(const lab::RunOptions& options) {
                       setNextStep(result.passed() && !result.steps.empty()
                                       ? (result.steps.back().index + 1) % count
                                       : 0);
-                      emit ran();
+                      emit ran(result);
                   });
 }
 
@@ -158,11 +154,24 @@ void LabRuns::sweep() {
         return;
     showSession();
     m_sweeping = true;
-    m_bench.sweep(m_document.experiment(), [this](const RunResult& result) {
+    emit outcomeChanged({Outcome::Mood::Working, "Tuning…", {"The first variant is being built."}});
+    m_bench.sweep(m_document.experiment(), m_document.results(), [this](const RunResult& result) {
         m_sweeping = false;
         setNextStep(0);
         report(result);
     });
+}
+
+void LabRuns::reportSweep(const lab::SweepResult& sweep) {
+    m_document.setResults(sweep);
+    emit outcomeChanged(outcomeOfSweep(m_document.experiment(), sweep));
+    if (sweep.state == lab::SweepResult::State::Running)
+        return;
+    std::size_t logged = 0;
+    for (const lab::Variant& variant : sweep.variants)
+        if (!variant.isUsable() && variant.verdict != lab::Verdict::Skipped && logged++ < maxLoggedFailures)
+            m_log.add(qt(lab::describeVariant(variant)), Tone::Bad);
+    m_log.add(asSentence(lab::describeSweep(m_document.experiment(), sweep)));
 }
 
 void LabRuns::perform(lab::Action action, const std::string& buffer) {
@@ -176,11 +185,19 @@ void LabRuns::perform(lab::Action action, const std::string& buffer) {
 }
 
 void LabRuns::provide() {
-    afterBuild(Bench::Asker::User, [this] {
-        m_bench.start([experiment = m_document.experiment()](
-                          Runner& runner) { return runner.run(experiment, {.stepCount = 0}); },
-                      [this](const RunResult& result) { report(result); });
-    });
+    afterBuild(Bench::Asker::User, [this] { startProviding(); });
+}
+
+void LabRuns::startProviding() {
+    m_bench.start([experiment = m_document.experiment()](
+                      Runner& runner) { return runner.run(experiment, {.stepCount = 0}); },
+                  [this](const RunResult& result) {
+                      Outcome outcome{Outcome::Mood::Neutral, "The buffers are ready"};
+                      for (const std::string& note : result.notes)
+                          outcome.details << asSentence(note);
+                      emit outcomeChanged(outcome);
+                      report(result);
+                  });
 }
 
 void LabRuns::refill() {
@@ -199,24 +216,52 @@ void LabRuns::refill() {
 }
 
 void LabRuns::fillFromFile(const std::string& buffer, const std::string& fill) {
-    m_document.restructure([&](lab::Experiment& experiment) {
-        if (!experiment.buffer(buffer))
-            experiment.buffers.push_back({buffer});
-        lab::BufferSpec& spec = *experiment.buffer(buffer);
-        spec.fill = fill;
-        spec.shape = spec.type = "";
-    });
     afterBuild(Bench::Asker::User, [=, this] {
-        m_bench.start([experiment = m_document.experiment()](
-                          Runner& runner) { return runner.run(experiment, {.stepCount = 0}); },
-                      [=, this](const RunResult& result) {
-                          report(result);
-                          if (const lab::BufferStatus* filled = result.memory.find(buffer);
-                              filled && result.passed())
-                              m_document.restructure([&](lab::Experiment& experiment) {
-                                  lab::followShape(experiment, buffer, filled->shape);
-                              });
-                      });
+        const auto shape = std::make_shared<data::Shape>();
+        const auto read = [=, experiment = m_document.experiment(),
+                           program = m_document.program()](Runner& runner) {
+            *shape = lab::shapeOfFill(experiment, program, buffer, fill);
+            return RunResult{.memory = runner.memory()};
+        };
+        m_bench.start(read, [=, this](const RunResult& result) {
+            // A file that cannot be read goes into the field all the same, where ":NAME" can be added to it.
+            m_document.restructure([&](lab::Experiment& experiment) {
+                if (result.passed())
+                    lab::fillFromFile(experiment, buffer, fill, *shape);
+                else if (lab::BufferSpec* spec = experiment.buffer(buffer))
+                    spec->fill = fill;
+            });
+            if (result.passed())
+                startProviding();
+            else
+                report(result);
+        });
+    });
+}
+
+void LabRuns::exportProgram(lab::Language language, const QString& path) {
+    afterBuild(Bench::Asker::User, [=, this] {
+        const auto write = [=, experiment = m_document.experiment()](Runner& runner) {
+            RunResult result = runner.build(experiment);
+            if (result.passed())
+                std::ranges::copy(lab::emitProgram(experiment, result, language, path.toStdString()),
+                                  std::back_inserter(result.saved));
+            return result;
+        };
+        m_bench.start(write, [=, this](const RunResult& result) {
+            report(result);
+            if (!result.passed())
+                return;
+            const QString name = QFileInfo(path).fileName();
+            emit outcomeChanged(
+                {Outcome::Mood::Neutral,
+                 "Wrote " + name,
+                 {language == lab::Language::C ? "Build it with: cc " + name + " -lOpenCL"
+                                               : "Run it with: python3 " + name,
+                  result.saved.size() > 1
+                      ? "Keep its " + qt(counted(result.saved.size() - 1, "data file")) + " beside it."
+                      : ""}});
+        });
     });
 }
 
@@ -239,6 +284,10 @@ void LabRuns::reportStep(const lab::StepResult& step) {
 }
 
 void LabRuns::report(const RunResult& result) {
+    if (!result.passed() || !result.steps.empty())
+        emit outcomeChanged(outcomeOfRun(m_document.experiment(), result));
+    for (const std::string& note : result.notes)
+        m_log.add(asSentence(note), Tone::Quiet);
     for (const lab::Check& check : result.checks)
         m_log.add(qt(lab::describeCheck(check)), check.agreement.equal ? Tone::Good : Tone::Bad);
     for (const std::string& file : result.saved)
@@ -247,7 +296,8 @@ void LabRuns::report(const RunResult& result) {
         (!result.steps.empty() && !result.steps.back().failure.empty()) || !result.checks.empty();
     if (!result.passed() && !told)
         m_log.add(asSentence(result.failure), Tone::Bad);
-    emit memoryChanged(result.memory);
+    if (!result.memory.buffers.empty() || m_bench.session().isEmpty() || result.passed())
+        emit memoryChanged(result.memory);
 }
 
 void LabRuns::setNextStep(std::size_t index) {

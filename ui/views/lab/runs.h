@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/lab/emit/emit.h"
 #include "ui/views/lab/bench.h"
 #include "ui/views/lab/document.h"
+#include "ui/views/lab/outcome_strip.h"
 
 #include <QTimer>
 
@@ -20,6 +22,9 @@ public:
     Bench& bench() { return m_bench; }
     bool isIdle() const { return m_bench.isIdle() && !m_buildDue.isActive(); }
 
+    /// Whether the document's program is that of its code and options as they are now.
+    bool isBuilt() const { return m_built == buildInputs(); }
+
     void runAll();
     void runNextStep();
     void sweep();
@@ -29,6 +34,7 @@ public:
     void refill();
     void fillFromFile(const std::string& buffer, const std::string& fill);
     void saveBuffer(const data::SharedArray& contents, const QString& path);
+    void exportProgram(lab::Language language, const QString& path);
 
 signals:
     void built(const std::string& log);
@@ -36,7 +42,8 @@ signals:
     void stepDone(const clscope::lab::StepResult& step);
     void nextStepChanged(std::size_t index);
     void memoryChanged(const clscope::lab::MemoryStatus& memory);
-    void ran();
+    void ran(const clscope::lab::RunResult& result);
+    void outcomeChanged(const clscope::ui::Outcome& outcome);
 
 private:
     /// What decides whether a build is still current.
@@ -48,6 +55,8 @@ private:
     void afterBuild(Bench::Asker asker, const std::function<void()>& next);
     void run(const lab::RunOptions& options);
     void report(const lab::RunResult& result);
+    void startProviding();
+    void reportSweep(const lab::SweepResult& sweep);
     void reportStep(const lab::StepResult& step);
     void setNextStep(std::size_t index);
     void showSession();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/experiment/expression.h"
 #include "ui/views/lab/form.h"
 
 namespace clscope::ui {
@@ -23,9 +24,14 @@ private:
         };
     }
 
-    void addLaunch(const lab::Step& step);
+    const lab::Step& step() const { return experiment().steps[m_index]; }
+    lab::Scope scope() const;
+    void addLaunch();
+    void addSizes();
+    void checkArgument(const lab::Parameter& parameter, const std::string& text) const;
     void addArgument(const std::string& name, const lab::Parameter* parameter);
-    void addBufferAction(const lab::Step& step);
+    void addStructArgument(const lab::Parameter& parameter, const Member<std::string>& value);
+    void addBufferAction();
     QStringList bufferNames() const;
 
     int m_index = -1;

@@ -2,117 +2,114 @@
 
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/views/lab/panes.h"
 #include "ui/views/lab/step_form.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QMenu>
-#include <QToolBar>
 #include <QToolButton>
-#include <QTreeWidget>
 
 namespace clscope::ui {
+namespace {
 
-StepsPanel::StepsPanel(LabDocument& document)
-    : m_document(document), m_list(new QTreeWidget), m_form(new StepForm(document)) {
-    m_list->setObjectName("steps");
-    m_list->setColumnCount(2);
-    m_list->setHeaderHidden(true);
-    m_list->setRootIsDecorated(false);
-    m_list->header()->setStretchLastSection(false);
-    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+constexpr std::size_t mostStepRows = 5;
 
-    auto* tools = new QToolBar;
-    auto* adder = new QToolButton;
-    adder->setText("Add step  ");
-    adder->setPopupMode(QToolButton::InstantPopup);
-    adder->setMenu(new QMenu(adder));
-    for (int index = 0; index < lab::actionCount; ++index) {
-        const auto action = static_cast<lab::Action>(index);
-        const QString name = qt(nameOf(action));
-        adder->menu()->addAction(name[0].toUpper() + name.mid(1), this, [this, action] { add(action); });
-    }
-    tools->addWidget(adder);
-    tools->addAction("Remove", this, &StepsPanel::remove);
-    tools->addAction("Up", this, [this] { shift(-1); });
-    tools->addAction("Down", this, [this] { shift(1); });
-
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 4, 4, 0);
-    column->setSpacing(0);
-    column->addWidget(m_list);
-    column->addWidget(tools);
-    column->addWidget(m_form, 1);
-
-    connect(m_list, &QTreeWidget::currentItemChanged, this, [this] { m_form->showStep(currentRow()); });
-    connect(&document, &LabDocument::opened, this, [this] {
-        const QSignalBlocker untilListed(m_list);
-        m_list->clear();
-    });
-    connect(&document, &LabDocument::restructured, this, &StepsPanel::list);
-    connect(&document, &LabDocument::edited, this, &StepsPanel::retitle);
+Cell resultCell(const lab::StepResult& result) {
+    if (!result.failure.empty())
+        return {.text = "failed",
+                .icon = theme::iconOf(findings::Severity::Error),
+                .tooltip = qt(result.failure)};
+    if (result.time)
+        return {.text = qt(formatDuration(result.time->median())), .tooltip = qt(result.time->describe())};
+    return cells::muted(result.outcome.empty() ? "caught, as expected" : qt(result.outcome));
 }
 
-int StepsPanel::currentRow() const {
-    return m_list->currentIndex().row();
+} // namespace
+
+StepsPanel::StepsPanel(LabDocument& document, Workspace& workspace)
+    : m_document(document),
+      m_list(new LabTable(workspace,
+                          {{"", 3, TableColumn::Kind::Number},
+                           {.title = "Step", .stretches = true},
+                           {"Result", 20, TableColumn::Kind::Number}},
+                          [this](std::uint32_t row, int column) { return cellOf(row, column); })),
+      m_form(new StepForm(document)), m_more(menuButton("Steps", "Add, move or remove a step")) {
+    m_list->setObjectName("steps");
+    m_list->horizontalHeader()->hide();
+    QMenu& menu = menuOf(m_more);
+    for (int index = 0; index < lab::actionCount; ++index) {
+        const auto action = static_cast<lab::Action>(index);
+        menu.addAction("Add " + qt(nameOf(action)), this, [this, action] { add(action); });
+    }
+    menu.addSeparator();
+    menu.addAction("Move up", this, [this] { shift(-1); });
+    menu.addAction("Move down", this, [this] { shift(1); });
+    menu.addAction("Remove", this, &StepsPanel::remove);
+    stack(*this, {m_list, m_form}, m_form);
+
+    connect(m_list, &RowTable::chosen, this, [this](std::uint32_t row) { select(static_cast<int>(row)); });
+    connect(&document, &LabDocument::opened, this, [this] {
+        m_results.clear();
+        m_current = 0;
+    });
+    connect(&document, &LabDocument::restructured, this, &StepsPanel::list);
+    connect(&document, &LabDocument::edited, this, &StepsPanel::showRows);
+}
+
+QList<QWidget*> StepsPanel::controls() const {
+    return {m_more};
 }
 
 void StepsPanel::list() {
-    const QSignalBlocker untilListed(m_list);
-    const int count = static_cast<int>(m_document.experiment().steps.size());
-    const int row = std::min(std::max(currentRow(), 0), count - 1);
-    if (count != m_list->topLevelItemCount())
-        m_list->clear();
-    while (m_list->topLevelItemCount() < count)
-        (new QTreeWidgetItem(m_list))->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-    retitle();
-    m_list->setCurrentItem(m_list->topLevelItem(row));
-    m_list->setFixedHeight(
-        std::clamp(count, 2, 8) * std::max(m_list->sizeHintForRow(0), fontMetrics().height()) + 6);
-    m_form->showStep(row);
+    m_current = std::min(std::max(m_current, 0), static_cast<int>(m_document.experiment().steps.size()) - 1);
+    m_form->showStep(m_current);
+    showRows();
 }
 
-void StepsPanel::retitle() {
+void StepsPanel::select(int row) {
+    if (std::exchange(m_current, row) != row)
+        list();
+}
+
+/// A single step needs no list.
+void StepsPanel::showRows() {
+    const std::size_t count = m_document.experiment().steps.size();
+    m_list->showRows(count, m_current < 0 ? std::nullopt : std::optional<std::uint32_t>(m_current));
+    m_list->fitRows(mostStepRows);
+    m_list->setVisible(count > 1);
+}
+
+Cell StepsPanel::cellOf(std::uint32_t row, int column) const {
     const std::vector<lab::Step>& steps = m_document.experiment().steps;
-    for (std::size_t index = 0; index < steps.size(); ++index)
-        if (QTreeWidgetItem* item = m_list->topLevelItem(static_cast<int>(index)))
-            item->setText(
-                0, QString("%1  %2").arg(index == m_next && index > 0 ? "▸" : QString::number(index + 1),
-                                         qt(steps[index].title())));
+    if (row >= steps.size())
+        return {};
+    if (column == 0)
+        return {.text = QString::number(row + 1), .color = theme::muted(), .value = row};
+    if (column == 1)
+        return {.text = qt(steps[row].title()), .tooltip = qt(steps[row].note)};
+    if (row == m_next && row > 0)
+        return {.text = "next", .color = theme::accent()};
+    return m_results.contains(row) ? resultCell(m_results.at(row)) : Cell();
 }
 
 void StepsPanel::showResult(const lab::StepResult& result) {
-    QTreeWidgetItem* item = m_list->topLevelItem(static_cast<int>(result.index));
-    if (!item)
-        return;
-    const bool passed = result.failure.empty();
-    item->setText(1, qt(!passed                  ? "failed"
-                        : result.time            ? formatDuration(result.time->median())
-                        : result.outcome.empty() ? "caught"
-                                                 : "done"));
-    item->setIcon(1, passed ? QIcon() : theme::iconOf(findings::Severity::Error));
-    item->setToolTip(1, plainTooltip(qt(!passed       ? result.failure
-                                        : result.time ? result.time->describe()
-                                                      : result.outcome)));
+    m_results[result.index] = result;
+    showRows();
 }
 
 void StepsPanel::clearResults() {
-    for (int row = 0; row < m_list->topLevelItemCount(); ++row) {
-        m_list->topLevelItem(row)->setText(1, "");
-        m_list->topLevelItem(row)->setIcon(1, {});
-    }
+    m_results.clear();
+    showRows();
 }
 
 void StepsPanel::setNext(std::size_t index) {
     m_next = index;
-    retitle();
-    if (index > 0)
-        m_list->setCurrentItem(m_list->topLevelItem(static_cast<int>(index)));
+    showRows();
 }
 
 void StepsPanel::add(lab::Action action) {
-    const int row = currentRow() + 1;
+    const int row = ++m_current;
+    m_results.clear();
     m_document.restructure([&](lab::Experiment& experiment) {
         lab::Step step{action};
         if (action != lab::Action::Launch && !experiment.buffers.empty())
@@ -130,23 +127,23 @@ void StepsPanel::add(lab::Action action) {
             step.global = experiment.steps[row - 1].global;
         experiment.steps.insert(experiment.steps.begin() + row, std::move(step));
     });
-    m_list->setCurrentItem(m_list->topLevelItem(row));
 }
 
 void StepsPanel::remove() {
-    if (const int row = currentRow(); row >= 0)
+    m_results.clear();
+    if (const int row = m_current; row >= 0)
         m_document.restructure(
             [&](lab::Experiment& experiment) { experiment.steps.erase(experiment.steps.begin() + row); });
 }
 
 void StepsPanel::shift(int by) {
-    const int row = currentRow();
-    if (row < 0 || !m_list->topLevelItem(row + by))
+    const int row = m_current;
+    if (row < 0 || row + by < 0 || row + by >= std::ssize(m_document.experiment().steps))
         return;
-    clearResults();
+    m_results.clear();
+    m_current += by;
     m_document.restructure(
         [&](lab::Experiment& experiment) { std::swap(experiment.steps[row], experiment.steps[row + by]); });
-    m_list->setCurrentItem(m_list->topLevelItem(row + by));
 }
 
 } // namespace clscope::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/lab/experiment/experiment.h"
+#include "core/lab/worker/signature.h"
+
+/// What a kernel's code and build log suggest about how to launch it.
+namespace clscope::lab {
+
+struct StatedSizes {
+    std::string global;
+    std::string local;
+
+    bool operator==(const StatedSizes&) const = default;
+};
+/// From a comment such as "// global = (N, M / WPT), local = (TS, TS / WPT)".
+StatedSizes sizesStatedIn(const std::string& code);
+
+/// How many dimensions the code asks for its work-item's place in.
+std::size_t dimensionsOf(const std::string& code, const KernelSignature& kernel);
+
+/// C = A B, known by three buffers and the sizes M, N and K.
+struct MatrixProduct {
+    Pairs shapes; ///< Of each buffer parameter: "M, K".
+    std::string global;
+    std::string flops;
+};
+std::optional<MatrixProduct> matrixProductOf(const std::string& code, const KernelSignature& kernel);
+
+/// The names in capitals that the compiler found undeclared, each with a value to start from.
+Pairs missingDefinesIn(const std::string& log);
+/// Values to try around a -D option's own: "4, 8, 16, 32, 64" for 16.
+std::string valuesAround(const std::string& value);
+
+} // namespace clscope::lab

@@ -1,0 +1,1 @@
+clscope_library(lab_emit clscope_lab)

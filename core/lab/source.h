@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/lab/experiment/experiment.h"
+#include "core/lab/worker/protocol.h"
+
+/// An experiment's code on its way to the compiler.
+namespace clscope::lab {
+
+bool mayInclude(const Experiment& experiment);
+/// All but the program's id.
+protocol::Build buildRequestOf(const Experiment& experiment);
+/// The code with the text of each included file in the place of its #include. Throws Error.
+std::string codeWithIncludes(const Experiment& experiment);
+/// One line, with the log's first error.
+std::string describeBuildFailure(const Experiment& experiment, const std::string& log);
+
+} // namespace clscope::lab

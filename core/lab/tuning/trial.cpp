@@ -1,0 +1,111 @@
+#include "core/lab/tuning/trial.h"
+
+#include "core/base/error.h"
+#include "core/lab/work_size.h"
+#include "core/lab/worker/failure.h"
+
+#include <fmt/core.h>
+
+namespace clscope::lab {
+namespace {
+
+constexpr std::uint64_t defaultRepeats = 10;
+constexpr double defaultTimeoutSeconds = 30;
+
+/// Saves the build of a variant whose sizes no kernel could run with.
+void checkSizesBeforeBuilding(const Experiment& experiment, const Program& program,
+                              const DeviceLimits& device) {
+    const Step& step = experiment.steps[sweptStepOf(experiment)];
+    workSizeOf(step, scopeOf(experiment, step, program), experiment.options, {}, device);
+}
+
+/// NVIDIA refuses in the build what other drivers refuse at the launch.
+bool needsTooMuchLocalMemory(const Program& program) {
+    return !program.built && program.log.find("too much shared data") != std::string::npos;
+}
+
+void compareWithReference(const RunResult& run, const RunResult& reference, Variant& variant) {
+    variant.verdict = run.checks.empty() ? Verdict::Unchecked : Verdict::AsExpected;
+    for (const BufferStatus& buffer : run.memory.buffers) {
+        const BufferStatus* first = reference.memory.find(buffer.name);
+        // A buffer whose size follows the swept values holds intermediate results.
+        if (!buffer.output || buffer.expected || !buffer.contents || !first || !first->contents ||
+            buffer.contents->values() != first->contents->values())
+            continue;
+        const data::Agreement agreement =
+            compare(buffer.contents, first->contents, buffer.toleranceAgainst(*first->contents));
+        if (!agreement.equal) {
+            variant.verdict = Verdict::Wrong;
+            variant.failure =
+                fmt::format("buffer '{}' differs from the first variant's: {}", buffer.name, agreement.text);
+            return;
+        }
+        if (variant.verdict == Verdict::Unchecked)
+            variant.verdict = Verdict::AsReference;
+    }
+}
+
+void judgeRun(const RunResult& run, std::size_t timedStep, const RunResult* reference, Variant& variant) {
+    const bool stepFailed = !run.steps.empty() && !run.steps.back().failure.empty();
+    variant.failure = stepFailed ? run.steps.back().failure : run.failure;
+    if (!stepFailed && run.steps.size() > timedStep)
+        variant.time = run.steps[timedStep].time;
+    if (needsTooMuchLocalMemory(run.program))
+        variant.verdict = Verdict::Skipped;
+    else if (!run.passed())
+        variant.verdict = run.checks.empty() ? Verdict::Failed : Verdict::Wrong;
+    else if (reference)
+        compareWithReference(run, *reference, variant);
+    else
+        variant.verdict = run.checks.empty() ? Verdict::Reference : Verdict::AsExpected;
+}
+
+} // namespace
+
+Experiment experimentFor(const Experiment& experiment, const Settings& settings) {
+    Experiment variant = withSettings(experiment, settings);
+    if (variant.measure.repeat == 0)
+        variant.measure.repeat = defaultRepeats;
+    if (variant.measure.timeout == 0)
+        variant.measure.timeout = defaultTimeoutSeconds;
+    return variant;
+}
+
+Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experiment, const Settings& settings,
+                 const RunResult* reference) {
+    Trial trial{{settings, settings.device}};
+    DeviceTurns::Turn turn(turns);
+    try {
+        const Experiment variant = experimentFor(experiment, settings);
+        turn.change(DeviceUse::Shared);
+        const DeviceLimits device = runner.open(variant);
+        trial.variant.device = device.id + ' ' + device.name;
+        if (reference)
+            checkSizesBeforeBuilding(variant, reference->program, device);
+
+        // Where times depend on the host's processors, the compiler and the comparisons must wait too.
+        const std::size_t step = sweptStepOf(variant);
+        const bool hostMayWork = device.gpu && experiment.sweep.devices.empty() && reference &&
+                                 !reference->steps[step].time->onHostClock;
+        const auto use = [&](DeviceUse wanted) {
+            turn.change(wanted == DeviceUse::None && !hostMayWork ? DeviceUse::Shared : wanted);
+        };
+        use(DeviceUse::None);
+        trial.run = runner.run(
+            variant, {.onlyRepeated = step, .save = !reference, .compared = true, .beforeDeviceUse = use});
+        use(DeviceUse::None);
+        judgeRun(trial.run, step, reference, trial.variant);
+    } catch (const Error& error) {
+        trial.variant.failure = error.what();
+        trial.variant.verdict = Verdict::Skipped;
+    } catch (const Failure& failure) {
+        trial.variant.failure = failure.what();
+    }
+    if (trial.variant.verdict == Verdict::Wrong || trial.variant.verdict == Verdict::Failed) {
+        turn.change(DeviceUse::Shared);
+        runner.discardBuffers(); // It may have written over its inputs.
+    }
+    return trial;
+}
+
+} // namespace clscope::lab

@@ -1,0 +1,1 @@
+clscope_ui_library(arrays clscope_ui_charts clscope_ui_widgets clscope_data)

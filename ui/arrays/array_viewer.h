@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/data/statistics.h"
+#include "core/data/struct_type.h"
+
+#include <QThreadPool>
+#include <QWidget>
+
+#include <map>
+
+class QComboBox;
+class QStackedWidget;
+class QToolButton;
+
+namespace clscope::ui {
+
+class Caption;
+class Chart;
+class ValueGrid;
+class ValuePicture;
+
+struct ViewedArray {
+    /// What the array can be shown as a difference from.
+    struct Reference {
+        QString name; ///< "expected"
+        data::SharedArray array;
+        data::Tolerance tolerance;
+        QString whyMissing;
+    };
+
+    QString name;
+    data::SharedArray array;
+    data::StructType layout; ///< Has no fields unless the array holds structs.
+    std::vector<Reference> references;
+    QString whyEmpty; ///< Shown in the place of a null array.
+};
+
+/// An array, or one component or field of its elements, as a table, a plot or a picture.
+class ArrayViewer : public QWidget {
+public:
+    enum class Mode : std::uint8_t { Table, Hex, Plot, Histogram, HeatMap, Image };
+
+    explicit ArrayViewer(QWidget* parent = nullptr);
+    ~ArrayViewer() override;
+
+    void showArray(ViewedArray viewed);
+    /// Whether the background passes over what is shown are done.
+    bool isReady() const { return m_scan && !m_scan->histogram.empty(); }
+
+private:
+    /// What takes a pass over all values, and so comes from another thread.
+    struct Scan {
+        data::Summary summary;
+        std::vector<std::uint64_t> histogram; ///< Follows in a second pass.
+    };
+
+    data::SharedArray partOf(const data::SharedArray& whole);
+    void chooseSamples();
+    void startScan();
+    void present();
+    void plotRange(double from, double to);
+    void plotHistogram();
+    void jump();
+
+    ViewedArray m_viewed;
+    std::map<data::SharedArray, data::SharedArray> m_parts; ///< The chosen part of each whole array.
+    data::Samples m_samples;
+    std::shared_ptr<const Scan> m_scan;
+    std::stop_source m_stopScan;
+    QComboBox* m_mode;
+    QComboBox* m_part;
+    QComboBox* m_against;
+    QToolButton* m_jump;
+    QWidget* m_controls;
+    Caption* m_summary;
+    Caption* m_empty;
+    ValueGrid* m_grid;
+    Chart* m_plot;
+    Chart* m_histogram;
+    ValuePicture* m_picture;
+    QStackedWidget* m_pages;
+    QThreadPool m_scanner;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,194 @@
+#include "ui/arrays/value_picture.h"
+
+#include "ui/charts/picture.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <bit>
+
+namespace clscope::ui {
+namespace {
+
+constexpr QRgb notFiniteColor = 0xffff00ff;
+
+/// From dark blue through green to yellow, rising steadily in lightness.
+QRgb heatColor(double share) {
+    static const std::array<QRgb, 256> colors = [] {
+        constexpr std::array<std::array<double, 3>, 5> stops{
+            {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
+        std::array<QRgb, 256> blended{};
+        for (std::size_t index = 0; index < blended.size(); ++index) {
+            const auto channel = [&](int which) {
+                return static_cast<int>(
+                    std::lerp(stops[index / 64][which], stops[index / 64 + 1][which], index % 64 / 64.0));
+            };
+            blended[index] = qRgb(channel(0), channel(1), channel(2));
+        }
+        return blended;
+    }();
+    return colors[static_cast<std::size_t>(share * 255)];
+}
+
+/// Elements without rows of their own are folded into a square.
+data::PictureLayout foldedLayoutOf(const data::Array& array) {
+    if (const std::optional<data::PictureLayout> layout = data::pictureLayoutOf(array))
+        return *layout;
+    const std::uint64_t width = array.shape.size() > 1
+                                    ? array.shape.back()
+                                    : std::bit_ceil(static_cast<std::uint64_t>(std::sqrt(array.elements())));
+    return {width, (array.elements() + width - 1) / width, array.type.width};
+}
+
+/// An image's black and white are those of its type, as long as its values keep to them.
+data::Extremes imageRangeOf(data::Scalar scalar, data::Extremes range) {
+    const double white = scalar == data::Scalar::UChar                  ? 255
+                         : scalar == data::Scalar::UShort               ? 65535
+                         : data::isFloating(scalar) && range.high < 1.5 ? 1
+                                                                        : 255;
+    return range.low >= 0 && range.high <= white * 1.5 ? data::Extremes{0, white} : range;
+}
+
+} // namespace
+
+ValuePicture::ValuePicture(QWidget* parent) : QWidget(parent) {
+    setMouseTracking(true);
+    setAccessibleName("Buffer picture");
+    addAction(addSaveAction(*this, [this](QPaintDevice& device) { draw(device); }));
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap) {
+    m_samples = std::move(samples);
+    m_asHeatMap = asHeatMap;
+    update();
+    if (!m_samples.array)
+        return;
+    m_range = asHeatMap || m_samples.reference ? range : imageRangeOf(m_samples.array->type.scalar, range);
+    const data::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(*m_samples.array));
+    if (before.width != m_layout.width || before.height != m_layout.height)
+        mouseDoubleClickEvent(nullptr);
+}
+
+QRect ValuePicture::pictureArea() const {
+    return rect().adjusted(0, 0, 0, m_asHeatMap ? -fontMetrics().height() - 8 : 0);
+}
+
+double ValuePicture::scale() const {
+    const QRect area = pictureArea();
+    return m_zoom * std::min(area.width() / static_cast<double>(m_layout.width),
+                             area.height() / static_cast<double>(m_layout.height));
+}
+
+std::optional<std::size_t> ValuePicture::valueAt(QPointF point) const {
+    const QPointF element = m_centre + (point - QRectF(pictureArea()).center()) / scale();
+    if (!(element.x() >= 0 && element.y() >= 0 && element.x() < m_layout.width &&
+          element.y() < m_layout.height))
+        return std::nullopt;
+    const std::size_t value =
+        (static_cast<std::size_t>(element.y()) * m_layout.width + static_cast<std::size_t>(element.x())) *
+        m_layout.channels;
+    return value < m_samples.size() ? std::optional(value) : std::nullopt;
+}
+
+QRgb ValuePicture::colorAt(std::size_t value) const {
+    std::array<double, 16> storage{};
+    const std::span channels(storage.data(), m_layout.channels);
+    m_samples.read(value, channels);
+    if (!std::ranges::all_of(channels, [](double channel) { return std::isfinite(channel); }))
+        return notFiniteColor;
+    const auto shareOf = [&](double channel) {
+        const double share = (channel - m_range.low) / (m_range.high - m_range.low);
+        return share > 0 ? std::min(share, 1.0) : 0;
+    };
+    if (m_asHeatMap) // Any channel's difference counts; of plain values, the first stands for the element.
+        return heatColor(
+            shareOf(m_samples.reference
+                        ? std::ranges::max(channels, {}, [](double channel) { return std::abs(channel); })
+                        : channels[0]));
+    const auto level = [&](std::size_t index) {
+        return qRound(255 * shareOf(channels[channels.size() >= 3 ? index : 0]));
+    };
+    return qRgb(level(0), level(1), level(2));
+}
+
+void ValuePicture::draw(QPaintDevice& device) const {
+    QPainter painter(&device);
+    const QColor paper = palette().color(QPalette::Base);
+    painter.fillRect(rect(), paper);
+    if (!m_samples.array || pictureArea().isEmpty())
+        return;
+    const double density = devicePixelRatioF();
+    QImage image(pictureArea().size() * density, QImage::Format_RGB32);
+    image.setDevicePixelRatio(density);
+    for (int y = 0; y < image.height(); ++y) {
+        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
+        for (int x = 0; x < image.width(); ++x) {
+            const std::optional<std::size_t> value = valueAt(QPointF(x + 0.5, y + 0.5) / density);
+            pixels[x] = value ? colorAt(*value) : paper.rgb();
+        }
+    }
+    painter.drawImage(0, 0, image);
+    if (m_asHeatMap && !m_range.empty())
+        drawLegend(painter);
+}
+
+void ValuePicture::drawLegend(QPainter& painter) const {
+    const QRect strip(6, pictureArea().bottom() + 5, width() - 12, fontMetrics().height());
+    const QRect bar(strip.left() + strip.width() / 4, strip.center().y() - 4, strip.width() / 2, 9);
+    for (int x = 0; x < bar.width(); ++x)
+        painter.fillRect(bar.left() + x, bar.top(), 1, bar.height(),
+                         QColor(heatColor(x / static_cast<double>(bar.width()))));
+    painter.setPen(theme::muted());
+    painter.setFont(font());
+    painter.drawText(QRect(strip.topLeft(), QPoint(bar.left() - 6, strip.bottom())), Qt::AlignRight,
+                     QString::number(m_range.low, 'g', 5));
+    painter.drawText(QRect(QPoint(bar.right() + 6, strip.top()), strip.bottomRight()), Qt::AlignLeft,
+                     QString::number(m_range.high, 'g', 5) +
+                         (m_layout.channels > 1 && !m_samples.reference ? " in .s0" : ""));
+}
+
+void ValuePicture::paintEvent(QPaintEvent* /*event*/) {
+    draw(*this);
+}
+
+void ValuePicture::wheelEvent(QWheelEvent* event) {
+    const QPointF fromCentre = event->position() - QRectF(pictureArea()).center();
+    const double before = scale();
+    m_zoom = std::clamp(m_zoom * std::pow(1.002, event->angleDelta().y()), 1.0,
+                        std::max(1.0, 64 * m_zoom / before));
+    m_centre += fromCentre / before - fromCentre / scale();
+    update();
+}
+
+void ValuePicture::mousePressEvent(QMouseEvent* event) {
+    m_dragged = event->position();
+}
+
+void ValuePicture::mouseMoveEvent(QMouseEvent* event) {
+    if (!m_samples.array)
+        return;
+    if (event->buttons() & Qt::LeftButton) {
+        m_centre -= (event->position() - std::exchange(m_dragged, event->position())) / scale();
+        return update();
+    }
+    const std::optional<std::size_t> value = valueAt(event->position());
+    QStringList channels;
+    for (int channel = 0; value && channel < m_layout.channels; ++channel)
+        channels << QString::number(m_samples[*value + channel], 'g', 7);
+    QToolTip::showText(
+        event->globalPosition().toPoint(),
+        value ? qt(m_samples.array->positionOf(*value)).section('.', 0, 0) + " = " + channels.join(", ") : "",
+        this);
+}
+
+void ValuePicture::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    m_zoom = 1;
+    m_centre = QPointF(m_layout.width, m_layout.height) / 2;
+    update();
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/lab/tuning/sweep_result.h"
+#include "ui/views/lab/outcome_strip.h"
+
+/// Runs and sweeps in a headline and a few lines.
+namespace clscope::ui {
+
+Outcome outcomeOfOpening(const lab::Experiment& experiment);
+Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result);
+Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep);
+
+} // namespace clscope::ui

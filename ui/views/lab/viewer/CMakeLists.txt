@@ -1,1 +1,0 @@
-clscope_ui_library(lab_viewer clscope_ui_charts clscope_ui_widgets clscope_lab)
