@@ -26,6 +26,10 @@ fs::path layer() {
     return prefix() / "lib/clscope/libclscope-layer.so";
 }
 
+fs::path compiler() {
+    return prefix() / "lib/clscope/clscope-compiler";
+}
+
 fs::path examples() {
     return prefix() / "share/clscope/kernels";
 }

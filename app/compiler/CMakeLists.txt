@@ -1,0 +1,5 @@
+add_executable(clscope-compiler main.cpp)
+target_link_libraries(clscope-compiler PRIVATE clscope_instrument)
+set_target_properties(clscope-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clscope)
+add_dependencies(clscope clscope-compiler)
+install(TARGETS clscope-compiler DESTINATION lib/clscope)

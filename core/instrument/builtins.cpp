@@ -1,0 +1,56 @@
+#include "core/instrument/builtins.h"
+
+namespace clscope::instrument {
+
+const FunctionDecl* calleeOf(const Stmt* node) {
+    const auto* call = dyn_cast<CallExpr>(node);
+    return call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
+}
+
+std::string calledName(const CallExpr* call) {
+    return call->getDirectCallee() ? call->getDirectCallee()->getNameAsString() : "";
+}
+
+Builtin builtinOf(const Stmt* node) {
+    const auto* call = dyn_cast<CallExpr>(node);
+    if (!call || calleeOf(call))
+        return Builtin::None;
+    // The first prefix that matches counts.
+    static const std::vector<std::pair<std::string_view, Builtin>> prefixes{
+        {"vload", Builtin::Load},
+        {"vstore", Builtin::Store},
+        {"atomic_work_item_fence", Builtin::Other},
+        {"atomic_", Builtin::Atomic},
+        {"atom_", Builtin::Atomic},
+        {"sincos", Builtin::SecondResult},
+        {"fract", Builtin::SecondResult},
+        {"frexp", Builtin::SecondResult},
+        {"modf", Builtin::SecondResult},
+        {"remquo", Builtin::SecondResult},
+        {"lgamma_r", Builtin::SecondResult},
+        {"async_work_group_copy_", Builtin::Collective},
+        {"async_work_group_copy", Builtin::Copy},
+        {"async_work_group_strided_copy", Builtin::Copy},
+        {"barrier", Builtin::Barrier},
+        {"work_group_barrier", Builtin::Barrier},
+        {"work_group_", Builtin::Collective},
+        {"wait_group_events", Builtin::Collective},
+        {"sub_group_", Builtin::SubGroup},
+        {"intel_sub_group_", Builtin::SubGroup},
+        {"mul24", Builtin::Multiply24},
+        {"mad24", Builtin::Multiply24},
+        {"read_image", Builtin::ImageRead},
+        {"write_image", Builtin::ImageWrite},
+        {"prefetch", Builtin::Harmless},
+        {"printf", Builtin::Harmless},
+        {"get_fence", Builtin::Harmless},
+        {"to_", Builtin::Harmless},
+    };
+    const std::string name = calledName(call);
+    for (const auto& [prefix, builtin] : prefixes)
+        if (name.starts_with(prefix))
+            return builtin;
+    return Builtin::Other;
+}
+
+} // namespace clscope::instrument

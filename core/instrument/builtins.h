@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/instrument/clang.h"
+
+namespace clscope::instrument {
+
+/// The kinds of builtin function that matter to the checks.
+enum class Builtin : std::uint8_t {
+    None, ///< Not a call, or a call to one of the program's own functions.
+    Load, ///< vload4, vload_half
+    Store,
+    Atomic,
+    SecondResult, ///< sincos and others that store through their last argument
+    Copy,         ///< async_work_group_copy
+    Barrier,
+    Collective, ///< Other functions that the whole group must reach.
+    SubGroup,
+    Multiply24,
+    ImageRead,
+    ImageWrite,
+    Harmless, ///< It takes a pointer, and changes nothing through it.
+    Other,
+};
+
+/// The definition of the function that is called, unless it is a builtin.
+const FunctionDecl* calleeOf(const Stmt* node);
+std::string calledName(const CallExpr* call);
+Builtin builtinOf(const Stmt* node);
+
+inline bool needsWholeGroup(Builtin builtin) {
+    return builtin == Builtin::Barrier || builtin == Builtin::Collective || builtin == Builtin::Copy;
+}
+
+} // namespace clscope::instrument

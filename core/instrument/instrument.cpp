@@ -1,0 +1,49 @@
+#include "core/instrument/instrument.h"
+
+#include "core/instrument/front_end.h"
+#include "core/instrument/link.h"
+#include "core/instrument/rewriter.h"
+#include "core/instrument/types.h"
+
+namespace clscope::instrument {
+namespace {
+
+std::vector<const FunctionDecl*> kernelsOf(const clang::ASTContext& context) {
+    std::vector<const FunctionDecl*> kernels;
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls())
+        if (const auto* function = dyn_cast<FunctionDecl>(declaration);
+            function && function->hasAttr<clang::OpenCLKernelAttr>() &&
+            function->doesThisDeclarationHaveABody())
+            kernels.push_back(function);
+    return kernels;
+}
+
+} // namespace
+
+twin::Twin rewrite(const twin::TwinRequest& request) try {
+    const twin::Expanded unit = link(request.units);
+    twin::Twin twin{.problem = "Clang finds no kernel of that name in the source"};
+    parse(unit, request.addressBits, [&](clang::ASTContext& context) {
+        const Text text(context, unit);
+        for (const FunctionDecl* kernel : kernelsOf(context))
+            if (kernel->getName() == request.kernel)
+                twin = Rewriter(Survey(*kernel, text), request).write();
+    });
+    twin.options = unit.driverOptions + "-w";
+    return twin;
+} catch (const std::exception& error) {
+    return {.problem = error.what()};
+}
+
+twin::Signatures describe(const twin::Source& source) try {
+    twin::Signatures signatures;
+    parse(link({expand(source)}), 64, [&](clang::ASTContext& context) {
+        for (const FunctionDecl* kernel : kernelsOf(context))
+            signatures.kernels.push_back({kernel->getNameAsString(), describeParameters(*kernel)});
+    });
+    return signatures;
+} catch (const std::exception& error) {
+    return {.problem = error.what()};
+}
+
+} // namespace clscope::instrument

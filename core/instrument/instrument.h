@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/twin/twin.h"
+
+/// Parses OpenCL C with Clang's libraries, and writes a kernel's twin. rewriter.h says how.
+/// Source that can't be handled gives an answer with a `problem`.
+namespace clscope::instrument {
+
+twin::Expanded expand(const twin::Source& source);
+twin::Twin rewrite(const twin::TwinRequest& request);
+twin::Signatures describe(const twin::Source& source);
+
+} // namespace clscope::instrument

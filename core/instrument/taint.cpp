@@ -1,0 +1,68 @@
+#include "core/instrument/taint.h"
+
+namespace clscope::instrument {
+
+Taint::Taint(const Survey& survey, const Origins& origins, Seed seed)
+    : m_survey(survey), m_origins(origins), m_seed(std::move(seed)) {
+    for (std::size_t before = -1; before != m_tainted.size() + m_controlling.size();) {
+        before = m_tainted.size() + m_controlling.size();
+        for (const Stmt* node : survey.nodes)
+            spreadFrom(node);
+    }
+}
+
+bool Taint::of(const Stmt* value) const {
+    if (const auto* expression = dyn_cast<Expr>(value); expression && m_seed(expression))
+        return true;
+    if (const auto* name = dyn_cast<clang::DeclRefExpr>(value))
+        return m_tainted.contains(name->getDecl()) ||
+               (variableOf(name) && m_survey.usageOf(variableOf(name)).inAssembly);
+    if (const FunctionDecl* callee = calleeOf(value))
+        return m_tainted.contains(callee);
+    for (const Access& access : accessesOf(value))
+        for (const VarDecl* origin : m_origins.of(access))
+            if (access.reads && m_tainted.contains(origin))
+                return true;
+    return std::ranges::any_of(partsOf(value), [this](const Stmt* part) { return of(part); });
+}
+
+bool Taint::isControlled(const Stmt* node) const {
+    while ((node = m_survey.parentOf(node)))
+        if (m_controlling.contains(node))
+            return true;
+    return false;
+}
+
+void Taint::spreadFrom(const Stmt* node) {
+    if (const Expr* condition = conditionOf(node); condition && of(condition))
+        m_controlling.insert(node);
+    if (isa<clang::BreakStmt, clang::ContinueStmt>(node) && isControlled(node)) {
+        const Stmt* loop = node;
+        while (loop && !isLoop(loop))
+            loop = m_survey.parentOf(loop);
+        m_controlling.insert(loop);
+    }
+    for (const Access& access : accessesOf(node)) {
+        if (!access.writes || !(of(node) || isControlled(node)))
+            continue;
+        const Origins::Set origins = m_origins.of(access);
+        m_tainted.insert(origins.begin(), origins.end());
+        if (access.place && variableOf(access.place))
+            m_tainted.insert(variableOf(access.place));
+    }
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(node))
+        for (const clang::Decl* declaration : declarations->decls())
+            if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                variable && variable->hasLocalStorage() && variable->getInit() && of(variable->getInit()))
+                m_tainted.insert(variable);
+    if (isa<clang::ReturnStmt>(node) && (of(node) || isControlled(node)))
+        m_tainted.insert(m_survey.functionOf(node));
+    if (const FunctionDecl* callee = calleeOf(node)) {
+        const auto* call = cast<CallExpr>(node);
+        for (unsigned i = 0; i < std::min(call->getNumArgs(), callee->getNumParams()); ++i)
+            if (of(call->getArg(i)))
+                m_tainted.insert(callee->getParamDecl(i));
+    }
+}
+
+} // namespace clscope::instrument

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/instrument/origins.h"
+
+namespace clscope::instrument {
+
+/// Which values can depend on certain expressions, through data or through control. It errs towards yes.
+class Taint {
+public:
+    using Seed = std::function<bool(const Expr*)>;
+
+    Taint(const Survey& survey, const Origins& origins, Seed seed);
+
+    bool of(const Stmt* value) const;
+
+private:
+    bool isControlled(const Stmt* node) const;
+    void spreadFrom(const Stmt* node);
+
+    const Survey& m_survey;
+    const Origins& m_origins;
+    Seed m_seed;
+    std::set<const clang::Decl*> m_tainted; ///< Variables, objects, and functions for their results.
+    std::set<const Stmt*> m_controlling;    ///< Statements whose parts run depending on a tainted value.
+};
+
+} // namespace clscope::instrument

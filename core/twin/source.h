@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+/// A kernel's twin is a copy of it that checks its own accesses. This folder is what the layer, which
+/// launches twins, shares with clscope-compiler, which writes them. It uses the standard library alone.
+namespace clscope::twin {
+
+/// A file that clCompileProgram was given as a program object.
+struct Header {
+    std::string name;
+    std::string text;
+
+    auto fields() { return std::tie(name, text); }
+};
+
+/// What the device's own compiler says about a name.
+struct Macro {
+    std::string name;
+    bool defined = false;
+    std::string value;
+
+    auto fields() { return std::tie(name, defined, value); }
+};
+
+/// One translation unit, as the program gave it to the driver.
+struct Source {
+    std::string text;
+    std::string options;
+    std::string folder; ///< The working folder at the time of the build.
+    std::vector<Header> headers;
+    std::vector<Macro> macros;
+    std::vector<std::string> searchFolders; ///< Where the file that `text` was read from may lie.
+
+    auto fields() { return std::tie(text, options, folder, headers, macros, searchFolders); }
+};
+
+/// A line as the user wrote it.
+struct Line {
+    std::string file;            ///< Empty unless it was included, or its file was found.
+    std::uint32_t number = 0;    ///< In `file`, or else in the program's source.
+    std::uint32_t inProgram = 0; ///< In the program's source. Zero in an included file.
+    std::string text;
+
+    auto fields() { return std::tie(file, number, inProgram, text); }
+};
+
+/// A translation unit after preprocessing. It no longer depends on any file.
+struct Expanded {
+    std::string problem; ///< Why there is no text.
+    std::string text;
+    std::vector<Line> lines;   ///< One for each line of `text`.
+    std::string standard;      ///< "CL1.2", or empty when the program left it to the driver.
+    std::string driverOptions; ///< The program's, without those that preprocessing has used up.
+    /// Names that the text depends on, which a driver may define and Source::macros did not cover. The text
+    /// is a guess until there are none.
+    std::vector<std::string> questions;
+
+    auto fields() { return std::tie(problem, text, lines, standard, driverOptions, questions); }
+};
+
+} // namespace clscope::twin

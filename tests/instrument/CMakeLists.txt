@@ -1,0 +1,1 @@
+clscope_tests(instrument clscope_twin)

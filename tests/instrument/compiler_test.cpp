@@ -1,0 +1,96 @@
+#include "core/base/installation.h"
+#include "core/twin/compiler.h"
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QDir>
+#include <QFile>
+
+using namespace clscope;
+
+class CompilerTest : public QObject {
+    Q_OBJECT
+
+    twin::Compiler m_compiler{installation::compiler()};
+
+    twin::Twin twinOf(const std::string& source, std::array<std::uint64_t, 3> groupLimit = {},
+                      bool inspects = true) {
+        return m_compiler.rewrite({.units = {m_compiler.expand({source})},
+                                   .kernel = "k",
+                                   .groupLimit = groupLimit,
+                                   .inspects = inspects});
+    }
+
+private slots:
+    void describesStructsAsTheKernelLaysThemOut() {
+        const twin::Signatures found =
+            m_compiler.describe({"typedef struct { float3 at; struct { REAL low[2]; } box; char id; } Body;\n"
+                                 "kernel void k(global const Body* bodies, local uint4* tile, read_only "
+                                 "image2d_t image, short n) {}",
+                                 "-D REAL=double"});
+        QCOMPARE(found.problem, "");
+        const std::vector<twin::Parameter>& parameters = found.kernels.at(0).parameters;
+        const twin::Type& body = parameters.at(0).type;
+        QCOMPARE(std::tuple(body.name, body.bytes, body.padding), std::tuple("Body", 48, 19));
+        twin::Field low = body.members.at(1);
+        QCOMPARE(low.fields(), std::tuple("box.low", "double", 16, 2));
+        QCOMPARE(parameters.at(1).space, twin::Space::Local);
+        QCOMPARE(parameters.at(2).kind, twin::Parameter::Kind::Image);
+        QCOMPARE(parameters.at(3).type.name, "short");
+    }
+
+    void asksAboutMacrosThatADriverMayDefine() {
+        twin::Source source{"#if defined(cl_nv_pragma_unroll) && MINE\nint yes;\n#else\nint no;\n#endif\n",
+                            "-DMINE"};
+        QCOMPARE(m_compiler.expand(source).questions, std::vector<std::string>{"cl_nv_pragma_unroll"});
+        source.macros = {{"cl_nv_pragma_unroll", true, "1"}};
+        const twin::Expanded expanded = m_compiler.expand(source);
+        QVERIFY(expanded.questions.empty());
+        QCOMPARE(expanded.text, "int yes ;\n");
+    }
+
+    void findsTheFileThatTheSourceWasReadFrom() {
+        const std::string text = "// Doubles.\nkernel void k(global int* a) {\n    a[0] *= 2; // Here.\n}\n";
+        const QString folder = test::scratchPath("project");
+        QVERIFY(QDir().mkpath(folder + "/kernels"));
+        QFile file(folder + "/kernels/twice.cl");
+        QVERIFY(file.open(QFile::WriteOnly) && file.write(text.c_str()) > 0 && file.flush());
+        const twin::Expanded unit =
+            m_compiler.expand({.text = "#define N 1\n\n" + text, .searchFolders = {folder.toStdString()}});
+        twin::Line line = m_compiler.rewrite({.units = {unit}, .kernel = "k"}).sites.at(0).line;
+        QCOMPARE(line.fields(), std::tuple(file.fileName().toStdString(), 3, 5, "    a[0] *= 2; // Here."));
+    }
+
+    void leavesOutChecksThatCanNeverFail() {
+        const std::string source = "kernel void k() { local int t[16][4];\n"
+                                   "  for (int i = 0; i < 4; i++) t[get_local_id(0)][i] = 1; }";
+        const twin::Twin fitting = twinOf(source, {16, 1, 1}, false);
+        QCOMPARE(fitting.problem, "");
+        QVERIFY(fitting.sites.empty() && fitting.reliesOnGroupLimit);
+        QCOMPARE(twinOf(source, {17, 1, 1}, false).sites.size(), 1);
+        QCOMPARE(twinOf(source, {}, false).sites.size(), 1);
+    }
+
+    void knowsWhichArgumentsTheCodeCanWrite() {
+        const twin::Twin twin =
+            twinOf("void put(global int* p, int v) { *p = v; }\n"
+                   "kernel void k(global int* a, global int* b, global int* c) { put(b + 1, a[0]); }");
+        std::string uses;
+        for (const twin::Use& use : twin.uses)
+            uses += std::string(use.reads ? "r" : "") + (use.writes ? "w" : "") + ",";
+        QCOMPARE(uses, "r,w,,");
+    }
+
+    void saysWhyAKernelCantBeChecked() {
+        VERIFY_CONTAINS(twinOf("\nkernel void k() { nonsense; }").problem,
+                        "line 2: use of undeclared identifier");
+        VERIFY_CONTAINS(twinOf("#include \"absent.h\"").problem, "'absent.h' file not found");
+        VERIFY_CONTAINS(twinOf("int f(int n) { return f(n); } kernel void k() { f(1); }").problem,
+                        "recursive");
+        VERIFY_CONTAINS(twinOf("global int total; kernel void k() { total++; }").problem, "'total'");
+        VERIFY_CONTAINS(twin::Compiler("/absent/clscope-compiler").expand({}).problem, "libclang-dev");
+    }
+};
+
+CLSCOPE_TEST(CompilerTest)
+#include "compiler_test.moc"
