@@ -7,7 +7,8 @@ namespace clscope::query {
 /// What the user has narrowed every view to. A row must pass each part that is set.
 struct Filter {
     /// Words, in any letter case. Each must occur in the row's function, kernel, kind of object, error,
-    /// thread or source site; `-word` must not. "buffer 12" names one object, and "thread 2" one thread.
+    /// thread, or any frame of its stack; `-word` must not. "buffer 12" names one object, and "thread 2" one
+    /// thread.
     std::string text;
     bool failedOnly = false;
     model::ObjectId object; ///< Only this object, and the calls that use it.

@@ -2,6 +2,7 @@
 
 #include "core/model/accesses.h"
 #include "core/model/lifetimes.h"
+#include "core/query/commands.h"
 #include "core/query/matcher.h"
 
 #include <numeric>
@@ -100,12 +101,10 @@ std::vector<std::uint32_t> callsInProgressAt(const Model& model, Nanoseconds tim
 
 template <typename Keep>
 Rows listCommands(const Model& model, const Query& query, const std::stop_token& stop, Keep keep) {
-    const auto& commands = model.commands;
+    const auto [first, last] = commandsWithin(model, query.range);
     const Matcher matches(model, query.filter);
-    Rows rows = select(
-        {}, commands.partitionPoint([&](const Command& c) { return model[c.call].start < query.range.from; }),
-        commands.partitionPoint([&](const Command& c) { return model[c.call].start <= query.range.to; }),
-        stop, [&](std::size_t i) { return keep(model[CommandId(i)]) && matches(CommandId(i)); });
+    Rows rows = select({}, first, last, stop,
+                       [&](std::size_t i) { return keep(CommandId(i)) && matches(CommandId(i)); });
     if (stop.stop_requested())
         return rows;
 
@@ -199,14 +198,14 @@ Rows listObjects(const Model& model, const Query& query, ObjectChoice choice, co
 
 Rows listLaunches(const Model& model, const Query& query, const std::stop_token& stop) {
     return listCommands(model, query, stop,
-                        [](const Command& c) { return c.kind == api::CommandKind::Kernel; });
+                        [&](CommandId id) { return model[id].kind == api::CommandKind::Kernel; });
 }
 
-Rows listTransfers(const Model& model, const Query& query, std::optional<api::CommandKind> kind,
+Rows listTransfers(const Model& model, const Query& query, const CommandFilter& keep,
                    const std::stop_token& stop) {
     using enum api::CommandKind;
-    return listCommands(model, query, stop, [kind](const Command& c) {
-        return kind ? c.kind == kind : c.kind >= Read && c.kind <= Unmap;
+    return listCommands(model, query, stop, [&](CommandId id) {
+        return model[id].kind >= Read && model[id].kind <= Unmap && (!keep || keep(id));
     });
 }
 

@@ -48,7 +48,7 @@ Rows listObjects(const model::Model& model, const Query& query, ObjectChoice cho
 
 /// Commands enqueued within the range.
 Rows listLaunches(const model::Model& model, const Query& query, const std::stop_token& stop);
-Rows listTransfers(const model::Model& model, const Query& query, std::optional<api::CommandKind> kind,
+Rows listTransfers(const model::Model& model, const Query& query, const model::CommandFilter& keep,
                    const std::stop_token& stop);
 
 /// Bytes a second; zero when the command was not timed.

@@ -4,6 +4,7 @@
 #include "core/model/details.h"
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
+#include "core/query/places.h"
 
 #include <charconv>
 #include <iterator>
@@ -72,8 +73,10 @@ Matcher::Matcher(const Model& model, Filter filter) : m_model(&model), m_filter(
     }
     for (const StackId id : model.stacks.ids()) {
         const Stack& stack = model[id];
-        const Frame* site = stack.site < 0 ? nullptr : &stack.frames[stack.site];
-        m_byStack.push_back(site ? wordsIn(placeOf(*site)) | wordsIn(site->function) : 0);
+        Words found = 0;
+        for (const int frame : programFrames(stack))
+            found |= wordsIn(placeOf(stack.frames[frame])) | wordsIn(functionNameOf(stack.frames[frame]));
+        m_byStack.push_back(found);
     }
     m_byStatus.push_back(0);
     for (int code = 1; code < coreErrorCodes; ++code)

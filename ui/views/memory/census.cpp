@@ -4,6 +4,7 @@
 #include "core/model/details.h"
 #include "core/model/lifetimes.h"
 #include "core/query/matcher.h"
+#include "core/query/places.h"
 
 #include <queue>
 
@@ -15,32 +16,21 @@ namespace {
 /// Gives each object a number that is equal within a holding.
 class Grouper {
 public:
-    explicit Grouper(const Model& model) : m_model(model) {
-        // Stacks that lead through the same line count as one site.
-        std::map<std::tuple<std::string, int, std::string, std::uint64_t>, std::uint32_t> lines;
-        for (const StackId id : model.stacks.ids()) {
-            const Frame site = model[id].site < 0 ? Frame() : model[id].frames[model[id].site];
-            const auto line = site.file.empty()
-                                  ? std::tuple(std::string(), 0, site.module, site.offset)
-                                  : std::tuple(site.file, site.line, std::string(), std::uint64_t{0});
-            m_lineOfStack.push_back(lines.try_emplace(line, lines.size() + 1).first->second);
-        }
-    }
+    explicit Grouper(const Model& model) : m_model(model), m_lines(model) {}
 
-    std::uint64_t keyOf(Grouping grouping, ObjectId id) const {
+    std::uint64_t keyOf(Grouping grouping, ObjectId id) {
         const Object& object = m_model[id];
         const auto kind = static_cast<std::uint64_t>(object.kind);
         if (grouping == Grouping::Context)
             return (object.kind == api::ObjectKind::Context ? id : object.context).index();
         if (grouping == Grouping::Kind)
             return kind;
-        const std::size_t stack = m_model[object.createdBy].stack.index();
-        return (stack < m_lineOfStack.size() ? m_lineOfStack[stack] : 0) * api::objectKindCount + kind;
+        return m_lines(object.createdBy) * api::objectKindCount + kind;
     }
 
 private:
     const Model& m_model;
-    std::vector<std::uint32_t> m_lineOfStack;
+    query::SiteLines m_lines;
 };
 
 /// Visits the objects that the program created and that pass the filter.
@@ -73,7 +63,7 @@ void tally(Holding& holding, const Model& model, ObjectId id, bool alive) {
 
 Census takeCensus(const Model& model, Nanoseconds time, const query::Filter& filter,
                   const std::stop_token& stop) {
-    const Grouper grouper(model);
+    Grouper grouper(model);
     Census census{time};
     std::array<std::unordered_map<std::uint64_t, Holding>, 3> byKey;
     std::vector<std::uint32_t> living;
@@ -100,21 +90,10 @@ Census takeCensus(const Model& model, Nanoseconds time, const query::Filter& fil
     return census;
 }
 
-Nanoseconds peakWithin(const Model& model, TimeRange range) {
-    const Series& requested = model.requestedBytes;
-    if (range == TimeRange())
-        return requested.peak().value > 0 ? requested.peak().time : model.end;
-    // The highest value so far only rises, so the moment it is reached can be found by halving.
-    const std::int64_t peak = requested.between(range.from, range.to).high;
-    const auto moments = std::views::iota(range.from, std::max(std::min(range.to, model.end), range.from));
-    return *std::ranges::partition_point(
-        moments, [&](Nanoseconds time) { return requested.between(range.from, time).high < peak; });
-}
-
 Series requestedBy(const Model& model, const query::Filter& filter, std::optional<Kinship> kinship,
                    const std::stop_token& stop) {
     using Release = std::pair<Nanoseconds, std::int64_t>;
-    const Grouper grouper(model);
+    Grouper grouper(model);
     const std::uint64_t key = kinship ? grouper.keyOf(kinship->grouping, kinship->example) : 0;
     Series series;
     std::priority_queue<Release, std::vector<Release>, std::greater<>> releases;

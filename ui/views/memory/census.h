@@ -32,9 +32,6 @@ struct Census {
 Census takeCensus(const model::Model& model, Nanoseconds time, const query::Filter& filter,
                   const std::stop_token& stop);
 
-/// The first moment in the range at which the most bytes were requested.
-Nanoseconds peakWithin(const model::Model& model, model::TimeRange range);
-
 /// The objects that share `example`'s holding.
 struct Kinship {
     Grouping grouping{};

@@ -3,6 +3,7 @@
 #include "core/api/names.h"
 #include "core/model/describe.h"
 #include "core/model/lifetimes.h"
+#include "core/query/call_tree.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/memory/memory_charts.h"
@@ -226,9 +227,9 @@ void MemoryView::count(BackgroundTask::Pace pace) {
     m_counting.start(
         [moment, range, time, filter = navigation().filter()](const Model& model,
                                                               const std::stop_token& stop) {
-            return takeCensus(model,
-                              moment == Moment::Peak ? peakWithin(model, range) : std::min(time, model.end),
-                              filter, stop);
+            return takeCensus(
+                model, moment == Moment::Peak ? query::peakWithin(model, range) : std::min(time, model.end),
+                filter, stop);
         },
         [this](Census census) { showCensus(std::move(census)); }, pace);
 }

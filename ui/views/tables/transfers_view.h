@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/query/commands.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
@@ -8,19 +9,24 @@ namespace clscope::ui {
 class ListingPane;
 class RowTable;
 
-/// Reads, writes, copies, fills and maps: totals by kind, and each one with its bandwidth.
+/// Reads, writes, copies, fills and maps: totals by buffer and line or by kind, and each one with its
+/// bandwidth.
 class TransfersView : public View {
 public:
     explicit TransfersView(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
     void refresh(Changes changes) override;
-    void forget() override { m_kind.reset(); }
-    void listTransfersOfKind(BackgroundTask::Pace pace);
+    void forget() override;
+    RowTable* makeGroupTable();
+    void listChosen(BackgroundTask::Pace pace);
 
     std::vector<model::TransferStatistics> m_kinds;
+    std::vector<query::TransferGroup> m_groups;
     Nanoseconds m_total = 0;
     std::optional<api::CommandKind> m_kind;
+    model::CommandId m_group; ///< The first transfer of the chosen one.
+    RowTable* m_groupTable;
     RowTable* m_table;
     QWidget* m_showAll;
     ListingPane* m_transfers;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/query/overview.h"
+
+/// An overview in words, the same in the app and in reports.
+namespace clscope::query {
+
+std::string_view keyOf(Use use); ///< "host-code". Scripts rely on these.
+/// "Host code". In the time of a device that was not `timed`, a wait means something else.
+std::string_view titleOf(Use use, bool timed = true);
+std::string_view explanationOf(Use use, bool timed = true); ///< A sentence.
+
+/// "71%", or "<1%".
+std::string formatShare(Nanoseconds part, Nanoseconds whole);
+
+/// The device's name, or "the device".
+std::string deviceNameOf(const model::Model& model, const DeviceTime& time);
+/// "in clFinish at main.c:31", "between clFinish at main.c:31 and clEnqueueWriteBuffer at main.c:40"
+std::string describePlace(const model::Model& model, const IdleSite& site);
+/// One sentence on what takes most of the time. Empty when there is no time to speak of.
+std::string describeBottleneck(const model::Model& model, const Overview& overview, const DeviceTime& time);
+
+} // namespace clscope::query

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/query/device_walk.h"
+#include "core/query/filter.h"
+
+#include <stop_token>
+
+/// The totals of a session, or of the part of it that a time range and a filter leave.
+namespace clscope::query {
+
+/// The idle time that has one cause and one line.
+struct IdleSite {
+    Use cause{};
+    Nanoseconds time = 0;
+    std::uint64_t count = 0;
+    model::CallId call; ///< Of its longest stretch; see Stretch.
+    model::CallId after;
+};
+
+/// How one device spent the time. The parts add up to Overview::span.
+struct DeviceTime {
+    model::ObjectId device;
+    /// False when not all commands were timed. The parts are then those of the busiest thread's time, and
+    /// Wait includes the device's work.
+    bool timed = false;
+    std::array<Nanoseconds, useCount> parts{};
+    std::vector<IdleSite> sites; ///< The largest first.
+
+    Nanoseconds operator[](Use use) const { return parts[static_cast<std::size_t>(use)]; }
+    Nanoseconds busy() const { return (*this)[Use::Kernels] + (*this)[Use::Transfers]; }
+    Nanoseconds idle() const;
+};
+
+struct CallTotals {
+    std::uint64_t count = 0; ///< Without callbacks.
+    std::uint64_t failed = 0;
+    std::array<std::uint64_t, api::functionCount> countByFunction{};
+    std::array<Nanoseconds, api::functionCount> timeByFunction{};
+};
+
+struct Overview {
+    Nanoseconds span = 0;
+    bool narrowed = false;           ///< By a range or a filter.
+    bool sampled = false;            ///< Every figure but `span` is an estimate; see sampleOverview().
+    std::vector<DeviceTime> devices; ///< The busiest first. Never empty.
+    std::vector<model::KernelStatistics> kernels;
+    CallTotals calls;
+};
+
+/// One pass over the calls and commands in the range. Once stopped it returns soon, with any figures.
+Overview takeOverview(const model::Model& model, model::TimeRange range = {}, const Filter& filter = {},
+                      const std::stop_token& stop = {});
+
+/// An estimate from slices spread over the range, which takes about as long for any session. Of a kernel it
+/// has only the count and the total. None when the range is short enough for takeOverview() to be as quick.
+std::optional<Overview> sampleOverview(const model::Model& model, model::TimeRange range,
+                                       const Filter& filter);
+
+} // namespace clscope::query

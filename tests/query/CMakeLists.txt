@@ -1,0 +1,1 @@
+clscope_tests(query clscope_query)
