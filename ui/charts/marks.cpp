@@ -9,6 +9,17 @@ QColor colorOf(Measure measure) {
     return theme::series(series.at(static_cast<std::size_t>(measure)));
 }
 
+QColor colorOfKernel(model::KernelId kernel) {
+    constexpr std::array<std::pair<QRgb, QRgb>, 6> lightAndDark{{{0x009e73, 0x2fbf94},
+                                                                 {0xe69f00, 0xe8ab2e},
+                                                                 {0x882255, 0xc2568c},
+                                                                 {0x8fb339, 0xa9cc54},
+                                                                 {0x8c5a2b, 0xc08a58},
+                                                                 {0x1b6068, 0x3f96a0}}};
+    const auto [light, dark] = lightAndDark[kernel ? kernel.index() % lightAndDark.size() : 0];
+    return theme::isDark() ? dark : light;
+}
+
 void drawFailureMark(QPainter& painter, QPointF tip) {
     // Rows of pixels are far quicker to draw than a smooth polygon, and there may be hundreds of marks.
     const QColor color = theme::colorOf(findings::Severity::Error);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/ids.h"
+
 #include <QPainter>
 
 /// Signs that look the same on every time axis.
@@ -7,6 +9,8 @@ namespace clscope::ui {
 
 enum class Measure : std::uint8_t { Requested, Touched, Resident };
 QColor colorOf(Measure measure);
+/// Hues that no transfer has, so that kernels differ from each other and from those. The first is green.
+QColor colorOfKernel(model::KernelId kernel);
 
 /// A red triangle that points down at `tip`.
 void drawFailureMark(QPainter& painter, QPointF tip);

@@ -17,6 +17,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLabel>
 #include <QProcess>
 
 #include <ctime>
@@ -116,6 +117,19 @@ public:
         figures["frames"] = zooms;
     }
 
+    /// From choosing the page to its first figures, and to the exact ones.
+    void sumUp() {
+        const double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+        m_workspace.navigation().showPage(Page::Summary);
+        const auto labels = m_window.findChildren<QLabel*>();
+        const QLabel* launches = *std::ranges::find(labels, "Kernel launches", &QWidget::accessibleName);
+        runUntil([&] { return launches->text() != "…"; });
+        m_window.repaint();
+        figures["summary_ms"] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+        settle();
+        figures["exact_summary_ms"] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+    }
+
     void listRows() {
         const auto slowest = [&](std::initializer_list<query::Query> queries) {
             double most = 0;
@@ -202,6 +216,7 @@ int main(int argc, char** argv) {
     } else {
         probe.open(arguments[1]);
         probe.drawFrames();
+        probe.sumUp();
         probe.scrollCalls();
         if (arguments[0] == "open")
             probe.listRows();

@@ -1,7 +1,7 @@
 #include "ui/views/findings/findings_view.h"
 
 #include "core/model/sites.h"
-#include "core/query/matcher.h"
+#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/views/findings/finding_delegate.h"
 #include "ui/widgets/links.h"
@@ -27,19 +27,6 @@ QString detailsOf(const model::Model& model, const Finding& finding) {
         parts << qt(counted(finding.count, "time"));
     parts.removeAll(QString());
     return parts.join("  ·  ");
-}
-
-std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, const query::Filter& filter,
-                             model::TimeRange range) {
-    const query::Matcher matches(model, filter);
-    std::erase_if(all, [&](const Finding& finding) {
-        const bool inRange = !finding.call || (model[finding.call].start <= range.to &&
-                                               model.endOf(finding.call) >= range.from);
-        return !inRange ||
-               !matches(finding.rule + ' ' + std::string(nameOf(finding.severity)) + ' ' + finding.message,
-                        finding.call);
-    });
-    return all;
 }
 
 } // namespace
@@ -95,7 +82,7 @@ void FindingsView::refresh(Changes changes) {
         m_task.start(
             [all = session().findings(), filter = navigation().filter(),
              range = navigation().range()](const model::Model& model, const std::stop_token&) {
-                return passing(all, model, filter, range);
+                return passing(all, model, range, filter);
             },
             [this](std::vector<Finding> shown) { list(std::move(shown)); }, paceFor(changes));
     if (changes & Change::Selected)

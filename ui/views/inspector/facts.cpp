@@ -89,7 +89,7 @@ QString factsOf(const Model& model, ObjectId id) {
 
 QString factsOf(const model::Kernel& kernel) {
     const auto& required = kernel.requiredGroupSize;
-    return fact("Local memory", formatBytes(kernel.localBytes)) +
+    return fact("Own local memory", formatBytes(kernel.localBytes)) +
            fact("Private memory", formatBytes(kernel.privateBytes)) +
            fact("Largest group", formatCount(kernel.maxGroupSize)) +
            fact("Preferred multiple", formatCount(kernel.preferredMultiple)) +

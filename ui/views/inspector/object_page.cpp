@@ -1,6 +1,7 @@
 #include "core/model/describe.h"
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
+#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"
@@ -133,7 +134,7 @@ InspectorPage objectPage(const PageContext& context, ObjectId id, std::optional<
                                                                  : std::vector<ReferenceChange>();
     for (const ReferenceChange& change : history)
         page.references.set(model[change.call].start, change.count);
-    const QString when = cursor                            ? "at " + formatMoment(time)
+    const QString when = cursor                            ? "at the cursor, " + formatMoment(time)
                          : model.ending || model.truncated ? "at the end"
                                                            : "now";
     page.head =
@@ -147,7 +148,7 @@ InspectorPage objectPage(const PageContext& context, ObjectId id, std::optional<
                           html::paragraph(html::object(model, object.context));
     const ObjectId program = object.kind == api::ObjectKind::Kernel ? object.parent : id;
     page.body =
-        findingsOf(context, [id](const findings::Finding& finding) { return finding.object == id; }) +
+        findingsOf(context, [&](const findings::Finding& finding) { return concerns(model, finding, id); }) +
         titled("Reference count",
                bothEnds(history, changesAtEachEnd,
                         [&](const ReferenceChange& change) { return referenceChangeRow(model, change); })) +

@@ -1,1 +1,1 @@
-clscope_ui_library(summary clscope_ui_widgets)
+clscope_ui_library(summary clscope_ui_charts clscope_ui_widgets)

@@ -2,10 +2,13 @@
 
 #include "core/api/names.h"
 #include "core/model/describe.h"
+#include "ui/charts/marks.h"
+#include "ui/state/narrowing.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/summary/bar_list.h"
+#include "ui/views/summary/time_card.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
 #include "ui/widgets/rich_text.h"
@@ -39,14 +42,6 @@ QLayout* sideBySide(std::initializer_list<QWidget*> cards) {
     return row;
 }
 
-Cell share(Nanoseconds part, Nanoseconds whole, const QColor& color, Page page) {
-    Cell cell = cells::duration(part);
-    cell.bar = whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-    cell.barColor = color;
-    cell.link = linkTo(page);
-    return cell;
-}
-
 QString endingOf(const Model& model, const char* subject, bool live) {
     const auto& ending = model.ending;
     const bool stopped = ending && ending->stopCause != session::StopCause::None;
@@ -73,9 +68,10 @@ void SummaryView::Tile::set(const std::string& figureText, const std::string& no
 SummaryView::SummaryView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_command(new Caption({}, Caption::Style::Title)),
       m_ending(new RichText(workspace, RichText::Height::Fits)),
-      m_findings(new RichText(workspace, RichText::Height::Fits)), m_time(new BarList(workspace)),
+      m_findings(new RichText(workspace, RichText::Height::Fits)), m_time(new TimeCard(workspace)),
       m_kernels(new BarList(workspace)), m_objects(new BarList(workspace)),
-      m_functions(new BarList(workspace)), m_cost(new Caption({}, Caption::Style::Muted)), m_task(workspace) {
+      m_functions(new BarList(workspace)), m_cost(new Caption({}, Caption::Style::Muted)),
+      m_sampling(workspace), m_adding(workspace), m_costing(workspace), m_choosing(workspace) {
     const auto tileOf = [](const QString& name, Tile& tile) {
         auto* card = new Card({});
         tile = {new Caption({}, Caption::Style::Figure), new Caption({}, Caption::Style::Muted)};
@@ -93,36 +89,78 @@ SummaryView::SummaryView(Workspace& workspace, QWidget* parent)
     headline->addWidget(m_command);
     headline->addWidget(m_ending);
     page.addLayout(headline);
+    page.addWidget(m_time);
+    page.addWidget(m_findingsCard = cardOf("Findings", m_findings));
+    m_page = &page;
     page.addLayout(
         sideBySide({tileOf("Run time", m_wall), tileOf("OpenCL calls", m_calls),
                     tileOf("Kernel launches", m_launches), tileOf("Peak memory requested", m_memory)}));
-    page.addWidget(cardOf("Findings", m_findings));
-    page.addLayout(sideBySide({cardOf("Where the time went", m_time), cardOf("Top kernels", m_kernels)}));
-    page.addLayout(sideBySide({cardOf("Time in calls", m_functions), cardOf("Objects alive", m_objects)}));
+    page.addLayout(sideBySide({cardOf("Top kernels", m_kernels), cardOf("Time in calls", m_functions)}));
+    page.addWidget(cardOf("Objects alive", m_objects));
     page.addWidget(m_cost);
     page.addStretch();
 }
 
+void SummaryView::forget() {
+    m_overview.reset();
+    m_time->present(nullptr);
+    m_cost->clear();
+    m_findings->setContent({});
+}
+
 void SummaryView::refresh(Changes changes) {
-    if (changes & Change::Findings)
-        showFindings();
-    if (!(changes & Change::Growth))
-        return;
-    restyle();
-    m_task.start(
-        [](const Model& model, const std::stop_token&) {
-            return Totals{timeBreakdown(model), kernelStatistics(model), describeTracingCost(model)};
+    if (changes & (Change::Findings | Change::Range | Change::Filtered))
+        chooseFindings(paceFor(changes));
+    if (changes & Change::Growth) {
+        restyle();
+        m_costing.start([](const Model& model, const std::stop_token&) { return describeTracingCost(model); },
+                        [this](const std::string& cost) { m_cost->setText(qt(cost)); }, paceFor(changes));
+    }
+    if (changes & (Change::Growth | Change::Range | Change::Filtered))
+        addUp(paceFor(changes));
+}
+
+/// A large session first gets an estimate, and then the exact figures. A live one gets those when it ends.
+void SummaryView::addUp(BackgroundTask::Pace pace) {
+    const TimeRange range = navigation().range();
+    const query::Filter filter = navigation().filter();
+    const auto take = [this](query::Overview overview) {
+        m_overview = std::move(overview);
+        restyle();
+    };
+    m_adding.cancel();
+    m_sampling.start(
+        [range, filter](const Model& model, const std::stop_token& stop) {
+            std::optional<query::Overview> estimate = query::sampleOverview(model, range, filter);
+            return estimate ? *std::move(estimate) : query::takeOverview(model, range, filter, stop);
         },
-        [this](Totals totals) {
-            m_totals = std::move(totals);
-            restyle();
+        [this, range, filter, take](query::Overview overview) {
+            if (overview.sampled && !session().isLive())
+                m_adding.start(
+                    [range, filter](const Model& model, const std::stop_token& stop) {
+                        return query::takeOverview(model, range, filter, stop);
+                    },
+                    take);
+            take(std::move(overview));
         },
-        paceFor(changes));
+        pace);
+}
+
+void SummaryView::chooseFindings(BackgroundTask::Pace pace) {
+    m_choosing.start(
+        [all = session().findings(), range = navigation().range(), filter = navigation().filter()](
+            const Model& model, const std::stop_token&) { return passing(all, model, range, filter); },
+        [this](const std::vector<findings::Finding>& left) { showFindings(left); }, pace);
+}
+
+/// Marks a figure that comes from a sample. The totals of the calls of a whole session are always exact.
+std::string SummaryView::figure(const std::string& text) const {
+    return m_overview->sampled && m_overview->narrowed ? "≈ " + text : text;
 }
 
 void SummaryView::restyle() {
     showCounts();
-    showTime();
+    m_time->present(m_overview ? &*m_overview : nullptr);
     showKernels();
     showCalls();
     showObjects();
@@ -135,27 +173,43 @@ void SummaryView::showCounts() {
     m_ending->setContent(endingOf(model(),
                                   session().kind() == SessionKind::Lab ? "The lab's worker " : "The program ",
                                   session().isLive()));
-    m_cost->setText(qt(m_totals.tracingCost));
 
-    std::uint64_t launches = 0;
-    for (const KernelStatistics& kernel : m_totals.kernels)
-        launches += kernel.times.count;
+    const TimeRange range = navigation().range();
+    const Nanoseconds to = std::min(range.to, model().end);
+    const auto peakOf = [&](const Series& series) {
+        return range == TimeRange() ? series.peak().value : series.between(range.from, to).high;
+    };
     std::int64_t resident = 0;
     for (const ProcessId process : model().processes.ids())
-        resident = std::max(resident, model()[process].resident.peak().value);
-    const std::size_t failed = model().failedCalls.size();
-    m_wall.set(formatDuration(model().end), "on " + counted(model().threads.size(), "thread"));
-    m_calls.set(formatCount(model().callCount),
-                failed == 0 ? "none failed" : formatCount(failed) + " failed");
-    m_launches.set(formatCount(launches), "of " + counted(m_totals.kernels.size(), "kernel"));
-    m_memory.set(formatBytes(model().requestedBytes.peak().value),
-                 formatBytes(model().touchedBytes.peak().value) + " touched, " + formatBytes(resident) +
-                     " resident");
+        resident = std::max(resident, peakOf(model()[process].resident));
+    m_wall.set(formatDuration(std::max<Nanoseconds>(to - range.from, 0)),
+               range == TimeRange() ? "on " + counted(model().threads.size(), "thread")
+                                    : "of " + formatDuration(model().end));
+    m_memory.set(formatBytes(peakOf(model().requestedBytes)), formatBytes(peakOf(model().touchedBytes)) +
+                                                                  " touched, " + formatBytes(resident) +
+                                                                  " resident");
+    if (!m_overview) {
+        m_calls.set("…", {});
+        return m_launches.set("…", {});
+    }
+    const query::CallTotals& calls = m_overview->calls;
+    std::uint64_t launches = 0;
+    for (const KernelStatistics& kernel : m_overview->kernels)
+        launches += kernel.times.count;
+    m_calls.set(figure(formatCount(calls.count)),
+                figure(calls.failed == 0 ? "none failed" : formatCount(calls.failed) + " failed"));
+    m_launches.set((m_overview->sampled ? "≈ " : "") + formatCount(launches),
+                   "of " + counted(m_overview->kernels.size(), "kernel"));
 }
 
-void SummaryView::showFindings() {
+void SummaryView::showFindings(const std::vector<findings::Finding>& all) {
     constexpr std::size_t shown = 4;
-    const auto& all = session().findings();
+    // An error matters more than speed, so the findings then come first.
+    const int place = !all.empty() && all.front().severity == findings::Severity::Error ? 1 : 2;
+    if (m_page->indexOf(m_findingsCard) != place) {
+        m_page->removeWidget(m_findingsCard);
+        m_page->insertWidget(place, m_findingsCard);
+    }
     QString rows;
     for (const findings::Finding& finding : all | std::views::take(shown))
         rows += "<tr><td class='label'>" + html::icon(finding.severity) +
@@ -163,7 +217,9 @@ void SummaryView::showFindings() {
                 html::anchor(linkTo(FindingId::of(finding)), "<b>" + html::text(finding.rule) + "</b>") +
                 "</td><td>" + html::text(finding.message) + " &nbsp;" + html::site(model(), finding.call) +
                 "</td></tr>";
-    if (all.empty())
+    if (all.empty() && !session().findings().empty())
+        m_findings->setContent(html::span("muted", "None passes the filter and the time range."));
+    else if (all.empty())
         m_findings->setContent(html::span("muted", !session().isAnalyzed()  ? "Looking…"
                                                    : session().isLive()     ? "None so far."
                                                    : model().callCount == 0 ? "There is no call to check."
@@ -175,62 +231,54 @@ void SummaryView::showFindings() {
                                                    : ""));
 }
 
-void SummaryView::showTime() {
-    const TimeBreakdown& time = m_totals.time;
-    const Cell unknown = cells::muted(time.wall == 0 || model().commands.empty() ? "–" : "not available");
-    const auto onDevice = [&](Nanoseconds part, api::CommandKind kind, Page page) {
-        Cell cell = share(part, time.wall, theme::colorOf(kind), page);
-        if (time.estimated) {
-            cell.text.prepend("≈ ");
-            cell.tooltip = "An estimate: only a sample of the commands was timed.";
-        }
-        return time.deviceTimesKnown ? cell : unknown;
-    };
-    m_time->setItems(
-        {{"Kernels", onDevice(time.kernels, api::CommandKind::Kernel, Page::Kernels)},
-         {"Transfers", onDevice(time.transfers, api::CommandKind::Write, Page::Transfers)},
-         {"Builds", share(time.builds, time.wall, theme::colorOf(api::Role::Build), Page::Timeline)},
-         {"Host waiting",
-          share(time.hostWaiting, time.wall, theme::colorOf(api::Role::Wait), Page::Timeline)},
-         {"Device idle", time.deviceIdle ? share(*time.deviceIdle, time.wall,
-                                                 theme::colorOf(api::Role::Query), Page::Timeline)
-                                         : unknown}});
-}
-
 void SummaryView::showKernels() {
+    if (!m_overview)
+        return m_kernels->setItems({});
+    Nanoseconds total = 0;
+    for (const KernelStatistics& kernel : m_overview->kernels)
+        total += kernel.times.total;
     std::vector<BarList::Item> items;
-    for (const KernelStatistics& kernel : m_totals.kernels | std::views::take(topCount)) {
-        Cell cell = cells::totalDeviceTime(kernel.times, m_totals.time.kernels,
-                                           theme::colorOf(api::CommandKind::Kernel));
+    for (const KernelStatistics& kernel : m_overview->kernels | std::views::take(topCount)) {
+        Cell cell = cells::totalDeviceTime(kernel.times, total, colorOfKernel(kernel.kernel));
         cell.link = linkTo(kernel.kernel);
-        cell.tooltip.prepend(qt(kernel.name + ": " + counted(kernel.times.count, "launch") + ". "));
+        cell.tooltip =
+            m_overview->sampled
+                ? "An estimate from a part of the session"
+                : qt(kernel.name + ": " + counted(kernel.times.count, "launch") + ". ") + cell.tooltip;
         items.push_back({qt(kernel.name), cell});
     }
-    m_kernels->setItems(items, "No kernel was launched.");
+    m_kernels->setItems(items, m_overview->narrowed ? "No launch is left." : "No kernel was launched.");
 }
 
 void SummaryView::showCalls() {
-    const auto& times = model().timeByFunction;
+    if (!m_overview)
+        return m_functions->setItems({});
+    const query::CallTotals& calls = m_overview->calls;
     std::vector<std::size_t> functions(api::functionCount);
     std::iota(functions.begin(), functions.end(), 0);
-    std::erase_if(functions, [&](std::size_t function) { return model().callsByFunction[function] == 0; });
-    std::ranges::sort(functions, std::greater(), [&](std::size_t function) { return times[function]; });
+    std::erase_if(functions, [&](std::size_t function) { return calls.countByFunction[function] == 0; });
+    std::ranges::sort(functions, std::greater(),
+                      [&](std::size_t function) { return calls.timeByFunction[function]; });
     std::vector<BarList::Item> items;
     for (const std::size_t function : functions | std::views::take(topCount)) {
         const api::Signature& signature = api::signatures[function];
-        Cell cell = share(times[function], model().end, theme::colorOf(signature.effect.role), Page::Calls);
-        cell.link = linkToSearch(Page::Calls, signature.name);
-        cell.tooltip = qt(counted(model().callsByFunction[function], "call"));
-        items.push_back({qt(signature.name), cell});
+        const Nanoseconds time = calls.timeByFunction[function];
+        items.push_back({qt(signature.name),
+                         {.text = qt(figure(formatDuration(time))),
+                          .link = linkToSearch(Page::Calls, signature.name),
+                          .tooltip = qt(figure(counted(calls.countByFunction[function], "call"))),
+                          .bar = static_cast<double>(time) /
+                                 static_cast<double>(std::max<Nanoseconds>(m_overview->span, 1)),
+                          .barColor = theme::colorOf(signature.effect.role)}});
     }
-    m_functions->setItems(items, "No call was made.");
+    m_functions->setItems(items, m_overview->narrowed ? "No call is left." : "No call was made.");
 }
 
 void SummaryView::showObjects() {
     std::vector<BarList::Item> items;
     for (std::size_t index = 0; const KindTotals& totals : model().kinds) {
         const auto kind = static_cast<api::ObjectKind>(index++);
-        const std::int64_t alive = totals.alive.current();
+        const std::int64_t alive = totals.alive.at(navigation().range().to);
         if (totals.created > 0)
             items.push_back({qt(api::kindName(kind)),
                              {.text = qt(formatCount(alive) + " of " + formatCount(totals.created)),

@@ -1,25 +1,25 @@
 #pragma once
 
+#include "core/query/overview.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
+
+class QBoxLayout;
 
 namespace clscope::ui {
 
 class BarList;
 class Caption;
 class RichText;
+class TimeCard;
 
-/// The whole session at a glance: how it ended, what is wrong, and where time and memory went.
+/// The session at a glance, or the part of it that the range and the filter leave: how it ended, what is
+/// wrong, and where time and memory went.
 class SummaryView : public View {
 public:
     explicit SummaryView(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
-    struct Totals {
-        model::TimeBreakdown time;
-        std::vector<model::KernelStatistics> kernels;
-        std::string tracingCost;
-    };
     struct Tile {
         Caption* figure = nullptr;
         Caption* note = nullptr;
@@ -28,27 +28,34 @@ private:
     };
 
     void refresh(Changes changes) override;
-    void forget() override { m_totals = {}; }
+    void forget() override;
     void restyle() override;
 
     void showCounts();
-    void showFindings();
-    void showTime();
+    void showFindings(const std::vector<findings::Finding>& passing);
+    void addUp(BackgroundTask::Pace pace);
+    void chooseFindings(BackgroundTask::Pace pace);
+    std::string figure(const std::string& text) const;
     void showKernels();
     void showObjects();
     void showCalls();
 
-    Totals m_totals;
+    std::optional<query::Overview> m_overview;
+    QBoxLayout* m_page;
+    QWidget* m_findingsCard;
     Caption* m_command;
     RichText* m_ending;
     Tile m_wall, m_calls, m_launches, m_memory;
     RichText* m_findings;
-    BarList* m_time;
+    TimeCard* m_time;
     BarList* m_kernels;
     BarList* m_objects;
     BarList* m_functions;
     Caption* m_cost;
-    BackgroundTask m_task;
+    BackgroundTask m_sampling;
+    BackgroundTask m_adding;
+    BackgroundTask m_costing;
+    BackgroundTask m_choosing;
 };
 
 } // namespace clscope::ui

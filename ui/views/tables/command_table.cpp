@@ -2,6 +2,7 @@
 
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
+#include "ui/charts/marks.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 
@@ -17,8 +18,10 @@ struct CommandColumn {
 
 Cell commandNameCell(const Model& model, CommandId id) {
     const Command& command = model[id];
-    Cell cell = command.status != 0 ? cells::error(command.status)
-                                    : Cell{.icon = theme::swatch(theme::colorOf(command.kind))};
+    Cell cell = command.status != 0
+                    ? cells::error(command.status)
+                    : Cell{.icon = theme::swatch(command.launch ? colorOfKernel(model[command.launch].kernel)
+                                                                : theme::colorOf(command.kind))};
     cell.tooltip = cell.text;
     cell.text = qt(nameOf(model, id));
     return cell;
@@ -42,14 +45,14 @@ RowTable* makeCommandTable(Workspace& workspace, const TableColumn& name, std::v
         {name, commandNameCell},
         {{"Device time", 13, Number, query::SortKey::Duration},
          [](const Model& m, CommandId id) { return cells::deviceTime(m[id], m[id].duration.ns()); }},
+        {{"Site", 14, Text, query::SortKey::Site},
+         [](const Model& m, CommandId id) { return cells::site(m, m[id].call); }},
         {{"Waited", 9, Number, query::SortKey::Waited},
          [](const Model& m, CommandId id) {
              return m[id].measured() ? cells::duration(m[id].sinceQueued.ns()) : Cell();
          }},
         {{"Queue", 11, Text, query::SortKey::Lane},
-         [](const Model& m, CommandId id) { return cells::object(m, m[id].queue); }},
-        {{"Site", 14, Text, query::SortKey::Site},
-         [](const Model& m, CommandId id) { return cells::site(m, m[id].call); }}};
+         [](const Model& m, CommandId id) { return cells::object(m, m[id].queue); }}};
     described.insert(described.begin() + 3, own.begin(), own.end());
 
     std::vector<TableColumn> columns;

@@ -1,8 +1,10 @@
 #include "ui/views/tables/kernels_view.h"
 
 #include "core/model/details.h"
+#include "core/query/commands.h"
 #include "core/query/matcher.h"
 #include "ui/charts/histogram.h"
+#include "ui/charts/marks.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/tables/command_table.h"
@@ -20,20 +22,18 @@ namespace {
 
 enum class KernelColumn : std::uint8_t { Name, Launches, Total, Median, P99, Max, Local, Private };
 
-QColor kernelColor() {
-    return theme::colorOf(api::CommandKind::Kernel);
-}
-
-Cell kernelCell(const Model& model, const KernelStatistics& kernel, Nanoseconds total, KernelColumn column) {
+Cell kernelCell(const Model& model, const KernelStatistics& kernel, Nanoseconds total,
+                std::uint64_t localBytes, KernelColumn column) {
     const DeviceTimes& times = kernel.times;
     switch (column) {
-    case KernelColumn::Name: return {.text = qt(kernel.name), .icon = theme::swatch(kernelColor())};
+    case KernelColumn::Name:
+        return {.text = qt(kernel.name), .icon = theme::swatch(colorOfKernel(kernel.kernel))};
     case KernelColumn::Launches: return cells::count(times.count);
-    case KernelColumn::Total: return cells::totalDeviceTime(times, total, kernelColor());
+    case KernelColumn::Total: return cells::totalDeviceTime(times, total, colorOfKernel(kernel.kernel));
     case KernelColumn::Median: return cells::deviceTime(times, times.median);
     case KernelColumn::P99: return cells::deviceTime(times, times.p99);
     case KernelColumn::Max: return cells::deviceTime(times, times.max);
-    case KernelColumn::Local: return cells::bytes(model[kernel.kernel].localBytes);
+    case KernelColumn::Local: return cells::bytes(localBytes);
     case KernelColumn::Private: return cells::bytes(model[kernel.kernel].privateBytes);
     }
     return {};
@@ -74,6 +74,7 @@ KernelsView::KernelsView(Workspace& workspace, QWidget* parent)
                             {"Private mem", 12, Number}},
                            [this](std::uint32_t index, int column) {
                                return kernelCell(model(), m_kernels[index], m_total,
+                                                 m_localBytes[m_kernels[index].name],
                                                  static_cast<KernelColumn>(column));
                            });
     m_table->setAccessibleName("Kernels");
@@ -133,10 +134,11 @@ void KernelsView::summarize(BackgroundTask::Pace pace) {
     m_statisticsTask.start(
         [range = navigation().range(), filter = withoutBins(navigation().filter())](const Model& model,
                                                                                     const std::stop_token&) {
-            return kernelStatistics(model, range, query::Matcher(model, filter));
+            return std::pair(kernelStatistics(model, range, query::Matcher(model, filter)),
+                             query::localMemoryByKernel(model));
         },
-        [this, pace](std::vector<KernelStatistics> kernels) {
-            m_kernels = std::move(kernels);
+        [this, pace](auto found) {
+            std::tie(m_kernels, m_localBytes) = std::move(found);
             m_total = 0;
             for (const KernelStatistics& kernel : m_kernels)
                 m_total += kernel.times.total;
@@ -162,9 +164,9 @@ void KernelsView::showKernel(BackgroundTask::Pace pace) {
     m_histogramTask.start(
         [query = query::Query{filter, navigation().range()}](
             const Model& model, const std::stop_token& stop) { return deviceTimeBins(model, query, stop); },
-        [this, picked](Bins bins) {
+        [this, picked, kernel = row == m_kernels.end() ? KernelId() : row->kernel](Bins bins) {
             m_histogram->setEmptyText(m_kernels.empty() ? "" : "No launch of this kernel has a device time.");
-            m_histogram->setBins(std::move(bins), kernelColor);
+            m_histogram->setBins(std::move(bins), [kernel] { return colorOfKernel(kernel); });
             m_histogram->setSelection(picked ? std::optional(Interval{static_cast<double>(picked->from) - 0.5,
                                                                       static_cast<double>(picked->to) + 0.5})
                                              : std::nullopt);

@@ -24,6 +24,7 @@ private:
     void narrowTo(std::optional<model::TimeRange> deviceTime);
 
     std::vector<model::KernelStatistics> m_kernels;
+    std::map<std::string, std::uint64_t> m_localBytes;
     Nanoseconds m_total = 0;
     std::string m_shown; ///< The kernel of the histogram and the launches.
     RowTable* m_table;

@@ -2,6 +2,7 @@
 
 #include "core/api/names.h"
 #include "core/model/describe.h"
+#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/tables/listing_pane.h"
@@ -40,7 +41,9 @@ Cell objectNameCell(const Workspace& workspace, ObjectId id) {
     const Model& model = workspace.model();
     Cell cell = cells::object(model, id);
     cell.link.clear();
-    const auto finding = std::ranges::find(workspace.session().findings(), id, &findings::Finding::object);
+    const auto finding =
+        std::ranges::find_if(workspace.session().findings(),
+                             [&](const findings::Finding& found) { return concerns(model, found, id); });
     if (finding != workspace.session().findings().end()) {
         cell.mark = theme::iconOf(finding->severity);
         cell.tooltip = qt(finding->message);
@@ -62,10 +65,13 @@ Cell objectStateCell(const Object& object) {
     if (object.origin != model::Origin::Created)
         return cells::muted(object.origin == model::Origin::Root ? "permanent" : "unknown");
     const State state = object.state();
-    return {.text = qt(nameOf(state)),
-            .color = state == State::Held        ? theme::good()
-                     : state == State::Lingering ? theme::colorOf(findings::Severity::Warning)
-                                                 : theme::muted()};
+    return {
+        .text = qt(nameOf(state)),
+        .color = state == State::Held        ? theme::good()
+                 : state == State::Lingering ? theme::colorOf(findings::Severity::Warning)
+                                             : theme::muted(),
+        .tooltip =
+            "Its state at the end of the session, or so far. The inspector gives its state at the cursor."};
 }
 
 Cell objectCell(const Workspace& workspace, ObjectId id, ObjectColumn column) {
@@ -108,7 +114,7 @@ ObjectsView::ObjectsView(Workspace& workspace, QWidget* parent)
         new RowTable(workspace,
                      {{"Created", 11, Number, query::SortKey::Time},
                       {"Object", 20, Text, query::SortKey::Name, true},
-                      {"State", 9, Text, query::SortKey::Status},
+                      {"At the end", 9, Text, query::SortKey::Status},
                       {"Refs", 5, Number, query::SortKey::References},
                       {"Size", 8, Number, query::SortKey::Size},
                       {"Lifetime", 9, Number, query::SortKey::Duration},

@@ -1,0 +1,34 @@
+#include "ui/state/narrowing.h"
+
+#include "core/model/sites.h"
+#include "core/query/matcher.h"
+
+namespace clscope::ui {
+
+std::vector<findings::Finding> passing(std::vector<findings::Finding> all, const model::Model& model,
+                                       model::TimeRange range, const query::Filter& filter) {
+    const query::Matcher matches(model, filter);
+    std::erase_if(all, [&](const findings::Finding& finding) {
+        const bool inRange = !finding.call || (model[finding.call].start <= range.to &&
+                                               model.endOf(finding.call) >= range.from);
+        return !inRange ||
+               !matches(finding.rule + ' ' + std::string(nameOf(finding.severity)) + ' ' + finding.message,
+                        finding.call);
+    });
+    return all;
+}
+
+bool concerns(const model::Model& model, const findings::Finding& finding, model::ObjectId object) {
+    if (finding.object == object)
+        return true;
+    const model::CallId creation = model[object].createdBy;
+    if (finding.rule != "leak" || model[object].state() != model::State::Held ||
+        model[creation].function != model[finding.call].function)
+        return false;
+    const model::Frame* site = siteOf(model, creation);
+    const model::Frame* leaking = siteOf(model, finding.call);
+    return site && leaking ? site->file == leaking->file && model::placeOf(*site) == model::placeOf(*leaking)
+                           : site == leaking;
+}
+
+} // namespace clscope::ui
