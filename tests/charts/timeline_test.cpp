@@ -261,6 +261,27 @@ private slots:
         QVERIFY(shown.workspace.navigation().selection() == first);
     }
 
+    void functionsShowAndShortThreadsMakeWayForTheQueue() {
+        ShownTimeline shown(record({programPath("phases"), "40"}).session);
+        const SceneRow phases = shown.row({RowKind::Functions});
+        const auto solve = std::ranges::find(phases.functions, "solve", [&](const FunctionBox& box) {
+            return functionOf(shown.model(), box);
+        });
+        QVERIFY(solve != phases.functions.end() && solve->span.to - solve->span.from > 80'000'000);
+
+        const Row more = shown.row({RowKind::MoreThreads}).row;
+        QCOMPARE(more.hiddenThreads, 41 - RowLayout::threadsAtFirst);
+        QVERIFY(shown.rowWith(CommandId(0)).row.top < more.top);
+        const CallId last = shown.model()[model::ThreadId(40)].lanes[0][0];
+        shown.workspace.navigation().select(last);
+        QCOMPARE(shown.drawnIn({RowKind::Thread, 40}), 1);
+
+        const auto isOpen = [&](api::ObjectKind kind) {
+            return shown.row({RowKind::Alive, static_cast<std::uint32_t>(kind)}).row.open.value();
+        };
+        QVERIFY(isOpen(api::ObjectKind::Buffer) && !isOpen(api::ObjectKind::Kernel));
+    }
+
     void aClosedGroupOpensForASelection() {
         ShownTimeline shown(m_session);
         QTest::mouseClick(&shown.surface, Qt::LeftButton, {},

@@ -10,7 +10,7 @@ using namespace model;
 
 Canvas::Canvas(Workspace& workspace, Camera& camera, QWidget* parent)
     : QAbstractScrollArea(parent), m_workspace(workspace), m_camera(camera), m_marking(workspace),
-      m_matching(workspace), m_lettering(font()) {
+      m_findingFunctions(workspace), m_matching(workspace), m_lettering(font()) {
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -41,6 +41,7 @@ void Canvas::refresh(Changes changes) {
 void Canvas::forget() {
     m_layout = {};
     m_marked = {};
+    m_functions.clear();
     m_matches.reset();
     m_scene.reset();
     m_hovered = m_clicked = {};
@@ -55,6 +56,14 @@ void Canvas::startTasks(Changes changes) {
             [this](MarkedCalls marked) {
                 m_marked = std::move(marked);
                 invalidate();
+            },
+            paceFor(changes));
+    if (changes.testAnyFlags(Change::Session | Change::Growth))
+        m_findingFunctions.start(
+            query::hostFunctions,
+            [this](std::vector<query::FunctionLevels> functions) {
+                m_functions = std::move(functions);
+                layOut();
             },
             paceFor(changes));
     if (m_workspace.navigation().filter().empty()) {
@@ -75,7 +84,7 @@ void Canvas::startTasks(Changes changes) {
 }
 
 void Canvas::layOut() {
-    m_layout.update(m_workspace.model(), fontMetrics().height());
+    m_layout.update(m_workspace.model(), m_functions, fontMetrics().height());
     const Stage now = stage();
     verticalScrollBar()->setRange(0, std::max(m_layout.height() + 8 - (now.bottom - now.top), 0));
     verticalScrollBar()->setPageStep(now.bottom - now.top);
@@ -92,6 +101,7 @@ Stage Canvas::stage() const {
     return {.workspace = m_workspace,
             .layout = m_layout,
             .marked = m_marked,
+            .functions = m_functions,
             .matches = m_matches ? &*m_matches : nullptr,
             .viewport = timeViewport(),
             .top = fontMetrics().height() + 4 + markStripHeight,

@@ -72,8 +72,10 @@ private:
     Camera& m_camera;
     RowLayout m_layout;
     MarkedCalls m_marked;
+    std::vector<query::FunctionLevels> m_functions;
     std::optional<MatchingLanes> m_matches;
     BackgroundTask m_marking;
+    BackgroundTask m_findingFunctions;
     BackgroundTask m_matching;
     Lettering m_lettering;
     std::optional<Scene> m_scene;

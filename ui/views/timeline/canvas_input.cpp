@@ -79,8 +79,9 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         m_gesture.reset();
         if (std::exchange(m_dragged, std::nullopt))
             return invalidate();
-        return m_workspace.navigation().range() != TimeRange() ? m_workspace.navigation().setRange({})
-                                                               : m_workspace.navigation().select({});
+        if (m_workspace.navigation().range() != TimeRange())
+            return m_workspace.navigation().setRange({});
+        return m_workspace.navigation().select({});
     default: return QAbstractScrollArea::keyPressEvent(event);
     }
 }
@@ -179,8 +180,8 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     connect(&m_workspace, &Workspace::sessionLeaving, menu, &QMenu::close);
-    if (hit.item != Item()) {
-        const TimeRange span = spanOf(model, hit.item);
+    if (hit.span) {
+        const TimeRange span = hit.item != Item() ? spanOf(model, hit.item) : *hit.span;
         menu->addAction("Zoom to this", this, [this, span] { m_camera.frame(span); });
         menu->addAction("Filter to this time", this,
                         [this, span] { m_workspace.navigation().setRange(span); });

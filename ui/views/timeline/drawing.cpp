@@ -20,11 +20,14 @@ QColor shadeOfHeadings(const QPalette& palette) {
 
 void drawBackground(const Easel& easel, const Scene& scene) {
     const int right = easel.viewport().right();
+    RowKind above = RowKind::Process;
     for (const SceneRow& prepared : scene.rows) {
         const Row& row = prepared.row;
+        const bool belowFunctions = std::exchange(above, row.key.kind) == RowKind::Functions;
         if (row.key.isHeading())
             easel.painter.fillRect(0, row.top, right, row.height, shadeOfHeadings(easel.palette));
-        if (row.key.lane == 0 && row.key.kind != RowKind::Lifetimes && row.key.kind != RowKind::MoreLifetimes)
+        if (row.key.lane == 0 && !belowFunctions && row.key.kind != RowKind::Lifetimes &&
+            row.key.kind != RowKind::MoreLifetimes)
             easel.painter.fillRect(0, row.top, right, 1, theme::tint(theme::line(), 0.7));
     }
 }

@@ -105,6 +105,10 @@ Hit hitTest(const Stage& stage, const Scene& scene, QPointF position) {
     if (!row->tracks.empty())
         return {.tooltip = tooltipOfTrack(
                     model, key, std::clamp<Nanoseconds>(stage.viewport.timeAt(position.x()), 0, model.end))};
+    if (const FunctionBox* box = closest(row->functions, 2, [&](const FunctionBox& near) {
+            return distanceTo(stage.viewport, near.span, position.x());
+        }))
+        return {.selection = box->first.first, .span = box->span, .tooltip = tooltipOf(model, *box)};
     return hitInLane(stage, *row, position);
 }
 

@@ -28,7 +28,9 @@ std::size_t hueOf(const Model& model, CallId id) {
     return static_cast<std::size_t>(model[id].blocking ? api::Role::Wait : model[id].role());
 }
 std::size_t hueOf(const Model& model, CommandId id) {
-    return static_cast<std::size_t>(model[id].kind);
+    constexpr std::size_t firstKernelHue = 24;
+    return model[id].launch ? firstKernelHue + model[model[id].launch].kernel.index() % 8
+                            : static_cast<std::size_t>(model[id].kind);
 }
 std::size_t hueOf(const Model&, ObjectId) {
     return 0;
@@ -104,7 +106,7 @@ private:
     RowId commonest(std::size_t first, std::size_t count) const {
         constexpr std::size_t samples = 12;
         const std::size_t block = std::bit_ceil(count / samples + 1);
-        std::array<int, 16> votes{};
+        std::array<int, 32> votes{};
         RowId winner = m_lane[first];
         int most = 0;
         for (std::size_t start = first - first % block; start < first + count; start += block) {

@@ -1,4 +1,5 @@
 #include "core/model/describe.h"
+#include "ui/charts/marks.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/timeline/drawing.h"
@@ -25,10 +26,7 @@ QColor colorOf(const Model& model, const Box& box) {
     const Command& command = model[std::get<CommandId>(box.item)];
     if (box.count == 1 && command.status != 0)
         return failureColor();
-    // Shades of the one hue tell neighbouring kernels apart.
-    constexpr std::array shades{100, 78, 118, 66, 108};
-    const std::size_t kernel = box.count == 1 && command.launch ? model[command.launch].kernel.index() : 0;
-    return theme::colorOf(command.kind).lighter(shades[kernel % shades.size()]);
+    return command.launch ? colorOfKernel(model[command.launch].kernel) : theme::colorOf(command.kind);
 }
 
 /// The visible part, less a pixel that parts it from the next box.
@@ -113,6 +111,18 @@ void drawSpan(const Easel& easel, const SceneRow& row, const Box& box) {
     easel.lettering.small.draw(easel.painter, body.adjusted(4, 0, -2, 0),
                                unfinished ? easel.palette.color(QPalette::Text) : theme::textOn(color),
                                {name + "  " + state + length, name, name.mid(prefix)});
+}
+
+void drawFunctions(const Easel& easel, const SceneRow& row) {
+    for (const FunctionBox& box : row.functions) {
+        const QRectF body = bodyOf(easel, row, box.span);
+        const QString name = box.count == 1 ? functionOf(easel.model(), box) : QString();
+        const QColor hue = box.count == 1 ? theme::series(qHash(name, 0)) : theme::muted();
+        easel.painter.fillRect(body, theme::tint(hue, box.count == 1 ? 0.3 : 0.2));
+        if (box.count == 1 && body.width() >= narrowestLabel)
+            easel.lettering.small.draw(easel.painter, body.adjusted(4, 0, -2, 0),
+                                       easel.palette.color(QPalette::Text), {name, name.section("::", -1)});
+    }
 }
 
 /// Whether a box is about the selected object or kernel.
@@ -253,6 +263,7 @@ void drawRow(const Easel& easel, const SceneRow& row) {
     // Many commands wait at once, so their lines are spread over a few heights.
     for (const CommandId command : row.phases)
         drawPhases(easel, easel.model()[command], row.row.top + 4 + 3 * (command.index() % phaseLines), 2);
+    drawFunctions(easel, row);
     drawBoxes(easel, row);
     if (!row.ticks.empty())
         drawTicks(easel, row);
@@ -276,7 +287,7 @@ void drawRowName(const Easel& easel, const SceneRow& prepared) {
                  row.height);
     if (row.open)
         drawDisclosure(easel.painter, {indent - 10, place.center().y()}, *row.open);
-    if (row.key.kind == RowKind::MoreLifetimes)
+    if (row.key.kind == RowKind::MoreLifetimes || row.key.kind == RowKind::MoreThreads)
         return easel.lettering.small.draw(easel.painter, place, theme::accent(), {name});
 
     Labels& labels = heading ? easel.lettering.bold : easel.lettering.normal;

@@ -15,6 +15,14 @@ std::optional<Lane> laneAt(const std::vector<Column<RowId>>& lanes, std::size_t 
     return index < lanes.size() ? std::optional<Lane>(&lanes[index]) : std::nullopt;
 }
 
+/// Whether all objects of a kind were made before the first command and kept, so that their bars say little.
+bool lifetimesAreAlike(const Model& model, api::ObjectKind kind) {
+    const KindTotals& totals = model[kind];
+    const Nanoseconds firstCommand = model.commands.empty() ? never : model[model[CommandId(0)].call].start;
+    return std::cmp_equal(totals.created, totals.alive.peak().value) &&
+           totals.alive.peak().time < firstCommand;
+}
+
 /// Memory comes first. The other kinds are declared with the longest-lived first, so they are reversed.
 std::vector<api::ObjectKind> kindsFromTheTop() {
     std::vector<api::ObjectKind> kinds;
@@ -49,7 +57,7 @@ std::optional<RowKey> rowOf(const Model& model, const Item& item) {
     return std::nullopt;
 }
 
-void RowLayout::update(const Model& model, int lineHeight) {
+void RowLayout::update(const Model& model, std::span<const query::FunctionLevels> functions, int lineHeight) {
     m_line = lineHeight;
     m_rows.clear();
     m_lanes.clear();
@@ -60,7 +68,7 @@ void RowLayout::update(const Model& model, int lineHeight) {
         m_threads[model[ThreadId(m_threadCount)].process].emplace_back(m_threadCount);
     findQueues(model);
     for (const ProcessId process : model.processes.ids())
-        addProcess(model, process);
+        addProcess(model, functions, process);
 
     const bool memory = addGroup({RowKind::MemoryHeading}, m_line + 8);
     add({RowKind::Requested}, 3 * m_line + 4, memory);
@@ -84,12 +92,32 @@ void RowLayout::findQueues(const Model& model) {
         }
 }
 
-void RowLayout::addProcess(const Model& model, ProcessId process) {
+void RowLayout::addThread(const Model& model, std::span<const query::FunctionLevels> functions,
+                          ThreadId thread, bool shown) {
+    for (std::uint32_t level = 0;
+         thread.index() < functions.size() && level < functions[thread.index()].size(); ++level)
+        add({RowKind::Functions, thread.index(), level}, m_line + 3, shown);
+    for (std::uint32_t lane = 0; lane < model[thread].lanes.size(); ++lane)
+        add({RowKind::Thread, thread.index(), lane}, m_line + 14, shown);
+}
+
+/// The busiest threads come before the queues and the others after them, so that threads never bury a queue.
+void RowLayout::addProcess(const Model& model, std::span<const query::FunctionLevels> functions,
+                           ProcessId process) {
     constexpr std::size_t fewQueues = 8;
     const bool shown = addGroup({RowKind::Process, process.index()}, m_line + 8);
-    for (const ThreadId thread : m_threads[process])
-        for (std::uint32_t lane = 0; lane < model[thread].lanes.size(); ++lane)
-            add({RowKind::Thread, thread.index(), lane}, m_line + 14, shown);
+    std::vector<ThreadId> threads = m_threads[process];
+    auto others = threads.end();
+    if (threads.size() > threadsAtFirst + 1) {
+        std::ranges::stable_sort(threads, std::greater(),
+                                 [&](ThreadId id) { return model[id].lanes[0].size(); });
+        others = std::partition(threads.begin() + threadsAtFirst, threads.end(),
+                                [this](ThreadId id) { return m_uncovered.contains(id); });
+        std::sort(threads.begin(), others);
+        std::sort(others, threads.end());
+    }
+    for (auto thread = threads.begin(); thread != others; ++thread)
+        addThread(model, functions, *thread, shown);
     const std::vector<ObjectId>& queues = m_queues[process];
     for (const ObjectId queue : queues) {
         // A queue without timed commands keeps a row that says so, unless there are many.
@@ -98,28 +126,40 @@ void RowLayout::addProcess(const Model& model, ProcessId process) {
         for (std::uint32_t lane = 0; lane < lanes; ++lane)
             add({RowKind::Queue, queue.index(), lane}, m_line + 14 + phaseBand, shown);
     }
+    if (others == threads.end())
+        return;
+    const bool all = addGroup({RowKind::MoreThreads, process.index()}, m_line + 6, shown, false);
+    if (shown)
+        m_rows.back().hiddenThreads = threads.end() - others;
+    for (; others != threads.end(); ++others)
+        addThread(model, functions, *others, all);
 }
 
 void RowLayout::addObjects(const Model& model, api::ObjectKind kind, bool shown) {
     const auto subject = static_cast<std::uint32_t>(kind);
     const std::size_t lanes = model[kind].lanes.size();
     const RowKey more{RowKind::MoreLifetimes, subject};
-    shown = addGroup({RowKind::Alive, subject}, m_line + 8, shown);
+    shown = addGroup({RowKind::Alive, subject}, m_line + 8, shown, !lifetimesAreAlike(model, kind));
     const bool few = lanes <= lifetimeLanesAtFirst + 1;
     for (std::uint32_t lane = 0; lane < lanes; ++lane)
         add({RowKind::Lifetimes, subject, lane}, m_line + 2,
-            shown && (few || lane < lifetimeLanesAtFirst || m_toggled.contains(more)));
+            shown && (few || lane < lifetimeLanesAtFirst || isOpen(more, false)));
     if (shown && !few) {
         add(more, m_line + 2, true);
-        m_rows.back().open = m_toggled.contains(more);
+        m_rows.back().open = isOpen(more, false);
     }
 }
 
-bool RowLayout::addGroup(RowKey key, int height, bool shown) {
+bool RowLayout::isOpen(RowKey key, bool atFirst) const {
+    const auto chosen = m_opened.find(key);
+    return chosen == m_opened.end() ? atFirst : chosen->second;
+}
+
+bool RowLayout::addGroup(RowKey key, int height, bool shown, bool openAtFirst) {
     if (!shown)
         return false;
     add(key, height, true);
-    m_rows.back().open = !m_toggled.contains(key);
+    m_rows.back().open = isOpen(key, openAtFirst);
     return *m_rows.back().open;
 }
 
@@ -130,28 +170,34 @@ void RowLayout::add(RowKey key, int height, bool shown) {
         m_lanes.push_back(key);
     if (!shown)
         return;
-    const int margin = host || device ? 4 : key.kind == RowKind::Lifetimes ? 1 : 3;
+    const int margin = host || device                                                     ? 4
+                       : key.kind == RowKind::Lifetimes || key.kind == RowKind::Functions ? 1
+                                                                                          : 3;
     const int above = margin + (device ? phaseBand : 0);
     m_positions[key] = m_rows.size();
     m_rows.push_back({key, this->height(), height, above, height - above - margin});
 }
 
 void RowLayout::toggle(RowKey key) {
-    if (m_toggled.erase(key) == 0)
-        m_toggled.insert(key);
+    if (const Row* row = find(key); row && row->open)
+        m_opened[key] = !*row->open;
 }
 
 void RowLayout::uncover(const Model& model, RowKey key) {
-    if (key.kind == RowKind::Thread)
-        m_toggled.erase({RowKind::Process, model[ThreadId(key.subject)].process.index()});
+    if (find(key))
+        return;
+    if (key.kind == RowKind::Thread) {
+        m_opened[{RowKind::Process, model[ThreadId(key.subject)].process.index()}] = true;
+        m_uncovered.emplace(key.subject);
+    }
     if (key.kind == RowKind::Queue)
-        m_toggled.erase({RowKind::Process, model.processOf(ObjectId(key.subject)).index()});
+        m_opened[{RowKind::Process, model.processOf(ObjectId(key.subject)).index()}] = true;
     if (key.kind != RowKind::Lifetimes)
         return;
-    m_toggled.erase({RowKind::ObjectsHeading});
-    m_toggled.erase({RowKind::Alive, key.subject});
+    m_opened[{RowKind::ObjectsHeading}] = true;
+    m_opened[{RowKind::Alive, key.subject}] = true;
     if (key.lane >= lifetimeLanesAtFirst)
-        m_toggled.insert({RowKind::MoreLifetimes, key.subject});
+        m_opened[{RowKind::MoreLifetimes, key.subject}] = true;
 }
 
 const Row* RowLayout::find(RowKey key) const {

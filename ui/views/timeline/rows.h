@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/query/host_functions.h"
 #include "ui/views/timeline/lane.h"
 
 #include <set>
@@ -7,9 +8,11 @@
 namespace clscope::ui::timeline {
 
 enum class RowKind : std::uint8_t {
-    Process, ///< A heading.
-    Thread,  ///< One depth of its calls.
-    Queue,   ///< One lane of its commands.
+    Process,     ///< A heading.
+    Functions,   ///< One depth of the program's functions that a thread is in.
+    Thread,      ///< One depth of its calls.
+    MoreThreads, ///< Stands for a process's threads that are not shown.
+    Queue,       ///< One lane of its commands.
     MemoryHeading,
     Requested, ///< With touched memory in front.
     Resident,  ///< Of a process.
@@ -44,7 +47,8 @@ struct Row {
     int height = 0;
     int barTop = 0; ///< Where in the row its boxes are, from `top`.
     int barHeight = 0;
-    std::optional<bool> open; ///< For a row that a click opens and closes.
+    std::size_t hiddenThreads = 0; ///< That a MoreThreads row stands for.
+    std::optional<bool> open;      ///< For a row that a click opens and closes.
 
     int bottom() const { return top + height; }
 };
@@ -53,7 +57,7 @@ struct Row {
 class RowLayout {
 public:
     /// Call when the model has grown. Heights follow `lineHeight`, the font's.
-    void update(const model::Model& model, int lineHeight);
+    void update(const model::Model& model, std::span<const query::FunctionLevels> functions, int lineHeight);
     /// Opens or closes; takes effect at the next update().
     void toggle(RowKey key);
     /// Opens whatever hides a row; takes effect at the next update().
@@ -68,19 +72,25 @@ public:
     int height() const { return m_rows.empty() ? 0 : m_rows.back().bottom(); }
 
     static constexpr std::uint32_t lifetimeLanesAtFirst = 6;
+    static constexpr std::size_t threadsAtFirst = 6; ///< The busiest of each process.
 
 private:
     void findQueues(const model::Model& model);
-    void addProcess(const model::Model& model, model::ProcessId process);
+    void addProcess(const model::Model& model, std::span<const query::FunctionLevels> functions,
+                    model::ProcessId process);
+    void addThread(const model::Model& model, std::span<const query::FunctionLevels> functions,
+                   model::ThreadId thread, bool shown);
     void addObjects(const model::Model& model, api::ObjectKind kind, bool shown);
     /// Gives whether what is below it shows.
-    bool addGroup(RowKey key, int height, bool shown = true);
+    bool addGroup(RowKey key, int height, bool shown = true, bool openAtFirst = true);
+    bool isOpen(RowKey key, bool atFirst) const;
     void add(RowKey key, int height, bool shown);
 
     std::vector<Row> m_rows;
     std::vector<RowKey> m_lanes;
     std::map<RowKey, std::size_t> m_positions;
-    std::set<RowKey> m_toggled;
+    std::map<RowKey, bool> m_opened;       ///< The groups that the user opened or closed.
+    std::set<model::ThreadId> m_uncovered; ///< Shown, though not among the busiest.
     std::map<model::ProcessId, std::vector<model::ThreadId>> m_threads;
     std::map<model::ProcessId, std::vector<model::ObjectId>> m_queues;
     std::size_t m_threadCount = 0;

@@ -78,6 +78,8 @@ SceneRow prepareRow(const Stage& stage, const Row& place) {
         row.trackPeak = std::max(row.trackPeak, series->peak().value);
     }
 
+    if (key.kind == RowKind::Functions)
+        row.functions = foldVisits(model, stage.functions[key.subject][key.lane], viewport);
     std::optional<Lane> lane = laneOf(model, key);
     if (lane && stage.matches) {
         row.filteredOut = fold(model, *lane, viewport);

@@ -3,6 +3,7 @@
 #include "ui/charts/failures.h"
 #include "ui/charts/outline.h"
 #include "ui/state/workspace.h"
+#include "ui/views/timeline/function_row.h"
 #include "ui/views/timeline/indexes.h"
 
 #include <QRectF>
@@ -16,6 +17,7 @@ struct Stage {
     const Workspace& workspace;
     const RowLayout& layout;
     const MarkedCalls& marked;
+    std::span<const query::FunctionLevels> functions;
     const MatchingLanes* matches = nullptr; ///< Null without a filter.
     Viewport viewport;
     int top = 0; ///< The y where the ruler ends and the rows begin.
@@ -36,6 +38,7 @@ struct SceneRow {
     FoldedLane lane;
     FoldedLane filteredOut;               ///< Under a filter: the whole lane, to be drawn faintly behind.
     std::vector<model::CommandId> phases; ///< Commands whose wait before running is drawn.
+    std::vector<FunctionBox> functions;
     std::vector<ReferenceTick> ticks;
     std::vector<model::CallId> failures;
     std::vector<model::TimeRange> stalls;

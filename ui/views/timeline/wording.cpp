@@ -106,6 +106,9 @@ RowName nameOf(const Model& model, const Row& row) {
         return {command.mid(folder, 120), QString("process %1").arg(process.systemId)};
     }
     case RowKind::Thread: return {key.lane == 0 ? qt(nameOf(model, ThreadId(key.subject))) : ""};
+    case RowKind::Functions: return {{}, key.lane == 0 ? "functions" : ""};
+    case RowKind::MoreThreads:
+        return {*row.open ? "fewer threads" : qt(counted(row.hiddenThreads, "more thread"))};
     case RowKind::Queue: return nameOfQueue(model, key);
     case RowKind::MemoryHeading: return {"Memory"};
     case RowKind::Requested: return {"requested, touched", qt("peak " + formatBytes(peakOf()))};
