@@ -4,6 +4,7 @@
 
 #include <QRegularExpression>
 #include <QScrollBar>
+#include <QTextBlock>
 
 namespace clscope::ui {
 
@@ -31,6 +32,27 @@ void OutputPane::print(const QString& text, bool toStandardError) {
         m_pendingSize -= m_pending.takeFirst().first.size();
     if (!m_flush.isActive())
         m_flush.start();
+}
+
+/// The red of standard error differs between the themes.
+void OutputPane::changeEvent(QEvent* event) {
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() != QEvent::PaletteChange)
+        return;
+    QTextCharFormat red;
+    red.setForeground(theme::colorOf(findings::Severity::Error));
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        for (const QTextLayout::FormatRange& range : block.textFormats()) {
+            if (!range.format.hasProperty(QTextFormat::ForegroundBrush))
+                continue;
+            cursor.setPosition(block.position() + range.start);
+            cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
+            cursor.setCharFormat(red);
+        }
+    }
+    cursor.endEditBlock();
 }
 
 void OutputPane::flush() {

@@ -13,7 +13,10 @@ public:
     /// Shown a moment later, so that a flood costs no more than what fits in the pane.
     void print(const QString& text, bool toStandardError);
 
-    QSize sizeHint() const override { return {600, 130}; }
+    QSize sizeHint() const override { return {600, 84}; }
+
+protected:
+    void changeEvent(QEvent* event) override;
 
 private:
     void flush();

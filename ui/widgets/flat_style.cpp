@@ -35,6 +35,23 @@ void drawSortArrow(const QStyleOptionHeader& option, QPainter& painter) {
     painter.drawPolyline(QPolygonF({{-3, 1.5 * up}, {0, -1.5 * up}, {3, 1.5 * up}}).translated(centre));
 }
 
+void drawTabShape(const QStyleOption& option, QPainter& painter) {
+    const QRect area = option.rect;
+    if (option.state & QStyle::State_Selected)
+        painter.fillRect(area, option.palette.base());
+    if (option.state & (QStyle::State_Selected | QStyle::State_MouseOver))
+        painter.fillRect(area.left(), area.bottom() - 1, area.width(), 2,
+                         option.state & QStyle::State_Selected ? theme::accent() : theme::line());
+}
+
+/// A selected row is only tinted, as in the app's own tables.
+QStyleOptionViewItem withTintedSelection(QStyleOptionViewItem item) {
+    item.palette.setColor(QPalette::Highlight, theme::selection());
+    item.palette.setColor(QPalette::HighlightedText, item.palette.color(QPalette::Text));
+    item.state &= ~QStyle::State_HasFocus;
+    return item;
+}
+
 QRect scrollBarPart(const QStyleOptionSlider& bar, QStyle::SubControl part) {
     constexpr qint64 shortestThumb = 28;
     const bool horizontal = bar.orientation == Qt::Horizontal;
@@ -72,8 +89,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
 
 QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
                                   const QWidget* widget) const {
-    return QProxyStyle::sizeFromContents(type, option, size, widget) -
-           QSize(0, type == CT_HeaderSection ? 4 : 0);
+    const int taller = type == CT_HeaderSection ? -4 : type == CT_ItemViewItem ? 6 : 0;
+    return QProxyStyle::sizeFromContents(type, option, size, widget) + QSize(0, taller);
 }
 
 QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
@@ -105,6 +122,11 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
 
 void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                               const QWidget* widget) const {
+    if (const auto* item = qstyleoption_cast<const QStyleOptionViewItem*>(option);
+        item && element == PE_PanelItemViewRow) {
+        const QStyleOptionViewItem tinted = withTintedSelection(*item);
+        return QProxyStyle::drawPrimitive(element, &tinted, painter, widget);
+    }
     painter->save();
     const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
     if (element == PE_IndicatorDockWidgetResizeHandle)
@@ -114,6 +136,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
                           theme::line());
     else if (element == PE_PanelStatusBar)
         painter->fillRect(0, 0, option->rect.width(), 1, theme::line());
+    else if (element == PE_FrameTabBarBase)
+        painter->fillRect(option->rect.left(), option->rect.bottom(), option->rect.width(), 1, theme::line());
     else if (element == PE_PanelScrollAreaCorner)
         painter->fillRect(option->rect, option->palette.base());
     else if (element == PE_IndicatorHeaderArrow && header)
@@ -139,12 +163,19 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
 void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
                             const QWidget* widget) const {
     const QRect area = option->rect;
+    if (const auto* item = qstyleoption_cast<const QStyleOptionViewItem*>(option);
+        item && element == CE_ItemViewItem) {
+        const QStyleOptionViewItem tinted = withTintedSelection(*item);
+        return QProxyStyle::drawControl(element, &tinted, painter, widget);
+    }
     if (element == CE_Splitter)
         drawDivider(*option, *painter);
     else if (element == CE_Header) // Fusion would lay it out by its own subElementRect().
         QCommonStyle::drawControl(element, option, painter, widget); // NOLINT(bugprone-parent-virtual-call)
     else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
         drawHeaderSection(*option, *painter);
+    else if (element == CE_TabBarTabShape)
+        drawTabShape(*option, *painter);
     else if (element == CE_ToolBar)
         painter->fillRect(option->state & State_Horizontal ? QRect(0, area.bottom(), area.width(), 1)
                                                            : QRect(area.right(), 0, 1, area.height()),

@@ -95,7 +95,8 @@ void follow(Workspace& workspace, const QString& link) {
     else if (kind == "uses" && exists(model.objects, first))
         showFiltered(workspace, Page::Calls, {.object = ObjectId(first)});
     else if (kind == "search")
-        showFiltered(workspace, static_cast<Page>(first), {.text = parts.value(2).toStdString()});
+        showFiltered(workspace, static_cast<Page>(first),
+                     {.text = parts.mid(2).join('/').trimmed().toStdString()});
     else if (kind == "program" && exists(model.objects, first))
         emit workspace.programRequested(ObjectId(first), static_cast<int>(second));
     else if (kind == "lab" && exists(model.commands, first))
