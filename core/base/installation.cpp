@@ -30,6 +30,14 @@ fs::path compiler() {
     return prefix() / "lib/clscope/clscope-compiler";
 }
 
+fs::path examplePrograms() {
+    return prefix() / "lib/clscope/examples";
+}
+
+fs::path manual() {
+    return prefix() / "share/doc/clscope/docs";
+}
+
 fs::path examples() {
     return prefix() / "share/clscope/kernels";
 }

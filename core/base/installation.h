@@ -7,9 +7,11 @@
 namespace clscope::installation {
 
 std::string_view version();
-std::filesystem::path commandLine(); ///< bin/clscope
-std::filesystem::path layer();       ///< lib/clscope/libclscope-layer.so
-std::filesystem::path compiler();    ///< lib/clscope/clscope-compiler
-std::filesystem::path examples();    ///< share/clscope/kernels
+std::filesystem::path compiler();        ///< lib/clscope/clscope-compiler
+std::filesystem::path commandLine();     ///< bin/clscope
+std::filesystem::path layer();           ///< lib/clscope/libclscope-layer.so
+std::filesystem::path examplePrograms(); ///< lib/clscope/examples
+std::filesystem::path manual();          ///< share/doc/clscope/docs
+std::filesystem::path examples();        ///< share/clscope/kernels
 
 } // namespace clscope::installation

@@ -8,10 +8,13 @@
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QDialog>
 #include <QDockWidget>
+#include <QLabel>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QScrollBar>
+#include <QTextBrowser>
 
 using namespace clscope;
 using namespace clscope::test;
@@ -107,7 +110,7 @@ private slots:
     void oneFilterDrivesEveryTable() {
         Desktop app(m_heat);
         filterBy(app, "COLUMN_sums -SetKernelArg");
-        QCOMPARE(app.workspace.navigation().page(), Page::Calls);
+        app.press({"Ctrl+4"});
         QCOMPARE(app.rowCount("Calls"), 14); // Its creation, 12 launches and its release.
         app.press({"Ctrl+7"});
         QCOMPARE(app.rowCount("Kernels"), 1);
@@ -273,6 +276,42 @@ private slots:
             const QSize least = app.window.minimumSizeHint();
             QVERIFY2(least.width() <= 1366 && least.height() <= 700, info.title);
         }
+    }
+
+    void everyPageHasAKeyAndHelpListsThemAll() {
+        Desktop app(m_heat);
+        QString sheet;
+        app.inNextDialog([&](QDialog& dialog) {
+            sheet = dialog.findChild<QLabel*>()->text();
+            dialog.reject();
+        });
+        app.press({"F1"});
+        for (const ui::PageInfo& info : ui::allPages()) {
+            app.press({info.shortcut});
+            QCOMPARE(app.workspace.navigation().page(), info.page);
+            VERIFY_CONTAINS(sheet, info.shortcut);
+        }
+        VERIFY_CONTAINS(sheet, "Ctrl+N"); // One of the lab's.
+
+        app.press({"Ctrl+L"});
+        auto* editor = app.window.centralWidget()->findChild<QsciScintilla*>();
+        editor->setFocus();
+        app.answerNextDialog("Cancel");
+        app.press({"Ctrl+T"});
+        QVERIFY(!app.awaitsDialog());
+
+        app.chooseInMenu({"Help", "Manual"});
+        VERIFY_CONTAINS(app.visibleText(), "Rebuild");
+    }
+
+    void aNumberIsNeverCutShort() {
+        ui::Workspace workspace;
+        const QString number = "123,456,789,012,345,678";
+        ui::RowTable table(workspace, {{"N", 3, ui::TableColumn::Kind::Number}, {"Text"}},
+                           [&](std::uint32_t, int) { return ui::Cell{number}; });
+        table.show();
+        table.setSmallRows(1);
+        QTRY_VERIFY(table.columnWidth(0) > table.fontMetrics().horizontalAdvance(number));
     }
 
     void aHundredMillionRowsScroll() {

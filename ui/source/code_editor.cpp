@@ -4,6 +4,7 @@
 #include "ui/state/theme.h"
 
 #include <QApplication>
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexerjava.h>
 #include <Qsci/qscilexerpython.h>
 
@@ -63,6 +64,10 @@ Styles stylesOf(CodeEditor::Language language) {
 } // namespace
 
 CodeEditor::CodeEditor(QWidget* parent) : QsciScintilla(parent) {
+    // Scintilla's keys for these would hide the window's Trace, Lab and Source.
+    for (const auto command :
+         {QsciCommand::LineTranspose, QsciCommand::LineCut, QsciCommand::SelectionLowerCase})
+        standardCommands()->find(command)->setKey(0);
     setUtf8(true);
     setFrameShape(QFrame::NoFrame);
     setTabWidth(4);

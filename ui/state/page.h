@@ -11,6 +11,7 @@ enum class Page : std::uint8_t {
     Findings,
     Timeline,
     Calls,
+    Callers,
     Objects,
     Memory,
     Kernels,

@@ -67,6 +67,7 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&start, &StartView::traceChosen, m_actions.trace, &QAction::trigger);
     connect(&start, &StartView::openChosen, this, &MainWindow::askAndOpen);
     connect(&start, &StartView::fileChosen, this, [this](const QString& file) { openFile(file); });
+    connect(&start, &StartView::programChosen, this, &MainWindow::trace);
     connect(&start, &StartView::exampleChosen, this, [this](const QString& experiment) {
         m_workspace.navigation().showPage(Page::Lab);
         m_pages->view<LabView>(Page::Lab).openExample(experiment);

@@ -9,13 +9,18 @@
 #include "ui/window/docks.h"
 #include "ui/window/filter_bar.h"
 #include "ui/window/main_window.h"
+#include "ui/window/manual.h"
 #include "ui/window/pages.h"
 #include "ui/window/session_files.h"
 #include "ui/window/session_tabs.h"
+#include "ui/window/shortcuts.h"
 #include "ui/window/sidebar.h"
 
 #include <QActionGroup>
+#include <QBoxLayout>
+#include <QDialogButtonBox>
 #include <QFileInfo>
+#include <QLabel>
 #include <QLayout>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -33,23 +38,6 @@ QToolBar* fixedToolBar(const QString& name) {
     bar->setMovable(false);
     bar->setIconSize({16, 16});
     return bar;
-}
-
-QString shortcutTable(const QMenuBar& menus) {
-    QString rows;
-    const auto add = [&rows](const QString& keys, QString meaning) {
-        rows += "<tr><td align='right'><b>" + keys + "</b>&nbsp;&nbsp;</td><td>" +
-                meaning.remove('&').remove("…") + "</td></tr>";
-    };
-    for (const QAction* menu : menus.actions())
-        for (const QAction* action : QMenu::menuInAction(menu)->actions())
-            if (!action->shortcut().isEmpty() && !action->actionGroup())
-                add(action->shortcut().toString(QKeySequence::NativeText), action->text());
-    add("Ctrl+0 to 9", "The pages from Start to Errors");
-    add("Enter", "Open the source of a table's row");
-    add("W, A, S, D, F", "Zoom, pan and fit the timeline");
-    add("Ctrl+Enter", "Run, in the lab");
-    return "<table cellspacing='3'>" + rows + "</table>";
 }
 
 } // namespace
@@ -124,8 +112,7 @@ void MainWindow::makeGoMenu() {
                                           [this, &info] { m_workspace.navigation().showPage(info.page); });
         action->setCheckable(true);
         action->setActionGroup(group);
-        if (info.page <= Page::Errors)
-            action->setShortcut({QString("Ctrl+%1").arg(static_cast<int>(info.page))});
+        action->setShortcut({info.shortcut});
         m_actions.pages << action;
     }
 }
@@ -166,10 +153,17 @@ void MainWindow::makeViewMenu() {
 
 void MainWindow::makeHelpMenu() {
     QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Manual", {"Shift+F1"}, this, [this] { (new Manual(this))->show(); });
     menu->addAction("&Keyboard shortcuts", {"F1"}, this, [this] {
-        QMessageBox(QMessageBox::NoIcon, "Keyboard shortcuts", shortcutTable(*menuBar()), QMessageBox::Close,
-                    this)
-            .exec();
+        QDialog dialog(this);
+        dialog.setWindowTitle("Keyboard shortcuts");
+        auto* close = new QDialogButtonBox(QDialogButtonBox::Close);
+        connect(close, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+        auto* layout = new QVBoxLayout(&dialog);
+        layout->setContentsMargins(20, 6, 14, 14);
+        layout->addWidget(new QLabel(shortcutSheet(*menuBar(), m_pages->view<QWidget>(Page::Lab))));
+        layout->addWidget(close);
+        dialog.exec();
     });
     menu->addAction("&About clscope", this, [this] {
         QMessageBox::about(

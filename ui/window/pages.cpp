@@ -1,6 +1,7 @@
 #include "ui/window/pages.h"
 
 #include "ui/state/page.h"
+#include "ui/views/callers/callers_view.h"
 #include "ui/views/compare/compare_view.h"
 #include "ui/views/devices/devices_view.h"
 #include "ui/views/findings/findings_view.h"
@@ -25,21 +26,22 @@ QWidget* makeView(Workspace& workspace) {
 }
 
 // clang-format off
-constexpr std::array<PageInfo, 13> pageTable{{
-    {Page::Start,     "Start",     false, false, makeView<StartView>},
-    {Page::Summary,   "Summary",   true,  false, makeView<SummaryView>},
-    {Page::Findings,  "Findings",  true,  true,  makeView<FindingsView>},
-    {Page::Timeline,  "Timeline",  true,  true,  makeView<TimelineView>},
-    {Page::Calls,     "Calls",     true,  true,  makeView<CallsView>},
-    {Page::Objects,   "Objects",   true,  true,  makeView<ObjectsView>},
-    {Page::Memory,    "Memory",    true,  true,  makeView<MemoryView>},
-    {Page::Kernels,   "Kernels",   true,  true,  makeView<KernelsView>},
-    {Page::Transfers, "Transfers", true,  true,  makeView<TransfersView>},
-    {Page::Errors,    "Errors",    true,  true,  makeView<ErrorsView>},
-    {Page::Compare,   "Compare",   true,  false, makeView<CompareView>},
-    {Page::Lab,       "Lab",       false, false, makeView<LabView>},
-    {Page::Devices,   "Devices",   false, false, makeView<DevicesView>},
-}};
+constexpr auto pageTable = std::to_array<PageInfo>({
+    {Page::Start,     "Start",     "Ctrl+0", false, false, makeView<StartView>},
+    {Page::Summary,   "Summary",   "Ctrl+1", true,  true,  makeView<SummaryView>},
+    {Page::Findings,  "Findings",  "Ctrl+2", true,  true,  makeView<FindingsView>},
+    {Page::Timeline,  "Timeline",  "Ctrl+3", true,  true,  makeView<TimelineView>},
+    {Page::Calls,     "Calls",     "Ctrl+4", true,  true,  makeView<CallsView>},
+    {Page::Callers,   "Callers",   "Ctrl+G", true,  true,  makeView<CallersView>},
+    {Page::Objects,   "Objects",   "Ctrl+5", true,  true,  makeView<ObjectsView>},
+    {Page::Memory,    "Memory",    "Ctrl+6", true,  true,  makeView<MemoryView>},
+    {Page::Kernels,   "Kernels",   "Ctrl+7", true,  true,  makeView<KernelsView>},
+    {Page::Transfers, "Transfers", "Ctrl+8", true,  true,  makeView<TransfersView>},
+    {Page::Errors,    "Errors",    "Ctrl+9", true,  true,  makeView<ErrorsView>},
+    {Page::Compare,   "Compare",   "Ctrl+K", true,  false, makeView<CompareView>},
+    {Page::Lab,       "Lab",       "Ctrl+L", false, false, makeView<LabView>},
+    {Page::Devices,   "Devices",   "Ctrl+E", false, false, makeView<DevicesView>},
+});
 // clang-format on
 
 } // namespace

@@ -9,6 +9,7 @@ namespace clscope::ui {
 struct PageInfo {
     Page page;
     const char* title; ///< In lower case, also the name of its icon and its value for --view.
+    const char* shortcut;
     bool needsSession;
     bool filters; ///< It obeys the filter and the time range.
     QWidget* (*make)(Workspace&);

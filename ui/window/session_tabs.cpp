@@ -1,11 +1,13 @@
 #include "ui/window/session_tabs.h"
 
 #include "core/model/describe.h"
+#include "ui/state/page.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/wording.h"
+#include "ui/window/pages.h"
 
 #include <QContextMenuEvent>
 #include <QMenu>
@@ -52,6 +54,13 @@ SessionTabs::SessionTabs(Workspace& workspace, QWidget* parent) : QTabBar(parent
     connect(this, &QTabBar::currentChanged, this, [this](int index) {
         if (OpenSession* session = m_refreshing ? nullptr : sessionAt(index))
             m_workspace.sessions().show(*session);
+    });
+    // On a page that shows no session, a click on a tab would seem to do nothing.
+    connect(this, &QTabBar::tabBarClicked, this, [this](int index) {
+        const OpenSession* session = sessionAt(index);
+        if (session && !infoOf(m_workspace.navigation().page()).needsSession)
+            m_workspace.navigation().showPage(session->kind() == SessionKind::Lab ? Page::Lab
+                                                                                  : Page::Summary);
     });
     connect(&workspace.sessions(), &Sessions::listChanged, this, &SessionTabs::refresh);
     connect(&workspace.sessions(), &Sessions::liveEnded, this, &SessionTabs::refresh);

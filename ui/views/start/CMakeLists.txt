@@ -1,1 +1,1 @@
-clscope_ui_library(start clscope_ui_widgets clscope_lab)
+clscope_ui_library(start clscope_ui_widgets clscope_ui_trace clscope_lab)

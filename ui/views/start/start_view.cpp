@@ -1,5 +1,6 @@
 #include "ui/views/start/start_view.h"
 
+#include "core/base/installation.h"
 #include "core/lab/examples.h"
 #include "ui/state/detected_devices.h"
 #include "ui/state/page.h"
@@ -50,11 +51,12 @@ QLayout* masthead() {
 StartView::StartView(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_recent(new Card("Recent")), m_devices(new Card("Devices")) {
     auto* side = new QVBoxLayout;
+    side->addWidget(makePrograms());
     side->addWidget(m_recent, 1);
     side->addWidget(m_devices);
     auto* lists = new QHBoxLayout;
-    lists->addWidget(makeExamples(), 2);
     lists->addLayout(side, 1);
+    lists->addWidget(makeExamples(), 1);
     lists->setSpacing(12);
 
     QBoxLayout& page = fillWithPage(*this, 1120);
@@ -74,7 +76,7 @@ QLayout* StartView::makeTiles() {
         connect(tile, &Choice::clicked, this, chosen);
         tiles->addWidget(tile, 1);
     };
-    add("trace", "Trace a program", "Watch an unmodified program live, in C, C++, Python or Java.",
+    add("trace", "Trace a program", "C, C++, Python or Java: watch it live, without changing it.",
         &StartView::traceChosen);
     add("lab", "Open the lab", "Run and measure a kernel on your own data, with no host code.",
         [this] { m_workspace.navigation().showPage(Page::Lab); });
@@ -83,8 +85,31 @@ QLayout* StartView::makeTiles() {
     return tiles;
 }
 
+Card* StartView::makePrograms() {
+    struct Program {
+        const char *file, *iconName, *title, *note;
+    };
+    constexpr std::array programs{
+        Program{"leak", "memory", "A leak", "A buffer is made for every frame, and never released."},
+        Program{"slow_loop", "timeline", "A slow loop", "A quick kernel, and a device that is mostly idle."},
+    };
+    auto* card = new Card("Trace an example program");
+    const QDir folder(qt(installation::examplePrograms().string()));
+    for (const Program& program : programs) {
+        if (!folder.exists(program.file))
+            continue;
+        auto* row = new Choice(Choice::Size::Row, program.iconName, program.title, program.note);
+        const TraceRequest request{.command = {folder.filePath(program.file)}, .folder = folder.path()};
+        connect(row, &Choice::clicked, this, [this, request] { emit programChosen(request); });
+        card->contents().addWidget(row);
+    }
+    if (card->contents().isEmpty())
+        addNote(*card, "The example programs are not installed.");
+    return card;
+}
+
 Card* StartView::makeExamples() {
-    auto* card = new Card("Try an example");
+    auto* card = new Card("Try a kernel in the lab");
 
     const std::vector<lab::Example> examples = lab::examples();
     for (const lab::Example& example : examples) {
@@ -104,7 +129,7 @@ void StartView::showEvent(QShowEvent*) {
 }
 
 void StartView::listRecentFiles() {
-    constexpr int shown = 6;
+    constexpr int shown = 4;
     empty(*m_recent);
     const QStringList files = recentFiles().mid(0, shown);
     for (const QString& file : files) {
@@ -118,8 +143,8 @@ void StartView::listRecentFiles() {
         m_recent->contents().addWidget(row);
     }
     if (files.isEmpty())
-        addNote(*m_recent,
-                "Sessions that you open or save are listed here. You can also drop one on this window.");
+        addNote(*m_recent, "Sessions and experiments that you open or save are listed here. You can also "
+                           "drop one on this window.");
 }
 
 void StartView::listDevices(const devices::Inventory& inventory) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/workspace.h"
+#include "ui/trace/trace_request.h"
 
 #include <QWidget>
 
@@ -23,12 +24,14 @@ signals:
     void openChosen();
     void fileChosen(const QString& file);
     void exampleChosen(const QString& experiment);
+    void programChosen(const clscope::ui::TraceRequest& request);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
     QLayout* makeTiles();
+    Card* makePrograms();
     Card* makeExamples();
     void listRecentFiles();
     void listDevices(const devices::Inventory& inventory);

@@ -1,0 +1,17 @@
+# The programs that the Start page traces. Each lies beside its source, where the app then finds it, and is
+# installed as a plain file so that packaging does not strip its line numbers.
+unset(CMAKE_C_COMPILER_LAUNCHER)
+set(folder ${PROJECT_BINARY_DIR}/lib/clscope/examples)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_custom_target(example_programs ALL)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(example_${name} ${source})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+    target_compile_options(example_${name} PRIVATE -g -fno-inline -fno-optimize-sibling-calls)
+    target_link_libraries(example_${name} PRIVATE OpenCL::OpenCL m)
+    clscope_uninstrumented(example_${name})
+    add_dependencies(example_programs example_${name})
+    install(PROGRAMS $<TARGET_FILE:example_${name}> DESTINATION lib/clscope/examples COMPONENT gui)
+endforeach()
+install(FILES ${sources} set_up.h DESTINATION lib/clscope/examples COMPONENT gui)

@@ -1,0 +1,106 @@
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+#include "tests/window/desktop.h"
+#include "ui/state/page.h"
+#include "ui/views/callers/flame_graph.h"
+#include "ui/views/summary/bar_list.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QTabBar>
+#include <QTextBrowser>
+
+using namespace clscope;
+using namespace clscope::test;
+using ui::Page;
+
+/// Finding out why a program is slow, and who is responsible.
+class CostsTest : public QObject {
+    Q_OBJECT
+
+    QString m_phases;
+
+    static void chooseTab(Desktop& app, int index) {
+        auto& tabs = app.find<QTabBar>("Presentation");
+        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
+    }
+
+private slots:
+    void initTestCase() { m_phases = record({programPath("phases")}).session; }
+
+    void theSummaryNamesTheBottleneckAndFollowsTheFilter() {
+        Desktop app(m_phases);
+        VERIFY_CONTAINS(app.find<QTextBrowser>("Bottleneck").toPlainText(), "The device is idle for");
+        QCOMPARE(app.find<QLabel>("Kernel launches").text(), "9");
+
+        app.workspace.navigation().setFilter({.text = "solve"});
+        app.settle();
+        QCOMPARE(app.find<QLabel>("Kernel launches").text(), "5");
+        QCOMPARE(std::ranges::count(static_cast<ui::BarList&>(app.find("Where the time went")).items(),
+                                    "Filtered out", &ui::BarList::Item::name),
+                 1);
+        VERIFY_CONTAINS(app.visibleText(), "None passes the filter");
+        app.clickLink("WriteBuffer");
+        VERIFY_CONTAINS(app.visibleText(), "clEnqueueWriteBuffer(queue, grid");
+    }
+
+    void theFlameGraphZoomsAndTheTreesOpen() {
+        Desktop app(m_phases);
+        app.press({"Ctrl+G"});
+        QTest::keyClicks(&app.find<QComboBox>("Cost"), "B");
+        auto& flames = app.find<ui::FlameGraph>("Flame graph");
+        QVERIFY(flames.areaOf("warm_up").isEmpty());
+        QCOMPARE(qRound(flames.areaOf("clEnqueueWriteBuffer").width() /
+                        flames.areaOf("clEnqueueReadBuffer").width()),
+                 2);
+
+        QTest::keyClick(&app.find<QComboBox>("Cost"), Qt::Key_Down); // Allocated
+        QTest::mouseClick(&flames, Qt::LeftButton, {}, flames.areaOf("allocate").center().toPoint());
+        QCOMPARE(flames.areaOf("allocate").width(), flames.areaOf("all").width());
+        QTest::keyClick(&flames, Qt::Key_Escape);
+        QVERIFY(flames.areaOf("allocate").width() < flames.areaOf("all").width());
+
+        chooseTab(app, 2);
+        const QTreeWidgetItem* top = app.find<QTreeWidget>("Bottom up").topLevelItem(0);
+        QCOMPARE(top->text(0), "clCreateBuffer");
+        QVERIFY(top->isExpanded());
+        QCOMPARE(top->child(0)->text(0), "allocate");
+    }
+
+    void aGroupOfTransfersListsItsOwn() {
+        Desktop app(m_phases);
+        app.click("Transfers");
+        QCOMPARE(app.rowCount("Transfers"), 10);
+        app.clickCell("Transfers by buffer and line", 0, "Count");
+        QCOMPARE(app.rowCount("Transfers"), 5);
+        app.click("Show all");
+        QCOMPARE(app.rowCount("Transfers"), 10);
+    }
+
+    void everyLeakedBufferIsMarked() {
+        Desktop app(m_phases);
+        app.click("Objects");
+        const ui::RowTable& table = app.table("Objects");
+        int marked = 0;
+        for (int row = 0; row < table.model()->rowCount(); ++row)
+            marked +=
+                static_cast<ui::RowModel*>(table.model())->cell(table.model()->index(row, 1)).mark.isNull()
+                    ? 0
+                    : 1;
+        QCOMPARE(marked, 4); // And the scratch buffer, which is never used.
+    }
+
+    void anExampleProgramIsTracedWithOneClick() {
+        Desktop app;
+        app.click("A leak");
+        app.waitForEndOfTrace();
+        QCOMPARE(app.workspace.navigation().page(), Page::Summary);
+        VERIFY_CONTAINS(app.visibleText(), "24 buffers");
+        app.workspace.navigation().select(ui::FindingId::of(app.workspace.session().findings().at(0)));
+        app.settle();
+        VERIFY_CONTAINS(app.visibleText(), "cl_mem result = clCreateBuffer");
+    }
+};
+
+CLSCOPE_WINDOW_TEST(CostsTest)
+#include "costs_test.moc"

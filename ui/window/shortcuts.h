@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QString>
+
+class QMenuBar;
+class QWidget;
+
+namespace clscope::ui {
+
+/// Every key of the window, as rich text. Those of the menus and of the lab are read from their actions.
+QString shortcutSheet(const QMenuBar& menus, const QWidget& lab);
+
+} // namespace clscope::ui
