@@ -2,6 +2,7 @@
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/lab/code_hints.h"
 #include "core/lab/emit/emit.h"
 #include "core/lab/examples.h"
 #include "core/lab/printing/printing.h"
@@ -110,6 +111,20 @@ void emitProgram(const RunFlags& flags, lab::Runner& runner, const lab::Experime
         result.saved.push_back(file);
 }
 
+/// A source may need definitions that only its sweep gives. It then gets those of the first variant.
+lab::RunResult buildAsItStands(lab::Runner& runner, lab::Experiment& experiment) {
+    lab::RunResult result = runner.build(experiment);
+    const auto isSwept = [&](const auto& define) {
+        return lab::valueOf(experiment.sweep.defines, define.first);
+    };
+    if (result.passed() || std::ranges::none_of(lab::missingDefinesIn(result.program.log), isSwept))
+        return result;
+    const lab::Settings first{lab::VariantSpace(experiment)[0].defines};
+    warn("the source needs values from its sweep, so this is the variant " + first.label());
+    experiment = lab::withSettings(experiment, first);
+    return runner.build(experiment);
+}
+
 int runExperiment(const RunFlags& flags) {
     lab::Experiment experiment = experimentOf(flags);
     if (!flags.output.empty())
@@ -118,7 +133,7 @@ int runExperiment(const RunFlags& flags) {
     if (!flags.emit.empty() && (fs::equivalent(flags.output, flags.file, missing) ||
                                 fs::equivalent(flags.output, experiment.folder / experiment.source, missing)))
         throw Error(flags.output + " is what the program is made from; give -o another name");
-    const bool sweeping = !experiment.sweep.empty();
+    const bool sweeping = flags.sweeping();
     lab::Listener listener;
     if (!flags.json && !sweeping) {
         listener.printed = say;
@@ -129,8 +144,8 @@ int runExperiment(const RunFlags& flags) {
     lab::Runner runner(listener);
     const StopOnSignal stopper(runner);
 
-    // A sweep's first definitions stand in for those that the source cannot be built without.
-    lab::RunResult result = runner.build(lab::firstVariantOf(experiment));
+    lab::RunResult result =
+        sweeping ? lab::buildAnyVariant(runner, experiment) : buildAsItStands(runner, experiment);
     if (!result.program.log.empty() && !flags.json)
         fmt::print(stderr, "{}\n", lab::describeBuildLog(result.program.log, experiment.source));
     if (result.passed())

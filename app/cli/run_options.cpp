@@ -48,7 +48,6 @@ lab::Sweep sweepOf(const RunFlags& flags, lab::Sweep sweep) {
             !flags.constraints.empty() || !(flags.strategy + flags.results).empty())
             throw Error(
                 "the options of a sweep need --sweep, --sweep-define, --sweep-local or --sweep-device");
-        return {};
     } else if (sweep.empty()) {
         throw Error(flags.file + ": it has no [sweep]");
     }

@@ -22,12 +22,16 @@ struct RunFlags {
     bool resume = false;
     bool restart = false;
 
+    bool sweeping() const {
+        return sweep || !sweptLocal.empty() || !sweptDefines.empty() || !sweptDevices.empty();
+    }
     /// With --emit, -o names the program instead.
     std::string session() const { return emit.empty() ? output : ""; }
 };
 
 void addRunOptions(CLI::App& app, RunFlags& flags);
 
+/// Keeps the file's sweep even if the options do not ask to run it.
 lab::Experiment experimentOf(const RunFlags& flags);
 /// Adds what is saved and expected. Needs the build, which tells which arguments are buffers.
 void addOutputs(const RunFlags& flags, const lab::Program& program, lab::Experiment& experiment);

@@ -147,6 +147,9 @@ public:
         }
         if (firstLine == 0 && isHeading(cells)) {
             m_heading = cells;
+            // A row of units may follow the names, so this is remembered beyond the next heading.
+            if (cells[0].empty() && std::ranges::count(cells, "") == 1)
+                m_labelledWidth = cells.size();
             return;
         }
         if (firstLine == 0)
@@ -197,7 +200,8 @@ private:
     }
 
     bool hasLabels(const Cells& cells) const {
-        return m_heading.size() == cells.size() && m_heading.size() > 1 && m_heading[0].empty();
+        return m_heading.size() == cells.size() && cells.size() > 1 &&
+               (m_heading[0].empty() || m_labelledWidth == cells.size());
     }
 
     void beginData(std::size_t line, const Cells& cells) {
@@ -234,6 +238,7 @@ private:
     Cells m_heading;
     std::size_t m_narrowestRow = std::numeric_limits<std::size_t>::max();
     std::uint64_t m_emptyRowsSinceData = 0;
+    std::size_t m_labelledWidth = 0;
     bool m_labelled = false;
     bool m_indented = false;
     bool m_pointSeen = false;

@@ -20,6 +20,7 @@ struct StructType {
 
     std::uint64_t bytes = 0;
     std::vector<Field> fields;
+    std::string name;
 
     bool operator==(const StructType&) const = default;
 };

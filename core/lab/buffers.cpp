@@ -54,8 +54,7 @@ void Buffers::loadExpectation(Buffer& buffer, const BufferPlan& plan) {
             "expect", [&] { return valuesFor(plan, spec.expect, buffer.type, buffer.shape, notes); }));
     buffer.expectation = expectation;
     buffer.startsAsExpected =
-        buffer.expected && buffer.contents && !buffer.changed &&
-        compare(buffer.contents, buffer.expected, buffer.toleranceAgainst(*buffer.expected)).equal;
+        buffer.expected && buffer.contents && !buffer.changed && buffer.agreementWith(buffer.expected).equal;
     note(fmt::format("what buffer '{}' expects", spec.name), notes);
 }
 

@@ -46,6 +46,21 @@ std::string bracketedAfter(const std::string& comments, std::string_view word) {
     return {};
 }
 
+/// The extents of "local float a[ROWS][COLUMNS]" in the order of a work size, if each is a name or a number.
+std::string firstTileIn(const std::string& code) {
+    for (std::size_t at = code.find("local "); at != std::string::npos; at = code.find("local ", at + 1)) {
+        const std::string declaration = code.substr(at, code.find_first_of(",;)\n", at) - at);
+        std::vector<std::string> extents = split(declaration, "[]");
+        std::erase(extents, "");
+        const auto isPlain = [](const std::string& extent) {
+            return isIdentifier(extent) || parseCount(extent);
+        };
+        if (declaration.ends_with(']') && std::all_of(extents.begin() + 1, extents.end(), isPlain))
+            return joined({extents.rbegin(), extents.rend() - 1});
+    }
+    return {};
+}
+
 /// Whether the variable that takes get_global_id(0) is named like a row.
 bool rowsComeFirst(const std::string& code) {
     const std::size_t equals = code.rfind('=', code.find("get_global_id(0)"));
@@ -58,7 +73,12 @@ bool rowsComeFirst(const std::string& code) {
 
 StatedSizes sizesStatedIn(const std::string& code) {
     const std::string comments = commentsOf(code);
-    return {bracketedAfter(comments, "global"), bracketedAfter(comments, "local")};
+    StatedSizes stated{bracketedAfter(comments, "global"), bracketedAfter(comments, "local"),
+                       firstTileIn(code)};
+    if (stated.local.empty() && code.find("block_size_x") != std::string::npos) // Kernel Tuner's convention.
+        stated.local =
+            code.find("block_size_y") != std::string::npos ? "block_size_x, block_size_y" : "block_size_x";
+    return stated;
 }
 
 std::size_t dimensionsOf(const std::string& code, const KernelSignature& kernel) {
@@ -105,12 +125,19 @@ Pairs missingDefinesIn(const std::string& log) {
         if ((!isType && !diagnostic.message.starts_with("use of undeclared identifier")) || pieces.size() < 2)
             continue;
         const std::string& name = pieces[1];
-        if (!isIdentifier(name) ||
-            std::ranges::any_of(name, [](unsigned char letter) { return std::islower(letter); }) ||
-            name.starts_with("CL") || valueOf(defines, name))
+        const std::string lower = lowercase(name);
+        const auto mentions = [&](const std::string& part) { return lower.find(part) != std::string::npos; };
+        const bool inCapitals =
+            std::ranges::none_of(name, [](unsigned char letter) { return std::islower(letter); });
+        const bool ofKernelTuner = name.starts_with("block_size_") || name.starts_with("tile_size_");
+        if (!isIdentifier(name) || !(inCapitals || ofKernelTuner) || name.starts_with("CL") ||
+            valueOf(defines, name))
             continue;
-        const auto mentions = [&](const std::string& part) { return name.find(part) != std::string::npos; };
-        const bool isTile = std::ranges::any_of(split("TS,BS,TILE,BLOCK,GROUP,LOCAL,WG,SIZE,DIM"), mentions);
+        if (name.starts_with("tile_size_")) { // There it counts a work-item's values.
+            defines.emplace_back(name, "1");
+            continue;
+        }
+        const bool isTile = std::ranges::any_of(split("ts,bs,tile,block,group,local,wg,size,dim"), mentions);
         const char* number = isTile ? "16" : "4";
         defines.emplace_back(name, isType ? "float" : number);
     }

@@ -9,6 +9,8 @@ namespace clscope::lab {
 struct StatedSizes {
     std::string global;
     std::string local;
+    std::string
+        tile; ///< The extents of the first local array, such as "TS, TS": a last guess at the local size.
 
     bool operator==(const StatedSizes&) const = default;
 };
@@ -26,7 +28,8 @@ struct MatrixProduct {
 };
 std::optional<MatrixProduct> matrixProductOf(const std::string& code, const KernelSignature& kernel);
 
-/// The names in capitals that the compiler found undeclared, each with a value to start from.
+/// The undeclared names that look like -D options, being in capitals or among Kernel Tuner's, each with a
+/// value to start from.
 Pairs missingDefinesIn(const std::string& log);
 /// Values to try around a -D option's own: "4, 8, 16, 32, 64" for 16.
 std::string valuesAround(const std::string& value);

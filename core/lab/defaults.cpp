@@ -124,6 +124,16 @@ private:
         }
     }
 
+    bool tileDividesWork(const Scope& scope) const {
+        try {
+            return !workSizeOf({.global = m_step.global, .local = m_stated.tile}, scope, "", m_kernel,
+                               {.maxGroupSize = 1024, .maxLocalSize = {1024, 1024, 64}})
+                        .local.empty();
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
     /// Unless they name something that the experiment does not have, or not yet.
     void takeStatedSizes() {
         try {
@@ -133,6 +143,8 @@ private:
                 m_step.local = m_stated.local;
             if (hasGlobal)
                 m_step.global = m_stated.global;
+            if (m_step.local.empty() && tileDividesWork(scope))
+                m_step.local = m_stated.tile;
             m_memory.stated = m_stated;
         } catch (const Error&) {
             return;

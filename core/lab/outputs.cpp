@@ -16,7 +16,7 @@ void checkOutputs(const Experiment& experiment, Buffers& buffers, RunResult& res
         anyHadToChange |= !buffer.startsAsExpected;
         data::Agreement agreement{.equal = false, .text = "nothing wrote it"};
         if (buffer.contents)
-            agreement = compare(buffer.contents, buffer.expected, buffer.toleranceAgainst(*buffer.expected));
+            agreement = buffer.agreementWith(buffer.expected);
         if (!agreement.equal && result.passed())
             result.failure = fmt::format("buffer '{}' is not as expected: {}", buffer.name, agreement.text);
         result.checks.push_back({buffer.name, std::move(agreement)});

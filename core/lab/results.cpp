@@ -7,6 +7,28 @@
 
 namespace clscope::lab {
 
+data::Agreement BufferStatus::agreementWith(const data::SharedArray& reference) const {
+    if (tolerance || layout.fields.empty() || reference->bytes.size() != contents->bytes.size() ||
+        reference->bytes == contents->bytes)
+        return compare(contents, reference, toleranceAgainst(*reference));
+    for (const data::StructType::Field& field : layout.fields) {
+        const auto actual = std::make_shared<data::Array>(fieldOf(*contents, layout, field));
+        const auto wanted = std::make_shared<data::Array>(fieldOf(*reference, layout, field));
+        data::Agreement agreement = compare(actual, wanted, suggestedTolerance(field.type.scalar, *wanted));
+        if (agreement.equal)
+            continue;
+        agreement.text = fmt::format("in the field {}, {}", field.name, agreement.text);
+        return agreement;
+    }
+    return {.text = "every field is within the tolerance"};
+}
+
+std::string BufferStatus::describe() const {
+    if (layout.fields.empty())
+        return data::Array{type, shape}.describe();
+    return fmt::format("{}[{}]", layout.name, bytes / layout.bytes);
+}
+
 const BufferStatus* MemoryStatus::find(std::string_view name) const {
     const auto found = std::ranges::find(buffers, name, &BufferStatus::name);
     return found == buffers.end() ? nullptr : &*found;

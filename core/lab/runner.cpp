@@ -227,6 +227,7 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
         m_connection->worker->setTimeout(experiment.measure.timeout);
         programs.push_back({request, m_connection->worker->call(request)});
         m_connection->worker->setTimeout(0);
+        addStructLayouts(request, programs.back().program);
     }
     result.program = programs.back().program;
     if (!result.program.built)

@@ -3,12 +3,15 @@
 #include "core/api/build_log.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/installation.h"
 #include "core/base/units.h"
 #include "core/base/words.h"
 #include "core/lab/experiment/build_options.h"
+#include "core/twin/compiler.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 
@@ -69,6 +72,19 @@ struct IncludeExpander {
     }
 };
 
+bool mayTakeStruct(const Parameter& parameter) {
+    return !parameter.type && parameter.kind <= Parameter::Kind::Constant && parameter.typeName != "void";
+}
+
+data::StructType structTypeOf(const twin::Type& described) {
+    data::StructType type{described.bytes, {}, described.name};
+    for (const twin::Field& member : described.members)
+        if (const std::optional<data::ElementType> element = data::parseElementType(member.type);
+            element && member.count > 0)
+            type.fields.push_back({member.name, member.offset, *element, member.count});
+    return type;
+}
+
 } // namespace
 
 bool mayInclude(const Experiment& experiment) {
@@ -93,6 +109,28 @@ std::string codeWithIncludes(const Experiment& experiment) {
     expander.searched.push_back(sourceFolderOf(experiment));
     expander.expand(experiment.code, sourceFolderOf(experiment));
     return expander.code;
+}
+
+void addStructLayouts(const protocol::Build& request, Program& program) {
+    const auto takesStruct = [](const KernelSignature& kernel) {
+        return std::ranges::any_of(kernel.parameters, mayTakeStruct);
+    };
+    if (std::ranges::none_of(program.kernels, takesStruct))
+        return;
+    const twin::Signatures described =
+        twin::Compiler(installation::compiler()).describe({request.source, request.options, request.folder});
+    for (KernelSignature& kernel : program.kernels) {
+        const auto signature = std::ranges::find(described.kernels, kernel.name, &twin::Signature::kernel);
+        if (signature == described.kernels.end() || signature->parameters.size() != kernel.parameters.size())
+            continue;
+        for (std::size_t index = 0; Parameter & parameter : kernel.parameters) {
+            const twin::Type& type = signature->parameters[index++].type;
+            if (!mayTakeStruct(parameter) || (parameter.bytes > 0 && parameter.bytes != type.bytes))
+                continue;
+            parameter.bytes = type.bytes;
+            parameter.layout = structTypeOf(type);
+        }
+    }
 }
 
 std::string describeBuildFailure(const Experiment& experiment, const std::string& log) {

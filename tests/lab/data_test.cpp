@@ -93,7 +93,8 @@ np.save('empty.npy', np.zeros(0))
     }
 
     void rowLabelsAreSkipped() {
-        for (const char* table : {",x,y\n7,1.5,2\n3,3,4\n", "\"\",\"x\",\"y\"\n\"cat\",1.5,2\n\"dog\",3,4\n",
+        for (const char* table : {",x,y\n7,1.5,2\n3,3,4\n", ",x,y\nunit,m,s\n7,1.5,2\n3,3,4\n",
+                                  "\"\",\"x\",\"y\"\n\"cat\",1.5,2\n\"dog\",3,4\n",
                                   ";x;y\ncow;1,5;2\ndog;3;4\n", ";x;y\n01.02.2024;1,5;2\n02.02.2024;3;4\n"})
             QCOMPARE(spelled(decodeCsv(table, Scalar::Float)), "float[2, 2] 1.5 2 3 4");
     }

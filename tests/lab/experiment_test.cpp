@@ -139,6 +139,17 @@ private slots:
                 (Pairs{{"REAL", "float"}, {"TILE_X", "16"}}));
     }
 
+    void aLocalArraySuggestsTheLocalSize() {
+        for (const auto& [extents, local] :
+             {std::pair("[4][TS]", "TS, 4"), {"[TS]", ""}, {"[TS][TS + 1]", ""}, {"[7][7]", ""}}) {
+            Experiment experiment{.code = std::string("__local float tile") + extents + "; get_local_id(1);",
+                                  .options = "-DTS=16"};
+            FitMemory memory;
+            fitToProgram(experiment, {true, "", {{"k"}}}, memory);
+            QCOMPARE(experiment.steps.at(0).local, local);
+        }
+    }
+
     void readsTheLogsOfFourDrivers() {
         for (const char* log :
              {"error: /tmp/a:b/tempfile_IwfvlS.cl:3:47 <Spelling=/tmp/tempfile_IwfvlS.cl:1:11>: no "

@@ -118,6 +118,27 @@ private slots:
         VERIFY_CONTAINS(finished.out, "c is -3\n");
     }
 
+    void structsAreGivenByField() {
+        const test::Finished finished =
+            runKernel("kinds", "--global 1 --arg out=zeros:10 c=0 big=0 d=0 v=0 s={weights=(1,2.5),tag=9} "
+                               "table=iota:2 h=0,0 many=zeros:2 cube=zeros:2x2x2");
+        VERIFY_CONTAINS(finished.out + finished.err, "out = double[10]: 0, 0, 0, 0, 9, 2.5, ");
+    }
+
+    void structsAreComparedByField() {
+        const data::StructType type{8,
+                                    {{"tag", 0, {data::Scalar::Char}}, {"mass", 4, {data::Scalar::Float}}}};
+        const auto body = [&](const char* text, char padding) {
+            std::string bytes = data::parseStruct(type, text);
+            bytes[1] = padding;
+            return std::make_shared<data::Array>(data::Array{{data::Scalar::UChar}, {1, 8}, bytes});
+        };
+        const lab::BufferStatus buffer{.contents = body("{tag = 1, mass = 1}", 0), .layout = type};
+        QVERIFY(buffer.agreementWith(body("{tag = 1, mass = 1.000001}", 7)).equal);
+        VERIFY_CONTAINS(buffer.agreementWith(body("{tag = 1, mass = 1.01}", 0)).text,
+                        "in the field mass, 1 of 1 value differ");
+    }
+
     void wrongArgumentsAreRefusedByName() {
         test::runNumPy("np.save('fine.npy', np.full(4, 1e300))");
         for (const auto& [arguments, message] : std::initializer_list<std::pair<const char*, const char*>>{

@@ -53,13 +53,15 @@ private slots:
                            {"HALF", "(TS/2)"},
                            {"T", "float"},
                            {"SELF", "SELF + 1"},
-                           {"Nx", "3"}});
+                           {"Nx", "3"},
+                           {"order", "2"}});
         for (const auto& [text, value] :
              std::initializer_list<std::pair<const char*, double>>{{"(N + TS - 1) / TS * TS", 1008},
                                                                    {"round_up(N, TS)", 1008},
                                                                    {"ceil_div(N, TS)", 63},
                                                                    {"N % HALF == 0 && !(TS < 4)", 1},
                                                                    {"1 << 2 + 1", 8},
+                                                                   {"order > 1 and N < 0 or order == 2", 1},
                                                                    {"-2 * -HALF - 1 - 1", 14},
                                                                    {"TS > 8 ? min(N, 4) : 2", 4},
                                                                    {"TS * sizeof(float3)", 256},
@@ -90,6 +92,13 @@ private slots:
         }
         QCOMPARE(labels, (QStringList{"A=2 B=1", "A=4 B=1", "A=4 B=2"}));
         QVERIFY(!space.find({{{"A", "2"}, {"B", "2"}}}));
+    }
+
+    void aMisspeltNameIsNoticed() {
+        Experiment experiment = sweeping({{"TILE", "1,2"}});
+        experiment.code = "local float a[TILES];";
+        QVERIFY(!usesDefine(experiment, "TILE"));
+        QVERIFY(usesDefine(experiment, "TILES") && usesDefine(experiment, "A"));
     }
 
     void aMalformedSweepIsRefused() {
@@ -169,6 +178,15 @@ private slots:
         QCOMPARE(kept.fingerprint, fingerprintOf(withSettings(experiment, kept.variants[0].settings)));
         QCOMPARE(formatExperiment(parseExperiment(formatExperiment(experiment), experiment.file)),
                  formatExperiment(experiment));
+    }
+
+    void aPlainRunTakesMissingDefinitionsFromTheSweep() {
+        Experiment experiment = loadExperiment(copyOfFormat2("plain").toStdString());
+        experiment.options.clear();
+        saveExperiment(experiment);
+        const test::Finished finished = test::runClscope({"run", experiment.file.c_str()});
+        VERIFY_CONTAINS(finished.err, "this is the variant TS=4 WPT=1");
+        VERIFY_CONTAINS(finished.out, "C = float[32, 21]");
     }
 
     void theSampleOfResultsOpens() {

@@ -250,8 +250,9 @@ private slots:
         QCOMPARE(again.cell("variants", 2, 5), "as expected");
         QVERIFY(again.the<QLabel>("outdated").isHidden());
 
-        QVERIFY(lab.paste(only<CodeEditor>(lab.view).text().replace("column < N; ++w", "column < 2; ++w")) &&
-                lab.click("Run"));
+        QVERIFY(lab.paste(only<CodeEditor>(lab.view).text().replace("column < N; ++w", "column < 2; ++w")));
+        VERIFY_CONTAINS(lab.outcome(), "Before your changes");
+        QVERIFY(lab.click("Run"));
         VERIFY_CONTAINS(lab.outcome(), "C is not as expected\n960 of 1,024 values differ");
         QVERIFY(!lab.the<QLabel>("outdated").isHidden());
         QVERIFY(lab.click("Save"));
@@ -278,6 +279,26 @@ private slots:
         QCOMPARE(lab.log(), "");
         chooseFile(test::scratchPath("valid.toml"));
         QVERIFY(lab.click("Save"));
+    }
+
+    void structsAreEditedAndShownByField() {
+        OpenLab lab;
+        QVERIFY(lab.paste("typedef struct { char tag; float2 speed; } Body;\n"
+                          "kernel void push(global Body* bodies, Body by) { bodies[get_global_id(0)].speed "
+                          "+= by.speed; }"));
+        lab.type("by.tag", "300");
+        VERIFY_CONTAINS(lab.the<QLabel>("by.tag problem").text(), "not a value that char can hold");
+        lab.type("by.tag", "3");
+        lab.type("by.speed", "1, 2.5");
+        lab.type(".speed", "10");
+        QVERIFY(lab.click("Run"));
+        lab.the<QComboBox>("viewerPart").setCurrentText(".speed");
+        QTRY_COMPARE(lab.the<QLabel>("viewerSummary").text(), "bodies.speed: min 11, max 12.5, mean 11.75");
+        chooseFile(test::scratchPath("bodies.toml"));
+        QVERIFY(lab.click("Save"));
+        QCOMPARE(
+            lab::loadExperiment(test::scratchPath("bodies.toml").toStdString()).steps[0].arguments[1].second,
+            "{tag = 3, speed = (1, 2.5)}");
     }
 
     void theLogFollowsTheTheme() {

@@ -1,5 +1,6 @@
 #include "core/api/opencl.h"
 #include "core/base/words.h"
+#include "core/lab/emit/body_writer.h"
 #include "core/lab/emit/c_parts.h"
 #include "core/lab/emit/opencl_names.h"
 
@@ -69,32 +70,18 @@ std::string valueInC(const HostArgument& argument) {
     return fmt::format("{}, {}", bytes.size(), bytesLiteral(bytes));
 }
 
-class CWriter {
+class CWriter : public BodyWriter {
 public:
-    explicit CWriter(const HostProgram& program) : m_program(program) {
-        for (const HostBuffer& buffer : program.buffers)
-            if (!buffer.madeByStep)
-                create(buffer);
-        for (const HostStep& step : program.steps)
-            perform(step);
-        m_body += '\n';
-        for (std::size_t index = 0; index < program.buffers.size(); ++index)
-            if (program.finalReferences[index] > 0)
-                conclude(program.buffers[index]);
-        for (std::size_t index = program.buffers.size(); index-- > 0;)
-            for (int reference = 0; reference < program.finalReferences[index]; ++reference)
-                line("CHECK(clReleaseMemObject({}));", program.buffers[index].variable);
-    }
-
-    const std::string& body() const { return m_body; }
+    using BodyWriter::BodyWriter;
 
 private:
-    template <typename... Arguments>
-    void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-        m_body += "    " + fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
+    void releaseBuffers() override {
+        for (std::size_t index = m_program.buffers.size(); index-- > 0;)
+            for (int reference = 0; reference < m_program.finalReferences[index]; ++reference)
+                line("CHECK(clReleaseMemObject({}));", m_program.buffers[index].variable);
     }
 
-    void create(const HostBuffer& buffer) {
+    void create(const HostBuffer& buffer) override {
         const protocol::Create& creation = buffer.creation;
         const std::string flags = memoryFlagsText(buffer, "CL_MEM_");
         const bool needsHostMemory =
@@ -188,7 +175,7 @@ private:
             mapped.pop_back();
     }
 
-    void perform(const HostStep& step) {
+    void perform(const HostStep& step) override {
         if (step.action != Action::SubBuffer)
             m_body += '\n';
         if (step.action == Action::Launch)
@@ -207,7 +194,7 @@ private:
         }
     }
 
-    void conclude(const HostBuffer& buffer) {
+    void conclude(const HostBuffer& buffer) override {
         const bool checked = buffer.expected.kind != HostData::Kind::None;
         if (!buffer.output && !checked && buffer.savedFile.empty())
             return;
@@ -228,8 +215,6 @@ private:
                  scalarConstant(buffer.expected.type.scalar), dataInC(buffer.expected));
     }
 
-    const HostProgram& m_program;
-    std::string m_body;
     bool m_launched = false;
     int m_samplers = 0;
     int m_mappings = 0;
@@ -239,7 +224,7 @@ private:
 } // namespace
 
 std::string writeC(const HostProgram& program) {
-    const std::string body = CWriter(program).body();
+    const std::string body = CWriter(program).write();
     std::string helpers;
     for (std::size_t index = c_parts::helpers.size(); index-- > 0;)
         if (const auto& [call, text] = c_parts::helpers[index];

@@ -171,11 +171,9 @@ HostProgram describeHostProgram(Experiment experiment, const Program& program, c
     HostProgramBuilder builder(experiment, program, host);
     for (const BufferPlan& plan : planBuffers(experiment, program))
         concerning(fmt::format("buffer '{}'", plan.spec.name), [&] { builder.addBuffer(plan, false); });
-    for (const Step& step : experiment.steps) {
-        if (!step.expectFinding.empty())
-            break;
-        concerning(step.title(), [&] { builder.addStep(step); });
-    }
+    for (const Step& step : experiment.steps)
+        if (step.expectFinding.empty())
+            concerning(step.title(), [&] { builder.addStep(step); });
     return host;
 }
 

@@ -60,7 +60,7 @@ struct HostProgram {
     std::vector<std::pair<std::string, std::string>> dataFiles;
 };
 
-/// Ends at a step that expects a finding, since that is a mistake made on purpose. Throws Error.
+/// Leaves out a step that expects a finding, since that is a mistake made on purpose. Throws Error.
 HostProgram describeHostProgram(Experiment experiment, const Program& program, const std::string& deviceName,
                                 const std::filesystem::path& file);
 

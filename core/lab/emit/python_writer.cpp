@@ -1,5 +1,6 @@
 #include "core/api/opencl.h"
 #include "core/base/words.h"
+#include "core/lab/emit/body_writer.h"
 #include "core/lab/emit/opencl_names.h"
 
 #include <fmt/core.h>
@@ -136,29 +137,12 @@ std::string regionKeywords(const HostBuffer& buffer) {
                                         tupleOf(std::vector<std::uint64_t>(extent.size())), tupleOf(extent));
 }
 
-class PythonWriter {
+class PythonWriter : public BodyWriter {
 public:
-    explicit PythonWriter(const HostProgram& program) : m_program(program) {
-        for (const HostBuffer& buffer : program.buffers)
-            if (!buffer.madeByStep)
-                create(buffer);
-        for (const HostStep& step : program.steps)
-            perform(step);
-        m_body += '\n';
-        for (std::size_t index = 0; index < program.buffers.size(); ++index)
-            if (program.finalReferences[index] > 0)
-                conclude(program.buffers[index]);
-    }
-
-    const std::string& body() const { return m_body; }
+    using BodyWriter::BodyWriter;
 
 private:
-    template <typename... Arguments>
-    void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-        m_body += "    " + fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
-    }
-
-    void create(const HostBuffer& buffer) {
+    void create(const HostBuffer& buffer) override {
         const protocol::Create& creation = buffer.creation;
         const std::string flags = memoryFlagsText(buffer, "cl.mem_flags.");
         const bool needsHostMemory =
@@ -212,7 +196,7 @@ private:
              buffer.variable, extent.empty() ? "buffer" : "image", access, place, buffer.creation.bytes);
     }
 
-    void perform(const HostStep& step) {
+    void perform(const HostStep& step) override {
         m_body += '\n';
         if (step.action == Action::Launch)
             return launch(step);
@@ -242,7 +226,7 @@ private:
         }
     }
 
-    void conclude(const HostBuffer& buffer) {
+    void conclude(const HostBuffer& buffer) override {
         const bool checked = buffer.expected.kind != HostData::Kind::None;
         if (!buffer.output && !checked && buffer.savedFile.empty())
             return;
@@ -262,8 +246,6 @@ private:
                  buffer.tolerance.absolute, buffer.tolerance.relative, dataInPython(buffer.expected));
     }
 
-    const HostProgram& m_program;
-    std::string m_body;
     bool m_holds = false;
 };
 
@@ -306,7 +288,7 @@ if __name__ == "__main__":
                        commentText(program.fileName),
                        program.dataFiles.empty() ? "" : "from pathlib import Path\n",
                        pythonText(program.options), joined(quotedPieces(program.source, true), "\n    b"),
-                       pythonHelpers, pythonText(program.deviceName), PythonWriter(program).body());
+                       pythonHelpers, pythonText(program.deviceName), PythonWriter(program).write());
 }
 
 } // namespace clscope::lab

@@ -29,6 +29,8 @@ struct BinaryOperator {
 const BinaryOperator binaryOperators[]{
     {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
     {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
+    {"or", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
+    {"and", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
     {"==", 3, [](double a, double b) -> double { return a == b; }},
     {"!=", 3, [](double a, double b) -> double { return a != b; }},
     {"<", 4, [](double a, double b) -> double { return a < b; }},

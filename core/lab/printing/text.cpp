@@ -109,6 +109,8 @@ std::string describeProgress(const SweepResult& sweep) {
 std::string describeGain(const Baseline& baseline, Nanoseconds time) {
     if (baseline.time <= 0 || time <= 0)
         return {};
+    if (time == baseline.time)
+        return "that is the baseline";
     return fmt::format("{:.2f}× as fast as the baseline{}",
                        static_cast<double>(baseline.time) / static_cast<double>(time),
                        baseline.label.empty() ? "" : " (" + baseline.label + ')');

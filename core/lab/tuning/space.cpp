@@ -3,6 +3,8 @@
 #include "core/base/words.h"
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
+#include "core/lab/experiment/file.h"
+#include "core/lab/source.h"
 #include "core/lab/work_size.h"
 
 #include <fmt/core.h>
@@ -83,6 +85,19 @@ std::vector<std::string> sweptValuesOf(const std::string& name, const std::strin
             throw Error(
                 fmt::format("{} is not one value of {}; put a comma between each two", excerpt(value), name));
     return concerning(name, [&] { return withoutRepeats(list); });
+}
+
+bool usesDefine(const Experiment& experiment, const std::string& name) {
+    Experiment uses{.code = codeWithIncludes(experiment),
+                    .buffers = experiment.buffers,
+                    .steps = experiment.steps,
+                    .sweep = {.local = experiment.sweep.local}};
+    for (const auto& [defined, value] : definesOf(experiment.options))
+        uses.options += value + ' ';
+    std::string text = formatExperiment(uses);
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; }, ' ');
+    return text.find(' ' + name + ' ') != std::string::npos;
 }
 
 void checkSweepExpression(const Experiment& experiment, const std::string& expression,

@@ -24,6 +24,8 @@ Experiment withSettings(Experiment experiment, const Settings& settings);
 
 /// The values in "8, 16, 32" of the -D option `name`, without repeats.
 std::vector<std::string> sweptValuesOf(const std::string& name, const std::string& values);
+/// False if nothing in the code, the options or the sizes has that name, which is then probably misspelt.
+bool usesDefine(const Experiment& experiment, const std::string& name);
 /// Refuses what is no expression, or names what the experiment does not define.
 void checkSweepExpression(const Experiment& experiment, const std::string& expression,
                           const Program& program);

@@ -20,6 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t maxUnbudgetedVariants = 10'000;
+constexpr std::size_t buildSamples = 8;
 constexpr std::uint64_t maxJobs = 64;
 constexpr std::uint64_t maxDefaultJobs = 16;
 /// Roughly what a context and a compiler take, on the device and on the host.
@@ -57,6 +58,10 @@ public:
             throw Error(fmt::format("the limit on a sweep's jobs is {}", maxJobs));
         for (const std::string& local : experiment.sweep.local)
             concerning("the sweep's local size", [&] { checkSweptLocalSize(experiment, local, {}); });
+        for (const auto& [name, values] : experiment.sweep.defines)
+            if (!usesDefine(experiment, name))
+                m_result.notes.push_back(
+                    fmt::format("the sweep varies {}, which neither the code nor a size uses", name));
         m_result.total = m_space.size();
         m_result.fingerprint = fingerprintOf(experiment);
     }
@@ -141,7 +146,7 @@ private:
         noteOutcome(index, trial.variant);
         if (trial.variant.isUsable()) {
             m_result.reference = trial.variant.settings;
-            m_result.notes = trial.run.notes;
+            std::ranges::copy(trial.run.notes, std::back_inserter(m_result.notes));
             m_reference = std::move(trial.run);
         }
         report(std::move(trial.variant));
@@ -263,8 +268,17 @@ private:
 
 } // namespace
 
-Experiment firstVariantOf(const Experiment& experiment) {
-    return experiment.sweep.empty() ? experiment : experimentFor(experiment, VariantSpace(experiment)[0]);
+RunResult buildAnyVariant(Runner& runner, const Experiment& experiment) {
+    if (experiment.sweep.empty())
+        return runner.build(experiment);
+    const VariantSpace space(experiment);
+    RunResult first = runner.build(experimentFor(experiment, space[0]));
+    for (std::size_t sample = 1; !first.passed() && sample < std::min(space.size(), buildSamples); ++sample) {
+        const std::size_t variant = sample * (space.size() - 1) / (std::min(space.size(), buildSamples) - 1);
+        if (RunResult other = runner.build(experimentFor(experiment, space[variant])); other.passed())
+            return other;
+    }
+    return first;
 }
 
 SweepResult runSweep(Runner& runner, const Experiment& experiment, const SweepProgress& progress,

@@ -5,8 +5,9 @@
 
 namespace clscope::lab {
 
-/// The experiment as the first variant of its sweep, if it has a sweep. Throws Error.
-Experiment firstVariantOf(const Experiment& experiment);
+/// Builds the experiment, to learn its kernels' parameters. With a sweep, it builds a few variants until one
+/// does build, since the source may need the swept definitions. Throws Error.
+RunResult buildAnyVariant(Runner& runner, const Experiment& experiment);
 
 /// Hears of each variant, as the last of the result's, on the thread that called runSweep().
 using SweepProgress = std::function<void(const SweepResult&)>;

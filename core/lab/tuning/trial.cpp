@@ -32,8 +32,7 @@ void compareWithReference(const RunResult& run, const RunResult& reference, Vari
         if (!buffer.output || buffer.expected || !buffer.contents || !first || !first->contents ||
             buffer.contents->values() != first->contents->values())
             continue;
-        const data::Agreement agreement =
-            compare(buffer.contents, first->contents, buffer.toleranceAgainst(*first->contents));
+        const data::Agreement agreement = buffer.agreementWith(first->contents);
         if (!agreement.equal) {
             variant.verdict = Verdict::Wrong;
             variant.failure =

@@ -164,8 +164,7 @@ Cell BuffersPanel::cellOf(std::uint32_t row, int column) const {
     case BufferColumn::Type: break;
     }
     if (buffer)
-        return {qt(data::Array{buffer->type, buffer->shape}.describe() +
-                   (buffer->parent.empty() ? "" : " in " + buffer->parent))};
+        return {qt(buffer->describe() + (buffer->parent.empty() ? "" : " in " + buffer->parent))};
     return cells::muted(spec ? qt(spec->type + (spec->shape.empty() ? spec->fill : '[' + spec->shape + ']'))
                              : "");
 }

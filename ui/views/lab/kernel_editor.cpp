@@ -1,5 +1,6 @@
 #include "ui/views/lab/kernel_editor.h"
 
+#include "core/base/words.h"
 #include "core/lab/code_hints.h"
 #include "core/lab/experiment/build_options.h"
 #include "ui/source/code_editor.h"
@@ -91,6 +92,9 @@ void KernelEditor::showBuildLog(const std::string& log) {
             diagnostics.push_back(diagnostic);
     m_code->setDiagnostics(diagnostics);
     m_missingDefines = lab::missingDefinesIn(log);
+    for (auto& [name, value] : m_missingDefines)
+        if (const std::string* swept = lab::valueOf(m_document.experiment().sweep.defines, name))
+            value = trimmed(swept->substr(0, swept->find(',')));
     QStringList options;
     for (const auto& [name, value] : m_missingDefines)
         options << QString("-D%1=%2").arg(qt(name), qt(value));

@@ -79,7 +79,7 @@ void LabView::layOut() {
     parts.pin =
         flatButton("Pin last run", "Make the last run's time the baseline that gains are measured from",
                    [this] { pinLastRun(); });
-    parts.setup->addPage("Launch", parts.steps, parts.steps->controls());
+    parts.setup->addPage("Steps", parts.steps, parts.steps->controls());
     parts.setup->addPage("Buffer", parts.bufferForm);
     parts.setup->addPage("Timing", parts.timingForm, {parts.pin});
     parts.setup->addPage("Tune", parts.tuneForm);

@@ -41,7 +41,11 @@ Outcome outcomeOfStep(const lab::Experiment& experiment, const lab::StepResult& 
 
 } // namespace
 
-Outcome outcomeOfOpening(const lab::Experiment& experiment) {
+Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved) {
+    if (saved.fastest()) {
+        const Outcome outcome = outcomeOfSweep(experiment, saved);
+        return {Mood::Neutral, "Saved results: " + outcome.headline, outcome.details};
+    }
     if (lab::isLesson(experiment))
         return {Mood::Neutral,
                 "Press Step to begin the lesson",
@@ -69,7 +73,8 @@ Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& re
     const std::optional<lab::Measurement> time = lab::timedStepOf(experiment, result);
     Outcome outcome{result.checks.empty() ? Mood::Neutral : Mood::Passed, time ? speedOf(*time) : "It ran"};
     if (time && std::ranges::count(experiment.steps, lab::Action::Launch, &lab::Step::action) > 1)
-        outcome.headline += " for step " + QString::number(lab::sweptStepOf(experiment) + 1);
+        outcome.headline += experiment.sweep.step > 0 ? QString(" for step %1").arg(experiment.sweep.step)
+                                                      : " for the last launch";
     if (result.checks.size() == 1)
         outcome.details << qt(lab::describeCheck(result.checks[0]));
     else if (result.checks.empty())
@@ -92,7 +97,7 @@ Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult
         outcome.headline =
             speedOf(*fastest->time) + " with " +
             qt(fastest->settings.label().empty() ? fastest->device : fastest->settings.label());
-        outcome.details << qt(lab::describeGain(sweep.baseline(experiment), fastest->time->median()));
+        outcome.details << asSentence(lab::describeGain(sweep.baseline(experiment), fastest->time->median()));
     }
     if (sweep.state == State::Running) {
         outcome.mood = Mood::Working;

@@ -6,7 +6,7 @@
 /// Runs and sweeps in a headline and a few lines.
 namespace clscope::ui {
 
-Outcome outcomeOfOpening(const lab::Experiment& experiment);
+Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved);
 Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result);
 Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep);
 

@@ -1,5 +1,6 @@
 #include "ui/views/lab/runs.h"
 
+#include "core/base/error.h"
 #include "core/data/formats.h"
 #include "core/lab/arguments.h"
 #include "core/lab/defaults.h"
@@ -39,7 +40,8 @@ LabRuns::LabRuns(LabDocument& document, Workspace& workspace, RunLog& log)
         m_built.reset();
         m_edited = buildInputs();
         m_log.clear();
-        emit outcomeChanged(outcomeOfOpening(m_document.experiment()));
+        m_verdict.reset();
+        emit outcomeChanged(outcomeOfOpening(m_document.experiment(), m_document.results()));
         setNextStep(0);
         // An experiment waits for the user. A bare source has no form until it has been compiled.
         if (m_document.experiment().file.empty() && m_document.experiment().steps.empty())
@@ -72,7 +74,30 @@ LabRuns::BuildInputs LabRuns::buildInputs() const {
     return {experiment.code, experiment.options, experiment.device};
 }
 
+std::string LabRuns::runInputs() const {
+    const lab::Experiment& experiment = m_document.experiment();
+    try {
+        return lab::fingerprintOf(experiment) + experiment.options + experiment.device;
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+void LabRuns::showVerdict(Outcome outcome) {
+    const bool current = m_ran == runInputs();
+    m_verdict.reset();
+    if (current && outcome.mood != Outcome::Mood::Working) {
+        m_verdict = outcome;
+    } else if (outcome.mood != Outcome::Mood::Working) {
+        outcome.mood = Outcome::Mood::Neutral;
+        outcome.headline.prepend("Before your changes: ");
+    }
+    emit outcomeChanged(outcome);
+}
+
 void LabRuns::noteEdit() {
+    if (m_verdict && m_ran != runInputs() && !m_bench.isBusy())
+        showVerdict(*m_verdict);
     if (const BuildInputs now = buildInputs();
         std::exchange(m_edited, now) != now || (!m_built && m_document.isModified() && m_bench.isIdle()))
         m_buildDue.start(typingPauseMilliseconds);
@@ -135,6 +160,7 @@ void LabRuns::run(const lab::RunOptions& options) {
         m_document.restructure([&](lab::Experiment& edited) { edited = experiment; });
     if (m_document.isModified())
         experiment.file.clear(); // Its lines are no longer those of the file.
+    m_ran = runInputs();
     if (options.firstStep == 0)
         emit started();
     m_bench.start([=](Runner& runner) { return runner.run(experiment, options); },
@@ -154,6 +180,7 @@ void LabRuns::sweep() {
         return;
     showSession();
     m_sweeping = true;
+    m_ran = runInputs();
     emit outcomeChanged({Outcome::Mood::Working, "Tuning…", {"The first variant is being built."}});
     m_bench.sweep(m_document.experiment(), m_document.results(), [this](const RunResult& result) {
         m_sweeping = false;
@@ -164,7 +191,7 @@ void LabRuns::sweep() {
 
 void LabRuns::reportSweep(const lab::SweepResult& sweep) {
     m_document.setResults(sweep);
-    emit outcomeChanged(outcomeOfSweep(m_document.experiment(), sweep));
+    showVerdict(outcomeOfSweep(m_document.experiment(), sweep));
     if (sweep.state == lab::SweepResult::State::Running)
         return;
     std::size_t logged = 0;
@@ -284,8 +311,13 @@ void LabRuns::reportStep(const lab::StepResult& step) {
 }
 
 void LabRuns::report(const RunResult& result) {
-    if (!result.passed() || !result.steps.empty())
-        emit outcomeChanged(outcomeOfRun(m_document.experiment(), result));
+    const lab::Experiment& experiment = m_document.experiment();
+    if (!result.steps.empty() && result.steps.back().index < experiment.steps.size()) {
+        showVerdict(outcomeOfRun(experiment, result));
+    } else if (!result.passed() || !result.steps.empty()) {
+        m_verdict.reset();
+        emit outcomeChanged(outcomeOfRun(experiment, result));
+    }
     for (const std::string& note : result.notes)
         m_log.add(asSentence(note), Tone::Quiet);
     for (const lab::Check& check : result.checks)

@@ -50,6 +50,10 @@ private:
     using BuildInputs = std::array<std::string, 3>;
     BuildInputs buildInputs() const;
 
+    /// Differs when a run would.
+    std::string runInputs() const;
+    /// The outcome of a run or sweep, which holds only as long as the experiment stays as it ran.
+    void showVerdict(Outcome outcome);
     void noteEdit();
     /// Builds if need be, and then goes on unless that failed.
     void afterBuild(Bench::Asker asker, const std::function<void()>& next);
@@ -66,6 +70,8 @@ private:
     RunLog& m_log;
     BuildInputs m_edited;
     std::optional<BuildInputs> m_built;
+    std::string m_ran; ///< The runInputs() of the last run or sweep.
+    std::optional<Outcome> m_verdict;
     QTimer m_buildDue;
     std::size_t m_nextStep = 0;
     bool m_sweeping = false;

@@ -42,13 +42,18 @@ void StepForm::showStep(int index) {
 }
 
 lab::Scope StepForm::scope() const {
-    return lab::scopeOf(experiment(), step(), document().program());
+    lab::Scope scope = lab::scopeOf(experiment(), step(), document().program());
+    // Code that needs its sweep's values has not been built without them.
+    for (const auto& [name, values] : experiment().sweep.defines)
+        if (!document().program().built && !scope.defines(name))
+            scope.define(name, values.substr(0, values.find(',')));
+    return scope;
 }
 
 void StepForm::addLaunch() {
     const lab::Program& program = document().program();
     const lab::KernelSignature* kernel = program.find(step().kernel);
-    if (!kernel || program.kernels.size() > 1) {
+    if (program.kernels.size() > 1 || (!kernel && !step().kernel.empty())) {
         auto* kernels = new QComboBox;
         kernels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         for (const lab::KernelSignature& known : program.kernels)

@@ -33,7 +33,7 @@ StepsPanel::StepsPanel(LabDocument& document, Workspace& workspace)
                            {.title = "Step", .stretches = true},
                            {"Result", 20, TableColumn::Kind::Number}},
                           [this](std::uint32_t row, int column) { return cellOf(row, column); })),
-      m_form(new StepForm(document)), m_more(menuButton("Steps", "Add, move or remove a step")) {
+      m_form(new StepForm(document)), m_more(menuButton("Edit steps", "Add, move or remove a step")) {
     m_list->setObjectName("steps");
     m_list->horizontalHeader()->hide();
     QMenu& menu = menuOf(m_more);

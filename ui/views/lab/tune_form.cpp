@@ -151,6 +151,8 @@ void TuneForm::addDefine(const std::string& name) {
     addParsed(qt(name), values ? qt(joined(split(*values))) : "", "not varied", apply, [this, name] {
         if (const std::string* swept = lab::valueOf(experiment().sweep.defines, name))
             lab::sweptValuesOf(name, *swept);
+        if (!lab::usesDefine(experiment(), name))
+            return std::string("not in the code");
         const lab::Pairs defines = lab::definesOf(experiment().options);
         const std::string* own = lab::valueOf(defines, name);
         return own ? "now " + *own : "";

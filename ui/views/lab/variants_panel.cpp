@@ -51,7 +51,7 @@ Cell verdictCell(const lab::Variant& variant) {
 VariantsPanel::VariantsPanel(LabDocument& document, Workspace& workspace)
     : m_document(document), m_workspace(workspace),
       m_outdated(new Caption("The experiment has changed since these were measured.", Caption::Style::Muted)),
-      m_halves(new QSplitter(Qt::Vertical)), m_axis(new QComboBox),
+      m_failure(new QLabel), m_halves(new QSplitter(Qt::Vertical)), m_axis(new QComboBox),
       m_chart(new Chart("Variants", Unit::Number, Unit::Duration)),
       m_apply(
           flatButton("Apply", "Give the experiment this variant's values, and run it", [this] { apply(); })),
@@ -61,6 +61,11 @@ VariantsPanel::VariantsPanel(LabDocument& document, Workspace& workspace)
     m_apply->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_outdated->setObjectName("outdated");
     m_outdated->setContentsMargins(10, 5, 10, 5);
+    m_failure->setTextFormat(Qt::PlainText);
+    m_failure->setWordWrap(true);
+    m_failure->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_failure->setContentsMargins(10, 5, 10, 5);
+    m_failure->setMinimumWidth(1);
     m_axis->setObjectName("plotAxis");
     m_axis->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_chart->canvas().setMinimumSize(m_chart->minimumSizeHint());
@@ -70,7 +75,7 @@ VariantsPanel::VariantsPanel(LabDocument& document, Workspace& workspace)
     stack(*plotPane, {titleStrip(title, {m_axis}), m_chart}, m_chart);
     m_halves->setChildrenCollapsible(false);
     m_halves->addWidget(plotPane);
-    stack(*this, {m_outdated, m_halves}, m_halves);
+    stack(*this, {m_outdated, m_halves, m_failure}, m_halves);
     makeTable();
 
     connect(m_axis, &QComboBox::activated, this, &VariantsPanel::plot);
@@ -138,6 +143,9 @@ void VariantsPanel::showResults() {
 }
 
 void VariantsPanel::showControls() {
+    const lab::Variant* selected = results().find(m_selected);
+    m_failure->setText(selected ? asSentence(selected->failure) : "");
+    m_failure->setVisible(!m_failure->text().isEmpty());
     m_apply->setText(m_selected ? "Apply selected" : "Apply fastest");
     for (QWidget* control : controls())
         control->setEnabled(chosen() && results().state != lab::SweepResult::State::Running);
@@ -184,7 +192,8 @@ Cell VariantsPanel::figureOf(const lab::Variant& variant, Figure figure) const {
                 .barColor = theme::accent()};
     }
     const double rate = m_hasFlops ? time.gigaflopsPerSecond() : time.gigabytesPerSecond();
-    return {.text = QString::number(rate, 'f', rate < 100 ? 1 : 0), .value = rate};
+    return {.text = rate < 100 ? QString::number(rate, 'f', 1) : qt(formatCount(std::llround(rate))),
+            .value = rate};
 }
 
 /// Every variant is a point above its value of the parameter, and a line joins the fastest at each value.

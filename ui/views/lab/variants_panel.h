@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QComboBox;
+class QLabel;
 class QSplitter;
 class QToolButton;
 
@@ -52,6 +53,7 @@ private:
     Nanoseconds m_fastestTime = 0;
     std::optional<lab::Settings> m_selected;
     Caption* m_outdated;
+    QLabel* m_failure; ///< Of the selected variant.
     QSplitter* m_halves;
     LabTable* m_table = nullptr;
     QComboBox* m_axis;
