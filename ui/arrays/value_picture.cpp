@@ -83,8 +83,11 @@ double ValuePicture::scale() const {
                              area.height() / static_cast<double>(m_layout.height));
 }
 
-std::optional<std::size_t> ValuePicture::valueAt(QPointF point) const {
-    const QPointF element = m_centre + (point - QRectF(pictureArea()).center()) / scale();
+QPointF ValuePicture::elementAt(QPointF point) const {
+    return m_centre + (point - QRectF(pictureArea()).center()) / scale();
+}
+
+std::optional<std::size_t> ValuePicture::firstValueOf(QPointF element) const {
     if (!(element.x() >= 0 && element.y() >= 0 && element.x() < m_layout.width &&
           element.y() < m_layout.height))
         return std::nullopt;
@@ -124,10 +127,13 @@ void ValuePicture::draw(QPaintDevice& device) const {
     const double density = devicePixelRatioF();
     QImage image(pictureArea().size() * density, QImage::Format_RGB32);
     image.setDevicePixelRatio(density);
+    const QPointF corner = elementAt({0, 0});
+    const double elementsPerPixel = 1 / (scale() * density);
     for (int y = 0; y < image.height(); ++y) {
         auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < image.width(); ++x) {
-            const std::optional<std::size_t> value = valueAt(QPointF(x + 0.5, y + 0.5) / density);
+            const std::optional<std::size_t> value =
+                firstValueOf(corner + QPointF(x + 0.5, y + 0.5) * elementsPerPixel);
             pixels[x] = value ? colorAt(*value) : paper.rgb();
         }
     }
@@ -175,7 +181,7 @@ void ValuePicture::mouseMoveEvent(QMouseEvent* event) {
         m_centre -= (event->position() - std::exchange(m_dragged, event->position())) / scale();
         return update();
     }
-    const std::optional<std::size_t> value = valueAt(event->position());
+    const std::optional<std::size_t> value = firstValueOf(elementAt(event->position()));
     QStringList channels;
     for (int channel = 0; value && channel < m_layout.channels; ++channel)
         channels << QString::number(m_samples[*value + channel], 'g', 7);

@@ -27,8 +27,9 @@ private:
     void drawLegend(QPainter& painter) const;
     QRect pictureArea() const;
     double scale() const;
-    /// The first value of the element under a point.
-    std::optional<std::size_t> valueAt(QPointF point) const;
+    /// The column and row under a point, which may be outside the array.
+    QPointF elementAt(QPointF point) const;
+    std::optional<std::size_t> firstValueOf(QPointF element) const;
     QRgb colorAt(std::size_t value) const;
 
     data::Samples m_samples;
