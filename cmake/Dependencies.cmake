@@ -16,6 +16,8 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+find_path(UTF8CPP_HEADERS utf8cpp/utf8.h REQUIRED)
 
 if(CLSCOPE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Widgets Concurrent PrintSupport Svg)

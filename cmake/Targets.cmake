@@ -26,8 +26,10 @@ function(clscope_tests name)
     clscope_folder_sources(sources)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE clscope_test_support ${ARGN})
-    target_compile_options(test_${name} PRIVATE -O0)
+    # In a unity build GCC takes each file for a header, and objects to its private types.
+    target_compile_options(test_${name} PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES
+        AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS # Qt 6.4's moc cannot parse <concepts>, and has no need to.
         AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     add_dependencies(test_${name} clscope test_programs)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")

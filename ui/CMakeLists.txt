@@ -1,14 +1,11 @@
 # Parsing Qt is most of the cost of a widget file, so every ui target shares one precompiled header.
-# GCC accepts it only at the optimisation level it was made with; -O1 is enough for widget code.
 file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp CONTENT "")
 add_library(clscope_ui_precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(clscope_ui_precompiled PRIVATE Qt6::Widgets)
-target_compile_options(clscope_ui_precompiled PRIVATE -O1)
 target_precompile_headers(clscope_ui_precompiled PRIVATE precompiled.h)
 
 function(clscope_use_widgets target)
     target_link_libraries(${target} PRIVATE Qt6::Widgets)
-    target_compile_options(${target} PRIVATE -O1)
     target_precompile_headers(${target} REUSE_FROM clscope_ui_precompiled)
     # moc reads only the folder's own headers, so it need not wait for other libraries.
     set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
@@ -24,6 +21,8 @@ endfunction()
 function(clscope_ui_tests name)
     clscope_tests(${name} ${ARGN})
     clscope_use_widgets(test_${name})
+    # GCC accepts a precompiled header only if both or neither are optimised.
+    target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt views/*/CMakeLists.txt)

@@ -10,6 +10,3 @@ target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_lab_emit
     clscope_lab_printing
 )
-# Nothing here is hot, and optimising CLI11's templates would double the time of a build.
-target_compile_options(clscope PRIVATE -O0)
-target_precompile_headers(clscope PRIVATE <CLI/CLI.hpp> <fmt/format.h> <filesystem>)

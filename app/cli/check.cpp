@@ -30,24 +30,31 @@ findings::Policy policyOf(const CheckOptions& options) {
     return policy;
 }
 
-/// Prints the findings and the verdict, and says whether the run passed.
-bool judge(const model::Model& model, int exitStatus, const findings::Policy& policy,
-           const std::string& failOn) {
-    const auto [found, suppressed] = analyze(model, policy);
+/// Prints the findings and the verdict, and gives the exit status.
+int judge(const model::Model& model, int exitStatus, const findings::Policy& policy,
+          const std::string& failOn) {
+    const auto [found, coverage, suppressed] = analyze(model, policy);
     const auto threshold = failOn == "error" ? findings::Severity::Error : findings::Severity::Warning;
+    const bool incomplete = std::ranges::any_of(coverage.gaps, &findings::Gap::voidsVerdict);
     const bool passed = exitStatus == 0 && std::ranges::none_of(found, [&](const auto& finding) {
                             return finding.severity >= threshold;
                         });
     if (!found.empty())
         fmt::print(stderr, "{}\n", report::findingsAsText(model, found));
+    fmt::print(stderr, "{}", report::gapsAsText(coverage));
     if (model.callCount == 0)
-        fmt::print(stderr, "clscope: no OpenCL call was captured, so nothing was checked. {}\n",
-                   model.ending ? model.ending->whyEmpty : "");
-    fmt::print(stderr, "clscope: check {}: {}{} in {}; the program {}.\n", passed ? "passed" : "failed",
-               report::countFindings(found),
-               suppressed > 0 ? fmt::format(" ({} suppressed)", suppressed) : "",
-               counted(model.callCount, "call"), describeEnding(model));
-    return passed;
+        fmt::print(stderr, "clscope: no OpenCL call was captured, so nothing was checked.\n");
+    else if (found.empty())
+        fmt::print(stderr, "{}\n", coverage.scope);
+    fmt::print(
+        stderr, "clscope: check {}: {}{} in {}{}; the program {}.\n",
+        incomplete ? "incomplete"
+        : passed   ? "passed"
+                   : "failed",
+        report::countFindings(found), suppressed > 0 ? fmt::format(" ({} suppressed)", suppressed) : "",
+        counted(model.callCount, "call"),
+        coverage.complete() ? "" : ", with " + counted(coverage.gaps.size(), "gap"), describeEnding(model));
+    return incomplete ? 2 : passed ? 0 : 1;
 }
 
 int check(CheckOptions options) {
@@ -60,7 +67,7 @@ int check(CheckOptions options) {
     const record::Result result = record::run(options.record);
     if (!result.written)
         throw Error("the session is incomplete, so nothing was checked");
-    return judge(model::load(result.session), result.exitStatus, policy, options.failOn) ? 0 : 1;
+    return judge(model::load(result.session), result.exitStatus, policy, options.failOn);
 }
 
 const Subcommand checkCommand("check", [](CLI::App& app) -> Subcommand::Action {

@@ -1,4 +1,5 @@
 #include "app/cli/subcommand.h"
+#include "core/base/words.h"
 #include "core/export/comparison.h"
 
 #include <fmt/format.h>
@@ -22,7 +23,7 @@ const Subcommand diffCommand("diff", [](CLI::App& app) -> Subcommand::Action {
         exports::Profile before = exports::loadProfile(options->before).value();
         const auto comparison =
             exports::compare(std::move(before), exports::loadProfile(options->after).value());
-        fmt::print("{}", options->json ? asJson(comparison) : asText(comparison));
+        fmt::print("{}", options->json ? asJson(comparison) : printable(asText(comparison)));
         return 0;
     };
 });

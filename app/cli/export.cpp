@@ -1,6 +1,7 @@
 #include "core/export/export.h"
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/model/loader.h"
 
 #include <fmt/format.h>
@@ -18,10 +19,12 @@ int exportSession(const ExportOptions& options) {
     std::error_code missing;
     if (std::filesystem::equivalent(options.file, options.output, missing))
         throw Error(fmt::format("-o {} is the session itself; choose another name", options.output));
+    const auto* info = std::ranges::find(exports::formats, options.format, &exports::FormatInfo::name);
+    requireKindOrNothing(options.output, fmt::format("an export of the format {}", info->name),
+                         info->signature);
     const model::Model model = model::load(options.file);
     if (model.truncated)
         fmt::print(stderr, "clscope: exporting the good part of {}: {}\n", options.file, model.damage);
-    const auto* info = std::ranges::find(exports::formats, options.format, &exports::FormatInfo::name);
     exports::write(model, findings::analyze(model), info->format, options.output);
     return 0;
 }

@@ -19,7 +19,7 @@ const Subcommand reportCommand("report", [](CLI::App& app) -> Subcommand::Action
     app.add_flag("--json", options->json, "Print JSON");
     return [options] {
         const model::Model model = model::load(options->file);
-        const std::vector<findings::Finding> found = findings::analyze(model);
+        const findings::Analysis found = findings::analyze(model);
         fmt::print("{}", options->json ? report::asJson(model, found) : report::asText(model, found));
         return 0;
     };

@@ -7,6 +7,7 @@
 #include "core/lab/examples.h"
 #include "core/lab/printing/printing.h"
 #include "core/lab/tuning/sweep.h"
+#include "core/record/session_claim.h"
 
 #include <fmt/format.h>
 
@@ -127,6 +128,8 @@ lab::RunResult buildAsItStands(lab::Runner& runner, lab::Experiment& experiment)
 
 int runExperiment(const RunFlags& flags) {
     lab::Experiment experiment = experimentOf(flags);
+    if (flags.emit.empty())
+        record::requireSessionOrNothing(flags.output);
     if (!flags.output.empty())
         const DraftFile failsNowRatherThanAfterTheRun(flags.output);
     std::error_code missing;

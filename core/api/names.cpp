@@ -106,37 +106,41 @@ std::string flagNames(Type type, std::uint64_t flags) {
     return text.empty() ? "0" : text;
 }
 
-std::string_view kindName(ObjectKind kind) {
-    constexpr std::array<std::string_view, objectKindCount> names{"platform", "device",  "context", "queue",
-                                                                  "buffer",   "image",   "pipe",    "svm",
-                                                                  "sampler",  "program", "kernel",  "event"};
-    return names[static_cast<std::size_t>(kind)];
+const KindTraits& traitsOf(ObjectKind kind) {
+    static constexpr std::array traits{
+#define CL_KIND(kind, ...) KindTraits{__VA_ARGS__},
+#include "core/api/object_kinds.inc"
+    };
+    return traits[static_cast<std::size_t>(kind)];
 }
 
 std::string_view kindName(CommandKind kind) {
-    constexpr std::array names{"none",   "kernel",  "native kernel", "read",    "write",
-                               "copy",   "fill",    "map",           "unmap",   "migrate",
-                               "marker", "barrier", "free",          "acquire", "release"};
-    return names[static_cast<std::size_t>(kind)];
+    switch (kind) {
+    case CommandKind::Kernel: return "kernel";
+    case CommandKind::NativeKernel: return "native kernel";
+    case CommandKind::Read: return "read";
+    case CommandKind::Write: return "write";
+    case CommandKind::Copy: return "copy";
+    case CommandKind::Fill: return "fill";
+    case CommandKind::Map: return "map";
+    case CommandKind::Unmap: return "unmap";
+    case CommandKind::Migrate: return "migrate";
+    case CommandKind::Marker: return "marker";
+    case CommandKind::Barrier: return "barrier";
+    case CommandKind::Free: return "free";
+    case CommandKind::Acquire: return "acquire";
+    case CommandKind::Release: return "release";
+    case CommandKind::CommandBuffer: return "command buffer";
+    case CommandKind::Signal: return "signal";
+    case CommandKind::Wait: return "wait";
+    case CommandKind::None: break;
+    }
+    return "none";
 }
 
-bool extensionMayCreate(std::string_view function, ObjectKind kind) {
-    const auto has = [function](std::string_view part) {
-        return function.find(part) != std::string_view::npos;
-    };
-    const bool creates = has("Create") && !has("CommandBuffer");
-    switch (kind) {
-    case ObjectKind::Event: return has("Enqueue") || (creates && has("Event"));
-    case ObjectKind::Buffer:
-    case ObjectKind::Image:
-    case ObjectKind::Pipe:
-        return has("Import") || (creates && (has("CreateFrom") || has("Buffer") || has("Image")));
-    case ObjectKind::Svm: return has("Alloc");
-    case ObjectKind::Device: return creates && has("Device");
-    case ObjectKind::Queue: return creates && has("Queue");
-    case ObjectKind::Program: return creates && has("Program");
-    default: return false;
-    }
+int invalidHandleCode(const Parameter& parameter) {
+    return parameter.type == Type::WaitList && parameter.mayBeNull ? CL_INVALID_EVENT_WAIT_LIST
+                                                                   : traitsOf(parameter.kind).invalidHandle;
 }
 
 std::size_t pixelBytes(std::uint32_t channelOrder, std::uint32_t channelType) {

@@ -2,6 +2,7 @@
 
 #include "core/api/signature.h"
 
+#include <optional>
 #include <string>
 
 namespace clscope::api {
@@ -15,16 +16,22 @@ std::string constantName(std::uint64_t value);
 /// "CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR", or "0". `type` is one of the flag types, or DeviceType.
 std::string flagNames(Type type, std::uint64_t flags);
 
-std::string_view kindName(ObjectKind kind);  ///< "buffer", "queue", "svm", ...: also the JSON keys.
+/// A row of object_kinds.inc.
+struct KindTraits {
+    std::string_view name; ///< "buffer", "queue", "svm", ...
+    int invalidHandle;     ///< The error code for a bad handle of this kind.
+    std::optional<Function> release;
+    std::uint32_t referenceCountQuery;
+};
+const KindTraits& traitsOf(ObjectKind kind);
+
+inline std::string_view kindName(ObjectKind kind) {
+    return traitsOf(kind).name;
+}
 std::string_view kindName(CommandKind kind); ///< "kernel", "read", ...
 
-/// Buffers, images and pipes are all cl_mem.
-constexpr ObjectKind handleKind(ObjectKind kind) {
-    return kind == ObjectKind::Image || kind == ObjectKind::Pipe ? ObjectKind::Buffer : kind;
-}
-
-/// Whether an extension function that is not in the call table may, going by its name, create such an object.
-bool extensionMayCreate(std::string_view function, ObjectKind kind);
+/// The error code for a bad handle in this parameter.
+int invalidHandleCode(const Parameter& parameter);
 
 /// Bytes of one pixel; 0 for a format that is not known.
 std::size_t pixelBytes(std::uint32_t channelOrder, std::uint32_t channelType);

@@ -4,7 +4,6 @@
 
 namespace clscope::api {
 
-static_assert(functionCount <= 256);
 constinit const std::array<Signature, functionCount> signatures = table::rows;
 
 } // namespace clscope::api

@@ -37,6 +37,18 @@ void writeFile(const fs::path& path, std::string_view content) {
     draft.commit();
 }
 
+void requireKindOrNothing(const fs::path& path, std::string_view kind, std::string_view signature) {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing) || fs::is_empty(path, missing))
+        return;
+    std::string start(signature.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    if (start != signature)
+        throw Error(fmt::format(
+            "{} exists and is not {}, so it is left alone; choose another name, or remove it first",
+            path.string(), kind));
+}
+
 DraftFile::DraftFile(fs::path target) : m_target(std::move(target)) {
     if (fs::exists(m_target)) {
         if (!fs::is_regular_file(m_target))

@@ -13,6 +13,11 @@ std::string readFile(const std::filesystem::path& path, std::uint64_t limit);
 /// Replaces the file, or throws Error and leaves the old one as it was.
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
+/// Guards a name that the user typed for an output. Throws Error when a file is there that is not empty and
+/// does not begin with `signature`. `kind` is such as "a session".
+void requireKindOrNothing(const std::filesystem::path& path, std::string_view kind,
+                          std::string_view signature);
+
 /// A file that takes its target's place only once it is complete, so a failed save loses nothing.
 /// Write to path(), then commit(); without a commit the draft is removed.
 class DraftFile {

@@ -30,6 +30,11 @@ std::string formatDuration(Nanoseconds duration) {
     return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
 }
 
+std::string formatBandwidth(double bytesPerSecond) {
+    return bytesPerSecond >= 1e9 ? fmt::format("{:.1f} GB/s", bytesPerSecond / 1e9)
+                                 : fmt::format("{:.1f} MB/s", bytesPerSecond / 1e6);
+}
+
 std::string formatCount(std::uint64_t count) {
     std::string digits = std::to_string(count);
     for (std::size_t end = digits.size(); end > 3; end -= 3)

@@ -1,5 +1,7 @@
 #include "core/base/words.h"
 
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -36,11 +38,44 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
     return text;
 }
 
+std::string shellLine(const std::vector<std::string>& words) {
+    const auto isPlain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("_@%+=:,./-").find(char(letter)) != std::string_view::npos;
+    };
+    std::vector<std::string> quoted;
+    for (const std::string& word : words) {
+        std::string inQuotes = "'";
+        for (const char letter : word)
+            inQuotes += letter == '\'' ? std::string_view(R"('\'')") : std::string_view(&letter, 1);
+        quoted.push_back(!word.empty() && std::ranges::all_of(word, isPlain) ? word : inQuotes + '\'');
+    }
+    return joined(quoted, " ");
+}
+
 std::optional<std::uint64_t> parseCount(std::string_view text) {
     text = trimmed(text);
     std::uint64_t count = 0;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), count);
     return problem == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
+
+std::string validUtf8(std::string_view text) {
+    std::string valid;
+    valid.reserve(text.size());
+    // The library refuses text that ends inside a character, so it gets one more to end on.
+    const std::string ended = std::string(text) + ' ';
+    utf8::replace_invalid(ended.begin(), ended.end(), std::back_inserter(valid));
+    valid.pop_back();
+    return valid;
+}
+
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text,
+        [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n' && letter != '\t'; },
+        '?');
+    return text;
 }
 
 std::string excerpt(std::string_view text) {

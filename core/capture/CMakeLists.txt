@@ -4,7 +4,13 @@ target_link_libraries(clscope_layer PRIVATE clscope_api ${CMAKE_DL_LIBS} Threads
 set_target_properties(clscope_layer PROPERTIES
     OUTPUT_NAME clscope-layer
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clscope
-    CXX_VISIBILITY_PRESET hidden)
+    CXX_VISIBILITY_PRESET hidden
+    UNITY_BUILD_MODE GROUP)
+foreach(source ${sources}) # Private names are unique only within a folder.
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 # The layer is a guest. It brings its own C++ runtime, so that it loads beside any version of the program's,
 # exports only its entry points, and is never unloaded under the callbacks that it registered.

@@ -3,12 +3,16 @@
 #include "core/capture/stacks/stack_table.h"
 
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <fstream>
 
 namespace clscope::capture {
 namespace {
+
+using session::Message;
+using session::monotonicNow;
 
 pthread_key_t threadEnd;
 std::atomic<std::uint32_t> processSerial;
@@ -66,7 +70,7 @@ ThreadLog::ThreadLog()
 
 ThreadLog::~ThreadLog() {
     if (m_slot)
-        m_slot->state = SlotState::Retired;
+        m_slot->state = session::SlotState::Retired;
 }
 
 void ThreadLog::introduce() {
@@ -74,6 +78,9 @@ void ThreadLog::introduce() {
     prctl(PR_GET_NAME, name.data());
     put(processSerial);
     put(static_cast<Word>(getpid()));
+    struct stat pidNamespace{};
+    stat("/proc/self/ns/pid", &pidNamespace);
+    put(pidNamespace.st_ino);
     put(static_cast<Word>(gettid()));
     putBlob(name.data());
     putBlob(commandLine());
@@ -83,7 +90,7 @@ void ThreadLog::introduce() {
 }
 
 void ThreadLog::putAnyBlob(const void* bytes, std::size_t size) {
-    size = bytes ? std::min(size, maxBlobBytes) : 0;
+    size = bytes ? std::min(size, session::maxBlobBytes) : 0;
     put(bytes ? size + 1 : 0);
     for (const char* rest = static_cast<const char*>(bytes); size > 0;) {
         if (m_next == m_end)
@@ -99,6 +106,24 @@ void ThreadLog::putAnyBlob(const void* bytes, std::size_t size) {
 
 void ThreadLog::publishFragment() {
     publish(Message::Fragment);
+}
+
+void ThreadLog::reportGap(session::GapKind kind, std::string_view detail, Word count) {
+    put(static_cast<Word>(kind));
+    put(count);
+    putBlob(detail);
+    publish(session::Kind::Gap);
+}
+
+void ThreadLog::reportFailure(const std::exception& failure) noexcept {
+    if (!s_current) {
+        ++shared->droppedCalls;
+        return;
+    }
+    s_current->openRecord(s_current->m_record);
+    const bool outOfMemory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+    s_current->reportGap(session::GapKind::LayerFailure,
+                         outOfMemory ? "it ran out of memory" : failure.what());
 }
 
 void ThreadLog::addOverhead(std::uint64_t ticks) {

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "core/api/signature.h"
 #include "core/capture/connection.h"
 
 #include <cstring>
 #include <memory>
 #include <utility>
+#include <vector>
 
 namespace clscope::capture {
+
+using session::Word;
 
 class StackTable;
 
@@ -15,6 +19,7 @@ class StackTable;
 class ThreadLog {
 public:
     static ThreadLog& current() { return s_current ? *s_current : attach(); }
+    static ThreadLog* ifAttached() { return s_current; }
     /// Sets up what follows threads, forks and the exit.
     static void startProcess();
 
@@ -30,7 +35,10 @@ public:
     void putBlob(const void* bytes, std::size_t size) {
         if (bytes && (size == 4 || size == 8)) { // Most kernel arguments.
             Word word = 0;
-            size == 4 ? std::memcpy(&word, bytes, 4) : std::memcpy(&word, bytes, 8);
+            if (size == 4)
+                std::memcpy(&word, bytes, 4);
+            else
+                std::memcpy(&word, bytes, 8);
             put(size + 1);
             put(word);
         } else {
@@ -41,10 +49,10 @@ public:
 
     /// Stamps the record with the time, which it returns.
     template <typename Kind>
-    std::uint64_t publish(Kind kind, std::uint8_t function = 0, std::uint32_t stack = 0) {
+    std::uint64_t publish(Kind kind, std::uint16_t function = 0, std::uint32_t stack = 0) {
         const auto words = static_cast<std::size_t>(m_next - m_record);
-        const RecordHeader header{static_cast<std::uint8_t>(kind), function,
-                                  static_cast<std::uint16_t>(words - headerWords), stack, now()};
+        const session::RecordHeader header{function, static_cast<std::uint16_t>(words - headerWords),
+                                           static_cast<std::uint8_t>(kind), stack, now()};
         std::memcpy(m_record, &header, sizeof header);
         m_head += words;
         m_published->store(m_head, std::memory_order_release);
@@ -55,7 +63,18 @@ public:
         return header.ticks;
     }
 
-    static std::uint64_t now() { return readTicks(settings.useCycleCounter); }
+    /// Has the recorder store the bytes apart. The next record gets their number and size as its last words.
+    void putLargeBlob(std::string_view bytes) {
+        putBlob(bytes);
+        publish(session::Message::LargeBlob);
+    }
+
+    /// Records that something was not seen or not checked. Equal details are counted together.
+    void reportGap(session::GapKind kind, std::string_view detail = {}, Word count = 1);
+    /// Records that the layer itself has failed, whatever record was open.
+    static void reportFailure(const std::exception& failure) noexcept;
+
+    static std::uint64_t now() { return session::readTicks(settings.useCycleCounter); }
     void addOverhead(std::uint64_t ticks);
 
     /// Names a command among all of the session's.
@@ -65,9 +84,13 @@ public:
     std::uint32_t calls = 0;
     int callbackDepth = 0;
     /// The kernel, and the count of kernel releases, at this thread's last clSetKernelArg with a stack.
-    std::pair<Word, std::uint32_t> vouchedKernel;
+    std::pair<Word, std::uint32_t> lastKernelSet;
+    const api::Signature* inProgress = nullptr; ///< The innermost call or callback.
 
 private:
+    static constexpr std::size_t headerWords = session::headerWords, ringWords = session::ringWords,
+                                 maxRecordWords = session::maxRecordWords;
+
     ThreadLog();
     ~ThreadLog();
     static ThreadLog& attach();
@@ -94,7 +117,7 @@ private:
     std::uint64_t m_checkpoint = 0; ///< Up to here there is room, and the recorder needs no waking.
     std::atomic<std::uint64_t> m_unread = 0;
     std::atomic<std::uint64_t>* m_published = &m_unread;
-    Slot* m_slot = nullptr;
+    session::Slot* m_slot = nullptr;
     Word m_commandToken = 0;
     Nanoseconds m_waited = 0;
     std::unique_ptr<StackTable> m_stacks;

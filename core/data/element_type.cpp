@@ -6,14 +6,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <charconv>
 
 namespace clscope::data {
 namespace {
-
-constexpr std::array<std::string_view, scalarCount> scalarNames{
-    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"};
 
 template <typename Value, typename... Format>
 std::optional<Number> parseWhole(std::string_view text, Format... format) {
@@ -42,24 +38,8 @@ std::optional<Number> parseMagnitude(std::string_view text) {
 
 } // namespace
 
-std::size_t bytesOf(Scalar scalar) {
-    return withScalar(scalar, [](auto value) { return sizeof value; });
-}
-
-std::string ElementType::name() const {
-    return std::string(scalarNames[static_cast<std::size_t>(scalar)]) +
-           (width > 1 ? std::to_string(width) : "");
-}
-
 std::optional<ElementType> parseElementType(std::string_view name) {
-    std::string spelled = lowercase(trimmed(name));
-    if (spelled.starts_with("unsigned "))
-        spelled.replace(0, std::strlen("unsigned "), "u");
-    for (int scalar = 0; scalar < scalarCount; ++scalar)
-        for (const int width : {1, 2, 3, 4, 8, 16})
-            if (const ElementType type{static_cast<Scalar>(scalar), width}; type.name() == spelled)
-                return type;
-    return std::nullopt;
+    return api::builtInType(lowercase(trimmed(name)));
 }
 
 Number load(Scalar scalar, const char* bytes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/api/kernel_types.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,27 +9,13 @@
 
 namespace clscope::data {
 
-enum class Scalar : std::uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
-inline constexpr int scalarCount = 11;
+using api::bytesOf;
+using api::ElementType;
+using api::isFloating;
+using api::Scalar;
+using api::scalarCount;
 
-std::size_t bytesOf(Scalar scalar);
-constexpr bool isFloating(Scalar scalar) {
-    return scalar >= Scalar::Half;
-}
-
-/// One of OpenCL C's scalar or vector types.
-struct ElementType {
-    Scalar scalar = Scalar::Float;
-    int width = 1;
-
-    /// Components in memory: a vector of three is stored as one of four.
-    std::size_t stride() const { return width == 3 ? 4 : width; }
-    std::size_t bytes() const { return stride() * bytesOf(scalar); }
-    std::string name() const;
-    bool operator==(const ElementType&) const = default;
-};
-
-/// Reads "float", "uchar4" or "unsigned int".
+/// Reads "float", "uchar4" or "unsigned int", in any letter case.
 std::optional<ElementType> parseElementType(std::string_view name);
 
 /// Holds every value of every scalar type exactly.

@@ -1,5 +1,6 @@
 #include "core/export/comparison.h"
 
+#include "core/base/words.h"
 #include "core/export/formats.h"
 #include "core/model/loader.h"
 #include "core/model/sites.h"
@@ -57,8 +58,8 @@ std::vector<CallChange> compareCalls(const Profile& before, const Profile& after
 
 /// The same across edits and checkouts, which move lines and folders.
 std::string identityOf(const PlacedFinding& finding) {
-    return finding.rule + '\n' + std::string(finding.call) + '\n' + finding.site.function + '\n' +
-           std::filesystem::path(finding.site.file).filename().string();
+    return std::string(nameOf(finding.rule)) + '\n' + std::string(finding.call) + '\n' +
+           finding.site.function + '\n' + std::filesystem::path(finding.site.file).filename().string();
 }
 
 /// Pairs findings that are on the same line first, and then those whose line has moved.
@@ -90,7 +91,7 @@ void compareFindings(Comparison& comparison) {
 } // namespace
 
 Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings) {
-    Profile profile{.command = commandOf(model),
+    Profile profile{.command = shellLine(model.recording.command),
                     .truncated = model.truncated,
                     .wall = model.end,
                     .calls = model.callCount,
@@ -116,7 +117,7 @@ std::optional<Profile> loadProfile(const std::filesystem::path& file, const Prog
         if (progress && !progress(loader.progress()))
             return std::nullopt;
     loader.finish();
-    return profileOf(loader.model(), findings::analyze(loader.model()));
+    return profileOf(loader.model(), findings::analyze(loader.model()).findings);
 }
 
 Comparison compare(Profile before, Profile after) {

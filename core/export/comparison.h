@@ -8,7 +8,7 @@ namespace clscope::exports {
 
 /// A finding that stands without its model.
 struct PlacedFinding {
-    std::string rule;
+    findings::Rule rule{};
     findings::Severity severity{};
     std::uint64_t count = 0;
     std::string message;

@@ -58,7 +58,7 @@ std::string findingLines(const Comparison& comparison) {
     const auto list = [&](std::string_view status, const std::vector<PlacedFinding>& findings) {
         for (const PlacedFinding& finding : findings)
             text += fmt::format("  {:<9}  {} [{}] {}\n{:13}{}\n", status, nameOf(finding.severity),
-                                finding.rule, describePlace(finding), "", finding.message);
+                                nameOf(finding.rule), describePlace(finding), "", finding.message);
     };
     list("new", comparison.newFindings);
     list("fixed", comparison.fixedFindings);
@@ -92,7 +92,7 @@ Json findingsJson(const std::vector<PlacedFinding>& findings) {
     const auto known = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
     Json list = Json::array();
     for (const PlacedFinding& finding : findings)
-        list.push_back({{"rule", finding.rule},
+        list.push_back({{"rule", nameOf(finding.rule)},
                         {"severity", nameOf(finding.severity)},
                         {"count", finding.count},
                         {"message", finding.message},

@@ -43,7 +43,7 @@ void writeCsvTable(const Table& table, TextFile& file) {
 }
 
 /// No table is replaced until all are written.
-void writeCsvTables(Job& job, const std::filesystem::path& folder) {
+void writeCsvTables(Export& job, const std::filesystem::path& folder) {
     std::list<TextFile> files;
     for (const Table& table : tablesOf(job))
         writeCsvTable(table, files.emplace_back(folder / (table.name + ".csv")));
@@ -53,7 +53,7 @@ void writeCsvTables(Job& job, const std::filesystem::path& folder) {
 
 } // namespace
 
-void writeCsv(Job& job, const std::filesystem::path& folder) {
+void writeCsv(Export& job, const std::filesystem::path& folder) {
     std::error_code problem;
     const bool isNew = std::filesystem::create_directory(folder, problem);
     if (problem)

@@ -2,7 +2,7 @@
 
 namespace clscope::exports {
 
-void Job::advance() {
+void Export::advance() {
     const std::uint64_t rowsAReport = std::clamp<std::uint64_t>(m_expected / 100, 1, 2048);
     if (m_done++ % rowsAReport != 0 || !m_progress)
         return;
@@ -10,16 +10,9 @@ void Job::advance() {
         throw Cancelled{};
 }
 
-std::string commandOf(const model::Model& model) {
-    std::string line;
-    for (const std::string& word : model.recording.command)
-        line += (line.empty() ? "" : " ") + word;
-    return line;
-}
-
-bool write(const model::Model& model, std::span<const findings::Finding> findings, Format format,
+bool write(const model::Model& model, const findings::Analysis& analysis, Format format,
            const std::filesystem::path& path, const Progress& progress) {
-    Job job(model, findings, progress);
+    Export job(model, analysis, progress);
     try {
         switch (format) {
         case Format::Perfetto: writePerfetto(job, path); break;

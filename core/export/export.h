@@ -15,13 +15,14 @@ struct FormatInfo {
     std::string_view name;      ///< The value of --format.
     std::string_view title;     ///< For a menu.
     std::string_view extension; ///< Empty when the export is a folder.
+    std::string_view signature; ///< How such a file begins.
 };
 
 inline constexpr std::array formats{
-    FormatInfo{Format::Perfetto, "perfetto", "Perfetto trace", "json"},
-    FormatInfo{Format::Sqlite, "sqlite", "SQLite database", "sqlite"},
-    FormatInfo{Format::Csv, "csv", "CSV tables", ""},
-    FormatInfo{Format::Html, "html", "HTML report", "html"},
+    FormatInfo{Format::Perfetto, "perfetto", "Perfetto trace", "json", R"({"displayTimeUnit")"},
+    FormatInfo{Format::Sqlite, "sqlite", "SQLite database", "sqlite", "SQLite format 3"},
+    FormatInfo{Format::Csv, "csv", "CSV tables", "", ""},
+    FormatInfo{Format::Html, "html", "HTML report", "html", "<!DOCTYPE html>"},
 };
 
 /// Told the share that is done every few milliseconds, on the exporting thread. Returning false cancels.
@@ -29,7 +30,7 @@ using Progress = std::function<bool(double)>;
 
 /// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it
 /// fails; in both cases what was at `path` stays as it was.
-bool write(const model::Model& model, std::span<const findings::Finding> findings, Format format,
+bool write(const model::Model& model, const findings::Analysis& analysis, Format format,
            const std::filesystem::path& path, const Progress& progress = {});
 
 } // namespace clscope::exports

@@ -8,10 +8,10 @@ namespace clscope::exports {
 struct Cancelled {};
 
 /// One export in progress.
-class Job {
+class Export {
 public:
-    Job(const model::Model& session, std::span<const findings::Finding> found, const Progress& progress)
-        : model(session), findings(found), m_progress(progress) {}
+    Export(const model::Model& session, const findings::Analysis& analysis, const Progress& progress)
+        : model(session), findings(analysis.findings), coverage(analysis.coverage), m_progress(progress) {}
 
     /// How many times the writer will call advance().
     void expect(std::uint64_t rows) { m_expected = rows; }
@@ -20,6 +20,7 @@ public:
 
     const model::Model& model;
     const std::span<const findings::Finding> findings;
+    const findings::Coverage& coverage;
 
 private:
     const Progress& m_progress;
@@ -27,12 +28,9 @@ private:
     std::uint64_t m_done = 0;
 };
 
-void writePerfetto(Job& job, const std::filesystem::path& path);
-void writeSqlite(Job& job, const std::filesystem::path& path);
-void writeCsv(Job& job, const std::filesystem::path& folder);
-void writeHtml(Job& job, const std::filesystem::path& path);
-
-/// The traced command's words, with spaces between them.
-std::string commandOf(const model::Model& model);
+void writePerfetto(Export& job, const std::filesystem::path& path);
+void writeSqlite(Export& job, const std::filesystem::path& path);
+void writeCsv(Export& job, const std::filesystem::path& folder);
+void writeHtml(Export& job, const std::filesystem::path& path);
 
 } // namespace clscope::exports

@@ -1,5 +1,6 @@
 #include "core/api/names.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
 #include "core/export/formats.h"
 #include "core/export/html_charts.h"
 #include "core/model/describe.h"
@@ -83,17 +84,15 @@ std::string deviceTime(Nanoseconds time, bool known, bool estimated = false) {
     return !known ? "not available" : formatDuration(time) + (estimated ? " (estimate)" : "");
 }
 
-std::string headerSection(const Job& job) {
+std::string headerSection(const Export& job) {
     const Model& model = job.model;
     std::string html = fmt::format("<title>{0} · clscope</title></head><body>\n<h1>{0}</h1>\n"
                                    "<p class=\"dim\">The program {1}. {2}</p>\n",
-                                   escapeHtml(commandOf(model)), escapeHtml(describeEnding(model)),
-                                   escapeHtml(describeTracingCost(model)));
-    const std::string caveat = model.truncated ? "This is the good part of the session: " + model.damage
-                               : model.ending  ? model.ending->whyEmpty
-                                               : "";
-    if (!caveat.empty())
-        html += fmt::format("<p class=\"finding warning\">{}</p>\n", escapeHtml(caveat));
+                                   escapeHtml(shellLine(model.recording.command)),
+                                   escapeHtml(describeEnding(model)), escapeHtml(describeTracingCost(model)));
+    for (const findings::Gap& gap : job.coverage.gaps)
+        html +=
+            fmt::format("<p class=\"finding warning\"><b>Not checked:</b> {}</p>\n", escapeHtml(gap.message));
     const auto card = [](std::string_view name, const std::string& value) {
         return fmt::format("<div><b>{}</b>{}</div>", value, name);
     };
@@ -104,7 +103,7 @@ std::string headerSection(const Job& job) {
            card("findings", formatCount(job.findings.size())) + "</div>\n";
 }
 
-std::string findingsSection(const Job& job) {
+std::string findingsSection(const Export& job) {
     std::string html = "<h2>Findings</h2>\n";
     const auto place = [&](std::string_view role, CallId call) {
         if (!call)
@@ -115,7 +114,7 @@ std::string findingsSection(const Job& job) {
     };
     for (const findings::Finding& finding : job.findings) {
         html += fmt::format(R"(<div class="finding {0}"><p><b>{0}: {1}</b>{2}</p><p>{3}</p>{4})",
-                            nameOf(finding.severity), escapeHtml(finding.rule),
+                            nameOf(finding.severity), nameOf(finding.rule),
                             finding.count > 1 ? " × " + formatCount(finding.count) : "",
                             escapeHtml(finding.message), place("", finding.call));
         for (const findings::Related& related : finding.related)
@@ -124,10 +123,12 @@ std::string findingsSection(const Job& job) {
             html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
         html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));
     }
-    return job.findings.empty() ? html + "<p>No rule found a mistake.</p>\n" : html;
+    return job.findings.empty()
+               ? html + "<p>No mistake was found. " + escapeHtml(job.coverage.scope) + "</p>\n"
+               : html;
 }
 
-std::string breakdownSection(const Job& job) {
+std::string breakdownSection(const Export& job) {
     const TimeBreakdown time = timeBreakdown(job.model);
     HtmlTable table("Where the time went", {"The parts overlap", "Time", "Share of wall time"});
     const auto add = [&](std::string_view name, Nanoseconds part, bool known, bool estimated) {
@@ -141,14 +142,14 @@ std::string breakdownSection(const Job& job) {
     return table.html();
 }
 
-std::string activitySection(const Job& job) {
+std::string activitySection(const Export& job) {
     return "<h2>Activity</h2>\n<p class=\"dim\">The share of each moment that threads spent in OpenCL calls "
            "and "
            "queues spent on timed commands. Triangles mark failed calls.</p>\n" +
            activityChart(job.model);
 }
 
-std::string memorySection(const Job& job) {
+std::string memorySection(const Export& job) {
     return fmt::format(R"(<h2>Memory</h2><p class="dim"><span class="requested">■</span> requested, peak {} )"
                        R"(&emsp;<span class="touched">■</span> touched, peak {} )"
                        R"(&emsp;<span class="resident">■</span> resident size of each process</p>{})",
@@ -156,7 +157,7 @@ std::string memorySection(const Job& job) {
                        formatBytes(job.model.touchedBytes.peak().value), memoryChart(job.model));
 }
 
-std::string kernelSection(const Job& job) {
+std::string kernelSection(const Export& job) {
     HtmlTable table("Kernels", {"Kernel", "Launches", "Total", "", "Median", "p99", "Spread, 0 to p99"});
     const std::vector<KernelStatistics> kernels = kernelStatistics(job.model);
     for (const auto& [name, kernel, times] : kernels) {
@@ -168,16 +169,16 @@ std::string kernelSection(const Job& job) {
     return table.html();
 }
 
-std::string transferSection(const Job& job) {
+std::string transferSection(const Export& job) {
     HtmlTable table("Transfers", {"Kind", "Count", "Bytes", "Total", "Bandwidth"});
     for (const auto& [kind, bytes, rate, times] : transferStatistics(job.model))
         table.add({api::kindName(kind), formatCount(times.count), formatBytes(bytes),
                    deviceTime(times.total, times.measured > 0, times.estimated),
-                   rate > 0 ? fmt::format("{:.2f} GB/s", rate / 1e9) : "not available"});
+                   rate > 0 ? formatBandwidth(rate) : "not available"});
     return table.html();
 }
 
-std::string errorSection(const Job& job) {
+std::string errorSection(const Export& job) {
     HtmlTable table("Errors", {"Code", "Call", "Count", "First at"});
     for (const ErrorCount& error : errorCounts(job.model))
         table.add({api::errorName(error.code), api::signature(error.function).name, formatCount(error.count),
@@ -185,7 +186,7 @@ std::string errorSection(const Job& job) {
     return table.html();
 }
 
-std::string objectSection(const Job& job) {
+std::string objectSection(const Export& job) {
     HtmlTable table("Objects", {"Kind", "Created", "Most alive at once", "Alive at the end"});
     for (std::size_t kind = 0; kind < api::objectKindCount; ++kind)
         if (const KindTotals& totals = job.model.kinds[kind]; totals.created > 0)
@@ -194,7 +195,7 @@ std::string objectSection(const Job& job) {
     return table.html();
 }
 
-std::string callSection(const Job& job) {
+std::string callSection(const Export& job) {
     const Model& model = job.model;
     std::multimap<Nanoseconds, std::size_t, std::greater<>> byTime;
     for (std::size_t function = 0; function < api::functionCount; ++function)
@@ -209,7 +210,7 @@ std::string callSection(const Job& job) {
 
 } // namespace
 
-void writeHtml(Job& job, const std::filesystem::path& path) {
+void writeHtml(Export& job, const std::filesystem::path& path) {
     constexpr std::array sections{headerSection, findingsSection, breakdownSection, activitySection,
                                   memorySection, kernelSection,   transferSection,  errorSection,
                                   objectSection, callSection};

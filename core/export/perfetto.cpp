@@ -27,7 +27,7 @@ std::string microseconds(Nanoseconds time) {
 /// Chrome's trace event format, which Perfetto opens. Queues and lifetimes are shown as extra threads.
 class Trace {
 public:
-    Trace(Job& job, const std::filesystem::path& path) : m_job(job), m_model(job.model), m_file(path) {}
+    Trace(Export& job, const std::filesystem::path& path) : m_job(job), m_model(job.model), m_file(path) {}
 
     void write() {
         m_job.expect(expectedRows());
@@ -45,6 +45,10 @@ public:
             addCounter(m_model[id].systemId, "resident bytes", m_model[id].resident);
         for (const findings::Finding& finding : m_job.findings)
             addFinding(finding);
+        for (const findings::Gap& gap : m_job.coverage.gaps)
+            addEvent('i', {inventory, inventory}, gap.call ? m_model[gap.call].start : m_model.end, gap.kind,
+                     fmt::format(R"("cat":"gap","s":"g","args":{{"count":{},"message":{}}})", gap.count,
+                                 jsonString(gap.message)));
         m_file.write("\n]}\n");
         m_file.commit();
     }
@@ -183,13 +187,13 @@ private:
     void addFinding(const findings::Finding& finding) {
         const Call* call = finding.call ? &m_model[finding.call] : nullptr;
         addEvent('i', call ? trackOf(call->thread) : Track{inventory, inventory},
-                 call ? call->start : m_model.end, finding.rule,
+                 call ? call->start : m_model.end, nameOf(finding.rule),
                  fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}}})",
                              nameOf(finding.severity), jsonString(finding.message),
                              jsonString(finding.advice)));
     }
 
-    Job& m_job;
+    Export& m_job;
     const Model& m_model;
     TextFile m_file;
     const char* m_separator = "\n";
@@ -200,7 +204,7 @@ private:
 
 } // namespace
 
-void writePerfetto(Job& job, const std::filesystem::path& path) {
+void writePerfetto(Export& job, const std::filesystem::path& path) {
     Trace(job, path).write();
 }
 

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
 #include "core/export/tables.h"
 
 #include <sqlite3.h>
@@ -45,8 +46,7 @@ private:
             if (const auto* number = std::get_if<std::int64_t>(&value))
                 check(sqlite3_bind_int64(statement, column, *number));
             else if (const auto* text = std::get_if<std::string>(&value))
-                check(sqlite3_bind_text64(statement, column, text->data(), text->size(), SQLITE_STATIC,
-                                          SQLITE_UTF8));
+                check(sqlite3_bind_text(statement, column, validUtf8(*text).c_str(), -1, SQLITE_TRANSIENT));
             else
                 check(sqlite3_bind_null(statement, column));
         }
@@ -65,7 +65,7 @@ private:
 
 } // namespace
 
-void writeSqlite(Job& job, const std::filesystem::path& path) {
+void writeSqlite(Export& job, const std::filesystem::path& path) {
     DraftFile draft(path);
     {
         Database database(draft.path(), path.string());

@@ -1,6 +1,7 @@
 #include "core/export/tables.h"
 
 #include "core/api/names.h"
+#include "core/base/words.h"
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
@@ -48,8 +49,8 @@ Table sessionTable(const Model& model) {
              "exit_code INTEGER", "signal INTEGER", "calls INTEGER", "truncated INTEGER", "version TEXT"},
             [&model](const Table::Sink& sink) {
                 const session::Ending ending = model.ending.value_or(session::Ending());
-                sink({cell(commandOf(model)), cell(model.recording.folder), cell(model.recording.startedAt),
-                      cell(model.end), cell(describeEnding(model)),
+                sink({cell(shellLine(model.recording.command)), cell(model.recording.folder),
+                      cell(model.recording.startedAt), cell(model.end), cell(describeEnding(model)),
                       cellIf(ending.exitCode.has_value(), ending.exitCode.value_or(0)),
                       cellIf(ending.signal.has_value(), ending.signal.value_or(0)), cell(model.callCount),
                       cell(model.truncated), cell(model.recording.version)});
@@ -138,7 +139,8 @@ Table commandTable(const Model& model) {
             {"id INTEGER PRIMARY KEY", "call INTEGER REFERENCES calls", "kind TEXT", "name TEXT",
              "queue INTEGER REFERENCES objects", "event INTEGER REFERENCES objects", "status INTEGER",
              "error TEXT", "queued_ns INTEGER", "submitted_ns INTEGER", "start_ns INTEGER",
-             "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER"},
+             "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER",
+             "recorded_by INTEGER REFERENCES calls"},
             [&model](const Table::Sink& sink) {
                 for (const CommandId id : model.commands.ids()) {
                     const Command& command = model[id];
@@ -151,7 +153,8 @@ Table commandTable(const Model& model) {
                           cellIf(timed, command.submitted()), cellIf(timed, command.start),
                           cellIf(timed, command.duration.ns()), cellIf(bytes > 0, bytes),
                           cellIf(launch.workItems > 0, launch.workItems),
-                          cellIf(launch.groupItems > 0, launch.groupItems)});
+                          cellIf(launch.groupItems > 0, launch.groupItems),
+                          cellIf(command.recorded, definitionOf(model, id))});
                 }
             }};
 }
@@ -203,7 +206,7 @@ Table memoryTable(const Model& model) {
             }};
 }
 
-Table findingTable(const Job& job) {
+Table findingTable(const Export& job) {
     return {"findings",
             {"id INTEGER PRIMARY KEY", "rule TEXT", "severity TEXT", "count INTEGER", "message TEXT",
              "advice TEXT", "detail TEXT", "call INTEGER REFERENCES calls",
@@ -212,15 +215,15 @@ Table findingTable(const Job& job) {
                 std::size_t id = 0;
                 for (const findings::Finding& finding : job.findings) {
                     const Frame& site = siteFrame(job.model, finding.call);
-                    sink({cell(id++), cell(finding.rule), cell(nameOf(finding.severity)), cell(finding.count),
-                          cell(finding.message), cell(finding.advice), cell(finding.detail),
-                          cell(finding.call), cell(finding.object), cell(site.file),
+                    sink({cell(id++), cell(nameOf(finding.rule)), cell(nameOf(finding.severity)),
+                          cell(finding.count), cell(finding.message), cell(finding.advice),
+                          cell(finding.detail), cell(finding.call), cell(finding.object), cell(site.file),
                           cellIf(site.line > 0, site.line), cell(site.function)});
                 }
             }};
 }
 
-Table relatedTable(const Job& job) {
+Table relatedTable(const Export& job) {
     return {"related",
             {"finding INTEGER REFERENCES findings", "role TEXT", "call INTEGER REFERENCES calls", "file TEXT",
              "line INTEGER", "function TEXT"},
@@ -234,9 +237,18 @@ Table relatedTable(const Job& job) {
             }};
 }
 
+Table gapTable(const Export& job) {
+    return {"gaps",
+            {"kind TEXT", "count INTEGER", "message TEXT", "call INTEGER REFERENCES calls"},
+            [&job](const Table::Sink& sink) {
+                for (const findings::Gap& gap : job.coverage.gaps)
+                    sink({cell(gap.kind), cell(gap.count), cell(gap.message), cell(gap.call)});
+            }};
+}
+
 } // namespace
 
-std::vector<Table> tablesOf(Job& job) {
+std::vector<Table> tablesOf(Export& job) {
     const Model& model = job.model;
     job.expect(model.calls.size() + model.objects.size() + model.commands.size() +
                model.requestedBytes.steps().size() + model.touchedBytes.steps().size());
@@ -244,7 +256,7 @@ std::vector<Table> tablesOf(Job& job) {
                               callTable(model, false), callTable(model, true), frameTable(model),
                               objectTable(model),      commandTable(model),    kernelTable(model),
                               buildTable(model),       memoryTable(model),     findingTable(job),
-                              relatedTable(job)};
+                              relatedTable(job),       gapTable(job)};
     for (Table& table : tables)
         table.produce = [&job, produce = std::move(table.produce)](const Table::Sink& sink) {
             produce([&](Table::Row row) {

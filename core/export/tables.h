@@ -21,6 +21,6 @@ struct Table {
 };
 
 /// Every table. Producing them advances the job.
-std::vector<Table> tablesOf(Job& job);
+std::vector<Table> tablesOf(Export& job);
 
 } // namespace clscope::exports

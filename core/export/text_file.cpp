@@ -1,6 +1,7 @@
 #include "core/export/text_file.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
 
 #include <cstring>
 
@@ -12,7 +13,7 @@ TextFile::TextFile(const std::filesystem::path& target)
 }
 
 void TextFile::write(std::string_view text) {
-    m_stream.write(text.data(), static_cast<std::streamsize>(text.size()));
+    m_stream << validUtf8(text);
     check();
 }
 

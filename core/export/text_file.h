@@ -11,6 +11,7 @@ class TextFile {
 public:
     explicit TextFile(const std::filesystem::path& target);
 
+    /// The piece must not end inside a character.
     void write(std::string_view text);
     void close();
     void commit();

@@ -2,45 +2,15 @@
 
 namespace clscope::findings {
 
-std::string_view nameOf(Severity severity) {
-    constexpr std::array names{"note", "warning", "error"};
-    return names[static_cast<std::size_t>(severity)];
-}
-
 Analysis analyze(const Model& model, const Policy& policy) {
-    // The more specific of two rules runs first, and claims the calls that it explains.
-    constexpr std::array rules{findUsesAfterRelease,
-                               findOverReleases,
-                               findContextMismatches,
-                               findBuildFailures,
-                               findOutOfBoundsWrites,
-                               findReadOnlyWrites,
-                               findChangedHostMemory,
-                               findLostDevices,
-                               findApiErrors,
-                               findBlockedCalls,
-                               findCrashes,
-                               findLeaks,
-                               findGrowth,
-                               findResidentGrowth,
-                               findOpenMappings,
-                               findUsesWhileMapped,
-                               findUnsynchronizedAccesses,
-                               findUninitializedReads,
-                               findObjectChurn,
-                               findUnusedBuffers,
-                               findRepeatedBuilds,
-                               findTinyWorkGroups};
     Inspection inspection(model, policy);
-    for (const auto rule : rules)
-        rule(inspection);
-    if (policy.maxMemory)
-        findMemoryOverLimit(inspection, *policy.maxMemory);
+#define CL_RULE(rule, name, needs, find) find(inspection);
+#include "core/findings/rules.inc"
     return std::move(inspection).conclude();
 }
 
-std::vector<Finding> analyze(const Model& model) {
-    return analyze(model, {}).findings;
+Analysis analyze(const Model& model) {
+    return analyze(model, {});
 }
 
 } // namespace clscope::findings

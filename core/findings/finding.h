@@ -1,12 +1,9 @@
 #pragma once
 
+#include "core/findings/rules.h"
 #include "core/model/model.h"
 
 namespace clscope::findings {
-
-enum class Severity : std::uint8_t { Note, Warning, Error };
-
-std::string_view nameOf(Severity severity); ///< "note", "warning", "error"
 
 struct Related {
     std::string role; ///< "released here"
@@ -15,7 +12,7 @@ struct Related {
 
 /// One mistake at one site. Repeats there only raise the count.
 struct Finding {
-    std::string rule;
+    Rule rule{};
     Severity severity = Severity::Note;
     std::uint64_t count = 1;
     std::string message; ///< One sentence, with the real names and numbers.
@@ -24,9 +21,35 @@ struct Finding {
     model::ObjectId object; ///< What it is about, if that is an object.
     std::vector<Related> related;
     std::string detail; ///< Preformatted lines, often none: a compiler's errors with their source lines.
+    /// Where the site is in a helper function, the caller that tells this finding from that site's others.
+    std::optional<model::Frame> caller;
+    bool isProbe = false; ///< A failed call that only asks what is available.
 };
 
-/// Runs every rule; the most severe findings come first. The session may still be growing.
-std::vector<Finding> analyze(const model::Model& model);
+/// Something that was not seen or not checked.
+struct Gap {
+    std::string_view kind; ///< "dropped-calls". Scripts rely on these.
+    std::uint64_t count = 1;
+    std::string message; ///< Its cause, and then its remedy.
+    std::vector<Rule> weakens;
+    model::CallId call;        ///< Where it first happened, if that is known.
+    bool voidsVerdict = false; ///< So much is missing that `check` can neither pass nor fail.
+};
+
+struct Coverage {
+    std::vector<Gap> gaps;
+    std::string scope; ///< What was looked for, and which options would look further.
+
+    bool complete() const { return gaps.empty(); }
+};
+
+struct Analysis {
+    std::vector<Finding> findings; ///< The most severe first.
+    Coverage coverage;
+    std::size_t suppressed = 0; ///< How many more findings there would be without the suppressions.
+};
+
+/// Runs every rule. The session may still be growing.
+Analysis analyze(const model::Model& model);
 
 } // namespace clscope::findings

@@ -1,30 +1,68 @@
 #include "core/findings/inspection.h"
 
+#include "core/findings/coverage.h"
+#include "core/findings/endings.h"
 #include "core/findings/ordering.h"
+#include "core/model/sites.h"
+#include "core/model/statistics.h"
 
 namespace clscope::findings {
 
-Inspection::Inspection(const Model& inspected, const Policy& policy)
-    : model(inspected), m_policy(policy), m_claimed(model.calls.size()), m_placeOfStack(model.stacks.size()) {
-    for (const ProcessId id : model.processes.ids())
-        m_unseenCommands.push_back(
-            std::ranges::any_of(model[id].untracedExtensions,
-                                [](const std::string& name) { return name.starts_with("clEnqueue"); }));
+Inspection::Inspection(const Model& inspected, const Policy& given)
+    : model(inspected), policy(given), m_groups(model), m_claimed(model.calls.size()),
+      m_placeOfStack(model.stacks.size()) {
+    const bool incomplete = model.truncated || (model.ending && model.ending->droppedCalls > 0);
+    for (const ProcessId process : model.processes.ids())
+        m_ranToItsEnd.push_back(!incomplete && endedByItself(model, process));
 }
 
 Inspection::~Inspection() = default;
 
-Finding* Inspection::add(Rule rule, Severity severity, CallId call, int variant) {
-    Finding*& finding = m_bySite[{rule, siteOf(call), severity, variant}];
+Finding* Inspection::add(const Key& key, CallId call) {
+    Finding*& finding = m_bySite[key];
     if (finding) {
         ++finding->count;
         return nullptr;
     }
-    finding = &m_findings.emplace_back();
-    finding->rule = ruleNames[static_cast<std::size_t>(rule)];
-    finding->severity = severity;
-    finding->call = call;
-    finding->object = call ? model[call].subject : ObjectId();
+    finding = &m_findings.emplace_back(
+        Finding{.rule = get<Rule>(key), .severity = get<Severity>(key), .call = call});
+    if (call) {
+        finding->object = model[call].subject;
+        if (const model::Frame* caller = m_groups.callerOf(model[call].stack))
+            finding->caller = *caller;
+    }
+    return finding;
+}
+
+Finding* Inspection::add(Rule rule, Severity severity, CallId call, int variant) {
+    const ObjectId subject = call ? model[call].subject : ObjectId();
+    const bool aboutKernel =
+        subject && model[call].signature().has(Meaning::Kernel) && model[call].role() != api::Role::Release;
+    return add({rule, siteOf(call), severity, variant,
+                aboutKernel ? kernelOf(model, subject).name : std::string_view(), 0},
+               call);
+}
+
+Finding* Inspection::add(Rule rule, Severity severity, CommandId command, int variant) {
+    const CallId call = model[command].call;
+    if (!model[command].recorded)
+        return add(rule, severity, call, variant);
+    const CallId recording = definitionOf(model, command);
+    const model::LaunchId launch = model[command].launch;
+    Finding* finding =
+        add({rule, siteOf(call), severity, variant,
+             launch ? model[model[launch].kernel].name : std::string_view(), placeOf(model[recording].stack)},
+            call);
+    if (finding)
+        finding->related.push_back({"recorded in the command buffer here", recording});
+    return finding;
+}
+
+Finding* Inspection::addAcrossSites(Rule rule, Severity severity, CallId call, std::string_view key) {
+    const std::string& kept = m_places.try_emplace(std::string(key), m_places.size() + 1).first->first;
+    Finding* finding = add({rule, Site{0}, severity, 0, kept, 0}, call);
+    if (finding)
+        finding->caller.reset();
     return finding;
 }
 
@@ -33,9 +71,23 @@ Finding* Inspection::claim(Rule rule, Severity severity, CallId call, int varian
     return add(rule, severity, call, variant);
 }
 
+Finding* Inspection::claim(Rule rule, Severity severity, CommandId command, int variant) {
+    if (!model[command].recorded) // Its call has other commands too.
+        claim(model[command].call);
+    return add(rule, severity, command, variant);
+}
+
+bool Inspection::matters(Nanoseconds cost) const {
+    constexpr Nanoseconds always = 50'000'000, never = 200'000;
+    // Builds can take a thousand times longer with a cold cache, and would hide everything else.
+    const Nanoseconds run = model.end - timeInBuilds(model);
+    return cost >= always || (cost >= never && cost * 100 >= run);
+}
+
 bool Inspection::found(Rule rule, CallId call) {
     const Site site = siteOf(call);
-    const auto next = m_bySite.lower_bound({rule, site, Severity::Note, std::numeric_limits<int>::min()});
+    const auto next =
+        m_bySite.lower_bound({rule, site, Severity::Note, std::numeric_limits<int>::min(), {}, 0});
     return next != m_bySite.end() && get<Rule>(next->first) == rule && get<Site>(next->first) == site;
 }
 
@@ -43,25 +95,22 @@ Site Inspection::siteOf(CallId call) {
     if (!call)
         return Site{0};
     const model::Call& row = model[call];
-    const std::uint64_t place = row.stack ? placeOf(row.stack) : 0;
+    const std::uint64_t place = placeOf(row.stack);
     const std::uint64_t early =
-        call < m_policy.since ? 1 : 0; // So that later repeats start a finding of their own.
-    return Site{place << 9 | early << 8 | static_cast<std::uint64_t>(row.function)};
+        call < policy.since ? 1 : 0; // So that later repeats start a finding of their own.
+    return Site{place << 17 | early << 16 | static_cast<std::uint64_t>(row.function)};
 }
 
 std::uint32_t Inspection::placeOf(model::StackId id) {
+    if (!id)
+        return 0;
     std::uint32_t& place = m_placeOfStack[id.index()];
     if (place != 0)
         return place;
     const model::Stack& stack = model[id];
-    std::string key = std::to_string(id.index());
-    if (stack.site >= 0) {
-        const model::Frame& frame = stack.frames[stack.site];
-        key = frame.file.empty() ? fmt::format("{}+{}", frame.module, frame.offset)
-                                 : fmt::format("{}:{}", frame.file, frame.line);
-    }
+    std::string key = std::to_string(m_groups.groupOf(id));
     // Suppressing one caller of a shared function must not hide the others behind the same site.
-    for (const std::size_t line : m_policy.suppressions.linesMatching(stack.frames))
+    for (const std::size_t line : policy.suppressions.linesMatching(stack.frames))
         key += fmt::format(" {}", line);
     place = m_places.try_emplace(key, m_places.size() + 1).first->second;
     return place;
@@ -77,28 +126,23 @@ const std::vector<std::vector<CallId>>& Inspection::hostWaits() {
     if (m_hostWaits.empty()) {
         m_hostWaits.resize(model.processes.size());
         for (const CallId id : model.calls.ids())
-            if (model[id].blocking && model[id].returned)
+            if (model[id].blocking && model[id].returned && !isBindingsOwn(model, id))
                 m_hostWaits[model.processOf(id).index()].push_back(id);
     }
     return m_hostWaits;
 }
 
-bool Inspection::ranToItsEnd(ProcessId process) const {
-    const bool stopped = model.ending && model.ending->stopCause != session::StopCause::None;
-    const bool incomplete = model.truncated || (model.ending && model.ending->droppedCalls > 0);
-    return model[process].fate == model::Fate::Exited && !stopped && !incomplete;
-}
-
 Analysis Inspection::conclude() && {
-    Analysis analysis;
+    Analysis analysis{.coverage = coverageOf(model)};
+    std::ranges::move(m_gaps, std::back_inserter(analysis.coverage.gaps));
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
         for (Finding& finding : m_findings) {
-            if (finding.severity != severity || finding.call < m_policy.since)
+            if (finding.severity != severity || finding.call < policy.since)
                 continue;
             std::span<const model::Frame> frames;
             if (finding.call && model[finding.call].stack)
                 frames = model[model[finding.call].stack].frames;
-            if (m_policy.suppressions.hides(finding.rule, frames))
+            if (policy.suppressions.hides(finding.rule, frames))
                 ++analysis.suppressed;
             else
                 analysis.findings.push_back(std::move(finding));

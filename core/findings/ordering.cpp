@@ -1,9 +1,11 @@
 #include "core/findings/ordering.h"
 
-#include "core/api/opencl.h"
+#include "core/api/meanings.h"
+#include "core/api/queries.h"
 #include "core/findings/wording.h"
 #include "core/model/arguments.h"
 #include "core/model/details.h"
+#include "core/model/sites.h"
 
 #include <cstring>
 #include <utility>
@@ -17,36 +19,50 @@ struct Ordering::Queue {
     Nanoseconds finishedAt = 0;  ///< and when that returned.
 };
 
+/// The commands so far of one run of a command buffer.
+struct Ordering::Replay {
+    std::vector<CommandId> commands;
+    std::unordered_map<std::uint64_t, CommandId> bySyncPoint;
+    CommandId barrier;
+};
+
 Ordering::Ordering(const Model& model)
     : m_model(model), m_waitsForAll(model.commands.size()), m_knownOver(model.commands.size(), model::never),
       m_earliestStart(model.commands.size()), m_visitedIn(model.commands.size()) {
     std::unordered_map<ObjectId, Queue> queues;
     std::vector<Gate> gates;
     m_dependenciesEnd.reserve(model.commands.size());
+    const auto isNextOf = [&](CallId call) {
+        return m_dependenciesEnd.size() < model.commands.size() &&
+               model[CommandId(m_dependenciesEnd.size())].call == call;
+    };
     for (const CallId id : model.calls.ids()) {
-        const CommandId next(m_dependenciesEnd.size());
-        if (next.index() < model.commands.size() && model[next].call == id) {
-            if (model[next].queue && (model[next].accepted || !model[id].returned))
-                enqueue(next, queues[model[next].queue], gates);
-            m_dependenciesEnd.push_back(m_dependencies.size());
-        } else if (model[id].function == Function::clFinish) {
+        if (model[id].function == Function::clFinish)
             finish(id, queues[model[id].subject]);
-        } else {
+        else if (!isNextOf(id))
             observe(id);
+        for (Replay replay; isNextOf(id); m_dependenciesEnd.push_back(m_dependencies.size())) {
+            const CommandId next(m_dependenciesEnd.size());
+            if (model[next].queue && (model[next].accepted || !model[id].returned))
+                enqueue(next, queues[model[next].queue], replay, gates);
         }
     }
     propagate(gates);
 }
 
-void Ordering::enqueue(CommandId id, Queue& queue, std::vector<Gate>& gates) {
+void Ordering::enqueue(CommandId id, Queue& queue, Replay& replay, std::vector<Gate>& gates) {
     const model::Command& command = m_model[id];
     const model::Call& call = m_model[command.call];
     const std::vector<ObjectId> waitList = model::Arguments(m_model, command.call).waitList();
     const bool inOrder = (m_model[command.queue].flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-    const bool barrier = command.kind == api::CommandKind::Barrier;
+    const bool barrier = command.kind == api::CommandKind::Barrier && !command.recorded;
 
     m_waitsForAll[id.index()] =
         inOrder || (waitList.empty() && (barrier || command.kind == api::CommandKind::Marker));
+    if (command.recorded || command.kind == api::CommandKind::CommandBuffer)
+        orderWithinReplay(id, replay);
+    if (command.kind == api::CommandKind::Signal || command.kind == api::CommandKind::Wait)
+        orderBySemaphores(id);
     if (m_waitsForAll[id.index()]) {
         m_dependencies.insert(m_dependencies.end(), queue.open.begin(), queue.open.end());
         queue.open.clear();
@@ -69,6 +85,39 @@ void Ordering::enqueue(CommandId id, Queue& queue, std::vector<Gate>& gates) {
         learn(id, m_model.endOf(command.call));
 }
 
+void Ordering::orderWithinReplay(CommandId id, Replay& replay) {
+    const model::Arguments arguments(m_model, id);
+    const std::vector<std::uint32_t> points = arguments.syncPoints();
+    const bool isBarrier = m_model[id].kind == api::CommandKind::Barrier;
+    if (!m_model[id].recorded || (isBarrier && points.empty()))
+        m_dependencies.insert(m_dependencies.end(), replay.commands.begin(), replay.commands.end());
+    if (replay.barrier)
+        m_dependencies.push_back(replay.barrier);
+    for (const std::uint32_t point : points)
+        if (const auto earlier = replay.bySyncPoint.find(point); earlier != replay.bySyncPoint.end())
+            m_dependencies.push_back(earlier->second);
+    if (!arguments.isNull(Meaning::NewSyncPoint))
+        replay.bySyncPoint[arguments.number(Meaning::NewSyncPoint)] = id;
+    if (isBarrier)
+        replay.barrier = id;
+    if (isBarrier && points.empty())
+        replay.commands.clear();
+    replay.commands.push_back(id);
+}
+
+/// A wait follows the latest signal of its semaphore. Where OpenCL has given none since the last wait,
+/// another API does, perhaps after it has waited for any of OpenCL's.
+void Ordering::orderBySemaphores(CommandId id) {
+    for (const ObjectId semaphore : model::Arguments(m_model, id).objects(Meaning::Objects)) {
+        if (m_model[id].kind == api::CommandKind::Signal)
+            m_signals[semaphore] = id;
+        else if (const auto own = m_signals.extract(semaphore))
+            m_dependencies.push_back(own.mapped());
+        else
+            std::ranges::copy(m_signals | std::views::values, std::back_inserter(m_dependencies));
+    }
+}
+
 void Ordering::finish(CallId id, Queue& queue) {
     if (!m_model[id].returned)
         return;
@@ -84,30 +133,37 @@ void Ordering::finish(CallId id, Queue& queue) {
 
 void Ordering::observe(CallId id) {
     const model::Call& call = m_model[id];
-    const bool succeeded = call.returned && !call.failed();
     switch (call.function) {
     case Function::clWaitForEvents:
-        if (call.returned)
+        if (call.returned && !isBindingsOwn(m_model, id))
             for (const ObjectId event : model::Arguments(m_model, id).waitList())
                 learn(commandOf(m_model, event), m_model.endOf(id));
         break;
     case Function::clGetEventInfo: {
         const model::Arguments arguments(m_model, id);
-        const std::string_view answer = arguments.bytes("param_value");
+        const std::string_view answer = arguments.bytes(Meaning::Answer);
         cl_int status = CL_QUEUED;
-        if (arguments.number("param_name") == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+        if (arguments.number(Meaning::Query) == CL_EVENT_COMMAND_EXECUTION_STATUS &&
             answer.size() >= sizeof status)
             std::memcpy(&status, answer.data(), sizeof status);
         if (status <= CL_COMPLETE)
             learn(commandOf(m_model, call.subject), m_model.endOf(id));
         break;
     }
-    case Function::clGetEventProfilingInfo: // It only succeeds once the command is complete.
-        if (succeeded)
-            learn(commandOf(m_model, call.subject), m_model.endOf(id));
+    case Function::clGetEventProfilingInfo: {
+        // It should succeed only for a complete command, but some drivers give the times that they have so
+        // far.
+        const model::Arguments arguments(m_model, id);
+        const CommandId command = commandOf(m_model, call.subject);
+        if (command && !api::isFakeTimestamp(api::valueIn<std::uint64_t>(arguments.bytes(Meaning::Answer))) &&
+            (arguments.number(Meaning::Query) >= CL_PROFILING_COMMAND_END ||
+             (m_model[command].measured() && m_model[command].end() <= m_model.endOf(id))))
+            learn(command, m_model.endOf(id));
         break;
+    }
     case Function::eventCallback:
-        if (static_cast<cl_int>(model::Arguments(m_model, id).number("event_command_status")) <= CL_COMPLETE)
+        if (static_cast<cl_int>(model::Arguments(m_model, id).number(Meaning::ExecutionStatus)) <=
+            CL_COMPLETE)
             learn(commandOf(m_model, call.subject), call.start);
         break;
     case Function::clSetUserEventStatus:
@@ -176,6 +232,7 @@ bool Ordering::ordered(CommandId earlier, CommandId later, CommandId follower) c
     for (std::size_t steps = 0; !m_toVisit.empty();) {
         const CommandId command = m_toVisit.back();
         m_toVisit.pop_back();
+        m_abandonedSearches += steps > maxSteps;
         if (steps > maxSteps || command == earlier || command == follower || queuedBehind(earlier, command) ||
             queuedBehind(follower, command))
             return true;

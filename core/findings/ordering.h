@@ -8,9 +8,9 @@ namespace clscope::findings {
 
 /// What a program guarantees about the order of its commands, whatever their timing happened to be.
 ///
-/// One command precedes another through a graph (wait lists, in-order queues, barriers and markers) or
-/// through the host: the program learnt that the first was over before it let the second start. Locks between
-/// threads can't be seen, so what one thread has learnt counts as known to all of them.
+/// One command precedes another through a graph (wait lists, in-order queues, barriers, markers, sync points
+/// and semaphores) or through the host: the program learnt that the first was over before it let the second
+/// start. Locks between threads can't be seen, so what one thread has learnt counts as known to all of them.
 class Ordering {
 public:
     explicit Ordering(const model::Model& model);
@@ -28,15 +28,19 @@ public:
     /// Whether one of the two is over before the other starts. `follower`, if there is one, is known to come
     /// after `earlier`, and shortens the search. A search that grows too long answers yes.
     bool ordered(model::CommandId earlier, model::CommandId later, model::CommandId follower) const;
+    std::uint64_t abandonedSearches() const { return m_abandonedSearches; }
 
 private:
     struct Queue;
+    struct Replay;
     struct Gate {
         model::CommandId command;
         model::ObjectId userEvent;
     };
 
-    void enqueue(model::CommandId id, Queue& queue, std::vector<Gate>& gates);
+    void enqueue(model::CommandId id, Queue& queue, Replay& replay, std::vector<Gate>& gates);
+    void orderWithinReplay(model::CommandId id, Replay& replay);
+    void orderBySemaphores(model::CommandId id);
     void finish(model::CallId id, Queue& queue);
     void observe(model::CallId id);
     void learn(model::CommandId command, Nanoseconds time);
@@ -51,6 +55,8 @@ private:
     std::vector<Nanoseconds> m_earliestStart;
     std::unordered_map<model::ObjectId, Nanoseconds> m_userEventSetAt;
     std::unordered_map<model::CommandId, model::ObjectId> m_unsetGates;
+    std::map<model::ObjectId, model::CommandId> m_signals; ///< By semaphore, those that no wait has taken.
+    mutable std::uint64_t m_abandonedSearches = 0;
 
     // Scratch space of ordered().
     mutable std::vector<model::CommandId> m_toVisit;

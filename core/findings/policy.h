@@ -12,11 +12,6 @@ struct Policy {
     model::CallId since{0};                 ///< Findings at earlier calls are left out.
 };
 
-struct Analysis {
-    std::vector<Finding> findings; ///< The most severe first.
-    std::size_t suppressed = 0;    ///< How many more there would be without the suppressions.
-};
-
 Analysis analyze(const model::Model& model, const Policy& policy);
 
 } // namespace clscope::findings

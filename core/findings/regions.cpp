@@ -12,10 +12,6 @@ using model::Region;
 constexpr std::uint64_t maxRuns = 1 << 16;
 constexpr std::uint64_t noByte = ~std::uint64_t{0};
 
-bool contiguous(const Region& region) {
-    return region.end() - region.offset == region.bytes();
-}
-
 /// The region's first byte at or after `position`.
 std::uint64_t nextByte(const Region& region, std::uint64_t position) {
     if (position >= region.end())
@@ -38,14 +34,10 @@ template <typename Visit>
 void forEachRun(const Region& region, Visit visit) {
     if (region.bytes() == 0)
         return;
-    if (contiguous(region) || region.rows > maxRuns || region.slices > maxRuns / region.rows)
+    if (region.contiguous() || region.rows > maxRuns || region.slices > maxRuns / region.rows)
         return visit(region.offset, region.end());
-    for (std::uint64_t slice = 0; slice < region.slices; ++slice) {
-        for (std::uint64_t row = 0; row < region.rows; ++row) {
-            const std::uint64_t start = region.offset + slice * region.slicePitch + row * region.rowPitch;
-            visit(start, start + region.width);
-        }
-    }
+    for (std::uint64_t run = 0; run < region.rows * region.slices; ++run)
+        visit(region.startOfRun(run), region.startOfRun(run) + region.width);
 }
 
 } // namespace
@@ -65,7 +57,7 @@ bool overlap(const Region& one, const Region& other) {
 
 bool covers(const Region& outer, const Region& inner) {
     return outer == inner ||
-           (contiguous(outer) && outer.offset <= inner.offset && inner.end() <= outer.end());
+           (outer.contiguous() && outer.offset <= inner.offset && inner.end() <= outer.end());
 }
 
 std::string verbOf(const model::MemoryAccess& access) {
@@ -115,35 +107,20 @@ HiddenAccess::HiddenAccess(const Model& model) : m_model(model) {
         return;
     for (const ObjectId id : model.objects.ids())
         if (api::isMemory(model[id].kind) && (model[id].flags & CL_MEM_USE_HOST_PTR) != 0)
-            m_hostPointers.push_back(model::Arguments(model, model[id].createdBy).number("host_ptr"));
+            m_hostPointers.push_back(model::Arguments(model, model[id].createdBy).number(Meaning::HostData));
     std::ranges::sort(m_hostPointers);
 }
 
 bool HiddenAccess::reaches(ObjectId root) const {
     const model::Object& object = m_model[root];
-    if (object.origin != model::Origin::Created || object.kind == ObjectKind::Pipe ||
-        (object.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_SVM_FINE_GRAIN_BUFFER)) != 0)
+    if (object.origin != model::Origin::Created || object.kind == ObjectKind::Pipe || object.reachedUnseen)
         return true;
-    switch (m_model[object.createdBy].function) {
-    case Function::clCreateBuffer:
-    case Function::clCreateBufferNV:
-    case Function::clCreateImage:
-    case Function::clCreateImage2D:
-    case Function::clCreateImage3D: return false;
-    case Function::clCreateBufferWithProperties:
-    case Function::clCreateBufferWithPropertiesINTEL:
-    case Function::clCreateImageWithProperties: // Properties import memory from another API.
-        return model::Arguments(m_model, object.createdBy).numbers("properties").size() > 1;
-    case Function::clSVMAlloc:
-    case Function::clDeviceMemAllocINTEL: {
-        // Kernels follow pointers that clSetKernelExecInfo announces, and a buffer can be laid over the
-        // memory.
-        const auto alias = std::ranges::lower_bound(m_hostPointers, object.address);
-        return m_model.callsByFunction[static_cast<std::size_t>(Function::clSetKernelExecInfo)] > 0 ||
-               (alias != m_hostPointers.end() && *alias - object.address < object.size);
-    }
-    default: return true; // Shared with OpenGL or EGL, or Intel's host and shared memory.
-    }
+    if (object.kind != ObjectKind::Svm)
+        return false;
+    // Kernels follow pointers that clSetKernelExecInfo announces, and a buffer can be laid over the memory.
+    const auto alias = std::ranges::lower_bound(m_hostPointers, object.address);
+    return m_model.callsByFunction[static_cast<std::size_t>(Function::clSetKernelExecInfo)] > 0 ||
+           (alias != m_hostPointers.end() && *alias - object.address < object.size);
 }
 
 } // namespace clscope::findings

@@ -2,84 +2,46 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace clscope::findings {
 
 enum class Rule : std::uint8_t {
-    UseAfterRelease,
-    OverRelease,
-    ContextMismatch,
-    BuildFailure,
-    OutOfBoundsWrite,
-    ReadOnlyWritten,
-    HostMemoryChanged,
-    DeviceLost,
-    ApiError,
-    Crash,
-    Blocked,
-    Leak,
-    Growth,
-    NeverUnmapped,
-    UsedWhileMapped,
-    Unsynchronized,
-    UninitializedRead,
-    MemoryLimit,
-    ObjectChurn,
-    UnusedBuffer,
-    RepeatedBuild,
-    TinyWorkGroup
+#define CL_RULE(rule, ...) rule,
+#include "core/findings/rules.inc"
 };
 
-/// In the order of Rule. Scripts and suppression files rely on these.
-inline constexpr auto ruleNames = std::to_array<std::string_view>({"use-after-release",
-                                                                   "over-release",
-                                                                   "context-mismatch",
-                                                                   "build-failure",
-                                                                   "out-of-bounds-write",
-                                                                   "read-only-written",
-                                                                   "host-memory-changed",
-                                                                   "device-lost",
-                                                                   "api-error",
-                                                                   "crash",
-                                                                   "blocked",
-                                                                   "leak",
-                                                                   "growth",
-                                                                   "never-unmapped",
-                                                                   "used-while-mapped",
-                                                                   "unsynchronized",
-                                                                   "uninitialized-read",
-                                                                   "memory-limit",
-                                                                   "object-churn",
-                                                                   "unused-buffer",
-                                                                   "repeated-build",
-                                                                   "tiny-work-group"});
+enum class Severity : std::uint8_t { Note, Warning, Error };
 
-class Inspection;
+/// What a session must be recorded with for a rule to see anything. coverage.cpp has the words for each.
+enum class Needs : std::uint8_t { Nothing, Sanitize };
 
-// Each is a file in rules/. analyze() gives the order in which they run.
-void findUsesAfterRelease(Inspection& inspection);
-void findOverReleases(Inspection& inspection);
-void findContextMismatches(Inspection& inspection);
-void findBuildFailures(Inspection& inspection);
-void findOutOfBoundsWrites(Inspection& inspection);
-void findReadOnlyWrites(Inspection& inspection);
-void findChangedHostMemory(Inspection& inspection);
-void findLostDevices(Inspection& inspection);
-void findApiErrors(Inspection& inspection);
-void findCrashes(Inspection& inspection);
-void findBlockedCalls(Inspection& inspection);
-void findLeaks(Inspection& inspection);
-void findGrowth(Inspection& inspection);
-void findResidentGrowth(Inspection& inspection);
-void findOpenMappings(Inspection& inspection);
-void findUsesWhileMapped(Inspection& inspection);
-void findUnsynchronizedAccesses(Inspection& inspection);
-void findUninitializedReads(Inspection& inspection);
-void findObjectChurn(Inspection& inspection);
-void findUnusedBuffers(Inspection& inspection);
-void findRepeatedBuilds(Inspection& inspection);
-void findTinyWorkGroups(Inspection& inspection);
-void findMemoryOverLimit(Inspection& inspection, std::uint64_t limit);
+struct RuleTraits {
+    Rule rule;
+    std::string_view name;
+    Needs needs;
+};
+
+inline constexpr std::array ruleTable{
+#define CL_RULE(rule, name, needs, find) RuleTraits{Rule::rule, name, Needs::needs},
+#include "core/findings/rules.inc"
+};
+
+/// "use-after-release"
+constexpr std::string_view nameOf(Rule rule) {
+    return ruleTable[static_cast<std::size_t>(rule)].name;
+}
+
+constexpr std::string_view nameOf(Severity severity) {
+    return std::array<std::string_view, 3>{"note", "warning", "error"}[static_cast<std::size_t>(severity)];
+}
+
+constexpr std::optional<Rule> ruleNamed(std::string_view name) {
+    for (const RuleTraits& traits : ruleTable)
+        if (traits.name == name)
+            return traits.rule;
+    return {};
+}
 
 } // namespace clscope::findings

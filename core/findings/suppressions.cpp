@@ -1,7 +1,6 @@
 #include "core/findings/suppressions.h"
 
 #include "core/base/error.h"
-#include "core/findings/rules.h"
 
 #include <fmt/core.h>
 
@@ -89,8 +88,8 @@ std::optional<Line> parseLine(std::string text) {
 }
 
 void checkRule(const std::string& pattern) {
-    if (std::ranges::none_of(ruleNames,
-                             [&](std::string_view name) { return fits(pattern, std::string(name)); }))
+    if (std::ranges::none_of(ruleTable,
+                             [&](const RuleTraits& rule) { return fits(pattern, std::string(rule.name)); }))
         throw Error(
             fmt::format("there is no rule '{}'; reports give a finding's rule in square brackets", pattern));
 }
@@ -119,9 +118,9 @@ void Suppressions::add(std::string_view text, std::string_view fileName) {
     }
 }
 
-bool Suppressions::hides(std::string_view rule, std::span<const Frame> frames) const {
+bool Suppressions::hides(Rule rule, std::span<const Frame> frames) const {
     return std::ranges::any_of(m_lines, [&](const Line& line) {
-        return fits(line.rule, std::string(rule)) && fitsStack(line, frames);
+        return fits(line.rule, std::string(nameOf(rule))) && fitsStack(line, frames);
     });
 }
 

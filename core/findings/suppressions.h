@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/findings/rules.h"
 #include "core/session/description.h"
 
 #include <span>
@@ -13,7 +14,7 @@ public:
     /// Adds the lines of a file. Throws Error, which names `fileName` and the line.
     void add(std::string_view text, std::string_view fileName);
 
-    bool hides(std::string_view rule, std::span<const session::Frame> frames) const;
+    bool hides(Rule rule, std::span<const session::Frame> frames) const;
     /// The lines that fit a stack, whatever their rule.
     std::vector<std::size_t> linesMatching(std::span<const session::Frame> frames) const;
 

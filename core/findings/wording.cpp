@@ -12,7 +12,19 @@ std::string_view functionOf(const Model& model, CallId call) {
 std::string actorOf(const Model& model, CommandId command) {
     if (model[command].launch)
         return fmt::format("kernel '{}'", nameOf(model, command));
-    return std::string(functionOf(model, model[command].call));
+    return std::string(functionOf(model, definitionOf(model, command)));
+}
+
+std::string culpritOf(const Model& model, const model::Violation& violation) {
+    const std::string actor = capitalized(actorOf(model, violation.command));
+    for (CommandId id = violation.command; model[id].recorded;) {
+        id = CommandId(id.index() + 1);
+        if (std::ranges::count(bindingsOf(model, model[id].launch), violation.object,
+                               &model::Binding::object) > 0)
+            return fmt::format("{}, or a later one in {},", actor,
+                               nameOf(model, model[model[id].call].subject));
+    }
+    return actor;
 }
 
 std::string reachedObject(const Model& model, CommandId command, ObjectId object, int kernelArgument) {
@@ -38,12 +50,8 @@ std::string_view nounOf(const Model& model, ObjectId object) {
 }
 
 std::string_view releaseFunctionOf(ObjectKind kind) {
-    const ObjectKind released =
-        kind == ObjectKind::Image || kind == ObjectKind::Pipe ? ObjectKind::Buffer : kind;
-    for (const api::Signature& signature : api::signatures)
-        if (signature.effect.role == api::Role::Release && signature.effect.kind == released)
-            return signature.name;
-    return {};
+    const std::optional<Function> release = api::traitsOf(kind).release;
+    return release ? api::signature(*release).name : "";
 }
 
 std::string listed(const std::vector<std::string>& items, std::size_t limit) {

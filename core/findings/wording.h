@@ -9,6 +9,7 @@
 namespace clscope::findings {
 
 using api::Function;
+using api::Meaning;
 using api::ObjectKind;
 using model::CallId;
 using model::CommandId;
@@ -18,8 +19,11 @@ using model::ProcessId;
 
 /// "clFinish"
 std::string_view functionOf(const Model& model, CallId call);
-/// "kernel 'scale'" for a launch, and otherwise the call's name.
+/// "kernel 'scale'" for a launch, and otherwise the name of the call that enqueued or recorded it.
 std::string actorOf(const Model& model, CommandId command);
+/// "Kernel 'scale'". The checks see a command buffer only as a whole, so where later kernels in it use the
+/// same memory, "Kernel 'scale', or a later one in command buffer 1,".
+std::string culpritOf(const Model& model, const model::Violation& violation);
 /// "buffer 1 (4 KiB)", and for a kernel's argument "buffer 1 (4 KiB) through argument 0 (in)".
 std::string reachedObject(const Model& model, CommandId command, ObjectId object, int kernelArgument);
 /// "argument 0 (in)" of a kernel object.

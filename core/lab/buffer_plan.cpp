@@ -113,7 +113,7 @@ data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& fi
     });
     if (!plan.spec.shape.empty()) {
         const data::Shape shape = data::parseShape(plan.spec.shape);
-        if (bytesOf(array.type, shape) != array.bytes.size())
+        if (data::bytesOf(array.type, shape) != array.bytes.size())
             throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(),
                                     array.describe(), plan.spec.shape));
         array.shape = shape;
@@ -139,7 +139,7 @@ data::Array generatedContents(const BufferPlan& plan, std::optional<data::Elemen
     }
     const data::ElementType element = type.value_or(data::ElementType{});
     if (!shape.empty())
-        checkBufferSize(bytesOf(element, shape), maxBytes);
+        checkBufferSize(data::bytesOf(element, shape), maxBytes);
     if (plan.parameter && plan.spec.fill.starts_with('{') && !shape.empty()) {
         const std::string one = structByField(*plan.parameter, plan.spec.fill);
         data::Array array = data::Array::zeros(element, shape);
@@ -278,7 +278,7 @@ data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes, data
         array = concerning(
             fmt::format("parameter '{}' is {}", plan.parameter->name, plan.parameter->declaredType()),
             [&] { return adapt(std::move(array), *wanted, notes); });
-    const std::uint64_t bytes = bytesOf(array.type, array.shape);
+    const std::uint64_t bytes = data::bytesOf(array.type, array.shape);
     if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 &&
         bytes % plan.parameter->bytes != 0)
         throw Error(fmt::format("its {} are not a whole number of {} ({} each)", counted(bytes, "byte"),
@@ -288,7 +288,7 @@ data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes, data
 }
 
 protocol::Create creationOf(const BufferPlan& plan, const data::Array& contents) {
-    protocol::Create creation{.bytes = bytesOf(contents.type, contents.shape),
+    protocol::Create creation{.bytes = data::bytesOf(contents.type, contents.shape),
                               .flags = parseMemoryFlags(plan.spec.flags),
                               .offset = plan.spec.origin,
                               .name = plan.spec.name};
@@ -318,9 +318,10 @@ data::Array valuesToWrite(const BufferPlan& plan, std::string_view fill, data::E
             ? initialContents(plan, data::maxArrayBytes, notes)
             : adapt(valuesFor(plan, fill.empty() || fill == "none" ? "zeros" : fill, type, shape, notes),
                     type, notes);
-    if (values.bytes.size() != bytesOf(type, shape))
+    if (values.bytes.size() != data::bytesOf(type, shape))
         throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
-                                counted(values.bytes.size(), "byte"), formatCount(bytesOf(type, shape))));
+                                counted(values.bytes.size(), "byte"),
+                                formatCount(data::bytesOf(type, shape))));
     values.shape = shape;
     return values;
 }

@@ -44,7 +44,7 @@ std::string valueText(const model::KernelParameter& parameter, std::string_view 
         std::vector<std::string> components;
         components.reserve(value.values());
         for (std::size_t index = 0; index < value.values(); ++index)
-            components.push_back(formatNumber(type->scalar, value[index]));
+            components.push_back(data::formatNumber(type->scalar, value[index]));
         return joined(components, ",");
     }
     std::string text = "bytes:";
@@ -55,13 +55,13 @@ std::string valueText(const model::KernelParameter& parameter, std::string_view 
 
 std::string samplerText(const model::Model& model, ObjectId sampler) {
     const model::Arguments made(model, model[sampler].createdBy);
-    if (made.has("filter_mode"))
-        return describeSampler(made.number("normalized_coords"), made.number("addressing_mode"),
-                               made.number("filter_mode"));
+    if (made.has(api::Meaning::Filter))
+        return describeSampler(made.number(api::Meaning::Normalized), made.number(api::Meaning::Addressing),
+                               made.number(api::Meaning::Filter));
     std::map<std::uint64_t, std::uint64_t> settings{{CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE},
                                                     {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP},
                                                     {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST}};
-    const auto properties = made.numbers(made.signature().find(api::Type::Properties));
+    const auto properties = made.numbers(api::Meaning::Properties);
     for (std::size_t at = 0; at + 1 < properties.size(); at += 2)
         settings[properties[at]] = properties[at + 1];
     return describeSampler(settings[CL_SAMPLER_NORMALIZED_COORDS], settings[CL_SAMPLER_ADDRESSING_MODE],
@@ -77,7 +77,7 @@ public:
         m_experiment.description =
             fmt::format("A launch of {} on {}, captured from: {}", m_kernel.name,
                         deviceOf(model, queueOf(model, m_command.queue).device).text(CL_DEVICE_NAME),
-                        joined(model.recording.command, " "));
+                        shellLine(model.recording.command));
         if (!captured.complete)
             m_experiment.description += ". It never ended, so there is no output to compare with";
         addSource();
@@ -155,13 +155,13 @@ private:
 
     void addStep() {
         const model::Arguments call(m_model, m_command.call);
-        const auto sizes = [&](const char* name) {
+        const auto sizes = [&](api::Meaning name) {
             return data::formatShape({call.numbers(name).begin(), call.numbers(name).end()}, ",");
         };
         Step step{.kernel = m_kernel.name,
-                  .global = sizes("global_work_size"),
-                  .local = sizes("local_work_size"),
-                  .offset = sizes("global_work_offset")};
+                  .global = sizes(api::Meaning::GlobalSize),
+                  .local = sizes(api::Meaning::LocalSize),
+                  .offset = sizes(api::Meaning::GlobalOffset)};
         if (step.global.empty()) // clEnqueueTask
             step.global = step.local = "1";
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(m_model, m_command.launch)) {
@@ -189,11 +189,11 @@ private:
         if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
             parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT)
             return "null";
-        if (set.isNull("arg_value"))
-            return fmt::format("local:{}", set.number("arg_size"));
-        if (set.bytes("arg_value").size() != set.number("arg_size"))
+        if (set.isNull(api::Meaning::ArgumentValue))
+            return fmt::format("local:{}", set.number(api::Meaning::ArgumentSize));
+        if (set.bytes(api::Meaning::ArgumentValue).size() != set.number(api::Meaning::ArgumentSize))
             throw Error("the session does not hold all of its bytes");
-        return valueText(parameter, set.bytes("arg_value"));
+        return valueText(parameter, set.bytes(api::Meaning::ArgumentValue));
     }
 
     /// Arguments that share memory share a buffer, whole or as sub-buffers of it.
@@ -204,7 +204,7 @@ private:
         if (memory.kind == ObjectKind::Pipe || (memory.kind == ObjectKind::Image && root != object))
             throw Error("the lab has no pipes and no images over buffers");
         if (memory.kind == ObjectKind::Svm)
-            origin = set.number("arg_value") - memory.address;
+            origin = set.number(api::Meaning::ArgumentValue) - memory.address;
         const bool whole = root == object && origin == 0;
         const auto snapshot = std::ranges::find(m_captured.snapshots, root, &model::Snapshot::object);
         if (snapshot == m_captured.snapshots.end())
@@ -244,8 +244,8 @@ private:
                    const model::Snapshot& snapshot) {
         const model::Object& memory = m_model[snapshot.object];
         BufferSpec spec;
-        std::optional<data::ElementType> type = scalarsOf(parameter, snapshot.before.size());
-        data::Shape shape{type ? snapshot.before.size() / type->bytes() : 0};
+        std::optional<data::ElementType> type = scalarsOf(parameter, snapshot.before.size);
+        data::Shape shape{type ? snapshot.before.size / type->bytes() : 0};
         if (memory.kind == ObjectKind::Image) {
             const model::ImageDetails& image = imageOf(m_model, snapshot.object);
             const std::optional<BufferSpec> format =
@@ -258,7 +258,7 @@ private:
             type = data::parseElementType(spec.type);
             shape.assign(image.extent.rbegin() + (image.type == CL_MEM_OBJECT_IMAGE2D ? 1 : 0),
                          image.extent.rend());
-        } else if (!type && snapshot.before.size() % sizeof(cl_uint) != 0) {
+        } else if (!type && snapshot.before.size % sizeof(cl_uint) != 0) {
             spec = {.type = "uchar", .reinterpret = true};
         }
         // Without a built-in type the bytes stay raw, and take the type that the build reveals.
@@ -268,15 +268,15 @@ private:
             return '@' + file;
         };
         spec.name = name;
-        spec.fill = addData(name, snapshot.before);
+        const std::string before = snapshot.before.read(m_model), after = snapshot.after.read(m_model);
+        spec.fill = addData(name, before);
         if (type && memory.kind != ObjectKind::Image)
             spec.type = type->name();
         if (memory.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
             spec.flags = {memory.flags & CL_MEM_READ_ONLY ? "read_only" : "write_only"};
         spec.refill = true;
         if (m_captured.complete) {
-            spec.expect =
-                snapshot.after == snapshot.before ? spec.fill : addData(name + ".expected", snapshot.after);
+            spec.expect = after == before ? spec.fill : addData(name + ".expected", after);
             spec.tolerance.relative = replayTolerance;
         }
         m_experiment.buffers.push_back(std::move(spec));

@@ -1,5 +1,7 @@
 #include "core/lab/results.h"
 
+#include "core/base/quantile.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,10 +37,8 @@ const BufferStatus* MemoryStatus::find(std::string_view name) const {
 }
 
 Nanoseconds Measurement::quantile(double share) const {
-    const double rank = share * static_cast<double>(times.size() - 1);
-    const auto below = static_cast<double>(times[static_cast<std::size_t>(rank)]);
-    const auto above = static_cast<double>(times[static_cast<std::size_t>(std::ceil(rank))]);
-    return std::llround(std::lerp(below, above, rank - std::floor(rank)));
+    std::vector<Nanoseconds> copy = times;
+    return quantileOf(copy, share);
 }
 
 double Measurement::gigabytesPerSecond() const {
@@ -56,9 +56,9 @@ std::string Measurement::describe() const {
     return fmt::format("median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()),
                        formatDuration(spread()), formatDuration(times.front()), formatDuration(times.back()),
                        counted(times.size(), "launch"), clock,
-                       bytes > 0
-                           ? fmt::format("; {:.2f} GB/s for {}", gigabytesPerSecond(), formatBytes(bytes))
-                           : "") +
+                       bytes > 0 ? fmt::format("; {} for {}", formatBandwidth(1e9 * gigabytesPerSecond()),
+                                               formatBytes(bytes))
+                                 : "") +
            (flops > 0 ? fmt::format("; {:.2f} GFLOP/s", gigaflopsPerSecond()) : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/units.h"
 #include "core/data/statistics.h"
+#include "core/findings/rules.h"
 #include "core/lab/worker/signature.h"
 
 namespace clscope::lab {
@@ -62,8 +63,8 @@ struct Measurement {
 
 /// A finding of the worker's session, with buffers under their names in the experiment.
 struct Remark {
-    std::string rule;
-    std::string severity;
+    findings::Rule rule{};
+    findings::Severity severity{};
     std::string message;
     std::string advice;
 };

@@ -21,11 +21,6 @@ namespace {
 constexpr std::size_t maxPrintedBytes = 1 << 20;
 constexpr std::size_t keptPrograms = 16;
 
-struct BuiltProgram {
-    protocol::Build request;
-    Program program;
-};
-
 template <typename Function, typename... Arguments>
 void tell(const Function& listener, const Arguments&... arguments) {
     if (listener)
@@ -56,13 +51,15 @@ void checkSteps(const Experiment& experiment, const Program& program, const Devi
 
 /// An error among the findings fails a step, and says more than a failed call's code does.
 void judge(const Step& step, StepResult& result) {
-    const bool expected = std::ranges::count(result.findings, step.expectFinding, &Remark::rule) > 0;
+    const bool expected =
+        std::ranges::count(result.findings, findings::ruleNamed(step.expectFinding),
+                           [](const Remark& remark) { return std::optional(remark.rule); }) > 0;
     if (expected)
         result.failure.clear();
     else if (!step.expectFinding.empty() && result.failure.empty())
         result.failure = fmt::format("the finding '{}' was expected, and did not come", step.expectFinding);
     const auto error = std::ranges::find_if(result.findings, [&](const Remark& remark) {
-        return remark.severity == "error" && remark.rule != step.expectFinding;
+        return remark.severity == findings::Severity::Error && nameOf(remark.rule) != step.expectFinding;
     });
     if (error != result.findings.end())
         result.failure = error->message;
@@ -72,6 +69,11 @@ void judge(const Step& step, StepResult& result) {
 
 /// A worker, and the buffers and programs that are lost if it ends.
 struct Runner::Connection {
+    struct BuiltProgram {
+        protocol::Build request;
+        Program program;
+    };
+
     Connection(const fs::path& session, const std::atomic<bool>& stop)
         : worker(std::in_place, session, stop), watch(session) {}
 
@@ -210,10 +212,10 @@ void Runner::connect(const Experiment& experiment) {
 void Runner::compile(const Experiment& experiment, RunResult& result) {
     result.deviceId = m_connection->buffers->device().id;
     result.deviceName = m_connection->buffers->device().name;
-    std::deque<BuiltProgram>& programs = m_connection->programs;
+    std::deque<Connection::BuiltProgram>& programs = m_connection->programs;
     protocol::Build request = buildRequestOf(experiment);
     // An included file may have changed, which only the compiler can tell.
-    const auto known = std::ranges::find_if(programs, [&](const BuiltProgram& built) {
+    const auto known = std::ranges::find_if(programs, [&](const auto& built) {
         return built.request.source == request.source && built.request.options == request.options &&
                !mayInclude(experiment);
     });
@@ -316,7 +318,7 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
     settle(result);
     // A kernel that was caught overrunning is not run again without the checks.
     if (launch && repeated && result.failure.empty() &&
-        std::ranges::count(result.findings, "error", &Remark::severity) == 0) {
+        std::ranges::count(result.findings, findings::Severity::Error, &Remark::severity) == 0) {
         worker.onPrinted({});
         tell(options.beforeDeviceUse, DeviceUse::Alone);
         result.time = launch->repeat(worker, experiment.measure);

@@ -15,9 +15,10 @@ using namespace std::chrono_literals;
 
 /// The lab has its own words for a failed build or a lost worker, and builds and refills as often as it is
 /// told.
-bool concernsTheExperiment(const std::string& rule) {
-    constexpr std::array ofTheLab{"build-failure", "crash",          "blocked",      "growth",
-                                  "object-churn",  "repeated-build", "unused-buffer"};
+bool concernsTheExperiment(findings::Rule rule) {
+    using enum findings::Rule;
+    constexpr std::array ofTheLab{BuildFailure, Crash,         Blocked,     Growth,
+                                  ObjectChurn,  RepeatedBuild, UnusedBuffer};
     return std::ranges::find(ofTheLab, rule) == ofTheLab.end();
 }
 
@@ -67,7 +68,7 @@ std::vector<Remark> SessionWatch::closingFindings(const Names& names) {
     m_loader->finish();
     std::vector<Remark> closing = remarks(0, names);
     std::erase_if(closing, [](const Remark& remark) {
-        return remark.rule != "leak" && remark.rule != "never-unmapped";
+        return remark.rule != findings::Rule::Leak && remark.rule != findings::Rule::NeverUnmapped;
     });
     return closing;
 }
@@ -78,8 +79,8 @@ std::vector<Remark> SessionWatch::remarks(std::size_t firstCall, const Names& na
     for (const findings::Finding& finding :
          findings::analyze(model, {.since = model::CallId(firstCall)}).findings)
         if (concernsTheExperiment(finding.rule))
-            remarks.push_back({finding.rule, std::string(nameOf(finding.severity)),
-                               withExperimentNames(model, finding, names), finding.advice});
+            remarks.push_back(
+                {finding.rule, finding.severity, withExperimentNames(model, finding, names), finding.advice});
     return remarks;
 }
 

@@ -1,5 +1,7 @@
 #include "core/model/arguments.h"
 
+#include "core/model/details.h"
+
 namespace clscope::model {
 
 using api::Type;
@@ -11,8 +13,7 @@ Arguments::Arguments(const Model& model, CallId call) : m_signature(&model[call]
         const Type type = m_signature->declared[i].type;
         m_starts[i] = m_values[i] = static_cast<std::uint32_t>(position);
         position = api::hasContents(type) ? afterBlob(position) : position + 1;
-        position += type == Type::SvmPointer || type == Type::MixedPointer || type == Type::KernelArgument ||
-                    type == Type::ImageDescription;
+        position += api::isAddress(type) || type == Type::KernelArgument || type == Type::ImageDescription;
     }
     m_result = static_cast<std::uint32_t>(position++);
     for (std::size_t i = 0; i < m_signature->count; ++i) {
@@ -20,9 +21,12 @@ Arguments::Arguments(const Model& model, CallId call) : m_signature(&model[call]
         if (!api::isOutput(type))
             continue;
         m_values[i] = static_cast<std::uint32_t>(position);
-        position = type == Type::OutHandles || type == Type::OutData ? afterBlob(position) : position + 1;
+        position = api::returnsContents(type) ? afterBlob(position) : position + 1;
     }
 }
+
+Arguments::Arguments(const Model& model, CommandId command)
+    : Arguments(model, definitionOf(model, command)) {}
 
 std::size_t Arguments::afterBlob(std::size_t position) const {
     return position + 1 + (word(position) == 0 ? 0 : session::wordsFor(word(position) - 1));
@@ -47,6 +51,7 @@ ObjectId Arguments::object(Key key) const {
     case Type::Handle:
     case Type::OutEvent: return ObjectId(word(position) - 1);
     case Type::SvmPointer:
+    case Type::DeviceAddress:
     case Type::MixedPointer: return ObjectId(word(position + 1) - 1);
     case Type::KernelArgument:
     case Type::ImageDescription: return ObjectId(word(afterBlob(position)) - 1);
@@ -56,7 +61,7 @@ ObjectId Arguments::object(Key key) const {
 
 std::vector<ObjectId> Arguments::objects(Key key) const {
     const std::size_t index = indexOf(key);
-    const Type type = index < m_signature->count ? m_signature->declared[index].type : Type::Number;
+    const Type type = m_signature->declared[std::min(index, api::Signature::absent)].type;
     std::vector<ObjectId> found;
     if (type == Type::Handles || type == Type::WaitList || type == Type::SvmPointers ||
         type == Type::OutHandles)
@@ -71,15 +76,21 @@ std::span<const std::uint64_t> Arguments::numbers(Key key) const {
 
 std::string_view Arguments::bytes(Key key) const {
     const std::size_t index = indexOf(key);
-    const Type type = index < m_signature->count ? m_signature->declared[index].type : Type::Number;
-    if ((!api::hasContents(type) && type != Type::OutHandles && type != Type::OutData) ||
-        m_values[index] >= m_words.size())
+    const Type type = m_signature->declared[std::min(index, api::Signature::absent)].type;
+    if ((!api::hasContents(type) && !api::returnsContents(type)) || m_values[index] >= m_words.size())
         return {};
     return session::WordReader(std::span(m_words).subspan(m_values[index])).blob();
 }
 
 std::uint64_t Arguments::result() const {
     return word(m_result);
+}
+
+std::vector<std::uint32_t> Arguments::syncPoints() const {
+    const std::string_view list = bytes(Meaning::SyncPoints);
+    std::vector<std::uint32_t> points(list.size() / sizeof(std::uint32_t));
+    list.copy(reinterpret_cast<char*>(points.data()), points.size() * sizeof(std::uint32_t));
+    return points;
 }
 
 std::vector<ObjectId> Arguments::namedObjects() const {

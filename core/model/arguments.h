@@ -6,22 +6,15 @@ namespace clscope::model {
 
 /// The arguments of one call, decoded on demand (about 100 ns).
 ///
-/// A parameter is given by its index or by its name in api/call_table.inc. One that the call does not have
-/// reads as zero, none or empty, and so do the outputs of a call that failed or has not returned.
+/// A parameter is given by its meaning or its index. One that the call does not have reads as zero, none or
+/// empty, and so do the outputs of a call that failed or has not returned.
 class Arguments {
 public:
-    /// A parameter's index or name.
-    struct Key {
-        Key(std::size_t position) : index(position) {}
-        Key(int position) : index(static_cast<std::size_t>(position)) {}
-        Key(const char* parameter) : name(parameter) {}
-        Key(std::string_view parameter) : name(parameter) {}
-
-        std::size_t index = api::Signature::absent;
-        std::string_view name;
-    };
+    using Key = api::ParameterKey;
 
     Arguments(const Model& model, CallId call);
+    /// Those that say what a command does, which for one in a command buffer are not its enqueue call's.
+    Arguments(const Model& model, CommandId command);
 
     const api::Signature& signature() const { return *m_signature; }
     bool has(Key key) const { return indexOf(key) < m_signature->count; }
@@ -31,7 +24,7 @@ public:
     /// A value, flag set or pointer, or what the driver stored in an OutNumber. Signed values are
     /// sign-extended.
     std::uint64_t number(Key key) const;
-    /// The object of a handle, an SVM pointer, a kernel argument, an image description or an OutEvent.
+    /// The object of a handle, an address, a kernel argument, an image description or an OutEvent.
     ObjectId object(Key key) const;
     /// The objects of Handles, WaitList, SvmPointers or OutHandles; a null handle is none.
     std::vector<ObjectId> objects(Key key) const;
@@ -46,13 +39,15 @@ public:
     /// The objects of all its parameters, outputs too.
     std::vector<ObjectId> namedObjects() const;
     /// The events of its wait list, if it has one.
-    std::vector<ObjectId> waitList() const { return objects(m_signature->find(api::Type::WaitList)); }
+    std::vector<ObjectId> waitList() const { return objects(Meaning::WaitList); }
+    /// The earlier commands of its command buffer that a recorded one waits for.
+    std::vector<std::uint32_t> syncPoints() const;
 
 private:
     // Each parameter has its words in turn, then come the result and the outputs. An object is its id plus
     // one.
     //   a value or a handle             one word
-    //   an SVM pointer                  the address, then its object
+    //   an address in a memory object   the address, then its object
     //   contents                        a blob as in session::WordReader, of objects for a list of handles
     //   a kernel argument, an image's description    a blob, then its object
     //   an output                       whether it was given; its value, a word or a blob, follows the result
@@ -60,7 +55,7 @@ private:
     friend struct OpenCall;
     Arguments() = default;
 
-    std::size_t indexOf(Key key) const { return key.name.empty() ? key.index : m_signature->find(key.name); }
+    std::size_t indexOf(Key key) const { return key.in(*m_signature); }
     std::uint64_t word(std::size_t position) const {
         return position < m_words.size() ? m_words[position] : 0;
     }

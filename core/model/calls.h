@@ -9,6 +9,8 @@
 /// The rows that there are millions of. Their sizes decide how large a session fits in memory.
 namespace clscope::model {
 
+using api::Meaning;
+
 /// A duration in 32 bits: exact to the nanosecond up to 1.07 s, to the microsecond up to 17 minutes, and so
 /// on.
 class Span {
@@ -39,8 +41,8 @@ struct Call {
     ObjectId subject;
     ThreadId thread;
     std::int16_t status = 0;
-    api::Function function{};
-    std::uint8_t depth : 6 = 0; ///< How many calls and callbacks were in progress on its thread.
+    api::Function function : 9 {};
+    std::uint16_t depth : 5 = 0; ///< How many calls and callbacks were in progress on its thread.
     bool returned : 1 = false;
     bool blocking : 1 = false; ///< clFinish, clWaitForEvents or a blocking command.
 
@@ -48,7 +50,7 @@ struct Call {
     const api::Signature& signature() const { return api::signature(function); }
     api::Role role() const { return signature().effect.role; }
 };
-static_assert(sizeof(Call) == 32);
+static_assert(sizeof(Call) == 32 && api::functionCount <= 1 << 9);
 
 enum class Timing : std::uint8_t {
     Pending,      ///< Asked for, and not in yet. It stays so when the program ends first.
@@ -57,7 +59,8 @@ enum class Timing : std::uint8_t {
     NotTaken      ///< Left out by --device-timing, or the enqueue failed or never returned.
 };
 
-/// Work put on a queue: one row for each enqueue call, failed ones too, in the order of those calls.
+/// Work put on a queue: one row for each enqueue call, failed ones too, in the order of those calls. When the
+/// call runs a command buffer, a row for each of its commands comes first, with the same `call`.
 struct Command {
     Nanoseconds start = 0; ///< On the host's clock.
     Span sinceQueued;      ///< From CL_PROFILING_COMMAND_QUEUED to the start.
@@ -73,6 +76,9 @@ struct Command {
     Timing timing : 2 = Timing::NotTaken;
     bool accepted : 1 = false; ///< The enqueue call returned CL_SUCCESS.
     bool finished : 1 = false; ///< Known to be over, from its event or from a host wait.
+    /// It is one of a command buffer's, and has its arguments in the call that recorded it: see
+    /// definitionOf(). Drivers give these no times.
+    bool recorded : 1 = false;
 
     bool measured() const { return timing == Timing::Measured; }
     Nanoseconds queued() const { return start - sinceQueued.ns(); }

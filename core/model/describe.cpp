@@ -26,7 +26,11 @@ std::string nameOf(const Model& model, ObjectId id) {
                                                                  : deviceOf(model, id).text(CL_DEVICE_NAME);
     const std::string_view kind =
         object.kind == ObjectKind::Svm ? "SVM allocation" : api::kindName(object.kind);
-    return fmt::format("{}{} {}{}", prefix, kind, object.number, note.empty() ? "" : " (" + note + ")");
+    const auto given = model.objectNames.find(id);
+    return fmt::format("{}{} {}{}", prefix, kind,
+                       given != model.objectNames.end() ? "'" + given->second + "'"
+                                                        : std::to_string(object.number),
+                       note.empty() ? "" : " (" + note + ")");
 }
 
 std::string nameOf(const Model& model, ThreadId id) {

@@ -1,13 +1,12 @@
 #include "core/model/describe.h"
 
 #include "core/api/names.h"
-#include "core/api/opencl.h"
+#include "core/api/queries.h"
+#include "core/data/element_type.h"
 #include "core/model/arguments.h"
 #include "core/model/details.h"
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace clscope::model {
 namespace {
@@ -45,74 +44,43 @@ std::string untyped(std::string_view bytes) {
     return text + (bytes.size() > 2 * longestList ? " …" : "");
 }
 
-template <typename Number>
-std::string numberAt(std::string_view bytes) {
-    Number number{};
-    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
-    return fmt::format("{}", +number);
-}
-
-std::string halfAt(std::string_view bytes) {
-    std::uint16_t bits = 0;
-    bytes.copy(reinterpret_cast<char*>(&bits), sizeof bits);
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const double size = exponent == 31  ? (fraction != 0 ? NAN : INFINITY)
-                        : exponent == 0 ? std::ldexp(fraction, -24)
-                                        : std::ldexp(fraction + 1024, exponent - 25);
-    return fmt::format("{:.4g}", bits >> 15 ? -size : size);
-}
-
 /// A kernel argument of a scalar or vector type such as "uint4".
-std::string typed(std::string_view type, std::string_view bytes) {
-    struct Scalar {
-        std::string_view name;
-        std::size_t size;
-        std::string (*describe)(std::string_view);
-    };
-    static constexpr std::array<Scalar, 11> scalars{{{"char", 1, numberAt<std::int8_t>},
-                                                     {"uchar", 1, numberAt<std::uint8_t>},
-                                                     {"short", 2, numberAt<std::int16_t>},
-                                                     {"ushort", 2, numberAt<std::uint16_t>},
-                                                     {"int", 4, numberAt<std::int32_t>},
-                                                     {"uint", 4, numberAt<std::uint32_t>},
-                                                     {"long", 8, numberAt<std::int64_t>},
-                                                     {"ulong", 8, numberAt<std::uint64_t>},
-                                                     {"half", 2, halfAt},
-                                                     {"float", 4, numberAt<float>},
-                                                     {"double", 8, numberAt<double>}}};
-    const std::string_view name = type.substr(0, type.find_first_of("0123456789"));
-    const auto scalar = std::ranges::find(scalars, name, &Scalar::name);
-    const std::size_t count =
-        name == type ? 1 : std::strtoul(std::string(type.substr(name.size())).c_str(), nullptr, 10);
-    if (scalar == scalars.end() || count > 16 || bytes.size() != scalar->size * (count == 3 ? 4 : count))
+std::string typed(const KernelParameter& parameter, std::string_view bytes) {
+    const std::optional<api::ElementType> type = parameter.elementType();
+    if (!type || parameter.kind() != KernelParameter::Kind::Value || bytes.size() != type->bytes())
         return untyped(bytes);
     std::string text;
-    for (std::size_t i = 0; i < count; ++i)
-        text += (i > 0 ? ", " : "") + scalar->describe(bytes.substr(i * scalar->size));
-    return count == 1 ? text : '(' + text + ')';
+    for (int i = 0; i < type->width; ++i)
+        text += (i > 0 ? ", " : "") +
+                data::formatNumber(type->scalar, data::load(type->scalar, &bytes[i * bytesOf(type->scalar)]));
+    return type->width == 1 ? text : '(' + text + ')';
 }
 
 std::string svmText(const Model& model, ObjectId allocation, std::uint64_t address) {
     if (!allocation)
         return pointerText(address);
+    if (model[allocation].kind != api::ObjectKind::Svm)
+        return fmt::format("{} in {}", pointerText(address), nameOf(model, allocation));
     const std::uint64_t offset = address - model[allocation].address;
     return nameOf(model, allocation) + (offset != 0 ? fmt::format(" + {}", offset) : "");
 }
 
 std::string kernelArgumentText(const Model& model, const Arguments& arguments) {
-    const std::size_t index = arguments.signature().count - 1;
+    const Meaning index = Meaning::ArgumentValue;
     const ObjectId object = arguments.object(index);
-    if (arguments.signature().declared[index].type == Type::SvmPointer)
+    if (api::isAddress(arguments.signature()[index].type))
         return svmText(model, object, arguments.number(index));
-    const std::vector<KernelParameter>& parameters = kernelOf(model, arguments.object(0)).parameters;
-    const std::size_t position = arguments.number("arg_index");
+    const std::vector<KernelParameter>& parameters =
+        kernelOf(model, arguments.object(Meaning::Kernel)).parameters;
+    const std::size_t position = arguments.number(Meaning::ArgumentIndex);
     const KernelParameter parameter = position < parameters.size() ? parameters[position] : KernelParameter();
-    const bool isLocal = parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_LOCAL || parameter.addressSpace == 0;
+    const bool isLocal = parameter.kind() == KernelParameter::Kind::Local ||
+                         parameter.kind() == KernelParameter::Kind::Unknown;
     if (arguments.isNull(index))
-        return isLocal ? formatBytes(arguments.number("arg_size")) + " of local memory" : "null";
+        return isLocal ? formatBytes(arguments.number(Meaning::ArgumentSize)) + " of local memory" : "null";
     if (object || (parameter.type.ends_with('*') && arguments.bytes(index).size() == sizeof(std::uint64_t)))
         return nameOf(model, object);
-    return typed(parameter.type, arguments.bytes(index));
+    return typed(parameter, arguments.bytes(index));
 }
 
 std::string propertiesText(std::span<const std::uint64_t> words) {
@@ -137,9 +105,9 @@ std::string answerText(std::string_view bytes) {
         (bytes.size() != 4 || text.size() == 3))
         return fmt::format("\"{}\"", text);
     if (bytes.size() == 4)
-        return numberAt<std::int32_t>(bytes);
+        return std::to_string(api::valueIn<std::int32_t>(bytes));
     if (bytes.size() == 8)
-        return numberAt<std::uint64_t>(bytes);
+        return decimal(api::valueIn<std::uint64_t>(bytes));
     return bytes.size() % 8 == 0 && !bytes.empty() ? listOf(session::wordsOf(bytes), decimal)
                                                    : untyped(bytes);
 }
@@ -171,20 +139,22 @@ std::string valueText(const Model& model, CallId call, const Arguments& argument
     case Type::Number:
     case Type::OutNumber: return decimal(number);
     case Type::Signed: return std::to_string(static_cast<std::int64_t>(number));
-    case Type::Bool:
-    case Type::Blocking: return number != 0 ? "CL_TRUE" : "CL_FALSE";
+    case Type::Bool: return number != 0 ? "CL_TRUE" : "CL_FALSE";
     case Type::Constant: return api::constantName(number);
     case Type::Pointer: return pointerText(number);
     case Type::Handle:
     case Type::OutEvent: return nameOf(model, arguments.object(index));
     case Type::SvmPointer:
+    case Type::DeviceAddress:
     case Type::MixedPointer: return svmText(model, arguments.object(index), number);
     case Type::Handles:
     case Type::WaitList:
     case Type::SvmPointers:
     case Type::OutHandles:
         return listOf(arguments.objects(index), [&](ObjectId id) { return nameOf(model, id); });
-    case Type::Sizes: return listOf(arguments.numbers(index), decimal);
+    case Type::Sizes:
+    case Type::OutSizes: return listOf(arguments.numbers(index), decimal);
+    case Type::SyncPoints: return listOf(arguments.syncPoints(), decimal);
     case Type::Text:
     case Type::Names: return fmt::format("\"{}\"", arguments.bytes(index));
     case Type::Sources: {
@@ -207,7 +177,7 @@ bool isNoise(const Arguments& arguments, std::size_t index) {
     const bool countsAnother = std::ranges::any_of(signature.parameters(), [&](const api::Parameter& other) {
         return other.countName == parameter.name && other.type != Type::KernelArgument;
     });
-    const bool optional = parameter.type == Type::Pointer || parameter.type > Type::MixedPointer;
+    const bool optional = parameter.type == Type::Pointer || parameter.type > Type::DeviceAddress;
     return countsAnother || parameter.type == Type::OutStatus ||
            (optional && parameter.type != Type::KernelArgument && arguments.isNull(index));
 }

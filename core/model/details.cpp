@@ -1,5 +1,7 @@
 #include "core/model/details.h"
 
+#include "core/session/reader.h"
+
 namespace clscope::model {
 namespace {
 
@@ -55,6 +57,36 @@ const ProgramDetails& programOf(const Model& model, ObjectId program) {
 
 const Kernel& kernelOf(const Model& model, ObjectId kernel) {
     return detailsIn(model.kernels, model, kernel, ObjectKind::Kernel);
+}
+
+const CommandBufferDetails& commandBufferOf(const Model& model, ObjectId commandBuffer) {
+    return detailsIn(model.commandBuffers, model, commandBuffer, ObjectKind::CommandBuffer);
+}
+
+CommandId firstCommandOf(const Model& model, CallId call) {
+    return CommandId(model.commands.partitionPoint([call](const Command& row) { return row.call < call; }));
+}
+
+CallId definitionOf(const Model& model, CommandId command) {
+    const CallId call = model[command].call;
+    if (!model[command].recorded)
+        return call;
+    const std::size_t step = command.index() - firstCommandOf(model, call).index();
+    return commandBufferOf(model, model[call].subject).commands[step].call;
+}
+
+LaunchId launchOf(const Model& model, CallId call) {
+    if (const auto recorded = model.recordedLaunches.find(call); recorded != model.recordedLaunches.end())
+        return recorded->second;
+    const CommandId command = model.commandOf(call);
+    return command ? model[command].launch : LaunchId();
+}
+
+std::string StoredBytes::read(const Model& model) const {
+    std::string bytes = loaded;
+    for (const std::uint64_t blob : largeBlobs)
+        bytes += model.largeBlobs->read(blob);
+    return bytes;
 }
 
 CommandId commandOf(const Model& model, ObjectId event) {

@@ -22,7 +22,7 @@ std::optional<std::size_t> laneOf(const Model& model, CommandId command) {
 
 std::vector<CommandId> awaitedBy(const Model& model, CallId call) {
     std::vector<CommandId> commands;
-    if (model[call].signature().find(api::Type::WaitList) == api::Signature::absent)
+    if (!model[call].signature().has(Meaning::WaitList))
         return commands;
     for (const ObjectId event : Arguments(model, call).waitList())
         if (const CommandId command = commandOf(model, event))

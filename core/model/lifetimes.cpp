@@ -42,6 +42,8 @@ public:
         return false;
     }
 
+    bool byCommand(CommandId id) { return byLaunch(m_model[id].launch) || byCall(definitionOf(m_model, id)); }
+
 private:
     const Model& m_model;
     ObjectId m_object;
@@ -93,13 +95,13 @@ std::vector<ReferenceChange> referenceHistory(const Model& model, ObjectId objec
 std::vector<CallId> usesOf(const Model& model, ObjectId object) {
     Mentions mentions(model, object);
     std::vector<CallId> uses;
-    const CallId first = model[object].createdBy;
-    std::size_t command =
-        model.commands.partitionPoint([first](const Command& row) { return row.call < first; });
+    std::size_t next = firstCommandOf(model, model[object].createdBy).index();
     for (const CallId id : callsDuring(model, object)) {
-        const LaunchId launch =
-            model[id].role() == api::Role::Enqueue ? model[CommandId(command++)].launch : LaunchId();
-        if (mentions.byLaunch(launch) || mentions.byCall(id))
+        bool used = mentions.byCall(id) ||
+                    (model[id].role() == api::Role::Record && mentions.byLaunch(launchOf(model, id)));
+        for (; next < model.commands.size() && model[CommandId(next)].call == id; ++next)
+            used = used || mentions.byCommand(CommandId(next));
+        if (used)
             uses.push_back(id);
     }
     for (const StaleUse& use : model.staleUses)
@@ -114,11 +116,15 @@ Holders holdersAt(const Model& model, ObjectId object, Nanoseconds time) {
     if (state == State::NotCreated || state == State::Destroyed)
         return holders;
     const api::ObjectKind kind = model[object].kind;
-    if (kind != api::ObjectKind::Event && kind != api::ObjectKind::Kernel && kind != api::ObjectKind::Queue) {
-        for (const ObjectId id : model.objects.ids() | std::views::drop(object.index() + 1)) {
-            const std::vector<ObjectId>& devices = contextOf(model, id).devices;
+    const bool mayHaveChildren =
+        kind != api::ObjectKind::Event && kind != api::ObjectKind::Kernel && kind != api::ObjectKind::Queue;
+    if (mayHaveChildren || !model.commandBuffers.empty()) {
+        for (const ObjectId id : model.objects.ids()) {
+            const std::vector<ObjectId>& kept = model[id].kind == api::ObjectKind::Context
+                                                    ? contextOf(model, id).devices
+                                                    : commandBufferOf(model, id).kept;
             if (model[id].parent != object && model[id].context != object &&
-                std::ranges::count(devices, object) == 0)
+                std::ranges::count(kept, object) == 0)
                 continue;
             if (const State other = stateAt(model, id, time);
                 other == State::Held || other == State::Lingering)
@@ -128,16 +134,12 @@ Holders holdersAt(const Model& model, ObjectId object, Nanoseconds time) {
 
     Mentions mentions(model, object);
     CommandId latest;
-    const CallId first = model[object].createdBy;
-    const std::size_t skipped =
-        model.commands.partitionPoint([first](const Command& row) { return row.call < first; });
+    const std::size_t skipped = firstCommandOf(model, model[object].createdBy).index();
     for (const CommandId id : model.commands.ids() | std::views::drop(skipped)) {
         const Command& command = model[id];
         if (model[command.call].start > time)
             break;
-        const bool uses = kind == api::ObjectKind::Event
-                              ? command.event == object
-                              : mentions.byLaunch(command.launch) || mentions.byCall(command.call);
+        const bool uses = kind == api::ObjectKind::Event ? command.event == object : mentions.byCommand(id);
         if (!command.accepted || !uses)
             continue;
         latest = id;

@@ -21,7 +21,7 @@ std::vector<CallId> usesOf(const Model& model, ObjectId object);
 
 /// What keeps an object alive besides the program.
 struct Holders {
-    std::vector<ObjectId> objects;   ///< Those whose parent or context it is.
+    std::vector<ObjectId> objects; ///< Those whose parent or context it is, and command buffers that use it.
     std::vector<CommandId> commands; ///< Those that use it and were not known to be over.
 };
 Holders holdersAt(const Model& model, ObjectId object, Nanoseconds time);

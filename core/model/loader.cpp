@@ -5,6 +5,7 @@
 #include "core/model/sites.h"
 #include "core/session/description_json.h"
 #include "core/session/reader.h"
+#include "core/session/signatures.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +25,7 @@ struct Loader::Parts {
 
     Model& model;
     session::Reader reader;
+    session::Translation translation{reader.majorVersion()};
     CallReplay replay{model};
     std::vector<RecordedThread> threads;
     std::string problem;
@@ -50,10 +52,13 @@ struct Loader::Parts {
         return model.processes[ProcessId(index)];
     }
 
-    void applyCall(const Record& record) {
+    void applyCall(Record record) {
         RecordedThread& thread = threadOf(record);
-        if (record.function >= api::functionCount)
-            return; // From a later version's table.
+        if (!translation.apply(record)) [[unlikely]] {
+            if (record.kind == Kind::Enter)
+                addGap(model, {session::GapKind::LaterVersion, "calls", 1});
+            return;
+        }
         if (!thread.id)
             thread.id = model.threads.append(std::move(thread.description));
         const auto function = static_cast<api::Function>(record.function);
@@ -90,6 +95,8 @@ struct Loader::Parts {
         constexpr std::array fates{Fate::Exited, Fate::Signalled, Fate::Replaced, Fate::Vanished};
         process.fate = fates[std::min<session::Word>(words.next(), fates.size() - 1)];
         process.signal = static_cast<int>(words.next());
+        if (const session::Word code = words.next())
+            process.exitCode = static_cast<int>(code - 1);
         process.end = model.end;
     }
 
@@ -121,7 +128,9 @@ struct Loader::Parts {
             Process& process = processAt(words.next());
             return process.resident.set(model.end, static_cast<std::int64_t>(words.next() % (1ULL << 50)));
         }
-        default: return; // A tick, or a later version's kind.
+        case Kind::Signature: return translation.define(record.function, words.blob());
+        case Kind::Tick: return;
+        default: return addGap(model, {session::GapKind::LaterVersion, "records", 1});
         }
     }
 
@@ -133,6 +142,11 @@ struct Loader::Parts {
         case Kind::CommandEnd: return replay.commands().end(record.words);
         case Kind::Violation: return applyViolation(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);
+        case Kind::Gap:
+            return applyGap(model,
+                            record.thread < threads.size() ? threads[record.thread].latestCall : CallId(),
+                            record.words);
+        case Kind::Name: return applyName(model, replay, threadOf(record).description.process, record.words);
         case Kind::Facts:
             if (const CallId call = threadOf(record).latestCall)
                 applyFacts(model, replay, call, record.words);
@@ -149,7 +163,9 @@ struct Loader::Parts {
     }
 };
 
-Loader::Loader(const std::filesystem::path& file) : m_parts(new Parts{m_model, session::Reader(file)}) {}
+Loader::Loader(const std::filesystem::path& file) : m_parts(new Parts{m_model, session::Reader(file)}) {
+    m_model.largeBlobs = m_parts->reader.largeBlobs();
+}
 
 Loader::~Loader() = default;
 

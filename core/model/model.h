@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/api/untraced.h"
 #include "core/model/argument_store.h"
 #include "core/model/calls.h"
 #include "core/model/objects.h"
@@ -7,7 +8,13 @@
 #include "core/model/series.h"
 #include "core/session/description.h"
 
+#include <memory>
+#include <unordered_map>
 #include <unordered_set>
+
+namespace clscope::session {
+class LargeBlobs;
+}
 
 namespace clscope::model {
 
@@ -17,6 +24,7 @@ struct Stack {
     std::vector<Frame> frames; ///< Innermost first. Live, it is empty until the recorder has resolved it.
     int site = -1;             ///< The innermost frame of the user's own code; see siteOf().
     int via = -1;              ///< The frame of the binding or library that the site called, if there is one.
+    int library = -1;          ///< The innermost frame of a library, from the site inwards.
 };
 
 struct Thread {
@@ -43,9 +51,10 @@ struct Process {
     Nanoseconds end = never;
     Fate fate = Fate::Running;
     int signal = 0;
+    std::optional<int> exitCode; ///< Known where the recorder saw it before its parent did.
     Series resident;
-    /// Extension functions that it obtained and that clscope does not trace. It may have used objects unseen.
-    std::vector<std::string> untracedExtensions;
+    std::vector<UntracedFunction> untracedFunctions;
+    api::UntracedEffects untraced; ///< What those may have done.
 };
 
 struct KindTotals {
@@ -85,6 +94,7 @@ struct Model {
     Column<Command, CommandId> commands;
     std::vector<CommandId> failedCommands; ///< Accepted, and then ended with an error. In order.
     Column<Launch, LaunchId> launches;
+    std::unordered_map<CallId, LaunchId> recordedLaunches; ///< Of calls that record one in a command buffer.
     Column<Binding> bindings;
     Column<Kernel, KernelId> kernels;
 
@@ -99,8 +109,10 @@ struct Model {
     Column<QueueDetails> queues;
     Column<ImageDetails> images;
     Column<ProgramDetails> programs;
+    Column<CommandBufferDetails> commandBuffers;
     Column<std::uint64_t> subBufferOffsets;
     std::unordered_set<std::string> sources;
+    std::unordered_map<ObjectId, std::string> objectNames; ///< Those that the program gave.
 
     std::vector<StaleUse> staleUses;
     std::vector<ContextMix> contextMixes;
@@ -109,6 +121,8 @@ struct Model {
     std::vector<Violation> violations;
     std::vector<CapturedLaunch> capturedLaunches;
     std::vector<Stall> stalls;
+    std::vector<Gap> gaps;
+    std::shared_ptr<const session::LargeBlobs> largeBlobs;
 
     const Call& operator[](CallId id) const { return calls[id]; }
     const Command& operator[](CommandId id) const { return commands[id]; }
@@ -130,10 +144,11 @@ struct Model {
                              : std::max(call.start, std::min(end, processes[processOf(id)].end));
     }
 
-    /// The command that an enqueue call made, or none. A binary search.
+    /// The command that an enqueue call made, or none; for a command buffer, the row that ends its run. A
+    /// binary search.
     CommandId commandOf(CallId id) const {
-        const std::size_t row = commands.partitionPoint([id](const Command& c) { return c.call < id; });
-        return row < commands.size() && commands[CommandId(row)].call == id ? CommandId(row) : CommandId();
+        const std::size_t end = commands.partitionPoint([id](const Command& c) { return c.call <= id; });
+        return end > 0 && commands[CommandId(end - 1)].call == id ? CommandId(end - 1) : CommandId();
     }
 };
 

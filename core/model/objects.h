@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/api/geometry.h"
+#include "core/api/kernel_types.h"
 #include "core/api/signature.h"
 #include "core/base/units.h"
 #include "core/model/column.h"
@@ -44,8 +46,9 @@ struct Object {
     std::uint32_t number = 0;    ///< The 12 of "buffer 12": from 1, for each kind.
     api::ObjectKind kind{};
     Origin origin = Origin::Created;
-    bool touched = false;     ///< An initial copy or a command has used it, or a sub-buffer or image of it.
-    std::uint8_t lane = 0xff; ///< In KindTotals::lanes.
+    bool touched : 1 = false; ///< An initial copy or a command has used it, or a sub-buffer or image of it.
+    bool reachedUnseen : 1 = false; ///< The host, another API or a stored address reaches it with no command.
+    std::uint8_t lane = 0xff;       ///< In KindTotals::lanes.
 
     State state() const {
         return destroyedAt != never ? State::Destroyed : releasedBy ? State::Lingering : State::Held;
@@ -55,7 +58,8 @@ struct Object {
 };
 static_assert(sizeof(Object) == 64);
 
-/// What clGetDeviceInfo said of a device that was put in a context. capture/facts.cpp lists the queries.
+/// What clGetDeviceInfo said of a device that was put in a context. capture/recording/facts.cpp lists the
+/// queries.
 struct DeviceDetails {
     std::map<std::uint32_t, std::string> answers;
 
@@ -75,13 +79,18 @@ struct QueueDetails {
     std::vector<Column<CommandId>> lanes;
 };
 
-struct ImageDetails {
-    std::uint32_t type = 0; ///< CL_MEM_OBJECT_IMAGE2D, ...
-    std::uint32_t channelOrder = 0;
-    std::uint32_t channelType = 0;
-    std::uint64_t pixelBytes = 0;
-    std::array<std::uint64_t, 3> extent{1, 1,
-                                        1}; ///< As a `region` counts: an array's layers are its last axis.
+using ImageDetails = api::ImageShape;
+
+struct RecordedCommand {
+    CallId call;
+    LaunchId launch;
+    std::uint32_t queue = 0; ///< Which of the command buffer's.
+};
+
+struct CommandBufferDetails {
+    std::vector<ObjectId> queues;
+    std::vector<RecordedCommand> commands;
+    std::vector<ObjectId> kept; ///< Its queues and all that its commands use, which it keeps alive.
 };
 
 /// One clBuildProgram, clCompileProgram or clLinkProgram.
@@ -98,15 +107,7 @@ struct ProgramDetails {
     std::vector<Build> builds;
 };
 
-struct KernelParameter {
-    std::string name;
-    std::string type;                 ///< "float*", "uint4", "image2d_t"
-    std::uint32_t addressSpace = 0;   ///< CL_KERNEL_ARG_ADDRESS_*; zero when the driver gave no information.
-    std::uint32_t access = 0;         ///< CL_KERNEL_ARG_ACCESS_*
-    std::uint64_t typeQualifiers = 0; ///< CL_KERNEL_ARG_TYPE_*
-
-    auto operator<=>(const KernelParameter&) const = default;
-};
+using api::KernelParameter;
 
 /// A kernel function, as built for the first device of its program. Kernel objects that are alike share a
 /// row.

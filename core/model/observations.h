@@ -11,6 +11,8 @@
 /// What the model notes as it replays the calls, because it depends on the state at that moment.
 namespace clscope::model {
 
+struct Model;
+
 /// A handle used when the program held no reference to it. Retaining a lingering object is not one.
 struct StaleUse {
     CallId call;
@@ -51,11 +53,21 @@ struct Violation {
     std::uint64_t offset = 0;      ///< The first changed byte of a read-only buffer.
 };
 
+/// Bytes that stay in the session's file until they are read.
+struct StoredBytes {
+    std::uint64_t size = 0;
+    std::vector<std::uint64_t> largeBlobs;
+    std::string loaded; ///< Format 1 has no large blobs.
+
+    /// Throws Error when the file is damaged there.
+    std::string read(const Model& model) const;
+};
+
 /// The contents of a memory object around a launch. An image's pixels are tightly packed.
 struct Snapshot {
     ObjectId object; ///< Never a sub-buffer: arguments that alias share their root's snapshot.
-    std::string before;
-    std::string after;
+    StoredBytes before;
+    StoredBytes after;
 };
 
 struct IncludedFile {
@@ -70,6 +82,21 @@ struct CapturedLaunch {
     std::vector<IncludedFile> includes;
     bool complete = false; ///< The launch ended, and every `after` is there.
     std::string refusal;   ///< Why the contents were not kept, if they were not.
+};
+
+/// Something that the layer or the recorder did not see or check.
+struct Gap {
+    session::GapKind kind{};
+    std::string detail;
+    std::uint64_t count = 0;
+    CallId first; ///< The call in which it first happened, if it was in one.
+};
+
+/// An extension function that is not in the call table.
+struct UntracedFunction {
+    std::string name;
+    std::uint64_t calls = 0; ///< Zero in format 1, which tells only that it was looked up.
+    CallId first;
 };
 
 /// The program waited for the recorder.

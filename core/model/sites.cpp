@@ -8,7 +8,13 @@ namespace {
 using session::Language;
 
 /// How likely a frame is to be the code that the user would change.
-enum class Owner : std::uint8_t { System, Binding, Library, User };
+enum class Owner : std::uint8_t {
+    System,
+    Binding,
+    Library,
+    Unnamed, ///< Python's "<string>": generated code, or at the bottom of the stack that of `python -c`.
+    User
+};
 
 std::string_view fileNameOf(std::string_view path) {
     return path.substr(path.rfind('/') + 1);
@@ -23,30 +29,45 @@ bool containsAny(std::string_view text, std::initializer_list<std::string_view> 
     return std::ranges::any_of(parts, [text](std::string_view part) { return text.find(part) != text.npos; });
 }
 
+bool isInstalledPackage(std::string_view path) {
+    return containsAny(path, {"/site-packages/", "/dist-packages/", "/lib/python3"});
+}
+
+/// The interpreter and its own modules, such as ctypes, whatever debug information they have.
+bool isCPython(const Frame& frame) {
+    return containsAny(frame.module, {"/lib-dynload/"}) ||
+           startsWithAny(fileNameOf(frame.module), {"python3", "libpython", "_ctypes.", "_cffi_backend."}) ||
+           fileNameOf(frame.module) == "python";
+}
+
 Owner ownerOfNative(const Frame& frame) {
     const std::string_view library = fileNameOf(frame.module);
-    if (startsWithAny(library,
-                      {"libOpenCL", "libc.so", "libc-", "ld-linux", "libpthread", "libstdc++", "libjvm"}))
+    if (startsWithAny(library, {"libOpenCL", "libc.so", "libc-", "ld-linux", "libpthread", "libstdc++",
+                                "libjvm", "libffi"}) ||
+        isCPython(frame) || frame.file.starts_with("/rustc/"))
         return Owner::System;
-    if (startsWithAny(library, {"liblwjgl", "libjocl", "libJOCL", "libgluegen", "libffi"}) ||
+    if (startsWithAny(library, {"liblwjgl", "libjocl", "libJOCL", "libgluegen"}) ||
         containsAny(frame.module, {"/pyopencl/"}) ||
-        startsWithAny(frame.function, {"cl::", "boost::compute::"}) ||
+        startsWithAny(frame.function,
+                      {"cl::", "boost::compute::", "cl3::", "opencl3::", "ocl::", "ocl_core::"}) ||
         containsAny(frame.file, {"/boost/compute/", "/include/c++/"}) ||
         startsWithAny(fileNameOf(frame.file), {"opencl.hpp", "cl2.hpp", "cl.hpp"}))
         return Owner::Binding;
-    return frame.file.empty() || frame.file.starts_with("/usr/include/") ? Owner::Library : Owner::User;
+    const bool installed = frame.file.starts_with("/usr/include/") || isInstalledPackage(frame.module) ||
+                           containsAny(frame.file, {"/.cargo/registry/"});
+    return frame.file.empty() || installed ? Owner::Library : Owner::User;
 }
 
 Owner ownerOfPython(const Frame& frame) {
-    // Names in angle brackets are of generated code, except those of the user's own input.
     if (containsAny(frame.file, {"/pyopencl/", "/pytools/"}) &&
         !containsAny(frame.file, {"/pyopencl/examples/", "/pyopencl/test/"}))
         return Owner::Binding;
-    if (frame.file.starts_with('<') &&
-        !startsWithAny(frame.file, {"<string>", "<stdin>", "<ipython", "<python-input"}))
+    // Names in angle brackets are of generated code, except those of the user's own input.
+    if (frame.file == "<string>")
+        return Owner::Unnamed;
+    if (frame.file.starts_with('<') && !startsWithAny(frame.file, {"<stdin>", "<ipython", "<python-input"}))
         return Owner::Binding;
-    return containsAny(frame.file, {"/site-packages/", "/dist-packages/", "/lib/python3"}) ? Owner::Library
-                                                                                           : Owner::User;
+    return isInstalledPackage(frame.file) ? Owner::Library : Owner::User;
 }
 
 Owner ownerOfJava(const Frame& frame) {
@@ -59,9 +80,26 @@ Owner ownerOfJava(const Frame& frame) {
 }
 
 Owner ownerOf(const Frame& frame) {
+    if (frame.language == Language::Label)
+        return Owner::User;
     return frame.language == Language::Python ? ownerOfPython(frame)
            : frame.language == Language::Java ? ownerOfJava(frame)
                                               : ownerOfNative(frame);
+}
+
+/// "cv2", "tinygrad", "libclblast"; empty for a program that only lacks debug information.
+std::string libraryNameOf(const Frame& frame) {
+    const std::string_view path = frame.language == Language::Native ? frame.module : frame.file;
+    for (const std::string_view folder : {"/site-packages/", "/dist-packages/"}) {
+        if (const std::size_t start = path.rfind(folder); start != path.npos) {
+            const std::string_view package = path.substr(start + folder.size());
+            return std::string(package.substr(0, package.find_first_of("/.")));
+        }
+    }
+    const std::string_view name = fileNameOf(path);
+    return frame.language == Language::Native && name.find(".so") != name.npos
+               ? std::string(name.substr(0, name.find(".so")))
+               : "";
 }
 
 std::string shortNameOf(const Frame& frame) {
@@ -69,40 +107,84 @@ std::string shortNameOf(const Frame& frame) {
         return "PyOpenCL";
     if (frame.function.empty())
         return std::string(fileNameOf(frame.module));
+    return plainFunctionOf(frame) + "()";
+}
+
+} // namespace
+
+std::string plainFunctionOf(const Frame& frame) {
     std::string_view name = frame.function;
     if (const std::size_t method = name.rfind('.');
         frame.language == Language::Java && method != name.npos && method > 0)
         name = name.substr(name.rfind('.', method - 1) + 1);
-    if (frame.language == Language::Native && name.find("operator") == name.npos) {
-        std::string plain; // Without template arguments, and the return type that comes with them.
-        int depth = 0;
-        for (const char letter : name) {
-            depth += letter == '<';
-            if (depth == 0)
-                plain += letter;
-            depth -= letter == '>';
-        }
-        return plain.substr(plain.rfind(' ') + 1) + "()";
+    if (frame.language != Language::Native || name.find("operator") != name.npos)
+        return std::string(name);
+    std::string plain; // Without template arguments, and the return type that comes with them.
+    int depth = 0;
+    for (const char letter : name) {
+        depth += letter == '<';
+        if (depth == 0)
+            plain += letter;
+        depth -= letter == '>';
     }
-    return std::string(name) + "()";
+    return plain.substr(plain.rfind(' ') + 1);
 }
 
-} // namespace
+std::string functionOf(const Frame& frame) {
+    constexpr std::size_t longest = 60;
+    const std::size_t open = frame.function.find('<'), close = frame.function.rfind('>');
+    if (frame.function.size() <= longest || open == 0 || close == std::string::npos || close < open)
+        return frame.function;
+    std::string shortened;
+    int depth = 0;
+    for (const char letter : frame.function) {
+        depth -= letter == '>' && depth > 0;
+        if (depth == 0)
+            shortened += letter == '<' ? "<…" : std::string(1, letter);
+        depth += letter == '<';
+    }
+    return depth == 0 ? shortened : frame.function;
+}
+
+bool isUsersOwn(const Frame& frame) {
+    return ownerOf(frame) == Owner::User;
+}
+
+bool isPlumbing(const Frame& frame) {
+    return ownerOf(frame) <= Owner::Binding;
+}
 
 Stack classifyStack(std::vector<Frame> frames) {
     Stack stack{std::move(frames)};
     Owner best = Owner::System;
     for (std::size_t i = 0; i < stack.frames.size(); ++i) {
+        Owner owner = ownerOf(stack.frames[i]);
+        if (owner == Owner::Unnamed && i + 1 < stack.frames.size() && stack.frames[i + 1].file != "<string>")
+            owner = Owner::Binding;
         // With nothing but a binding's frames, as in a finalizer, the outermost says most.
-        const Owner owner = ownerOf(stack.frames[i]);
         if (owner > best || (owner == best && owner == Owner::Binding) || stack.site < 0) {
             best = owner;
             stack.site = static_cast<int>(i);
         }
     }
-    if (stack.site > 0 && ownerOf(stack.frames[stack.site - 1]) != Owner::System)
-        stack.via = stack.site - 1;
+    for (int i = stack.site; i >= 0; --i) {
+        const Owner owner = ownerOf(stack.frames[i]);
+        if (i == stack.site - 1 && owner != Owner::System && owner != Owner::Unnamed)
+            stack.via = i;
+        if (owner == Owner::Library && !libraryNameOf(stack.frames[i]).empty())
+            stack.library = i;
+    }
     return stack;
+}
+
+std::string libraryOf(const Model& model, CallId call) {
+    const StackId stack = call ? model[call].stack : StackId();
+    return stack && model[stack].library >= 0 ? libraryNameOf(model[stack].frames[model[stack].library]) : "";
+}
+
+bool isBindingsOwn(const Model& model, CallId call) {
+    const Frame* site = siteOf(model, call);
+    return site && site->language == Language::Java && ownerOfJava(*site) == Owner::Binding;
 }
 
 const Frame* siteOf(const Model& model, CallId call) {
@@ -116,6 +198,8 @@ std::string viaOf(const Model& model, CallId call) {
 }
 
 std::string placeOf(const Frame& frame) {
+    if (frame.language == Language::Label)
+        return frame.function;
     if (!frame.file.empty())
         return frame.line > 0 ? fmt::format("{}:{}", fileNameOf(frame.file), frame.line)
                               : std::string(fileNameOf(frame.file));
@@ -127,8 +211,11 @@ std::string describeSite(const Model& model, CallId call) {
     const Frame* site = siteOf(model, call);
     if (!site)
         return {};
-    const std::string via = viaOf(model, call);
-    return placeOf(*site) + (site->function.empty() ? "" : " in " + site->function) +
+    std::string via = viaOf(model, call);
+    if (const std::string library = libraryOf(model, call); !via.starts_with(library))
+        via += via.empty() ? library : " of " + library;
+    return placeOf(*site) +
+           (site->function.empty() || site->language == Language::Label ? "" : " in " + functionOf(*site)) +
            (via.empty() ? "" : ", via " + via);
 }
 

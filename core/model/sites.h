@@ -17,7 +17,23 @@ std::string placeOf(const Frame& frame);
 /// "main.c:31 in main, via CLContext.release()"; empty when the call has no stack.
 std::string describeSite(const Model& model, CallId call);
 
-/// Works out Stack::site and Stack::via.
+/// The library that made the call on the user's behalf ("cv2", "libclblast"); empty for the user's own call,
+/// and for one through a binding, which only passes calls on.
+std::string libraryOf(const Model& model, CallId call);
+/// Whether a binding made the call for itself, on a thread of its own. org.jocl so waits for every
+/// non-blocking transfer, and the program learns nothing from that.
+bool isBindingsOwn(const Model& model, CallId call);
+
+/// The function's name, with the template arguments of a long one left out.
+std::string functionOf(const Frame& frame);
+/// Its name without any template arguments, return type or Java package.
+std::string plainFunctionOf(const Frame& frame);
+/// Whether a frame is the system's, the loader's or a binding's.
+bool isPlumbing(const Frame& frame);
+/// Whether a frame is of code that the user would change, and not a library's or a binding's.
+bool isUsersOwn(const Frame& frame);
+
+/// Works out Stack::site, Stack::via and Stack::library.
 Stack classifyStack(std::vector<Frame> frames);
 
 } // namespace clscope::model

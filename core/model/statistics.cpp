@@ -1,6 +1,7 @@
 #include "core/model/statistics.h"
 
 #include "core/api/opencl.h"
+#include "core/base/quantile.h"
 #include "core/model/accesses.h"
 #include "core/model/details.h"
 
@@ -37,20 +38,13 @@ public:
                 stratum.sum + static_cast<Nanoseconds>(stratum.mean() * static_cast<double>(stratum.leftOut));
             times.estimated |= stratum.leftOut > 0 && !m_durations.empty();
         }
-        auto from = m_durations.begin();
         for (const auto& [share, figure] : {std::pair{0.0, &times.min},
                                             {0.25, &times.lowerQuartile},
                                             {0.5, &times.median},
                                             {0.75, &times.upperQuartile},
                                             {0.99, &times.p99},
                                             {1.0, &times.max}}) {
-            if (m_durations.empty())
-                break;
-            const auto rank =
-                m_durations.begin() +
-                static_cast<std::ptrdiff_t>(share * static_cast<double>(m_durations.size() - 1) + 0.499);
-            std::nth_element(from, rank, m_durations.end());
-            *figure = *(from = rank);
+            *figure = quantileOf(m_durations, share);
         }
         return times;
     }
@@ -152,8 +146,7 @@ std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange
     std::map<CommandKind, Totals> byKind;
     for (const CommandId id : commandsIn(model, range)) {
         const Command& command = model[id];
-        if (command.kind < CommandKind::Read || command.kind > CommandKind::Unmap || !command.accepted ||
-            (keep && !keep(id)))
+        if (!api::isTransfer(command.kind) || !command.accepted || (keep && !keep(id)))
             continue;
         Totals& totals = byKind[command.kind];
         const std::uint64_t bytes = transferBytes(model, id);
@@ -191,6 +184,13 @@ std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range,
     return errors;
 }
 
+Nanoseconds timeInBuilds(const Model& model) {
+    Nanoseconds time = 0;
+    for (std::size_t function = 0; function < api::functionCount; ++function)
+        time += api::signatures[function].builds() ? model.timeByFunction[function] : 0;
+    return time;
+}
+
 TimeBreakdown timeBreakdown(const Model& model) {
     TimeBreakdown breakdown{
         .wall = model.end, .hostWaiting = model.blockedTime, .deviceIdle = deviceIdleOf(model)};
@@ -203,9 +203,7 @@ TimeBreakdown timeBreakdown(const Model& model) {
         add(breakdown.kernels, kernel.times);
     for (const TransferStatistics& transfer : transferStatistics(model))
         add(breakdown.transfers, transfer.times);
-    for (const api::Function function :
-         {api::Function::clBuildProgram, api::Function::clCompileProgram, api::Function::clLinkProgram})
-        breakdown.builds += model.timeByFunction[static_cast<std::size_t>(function)];
+    breakdown.builds = timeInBuilds(model);
     for (const ThreadId thread : model.threads.ids())
         for (const CallId call : model[thread].inProgress)
             breakdown.hostWaiting += model[call].blocking ? model.endOf(call) - model[call].start : 0;

@@ -71,6 +71,7 @@ struct TimeBreakdown {
     bool estimated = false; ///< Of `kernels` and `transfers`; see DeviceTimes.
 };
 TimeBreakdown timeBreakdown(const Model& model);
+Nanoseconds timeInBuilds(const Model& model);
 
 /// What tracing cost the program, in a sentence or two, with advice when timing every command was a large
 /// part.

@@ -120,7 +120,7 @@ std::map<std::string, std::uint64_t> localMemoryByKernel(const Model& model) {
              ++index)
             if (const CallId set = model.bindings[launch.firstBinding + index].setBy;
                 set && parameters[index].addressSpace == CL_KERNEL_ARG_ADDRESS_LOCAL)
-                bytes += Arguments(model, set).number("arg_size");
+                bytes += Arguments(model, set).number(Meaning::ArgumentSize);
         most[launch.kernel.index()] = std::max(most[launch.kernel.index()], bytes);
     }
     std::map<std::string, std::uint64_t> byName;

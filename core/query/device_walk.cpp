@@ -176,7 +176,7 @@ private:
     bool waitsForOthers(const Command& command) {
         const Call& call = m_model[command.call];
         const std::pair arguments(call.function, call.arguments);
-        if (arguments == m_withoutWaitList || call.signature().waitList == api::Signature::absent)
+        if (arguments == m_withoutWaitList || !call.signature().has(Meaning::WaitList))
             return false;
         const std::vector<ObjectId> events = Arguments(m_model, command.call).waitList();
         if (events.empty())

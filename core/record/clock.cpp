@@ -1,6 +1,6 @@
 #include "core/record/clock.h"
 
-#include "core/capture/shared_memory.h"
+#include "core/session/shared_memory.h"
 
 #include <fstream>
 
@@ -20,12 +20,12 @@ bool hasSteadyCycleCounter() {
 }
 
 Clock::Clock(bool useCycleCounter)
-    : m_useCycleCounter(useCycleCounter), m_origin(readBoth()), m_passStart{m_origin.ticks},
-      m_passEnd{m_origin.ticks} {}
+    : m_useCycleCounter(useCycleCounter), m_origin(readBoth()), m_lastReading(m_origin),
+      m_passStart{m_origin.ticks}, m_passEnd{m_origin.ticks} {}
 
 std::uint64_t Clock::ticksNow() const {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    const std::uint64_t ticks = capture::readTicks(m_useCycleCounter);
+    const std::uint64_t ticks = session::readTicks(m_useCycleCounter);
     std::atomic_thread_fence(std::memory_order_seq_cst);
     return ticks;
 }
@@ -36,7 +36,7 @@ Clock::Reading Clock::readBoth() const {
     std::uint64_t tightest = ~std::uint64_t{0};
     for (int attempt = 0; attempt < 3; ++attempt) {
         const std::uint64_t before = ticksNow();
-        const Nanoseconds time = capture::monotonicNow();
+        const Nanoseconds time = session::monotonicNow();
         const std::uint64_t gap = ticksNow() - before;
         if (gap < tightest) {
             tightest = gap;
@@ -48,12 +48,31 @@ Clock::Reading Clock::readBoth() const {
 
 std::uint64_t Clock::advance() {
     const Reading now = readBoth();
+    const bool jumped = skipJump(now);
     m_rate = static_cast<std::int64_t>((static_cast<__int128_t>(now.time - m_origin.time) << rateBits) /
                                        std::max<std::uint64_t>(now.ticks - m_origin.ticks, 1));
     m_passStart = m_passEnd;
     const std::uint64_t end = ticksNow();
-    m_passEnd = {end, timeOf(end)};
+    m_passEnd = {end, m_passStart.time +
+                          (jumped ? now.time - m_lastReading.time
+                                  : durationOf(static_cast<std::int64_t>(end - m_passStart.ticks)))};
+    m_lastReading = now;
     return end;
+}
+
+/// While the machine is suspended the system clock stands still, and the counter runs on or starts again.
+/// Those ticks must not count towards the rate.
+bool Clock::skipJump(const Reading& now) {
+    constexpr Nanoseconds tolerance = 100'000'000, warmUp = 1'000'000;
+    if (m_lastReading.time - m_origin.time < warmUp)
+        return false;
+    const Nanoseconds passed = now.time - m_lastReading.time;
+    const auto ticks = static_cast<std::int64_t>(now.ticks - m_lastReading.ticks);
+    if (std::abs(durationOf(ticks) - passed) < tolerance + passed / 100)
+        return false;
+    m_origin.ticks +=
+        static_cast<std::uint64_t>(ticks - (static_cast<__int128_t>(passed) << rateBits) / m_rate);
+    return true;
 }
 
 } // namespace clscope::record

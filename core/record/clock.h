@@ -2,6 +2,8 @@
 
 #include "core/base/units.h"
 
+#include <algorithm>
+
 namespace clscope::record {
 
 /// Whether the processor's cycle counter runs at one rate, and agrees between cores.
@@ -18,7 +20,8 @@ public:
     std::uint64_t ticksNow() const;
 
     Nanoseconds timeOf(std::uint64_t ticks) const {
-        return m_passStart.time + durationOf(static_cast<std::int64_t>(ticks - m_passStart.ticks));
+        return std::min(m_passStart.time + durationOf(static_cast<std::int64_t>(ticks - m_passStart.ticks)),
+                        m_passEnd.time);
     }
     Nanoseconds durationOf(std::int64_t ticks) const {
         return static_cast<Nanoseconds>(static_cast<__int128_t>(ticks) * m_rate >> rateBits);
@@ -31,14 +34,16 @@ private:
         Nanoseconds time = 0;
     };
     Reading readBoth() const;
+    bool skipJump(const Reading& now);
 
     bool m_useCycleCounter;
     Reading m_origin;
+    Reading m_lastReading;
     Reading m_passStart;
     Reading m_passEnd;
     static constexpr int rateBits = 40;
-    std::int64_t m_rate =
-        0; ///< Nanoseconds a tick, in fixed point: floating point took a fifth of the draining.
+    /// Nanoseconds a tick, in fixed point: floating point would take a fifth of the draining.
+    std::int64_t m_rate = 0;
 };
 
 } // namespace clscope::record

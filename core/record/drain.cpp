@@ -1,6 +1,7 @@
 #include "core/record/drain.h"
 
 #include "core/session/description_json.h"
+#include "core/session/signatures.h"
 
 #include <algorithm>
 #include <cstring>
@@ -8,7 +9,7 @@
 
 namespace clscope::record {
 
-using namespace capture;
+using namespace session;
 
 /// Whether the source's next record belongs to this pass.
 inline bool Drain::peek(Source& source) {
@@ -31,21 +32,29 @@ inline bool Drain::peek(Source& source) {
 
 inline void Drain::consume(Source& source) {
     const RecordHeader& header = source.next;
-    session::Words words(source.ring + source.position % ringWords + headerWords, header.count);
+    Words words(source.ring + source.position % ringWords + headerWords, header.count);
     const bool isFragment = header.kind == static_cast<std::uint8_t>(Message::Fragment);
     if (isFragment || !source.fragments.empty()) [[unlikely]] {
         source.fragments.insert(source.fragments.end(), words.begin(), words.end());
         words = source.fragments;
-        words = words.first(std::min(words.size(), session::maxStreamBytes / 2 / sizeof(Word)));
+        words = words.first(std::min(words.size(), maxStreamBytes / 2 / sizeof(Word)));
     }
 
     const Nanoseconds time = m_clock.timeOf(header.ticks);
-    if (header.kind < static_cast<std::uint8_t>(session::Kind::Recording) && source.introduced) [[likely]] {
-        const std::uint32_t stack = header.stack < source.stacks.size() ? source.stacks[header.stack] : 0;
-        m_writer.add(
-            {static_cast<session::Kind>(header.kind), header.function, source.thread, stack, time, words});
-    } else {
+    const auto kind = static_cast<Kind>(header.kind);
+    if (header.kind >= static_cast<std::uint8_t>(Message::Fragment)) [[unlikely]] {
         consumeMessage(source, words, time);
+    } else if (!source.introduced || isRecordersOwn(kind) || header.function >= api::functionCount)
+        [[unlikely]] {
+        ++m_shared.droppedCalls;
+    } else {
+        if (kind == Kind::Enter && !m_described[header.function]) [[unlikely]]
+            describe(header.function, time);
+        if (!source.largeBlob.empty()) [[unlikely]]
+            words = withLargeBlob(source, words);
+        const std::uint32_t stack = header.stack < source.stacks.size() ? source.stacks[header.stack] : 0;
+        m_writer.add({kind, header.function, source.thread, stack, time, words});
+        source.enteredAt = kind == Kind::Enter ? time : 0;
     }
     if (!source.fragments.empty() && !isFragment) [[unlikely]]
         source.fragments = std::vector<Word>();
@@ -57,23 +66,40 @@ inline void Drain::consume(Source& source) {
         source.slot->tail = source.position;
 }
 
-void Drain::consumeMessage(Source& source, session::Words words, Nanoseconds time) {
+void Drain::describe(std::uint16_t function, Nanoseconds time) {
+    m_described[function] = true;
+    m_writer.add({.kind = Kind::Signature, .function = function, .time = time},
+                 signatureText(api::signatures[function]));
+}
+
+Words Drain::withLargeBlob(Source& source, Words words) {
+    m_joined = std::exchange(source.largeBlob, {});
+    m_joined.insert(m_joined.begin(), words.begin(), words.end());
+    return m_joined;
+}
+
+void Drain::consumeMessage(Source& source, Words words, Nanoseconds time) {
     constexpr std::uint32_t maxThreadStacks = 1 << 20;
     const auto message = static_cast<Message>(source.next.kind);
     if (message == Message::ThreadStart) {
-        session::WordReader reader(words);
-        const Word serial = reader.next(), process = reader.next(), thread = reader.next();
+        WordReader reader(words);
+        const Word serial = reader.next();
+        const NamespacedId process{static_cast<pid_t>(reader.next()), reader.next()};
+        const Word thread = reader.next();
         const std::string_view name = reader.blob();
-        source.process = m_processes.introduce(serial, static_cast<pid_t>(process), reader.blob(), time);
+        source.process = m_processes.introduce(serial, process, reader.blob(), time);
         source.thread = m_threadCount++;
         source.introduced = true;
         const std::array<Word, 2> identity{source.process, thread};
-        m_writer.add({.kind = session::Kind::Thread, .time = time, .words = identity}, name);
+        m_writer.add({.kind = Kind::Thread, .time = time, .words = identity}, name);
     } else if (message == Message::StackFrames && source.next.stack < maxThreadStacks) {
         source.stacks.resize(std::max<std::size_t>(source.stacks.size(), source.next.stack + 1));
         source.stacks[source.next.stack] = m_stacks.intern(words);
     } else if (message == Message::Exiting && source.introduced) {
         m_processes.sawExitHandlers(source.process);
+    } else if (message == Message::LargeBlob) {
+        const std::string_view bytes = WordReader(words).blob();
+        source.largeBlob = {m_writer.addLargeBlob(bytes), bytes.size()};
     }
 }
 
@@ -139,9 +165,14 @@ void Drain::settle(Source& source, bool retired) {
     slot.state = SlotState::Free;
 }
 
+bool Drain::isInCallSince(Nanoseconds time) const {
+    return std::ranges::any_of(
+        m_sources, [time](const Source& source) { return source.enteredAt > 0 && source.enteredAt < time; });
+}
+
 void Drain::recordStacks() {
     for (const auto& [number, frames] : m_stacks.takeResolved())
-        m_writer.add({.kind = session::Kind::Stack, .stack = number}, toJson(frames));
+        m_writer.add({.kind = Kind::Stack, .stack = number}, toJson(frames));
 }
 
 void Drain::finish() {

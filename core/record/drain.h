@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/capture/shared_memory.h"
+#include "core/api/signature.h"
 #include "core/record/clock.h"
 #include "core/record/process_watch.h"
 #include "core/record/stack_resolver.h"
+#include "core/session/shared_memory.h"
 
 namespace clscope::record {
 
@@ -15,42 +16,50 @@ namespace clscope::record {
 /// next.
 class Drain {
 public:
-    Drain(capture::SharedMemory& shared, Clock& clock, ProcessWatch& processes, session::Writer& writer)
+    Drain(session::SharedMemory& shared, Clock& clock, ProcessWatch& processes, session::Writer& writer)
         : m_shared(shared), m_clock(clock), m_processes(processes), m_writer(writer) {}
 
     void pass();
     /// Waits for the last stacks to be resolved.
     void finish();
+    /// Whether a thread entered a call before `time`, and has not been heard from since.
+    bool isInCallSince(Nanoseconds time) const;
     Nanoseconds overhead() const { return m_clock.durationOf(m_overheadTicks); }
 
 private:
     /// The reading end of one ring.
     struct Source {
-        capture::Slot* slot = nullptr;
+        session::Slot* slot = nullptr;
         const session::Word* ring = nullptr;
         std::uint64_t position = 0;
         std::uint64_t head = 0;
-        capture::RecordHeader next{};
+        session::RecordHeader next{};
         bool introduced = false;
         std::uint32_t process = 0;
         std::uint32_t thread = 0;
         std::int64_t ringBytes = 0;
+        Nanoseconds enteredAt = 0; ///< If its last record was the entry to a call.
         std::vector<session::Word> fragments;
-        std::vector<std::uint32_t> stacks; ///< The session's number for each of the thread's.
+        std::vector<session::Word> largeBlob; ///< Its number and size, until the next record takes them.
+        std::vector<std::uint32_t> stacks;    ///< The session's number for each of the thread's.
     };
 
     bool peek(Source& source);
     void consume(Source& source);
     void consumeMessage(Source& source, session::Words words, Nanoseconds time);
+    void describe(std::uint16_t function, Nanoseconds time);
+    session::Words withLargeBlob(Source& source, session::Words words);
     void settle(Source& source, bool retired);
     void recordStacks();
 
-    capture::SharedMemory& m_shared;
+    session::SharedMemory& m_shared;
     Clock& m_clock;
     ProcessWatch& m_processes;
     session::Writer& m_writer;
     StackResolver m_stacks;
     std::vector<Source> m_sources;
+    std::array<bool, api::functionCount> m_described{};
+    std::vector<session::Word> m_joined;
     std::uint64_t m_passEnd = 0;
     std::uint64_t m_plausibleTicks = 0;
     std::uint32_t m_threadCount = 0;

@@ -3,8 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/capture/shared_memory.h"
 #include "core/record/process_status.h"
+#include "core/session/shared_memory.h"
+#include "core/session/side_door.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -101,6 +102,10 @@ bool linksLoaderWithoutLayers(const std::string& program) {
     return lacksLayers(libraryNamed(loaderNames[0]));
 }
 
+std::string withoutVersion(const std::string& library) {
+    return library.substr(0, library.rfind(".so"));
+}
+
 /// The drivers that a Khronos loader such as CUDA's would load, in its order.
 std::vector<std::string> driversOfKhronosLoader() {
     const char* named = std::getenv("OCL_ICD_FILENAMES");
@@ -112,19 +117,20 @@ std::vector<std::string> driversOfKhronosLoader() {
             entry.path().extension() == ".icd" && std::getline(std::ifstream(entry.path()), driver))
             drivers.push_back(driver);
     // It loads a library once, though it may be listed as libpocl.so.2 and as libpocl.so.2.12.0.
-    const auto stem = [](const std::string& driver) { return driver.substr(0, driver.rfind(".so")); };
     std::set<std::string> seen;
-    std::erase_if(drivers, [&](const std::string& driver) { return !seen.insert(stem(driver)).second; });
+    std::erase_if(drivers,
+                  [&](const std::string& driver) { return !seen.insert(withoutVersion(driver)).second; });
     return drivers;
 }
 
 fs::path findLoaderWithLayers() {
-    const std::array<fs::path, 6> folders{libraryNamed(loaderNames[0]).parent_path(),
+    const std::array<fs::path, 7> folders{libraryNamed(loaderNames[0]).parent_path(),
                                           "/usr/lib/x86_64-linux-gnu",
                                           "/usr/lib/aarch64-linux-gnu",
                                           "/usr/lib64",
                                           "/usr/lib",
-                                          "/usr/local/lib"};
+                                          "/usr/local/lib",
+                                          installation::layer().parent_path()};
     for (const fs::path& folder : folders)
         if (supportsLayers(folder / loaderNames[0]))
             return fs::absolute(folder / loaderNames[0]);
@@ -133,7 +139,8 @@ fs::path findLoaderWithLayers() {
 
 } // namespace
 
-LayerEnvironment::LayerEnvironment(const std::string& program, const std::string& memoryPath) {
+LayerEnvironment::LayerEnvironment(const std::string& program, const std::string& memoryPath,
+                                   const std::string& sideDoor) {
     const fs::path layer = installation::layer();
     if (!isFile(layer))
         throw Error(fmt::format("the capture layer is missing: {}", layer.string()));
@@ -149,8 +156,9 @@ LayerEnvironment::LayerEnvironment(const std::string& program, const std::string
     for (const fs::path other : splitList(m_variables["OPENCL_LAYERS"]))
         if (!other.empty() && other.filename() != layer.filename())
             layers += other.string() + ':';
-    m_variables["OPENCL_LAYERS"] = m_variables[capture::layersVariable] = layers + layer.string();
-    m_variables[capture::memoryVariable] = memoryPath;
+    m_variables["OPENCL_LAYERS"] = m_variables[session::layersVariable] = layers + layer.string();
+    m_variables[session::memoryVariable] = memoryPath;
+    m_variables[session::sideDoorVariable] = sideDoor;
 
     const bool linked = linksLoaderWithoutLayers(program);
     if (linked || lacksLayers(libraryNamed(loaderNames[1])))
@@ -206,6 +214,15 @@ std::vector<std::string> LayerEnvironment::variables() const {
     return entries;
 }
 
+bool hasLoadedDriver(pid_t process) {
+    const auto stem = [](const fs::path& file) { return withoutVersion(file.filename()); };
+    std::set<std::string> drivers;
+    for (const std::string& driver : driversOfKhronosLoader())
+        drivers.insert(stem(driver));
+    return std::ranges::any_of(mappedFiles(process),
+                               [&](const std::string& file) { return drivers.contains(stem(file)); });
+}
+
 void LoaderSighting::look(const std::vector<pid_t>& processes) {
     const fs::path layer = installation::layer().filename();
     for (const pid_t process : processes)
@@ -229,9 +246,9 @@ std::string LoaderSighting::explainSilence() const {
             "Debian's ocl-icd-libopencl1) in LD_PRELOAD.",
             library.string());
     if (m_layerLoaded)
-        return "The layer was loaded but could not reach the recorder. The program must run as the same "
-               "user, and "
-               "see the recorder in /proc: run clscope inside the same sudo or container.";
+        return "The layer was loaded but could not reach the recorder, from which a container or sandbox "
+               "cuts "
+               "it off. Run clscope inside that.";
     std::error_code ignored;
     if (!std::getenv("OCL_ICD_VENDORS") && !std::getenv("OCL_ICD_FILENAMES") &&
         fs::directory_iterator("/etc/OpenCL/vendors", ignored) == fs::directory_iterator())

@@ -12,7 +12,7 @@ namespace clscope::record {
 /// layer support, such as the CUDA toolkit's, the system's own loader is put in its place.
 class LayerEnvironment {
 public:
-    LayerEnvironment(const std::string& program, const std::string& memoryPath);
+    LayerEnvironment(const std::string& program, const std::string& memoryPath, const std::string& sideDoor);
     LayerEnvironment(const LayerEnvironment&) = delete;
     LayerEnvironment& operator=(const LayerEnvironment&) = delete;
     ~LayerEnvironment();
@@ -27,6 +27,9 @@ private:
     std::map<std::string, std::string> m_variables;
     std::filesystem::path m_links;
 };
+
+/// Whether the process has loaded one of the drivers that are registered here.
+bool hasLoadedDriver(pid_t process);
 
 /// Notes which OpenCL library a program loads while it has made no call, to say why if it never does.
 class LoaderSighting {

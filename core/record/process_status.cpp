@@ -1,7 +1,9 @@
 #include "core/record/process_status.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -15,7 +17,46 @@ std::ifstream procFile(pid_t process, const char* name) {
     return std::ifstream("/proc/" + std::to_string(process) + '/' + name);
 }
 
+std::uint64_t pidNamespaceOf(pid_t process) {
+    struct stat link{};
+    stat(("/proc/" + std::to_string(process) + "/ns/pid").c_str(), &link);
+    return link.st_ino;
+}
+
+/// The last number of the line that lists its ids, from the outermost namespace inwards.
+pid_t innermostIdOf(pid_t process) {
+    std::ifstream status = procFile(process, "status");
+    for (std::string line; std::getline(status, line);)
+        if (line.starts_with("NSpid:"))
+            return static_cast<pid_t>(std::strtol(&line[line.rfind('\t') + 1], nullptr, 10));
+    return 0;
+}
+
 } // namespace
+
+std::optional<pid_t> localIdOf(NamespacedId process) {
+    if (process.pidNamespace == 0 || process.pidNamespace == pidNamespaceOf(getpid()))
+        return process.id;
+    for (const pid_t candidate : descendantsOf(getpid()))
+        if (pidNamespaceOf(candidate) == process.pidNamespace && innermostIdOf(candidate) == process.id)
+            return candidate;
+    return std::nullopt;
+}
+
+std::string nameOf(pid_t process) {
+    std::string name;
+    std::getline(procFile(process, "comm"), name);
+    return name;
+}
+
+bool lacksVariable(pid_t process, const std::string& name) {
+    std::ifstream environment = procFile(process, "environ");
+    const bool readable = environment.is_open();
+    for (std::string variable; std::getline(environment, variable, '\0');)
+        if (variable.starts_with(name + '='))
+            return false;
+    return readable;
+}
 
 ProcessStatus statusOf(pid_t process) {
     std::string line;
@@ -27,7 +68,7 @@ ProcessStatus statusOf(pid_t process) {
         return std::strtoll(fields[number - 3].c_str(), nullptr, 10);
     };
     if (fields.size() < 24 - 2)
-        return {};
+        return {.running = kill(process, 0) == 0 || errno == EPERM}; // `hidepid` hides some that run.
 
     // A main thread that has ended before the others shows as a zombie too.
     const bool ended = (fields[0] == "Z" || fields[0] == "X") && field(20) <= 1;

@@ -1,8 +1,8 @@
 #include "core/record/process_watch.h"
 
-#include "core/record/process_status.h"
-
 #include <sys/wait.h>
+
+#include <algorithm>
 
 namespace clscope::record {
 
@@ -10,17 +10,24 @@ using session::Kind;
 using session::ProcessFate;
 using session::Word;
 
-std::uint32_t ProcessWatch::introduce(Word serial, pid_t id, std::string_view command, Nanoseconds time) {
+std::uint32_t ProcessWatch::introduce(Word serial, NamespacedId ownId, std::string_view command,
+                                      Nanoseconds time) {
     if (const auto known = m_running.find(serial); known != m_running.end())
         return known->second;
+    const std::optional<pid_t> id = localIdOf(ownId);
     for (const auto& [other, index] : m_running)
         if (Process& earlier = m_processes[index]; earlier.id == id)
             earlier.replaced = earlier.ended = true;
-    const std::array words{static_cast<Word>(id)};
+    const std::array words{static_cast<Word>(id.value_or(ownId.id))};
     m_writer.add({.kind = Kind::Process, .time = time, .words = words}, command);
-    m_processes.push_back({.id = id});
+    m_processes.push_back({.id = id.value_or(0)});
     m_nextLook = 0;
     return m_running[serial] = static_cast<std::uint32_t>(m_processes.size() - 1);
+}
+
+bool ProcessWatch::isRunning(pid_t id) const {
+    return std::ranges::any_of(m_running,
+                               [&](const auto& entry) { return m_processes[entry.second].id == id; });
 }
 
 void ProcessWatch::look(Nanoseconds time, bool lastChance) {
@@ -30,7 +37,7 @@ void ProcessWatch::look(Nanoseconds time, bool lastChance) {
     m_nextLook = time + interval;
     for (const auto& [serial, index] : m_running) {
         Process& process = m_processes[index];
-        const ProcessStatus status = statusOf(process.id);
+        const ProcessStatus status = process.id > 0 ? statusOf(process.id) : ProcessStatus{};
         if (!status.running) {
             process.ended = true;
             process.waitStatus = status.waitStatus ? status.waitStatus : m_program.statusOf(process.id);
@@ -53,8 +60,10 @@ void ProcessWatch::recordEnds(Nanoseconds time) {
                                  : signalled                             ? ProcessFate::Signalled
                                  : process.waitStatus || process.exiting ? ProcessFate::Exited
                                                                          : ProcessFate::Vanished;
-        const std::array<Word, 3> words{entry.second, static_cast<Word>(fate),
-                                        signalled ? static_cast<Word>(WTERMSIG(*process.waitStatus)) : 0};
+        const std::array<Word, 4> words{
+            entry.second, static_cast<Word>(fate),
+            signalled ? static_cast<Word>(WTERMSIG(*process.waitStatus)) : 0,
+            process.waitStatus && !signalled ? static_cast<Word>(WEXITSTATUS(*process.waitStatus)) + 1 : 0};
         m_writer.add({.kind = Kind::ProcessEnd, .time = time, .words = words});
         return process.recordedEnd = true;
     });

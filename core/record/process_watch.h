@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/record/process_status.h"
 #include "core/record/program.h"
 #include "core/session/writer.h"
 
@@ -11,7 +12,8 @@ public:
     ProcessWatch(const Program& program, session::Writer& writer) : m_program(program), m_writer(writer) {}
 
     /// The session's number for the process with the layer's `serial`, which is recorded if it is new.
-    std::uint32_t introduce(session::Word serial, pid_t id, std::string_view command, Nanoseconds time);
+    std::uint32_t introduce(session::Word serial, NamespacedId id, std::string_view command,
+                            Nanoseconds time);
     void sawExitHandlers(std::uint32_t process) { m_processes[process].exiting = true; }
     /// Ring pages are the recorder's cost, and are left out of the resident size.
     void addRingBytes(std::uint32_t process, std::int64_t bytes) { m_processes[process].ringBytes += bytes; }
@@ -22,12 +24,13 @@ public:
     void recordEnds(Nanoseconds time);
 
     bool hasEnded(std::uint32_t process) const { return m_processes[process].recordedEnd; }
+    bool isRunning(pid_t id) const;
     bool anyRunning() const { return !m_running.empty(); }
     bool anySeen() const { return !m_processes.empty(); }
 
 private:
     struct Process {
-        pid_t id = 0;
+        pid_t id = 0; ///< Zero for one in another namespace that had ended before it was looked for.
         std::int64_t ringBytes = 0;
         std::int64_t resident = 0;
         std::optional<int> waitStatus;

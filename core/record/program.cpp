@@ -1,16 +1,18 @@
 #include "core/record/program.h"
 
 #include "core/base/error.h"
-#include "core/capture/shared_memory.h"
 #include "core/record/process_status.h"
+#include "core/session/shared_memory.h"
 
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 namespace clscope::record {
 namespace {
@@ -20,7 +22,7 @@ constexpr std::array handledSignals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD, S
 
 std::atomic<std::atomic<std::uint32_t>*> signalDoorbell;
 std::atomic<bool> stopRequested;
-std::atomic<int> interrupts;
+std::atomic<int> interruptCount;
 std::atomic<int> signalToForward;
 std::array<struct sigaction, handledSignals.size()> previousActions;
 
@@ -28,7 +30,7 @@ void onSignal(int signal, siginfo_t* details, void* /*context*/) {
     if (signal == SIGTERM || signal == SIGHUP)
         stopRequested = true;
     if (signal == SIGINT || signal == SIGQUIT) {
-        ++interrupts;
+        ++interruptCount;
         if (details->si_code != SI_KERNEL) // A terminal has sent it to the program too.
             signalToForward = signal;
     }
@@ -76,7 +78,7 @@ Program::Program(const std::vector<std::string>& command, const std::vector<std:
             isHere ? fmt::format("; for the one in this folder, write ./{}", command.front()) : ""));
     }
     if (timeoutSeconds > 0)
-        m_timeoutAt = capture::monotonicNow() + static_cast<Nanoseconds>(std::min(timeoutSeconds, 1e9) * 1e9);
+        m_timeoutAt = session::monotonicNow() + static_cast<Nanoseconds>(std::min(timeoutSeconds, 1e9) * 1e9);
 }
 
 Program::~Program() {
@@ -90,32 +92,38 @@ bool Program::supervise() {
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
         m_statuses[ended] = status;
 
-    const Nanoseconds now = capture::monotonicNow();
-    if (interrupts > 0 && m_stopCause == session::StopCause::None)
+    const Nanoseconds now = session::monotonicNow();
+    if (std::exchange(m_interrupts, interruptCount) != m_interrupts)
+        m_interruptedAt = now;
+    const bool ended = m_statuses.contains(m_process);
+    // A program that runs on after Ctrl+C was not ended by it.
+    if (ended && m_interrupts > 0 && now - m_interruptedAt < 2 * gracePeriod && !m_killAt)
         m_stopCause = session::StopCause::Interrupt;
     if (const int signal = signalToForward.exchange(0))
         signalAll(signal);
-    // A program may handle one Ctrl+C in its own way. One that hangs in the driver needs the second.
-    if (stopRequested || interrupts > 1)
+    if (stopRequested)
         stop(session::StopCause::Interrupt);
     else if (m_timeoutAt && now >= *m_timeoutAt)
         stop(session::StopCause::Timeout);
     if (m_killAt && now >= *m_killAt)
         signalAll(SIGKILL);
-    return m_statuses.contains(m_process);
+    return ended;
 }
 
 void Program::stop(session::StopCause cause) {
     if (m_killAt)
         return;
     m_stopCause = cause;
-    m_killAt = capture::monotonicNow() + gracePeriod;
+    m_killAt = session::monotonicNow() + gracePeriod;
     signalAll(SIGTERM);
 }
 
 void Program::signalAll(int signal) const {
-    for (const pid_t process : descendants())
+    const std::vector<pid_t> processes = descendants();
+    for (const pid_t process : processes)
         kill(process, signal);
+    if (!m_statuses.contains(m_process) && std::ranges::count(processes, m_process) == 0)
+        kill(m_process, signal); // `hidepid` hides it.
 }
 
 std::optional<int> Program::statusOf(pid_t process) const {

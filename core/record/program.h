@@ -21,6 +21,11 @@ public:
 
     /// Collects ended children, and acts on signals and the timeout. True once the program itself has ended.
     bool supervise();
+    /// How often Ctrl+C has been pressed. The program gets each, and may handle it and go on.
+    int interrupts() const { return m_interrupts; }
+    /// Ends the program and its descendants, by force if they do not end when asked.
+    void stop(session::StopCause cause);
+    bool wasStopped() const { return m_killAt || m_stopCause != session::StopCause::None; }
 
     /// The wait status of a process that has ended as the recorder's child. Orphans become its children.
     std::optional<int> statusOf(pid_t process) const;
@@ -28,13 +33,14 @@ public:
     session::Ending ending() const;
 
 private:
-    void stop(session::StopCause cause);
     void signalAll(int signal) const;
 
     pid_t m_process = 0;
     std::map<pid_t, int> m_statuses;
     std::optional<Nanoseconds> m_timeoutAt;
     std::optional<Nanoseconds> m_killAt;
+    int m_interrupts = 0;
+    Nanoseconds m_interruptedAt = 0;
     session::StopCause m_stopCause = session::StopCause::None;
 };
 

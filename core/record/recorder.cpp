@@ -6,7 +6,9 @@
 #include "core/record/drain.h"
 #include "core/record/layer_environment.h"
 #include "core/record/program.h"
+#include "core/record/session_claim.h"
 #include "core/record/shared_region.h"
+#include "core/record/strays.h"
 #include "core/session/description_json.h"
 
 #include <fmt/core.h>
@@ -22,8 +24,8 @@ constexpr Nanoseconds passInterval = 10'000'000;
 constexpr Nanoseconds chunkInterval = 50'000'000;
 constexpr int timedOutStatus = 124;
 
-capture::Settings settingsFor(const Options& options) {
-    capture::Settings settings{hasSteadyCycleCounter(), options.sanitize, options.stacks,
+session::Settings settingsFor(const Options& options) {
+    session::Settings settings{hasSteadyCycleCounter(), options.sanitize, options.stacks,
                                options.deviceTiming};
     if (options.captureLaunch.empty())
         return settings;
@@ -39,14 +41,6 @@ capture::Settings settingsFor(const Options& options) {
     return settings;
 }
 
-fs::path freeNameFor(const fs::path& program) {
-    const std::string stem = program.filename().string();
-    fs::path name = stem + ".clscope";
-    for (int number = 2; fs::exists(name); ++number)
-        name = fmt::format("{}-{}.clscope", stem, number);
-    return name;
-}
-
 session::Recording recordingOf(const Options& options) {
     std::error_code ignored;
     return {.command = options.command,
@@ -59,21 +53,43 @@ session::Recording recordingOf(const Options& options) {
             .captureLaunch = options.captureLaunch};
 }
 
+/// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
+class SecondInterrupt {
+public:
+    void check(Program& program, const Drain& drain, bool ended, Nanoseconds time) {
+        if (program.interrupts() == m_seen)
+            return;
+        if (program.interrupts() > 1 && (ended || drain.isInCallSince(m_seen > 0 ? m_lastAt : time)))
+            program.stop(session::StopCause::Interrupt);
+        m_seen = program.interrupts();
+        m_lastAt = time;
+    }
+
+private:
+    int m_seen = 0;
+    Nanoseconds m_lastAt = 0;
+};
+
 /// Drains until the program has ended, and with it every process that it left using OpenCL.
-void follow(Program& program, capture::SharedMemory& shared, Clock& clock, session::Writer& writer) {
+void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clock& clock,
+            session::Writer& writer) {
     ProcessWatch processes(program, writer);
     Drain drain(shared, clock, processes, writer);
-    LoaderSighting sighting;
+    Strays strays(program, processes, door, writer);
+    SecondInterrupt secondInterrupt;
     for (Nanoseconds nextChunk = 0;; shared.waitForDoorbell(passInterval)) {
         // What has ended is found before draining, so that all its records are in this pass.
         const bool ended = program.supervise();
         processes.look(clock.latest(), ended);
         drain.pass();
-        if (ended && !processes.anyRunning())
-            break;
+        strays.look(clock.latest());
+        secondInterrupt.check(program, drain, ended, clock.latest());
+        if (ended && !processes.anyRunning() && !strays.worthWaitingFor(clock.latest())) {
+            drain.pass(); // One that was left behind may have come and gone since the last.
+            if (!processes.anyRunning())
+                break;
+        }
         if (clock.latest() >= nextChunk) {
-            if (!processes.anySeen())
-                sighting.look(program.descendants());
             writer.add({.kind = session::Kind::Tick, .time = clock.latest()});
             writer.flush();
             nextChunk = clock.latest() + chunkInterval;
@@ -85,7 +101,7 @@ void follow(Program& program, capture::SharedMemory& shared, Clock& clock, sessi
     ending.droppedCalls = shared.droppedCalls;
     ending.estimatedOverhead = drain.overhead();
     if (!processes.anySeen())
-        ending.whyEmpty = sighting.explainSilence();
+        ending.whyEmpty = strays.explainSilence();
     writer.add({.kind = session::Kind::Ending, .time = clock.latest()}, toJson(ending));
     writer.sync();
 }
@@ -95,14 +111,14 @@ void follow(Program& program, capture::SharedMemory& shared, Clock& clock, sessi
 Result run(const Options& options) {
     if (options.command.empty())
         throw Error("no program to record; give one after --");
-    Result result{.session = options.output.empty() ? freeNameFor(options.command.front()) : options.output};
-    const capture::Settings settings = settingsFor(options);
-    DraftFile draft(result.session);
-    // A session holds sources and data.
-    fs::permissions(draft.path(), fs::perms::owner_read | fs::perms::owner_write);
+    const session::Settings settings = settingsFor(options);
+    const auto claim = std::make_shared<SessionClaim>(options.output, options.command.front());
+    Result result{.session = claim->path(), .claim = claim};
+    DraftFile& draft = claim->draft();
 
     SharedRegion region(settings);
-    const LayerEnvironment environment(options.command.front(), region.path());
+    SideDoor door(region.descriptor());
+    const LayerEnvironment environment(options.command.front(), region.path(), door.name());
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,
                     region.memory().doorbell);
@@ -112,12 +128,12 @@ Result run(const Options& options) {
         writer.add({.kind = session::Kind::Recording}, toJson(recordingOf(options)));
         writer.sync();
         draft.commit();
-        follow(program, region.memory(), clock, writer);
+        follow(program, region.memory(), door, clock, writer);
     } catch (const Error& error) {
         fmt::print(stderr, "clscope: {}; the recording stops here, and the program goes on\n", error.what());
         result.written = false;
         region.stopReading();
-        while (!program.supervise())
+        for (; !program.supervise(); door.answer())
             region.memory().waitForDoorbell(passInterval);
     }
 

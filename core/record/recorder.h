@@ -3,6 +3,7 @@
 #include "core/session/description.h"
 
 #include <filesystem>
+#include <memory>
 
 namespace clscope::record {
 
@@ -16,10 +17,14 @@ struct Options {
     std::string captureLaunch; ///< KERNEL[:NTH], or empty.
 };
 
+class SessionClaim;
+
 struct Result {
     int exitStatus = 0; ///< The program's; 128 + its signal; 124 after the timeout.
     std::filesystem::path session;
     bool written = true; ///< False when the recording had to stop, which has been said on standard error.
+    std::shared_ptr<SessionClaim>
+        claim; ///< Keeps other recordings from replacing the session while it is read.
 };
 
 /// Runs the command with the layer in it, and writes the session until it has ended. Throws Error when it

@@ -12,9 +12,9 @@
 
 namespace clscope::record {
 
-using capture::SharedMemory;
+using session::SharedMemory;
 
-SharedRegion::SharedRegion(const capture::Settings& settings)
+SharedRegion::SharedRegion(const session::Settings& settings)
     : m_descriptor(memfd_create("clscope", MFD_CLOEXEC)) {
     void* memory = MAP_FAILED;
     const auto previous = std::signal(SIGXFSZ, SIG_IGN); // `ulimit -f` applies to memory files too.

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "core/capture/shared_memory.h"
+#include "core/session/shared_memory.h"
 
 namespace clscope::record {
 
 /// Owns the memory that traced processes write into.
 class SharedRegion {
 public:
-    explicit SharedRegion(const capture::Settings& settings);
+    explicit SharedRegion(const session::Settings& settings);
     SharedRegion(const SharedRegion&) = delete;
     SharedRegion& operator=(const SharedRegion&) = delete;
     ~SharedRegion();
 
-    capture::SharedMemory& memory() { return *m_memory; }
+    session::SharedMemory& memory() { return *m_memory; }
+    int descriptor() const { return m_descriptor; }
     /// By which only this user's processes can open it.
     std::string path() const;
     /// Lets traced programs go on without waiting for the recorder.
@@ -20,7 +21,7 @@ public:
 
 private:
     int m_descriptor;
-    capture::SharedMemory* m_memory = nullptr;
+    session::SharedMemory* m_memory = nullptr;
     bool m_reading = true;
 };
 

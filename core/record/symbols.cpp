@@ -1,8 +1,9 @@
 #include "core/record/symbols.h"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#define HAVE_DECL_BASENAME 1 // Or libiberty declares its own.
+#include <libiberty/demangle.h>
 
 #include <filesystem>
 #include <map>
@@ -16,21 +17,10 @@ using session::Frame;
 template <typename Value>
 using Malloced = std::unique_ptr<Value, decltype([](void* memory) { std::free(memory); })>;
 
-/// "ns::Class::method", without its parameters.
+/// "ns::Class::method", without its parameters. It reads the names of C++ and of Rust.
 std::string readableName(const char* symbol) {
-    const bool mangled = symbol && std::string_view(symbol).starts_with("_Z");
-    const Malloced<char> demangled(mangled ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-                                           : nullptr);
-    if (!demangled)
-        return symbol ? symbol : "";
-    std::string name = demangled.get();
-    int depth = 0;
-    for (std::size_t i = name.rfind(')') + 1; i-- > 0;) {
-        depth += (name[i] == ')') - (name[i] == '(');
-        if (depth == 0)
-            return name.substr(0, i);
-    }
-    return name;
+    const Malloced<char> demangled(symbol ? cplus_demangle(symbol, DMGL_AUTO) : nullptr);
+    return demangled ? demangled.get() : symbol ? symbol : "";
 }
 
 std::string nameOf(Dwarf_Die* function) {
@@ -50,6 +40,15 @@ std::string sourcePath(Dwarf_Die* unit, const char* file) {
     Dwarf_Attribute attribute{};
     const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     return file ? (std::filesystem::path(folder ? folder : "") / file).lexically_normal().string() : "";
+}
+
+/// With -gsplit-dwarf the program has a skeleton of each unit, and its scopes are in a file beside the object
+/// file.
+Dwarf_Die withScopes(Dwarf_Die* unit) {
+    std::uint8_t type = 0;
+    Dwarf_Die split{};
+    dwarf_cu_info(unit->cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
+    return type == DW_UT_skeleton && split.addr ? split : *unit;
 }
 
 /// The inlined calls under `scope` that hold the address, outermost first.
@@ -120,7 +119,8 @@ private:
                 dwarf_lineno(line, &frame.line);
             }
             std::vector<Dwarf_Die> inlined;
-            findInlined(unit, call - m_bias, inlined);
+            Dwarf_Die scopes = withScopes(unit);
+            findInlined(&scopes, call - m_bias, inlined);
             Dwarf_Files* files = nullptr;
             dwarf_getsrcfiles(unit, &files, nullptr);
             for (; !inlined.empty(); inlined.pop_back()) {

@@ -1,7 +1,9 @@
+#include "core/base/words.h"
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
 #include "core/report/report.h"
 
+#include <set>
 #include <sstream>
 
 namespace clscope::report {
@@ -27,8 +29,9 @@ std::string wrapped(const std::string& text) {
 }
 
 /// The site and the user's frames above it: a site in a shared function says little without its callers.
-std::string describeCallers(const Model& model, model::CallId call) {
-    constexpr std::size_t maxCallers = 3;
+std::string describeCallers(const Model& model, const Finding& finding) {
+    constexpr std::size_t usualCallers = 3;
+    const model::CallId call = finding.call;
     const std::string site = describeSite(model, call);
     std::string text = fmt::format("{}{}{}{}\n", indent, findings::functionOf(model, call),
                                    site.empty() ? "" : " at ", site);
@@ -40,12 +43,15 @@ std::string describeCallers(const Model& model, model::CallId call) {
     const model::Stack& stack = model[model[call].stack];
     if (isMain(stack.frames[stack.site]))
         return text;
-    for (const Frame& frame :
-         stack.frames | std::views::drop(stack.site + 1) | std::views::take(maxCallers)) {
-        if (frame.file.empty() || frame.language != stack.frames[stack.site].language)
-            break;
-        text += fmt::format("{}  called from {} in {}\n", indent, model::placeOf(frame), frame.function);
-        if (isMain(frame))
+    std::size_t shown = 0;
+    bool toldApart = !finding.caller;
+    for (const Frame& frame : stack.frames | std::views::drop(stack.site + 1)) {
+        if (!model::isUsersOwn(frame))
+            continue;
+        text += fmt::format("{}  called from {} in {}\n", indent, model::placeOf(frame),
+                            model::functionOf(frame));
+        toldApart = toldApart || (frame.file == finding.caller->file && frame.line == finding.caller->line);
+        if (isMain(frame) || (++shown >= usualCallers && toldApart))
             break;
     }
     return text;
@@ -58,10 +64,11 @@ std::string describeFinding(const Model& model, const Finding& finding) {
                                                    : fmt::format("{}:{}: ", site->file, site->line);
     const bool countIsTold =
         finding.count == 1 || finding.message.find(formatCount(finding.count) + ' ') != std::string::npos;
-    std::string text = fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
-                                   finding.rule, countIsTold ? "" : ", " + counted(finding.count, "time"));
+    std::string text =
+        fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
+                    nameOf(finding.rule), countIsTold ? "" : ", " + counted(finding.count, "time"));
     if (finding.call)
-        text += describeCallers(model, finding.call);
+        text += describeCallers(model, finding);
     for (const findings::Related& related : finding.related) {
         const std::string where = describeSite(model, related.call);
         text += fmt::format("{}{}: {}\n", indent, related.role,
@@ -77,8 +84,28 @@ std::string describeFinding(const Model& model, const Finding& finding) {
 
 std::string findingsAsText(const Model& model, Findings findings) {
     std::string text;
-    for (const Finding& finding : findings)
-        text += (text.empty() ? "" : "\n") + describeFinding(model, finding);
+    std::uint64_t probes = 0;
+    std::set<std::string> probing;
+    for (const Finding& finding : findings) {
+        if (finding.isProbe) {
+            probes += finding.count;
+            probing.emplace(findings::functionOf(model, finding.call));
+        } else {
+            text += (text.empty() ? "" : "\n") + describeFinding(model, finding);
+        }
+    }
+    if (probes > 0)
+        text += fmt::format(
+            "{}note: {} asked for what the driver lacks, as programs do to learn what is there: {}. [{}]\n",
+            text.empty() ? "" : "\n", counted(probes, "call"),
+            findings::listed({probing.begin(), probing.end()}), nameOf(findings::Rule::ApiError));
+    return printable(text);
+}
+
+std::string gapsAsText(const findings::Coverage& coverage) {
+    std::string text;
+    for (const findings::Gap& gap : coverage.gaps)
+        text += fmt::format("Not checked: {} [{}]\n", gap.message, gap.kind);
     return printable(text);
 }
 
@@ -89,14 +116,6 @@ std::string countFindings(Findings all) {
         if (const auto count = std::ranges::count(all, severity, &Finding::severity); count > 0)
             parts.push_back(counted(count, nameOf(severity)));
     return parts.empty() ? "no findings" : findings::listed(parts);
-}
-
-std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text,
-        [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n' && letter != '\t'; },
-        '?');
-    return text;
 }
 
 } // namespace clscope::report

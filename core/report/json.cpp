@@ -27,6 +27,7 @@ Json withSite(Json fields, const model::Model& model, model::CallId call) {
     fields["call"] = call ? Json(model[call].signature().name) : Json();
     fields.update(frameJson(site ? *site : model::Frame()));
     fields["via"] = call ? textOrNull(viaOf(model, call)) : Json();
+    fields["library"] = textOrNull(libraryOf(model, call));
     return fields;
 }
 
@@ -39,17 +40,33 @@ Json findingsJson(const model::Model& model, Findings findings) {
         if (finding.call && model[finding.call].stack)
             for (const model::Frame& frame : model[model[finding.call].stack].frames)
                 stack.push_back(frameJson(frame));
-        list.push_back({{"rule", finding.rule},
+        list.push_back({{"rule", nameOf(finding.rule)},
                         {"severity", nameOf(finding.severity)},
                         {"count", finding.count},
                         {"message", finding.message},
                         {"advice", finding.advice},
                         {"detail", textOrNull(finding.detail)},
                         {"site", withSite(Json::object(), model, finding.call)},
+                        {"caller", finding.caller ? frameJson(*finding.caller) : Json()},
                         {"related", related},
                         {"stack", stack}});
     }
     return list;
+}
+
+Json coverageJson(const model::Model& model, const findings::Coverage& coverage) {
+    Json gaps = Json::array();
+    for (const findings::Gap& gap : coverage.gaps) {
+        Json rules = Json::array();
+        for (const findings::Rule rule : gap.weakens)
+            rules.push_back(nameOf(rule));
+        gaps.push_back({{"kind", gap.kind},
+                        {"count", gap.count},
+                        {"message", gap.message},
+                        {"rules", rules},
+                        {"site", gap.call ? withSite(Json::object(), model, gap.call) : Json()}});
+    }
+    return {{"complete", coverage.complete()}, {"scope", coverage.scope}, {"gaps", gaps}};
 }
 
 Json exitJson(const model::Model& model) {
@@ -68,10 +85,13 @@ Json callsJson(const model::Model& model) {
 
 Json objectsJson(const model::Model& model) {
     Json objects = Json::object();
-    for (std::size_t i = 0; i < api::objectKindCount; ++i)
-        if (const auto kind = static_cast<api::ObjectKind>(i); kind != api::ObjectKind::Platform)
-            objects[std::string(api::kindName(kind))] = {{"created", model[kind].created},
-                                                         {"alive", model[kind].alive.current()}};
+    for (std::size_t i = 0; i < api::objectKindCount; ++i) {
+        const auto kind = static_cast<api::ObjectKind>(i);
+        std::string key(api::kindName(kind));
+        std::ranges::replace(key, ' ', '_');
+        if (kind != api::ObjectKind::Platform)
+            objects[key] = {{"created", model[kind].created}, {"alive", model[kind].alive.current()}};
+    }
     return objects;
 }
 
@@ -114,7 +134,7 @@ std::string findingsAsJson(const model::Model& model, Findings findings) {
     return dumped(findingsJson(model, findings));
 }
 
-std::string asJson(const model::Model& model, Findings findings) {
+std::string asJson(const model::Model& model, const findings::Analysis& analysis) {
     return dumped({{"command", model.recording.command},
                    {"calls", model.callCount},
                    {"dropped", model.ending ? model.ending->droppedCalls : 0},
@@ -128,7 +148,8 @@ std::string asJson(const model::Model& model, Findings findings) {
                      {"peak_touched_bytes", model.touchedBytes.peak().value}}},
                    {"kernels", kernelsJson(model)},
                    {"errors", errorsJson(model)},
-                   {"findings", findingsJson(model, findings)}});
+                   {"coverage", coverageJson(model, analysis.coverage)},
+                   {"findings", findingsJson(model, analysis.findings)}});
 }
 
 } // namespace clscope::report

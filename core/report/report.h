@@ -10,20 +10,20 @@ namespace clscope::report {
 using Findings = std::span<const findings::Finding>;
 
 /// What `clscope report` prints.
-std::string asText(const model::Model& model, Findings findings);
+std::string asText(const model::Model& model, const findings::Analysis& analysis);
 /// What `clscope report --json` prints.
-std::string asJson(const model::Model& model, Findings findings);
+std::string asJson(const model::Model& model, const findings::Analysis& analysis);
 /// What `clscope record` prints when the program has ended: a few lines, and the worst findings.
-std::string closingSummary(const model::Model& model, Findings findings);
+std::string closingSummary(const model::Model& model, const findings::Analysis& analysis);
 
 /// Each finding as a compiler would put it, "FILE:LINE: warning: MESSAGE [RULE]", with its details below.
+/// Probes share one line.
 std::string findingsAsText(const model::Model& model, Findings findings);
+/// A line for each gap; nothing when there are none.
+std::string gapsAsText(const findings::Coverage& coverage);
 /// The "findings" array of asJson().
 std::string findingsAsJson(const model::Model& model, Findings findings);
 /// "1 error, 2 warnings and 1 note", or "no findings".
 std::string countFindings(Findings findings);
-
-/// The text with control characters replaced, so that a name in a session can't steer a terminal.
-std::string printable(std::string text);
 
 } // namespace clscope::report

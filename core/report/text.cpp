@@ -1,4 +1,5 @@
 #include "core/api/names.h"
+#include "core/base/words.h"
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
@@ -39,30 +40,9 @@ std::string table(std::string_view alignment, const std::vector<Row>& rows, std:
                : text;
 }
 
-std::string programOf(const Model& model) {
-    std::string line;
-    for (const std::string& word : model.recording.command)
-        line += (line.empty() ? "" : " ") +
-                (word.empty() || word.find(' ') != std::string::npos ? "'" + word + "'" : word);
-    return line;
-}
-
 std::string totalOf(const model::DeviceTimes& times) {
     return times.measured == 0 ? "not available"
                                : formatDuration(times.total) + (times.estimated ? " (estimate)" : "");
-}
-
-/// What is missing from the session, if anything.
-std::string caveats(const Model& model) {
-    std::string text;
-    if (model.truncated)
-        text += fmt::format("This is only the first part of the session: {}\n", model.damage);
-    if (model.ending && model.ending->droppedCalls > 0)
-        text += fmt::format("{} of threads past the limit were not recorded.\n",
-                            counted(model.ending->droppedCalls, "call"));
-    if (model.callCount == 0)
-        text += fmt::format("No OpenCL call was captured. {}\n", model.ending ? model.ending->whyEmpty : "");
-    return text;
 }
 
 std::string callsInProgress(const Model& model) {
@@ -108,10 +88,9 @@ std::string kernelTable(const Model& model) {
 std::string transferTable(const Model& model) {
     std::vector<Row> rows{{"Transfers", "count", "bytes", "device time", "bandwidth"}};
     for (const model::TransferStatistics& transfers : transferStatistics(model))
-        rows.push_back(
-            {std::string(api::kindName(transfers.kind)), formatCount(transfers.times.count),
-             formatBytes(transfers.bytes), totalOf(transfers.times),
-             transfers.bytesPerSecond > 0 ? fmt::format("{:.2f} GB/s", transfers.bytesPerSecond / 1e9) : ""});
+        rows.push_back({std::string(api::kindName(transfers.kind)), formatCount(transfers.times.count),
+                        formatBytes(transfers.bytes), totalOf(transfers.times),
+                        transfers.bytesPerSecond > 0 ? formatBandwidth(transfers.bytesPerSecond) : ""});
     return table("lrrrr", rows);
 }
 
@@ -183,7 +162,7 @@ std::string totals(const Model& model) {
 
 /// How the run went, in a few lines.
 std::string overview(const Model& model, const std::string& program) {
-    std::string text = fmt::format("{} {}.\n", program, describeEnding(model)) + caveats(model);
+    std::string text = fmt::format("{} {}.\n", program, describeEnding(model));
     if (model.callCount > 0)
         text += totals(model) + callsInProgress(model) + describeTracingCost(model) + '\n';
     return text;
@@ -191,29 +170,37 @@ std::string overview(const Model& model, const std::string& program) {
 
 } // namespace
 
-std::string asText(const Model& model, Findings findings) {
-    std::string text = overview(model, programOf(model));
+std::string asText(const Model& model, const findings::Analysis& analysis) {
+    std::string text = overview(model, shellLine(model.recording.command));
     if (model.callCount > 0)
         text += timeTable(model) + kernelTable(model) + transferTable(model) + objectTable(model) +
                 memoryTable(model) + errorTable(model) + callTable(model);
     // Last, where a terminal leaves them in view.
-    if (!findings.empty())
-        text += fmt::format("\nFindings: {}\n\n{}", countFindings(findings), findingsAsText(model, findings));
+    if (!analysis.findings.empty())
+        text += fmt::format("\nFindings: {}\n\n{}", countFindings(analysis.findings),
+                            findingsAsText(model, analysis.findings));
     else if (model.callCount > 0)
-        text += "\nNo findings.\n";
+        text += "\nNo findings. " + analysis.coverage.scope + '\n';
+    if (!analysis.coverage.complete())
+        text += '\n' + gapsAsText(analysis.coverage);
     return printable(text);
 }
 
-std::string closingSummary(const Model& model, Findings findings) {
+std::string closingSummary(const Model& model, const findings::Analysis& analysis) {
     constexpr std::size_t maxShown = 5;
     const std::vector<std::string>& command = model.recording.command;
     std::string text = "clscope: " + overview(model, command.empty() ? "the program" : command.front());
-    const Findings shown = findings.first(std::min(findings.size(), maxShown));
+    std::vector<findings::Finding> mistakes = analysis.findings;
+    std::erase_if(mistakes, [](const findings::Finding& finding) { return finding.isProbe; });
+    const Findings shown = Findings(mistakes).first(std::min(mistakes.size(), maxShown));
     if (!shown.empty())
         text += '\n' + findingsAsText(model, shown) + '\n';
-    if (model.callCount > 0)
-        text += findings::capitalized(countFindings(findings)) +
-                (shown.size() < findings.size() ? "; `clscope report` shows them all.\n" : ".\n");
+    text += gapsAsText(analysis.coverage);
+    if (model.callCount > 0 && mistakes.empty())
+        text += "No findings. " + analysis.coverage.scope + '\n';
+    else if (model.callCount > 0)
+        text += findings::capitalized(countFindings(mistakes)) +
+                (shown.size() < mistakes.size() ? "; `clscope report` shows them all.\n" : ".\n");
     return printable(text);
 }
 

@@ -79,7 +79,7 @@ void ChunkEncoder::add(const Record& record) {
                        (record.stack != previous.stack ? newStack : 0) |
                        (count != previous.count ? newCount : 0);
     *shape++ = static_cast<std::uint8_t>(record.kind);
-    *shape++ = record.function;
+    putVarint(shape, record.function);
     putVarint(shape, changed << flagBits | flags);
     if (flags & newThread)
         putVarint(shape, m_history.thread = record.thread);
@@ -151,7 +151,8 @@ bool ChunkDecoder::next(Record& record) {
     const std::uint8_t* value = &m_streams[2].bytes[m_positions[2]];
 
     record.kind = static_cast<Kind>(*shape++);
-    record.function = *shape++;
+    const Word function = m_functionIsByte ? *shape++ : getVarint(shape);
+    record.function = static_cast<std::uint16_t>(std::min<Word>(function, maxFunctions - 1));
     History::Previous& previous = m_history.of(record.kind, record.function);
     const Word flags = getVarint(shape);
     if (flags & newThread)

@@ -13,9 +13,10 @@
 namespace clscope::session {
 
 inline constexpr std::string_view magic = "CLSCOPE\n";
-inline constexpr std::uint16_t majorVersion = 1;
+inline constexpr std::uint16_t majorVersion = 2;
 inline constexpr std::uint16_t minorVersion = 0;
 inline constexpr std::size_t maxStreamBytes = 64 << 20;
+inline constexpr std::size_t maxFunctions = 4096;
 
 struct FileHeader {
     std::array<char, 8> magic{};
@@ -31,6 +32,8 @@ struct ChunkHeader {
 
     std::size_t payloadBytes() const { return std::size_t{storedBytes[0]} + storedBytes[1] + storedBytes[2]; }
     bool plausible() const;
+    /// A chunk with no records holds one large blob, as its value stream.
+    bool holdsBlob() const { return streamBytes[0] == 0; }
 };
 static_assert(sizeof(ChunkHeader) == 32);
 
@@ -57,9 +60,12 @@ public:
         std::array<Word, maxWords> words{};
     };
 
-    Previous& of(Kind kind, std::uint8_t function) {
+    Previous& of(Kind kind, std::size_t function) {
         const auto number = static_cast<std::size_t>(kind);
-        return m_previous[number <= 1 ? number << 8 | function : 512 + number];
+        const std::size_t index = kind <= Kind::Return ? kinds + 2 * function + number : number;
+        if (index >= m_previous.size()) [[unlikely]]
+            m_previous.resize(index + 1);
+        return m_previous[index];
     }
     void clear();
 
@@ -67,7 +73,8 @@ public:
     Nanoseconds time = 0;
 
 private:
-    std::vector<Previous> m_previous = std::vector<Previous>(3 * 256);
+    static constexpr std::size_t kinds = 256;
+    std::vector<Previous> m_previous;
 };
 
 class ChunkEncoder {
@@ -87,12 +94,19 @@ std::vector<char> compressChunk(const Streams& streams);
 
 class ChunkDecoder {
 public:
+    explicit ChunkDecoder(std::uint16_t major = majorVersion) : m_functionIsByte(major == 1) {}
+
     /// False when the stored chunk is damaged.
     bool open(std::span<const char> chunk);
+    /// Of a chunk that holds a large blob.
+    std::string_view blob() const {
+        return {reinterpret_cast<const char*>(m_streams[2].bytes.data()), m_streams[2].used};
+    }
     /// False at the end of the chunk. The record's words last until the next call.
     bool next(Record& record);
 
 private:
+    bool m_functionIsByte;
     Streams m_streams;
     std::array<std::size_t, 3> m_positions{};
     History m_history;

@@ -39,7 +39,12 @@ struct Ending {
     std::string whyEmpty; ///< When no call was captured: the reason, and what to do.
 };
 
-enum class Language : std::uint8_t { Native, Python, Java };
+enum class Language : std::uint8_t {
+    Native,
+    Python,
+    Java,
+    Label ///< No code: the program's own words for where it is, as the `function`.
+};
 
 struct Frame {
     std::string function; ///< Empty when not known.

@@ -25,7 +25,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(StopCause, {{StopCause::None, "none"},
                                          {StopCause::Interrupt, "interrupt"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
                                         {Language::Python, "python"},
-                                        {Language::Java, "java"}})
+                                        {Language::Java, "java"},
+                                        {Language::Label, "label"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, sanitize,
                                                 stacks, deviceTiming, captureLaunch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,

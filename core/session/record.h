@@ -28,14 +28,22 @@ enum class Kind : std::uint8_t {
     Thread,
     Resident,
     Tick,
+    Signature,
+    Gap,
+    Name,
 };
+
+/// All other kinds come from the layer.
+constexpr bool isRecordersOwn(Kind kind) {
+    return kind >= Kind::Recording && kind <= Kind::Signature;
+}
 
 struct Record {
     Kind kind{};
-    std::uint8_t function = 0; ///< An api::Function, for Enter and Return.
-    std::uint32_t thread = 0;  ///< Counted from 0 in the order of the Thread records.
-    std::uint32_t stack = 0;   ///< Counted from 1; 0 for none.
-    Nanoseconds time = 0;      ///< Never less than the previous record's.
+    std::uint16_t function = 0; ///< For Enter and Return: a number that a Signature record explains.
+    std::uint32_t thread = 0;   ///< Counted from 0 in the order of the Thread records.
+    std::uint32_t stack = 0;    ///< Counted from 1; 0 for none.
+    Nanoseconds time = 0;       ///< Never less than the previous record's.
     Words words;
 };
 
@@ -90,10 +98,23 @@ enum class ViolationKind : std::uint8_t {
 enum class SnapshotPart : std::uint8_t { Before, After, Include, Refusal, Complete };
 enum class ProcessFate : std::uint8_t { Exited, Signalled, Replaced, Vanished };
 
+/// Something that was not seen or not checked. findings/coverage.cpp has the words for each.
+enum class GapKind : std::uint8_t {
+    LaterVersion, ///< The session has something that this version does not know.
+    ProcessNotRecorded,
+    ProcessLeftRunning,
+    StacksNotRead,
+    LayerFailure,
+    MemoryNotGuarded,
+    LaunchNotGuarded,
+    ReadOnlyNotCompared,
+    HostMemoryNotWatched,
+};
+
 /// A command's token is its thread's serial number, above this many bits that count the thread's commands.
 inline constexpr unsigned tokenCountBits = 40;
 
-/// Facts that are no OpenCL query's answer. Queries are all above 0x900.
-inline constexpr std::uint32_t untracedExtensionFact = 1;
+/// In the Facts of format 1, the name of an untraced extension function that the program looked up.
+inline constexpr std::uint32_t lookedUpExtensionFact = 1;
 
 } // namespace clscope::session

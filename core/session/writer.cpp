@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <xxhash.h>
+
 #include <cstring>
 
 namespace clscope::session {
@@ -20,6 +22,20 @@ void Writer::add(Record record, std::string_view blob) {
     blob.copy(reinterpret_cast<char*>(words.data() + start), blob.size());
     record.words = words;
     add(record);
+}
+
+std::uint32_t Writer::addLargeBlob(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    const auto [entry, isNew] = m_largeBlobs.try_emplace({hash.high64, hash.low64}, m_largeBlobs.size());
+    if (isNew) {
+        Streams streams;
+        streams[2] = {{bytes.begin(), bytes.end()}, bytes.size()};
+        if (m_writing.valid())
+            m_writing.get();
+        m_writing = std::async(std::launch::async,
+                               [this, streams = std::move(streams)] { write(compressChunk(streams)); });
+    }
+    return entry->second;
 }
 
 void Writer::flush() {

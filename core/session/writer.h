@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <map>
 
 namespace clscope::session {
 
@@ -25,6 +26,10 @@ public:
     /// Adds a record whose words are `record.words` followed by a blob.
     void add(Record record, std::string_view blob);
 
+    /// Stores bytes apart from the records, once however often they come, and gives their number. A reader
+    /// passes over them until they are asked for.
+    std::uint32_t addLargeBlob(std::string_view bytes);
+
     /// Ends the chunk. Throws Error when an earlier write failed.
     void flush();
     /// Ends the chunk and waits until it is written. Throws Error.
@@ -40,6 +45,7 @@ private:
     ChunkEncoder m_encoder;
     Nanoseconds m_time = 0;
     Streams m_full;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> m_largeBlobs; ///< By hash.
     std::future<void> m_writing;
 };
 

@@ -2,6 +2,8 @@
 #include "core/model/arguments.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/session/chunk.h"
+#include "core/session/signatures.h"
 #include "tests/capture/traced.h"
 
 using namespace clscope;
@@ -28,7 +30,7 @@ QString shown(const model::Model& model, model::CallId call, std::size_t index) 
         return address(arguments.object(index));
     if (type == Type::Sources)
         return hexOf(*programOf(model, model[call].subject).source);
-    if (api::hasContents(type) || type == Type::OutData)
+    if (api::hasContents(type) || api::returnsContents(type))
         return hexOf(arguments.bytes(index));
     return QString::number(arguments.number(index));
 }
@@ -63,6 +65,25 @@ private slots:
         QVERIFY2(problems.isEmpty(), qPrintable(problems));
         for (std::size_t row = 0; row < api::functionCount; ++row)
             QVERIFY2(run.model.callsByFunction[row] > 0, api::signatures[row].name.data());
+    }
+
+    void aRowCanChangeUnderAnOldSession() {
+        session::Translation translation(session::majorVersion);
+        translation.define(700, "clGetHostTimer gone:c host_timestamp:o retired:l device");
+        translation.define(701, "clOfTheFuture device");
+        const auto translated = [&](session::Kind kind, const std::vector<session::Word>& words) {
+            session::Record record{.kind = kind, .function = 700, .words = words};
+            const bool known =
+                translation.apply(record) && record.function == int(api::Function::clGetHostTimer);
+            return known ? std::vector(record.words.begin(), record.words.end())
+                         : std::vector<session::Word>();
+        };
+        QCOMPARE(translated(session::Kind::Enter, {10, 1, 2, 1, 0, 0x77}),
+                 (std::vector<session::Word>{0x77, 1}));
+        QCOMPARE(translated(session::Kind::Return, {0, 0, 0, 55, 9, 8}),
+                 (std::vector<session::Word>{0, 0, 0, 55}));
+        session::Record later{.function = 701};
+        QVERIFY(!translation.apply(later));
     }
 
     /// The sample and its text are from one run of the program under the release that wrote format 1.0.

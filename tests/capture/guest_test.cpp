@@ -73,7 +73,7 @@ private slots:
     void tracesExtensionFunctions() {
         const Traced run(habit("extension"), {}, {m_otherLayer});
         const model::Object& buffer = run.model[run.ofSize(12345)];
-        QCOMPARE(run.model[buffer.createdBy].function, Function::clCreateBufferNV);
+        QVERIFY(run.model[buffer.createdBy].function == Function::clCreateBufferNV);
         QCOMPARE(buffer.state(), model::State::Destroyed);
     }
 

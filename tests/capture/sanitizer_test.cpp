@@ -27,6 +27,29 @@ private slots:
                                      "launch 4, argument 1: -0 +112"}));
     }
 
+    void blamesOnlyTheLaunchThatDidTheDamage() {
+        const Traced run = sanitized("one-of-many");
+        QCOMPARE(run.model.violations.size(), 1U);
+        QCOMPARE(run.model.violations[0].command.index(), 30U);
+        QCOMPARE(run.model.violations[0].bytesAfter, 8U);
+    }
+
+    void guardsThousandsOfSmallBuffers() {
+        const Traced run = sanitized("last-of-many-buffers");
+        QCOMPARE(run.model.violations.size(), 1U);
+        QCOMPARE(run.model.violations[0].bytesBefore, 4U);
+        QCOMPARE(run.model.violations[0].bytesAfter, 4U);
+    }
+
+    void saysWhatItCouldNotCheck() {
+        QCOMPARE(sanitized("host-memory").model.gaps.at(0).kind, session::GapKind::MemoryNotGuarded);
+        const Traced queued({programPath("shapes"), "big", "40"}, {"--sanitize"});
+        QCOMPARE(queued.status, 0);
+        const model::Gap& gap = queued.model.gaps.at(0);
+        QCOMPARE(gap.kind, session::GapKind::ReadOnlyNotCompared);
+        VERIFY_CONTAINS(gap.detail, "256 MiB");
+    }
+
     void readsAnUnmappedSourceWithoutFaulting() {
         const Traced run = sanitized("unmapped-source");
         QCOMPARE(run.status, 0);
@@ -59,8 +82,8 @@ private slots:
         QCOMPARE(launch.includes.at(0).text, "#define STEP 5\n");
         QCOMPARE(launch.snapshots.size(), 1U);
         for (const std::size_t byte : {0, 4096}) {
-            QCOMPARE(launch.snapshots[0].before.at(byte), char{5});
-            QCOMPARE(launch.snapshots[0].after.at(byte), char{10});
+            QCOMPARE(launch.snapshots[0].before.read(run.model).at(byte), char{5});
+            QCOMPARE(launch.snapshots[0].after.read(run.model).at(byte), char{10});
         }
     }
 };

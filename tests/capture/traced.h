@@ -44,4 +44,9 @@ inline QStringList habit(const QString& scene) {
     return {programPath("habits"), scene};
 }
 
+inline QStringList libraryUser(const QString& scene) {
+    return {"/usr/bin/python3", sourcePath("tests/programs/capture/library_user.py"),
+            programPath("liblocked_library.so"), scene};
+}
+
 } // namespace clscope::test

@@ -71,7 +71,8 @@ exports::Profile withKernel(Nanoseconds lower, Nanoseconds median, Nanoseconds u
 exports::Profile withLeaksAt(const std::string& file, std::initializer_list<int> lines) {
     exports::Profile profile;
     for (const int line : lines)
-        profile.findings.push_back({.rule = "leak", .call = "clCreateBuffer", .site = {"main", file, line}});
+        profile.findings.push_back(
+            {.rule = findings::Rule::Leak, .call = "clCreateBuffer", .site = {"main", file, line}});
     return profile;
 }
 
@@ -123,7 +124,7 @@ private slots:
 
     void csvIsRectangularAndStaysText() {
         const QDir folder(exported(m_faulty, "csv"));
-        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 13);
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 14);
         for (const QString& name : folder.entryList(QDir::Files)) {
             const QList<QStringList> records = readCsv(folder.filePath(name));
             QVERIFY2(!records.empty(), qPrintable(name));
@@ -205,13 +206,17 @@ private slots:
             const QDir folder(scratchPath("full-" + format));
             QVERIFY(folder.mkpath("."));
             const QString old = folder.filePath("calls.csv");
-            writeFile(old.toStdString(), "old");
+            const std::string contents = std::string(std::ranges::find(exports::formats, format.toStdString(),
+                                                                       &exports::FormatInfo::name)
+                                                         ->signature) +
+                                         "old";
+            writeFile(old.toStdString(), contents);
             const Finished done =
                 run({"sh", "-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh", clscopePath(), "export",
                      m_faulty, "--format", format, "-o", format == "csv" ? folder.path() : old});
             QCOMPARE(done.status, 2);
             VERIFY_CONTAINS(done.err, "cannot write");
-            QCOMPARE(contentOf(old), "old");
+            QCOMPARE(readFile(old.toStdString(), 100), contents);
             QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList{"calls.csv"});
         }
     }

@@ -8,6 +8,8 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include <csignal>
+
 using namespace clscope;
 using namespace clscope::test;
 
@@ -21,8 +23,9 @@ struct Expected {
     QStringList words;
 };
 
-QList<Expected> expectedIn(const QString& file) {
-    static const QRegularExpression caseStart(R"(^CASE\((\w+))"), comment("(?://|#) finds ([a-z -]+): (.*)");
+QList<Expected> expectedIn(const QString& file, bool sanitized = false) {
+    static const QRegularExpression caseStart(R"(^CASE\((\w+))"),
+        comment("(?://|#)( sanitized)? finds ([a-z -]+): (.*)");
     QFile source(sourcePath("tests/programs/forms/" + file));
     source.open(QIODevice::ReadOnly);
     QList<Expected> expected;
@@ -31,8 +34,8 @@ QList<Expected> expectedIn(const QString& file) {
         const QString text = source.readLine();
         if (const auto match = caseStart.match(text); match.hasMatch())
             inCase = match.captured(1);
-        if (const auto match = comment.match(text); match.hasMatch())
-            expected.append({inCase, line + 1, match.captured(1), match.captured(2).split("; ")});
+        if (const auto match = comment.match(text); match.hasMatch() && (sanitized || !match.hasCaptured(1)))
+            expected.append({inCase, line + 1, match.captured(2), match.captured(3).split("; ")});
     }
     return expected;
 }
@@ -41,10 +44,11 @@ QList<Expected> expectedIn(const QString& file) {
 QString differences(const QString& session, const QString& file, QList<Expected> expected) {
     const model::Model model = model::load(session.toStdString());
     QStringList problems;
-    for (const findings::Finding& finding : findings::analyze(model)) {
+    for (const findings::Finding& finding : findings::analyze(model).findings) {
         const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
         const int line = site && site->file.ends_with(file.toStdString()) ? site->line : 0;
-        const QString kind = asText(finding.rule + ' ' + std::string(nameOf(finding.severity)));
+        const QString kind =
+            asText(std::string(nameOf(finding.rule)) + ' ' + std::string(nameOf(finding.severity)));
         const QString message = asText(finding.message);
         const auto fits = [&](const Expected& wanted) {
             return wanted.line == line && wanted.kind == kind &&
@@ -79,17 +83,17 @@ private slots:
     void faultyProgramsHaveExactlyTheMarkedFindings_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QStringList>("options");
-        for (const char* file :
-             {"failing_calls.c", "careless_memory.c", "races.c", "wrapper_classes.cpp", "lost_buffer.py"})
+        for (const char* file : {"failing_calls.c", "careless_memory.c", "races.c", "command_buffers.c",
+                                 "wrapper_classes.cpp", "lost_buffer.py"})
             QTest::newRow(file) << file << QStringList();
-        for (const char* file :
-             {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c", "ReleasedBuffer.java"})
+        for (const char* file : {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c",
+                                 "command_buffers.c", "ReleasedBuffer.java"})
             QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
     }
     void faultyProgramsHaveExactlyTheMarkedFindings() {
         QFETCH(QString, file);
         QFETCH(QStringList, options);
-        const QList<Expected> expected = expectedIn(file);
+        const QList<Expected> expected = expectedIn(file, options.contains("--sanitize"));
         QVERIFY(!expected.empty());
         const Recorded run = record(commandFor(file) << "faulty", options);
         QVERIFY2(run.status == 0, qPrintable(run.err));
@@ -100,7 +104,8 @@ private slots:
     void fixedProgramsHaveNone_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QStringList>("options");
-        for (const char* file : {"careless_memory.c", "races.c", "stale_handles.c", "wrapper_classes.cpp"}) {
+        for (const char* file : {"careless_memory.c", "races.c", "stale_handles.c", "command_buffers.c",
+                                 "wrapper_classes.cpp"}) {
             QTest::newRow(file) << file << QStringList();
             QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
         }
@@ -132,6 +137,11 @@ private slots:
         const Recorded run =
             record(wrapper << programPath("bad_endings") << "faulty" << name, {},
                    name == "lost_device" ? QStringList{"OPENCL_LAYERS=" FAULTING_DEVICE} : QStringList());
+        // Where nothing is to be found, only the ending shows that the case ran.
+        const std::map<QString, int> signalOf{{"killed", SIGKILL},
+                                              {"interrupted_early", SIGALRM},
+                                              {"interrupted_while_a_long_queue_progresses", SIGALRM}};
+        QVERIFY(!expected.empty() || run.status == 128 + signalOf.at(name));
         const QString problems = differences(run.session, "bad_endings.c", expected);
         QVERIFY2(problems.isEmpty(), qPrintable(problems));
     }
@@ -141,10 +151,20 @@ private slots:
         VERIFY_CONTAINS(run.err.simplified(), "needs 1073741824 bytes of local memory");
     }
 
+    void aCommandBuffersCommandsCountAtEachEnqueue() {
+        const Recorded run = record({programPath("command_buffers"), "fixed", "runs"});
+        VERIFY_CONTAINS(run.out, "2 2\n");
+        VERIFY_CONTAINS(run.err, "6 kernel launches");
+        const QString report = runClscope({"report", run.session}).out.simplified();
+        for (const char* row :
+             {"bump 6 not available", "copy 6 3.2 KiB", "fill 3 3 KiB", "command buffer 1 1 0 0 1"})
+            VERIFY_CONTAINS(report, row);
+    }
+
     void aLeakNamesTheUnmatchedRetain() {
         const Recorded run = record({programPath("careless_memory"), "faulty", "unmatched_retain"});
         const model::Model model = model::load(run.session.toStdString());
-        const std::vector<findings::Finding> found = findings::analyze(model);
+        const std::vector<findings::Finding> found = findings::analyze(model).findings;
         QCOMPARE(found.size(), 1U);
         QCOMPARE(found[0].related.size(), 1U);
         QCOMPARE(siteOf(model, found[0].related[0].call)->line,
@@ -156,8 +176,8 @@ private slots:
         model::Loader loader(run.session.toStdString());
         int steps = 0;
         for (; loader.step(); ++steps)
-            for (const findings::Finding& finding : findings::analyze(loader.model()))
-                QVERIFY2(finding.rule == "growth",
+            for (const findings::Finding& finding : findings::analyze(loader.model()).findings)
+                QVERIFY2(finding.rule == findings::Rule::Growth,
                          finding.message.c_str()); // A ring that still fills is rising.
         QVERIFY(steps > 2);
     }
@@ -167,10 +187,10 @@ private slots:
         model::Loader loader(run.session.toStdString());
         QStringList messages;
         while (loader.step())
-            for (const findings::Finding& finding : findings::analyze(loader.model()))
+            for (const findings::Finding& finding : findings::analyze(loader.model()).findings)
                 messages << asText(finding.message);
         VERIFY_CONTAINS(messages.join('\n'), "clWaitForEvents has been blocked for 2 s");
-        QVERIFY(findings::analyze(loader.model()).empty());
+        QVERIFY(findings::analyze(loader.model()).findings.empty());
     }
 
     void realProgramsRaiseNoAlarm_data() {

@@ -34,6 +34,15 @@ class RegionsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void coveringNeedsEveryByte() {
+        const model::Region rows{.offset = 8, .width = 4, .rows = 3, .rowPitch = 16, .slicePitch = 48};
+        QVERIFY(findings::covers(rows, rows));
+        QVERIFY(findings::covers({8, 36}, rows));
+        QVERIFY(!findings::covers({8, 35}, rows));
+        QVERIFY(!findings::covers({9, 100}, rows));
+        QVERIFY(!findings::covers(rows, {8, 36}));
+    }
+
     void agreeWithSetsOfSingleBytes() {
         std::mt19937 random(1);
         for (int round = 0; round < 2000; ++round) {

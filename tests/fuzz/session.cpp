@@ -43,7 +43,7 @@ void edit(std::vector<OwnedRecord>& records, FuzzedDataProvider& input) {
     case 1: pick(target.words) = input.ConsumeIntegral<std::uint8_t>(); break;
     case 2: pick(target.words) = pick(other.words); break;
     case 3: target.words.resize(input.ConsumeIntegralInRange(0, 24)); break;
-    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 15)}; break;
+    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 18)}; break;
     case 5: // A call becomes another, if its return follows.
         target.record.function = input.ConsumeIntegral<std::uint8_t>();
         if (&target != &records.back())
@@ -103,7 +103,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const std::string path = "/proc/self/fd/" + std::to_string(memfd_create("session", 0));
     FuzzedDataProvider input(data, size);
     const std::vector<char> chunk = compressChunk(streamsFrom(input));
-    std::ofstream(path) << session::magic << std::string_view("\1\0\0\0", 4)
+    std::ofstream(path) << session::magic << std::string_view("\2\0\0\0", 4)
                         << std::string_view(chunk.data(), chunk.size());
     askEverything(model::load(path));
     return 0;

@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 using namespace clscope;
 using namespace clscope::test;
@@ -33,6 +34,21 @@ private slots:
     void runsAnInstalledExample() {
         const Finished ran =
             run({m_program, "run", m_prefix + "/share/clscope/kernels/1-vector-add/experiment.toml"});
+        QVERIFY2(ran.status == 0, qPrintable(ran.out + ran.err));
+    }
+
+    void theTarballNeedsOnlyTheCLibraryAndALoader() {
+        const Finished packed = run({sourcePath("cmake/tarball"), BUILD_FOLDER});
+        QVERIFY2(packed.status == 0, qPrintable(packed.err));
+        const QString folder = scratchPath("unpacked");
+        QDir().mkpath(folder);
+        QCOMPARE(run({"tar", "xf", packed.out.trimmed(), "--strip-components=1", "-C", folder}).status, 0);
+        const QString program = folder + "/bin/clscope";
+        static const QRegularExpression allowed("/bundled/|/lib(c|m|OpenCL)\\.so");
+        for (const QString& line : run({"ldd", program}).out.split('\n').filter("=>"))
+            QVERIFY2(line.contains(allowed), qPrintable(line));
+        const Finished ran =
+            run({program, "run", folder + "/share/clscope/kernels/1-vector-add/experiment.toml"});
         QVERIFY2(ran.status == 0, qPrintable(ran.out + ran.err));
     }
 

@@ -14,7 +14,7 @@ namespace {
 QString spelled(const Array& array) {
     std::string text = array.describe();
     for (std::size_t index = 0; index < array.values(); ++index)
-        text += ' ' + formatNumber(array.type.scalar, array[index]);
+        text += ' ' + data::formatNumber(array.type.scalar, array[index]);
     return text.c_str();
 }
 

@@ -201,7 +201,7 @@ private slots:
                          .memory.requestedBytes,
                      16U);
             const lab::RunResult stale = runner.run(experiment);
-            QCOMPARE(stale.steps.at(0).findings.at(0).rule, "use-after-release");
+            QCOMPARE(stale.steps.at(0).findings.at(0).rule, findings::Rule::UseAfterRelease);
             VERIFY_CONTAINS(stale.failure, QString("buffer '%1'").arg(name));
         }
         runner.discardBuffers();
@@ -209,7 +209,7 @@ private slots:
                      .memory.find("x")
                      ->references,
                  2);
-        QCOMPARE(runner.close().at(0).rule, "leak");
+        QCOMPARE(runner.close().at(0).rule, findings::Rule::Leak);
         QCOMPARE(runner.sessions().size(), 1U);
     }
 

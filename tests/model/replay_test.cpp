@@ -1,37 +1,12 @@
 #include "core/model/lifetimes.h"
-#include "core/model/replay/call_replay.h"
+#include "tests/model/script.h"
 #include "tests/support/property.h"
 #include "tests/support/test.h"
 
 using namespace clscope;
-using api::Function;
-using session::Word;
+using namespace clscope::test;
 
 namespace {
-
-/// Feeds calls to a model, as a session would.
-struct Script {
-    model::Model model;
-    model::CallReplay replay{model};
-
-    Script() {
-        model.processes.append({});
-        for (int i = 0; i < 2; ++i)
-            model.threads.append({.process = model::ProcessId(0)});
-    }
-    void enter(int thread, Function function, const std::vector<Word>& words) {
-        ++model.end;
-        replay.enter(model::ThreadId(thread), function, {}, words);
-    }
-    void leave(int thread, Function function, Word result = 0) {
-        ++model.end;
-        replay.leave(model::ThreadId(thread), function, {}, std::array<Word, 2>{0, result});
-    }
-    void call(Function function, const std::vector<Word>& words, Word result = 0) {
-        enter(0, function, words);
-        leave(0, function, result);
-    }
-};
 
 /// The specification's rules for buffers, in the plainest form.
 struct ReferenceBuffer {
@@ -83,10 +58,12 @@ private slots:
                     buffers.push_back({fresh, 0, index});
                 } else if (action % 6 == 2) {
                     script.call(Function::clRetainMemObject, {buffers[index].address});
-                    isAlive(buffers, index) ? void(++buffers[index].references) : void(++mistakes);
+                    mistakes += !isAlive(buffers, index);
+                    buffers[index].references += isAlive(buffers, index);
                 } else {
                     script.call(Function::clReleaseMemObject, {buffers[index].address});
-                    buffers[index].references > 0 ? void(--buffers[index].references) : void(++mistakes);
+                    mistakes += buffers[index].references == 0;
+                    buffers[index].references -= buffers[index].references > 0;
                 }
 
                 std::int64_t requested = 0;

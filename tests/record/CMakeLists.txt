@@ -1,1 +1,2 @@
 clscope_tests(record clscope_model)
+add_dependencies(test_record other_layer)

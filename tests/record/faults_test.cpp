@@ -144,12 +144,12 @@ private slots:
     }
 
     void programThatCannotStartLeavesTheOldFile() {
-        const QString session = scratchPath("old.clscope");
-        writeFile(session.toStdString(), "old");
+        const QString session = record({"true"}).session;
+        const std::string old = readFile(session.toStdString(), 1 << 20);
         const Finished run = runClscope({"record", "-o", session, "--", "/no/such/program"});
         QCOMPARE(run.status, 2);
         QCOMPARE(run.err, "clscope: cannot run /no/such/program: No such file or directory\n");
-        QCOMPARE(readFile(session.toStdString(), 100), "old");
+        QCOMPARE(readFile(session.toStdString(), 1 << 20), old);
     }
 
     void silentProgramGetsAReasonAndAPrivateFile() {

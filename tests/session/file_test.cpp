@@ -18,6 +18,8 @@ using session::Word;
 class FileTest : public QObject {
     Q_OBJECT
     const std::filesystem::path m_sample = test::sourcePath("tests/session/format-1.0.clscope").toStdString();
+    const std::filesystem::path m_latestSample =
+        test::sourcePath("tests/session/format-2.0.clscope").toStdString();
     const std::filesystem::path m_scratch = test::scratchPath("changed.clscope").toStdString();
 
     /// None when it is refused.
@@ -32,14 +34,14 @@ class FileTest : public QObject {
 
 private slots:
     void recordsComeBackAsWritten() {
-        using Sketch = std::tuple<std::uint8_t, std::uint8_t, std::uint32_t, std::uint32_t, std::uint32_t,
+        using Sketch = std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint32_t, std::uint32_t,
                                   std::vector<Word>>;
         QVERIFY(test::holdsForAll([this](std::vector<Sketch> written) {
             session::Writer writer(m_scratch);
             Nanoseconds now = 0;
             for (auto& [kind, function, thread, stack, pause, words] : written) {
                 kind %= 4;
-                function %= 3; // Few enough that records are stored against each other.
+                function = function % 3 * 200; // Few enough that records are stored against each other.
                 writer.add({session::Kind{kind}, function, thread, stack, now += pause, words});
                 if (pause % 16 == 0)
                     writer.flush();
@@ -69,6 +71,35 @@ private slots:
                  "habits.cpp:48 in (anonymous namespace)::everyKind");
     }
 
+    void latestSampleOpensWhole() {
+        const model::Model model = model::load(m_latestSample);
+        QVERIFY(!model.truncated && model.gaps.empty());
+        QCOMPARE(kernelStatistics(model).at(0).times.count, 3U);
+        const model::Snapshot& snapshot = model.capturedLaunches.at(0).snapshots.at(0);
+        QCOMPARE(snapshot.before.read(model).at(4096), char{5});
+        QCOMPARE(snapshot.after.read(model).at(4096), char{10});
+    }
+
+    void largeBlobsAreStoredOnceAndReadWhenAskedFor() {
+        session::Writer writer(m_scratch);
+        const std::string first(100'000, 'a'), second = "another";
+        QCOMPARE(writer.addLargeBlob(first), 0U);
+        QCOMPARE(writer.addLargeBlob(second), 1U);
+        QCOMPARE(writer.addLargeBlob(first), 0U);
+        writer.add({.kind = session::Kind::Tick});
+        writer.sync();
+        std::string bytes = readFile(m_scratch, 1 << 20);
+        bytes[sizeof(session::FileHeader)] ^= 1;
+        writeFile(m_scratch, bytes);
+
+        session::Reader reader(m_scratch);
+        QVERIFY(reader.nextChunk());
+        std::filesystem::remove(m_scratch);
+        QCOMPARE(reader.largeBlobs()->read(1), second);
+        QVERIFY_THROWS_EXCEPTION(Error, reader.largeBlobs()->read(0));
+        QVERIFY_THROWS_EXCEPTION(Error, reader.largeBlobs()->read(2));
+    }
+
     void cutAtAnyByteGivesItsGoodPart() {
         const std::string whole = readFile(m_sample, 1 << 20);
         std::uint64_t calls = 0;
@@ -95,28 +126,30 @@ private slots:
 
     void newerMajorVersionIsRefusedByName() {
         std::string bytes = readFile(m_sample, 1 << 20);
-        bytes[8] = 2;
+        bytes[8] = session::majorVersion + 1;
         writeFile(m_scratch, bytes);
         const test::Finished report = test::runClscope({"report", m_scratch.c_str()});
         QCOMPARE(report.status, 2);
-        VERIFY_CONTAINS(report.err, "session format 2");
+        VERIFY_CONTAINS(report.err, QString("session format %1").arg(session::majorVersion + 1));
     }
 
     void unknownKindsAndCallsAreSkipped() {
         session::Writer writer(m_scratch);
         const std::array<Word, 2> words{0, 7};
-        for (session::Reader reader(m_sample); reader.nextChunk();) {
+        for (session::Reader reader(m_latestSample); reader.nextChunk();) {
             for (session::Record record; reader.next(record);) {
                 writer.add(record);
                 writer.add({session::Kind{99}, 0, 0, 0, record.time, words});
                 if (record.kind == session::Kind::Return)
-                    writer.add({session::Kind::Enter, 255, record.thread, 0, record.time, words});
+                    writer.add({session::Kind::Enter, 999, record.thread, 0, record.time, words});
             }
         }
         writer.sync();
         const model::Model model = model::load(m_scratch);
         QVERIFY(!model.truncated);
-        QCOMPARE(model.callCount, model::load(m_sample).callCount);
+        QCOMPARE(model.callCount, model::load(m_latestSample).callCount);
+        QCOMPARE(model.gaps.size(), 2U);
+        QCOMPARE(model.gaps[0].kind, session::GapKind::LaterVersion);
     }
 };
 

@@ -95,7 +95,7 @@ private slots:
         app.waitForEndOfTrace();
         QVERIFY(!app.visibleText().contains("Blocked for"));
         QCOMPARE(app.workspace.navigation().page(), Page::Calls);
-        QCOMPARE(app.workspace.session().findings().at(0).rule, "blocked");
+        QCOMPARE(app.workspace.session().findings().at(0).rule, findings::Rule::Blocked);
     }
 
     void theProgramEndsWithTheApp_data() {

@@ -11,9 +11,9 @@ std::vector<findings::Finding> passing(std::vector<findings::Finding> all, const
     std::erase_if(all, [&](const findings::Finding& finding) {
         const bool inRange = !finding.call || (model[finding.call].start <= range.to &&
                                                model.endOf(finding.call) >= range.from);
-        return !inRange ||
-               !matches(finding.rule + ' ' + std::string(nameOf(finding.severity)) + ' ' + finding.message,
-                        finding.call);
+        return !inRange || !matches(std::string(nameOf(finding.rule)) + ' ' +
+                                        std::string(nameOf(finding.severity)) + ' ' + finding.message,
+                                    finding.call);
     });
     return all;
 }
@@ -22,7 +22,7 @@ bool concerns(const model::Model& model, const findings::Finding& finding, model
     if (finding.object == object)
         return true;
     const model::CallId creation = model[object].createdBy;
-    if (finding.rule != "leak" || model[object].state() != model::State::Held ||
+    if (finding.rule != findings::Rule::Leak || model[object].state() != model::State::Held ||
         model[creation].function != model[finding.call].function)
         return false;
     const model::Frame* site = siteOf(model, creation);

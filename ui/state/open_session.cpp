@@ -68,7 +68,7 @@ void OpenSession::dropModel() {
 
 void OpenSession::unload() {
     m_loaded = m_analyzed = false;
-    m_findings.clear();
+    m_results = {};
     dropModel();
 }
 
@@ -83,8 +83,8 @@ bool OpenSession::canStop() const {
 }
 
 const findings::Finding* OpenSession::finding(const FindingId& id) const {
-    const auto found = std::ranges::find(m_findings, id, FindingId::of);
-    return found == m_findings.end() ? nullptr : &*found;
+    const auto found = std::ranges::find(findings(), id, FindingId::of);
+    return found == findings().end() ? nullptr : &*found;
 }
 
 bool OpenSession::isUnsaved() const {
@@ -147,8 +147,8 @@ void OpenSession::advance() {
 void OpenSession::analyze() {
     m_analysis->start(
         [](const model::Model& model, const std::stop_token&) { return findings::analyze(model); },
-        [this](std::vector<findings::Finding> found) {
-            m_findings = std::move(found);
+        [this](findings::Analysis found) {
+            m_results = std::move(found);
             m_analyzed = true;
             emit changed(Change::Findings);
         },

@@ -36,7 +36,9 @@ public:
 
     const model::Model& model() const { return *m_model; }
     std::shared_ptr<const model::Model> sharedModel() const { return m_model; }
-    const std::vector<findings::Finding>& findings() const { return m_findings; }
+    const std::vector<findings::Finding>& findings() const { return m_results.findings; }
+    const findings::Coverage& coverage() const { return m_results.coverage; }
+    const findings::Analysis& analysis() const { return m_results; }
     const findings::Finding* finding(const FindingId& id) const;
     bool isAnalyzed() const { return m_analyzed; } ///< Until then, no findings does not mean no mistakes.
     SessionKind kind() const { return m_kind; }
@@ -79,7 +81,7 @@ private:
     void dropModel();
 
     std::shared_ptr<const model::Model> m_model;
-    std::vector<findings::Finding> m_findings;
+    findings::Analysis m_results;
     bool m_analyzed = false;
     SessionKind m_kind = SessionKind::None;
     bool m_loaded = true;

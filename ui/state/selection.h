@@ -8,7 +8,7 @@ namespace clscope::ui {
 
 /// Names a finding in a way that outlasts the re-analysis of a growing session.
 struct FindingId {
-    std::string rule;
+    findings::Rule rule{};
     model::CallId call;
     model::ObjectId object;
 

@@ -112,6 +112,8 @@ QColor colorOf(api::ObjectKind kind) {
     case Program: return pink;
     case Kernel: return green;
     case Event: return orange;
+    case CommandBuffer: return teal;
+    case Semaphore: return sand;
     }
     return grey;
 }
@@ -128,11 +130,14 @@ QColor colorOf(api::CommandKind kind) {
     case Map:
     case Unmap: return pink;
     case Migrate: return olive;
+    case CommandBuffer: return teal;
     case None:
     case Marker:
     case Barrier:
     case Free:
     case Acquire:
+    case Signal:
+    case Wait:
     case Release: break;
     }
     return grey;
@@ -145,6 +150,7 @@ QColor colorOf(api::Role role) {
     case Create: return blue;
     case Retain: return sky;
     case Release: return indigo;
+    case Record:
     case Enqueue: return teal;
     case Wait: return sand;
     case Build: return pink;

@@ -27,7 +27,7 @@ Cell bytes(std::uint64_t bytes) {
 }
 
 Cell bandwidth(double bytesPerSecond) {
-    return bytesPerSecond > 0 ? Cell{.text = formatBandwidth(bytesPerSecond), .value = bytesPerSecond}
+    return bytesPerSecond > 0 ? Cell{.text = qt(formatBandwidth(bytesPerSecond)), .value = bytesPerSecond}
                               : muted("–");
 }
 

@@ -44,7 +44,7 @@ QString linkTo(KernelId kernel) {
 }
 
 QString linkTo(const FindingId& finding) {
-    return address("finding", finding.call.index(), finding.object.index()) + '/' + qt(finding.rule);
+    return address("finding", finding.call.index(), finding.object.index()) + '/' + qt(nameOf(finding.rule));
 }
 
 QString linkTo(Page page) {
@@ -108,7 +108,8 @@ void follow(Workspace& workspace, const QString& link) {
             workspace.navigation().select(KernelId(first));
             workspace.navigation().showPage(Page::Kernels);
         });
-    else if (const FindingId id{parts.value(2).toStdString(), CallId(first), ObjectId(second)};
+    else if (const FindingId id{findings::ruleNamed(parts.value(2).toStdString()).value_or(findings::Rule()),
+                                CallId(first), ObjectId(second)};
              kind == "finding" && workspace.session().finding(id))
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(id);

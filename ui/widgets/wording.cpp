@@ -1,19 +1,14 @@
 #include "ui/widgets/wording.h"
 
+#include "core/base/words.h"
 #include "ui/state/text.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 namespace clscope::ui {
 
 QString formatMoment(Nanoseconds time) {
     return QString::number(static_cast<double>(time) / 1e9, 'f', 6) + " s";
-}
-
-QString formatBandwidth(double bytesPerSecond) {
-    const bool large = bytesPerSecond >= 1e9;
-    return QString::number(bytesPerSecond / (large ? 1e9 : 1e6), 'f', 1) + (large ? " GB/s" : " MB/s");
 }
 
 QString whyUntimed(const model::Command& command) {
@@ -40,11 +35,10 @@ QString emptyTextFor(const Workspace& workspace, const QString& whenNone) {
 }
 
 QString shellWords(const QStringList& words) {
-    static const QRegularExpression plain(R"(\A[\w@%+=:,./-]+\z)");
-    QStringList quoted;
-    for (QString word : words)
-        quoted << (plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'');
-    return quoted.join(' ');
+    std::vector<std::string> plain;
+    for (const QString& word : words)
+        plain.push_back(word.toStdString());
+    return qt(shellLine(plain));
 }
 
 QStringList commandLineOf(const session::Recording& recording) {

@@ -7,8 +7,6 @@ namespace clscope::ui {
 
 /// "1.234567 s": moments need more digits than durations.
 QString formatMoment(Nanoseconds time);
-/// "12.3 GB/s"
-QString formatBandwidth(double bytesPerSecond);
 /// Why a command has no device time.
 QString whyUntimed(const model::Command& command);
 

@@ -102,7 +102,7 @@ void SessionFiles::exportAs(const exports::FormatInfo& format) {
         askForTarget(m_workspace.session(), "Export as " + qt(format.title), qt(format.extension));
     write(
         m_workspace.session(), path,
-        [found = m_workspace.session().findings(), format, path](const model::Model& model,
+        [found = m_workspace.session().analysis(), format, path](const model::Model& model,
                                                                  const exports::Progress& progress) {
             return exports::write(model, found, format.format, path.toStdString(), progress);
         },

@@ -1,35 +1,64 @@
 #include "core/capture/sanitizer/guards.h"
 
-#include "core/capture/call_records.h"
-#include "core/capture/queries.h"
-
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <utility>
 
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 namespace {
 
-constexpr cl_mem_flags deviceAccess = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
-constexpr cl_mem_flags hostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags hostMemory = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+constexpr cl_mem_flags hostAccess = api::hostAccessFlags, hostMemory = api::hostMemoryFlags;
 
-/// Room for the usual mistakes: a size in elements where bytes were meant, or twice too small. Zero when the
-/// object can't be padded.
-Word reserveRearGuard(cl_context context, Word size) {
-    Word largest = ~Word{0}, deviceBytes = ~Word{0};
-    for (cl_device_id device : askDevices(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES)) {
-        if (ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) > 8 * frontGuard)
-            return 0;
-        largest = std::min(largest, ask<Word>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
-        deviceBytes =
-            std::min(deviceBytes, ask<Word>(driver.clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_SIZE));
+struct GuardSizes {
+    Word front = 0;
+    Word rear = 0; ///< Zero when the object can't be padded.
+};
+
+std::atomic<Word> guardBytes = 0, guardedObjects = 0;
+
+/// What the layer holds for a guarded object until that dies.
+struct Padding {
+    Word rearGuard = 0;
+    cl_mem held = nullptr; ///< The padded buffer, or the parent that the driver does not know of.
+
+    Padding(Word rear, cl_mem memory) : rearGuard(rear), held(memory) {
+        guardBytes += rearGuard;
+        ++guardedObjects;
     }
-    constexpr Word margin = 64 << 10;
-    if (size == 0 || size > largest || largest - size < margin)
-        return 0;
+    Padding(const Padding&) = delete;
+    Padding& operator=(const Padding&) = delete;
+    ~Padding() {
+        guardBytes -= rearGuard;
+        --guardedObjects;
+        if (held)
+            driver.clReleaseMemObject(held);
+    }
+};
+
+/// Room for the usual mistakes: a size in elements where bytes were meant, or twice too small.
+GuardSizes guardsFor(cl_context context, Word size, Word alignment = 0) {
+    Word largest = ~Word{0}, deviceBytes = ~Word{0};
+    for (cl_device_id device :
+         listAnswer<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES)) {
+        alignment = std::max<Word>(
+            alignment,
+            valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+        largest = std::min(largest,
+                           valueAnswer<Word>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+        deviceBytes = std::min(deviceBytes,
+                               valueAnswer<Word>(driver.clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_SIZE));
+    }
+    constexpr Word margin = 64 << 10, usualLeast = 16 << 10, manyObjects = 1024, leastOfMany = 128;
+    if (size == 0 || size > largest || largest - size < margin || alignment > usualFrontGuard)
+        return {};
+    // With thousands of small objects, guards of the usual size would be most of the program's memory.
+    if (guardedObjects >= manyObjects && size < usualLeast)
+        return {std::max(std::bit_ceil(alignment), leastOfMany), std::max(size, leastOfMany)};
     const Word wanted = std::max(std::min<Word>(3 * size, 16 << 20), std::min<Word>(size, 256 << 20));
-    return registry().reserveGuard(std::min(wanted, largest - size - frontGuard), deviceBytes);
+    const Word fitting = std::min(wanted, largest - size - usualFrontGuard);
+    return {usualFrontGuard,
+            guardBytes + fitting <= deviceBytes / 8 ? std::max(fitting, usualLeast) : usualLeast};
 }
 
 cl_mem subBufferOf(cl_mem parent, cl_mem_flags flags, Word origin, Word size, cl_int* status) {
@@ -39,55 +68,67 @@ cl_mem subBufferOf(cl_mem parent, cl_mem_flags flags, Word origin, Word size, cl
 
 /// False when it can't be done, and then the driver gets the call as it was, to accept or refuse.
 bool createGuardedBuffer(Invocation& call, Tracked& buffer) {
-    const auto context = call.get<cl_context>(0);
-    const auto contents = call.get<const void*>("host_ptr");
-    if (std::popcount(buffer.flags & hostAccess) > 1 || (buffer.flags & CL_MEM_USE_HOST_PTR) ||
-        call.get("properties") != 0 || (contents != nullptr) != ((buffer.flags & CL_MEM_COPY_HOST_PTR) != 0))
+    const auto contents = call.get<const void*>(Meaning::HostData);
+    if (std::popcount(buffer.flags & hostAccess) > 1 || api::creationOf(call).reachedUnseen ||
+        (contents != nullptr) != ((buffer.flags & CL_MEM_COPY_HOST_PTR) != 0))
         return false;
-    buffer.rearGuard = reserveRearGuard(context, buffer.size);
-    const Word total = frontGuard + buffer.size + buffer.rearGuard;
+    const auto [frontGuard, rearGuard] = guardsFor(call.get<cl_context>(Meaning::Context), buffer.size);
+    const Word total = frontGuard + buffer.size + rearGuard;
     const std::unique_ptr<char, void (*)(void*)> initial(
-        static_cast<char*>(contents && buffer.rearGuard != 0 ? std::calloc(total, 1) : nullptr), std::free);
-    if (buffer.rearGuard == 0 ||
+        static_cast<char*>(contents && rearGuard != 0 ? std::calloc(total, 1) : nullptr), std::free);
+    if (rearGuard == 0 ||
         (contents && !(initial && copyWithoutFault(initial.get() + frontGuard, contents, buffer.size))))
         return false;
 
     // The layer reads the guards through the padded buffer, so only the program's own has the host's limits.
-    buffer.padded = driver.clCreateBuffer(context, buffer.flags & ~hostAccess, total, initial.get(), nullptr);
-    if (buffer.padded)
-        call.result =
-            toWord(subBufferOf(buffer.padded, buffer.flags & ~hostMemory, frontGuard, buffer.size, nullptr));
-    if (buffer.padded && call.result == 0)
-        driver.clReleaseMemObject(std::exchange(buffer.padded, nullptr));
-    return call.result != 0;
+    const Substitution flags(call, Meaning::Flags, buffer.flags & ~hostAccess);
+    const Substitution size(call, Meaning::Size, total);
+    const Substitution data(call, Meaning::HostData, initial.get());
+    call.proceed();
+    if (!call.succeeded())
+        return false;
+    const auto padding = std::make_shared<Padding>(rearGuard, fromWord<cl_mem>(call.result));
+    call.result =
+        toWord(subBufferOf(padding->held, buffer.flags & ~hostMemory, frontGuard, buffer.size, nullptr));
+    if (call.result == 0)
+        return false;
+    buffer.frontGuard = frontGuard;
+    buffer.rearGuard = rearGuard;
+    buffer.padded = padding->held;
+    buffer.attachment = padding;
+    return true;
 }
 
 bool createGuardedAllocation(Invocation& call, Tracked& allocation) {
-    const auto context = call.get<cl_context>(0);
-    const auto alignment = call.get<cl_uint>("alignment");
-    allocation.rearGuard = alignment <= frontGuard ? reserveRearGuard(context, allocation.size) : 0;
-    if (allocation.rearGuard == 0)
+    const auto [frontGuard, rearGuard] =
+        guardsFor(call.get<cl_context>(Meaning::Context), allocation.size, call.number(Meaning::Alignment));
+    if (rearGuard == 0)
         return false;
-    const Word total = frontGuard + allocation.size + allocation.rearGuard;
-    const Word start = toWord(driver.clSVMAlloc(context, allocation.flags, total, alignment));
-    call.result = start != 0 ? start + frontGuard : 0;
-    return start != 0;
+    const Substitution size(call, Meaning::Size, frontGuard + allocation.size + rearGuard);
+    call.proceed();
+    if (call.result == 0)
+        return false;
+    call.result += frontGuard;
+    allocation.frontGuard = frontGuard;
+    allocation.rearGuard = rearGuard;
+    allocation.attachment = std::make_shared<Padding>(rearGuard, nullptr);
+    return true;
 }
 
 /// A sub-buffer can't have sub-buffers, so the program's come from the padded buffer too.
 void createSubBuffer(Invocation& call, Tracked& child) {
     const Tracked& parent = *child.parent;
-    const auto region = call.get<const cl_buffer_region*>("buffer_create_info");
-    const auto given = call.get<cl_mem_flags>("flags");
+    const auto region = call.get<const cl_buffer_region*>(Meaning::Part);
+    const auto given = call.get<cl_mem_flags>(Meaning::Flags);
     const cl_mem_flags inherited = parent.flags & hostAccess;
     const bool widensHostAccess =
         inherited != 0 && (given & hostAccess & ~(inherited | CL_MEM_HOST_NO_ACCESS)) != 0;
-    if (!region || call.get<cl_uint>("buffer_create_type") != CL_BUFFER_CREATE_TYPE_REGION ||
-        widensHostAccess || region->origin > parent.size || region->size > parent.size - region->origin)
+    if (!region || call.get<cl_uint>(Meaning::PartType) != CL_BUFFER_CREATE_TYPE_REGION || widensHostAccess ||
+        region->origin > parent.size || region->size > parent.size - region->origin)
         return call.conclude(CL_INVALID_VALUE);
     cl_int status = CL_SUCCESS;
     call.result = toWord(subBufferOf(parent.padded, given | (given & hostAccess ? 0 : inherited),
-                                     frontGuard + region->origin, region->size, &status));
+                                     parent.frontGuard + region->origin, region->size, &status));
     call.conclude(status);
     child.retainsParent = call.succeeded();
 }
@@ -96,92 +137,50 @@ void createSubBuffer(Invocation& call, Tracked& child) {
 /// can be laid over the same bytes.
 void createImageOverAlias(Invocation& call, Tracked& image) {
     const Tracked& buffer = *image.parent;
-    const auto context = call.get<cl_context>(0);
-    cl_device_id device = askDevices(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0);
-    if (!(ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
+    const auto context = call.get<cl_context>(Meaning::Context);
+    cl_device_id device =
+        listAnswer<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0);
+    if (!(valueAnswer<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
         return;
     cl_command_queue queue = driver.clCreateCommandQueue(context, device, 0, nullptr);
-    void* bytes = driver.clEnqueueMapBuffer(queue, buffer.padded, CL_TRUE, CL_MAP_READ, frontGuard,
+    void* bytes = driver.clEnqueueMapBuffer(queue, buffer.padded, CL_TRUE, CL_MAP_READ, buffer.frontGuard,
                                             buffer.size, 0, nullptr, nullptr, nullptr);
     driver.clEnqueueUnmapMemObject(queue, buffer.padded, bytes, 0, nullptr, nullptr);
     driver.clFinish(queue);
     driver.clReleaseCommandQueue(queue);
 
-    const std::size_t index = call.signature.find("image_desc");
-    const auto given = call.get<const cl_image_desc*>(index);
-    cl_image_desc description = *given;
+    cl_image_desc description = api::imageRequestOf(call).description;
     description.buffer = driver.clCreateBuffer(context, (buffer.flags & ~hostMemory) | CL_MEM_USE_HOST_PTR,
                                                buffer.size, bytes, nullptr);
     if (!description.buffer)
         return;
-    call.set(index, &description);
-    call.callDriver();
-    call.set(index, given);
+    const Substitution overAlias(call, Meaning::ImageDescription, &description);
+    call.proceed();
     driver.clReleaseMemObject(description.buffer);
     image.retainsParent = call.succeeded();
 }
 
 } // namespace
 
-void createMemory(Invocation& call, Tracked& object) {
-    const Function function = call.function;
+void createGuarded(Invocation& call) {
+    Tracked& object = *call.tracked->subject;
     const bool overGuarded = object.parent && object.parent->padded;
-    if (object.parent)
-        for (const cl_mem_flags group : {deviceAccess, hostAccess})
-            object.flags |= object.flags & group ? 0 : object.parent->flags & group;
-
-    const bool isPlainBuffer =
-        function == Function::clCreateBuffer || function == Function::clCreateBufferWithProperties;
-    if (settings.sanitize && object.context && (isPlainBuffer || function == Function::clSVMAlloc)) {
-        if (isPlainBuffer ? createGuardedBuffer(call, object) : createGuardedAllocation(call, object))
-            return call.conclude(CL_SUCCESS);
-        registry().returnGuard(std::exchange(object.rearGuard, 0));
-    }
-    if (overGuarded && function == Function::clCreateSubBuffer) {
+    if (object.context && object.kind == ObjectKind::Buffer && call.has(Meaning::Size) &&
+        createGuardedBuffer(call, object))
+        return;
+    if (object.context && call.function == Function::clSVMAlloc && createGuardedAllocation(call, object))
+        return;
+    if (overGuarded && call.has(Meaning::Part)) {
         createSubBuffer(call, object);
     } else {
-        call.callDriver();
+        call.proceed();
         if (overGuarded && object.context && !call.succeeded())
             createImageOverAlias(call, object);
     }
-    if (object.retainsParent)
-        driver.clRetainMemObject(fromWord<cl_mem>(object.parent->handle));
-}
-
-void addressPaddedBuffers(Invocation& call, Origins& origins) {
-    const auto region = call.get<const Word*>("region");
-    if (!region || call.signature.effect.command != api::CommandKind::Copy ||
-        std::count(region, region + 3, 0) > 0)
-        return;
-    for (const std::size_t side : {0, 1}) {
-        const std::string prefix = side == 0 ? "src_" : "dst_";
-        const std::size_t index = call.signature.find(prefix + "buffer");
-        const TrackedPointer buffer = registry().find(call.get(index), ObjectKind::Buffer);
-        if (!buffer || !buffer->padded)
-            continue;
-        // A range that does not fit is left for the driver to refuse.
-        const std::size_t originIndex = call.signature.find(prefix + "origin");
-        if (const auto origin = call.get<const Word*>(originIndex)) {
-            const Word row = std::max(call.get(prefix + "row_pitch"), region[0]);
-            const Word slice = std::max(call.get(prefix + "slice_pitch"), row * region[1]);
-            if ((origin[2] + region[2] - 1) * slice + (origin[1] + region[1] - 1) * row + origin[0] +
-                    region[0] >
-                buffer->size)
-                continue;
-            origins[side] = {origin[0] + frontGuard, origin[1], origin[2]};
-            call.set(originIndex, origins[side].data());
-        } else {
-            const TrackedPointer image =
-                registry().find(call.get(side == 0 ? "dst_image" : "src_image"), ObjectKind::Image);
-            const Word pixel = image ? ask<Word>(driver.clGetImageInfo, fromWord<cl_mem>(image->handle),
-                                                 CL_IMAGE_ELEMENT_SIZE)
-                                     : 0;
-            const std::size_t offset = call.signature.find(prefix + "offset");
-            if (pixel == 0 || call.get(offset) + region[0] * region[1] * region[2] * pixel > buffer->size)
-                continue;
-            call.set(offset, call.get(offset) + frontGuard);
-        }
-        call.set(index, buffer->padded);
+    if (object.retainsParent) {
+        const auto parent = fromWord<cl_mem>(object.parent->handle);
+        driver.clRetainMemObject(parent);
+        object.attachment = std::make_shared<Padding>(0, parent);
     }
 }
 
@@ -200,4 +199,4 @@ void disguiseMemory(const Invocation& call, const Tracked& object) {
         *pointer = 0;
 }
 
-} // namespace clscope::capture::sanitizer
+} // namespace clscope::capture

@@ -1,59 +1,40 @@
 #include "core/capture/sanitizer/host_memory.h"
 
-#include "core/capture/call_records.h"
+#include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
-#include "core/capture/queries.h"
 #include "core/capture/sanitizer/violation.h"
+#include "core/capture/tracking/pending_commands.h"
+#include "core/capture/tracking/registry.h"
 
-#include <algorithm>
-
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 namespace {
 
 using api::CommandKind;
+using api::Region;
 
-/// `slices` times `rows` runs of `width` bytes.
-struct HostBox {
-    Word start = 0, width = 0, rows = 1, slices = 1, rowPitch = 0, slicePitch = 0;
+constexpr std::size_t mostWatched = 1024;
 
-    Word end() const { return start + (slices - 1) * slicePitch + (rows - 1) * rowPitch + width; }
-    bool overlaps(const HostBox& other) const { return start < other.end() && other.start < end(); }
-};
-
-HostBox hostBoxOf(const Invocation& call, Word pointer) {
-    const auto region = call.get<const Word*>("region");
-    if (!region)
-        return {pointer, call.get("size")};
-    const auto origin = call.get<const Word*>("host_origin");
-    const Word pixel =
-        origin ? 1 : ask<Word>(driver.clGetImageInfo, call.get<cl_mem>(1), CL_IMAGE_ELEMENT_SIZE);
-    HostBox box{pointer,
-                region[0] * pixel,
-                region[1],
-                region[2],
-                call.get(origin ? "host_row_pitch" : "row_pitch"),
-                call.get(origin ? "host_slice_pitch" : "slice_pitch")};
-    if (!origin && ask<cl_uint>(driver.clGetMemObjectInfo, call.get<cl_mem>(1), CL_MEM_TYPE) ==
-                       CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        box.rowPitch = std::max(box.rowPitch, box.slicePitch); // Its rows are its layers.
-    box.rowPitch = std::max(box.rowPitch, box.width);
-    box.slicePitch = box.slicePitch != 0 ? box.slicePitch : box.rowPitch * box.rows;
-    if (origin)
-        box.start += origin[0] + origin[1] * box.rowPitch + origin[2] * box.slicePitch;
-    const bool contiguous = box.rowPitch == box.width && box.slicePitch == box.width * box.rows;
-    return contiguous ? HostBox{box.start, box.width * box.rows * box.slices} : box;
+/// The host memory at one end of a transfer, with its address as the offset.
+Region hostRegionOf(const Invocation& call, const api::TransferEnd& end) {
+    Region region = api::regionOf(call, end, [&call](Meaning parameter) {
+        const auto image = call.get<cl_mem>(parameter);
+        return api::ImageShape{.type = valueAnswer<cl_uint>(driver.clGetMemObjectInfo, image, CL_MEM_TYPE),
+                               .pixelBytes =
+                                   valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE)};
+    });
+    region.offset += call.number(end.memory);
+    return region.contiguous() ? Region{region.offset, region.bytes()} : region;
 }
 
 /// None when some of it is no longer mapped.
-std::optional<Word> hashOf(const HostBox& box) {
+std::optional<Word> hashOf(const Region& region) {
     constexpr Word piece = 256 << 10;
-    std::string copy(std::min(box.width, piece), '\0');
+    std::string copy(std::min(region.width, piece), '\0');
     Word hash = 0;
-    for (Word run = 0; run < box.rows * box.slices; ++run) {
-        const Word start = box.start + run / box.rows * box.slicePitch + run % box.rows * box.rowPitch;
-        for (Word done = 0; done < box.width; done += piece) {
-            const Word size = std::min(piece, box.width - done);
-            if (!copyWithoutFault(copy.data(), fromWord<const void*>(start + done), size))
+    for (Word run = 0; run < region.rows * region.slices; ++run) {
+        for (Word done = 0; done < region.width; done += piece) {
+            const Word size = std::min(piece, region.width - done);
+            if (!copyWithoutFault(copy.data(), fromWord<const void*>(region.startOfRun(run) + done), size))
                 return {};
             hash = hash * 31 + std::hash<std::string_view>()({copy.data(), size});
         }
@@ -61,109 +42,182 @@ std::optional<Word> hashOf(const HostBox& box) {
     return hash;
 }
 
-/// A transfer that the program can't know to be over.
-struct Transfer {
-    SharedEvent event;
-    HostBox box;
-    Word command = 0;
-    std::optional<Word>
-        hash; ///< Of a write's source. A read has none: it is here because it changes host memory.
+/// Values by ranges of addresses, which may overlap.
+template <typename Value>
+class ByAddress {
+public:
+    struct Entry {
+        Word end;
+        Value value;
+    };
+    using Map = std::multimap<Word, Entry>;
+
+    Map entries;
+
+    typename Map::iterator add(const Region& region, Value value) {
+        m_longest = std::max(entries.empty() ? 0 : m_longest, region.end() - region.offset);
+        return entries.emplace(region.offset, Entry{region.end(), std::move(value)});
+    }
+    /// The first that overlaps the region, or the end.
+    typename Map::iterator find(const Region& region) {
+        auto entry = entries.upper_bound(region.offset - std::min(region.offset, m_longest));
+        for (; entry != entries.end() && entry->first < region.end(); ++entry)
+            if (entry->second.end > region.offset)
+                return entry;
+        return entries.end();
+    }
+
+private:
+    Word m_longest = 0;
 };
 
-struct Transfers {
+/// A write that the program can't know to be over.
+struct WatchedWrite {
+    std::weak_ptr<_cl_event> event; ///< Gone once the command has been seen to be over.
+    Region source;
+    Word token = 0;
+    Word sequence = 0;
+    Word hash = 0;
+    std::atomic<Word> checkedIn = 0;
+};
+using WritePointer = std::shared_ptr<WatchedWrite>;
+
+struct HostTransfers {
     std::mutex mutex;
-    std::vector<std::shared_ptr<Transfer>> open;
+    ByAddress<WritePointer> writes;
+    ByAddress<bool> filling; ///< What pending commands may change, which is none of the program's doing.
+    std::atomic<Word> checks = 0;
 
-    auto snapshot() {
+    std::vector<WritePointer> snapshot() {
+        std::vector<WritePointer> all;
         const std::lock_guard lock(mutex);
-        return open;
+        for (const auto& [start, entry] : writes.entries)
+            all.push_back(entry.value);
+        return all;
     }
 
-    /// Whether there were any. Their events are released after the mutex.
-    template <typename Predicate>
-    bool remove(Predicate predicate) {
-        decltype(open) removed;
+    /// False when another thread has done so, having learnt that the write is over.
+    bool forget(const WritePointer& write) {
         const std::lock_guard lock(mutex);
-        const auto rest =
-            std::ranges::stable_partition(open, [&](const auto& transfer) { return !predicate(*transfer); });
-        std::ranges::move(rest, std::back_inserter(removed));
-        open.erase(rest.begin(), rest.end());
-        return !removed.empty();
-    }
-
-    void add(Transfer transfer) {
-        constexpr std::size_t mostWatched = 1024;
-        const std::lock_guard lock(mutex);
-        if (open.size() < mostWatched || !transfer.hash)
-            open.push_back(std::make_shared<Transfer>(std::move(transfer)));
+        const auto [first, end] = writes.entries.equal_range(write->source.offset);
+        const auto found =
+            std::find_if(first, end, [&](const auto& entry) { return entry.second.value == write; });
+        if (found == end)
+            return false;
+        writes.entries.erase(found);
+        return true;
     }
 };
 
-void watchSource(const Invocation& command, const SharedEvent& event, const HostBox& box) {
-    auto& transfers = processState<Transfers>();
-    const auto fillsIt = [&box](const auto& other) { return !other->hash && other->box.overlaps(box); };
-    if (command.blocks() || registry().isDeviceVisible(box.start, box.end() - box.start) ||
-        std::ranges::any_of(transfers.snapshot(), fillsIt))
-        return;
-    if (const std::optional<Word> hash = hashOf(box))
-        transfers.add({event, box, command.commandToken, hash});
+void checkWrite(const WritePointer& write, Word check) {
+    using Kind = session::ViolationKind;
+    write->checkedIn = check;
+    const std::optional<Word> hash = hashOf(write->source);
+    if (hash != write->hash && processState<HostTransfers>().forget(write))
+        Violation{hash ? Kind::HostMemoryChanged : Kind::HostMemoryUnmapped, write->token}.record();
 }
 
-/// A later command may change the memory in its turn, which is none of the program's doing.
-void watchDestination(const SharedEvent& event, const HostBox& box) {
-    auto& transfers = processState<Transfers>();
-    transfers.remove([&box](const Transfer& other) { return other.hash && other.box.overlaps(box); });
-    transfers.add({event, box});
+void watchSource(const Invocation& call, const Region& source) {
+    auto& transfers = processState<HostTransfers>();
+    PendingCommand& command = *call.tracked->command;
+    if (source.bytes() == 0 || registry().isDeviceVisible(source.offset, source.end() - source.offset))
+        return;
+    std::unique_lock lock(transfers.mutex);
+    if (transfers.filling.find(source) != transfers.filling.entries.end())
+        return;
+    const bool full = transfers.writes.entries.size() >= mostWatched;
+    lock.unlock();
+    if (full)
+        return ThreadLog::current().reportGap(session::GapKind::HostMemoryNotWatched);
+    if (const std::optional<Word> hash = hashOf(source)) {
+        auto write = std::make_shared<WatchedWrite>(command.event(call), source, command.token,
+                                                    command.sequence, *hash);
+        lock.lock();
+        transfers.writes.add(source, std::move(write));
+    }
+}
+
+void watchTarget(PendingCommand& command, const Region& target) {
+    auto& transfers = processState<HostTransfers>();
+    const std::lock_guard lock(transfers.mutex);
+    for (auto write = transfers.writes.find(target); write != transfers.writes.entries.end();
+         write = transfers.writes.find(target))
+        transfers.writes.entries.erase(write);
+    command.whenOver([&transfers, entry = transfers.filling.add(target, true)] {
+        const std::lock_guard whenOver(transfers.mutex);
+        transfers.filling.entries.erase(entry);
+    });
+}
+
+bool mayRevealAnEnd(const Invocation& call) {
+    return call.blocks() || call.function == Function::clGetEventProfilingInfo ||
+           (call.function == Function::clGetEventInfo && call.asks(CL_EVENT_COMMAND_EXECUTION_STATUS));
 }
 
 } // namespace
 
-void watchHostMemory(const Invocation& command, const SharedEvent& event) {
-    const auto sizeOfObject = [&command] {
-        return ask<Word>(driver.clGetMemObjectInfo, command.get<cl_mem>(1), CL_MEM_SIZE);
-    };
-    switch (command.signature.effect.command) {
-    case CommandKind::Write: return watchSource(command, event, hostBoxOf(command, command.get("ptr")));
-    case CommandKind::Read: return watchDestination(event, hostBoxOf(command, command.get("ptr")));
-    case CommandKind::NativeKernel: return watchDestination(event, {0, ~Word{0}});
-    case CommandKind::Map:
-    case CommandKind::Unmap:
-        if (const Word pointer = command.result != 0 ? command.result : command.get("mapped_ptr"))
-            watchDestination(event, {pointer, sizeOfObject()});
+/// A source is checked before the first such call, since the driver may be about to crash on it, and once
+/// more when its write is seen to be over.
+HostMemoryWatch::HostMemoryWatch(Invocation& call) : m_call(call) {
+    auto& transfers = processState<HostTransfers>();
+    if (!mayRevealAnEnd(call) || ThreadLog::current().callbackDepth > 0)
         return;
-    case CommandKind::Copy:
-        if (command.function == Function::clEnqueueSVMMemcpy) {
-            watchSource(command, event, {command.get("src_ptr"), command.get("size")});
-            watchDestination(event, {command.get("dst_ptr"), command.get("size")});
+    m_check = ++transfers.checks;
+    for (const WritePointer& write : transfers.snapshot())
+        if (write->checkedIn == 0)
+            checkWrite(write, m_check);
+}
+
+HostMemoryWatch::~HostMemoryWatch() {
+    auto& transfers = processState<HostTransfers>();
+    try {
+        if (m_call.tracked->command && m_call.tracked->command->event(m_call))
+            watchTransfer();
+        if (m_check == 0 && mayRevealAnEnd(m_call))
+            forgetWritesKnownIn(m_call);
+        for (const WritePointer& write : m_check != 0 ? transfers.snapshot() : std::vector<WritePointer>()) {
+            if (const SharedEvent event = write->event.lock(); event && stateOf(event.get()) > CL_COMPLETE)
+                continue;
+            if (write->checkedIn != m_check)
+                checkWrite(write, m_check);
+            transfers.forget(write);
         }
+    } catch (const std::exception& failure) {
+        ThreadLog::reportFailure(failure);
+    }
+}
+
+void HostMemoryWatch::watchTransfer() {
+    const Invocation& call = m_call;
+    PendingCommand& command = *call.tracked->command;
+    const auto isHost = [&](Meaning end) { return call.signature()[end].type == api::Type::MixedPointer; };
+    if (isHost(Meaning::Source) && !call.blocks() && !call.has(Meaning::MapFlags))
+        watchSource(call, hostRegionOf(call, api::sourceEnd));
+    if (isHost(Meaning::Target))
+        watchTarget(command, hostRegionOf(call, api::targetEnd));
+
+    // These may change any host memory.
+    const CommandKind kind = call.signature().effect.command;
+    if (kind == CommandKind::NativeKernel || kind == CommandKind::CommandBuffer)
+        watchTarget(command, {1, ~Word{0} - 1});
+    if (const Word pointer = kind == CommandKind::Map ? call.result : call.number(Meaning::MappedPointer))
+        for (const TrackedPointer& mapped : command.work.written)
+            watchTarget(command, {pointer, mapped->size});
+}
+
+/// The driver may hold its locks in a callback, and can't be asked what has ended. So all that the event's
+/// command can have waited for counts as over.
+void forgetWritesKnownIn(const Invocation& callback) {
+    if (callback.function == Function::buildCallback || callback.function == Function::contextErrorCallback)
         return;
-    default: return;
-    }
-}
-
-void checkHostMemory() {
-    auto& transfers = processState<Transfers>();
-    for (const auto& transfer : transfers.snapshot()) {
-        const std::optional<Word> hash = transfer->hash ? hashOf(transfer->box) : std::nullopt;
-        // Another thread may have learnt in the meantime that it is over, and then it has gone from the list.
-        if (hash != transfer->hash &&
-            transfers.remove([&](const Transfer& other) { return &other == transfer.get(); }))
-            Violation{hash ? session::ViolationKind::HostMemoryChanged
-                           : session::ViolationKind::HostMemoryUnmapped,
-                      transfer->command}
-                .record();
-    }
-}
-
-void forgetFinishedWrites() {
-    auto& transfers = processState<Transfers>();
-    auto finished = transfers.snapshot();
-    std::erase_if(finished, [](const auto& transfer) { return stateOf(transfer->event) > CL_COMPLETE; });
-    std::ranges::sort(finished);
-    transfers.remove([&](const Transfer& transfer) {
-        return std::ranges::binary_search(finished, &transfer, {},
-                                          [](const auto& other) -> const Transfer* { return other.get(); });
+    const TrackedPointer& event = callback.tracked->subject;
+    const bool ofCommand = callback.function == Function::eventCallback && event && event->sequence != 0 &&
+                           callback.get<cl_int>(Meaning::ExecutionStatus) <= CL_COMPLETE;
+    auto& transfers = processState<HostTransfers>();
+    const std::lock_guard lock(transfers.mutex);
+    std::erase_if(transfers.writes.entries, [&](const auto& entry) {
+        return !ofCommand || entry.second.value->sequence <= event->sequence;
     });
 }
 
-} // namespace clscope::capture::sanitizer
+} // namespace clscope::capture

@@ -1,17 +1,26 @@
 #pragma once
 
-#include "core/capture/sanitizer/inspection.h"
+#include "core/capture/invocation.h"
 
 /// Checks that the source of a non-blocking write stays as it was until the program can know that it is over.
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 
-/// For a command that has been accepted.
-void watchHostMemory(const Invocation& command, const SharedEvent& event);
+/// Spans a command, or a call from which the program may learn that commands have ended.
+class HostMemoryWatch {
+public:
+    explicit HostMemoryWatch(Invocation& call);
+    HostMemoryWatch(const HostMemoryWatch&) = delete;
+    HostMemoryWatch& operator=(const HostMemoryWatch&) = delete;
+    ~HostMemoryWatch();
 
-/// Before a call from which the program may learn that commands have ended.
-void checkHostMemory();
-/// After such a call, and in callbacks: the program may do what it likes with the sources of writes that are
-/// over.
-void forgetFinishedWrites();
+private:
+    void watchTransfer();
 
-} // namespace clscope::capture::sanitizer
+    Invocation& m_call;
+    Word m_check = 0; ///< Numbers the calls that may reveal an end.
+};
+
+/// A callback tells the program that commands have ended, and it may do what it likes with their sources.
+void forgetWritesKnownIn(const Invocation& callback);
+
+} // namespace clscope::capture

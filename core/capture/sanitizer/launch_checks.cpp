@@ -1,189 +1,294 @@
 #include "core/capture/sanitizer/launch_checks.h"
 
+#include "core/capture/process_state.h"
 #include "core/capture/sanitizer/violation.h"
+#include "core/capture/sanitizer/zones.h"
+#include "core/capture/tracking/pending_commands.h"
+#include "core/capture/tracking/registry.h"
 
 #include <algorithm>
-#include <random>
 
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 namespace {
 
+using session::GapKind;
 using session::ViolationKind;
 
-constexpr Word firstCheckBytes = 16 << 20; ///< Of a rear guard, the first time that a launch has this shape.
-constexpr Word laterCheckBytes = 64 << 10;
+constexpr Word laterCheckBytes = 64 << 10; ///< Of a rear guard, when a launch is like an earlier one.
 constexpr Word neighbourBytes = 1 << 20;
 constexpr Word readOnlyBytes = 64 << 20;
-constexpr Word patternShifts = 4096;
+constexpr Word readWholeBytes =
+    16 << 10; ///< Across less than this, one read of both guards is cheaper than two.
+constexpr unsigned freshlyArmedLaunches = 8;
 
-/// What a guard holds. Each object gets its own, or a kernel that copied one guard to another would leave no
-/// trace. The bytes make ordinary numbers of every floating-point type, which arithmetic changes.
-std::string_view patternFor(Word handle, Word size) {
-    static const std::string& bytes = *[] {
-        auto* made = new std::string(firstCheckBytes + patternShifts, '\0');
-        std::minstd_rand random;
-        std::generate_n(made->begin(), 2 * patternShifts,
-                        [&] { return static_cast<char>(0x31 + random() / 16 % 14); });
-        for (std::size_t done = 2 * patternShifts; done < made->size(); done *= 2)
-            std::copy_n(made->begin(), std::min(done, made->size() - done),
-                        made->begin() + static_cast<std::ptrdiff_t>(done));
-        return made;
-    }();
-    return std::string_view(bytes).substr((handle * 0x9e3779b97f4a7c15 >> 32) % patternShifts, size);
+// What the copies of unfinished launches may take. Small ones have room of their own.
+constexpr Word largeCopiesBudget = 256 << 20, smallCopiesBudget = largeCopiesBudget + (64 << 20);
+constexpr std::string_view budgetSpent = "the copies for unfinished launches had reached clscope's limit of "
+                                         "256 MiB. Wait for the queue more often.";
+constexpr std::string_view othersAreWriting =
+    "other commands, or the host, could have been writing the same buffer.";
+
+bool hasRoomFor(Word bytes) {
+    return SideCommands::heldBytes() + bytes <=
+           (bytes <= 2 * laterCheckBytes ? smallCopiesBudget : largeCopiesBudget);
 }
 
 Word roundUp(Word bytes, Word unit) {
     return (bytes + unit - 1) / unit * unit;
 }
 
-/// Bytes that the launch must leave as they were.
-struct Zone {
-    Inspection::Bytes copy; ///< What they were, unless that is `pattern`.
-    std::string_view pattern;
-    Inspection::Bytes after;
-
-    std::string_view before() const { return copy ? *copy : pattern; }
-    bool changed() const { return after && after->size() == before().size() && *after != before(); }
-    Word firstChange() const { return std::ranges::mismatch(*after, before()).in1 - after->begin(); }
-    Word endOfChanges() const {
-        return after->rend() - std::mismatch(after->rbegin(), after->rend(), before().rbegin()).first;
+/// How often each kernel has been launched with each size and size of buffer. Guarded by the registry's
+/// mutex.
+class LaunchCounts {
+public:
+    unsigned countAndAdd(Word key) {
+        constexpr std::size_t mostShapes = 1 << 16;
+        if (m_counts.size() >= mostShapes)
+            m_counts.clear();
+        unsigned& count = m_counts[key];
+        return std::exchange(count, std::min(count + 1, freshlyArmedLaunches));
     }
+
+private:
+    std::unordered_map<Word, unsigned> m_counts;
 };
 
+/// One argument of one of a command's launches.
+struct Checked : KernelArgument {
+    Word shape;
+    Word step;
+    Word index;
+};
+
+/// The zones of one argument, from planning them to drawing conclusions.
 class ArgumentCheck {
 public:
-    ArgumentCheck(Inspection& inspection, const std::vector<KernelArgument>& arguments, std::size_t index)
-        : m_inspection(inspection), m_arguments(arguments), m_index(index),
-          m_object(*arguments[index].object),
-          m_root(arguments[index].object->parent ? arguments[index].object->parent
-                                                 : arguments[index].object) {}
+    ArgumentCheck(SideCommands& side, const Checked& argument)
+        : m_side(side), m_argument(argument), m_object(*argument.object),
+          m_root(m_object.parent ? m_object.parent : argument.object) {}
 
-    void plan(Word shape) {
-        const bool repeats =
-            std::any_of(m_arguments.begin(), m_arguments.begin() + static_cast<std::ptrdiff_t>(m_index),
-                        [this](const KernelArgument& other) {
-                            return other.writable && other.object.get() == &m_object;
-                        });
-        if (repeats)
-            return;
+    void plan(const PendingCommand& command, const std::vector<Checked>& arguments) {
         std::unique_lock lock(registry().mutex);
-        constexpr std::size_t maxShapes = 256;
-        const bool isFirst = m_root->checkedLaunches.size() < maxShapes &&
-                             m_root->checkedLaunches.insert(shape + m_index).second;
+        m_earlierLaunches = processState<LaunchCounts>().countAndAdd(
+            (m_argument.shape * 1'000'003 + m_object.size) * 1'000'003 + m_argument.index);
         m_epoch = m_root->writers.epoch;
-        const bool alone = !m_root->writers.unordered;
+        m_inOrderQueue = command.inOrder ? command.queue : nullptr;
+        m_front.arming = m_root->frontArming;
+        m_rear.arming = m_root->rearArming;
+        const bool alone =
+            !m_root->writers.unordered &&
+            std::ranges::none_of(command.work.transferTargets, [this](const TrackedPointer& target) {
+                return &target->root() == m_root.get();
+            });
         const bool hostKeepsOff = m_root->mappings == 0 && m_root->hostPointer == 0;
         lock.unlock();
 
         const Word start = m_object.origin, end = start + m_object.size;
-        if (alone && (m_object.flags & CL_MEM_READ_ONLY) && !othersMayWrite(start, end))
-            planReadOnly(compare(start, std::min(m_object.size, readOnlyBytes)));
+        if (m_object.flags & CL_MEM_READ_ONLY)
+            planReadOnly(alone && !othersMayWrite(arguments, start, end));
 
         // Around a sub-buffer there is its parent's data instead of a guard.
-        const auto neighbour = [&](Word from, Word size) {
-            return alone && hostKeepsOff && size > 0 && !othersMayWrite(from, from + size)
-                       ? compare(from, size)
-                       : nullptr;
+        const auto planNeighbour = [&](Zone& zone, Word from, Word size) {
+            zone.arming = nullptr;
+            if (size == 0)
+                return noteUnguarded();
+            if (!alone || !hostKeepsOff || othersMayWrite(arguments, from, from + size))
+                m_skipped = "a sub-buffer has its parent's data in place of guard zones, and something else "
+                            "could have been writing that.";
+            else if (!compare(zone, from, size))
+                m_skipped = budgetSpent;
         };
-        const Word before = std::min(start, frontGuard),
-                   after = std::min({m_root->size - end, m_object.size, neighbourBytes});
-        const Word rear = std::min(m_root->rearGuard, isFirst ? firstCheckBytes : laterCheckBytes);
         const bool guarded = m_root->rearGuard != 0;
-        planBounds(start == 0 && guarded ? guard(m_root->storage() - frontGuard, frontGuard)
-                                         : neighbour(start - before, before),
-                   end == m_root->size && guarded ? guard(m_root->storage() + end, rear)
-                                                  : neighbour(end, after));
+        if (start == 0 && guarded)
+            guard(m_front, m_root->storage() - m_root->frontGuard, m_root->frontGuard);
+        else
+            planNeighbour(m_front, start - std::min(start, usualFrontGuard),
+                          std::min(start, usualFrontGuard));
+        if (end == m_root->size && guarded)
+            guard(m_rear, m_root->storage() + end, rearBytesToCheck());
+        else
+            planNeighbour(m_rear, end, std::min({m_root->size - end, m_object.size, neighbourBytes}));
+    }
+
+    /// Why a part of the bounds goes unchecked, if one does.
+    std::string_view skipped() const { return m_skipped; }
+
+    void readAfterLaunch() {
+        const auto read = [this](Zone& zone) {
+            if (zone.size > 0)
+                zone.after = m_side.read(zone.where, zone.size, zone.arming || m_root->hostMayRead());
+        };
+        read(m_contents);
+        if (!m_front.pattern.empty() && !m_rear.pattern.empty() && m_root->size <= readWholeBytes) {
+            m_rear.offsetInAfter = m_front.size + m_root->size;
+            m_front.after = m_rear.after = m_side.read(m_front.where, m_rear.offsetInAfter + m_rear.size);
+        } else {
+            read(m_front);
+            read(m_rear);
+        }
+        const std::lock_guard lock(registry().mutex);
+        if (m_object.origin == 0)
+            m_root->frontArming = m_front.arming;
+        if (m_object.origin + m_object.size == m_root->size)
+            m_root->rearArming = m_rear.arming;
+    }
+
+    void conclude() const {
+        const Word element = m_argument.elementBytes;
+        Violation found{.command = m_side.token(), .argument = m_argument.index, .step = m_argument.step};
+        if (const auto damage = damageOf(m_contents)) {
+            Violation written = found;
+            written.kind = ViolationKind::ReadOnlyWritten;
+            written.offset = damage->first / element * element;
+            written.record();
+        }
+        if (const auto damage = damageOf(m_front)) {
+            found.bytesBefore = roundUp(m_front.size - damage->first, element);
+            found.beyondGuard = found.bytesBefore >= m_front.size;
+        }
+        if (const auto damage = damageOf(m_rear)) {
+            const Word ragged = m_object.size % element; // Of an element that the end cuts through.
+            found.bytesAfter = roundUp(ragged + damage->end, element) - ragged;
+            found.beyondGuard |= found.bytesAfter >= m_rear.size;
+        }
+        found.kind = ViolationKind::OutOfBoundsWrite;
+        if (found.bytesBefore + found.bytesAfter > 0)
+            found.record();
     }
 
 private:
-    bool othersMayWrite(Word from, Word to) const {
-        return std::ranges::any_of(m_arguments, [&](const KernelArgument& other) {
-            if (!other.object || other.object.get() == &m_object || !other.writable ||
-                &other.object->root() != m_root.get())
+    bool othersMayWrite(const std::vector<Checked>& arguments, Word from, Word to) const {
+        return std::ranges::any_of(arguments, [&](const KernelArgument& other) {
+            if (other.object.get() == &m_object || &other.object->root() != m_root.get())
                 return false;
             return other.object->kind == ObjectKind::Image ||
                    (other.object->origin < to && other.object->origin + other.object->size > from);
         });
     }
 
-    std::shared_ptr<Zone> readAfterLaunch(Zone zone, Storage where, bool hostMayRead) {
-        auto shared = std::make_shared<Zone>(std::move(zone));
-        if (shared->before().empty())
-            return nullptr;
-        m_inspection.afterLaunch([&inspection = m_inspection, shared, where, hostMayRead] {
-            shared->after = inspection.read(where, shared->before().size(), hostMayRead);
-        });
-        return shared;
+    void planReadOnly(bool alone) {
+        std::string_view reason;
+        if (!alone)
+            reason = othersAreWriting;
+        else if (!compare(m_contents, m_object.origin, std::min(m_object.size, readOnlyBytes)))
+            reason = budgetSpent;
+        else if (m_object.size > readOnlyBytes)
+            reason = "only its first 64 MiB are.";
+        if (!reason.empty())
+            ThreadLog::current().reportGap(GapKind::ReadOnlyNotCompared, reason);
     }
 
-    std::shared_ptr<Zone> guard(Storage where, Word size) {
+    void noteUnguarded() {
+        if (const std::lock_guard lock(registry().mutex); std::exchange(m_root->saidUnguarded, true))
+            return;
+        ThreadLog::current().reportGap(
+            GapKind::MemoryNotGuarded,
+            m_root->hostPointer != 0
+                ? "memory of CL_MEM_USE_HOST_PTR cannot be padded. Use CL_MEM_COPY_HOST_PTR in a run that is "
+                  "to be checked."
+                : "memory that is shared with another API, comes from an extension or is as large as the "
+                  "device allows cannot be padded. Use a plain buffer in a run that is to be checked.");
+    }
+
+    Word rearBytesToCheck() const {
+        const Word far = std::min(m_root->rearGuard, largestGuardCheck);
+        return m_earlierLaunches == 0 && hasRoomFor(far) ? far : std::min(far, laterCheckBytes);
+    }
+
+    /// A guard that an earlier launch has armed tells whether this one changed it, but not whether it wrote
+    /// the same wrong values again. So the first few launches of each kind arm their own.
+    void guard(Zone& zone, Storage where, Word size) {
+        const Arming* earlier = zone.arming.get();
+        const bool isArmed = earlier && m_inOrderQueue && earlier->queue == m_inOrderQueue &&
+                             earlier->size >= size && !earlier->spoilt &&
+                             m_earlierLaunches >= freshlyArmedLaunches;
         const std::string_view pattern = patternFor(m_root->handle, size);
-        return m_inspection.write(where, pattern) ? readAfterLaunch({nullptr, pattern}, where, true)
-                                                  : nullptr;
+        if (!hasRoomFor(size) || (!isArmed && !m_side.write(where, pattern))) {
+            m_skipped = budgetSpent;
+            zone.arming = nullptr;
+            return;
+        }
+        if (!isArmed) {
+            zone.arming = std::make_shared<Arming>(m_inOrderQueue, std::min(size, laterCheckBytes));
+            zone.isArmedByThisLaunch = true;
+        }
+        zone.pattern = pattern;
+        zone.where = where;
+        zone.size = size;
     }
 
-    std::shared_ptr<Zone> compare(Word from, Word size) {
-        const bool hostMayRead = m_root->hostMayRead();
-        const Storage where = m_root->storage() + from;
-        return readAfterLaunch({m_inspection.read(where, size, hostMayRead)}, where, hostMayRead);
+    bool compare(Zone& zone, Word from, Word size) {
+        if (!hasRoomFor(2 * size))
+            return false;
+        zone.where = m_root->storage() + from;
+        zone.copy = m_side.read(zone.where, size, m_root->hostMayRead());
+        zone.size = zone.copy->size();
+        return true;
     }
 
-    /// Whether a zone shows what the launch did, and not what another command may have.
-    auto damage() const {
-        return [root = m_root, epoch = m_epoch](const std::shared_ptr<Zone>& zone) {
-            if (!zone || !zone->changed())
-                return false;
-            const std::lock_guard lock(registry().mutex);
-            return !zone->copy || root->writers.epoch == epoch;
-        };
+    /// What the launch did to a zone, and not what another command may have.
+    std::optional<Damage> damageOf(const Zone& zone) const {
+        const std::optional<Damage> damage = zone.damage();
+        if (!damage || !zone.copy)
+            return damage;
+        const std::lock_guard lock(registry().mutex);
+        const bool hostReaches = m_root->hostPointer != 0 || m_root->kind == ObjectKind::Svm;
+        const bool undisturbed =
+            m_root->writers.epoch == m_epoch && (!hostReaches || sharedMemoryEpoch() == m_hostEpoch);
+        return undisturbed ? damage : std::nullopt;
     }
 
-    void planReadOnly(const std::shared_ptr<Zone>& contents) {
-        const Violation violation{ViolationKind::ReadOnlyWritten, m_inspection.token(), m_index};
-        const Word element = m_arguments[m_index].elementBytes;
-        m_inspection.conclude([=, damaged = damage()] {
-            Violation found = violation;
-            if (damaged(contents)) {
-                found.offset = contents->firstChange() / element * element;
-                found.record();
-            }
-        });
-    }
-
-    void planBounds(const std::shared_ptr<Zone>& front, const std::shared_ptr<Zone>& rear) {
-        const Violation violation{ViolationKind::OutOfBoundsWrite, m_inspection.token(), m_index};
-        const Word element = m_arguments[m_index].elementBytes;
-        const Word ragged = m_object.size % element; // Of an element that the end cuts through.
-        m_inspection.conclude([=, damaged = damage()] {
-            Violation found = violation;
-            if (damaged(front)) {
-                found.bytesBefore = roundUp(front->after->size() - front->firstChange(), element);
-                found.beyondGuard = found.bytesBefore >= front->after->size();
-            }
-            if (damaged(rear)) {
-                found.bytesAfter = roundUp(ragged + rear->endOfChanges(), element) - ragged;
-                found.beyondGuard |= found.bytesAfter >= rear->after->size();
-            }
-            if (found.bytesBefore + found.bytesAfter > 0)
-                found.record();
-        });
-    }
-
-    Inspection& m_inspection;
-    const std::vector<KernelArgument>& m_arguments;
-    std::size_t m_index;
+    SideCommands& m_side;
+    const Checked m_argument;
     const Tracked& m_object;
-    TrackedPointer m_root;
+    const TrackedPointer m_root;
+    const unsigned m_hostEpoch = sharedMemoryEpoch();
     unsigned m_epoch = 0;
+    unsigned m_earlierLaunches = 0;
+    cl_command_queue m_inOrderQueue = nullptr;
+    Zone m_contents, m_front, m_rear;
+    std::string_view m_skipped;
 };
 
 } // namespace
 
-void planLaunchChecks(Inspection& inspection, const std::vector<KernelArgument>& arguments, Word shape) {
-    for (std::size_t i = 0; i < arguments.size(); ++i)
-        if (const TrackedPointer& object = arguments[i].object; object && arguments[i].writable)
-            if (object->kind == ObjectKind::Buffer || object->kind == ObjectKind::Svm)
-                ArgumentCheck(inspection, arguments, i).plan(shape);
+void proceedWithLaunchChecks(Invocation& call) {
+    PendingCommand& command = *call.tracked->command;
+    const api::CommandKind kind = call.signature().effect.command;
+    if (kind == api::CommandKind::NativeKernel || kind == api::CommandKind::Migrate)
+        return proceedUnchecked(call);
+    std::vector<Checked> arguments;
+    for (const Launch& launch : command.work.launches)
+        for (Word i = 0; i < launch.arguments.size(); ++i)
+            if (const KernelArgument& argument = launch.arguments[i]; argument.object && argument.writable)
+                arguments.push_back({argument, launch.shape, launch.step, i});
+    SideCommands* side = arguments.empty() ? nullptr : command.addSideCommands(call);
+    if (!side)
+        return call.proceed();
+
+    std::string_view skipped;
+    for (const Checked& argument : arguments) {
+        const bool isFirstUse =
+            &*std::ranges::find(arguments, argument.object, &Checked::object) == &argument;
+        if (!isFirstUse ||
+            (argument.object->kind != ObjectKind::Buffer && argument.object->kind != ObjectKind::Svm))
+            continue;
+        const auto check = std::make_shared<ArgumentCheck>(*side, argument);
+        check->plan(command, arguments);
+        skipped = std::max(skipped, check->skipped());
+        side->afterLaunch([check] { check->readAfterLaunch(); });
+        side->conclude([check] { check->conclude(); });
+    }
+    side->proceed(call);
+    if (!skipped.empty() && call.succeeded())
+        ThreadLog::current().reportGap(GapKind::LaunchNotGuarded, skipped);
 }
 
-} // namespace clscope::capture::sanitizer
+void proceedUnchecked(Invocation& call) {
+    call.proceed();
+    const std::lock_guard lock(registry().mutex);
+    for (const TrackedPointer& object : call.tracked->command->work.written)
+        object->root().frontArming = object->root().rearArming = nullptr;
+}
+
+} // namespace clscope::capture

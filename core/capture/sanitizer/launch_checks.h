@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/capture/sanitizer/inspection.h"
+#include "core/capture/invocation.h"
 
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 
-/// Has the inspection look for writes outside each argument's memory, and for writes to read-only memory.
-/// `shape` is equal for launches of one kernel with the same sizes.
-void planLaunchChecks(Inspection& inspection, const std::vector<KernelArgument>& arguments, Word shape);
+/// Passes a command on. Around one that launches kernels, it looks for writes outside each argument's memory,
+/// and for writes to read-only memory.
+void proceedWithLaunchChecks(Invocation& call);
+/// Passes on a command that may change guards unseen, so that no later launch is blamed for that.
+void proceedUnchecked(Invocation& call);
 
-} // namespace clscope::capture::sanitizer
+} // namespace clscope::capture

@@ -2,7 +2,7 @@
 
 #include "core/capture/thread_log.h"
 
-namespace clscope::capture::sanitizer {
+namespace clscope::capture {
 
 struct Violation {
     session::ViolationKind kind{};
@@ -12,14 +12,15 @@ struct Violation {
     Word bytesAfter = 0;
     bool beyondGuard = false;
     Word offset = 0;
+    Word step = 0; ///< The launch's place in a command buffer, from 1.
 
     void record() const {
         ThreadLog& log = ThreadLog::current();
-        for (const Word word :
-             {static_cast<Word>(kind), command, argument, bytesBefore, bytesAfter, Word{beyondGuard}, offset})
+        for (const Word word : {static_cast<Word>(kind), command, argument, bytesBefore, bytesAfter,
+                                Word{beyondGuard}, offset, step})
             log.put(word);
         log.publish(session::Kind::Violation);
     }
 };
 
-} // namespace clscope::capture::sanitizer
+} // namespace clscope::capture

@@ -1,4 +1,5 @@
 // Java frames, through JVMTI. A running JVM grants what this needs without an agent or a flag.
+#include "core/capture/stacks/hotspot.h"
 #include "core/capture/stacks/runtime.h"
 
 #if __has_include(<jvmti.h>)
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace clscope::capture {
 namespace {
@@ -17,7 +19,8 @@ public:
     Java(JavaVM* machine, const void* code) : m_machine(machine), m_code(code) {}
 
     void take(std::vector<Position>& positions) override {
-        if (!threadEnvironment() || !tools())
+        const JNIEnv* thread = threadEnvironment();
+        if (!thread || !hasLeftJava(thread) || !tools())
             return;
         std::array<jvmtiFrameInfo, maxFrames> frames{};
         jint count = 0;
@@ -29,28 +32,36 @@ public:
 
     session::Frame describe(Position position) override {
         const auto method = reinterpret_cast<jmethodID>(position.first);
+        static thread_local std::unordered_map<jmethodID, session::Frame> methods;
+        const auto [entry, isNew] = methods.try_emplace(method);
+        if (isNew)
+            entry->second = describeMethod(method);
+        session::Frame frame = entry->second;
+        frame.line = lineAt(method, position.second);
+        return frame;
+    }
+
+    const void* code() const override { return m_code; }
+
+private:
+    /// The reference to its class is left for the JVM to free when the native method returns. Deleting it
+    /// would be a JNI call, which is forbidden while a binding holds a critical array.
+    session::Frame describeMethod(jmethodID method) const {
         char *name = nullptr, *signature = nullptr, *file = nullptr;
         jclass owner = nullptr;
         tools()->GetMethodName(method, &name, nullptr, nullptr);
         if (tools()->GetMethodDeclaringClass(method, &owner) == JVMTI_ERROR_NONE) {
             tools()->GetClassSignature(owner, &signature, nullptr);
             tools()->GetSourceFileName(owner, &file);
-            threadEnvironment()->DeleteLocalRef(owner);
         }
         std::string type = adopt(signature); // "Lorg/example/Main;"
         type = type.size() > 2 ? type.substr(1, type.size() - 2) : type;
         const std::string fileName = adopt(file);
         const std::string path = fileName.empty() ? "" : type.substr(0, type.rfind('/') + 1) + fileName;
         std::ranges::replace(type, '/', '.');
-        return {.function = type + '.' + adopt(name),
-                .file = path,
-                .line = lineAt(method, position.second),
-                .language = session::Language::Java};
+        return {.function = type + '.' + adopt(name), .file = path, .language = session::Language::Java};
     }
 
-    const void* code() const override { return m_code; }
-
-private:
     /// Null on a thread that is not Java's, such as a driver's.
     JNIEnv* threadEnvironment() const {
         void* environment = nullptr;

@@ -54,6 +54,8 @@ std::string absolutePath(const char* path) {
 std::uint32_t StackTable::take(ThreadLog& log) {
     if (m_count >= maxStacks) [[unlikely]]
         *this = {};
+    if (m_label != 0) [[unlikely]]
+        return m_label;
     const std::uint32_t native = m_native.take();
     if (!runtimes().empty()) [[unlikely]]
         if (const std::uint32_t mixed = takeMixed(log, native))
@@ -65,10 +67,23 @@ std::uint32_t StackTable::take(ThreadLog& log) {
     return m_nativeNumbers[native];
 }
 
+void StackTable::setLabel(ThreadLog& log, const char* text) {
+    m_label = 0;
+    if (!text)
+        return;
+    if (m_count + 1 >= maxStacks)
+        *this = {};
+    log.put(static_cast<Word>(session::Language::Label));
+    log.put(0);
+    log.putBlob("");
+    log.putBlob(text);
+    log.publish(session::Message::StackFrames, 0, m_label = ++m_count);
+}
+
 std::uint32_t StackTable::takeMixed(ThreadLog& log, std::uint32_t native) {
     for (Runtime* runtime : runtimes()) {
-        Positions positions;
-        positions.reserve(Runtime::maxFrames + 1);
+        Positions& positions = m_positions;
+        positions.clear();
         runtime->take(positions);
         if (positions.empty())
             continue;
@@ -105,7 +120,7 @@ std::uint32_t StackTable::define(ThreadLog& log, std::uint32_t native, Runtime* 
         log.putBlob(frame.file);
         log.putBlob(frame.function);
     }
-    log.publish(Message::StackFrames, 0, ++m_count);
+    log.publish(session::Message::StackFrames, 0, ++m_count);
     return m_count;
 }
 

@@ -3,6 +3,8 @@
 #include "core/capture/stacks/native_stack.h"
 #include "core/capture/stacks/runtime.h"
 
+#include <unordered_map>
+
 namespace clscope::capture {
 
 class ThreadLog;
@@ -12,17 +14,28 @@ class StackTable {
 public:
     /// The calling stack's number. It may write records, so no record may be open.
     std::uint32_t take(ThreadLog& log);
+    /// Until the next call of this, take() gives one frame that is this text. Null ends that.
+    void setLabel(ThreadLog& log, const char* text);
 
 private:
     using Positions = std::vector<Runtime::Position>;
+    struct Hash {
+        std::size_t operator()(const Positions& positions) const {
+            return std::hash<std::string_view>()(
+                {reinterpret_cast<const char*>(positions.data()), positions.size() * sizeof positions[0]});
+        }
+    };
 
     std::uint32_t takeMixed(ThreadLog& log, std::uint32_t native);
     std::uint32_t define(ThreadLog& log, std::uint32_t native, Runtime* runtime, const Positions& positions);
 
     NativeStacks m_native;
     std::vector<std::uint32_t> m_nativeNumbers;
-    std::map<Positions, std::uint32_t> m_mixedNumbers; ///< The last position is the native stack.
+    std::unordered_map<Positions, std::uint32_t, Hash>
+        m_mixedNumbers; ///< The last position is the native stack.
+    Positions m_positions;
     std::uint32_t m_count = 0;
+    std::uint32_t m_label = 0;
 };
 
 } // namespace clscope::capture

@@ -21,7 +21,7 @@ std::string driverMessagesFrom(const Model& model, CallId first, CallId last) {
         if (model.processOf(*next) != model.processOf(first))
             continue;
         const model::Arguments arguments(model, *next);
-        const std::string_view said = arguments.bytes("errinfo");
+        const std::string_view said = arguments.bytes(Meaning::Message);
         text += fmt::format("The driver said: {}\n", said.substr(0, said.find_last_not_of(" \n") + 1));
         ++shown;
     }
@@ -56,20 +56,20 @@ void Diagnosis::broken(int specified, std::string text, std::string advice, Obje
     broken(specified, std::move(cause));
 }
 
-ObjectId Diagnosis::known(std::string_view parameter) const {
+ObjectId Diagnosis::known(Meaning parameter) const {
     const ObjectId object = arguments.object(parameter);
     return object && model[object].origin == model::Origin::Created ? object : ObjectId();
 }
 
 std::vector<ObjectId> Diagnosis::devices() const {
-    if (const ObjectId device = arguments.object("device"))
+    if (const ObjectId device = arguments.object(Meaning::Device))
         return {device};
-    if (const ObjectId queue = known("command_queue"))
+    if (const ObjectId queue = known(Meaning::Queue))
         return {queueOf(model, queue).device};
     const ObjectId subject = model[id].subject;
-    const ObjectId context = arguments.has("context") ? known("context")
-                             : subject                ? model[subject].context
-                                                      : ObjectId();
+    const ObjectId context = arguments.has(Meaning::Context) ? known(Meaning::Context)
+                             : subject                       ? model[subject].context
+                                                             : ObjectId();
     return contextOf(model, context).devices;
 }
 
@@ -83,7 +83,7 @@ std::optional<std::uint64_t> Diagnosis::limit(std::uint32_t query) const {
     return most;
 }
 
-std::optional<std::array<std::uint64_t, 3>> Diagnosis::triple(std::string_view parameter) const {
+std::optional<std::array<std::uint64_t, 3>> Diagnosis::triple(Meaning parameter) const {
     const std::span<const std::uint64_t> sizes = arguments.numbers(parameter);
     return sizes.size() == 3 ? std::optional(std::array{sizes[0], sizes[1], sizes[2]}) : std::nullopt;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/api/names.h"
-#include "core/api/opencl.h"
+#include "core/api/meanings.h"
 #include "core/findings/wording.h"
 #include "core/model/arguments.h"
 #include "core/model/details.h"
@@ -46,14 +45,16 @@ public:
     std::optional<Cause> conclusion() && { return std::move(m_cause); }
 
     std::string name(ObjectId object) const { return nameOf(model, object); }
+    /// A parameter's name, as the specification spells it for this call.
+    std::string_view name(Meaning parameter) const { return arguments.signature()[parameter].name; }
     /// The object of a parameter, if a traced call created it and so its details are known.
-    ObjectId known(std::string_view parameter) const;
+    ObjectId known(Meaning parameter) const;
     /// The devices that the call is for: its device, its queue's, or all of its context's.
     std::vector<ObjectId> devices() const;
     /// The most that any of those devices allows; none when that is not known.
     std::optional<std::uint64_t> limit(std::uint32_t query) const;
     /// Three sizes; none for a null pointer.
-    std::optional<std::array<std::uint64_t, 3>> triple(std::string_view parameter) const;
+    std::optional<std::array<std::uint64_t, 3>> triple(Meaning parameter) const;
 
 private:
     std::optional<Cause> m_cause;

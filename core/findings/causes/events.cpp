@@ -16,7 +16,7 @@ CallId lastStatusChange(const Model& model, Nanoseconds before, Predicate fits) 
 }
 
 cl_int statusSetBy(const Model& model, CallId call) {
-    return static_cast<cl_int>(model::Arguments(model, call).number("execution_status"));
+    return static_cast<cl_int>(model::Arguments(model, call).number(Meaning::ExecutionStatus));
 }
 
 void checkProfiling(Diagnosis& call, ObjectId event) {
@@ -73,13 +73,13 @@ std::optional<Cause> cancellationBefore(const Model& model, CallId call) {
 }
 
 void checkEvents(Diagnosis& call) {
-    const ObjectId event = call.known("event");
+    const ObjectId event = call.known(Meaning::Event);
     if (event && call.code == CL_PROFILING_INFO_NOT_AVAILABLE)
         checkProfiling(call, event);
     if (event && call.function == Function::clSetUserEventStatus)
         checkUserEventStatus(call, event);
-    if (const auto type = static_cast<cl_int>(call.arguments.number("command_exec_callback_type"));
-        type < CL_COMPLETE || type > CL_SUBMITTED)
+    if (const auto type = static_cast<cl_int>(call.arguments.number(Meaning::ExecutionStatus));
+        call.function == Function::clSetEventCallback && (type < CL_COMPLETE || type > CL_SUBMITTED))
         call.broken(CL_INVALID_VALUE, fmt::format("command_exec_callback_type is {}", type),
                     "Pass CL_COMPLETE, CL_RUNNING or CL_SUBMITTED.");
     if (call.code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)

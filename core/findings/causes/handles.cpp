@@ -3,22 +3,6 @@
 namespace clscope::findings {
 namespace {
 
-int invalidHandleCode(const api::Parameter& parameter) {
-    if (parameter.type == api::Type::WaitList)
-        return parameter.name == "event_list" ? CL_INVALID_EVENT : CL_INVALID_EVENT_WAIT_LIST;
-    switch (parameter.kind) {
-    case ObjectKind::Platform: return CL_INVALID_PLATFORM;
-    case ObjectKind::Device: return CL_INVALID_DEVICE;
-    case ObjectKind::Context: return CL_INVALID_CONTEXT;
-    case ObjectKind::Queue: return CL_INVALID_COMMAND_QUEUE;
-    case ObjectKind::Sampler: return CL_INVALID_SAMPLER;
-    case ObjectKind::Program: return CL_INVALID_PROGRAM;
-    case ObjectKind::Kernel: return CL_INVALID_KERNEL;
-    case ObjectKind::Event: return CL_INVALID_EVENT;
-    default: return CL_INVALID_MEM_OBJECT;
-    }
-}
-
 /// A null handle mostly comes from a creation whose error the program did not check.
 CallId failedCreationBefore(const Diagnosis& call, ObjectKind kind) {
     const Model& model = call.model;
@@ -50,8 +34,7 @@ void checkHandle(Diagnosis& call, const api::Parameter& parameter, const std::st
             "Look for a handle that was never initialised, or for the address of a handle in its place.");
     } else if (object && model[object].origin == model::Origin::Created &&
                model[object].kind != parameter.kind) {
-        const bool anyMemory = parameter.name == "memobj" || parameter.name == "mem_objects";
-        if (!(anyMemory && api::isMemory(model[object].kind)))
+        if (!(parameter.anyMemory && api::isMemory(model[object].kind)))
             call.broken(
                 code,
                 fmt::format("{} is {}, which is no {}", label, call.name(object),
@@ -61,14 +44,13 @@ void checkHandle(Diagnosis& call, const api::Parameter& parameter, const std::st
     }
 }
 
-void checkList(Diagnosis& call, const api::Parameter& parameter) {
-    const bool optional = parameter.name == "event_wait_list" ||
-                          (parameter.name == "device_list" && call.arguments.has("options")) ||
-                          parameter.name == "input_headers" ||
-                          call.function == Function::clEnqueueNativeKernel;
-    const int code = parameter.name == "event_wait_list" ? CL_INVALID_EVENT_WAIT_LIST : CL_INVALID_VALUE;
-    const std::uint64_t count = call.arguments.number(parameter.countName);
-    const bool null = call.arguments.isNull(parameter.name);
+void checkList(Diagnosis& call, std::size_t index) {
+    const api::Parameter& parameter = call.arguments.signature().declared[index];
+    const bool optional = parameter.mayBeNull;
+    const int code =
+        optional && parameter.type == api::Type::WaitList ? CL_INVALID_EVENT_WAIT_LIST : CL_INVALID_VALUE;
+    const std::uint64_t count = call.arguments.number(std::size_t{parameter.countIndex});
+    const bool null = call.arguments.isNull(index);
     if (null != (count == 0))
         call.broken(code,
                     fmt::format("{} is {}, but {} is {}NULL", parameter.countName, count, parameter.name,
@@ -79,32 +61,23 @@ void checkList(Diagnosis& call, const api::Parameter& parameter) {
     else if (null && !optional)
         call.broken(code, fmt::format("{} is empty", parameter.name),
                     "Skip the call when the list is empty.");
-    const std::vector<ObjectId> objects = call.arguments.objects(parameter.name);
+    const std::vector<ObjectId> objects = call.arguments.objects(index);
     for (std::size_t i = 0; i < objects.size(); ++i)
         checkHandle(call, parameter, fmt::format("{}[{}]", parameter.name, i), objects[i]);
-}
-
-/// Pointers that no call allows to be null.
-void checkPointer(Diagnosis& call, const api::Parameter& parameter) {
-    constexpr auto required = std::to_array<std::string_view>(
-        {"ptr", "src_ptr", "dst_ptr", "svm_ptr", "mapped_ptr", "pattern", "fill_color", "region", "origin",
-         "src_origin", "dst_origin", "buffer_origin", "host_origin", "buffer_create_info", "strings",
-         "binaries", "il", "kernel_name", "user_func"});
-    if (std::ranges::count(required, parameter.name) > 0 && call.arguments.isNull(parameter.name))
-        call.broken(CL_INVALID_VALUE, fmt::format("{} is NULL", parameter.name),
-                    "Check the allocation or the call that it came from.");
 }
 
 } // namespace
 
 void checkHandles(Diagnosis& call) {
-    for (const api::Parameter& parameter : call.arguments.signature().parameters()) {
+    for (std::size_t i = 0; i < call.arguments.signature().count; ++i) {
+        const api::Parameter& parameter = call.arguments.signature().declared[i];
         if (parameter.type == api::Type::Handle)
-            checkHandle(call, parameter, std::string(parameter.name), call.arguments.object(parameter.name));
+            checkHandle(call, parameter, std::string(parameter.name), call.arguments.object(i));
         else if (parameter.type == api::Type::Handles || parameter.type == api::Type::WaitList)
-            checkList(call, parameter);
-        else
-            checkPointer(call, parameter);
+            checkList(call, i);
+        else if (!parameter.mayBeNull && !api::isOutput(parameter.type) && call.arguments.isNull(i))
+            call.broken(CL_INVALID_VALUE, fmt::format("{} is NULL", parameter.name),
+                        "Check the allocation or the call that it came from.");
     }
 }
 

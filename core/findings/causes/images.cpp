@@ -1,35 +1,7 @@
 #include "core/findings/causes/diagnosis.h"
 
-#include <cstring>
-
 namespace clscope::findings {
 namespace {
-
-/// The image that a creating call asks for.
-struct WantedImage {
-    cl_image_format format{};
-    cl_image_desc description{};
-};
-
-WantedImage wantedImage(const Diagnosis& call) {
-    WantedImage image;
-    if (const std::string_view format = call.arguments.bytes("image_format");
-        format.size() >= sizeof image.format)
-        std::memcpy(&image.format, format.data(), sizeof image.format);
-    if (const auto words = call.arguments.numbers("image_desc");
-        words.size_bytes() >= sizeof image.description) {
-        std::memcpy(&image.description, words.data(), sizeof image.description);
-        return image;
-    }
-    image.description.image_type =
-        call.arguments.has("image_depth") ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
-    image.description.image_width = call.arguments.number("image_width");
-    image.description.image_height = call.arguments.number("image_height");
-    image.description.image_depth = call.arguments.number("image_depth");
-    image.description.image_row_pitch = call.arguments.number("image_row_pitch");
-    image.description.image_slice_pitch = call.arguments.number("image_slice_pitch");
-    return image;
-}
 
 std::string formatText(std::uint32_t order, std::uint32_t type) {
     return fmt::format("{} / {}", api::constantName(order), api::constantName(type));
@@ -71,13 +43,14 @@ void checkRowPitch(Diagnosis& call, int code, const char* name, std::uint64_t pi
                     "A pitch counts bytes, not pixels. Pass 0 for rows without padding.");
 }
 
-void checkImageStorage(Diagnosis& call, const WantedImage& image) {
+void checkImageStorage(Diagnosis& call, const api::ImageRequest& image) {
     const cl_image_desc& description = image.description;
     const std::uint64_t pixel =
         api::pixelBytes(image.format.image_channel_order, image.format.image_channel_data_type);
-    const int code = call.arguments.has("image_desc") ? CL_INVALID_IMAGE_DESCRIPTOR : CL_INVALID_IMAGE_SIZE;
-    const ObjectId buffer = call.known("image_desc");
-    if (!buffer && call.arguments.isNull("host_ptr") &&
+    const int code =
+        call.arguments.has(Meaning::ImageDescription) ? CL_INVALID_IMAGE_DESCRIPTOR : CL_INVALID_IMAGE_SIZE;
+    const ObjectId buffer = call.known(Meaning::ImageDescription);
+    if (!buffer && call.arguments.isNull(Meaning::HostData) &&
         (description.image_row_pitch | description.image_slice_pitch) != 0)
         call.broken(code, "a pitch is given, but host_ptr is NULL",
                     "Pitches describe host memory: without it, pass 0.");
@@ -90,7 +63,8 @@ void checkImageStorage(Diagnosis& call, const WantedImage& image) {
     if (description.num_mip_levels != 0 || description.num_samples != 0)
         call.broken(code, "num_mip_levels or num_samples is not 0",
                     "Zero the whole cl_image_desc before you fill it in.");
-    if (description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER && !call.arguments.object("image_desc"))
+    if (description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+        !call.arguments.object(Meaning::ImageDescription))
         call.broken(code, "the type is CL_MEM_OBJECT_IMAGE1D_BUFFER, but no buffer is given",
                     "Set image_desc's buffer.");
     if (buffer && call.model[buffer].kind == ObjectKind::Buffer) {
@@ -101,8 +75,10 @@ void checkImageStorage(Diagnosis& call, const WantedImage& image) {
     }
 }
 
-void checkImageRegion(Diagnosis& call, ObjectId image, std::string_view originName) {
-    const auto origin = call.triple(originName), region = call.triple("region");
+void checkImageRegion(Diagnosis& call, const api::TransferEnd& end) {
+    const ObjectId image = call.known(end.memory);
+    const std::string_view originName = call.name(end.origin);
+    const auto origin = call.triple(end.origin), region = call.triple(Meaning::Region);
     if (!image || call.model[image].kind != ObjectKind::Image || !origin || !region)
         return;
     const std::array<std::uint64_t, 3>& extent = imageOf(call.model, image).extent;
@@ -121,17 +97,17 @@ void checkImageRegion(Diagnosis& call, ObjectId image, std::string_view originNa
 } // namespace
 
 void checkImageCreation(Diagnosis& call) {
-    if (!call.arguments.has("image_format"))
+    if (!call.arguments.has(Meaning::ImageFormat))
         return;
     if (call.limit(CL_DEVICE_IMAGE_SUPPORT) == 0U)
         call.broken(CL_INVALID_OPERATION, "no device in the context supports images",
                     "Ask CL_DEVICE_IMAGE_SUPPORT first.");
-    if (call.arguments.isNull("image_format"))
+    if (call.arguments.isNull(Meaning::ImageFormat))
         return call.broken(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL",
                            "Pass a cl_image_format.");
-    if (call.arguments.has("image_desc") && call.arguments.isNull("image_desc"))
+    if (call.arguments.has(Meaning::ImageDescription) && call.arguments.isNull(Meaning::ImageDescription))
         return call.broken(CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL", "Pass a cl_image_desc.");
-    const WantedImage image = wantedImage(call);
+    const api::ImageRequest image = api::imageRequestOf(call.arguments);
     const std::string format =
         formatText(image.format.image_channel_order, image.format.image_channel_data_type);
     if (call.code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
@@ -152,33 +128,36 @@ void checkImageCreation(Diagnosis& call) {
     checkImageStorage(call, image);
     // PoCL's answer to a format that it lacks. With another code than the call's, any other cause comes
     // first.
-    if (call.code == CL_INVALID_OPERATION && !call.arguments.object("image_desc"))
+    if (call.code == CL_INVALID_OPERATION && !call.arguments.object(Meaning::ImageDescription))
         call.broken(CL_IMAGE_FORMAT_NOT_SUPPORTED, unsupported);
 }
 
 void checkImageTransfer(Diagnosis& call) {
-    const ObjectId source = call.known("src_image"), target = call.known("dst_image"),
-                   only = call.known("image");
-    checkImageRegion(call, only, "origin");
-    checkImageRegion(call, source, "src_origin");
-    checkImageRegion(call, target, "dst_origin");
-    const auto region = call.triple("region");
-    const model::ImageDetails& image = imageOf(call.model, only ? only : source ? source : target);
+    const api::Signature& signature = call.arguments.signature();
+    const auto imageAt = [&](Meaning end) {
+        return signature[end].kind == ObjectKind::Image ? call.known(end) : ObjectId();
+    };
+    const ObjectId source = imageAt(Meaning::Source), target = imageAt(Meaning::Target);
+    for (const api::TransferEnd& end : {api::sourceEnd, api::targetEnd})
+        if (imageAt(end.memory))
+            checkImageRegion(call, end);
+    const auto region = call.triple(Meaning::Region);
+    const model::ImageDetails& image = imageOf(call.model, source ? source : target);
     if (!region || image.pixelBytes == 0)
         return;
+    const api::TransferEnd& flat = source ? api::targetEnd : api::sourceEnd;
     const auto [width, height, depth] = *region;
-    checkRowPitch(call, CL_INVALID_VALUE, "row_pitch", call.arguments.number("row_pitch"), width,
+    checkRowPitch(call, CL_INVALID_VALUE, "row_pitch", call.arguments.number(flat.rowPitch), width,
                   image.pixelBytes);
-    if (call.arguments.number("slice_pitch") != 0 &&
+    if (call.arguments.number(flat.slicePitch) != 0 &&
         (image.type == CL_MEM_OBJECT_IMAGE2D || image.type == CL_MEM_OBJECT_IMAGE1D))
         call.broken(CL_INVALID_VALUE, "slice_pitch is not 0, but the image has no slices", "Pass 0.");
-    if (call.arguments.has("image_row_pitch") && call.arguments.isNull("image_row_pitch"))
+    if (call.arguments.has(Meaning::RowPitch) && call.arguments.isNull(Meaning::RowPitch))
         call.broken(CL_INVALID_VALUE, "image_row_pitch is NULL",
                     "Take the pitch: mapped rows can be padded.");
-    checkRange(call, call.known("dst_buffer"), call.arguments.number("dst_offset"),
-               width * height * depth * image.pixelBytes);
-    checkRange(call, call.known("src_buffer"), call.arguments.number("src_offset"),
-               width * height * depth * image.pixelBytes);
+    if (call.arguments.has(flat.offset))
+        checkRange(call, call.known(flat.memory), call.arguments.number(flat.offset),
+                   width * height * depth * image.pixelBytes);
     if (const model::ImageDetails& other = imageOf(call.model, target);
         source && target &&
         (image.channelOrder != other.channelOrder || image.channelType != other.channelType))

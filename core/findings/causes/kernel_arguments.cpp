@@ -1,28 +1,29 @@
-#include "core/api/kernel_types.h"
 #include "core/findings/causes/diagnosis.h"
 
 namespace clscope::findings {
 namespace {
 
+using Takes = api::KernelParameter::Kind;
+
 void checkLocalArgument(Diagnosis& call, const std::string& label) {
     const char* advice = "For local memory, pass its size in bytes and NULL as the value.";
-    if (!call.arguments.isNull("arg_value"))
+    if (!call.arguments.isNull(Meaning::ArgumentValue))
         call.broken(CL_INVALID_ARG_VALUE, label + " is local memory, but arg_value is not NULL", advice);
-    if (call.arguments.number("arg_size") == 0)
+    if (call.arguments.number(Meaning::ArgumentSize) == 0)
         call.broken(CL_INVALID_ARG_SIZE, label + " is local memory, and arg_size is 0", advice);
 }
 
 void checkObjectArgument(Diagnosis& call, const std::string& label, const model::KernelParameter& parameter) {
-    const ObjectKind kind = parameter.type == "sampler_t" ? ObjectKind::Sampler
-                            : parameter.type.starts_with("image") && parameter.type.ends_with("_t")
-                                ? ObjectKind::Image
-                                : ObjectKind::Buffer;
+    const ObjectKind kind = parameter.kind() == Takes::Sampler ? ObjectKind::Sampler
+                            : parameter.kind() == Takes::Image ? ObjectKind::Image
+                            : parameter.kind() == Takes::Pipe  ? ObjectKind::Pipe
+                                                               : ObjectKind::Buffer;
     const char* handle = kind == ObjectKind::Sampler ? "cl_sampler" : "cl_mem";
     const std::string advice =
         fmt::format("Pass sizeof({}) and the address of the {} handle.", handle, api::kindName(kind));
-    const int invalid = kind == ObjectKind::Sampler ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
-    const ObjectId object = call.known("arg_value");
-    if (const std::uint64_t size = call.arguments.number("arg_size"); size != sizeof(cl_mem))
+    const int invalid = api::traitsOf(kind).invalidHandle;
+    const ObjectId object = call.known(Meaning::ArgumentValue);
+    if (const std::uint64_t size = call.arguments.number(Meaning::ArgumentSize); size != sizeof(cl_mem))
         call.broken(CL_INVALID_ARG_SIZE,
                     fmt::format("{} has the type {} and takes a {} of {} bytes, but arg_size is {}", label,
                                 parameter.type, handle, sizeof(cl_mem), size),
@@ -51,13 +52,14 @@ void checkObjectArgument(Diagnosis& call, const std::string& label, const model:
 }
 
 void checkValueArgument(Diagnosis& call, const std::string& label, const std::string& type) {
-    const std::uint64_t size = call.arguments.number("arg_size"), wanted = api::sizeOfType(type);
+    const std::uint64_t size = call.arguments.number(Meaning::ArgumentSize);
+    const std::uint64_t wanted = api::builtInType(type) ? api::builtInType(type)->bytes() : 0;
     if (wanted != 0 && size != wanted)
         call.broken(
             CL_INVALID_ARG_SIZE,
             fmt::format("{} has the type {} of {}, but arg_size is {}", label, type, counted(wanted, "byte"),
                         size),
-            call.known("arg_value")
+            call.known(Meaning::ArgumentValue)
                 ? "A handle is given where a value belongs: check the argument's index."
                 : fmt::format(
                       "Pass a cl_{}: the host's size_t, long and double need not match the kernel's types.",
@@ -68,7 +70,7 @@ void checkValueArgument(Diagnosis& call, const std::string& label, const std::st
             fmt::format("arg_size {} is not the size of {}{}", size, label,
                         type.empty() ? "" : ", a " + type),
             "Use the cl_ types on the host. A struct needs the same members and alignment on both sides.");
-    if (call.arguments.isNull("arg_value") && !type.empty())
+    if (call.arguments.isNull(Meaning::ArgumentValue) && !type.empty())
         call.broken(CL_INVALID_ARG_VALUE,
                     fmt::format("{} has the type {}, but arg_value is NULL", label, type),
                     "Pass the address of the value.");
@@ -77,11 +79,11 @@ void checkValueArgument(Diagnosis& call, const std::string& label, const std::st
 } // namespace
 
 void checkKernelArgument(Diagnosis& call) {
-    const ObjectId object = call.known("kernel");
+    const ObjectId object = call.known(Meaning::Kernel);
     const model::Kernel& kernel = kernelOf(call.model, object);
-    if (!call.arguments.has("arg_index") || kernel.name.empty())
+    if (!call.arguments.has(Meaning::ArgumentIndex) || kernel.name.empty())
         return;
-    const std::uint64_t index = call.arguments.number("arg_index");
+    const std::uint64_t index = call.arguments.number(Meaning::ArgumentIndex);
     if (index >= kernel.parameters.size())
         return call.broken(CL_INVALID_ARG_INDEX,
                            fmt::format("arg_index is {}, but kernel '{}' has {}", index, kernel.name,
@@ -91,10 +93,9 @@ void checkKernelArgument(Diagnosis& call) {
         return;
     const model::KernelParameter& parameter = kernel.parameters[index];
     const std::string label = fmt::format("{} of kernel '{}'", argumentName(kernel, index), kernel.name);
-    if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_LOCAL)
+    if (parameter.kind() == Takes::Local)
         checkLocalArgument(call, label);
-    else if (parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
-             parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT || parameter.type == "sampler_t")
+    else if (parameter.takesMemory() || parameter.kind() == Takes::Sampler)
         checkObjectArgument(call, label, parameter);
     else
         checkValueArgument(call, label, parameter.type);

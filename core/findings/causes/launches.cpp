@@ -1,24 +1,22 @@
 #include "core/findings/causes/diagnosis.h"
 
-#include <numeric>
-
 namespace clscope::findings {
 namespace {
 
-using Sizes = std::span<const std::uint64_t>;
+using api::Sizes;
 
 void checkGlobalSize(Diagnosis& call, Sizes global) {
-    const std::uint64_t dimensions = call.arguments.number("work_dim");
+    const std::uint64_t dimensions = call.arguments.number(Meaning::Dimensions);
     const std::uint64_t most = call.limit(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS).value_or(3);
     if (dimensions < 1 || dimensions > most)
         call.broken(CL_INVALID_WORK_DIMENSION,
                     fmt::format("work_dim is {}, not from 1 to {}", dimensions, most),
                     "It is the number of dimensions, not of work-items.");
-    if (call.arguments.isNull("global_work_size"))
+    if (call.arguments.isNull(Meaning::GlobalSize))
         call.broken(
             CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is NULL",
             "Check the order of the arguments: the offset comes first, then the global and the local size.");
-    const Sizes offset = call.arguments.numbers("global_work_offset");
+    const Sizes offset = call.arguments.numbers(Meaning::GlobalOffset);
     const std::uint64_t largest = call.limit(CL_DEVICE_ADDRESS_BITS) == 32U ? UINT32_MAX : UINT64_MAX;
     for (std::size_t i = 0; i < global.size(); ++i) {
         if (global[i] == 0 && call.code == CL_INVALID_GLOBAL_WORK_SIZE)
@@ -37,8 +35,7 @@ void checkGlobalSize(Diagnosis& call, Sizes global) {
 }
 
 void checkGroupLimits(Diagnosis& call, const model::Kernel& kernel, Sizes local) {
-    const std::uint64_t items =
-        std::accumulate(local.begin(), local.end(), std::uint64_t{1}, std::multiplies());
+    const std::uint64_t items = api::Grid::productOf(local);
     const std::uint64_t ofDevice = call.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(UINT64_MAX);
     const bool kernelLimits = kernel.maxGroupSize != 0 && kernel.maxGroupSize < ofDevice;
     if (const std::uint64_t most = kernelLimits ? kernel.maxGroupSize : ofDevice; items > most)
@@ -100,7 +97,7 @@ void checkBindings(Diagnosis& call, const model::Kernel& kernel,
         if (!binding.setBy)
             unset.push_back(argumentName(kernel, i));
         else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-            localBytes += model::Arguments(call.model, binding.setBy).number("arg_size");
+            localBytes += model::Arguments(call.model, binding.setBy).number(Meaning::ArgumentSize);
         else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT && binding.object && constantLimit &&
                  call.model[binding.object].size > *constantLimit)
             call.broken(CL_OUT_OF_RESOURCES,
@@ -115,7 +112,7 @@ void checkBindings(Diagnosis& call, const model::Kernel& kernel,
                     fmt::format("{} of kernel '{}' {} never set", listed(unset), kernel.name,
                                 unset.size() == 1 ? "was" : "were"),
                     "Set every argument on this kernel object, and check what clSetKernelArg returns.",
-                    call.known("kernel"));
+                    call.known(Meaning::Kernel));
     if (const auto most = call.limit(CL_DEVICE_LOCAL_MEM_SIZE); most && localBytes > *most)
         call.broken(CL_OUT_OF_RESOURCES,
                     fmt::format("kernel '{}' needs {} bytes of local memory, which exceeds the device's "
@@ -127,16 +124,15 @@ void checkBindings(Diagnosis& call, const model::Kernel& kernel,
 } // namespace
 
 void checkLaunch(Diagnosis& call) {
-    const CommandId command = call.model.commandOf(call.id);
-    if (!command || call.model[command].kind != api::CommandKind::Kernel)
+    if (call.arguments.signature().effect.command != api::CommandKind::Kernel)
         return;
-    const model::Kernel& kernel = kernelOf(call.model, call.known("kernel"));
-    if (call.function == Function::clEnqueueNDRangeKernel) {
-        const Sizes global = call.arguments.numbers("global_work_size");
+    const model::Kernel& kernel = kernelOf(call.model, call.known(Meaning::Kernel));
+    if (call.arguments.has(Meaning::GlobalSize)) {
+        const Sizes global = call.arguments.numbers(Meaning::GlobalSize);
         checkGlobalSize(call, global);
-        checkLocalSize(call, kernel, global, call.arguments.numbers("local_work_size"));
+        checkLocalSize(call, kernel, global, call.arguments.numbers(Meaning::LocalSize));
     }
-    if (const model::LaunchId launch = call.model[command].launch)
+    if (const model::LaunchId launch = launchOf(call.model, call.id))
         checkBindings(call, kernel, bindingsOf(call.model, launch));
     if (call.code == CL_INVALID_PROGRAM_EXECUTABLE && !call.devices().empty())
         call.broken(call.code,

@@ -5,8 +5,7 @@
 namespace clscope::findings {
 namespace {
 
-constexpr std::uint64_t kernelAccess = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
-constexpr std::uint64_t hostAccess = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr std::uint64_t kernelAccess = api::kernelAccessFlags, hostAccess = api::hostAccessFlags;
 constexpr std::uint64_t takesPointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 std::string memFlags(std::uint64_t flags) {
@@ -21,12 +20,12 @@ void checkFlags(Diagnosis& call, std::uint64_t flags) {
                 CL_INVALID_VALUE, fmt::format("the flags {} exclude each other", memFlags(flags & exclusive)),
                 exclusive == kernelAccess ? "For both reading and writing, pass CL_MEM_READ_WRITE alone."
                                           : "Keep one of them.");
-    if (!call.arguments.has("host_ptr"))
+    if (!call.arguments.has(Meaning::HostData))
         return;
-    if ((flags & takesPointer) != 0 && call.arguments.isNull("host_ptr"))
+    if ((flags & takesPointer) != 0 && call.arguments.isNull(Meaning::HostData))
         call.broken(CL_INVALID_HOST_PTR, memFlags(flags & takesPointer) + " is set, but host_ptr is NULL",
                     "Pass the host memory, or drop the flag.");
-    if ((flags & takesPointer) == 0 && !call.arguments.isNull("host_ptr"))
+    if ((flags & takesPointer) == 0 && !call.arguments.isNull(Meaning::HostData))
         call.broken(CL_INVALID_HOST_PTR,
                     "host_ptr is given, but neither CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR is set",
                     "Add CL_MEM_COPY_HOST_PTR to start with that data, or pass NULL.");
@@ -65,10 +64,10 @@ void checkSubBuffer(Diagnosis& call, ObjectId parent) {
     if (call.model[parent].parent)
         call.broken(CL_INVALID_MEM_OBJECT, call.name(parent) + " is a sub-buffer itself",
                     "Make it from the parent buffer, and add the two offsets.", parent);
-    if (call.arguments.number("buffer_create_type") != CL_BUFFER_CREATE_TYPE_REGION)
+    if (call.arguments.number(Meaning::PartType) != CL_BUFFER_CREATE_TYPE_REGION)
         call.broken(CL_INVALID_VALUE, "buffer_create_type is not CL_BUFFER_CREATE_TYPE_REGION",
                     "There is no other type.");
-    const std::span<const std::uint64_t> region = call.arguments.numbers("buffer_create_info");
+    const std::span<const std::uint64_t> region = call.arguments.numbers(Meaning::Part);
     if (region.size() != 2)
         return;
     checkSize(call, region[1]);
@@ -97,7 +96,8 @@ void checkSvmSupport(Diagnosis& call, std::uint64_t flags) {
     if ((flags & (CL_MEM_SVM_ATOMICS | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == CL_MEM_SVM_ATOMICS)
         call.broken(CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS is set without CL_MEM_SVM_FINE_GRAIN_BUFFER",
                     "Set both.");
-    if (const std::uint64_t alignment = call.arguments.number("alignment"); std::popcount(alignment) > 1)
+    if (const std::uint64_t alignment = call.arguments.number(Meaning::Alignment);
+        std::popcount(alignment) > 1)
         call.broken(CL_INVALID_VALUE, fmt::format("alignment is {}, not a power of two", alignment),
                     "Pass 0 for the default.");
 }
@@ -106,7 +106,7 @@ void checkExhaustion(Diagnosis& call) {
     const auto capacity = call.limit(CL_DEVICE_GLOBAL_MEM_SIZE);
     const auto held = static_cast<std::uint64_t>(call.model.requestedBytes.at(call.model[call.id].start));
     const std::uint64_t wanted =
-        call.model[call.id].role() == api::Role::Create ? call.arguments.number("size") : 0;
+        call.model[call.id].role() == api::Role::Create ? call.arguments.number(Meaning::Size) : 0;
     if (capacity && (call.code == CL_MEM_OBJECT_ALLOCATION_FAILURE || held + wanted > *capacity))
         call.broken(
             call.code,
@@ -122,16 +122,15 @@ void checkExhaustion(Diagnosis& call) {
 void checkMemoryCreation(Diagnosis& call) {
     const api::Effect& effect = call.arguments.signature().effect;
     if (effect.role == api::Role::Create && api::isMemory(effect.kind)) {
-        const std::uint64_t flags = call.arguments.number("flags");
-        const ObjectId parent =
-            call.known(call.function == Function::clCreateSubBuffer ? "buffer" : "image_desc");
+        const std::uint64_t flags = call.arguments.number(Meaning::Flags);
+        const ObjectId parent = call.known(api::creationOf(call.arguments).parent);
         if (parent)
             checkInheritedFlags(call, parent, flags);
-        if (parent && call.function == Function::clCreateSubBuffer)
+        if (parent && call.arguments.has(Meaning::Part))
             checkSubBuffer(call, parent);
         checkFlags(call, flags);
-        if (call.arguments.has("size"))
-            checkSize(call, call.arguments.number("size"));
+        if (call.arguments.has(Meaning::Size) && effect.kind != ObjectKind::Pipe)
+            checkSize(call, call.arguments.number(Meaning::Size));
         if (call.function == Function::clSVMAlloc)
             checkSvmSupport(call, flags);
         if (call.function == Function::clCreatePipe && call.code == CL_INVALID_OPERATION)

@@ -3,14 +3,14 @@
 namespace clscope::findings {
 namespace {
 
-struct Meaning {
+struct CodeMeaning {
     int code;
     std::string_view calls; ///< The start of their names, after "cl".
     std::string_view causes;
 };
 
 /// The first row that fits counts, so a code's rows for particular calls come before its general one.
-constexpr auto meanings = std::to_array<Meaning>({
+constexpr auto meanings = std::to_array<CodeMeaning>({
     {CL_SUCCESS, "SVMAlloc", "memory ran out, a flag is not allowed for SVM, or the alignment is too large"},
     {CL_DEVICE_NOT_AVAILABLE, "", "another process has the device to itself, or it was reset or removed"},
     {CL_COMPILER_NOT_AVAILABLE, "", "the device has no compiler, and takes only binaries"},
@@ -91,6 +91,14 @@ constexpr auto meanings = std::to_array<Meaning>({
      "an input is not compiled for every device, or its compilation has not ended"},
     {CL_INVALID_OPERATION, "EnqueueMap",
      "the object's host flags forbid this access, or the region is already mapped for writing"},
+    {CL_INVALID_OPERATION, "EnqueueCommandBuffer",
+     "the command buffer is not finalized, or is still running and was not made for simultaneous use"},
+    {CL_INVALID_OPERATION, "Command",
+     "the command buffer is finalized, or the device can't record this command"},
+    {CL_INVALID_SYNC_POINT_WAIT_LIST_KHR, "",
+     "a sync point is not one of this command buffer's, or the list does not match its count"},
+    {CL_INCOMPATIBLE_COMMAND_QUEUE_KHR, "",
+     "the queue's properties are not the ones that the device needs or the command buffer was recorded with"},
     {CL_INVALID_OPERATION, "EnqueueNativeKernel", "the device can't run native kernels"},
     {CL_INVALID_OPERATION, "",
      "the device lacks the feature (images, SVM, pipes, IL), or the object's state or flags forbid the call"},
@@ -110,7 +118,7 @@ constexpr auto meanings = std::to_array<Meaning>({
 
 std::string_view possibleCauses(Function function, int code) {
     const std::string_view name = api::signature(function).name.substr(2);
-    for (const Meaning& meaning : meanings)
+    for (const CodeMeaning& meaning : meanings)
         if (meaning.code == code && name.starts_with(meaning.calls))
             return meaning.causes;
     return "an argument is not valid for this driver, or the code is one of its vendor's own";

@@ -44,7 +44,7 @@ void checkKernelName(Diagnosis& call, ObjectId program) {
     const std::vector<std::string> names = kernelNamesIn(source ? *source : "");
     call.broken(
         CL_INVALID_KERNEL_NAME,
-        fmt::format("{} has no kernel named '{}'{}", call.name(program), call.arguments.bytes("kernel_name"),
+        fmt::format("{} has no kernel named '{}'{}", call.name(program), call.arguments.bytes(Meaning::Name),
                     names.empty() ? "" : "; its source has " + listed(names, 6)),
         "Check the spelling, that the function is marked `kernel`, and that no #if leaves it out.", program);
 }
@@ -62,7 +62,7 @@ void checkAttachedKernels(Diagnosis& call, ObjectId program) {
 } // namespace
 
 void checkProgram(Diagnosis& call) {
-    const ObjectId program = call.known("program");
+    const ObjectId program = call.known(Meaning::Program);
     const api::Effect& effect = call.arguments.signature().effect;
     if (program && (effect.kind == ObjectKind::Kernel || call.code == CL_INVALID_PROGRAM_EXECUTABLE))
         checkBuilt(call, program);
@@ -73,12 +73,14 @@ void checkProgram(Diagnosis& call) {
     if (call.code == CL_INVALID_BUILD_OPTIONS || call.code == CL_INVALID_COMPILER_OPTIONS ||
         call.code == CL_INVALID_LINKER_OPTIONS)
         call.broken(
-            call.code, fmt::format("the compiler rejects the options '{}'", call.arguments.bytes("options")),
+            call.code,
+            fmt::format("the compiler rejects the options '{}'", call.arguments.bytes(Meaning::Options)),
             "Look for a misspelt option, one of another vendor's, or a -cl-std that the device lacks.");
-    if (call.function == Function::clCreateProgramWithSource && call.arguments.number("count") == 0)
+    if (call.arguments.has(Meaning::Sources) &&
+        call.arguments.number(std::size_t{call.arguments.signature()[Meaning::Sources].countIndex}) == 0)
         call.broken(CL_INVALID_VALUE, "count is 0", "It is the number of strings, not their length.");
     if (call.function == Function::clCreateProgramWithBinary &&
-        std::ranges::count(call.arguments.numbers("lengths"), 0) > 0)
+        std::ranges::count(call.arguments.numbers(Meaning::Lengths), 0) > 0)
         call.broken(CL_INVALID_VALUE, "a binary's length is 0", "Check that the file was read.");
     if (call.code == CL_INVALID_BINARY)
         call.broken(call.code, "the driver does not take this binary",

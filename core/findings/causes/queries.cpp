@@ -36,7 +36,7 @@ std::optional<Function> homeOf(std::uint64_t query) {
 
 /// The size of the answer, where the session knows it.
 std::optional<std::size_t> answerSize(const Diagnosis& call, std::uint32_t query) {
-    const model::DeviceDetails& device = deviceOf(call.model, call.arguments.object("device"));
+    const model::DeviceDetails& device = deviceOf(call.model, call.arguments.object(Meaning::Device));
     if (call.function == Function::clGetDeviceInfo && device.knows(query))
         return device.answers.at(query).size();
     if (call.function == Function::clGetEventProfilingInfo)
@@ -56,18 +56,18 @@ bool isProbe(const Model& model, CallId id) {
     case CL_PLATFORM_NOT_FOUND_KHR:
     case CL_KERNEL_ARG_INFO_NOT_AVAILABLE: return true;
     case CL_INVALID_DEVICE_TYPE: // Older drivers answer so for the types that came after them.
-        return model::Arguments(model, id).number("device_type") == CL_DEVICE_TYPE_CUSTOM;
+        return model::Arguments(model, id).number(Meaning::DeviceType) == CL_DEVICE_TYPE_CUSTOM;
     case CL_INVALID_OPERATION:
     case CL_INVALID_GL_OBJECT: return call.role() == api::Role::Query;
     case CL_INVALID_COMMAND_QUEUE:
         return call.role() == api::Role::Query &&
-               model::Arguments(model, id).number("param_name") == CL_QUEUE_SIZE;
+               model::Arguments(model, id).number(Meaning::Query) == CL_QUEUE_SIZE;
     case CL_INVALID_VALUE: {
         const model::Arguments arguments(model, id);
         if (call.function == Function::clCreateSubDevices)
-            return arguments.isNull("out_devices");
-        return call.role() == api::Role::Query && arguments.has("param_name") &&
-               !homeOf(arguments.number("param_name"));
+            return arguments.isNull(Meaning::Found);
+        return call.role() == api::Role::Query && arguments.has(Meaning::Query) &&
+               !homeOf(arguments.number(Meaning::Query));
     }
     default: return false;
     }
@@ -76,29 +76,28 @@ bool isProbe(const Model& model, CallId id) {
 void checkQuery(Diagnosis& call) {
     if (call.model[call.id].role() != api::Role::Query)
         return;
-    const auto query = static_cast<std::uint32_t>(call.arguments.number("param_name"));
-    const std::string name = call.arguments.has("param_name") ? api::constantName(query) : "this call";
+    const auto query = static_cast<std::uint32_t>(call.arguments.number(Meaning::Query));
+    const std::string name = call.arguments.has(Meaning::Query) ? api::constantName(query) : "this call";
     const std::optional<Function> home = homeOf(query);
     if (call.code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
         call.broken(call.code, "the program was not built from source with -cl-kernel-arg-info",
                     "Add that option.");
     else if (isProbe(call.model, call.id) &&
-             (call.arguments.has("param_name") || call.code == CL_INVALID_OPERATION))
+             (call.arguments.has(Meaning::Query) || call.code == CL_INVALID_OPERATION))
         call.broken(
             call.code,
             fmt::format("the driver does not support {}{}", name,
-                        call.arguments.isNull("param_value") ? "" : ", or has a longer answer than fits"),
+                        call.arguments.isNull(Meaning::Answer) ? "" : ", or has a longer answer than fits"),
             "");
     else if (home && *home != call.function)
         call.broken(CL_INVALID_VALUE, fmt::format("{} is a query of {}", name, api::signature(*home).name),
                     "Use that call.");
-    else if (home && call.code == CL_INVALID_VALUE && !call.arguments.isNull("param_value")) {
+    else if (home && call.code == CL_INVALID_VALUE && !call.arguments.isNull(Meaning::Answer)) {
         const std::optional<std::size_t> needed = answerSize(call, query);
         call.broken(
             call.code,
-            fmt::format("param_value_size {} is too small for {}{}",
-                        call.arguments.number("param_value_size"), name,
-                        needed ? ", which takes " + counted(*needed, "byte") : ""),
+            fmt::format("param_value_size {} is too small for {}{}", call.arguments.number(Meaning::Room),
+                        name, needed ? ", which takes " + counted(*needed, "byte") : ""),
             "Use the query's own type. For text and lists, ask for the size first with a NULL param_value.");
     }
 }

@@ -7,31 +7,31 @@ namespace {
 void checkDeviceSearch(Diagnosis& call) {
     if (call.code == CL_PLATFORM_NOT_FOUND_KHR)
         call.broken(call.code, "no OpenCL driver is installed", "`clscope devices` says what to install.");
-    if (call.code == CL_DEVICE_NOT_FOUND && call.arguments.has("device_type"))
+    if (call.code == CL_DEVICE_NOT_FOUND && call.arguments.has(Meaning::DeviceType))
         call.broken(call.code,
                     "the platform has no device of type " +
-                        api::flagNames(api::Type::DeviceType, call.arguments.number("device_type")),
+                        api::flagNames(api::Type::DeviceType, call.arguments.number(Meaning::DeviceType)),
                     "Try the other platforms; `clscope devices` lists them.");
     if (call.code == CL_INVALID_DEVICE_TYPE)
-        call.broken(call.code,
-                    fmt::format("the platform does not know the device type {}",
-                                api::flagNames(api::Type::DeviceType, call.arguments.number("device_type"))),
-                    "Pass one of the CL_DEVICE_TYPE_ constants.");
-    const std::size_t list = call.arguments.signature().find(api::Type::OutHandles);
-    if (call.arguments.has("num_entries") && list != api::Signature::absent &&
-        call.arguments.number("num_entries") == 0 && !call.arguments.isNull(list))
-        call.broken(CL_INVALID_VALUE, "num_entries is 0, but a list to fill is given",
+        call.broken(
+            call.code,
+            fmt::format("the platform does not know the device type {}",
+                        api::flagNames(api::Type::DeviceType, call.arguments.number(Meaning::DeviceType))),
+            "Pass one of the CL_DEVICE_TYPE_ constants.");
+    if (call.arguments.number(Meaning::Room) == 0 && !call.arguments.isNull(Meaning::Found))
+        call.broken(CL_INVALID_VALUE,
+                    fmt::format("{} is 0, but a list to fill is given", call.name(Meaning::Room)),
                     "To ask for the number alone, pass NULL for the list.");
 }
 
 void checkDevicesOfContext(Diagnosis& call) {
     const ObjectId subject = call.model[call.id].subject;
-    const ObjectId context = call.arguments.has("context") ? call.known("context")
-                             : subject                     ? call.model[subject].context
-                                                           : ObjectId();
+    const ObjectId context = call.arguments.has(Meaning::Context) ? call.known(Meaning::Context)
+                             : subject                            ? call.model[subject].context
+                                                                  : ObjectId();
     const std::vector<ObjectId>& members = contextOf(call.model, context).devices;
-    std::vector<ObjectId> given = call.arguments.objects("device_list");
-    given.push_back(call.arguments.object("device"));
+    std::vector<ObjectId> given = call.arguments.objects(Meaning::Devices);
+    given.push_back(call.arguments.object(Meaning::Device));
     for (const ObjectId device : given)
         if (device && !members.empty() && call.code == CL_INVALID_DEVICE &&
             std::ranges::count(members, device) == 0)
@@ -40,24 +40,14 @@ void checkDevicesOfContext(Diagnosis& call) {
                         "Use one of the devices that the context was created with.", context);
 }
 
-std::uint64_t queueFlagsOf(const Diagnosis& call) {
-    if (call.function == Function::clCreateCommandQueue)
-        return call.arguments.number("properties");
-    const std::span<const std::uint64_t> list = call.arguments.numbers("properties");
-    for (std::size_t i = 0; i + 1 < list.size(); i += 2)
-        if (list[i] == CL_QUEUE_PROPERTIES)
-            return list[i + 1];
-    return 0;
-}
-
 void checkQueueCreation(Diagnosis& call) {
     constexpr std::uint64_t hostFlags = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
     constexpr std::uint64_t deviceFlags = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
-    const std::span<const std::uint64_t> list = call.arguments.numbers("properties");
+    const std::span<const std::uint64_t> list = call.arguments.numbers(Meaning::Properties);
     if (!list.empty() && list[0] != 0 && list[0] <= (hostFlags | deviceFlags))
         call.broken(CL_INVALID_VALUE, "properties starts with flags where a property's name belongs",
                     "The list is pairs of name and value: {CL_QUEUE_PROPERTIES, flags, 0}.");
-    const std::uint64_t flags = queueFlagsOf(call);
+    const std::uint64_t flags = api::creationOf(call.arguments).flags;
     const auto names = [](std::uint64_t bits) { return api::flagNames(api::Type::QueueFlags, bits); };
     if (const std::uint64_t unknown = flags & ~(hostFlags | deviceFlags))
         call.broken(CL_INVALID_VALUE, names(unknown) + " is no queue property", "Pass CL_QUEUE_ flags only.");
@@ -71,11 +61,11 @@ void checkQueueCreation(Diagnosis& call) {
 }
 
 void checkContextCreation(Diagnosis& call) {
-    if (call.code == CL_INVALID_PLATFORM && call.arguments.isNull("properties") &&
+    if (call.code == CL_INVALID_PLATFORM && call.arguments.isNull(Meaning::Properties) &&
         call.function == Function::clCreateContextFromType)
         call.broken(call.code, "properties is NULL, and the loader has no default platform",
                     "Name a platform: {CL_CONTEXT_PLATFORM, platform, 0}.");
-    const std::span<const std::uint64_t> list = call.arguments.numbers("properties");
+    const std::span<const std::uint64_t> list = call.arguments.numbers(Meaning::Properties);
     for (std::size_t i = 0; i + 1 < list.size(); i += 2) {
         if (list[i] == CL_CONTEXT_PLATFORM && list[i + 1] == 0)
             call.broken(CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM is NULL",
@@ -88,19 +78,19 @@ void checkContextCreation(Diagnosis& call) {
 }
 
 void checkSamplerCreation(Diagnosis& call) {
-    const auto checkMode = [&](const char* parameter, std::uint64_t first, std::uint64_t last,
+    const auto checkMode = [&](Meaning parameter, std::uint64_t first, std::uint64_t last,
                                const char* family) {
         const std::uint64_t mode = call.arguments.number(parameter);
         if (mode < first || mode > last)
-            call.broken(
-                CL_INVALID_VALUE,
-                fmt::format("{} is {}, not a {} constant", parameter, api::constantName(mode), family),
-                "Check the order of the arguments. The CLK_ constants are for kernels only.");
+            call.broken(CL_INVALID_VALUE,
+                        fmt::format("{} is {}, not a {} constant", call.name(parameter),
+                                    api::constantName(mode), family),
+                        "Check the order of the arguments. The CLK_ constants are for kernels only.");
     };
-    checkMode("addressing_mode", CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT, "CL_ADDRESS_");
-    checkMode("filter_mode", CL_FILTER_NEAREST, CL_FILTER_LINEAR, "CL_FILTER_");
-    const std::uint64_t addressing = call.arguments.number("addressing_mode");
-    if (call.arguments.number("normalized_coords") == 0 &&
+    checkMode(Meaning::Addressing, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT, "CL_ADDRESS_");
+    checkMode(Meaning::Filter, CL_FILTER_NEAREST, CL_FILTER_LINEAR, "CL_FILTER_");
+    const std::uint64_t addressing = call.arguments.number(Meaning::Addressing);
+    if (call.arguments.number(Meaning::Normalized) == 0 &&
         (addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT))
         call.broken(CL_INVALID_VALUE, api::constantName(addressing) + " needs normalized coordinates",
                     "Pass CL_TRUE for normalized_coords, or clamp instead.");
@@ -118,10 +108,10 @@ void checkSetUp(Diagnosis& call) {
         checkContextCreation(call);
     if (call.function == Function::clCreateSampler)
         checkSamplerCreation(call);
-    if (call.arguments.has("pfn_notify") && call.arguments.isNull("pfn_notify")) {
+    if (call.arguments.has(Meaning::Callback) && call.arguments.isNull(Meaning::Callback)) {
         if (effect.role == api::Role::Change)
             call.broken(CL_INVALID_VALUE, "pfn_notify is NULL", "Pass the function to call.");
-        else if (!call.arguments.isNull("user_data"))
+        else if (!call.arguments.isNull(Meaning::UserData))
             call.broken(CL_INVALID_VALUE, "user_data is given without pfn_notify",
                         "Pass both, or NULL for both.");
     }

@@ -6,7 +6,7 @@ namespace clscope::findings {
 namespace {
 
 void checkHostAccess(Diagnosis& call, api::CommandKind kind, ObjectId memory) {
-    const std::uint64_t mapFlags = call.arguments.number("map_flags");
+    const std::uint64_t mapFlags = call.arguments.number(Meaning::MapFlags);
     const bool reads = kind == api::CommandKind::Read || (mapFlags & CL_MAP_READ) != 0;
     const bool writes =
         kind == api::CommandKind::Write || (mapFlags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
@@ -23,18 +23,14 @@ void checkHostAccess(Diagnosis& call, api::CommandKind kind, ObjectId memory) {
     check(writes, CL_MEM_HOST_READ_ONLY, "write");
 }
 
-/// One side of a rectangular transfer. `side` is "buffer", "host", "src" or "dst".
-void checkRectangle(Diagnosis& call, const std::string& side, ObjectId buffer) {
-    const auto origin = call.triple(side + "_origin"), region = call.triple("region");
-    const std::string rowName = side + "_row_pitch", sliceName = side + "_slice_pitch";
-    if (!origin || !region || !call.arguments.has(std::string_view(rowName)) ||
+void checkRectangle(Diagnosis& call, const api::TransferEnd& side) {
+    const auto region = call.triple(Meaning::Region);
+    if (!call.triple(side.origin) || !region || !call.arguments.has(side.rowPitch) ||
         std::ranges::count(*region, 0) > 0)
         return;
-    const auto [width, height, depth] = *region;
-    const std::uint64_t givenRow = call.arguments.number(std::string_view(rowName));
-    const std::uint64_t givenSlice = call.arguments.number(std::string_view(sliceName));
-    const std::uint64_t row = givenRow != 0 ? givenRow : width,
-                        slice = givenSlice != 0 ? givenSlice : row * height;
+    const std::string_view rowName = call.name(side.rowPitch), sliceName = call.name(side.slicePitch);
+    const api::Region box = api::regionOf(call.arguments, side, [](Meaning) { return api::ImageShape(); });
+    const std::uint64_t width = box.width, height = box.rows, row = box.rowPitch, slice = box.slicePitch;
     const char* advice = "Pitches and region[0] count bytes; region[1] and region[2] count rows and slices.";
     if (row < width)
         call.broken(CL_INVALID_VALUE,
@@ -48,8 +44,10 @@ void checkRectangle(Diagnosis& call, const std::string& side, ObjectId buffer) {
     else if (slice % row != 0)
         call.broken(CL_INVALID_VALUE,
                     fmt::format("{} {} is not a multiple of {} {}", sliceName, slice, rowName, row), advice);
-    const std::uint64_t end =
-        ((*origin)[2] + depth - 1) * slice + ((*origin)[1] + height - 1) * row + (*origin)[0] + width;
+    const std::uint64_t end = box.end();
+    const ObjectId buffer = call.arguments.signature()[side.memory].type == api::Type::Handle
+                                ? call.known(side.memory)
+                                : ObjectId();
     if (buffer && end > call.model[buffer].size)
         call.broken(CL_INVALID_VALUE,
                     fmt::format("the region {} with row pitch {} ends at byte {}, {} past the end of {}",
@@ -60,20 +58,22 @@ void checkRectangle(Diagnosis& call, const std::string& side, ObjectId buffer) {
 
 void checkFill(Diagnosis& call) {
     constexpr std::uint64_t largestPattern = 128;
-    const std::uint64_t pattern = call.arguments.number("pattern_size");
+    const std::uint64_t pattern = call.arguments.number(Meaning::PatternSize);
     if (!std::has_single_bit(pattern) || pattern > largestPattern)
         return call.broken(CL_INVALID_VALUE,
                            fmt::format("pattern_size is {}, not a power of two from 1 to 128", pattern),
                            "It is the size of one element. For other patterns use a kernel.");
-    for (const char* parameter : {"offset", "size", "svm_ptr"})
+    const bool ofSvm = !call.arguments.has(Meaning::TargetOffset);
+    for (const Meaning parameter : {ofSvm ? Meaning::Target : Meaning::TargetOffset, Meaning::Size})
         if (const std::uint64_t value = call.arguments.number(parameter); value % pattern != 0)
             call.broken(CL_INVALID_VALUE,
-                        fmt::format("{} {} is not a multiple of pattern_size {}", parameter, value, pattern),
+                        fmt::format("{} {} is not a multiple of pattern_size {}", call.name(parameter), value,
+                                    pattern),
                         "Offset and size count bytes, and must cover whole patterns.");
 }
 
 void checkUnmap(Diagnosis& call, ObjectId memory) {
-    const std::uint64_t pointer = call.arguments.number("mapped_ptr");
+    const std::uint64_t pointer = call.arguments.number(Meaning::MappedPointer);
     const CommandId self = call.model.commandOf(call.id);
     for (const model::Mapping& mapping : call.model.mappings | std::views::reverse) {
         if (mapping.pointer != pointer || mapping.map > self ||
@@ -98,31 +98,34 @@ void checkUnmap(Diagnosis& call, ObjectId memory) {
 }
 
 void checkLinearRanges(Diagnosis& call) {
-    const std::uint64_t size = call.arguments.number("size");
+    const std::uint64_t size = call.arguments.number(Meaning::Size);
     if (size == 0 && call.code == CL_INVALID_VALUE)
         call.broken(CL_INVALID_VALUE, "size is 0", "Skip the call when there is nothing to transfer.");
-    checkRange(call, call.known("buffer"), call.arguments.number("offset"), size);
-    checkRange(call, call.known("src_buffer"), call.arguments.number("src_offset"), size);
-    checkRange(call, call.known("dst_buffer"), call.arguments.number("dst_offset"), size);
-    for (const char* pointer : {"svm_ptr", "src_ptr", "dst_ptr"})
-        if (const ObjectId memory = call.known(pointer))
-            checkRange(call, memory, call.arguments.number(pointer) - call.model[memory].address, size);
-    if (call.arguments.has("svm_ptr") && !call.known("svm_ptr"))
-        call.broken(CL_INVALID_VALUE, "svm_ptr is not in an SVM allocation", "Use memory from clSVMAlloc.");
+    for (const api::TransferEnd& end : {api::sourceEnd, api::targetEnd}) {
+        const api::Type type = call.arguments.signature()[end.memory].type;
+        const ObjectId memory = call.known(end.memory);
+        if (memory && api::isAddress(type))
+            checkRange(call, memory, call.arguments.number(end.memory) - call.model[memory].address, size);
+        else
+            checkRange(call, memory, call.arguments.number(end.offset), size);
+        if (!memory && type == api::Type::SvmPointer)
+            call.broken(CL_INVALID_VALUE,
+                        fmt::format("{} is not in an SVM allocation", call.name(end.memory)),
+                        "Use memory from clSVMAlloc.");
+    }
 }
 
 void checkOverlap(Diagnosis& call) {
-    const ObjectId source = call.known(call.arguments.has("src_image") ? "src_image" : "src_buffer");
-    const ObjectId target = call.known(call.arguments.has("dst_image") ? "dst_image" : "dst_buffer");
+    const ObjectId source = call.known(Meaning::Source), target = call.known(Meaning::Target);
     const model::Placement from = placementOf(call.model, source), to = placementOf(call.model, target);
     std::string text = "source and destination overlap";
     if (from.root)
         text += " in " + call.name(from.root);
-    if (call.function == Function::clEnqueueCopyBuffer)
+    if (call.arguments.has(Meaning::SourceOffset) && call.arguments.has(Meaning::TargetOffset))
         text += fmt::format(": {} are copied from offset {} to offset {}",
-                            counted(call.arguments.number("size"), "byte"),
-                            from.offset + call.arguments.number("src_offset"),
-                            to.offset + call.arguments.number("dst_offset"));
+                            counted(call.arguments.number(Meaning::Size), "byte"),
+                            from.offset + call.arguments.number(Meaning::SourceOffset),
+                            to.offset + call.arguments.number(Meaning::TargetOffset));
     call.broken(CL_MEM_COPY_OVERLAP, text, "Copy through a second buffer.", from.root);
 }
 
@@ -153,27 +156,27 @@ void checkTransfer(Diagnosis& call) {
     const api::CommandKind kind = call.arguments.signature().effect.command;
     if (kind == api::CommandKind::None)
         return;
-    if (const ObjectId memory = call.known(call.arguments.has("image") ? "image" : "buffer"))
+    if (const ObjectId memory =
+            call.known(kind == api::CommandKind::Write ? Meaning::Target : Meaning::Source))
         checkHostAccess(call, kind, memory);
-    if (const auto region = call.triple("region"); region && std::ranges::count(*region, 0) > 0)
+    if (const auto region = call.triple(Meaning::Region); region && std::ranges::count(*region, 0) > 0)
         call.broken(CL_INVALID_VALUE,
                     fmt::format("region is {}, and no part of it may be 0", extentText(*region)),
                     "An axis that is not used has the size 1.");
-    checkRectangle(call, "buffer", call.known("buffer"));
-    checkRectangle(call, "host", {});
-    checkRectangle(call, "src", call.known("src_buffer"));
-    checkRectangle(call, "dst", call.known("dst_buffer"));
-    if (call.arguments.has("size"))
+    checkRectangle(call, api::sourceEnd);
+    checkRectangle(call, api::targetEnd);
+    if (call.arguments.has(Meaning::Size))
         checkLinearRanges(call);
-    if (call.arguments.has("pattern_size"))
+    if (call.arguments.has(Meaning::PatternSize))
         checkFill(call);
-    if (const std::uint64_t flags = call.arguments.number("map_flags");
+    if (const std::uint64_t flags = call.arguments.number(Meaning::MapFlags);
         (flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0 && (flags & (CL_MAP_READ | CL_MAP_WRITE)) != 0)
         call.broken(
             CL_INVALID_VALUE,
             fmt::format("the flags {} exclude each other", api::flagNames(api::Type::MapFlags, flags)),
             "CL_MAP_WRITE_INVALIDATE_REGION stands alone.");
-    if (const ObjectId memory = call.known("memobj"); memory && kind == api::CommandKind::Unmap)
+    if (const ObjectId memory = call.known(Meaning::Memory);
+        memory && call.arguments.has(Meaning::MappedPointer))
         checkUnmap(call, memory);
     if (call.code == CL_MEM_COPY_OVERLAP)
         checkOverlap(call);

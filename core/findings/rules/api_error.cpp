@@ -30,6 +30,7 @@ void reportCall(Inspection& inspection, CallId id) {
         fmt::format("{} {}", call.signature().name,
                     call.failed() ? "failed with " + api::errorName(call.status) : "returned NULL");
     explain(*finding, failure, diagnose(model, id), call.function, call.status);
+    finding->isProbe = probe;
     if (probe)
         finding->advice =
             "Programs ask this to learn what is available. Nothing is wrong if this one handles "

@@ -31,7 +31,7 @@ std::vector<CommandId> awaitedCommands(const Model& model, CallId call) {
     for (const ObjectId event : arguments.waitList())
         if (const CommandId command = commandOf(model, event); command && !model[command].finished)
             awaited.push_back(command);
-    if (const ObjectId queue = arguments.object("command_queue"))
+    if (const ObjectId queue = arguments.object(Meaning::Queue))
         for (const CommandId id : model.commands.ids())
             if (model[id].queue == queue && model[id].accepted && !model[id].finished &&
                 model[id].call < call)
@@ -84,9 +84,7 @@ void reportGate(Inspection& inspection, CallId call, ObjectId gate, const std::v
 
 /// Drivers also compile when they are asked for a program's binaries.
 bool compiles(const Model& model, CallId call) {
-    const Function function = model[call].function;
-    return model[call].role() == api::Role::Build || function == Function::clLinkProgram ||
-           function == Function::clGetProgramInfo;
+    return model[call].signature().builds() || model[call].function == Function::clGetProgramInfo;
 }
 
 /// Whether there can be progress that the session does not show: a compiler's, that of --sanitize going

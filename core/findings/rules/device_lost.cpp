@@ -24,7 +24,7 @@ ObjectId contextOfCall(const Model& model, CallId call) {
     if (const CommandId command = model.commandOf(call))
         object = model[command].queue;
     else if (!object)
-        object = model::Arguments(model, call).object("context");
+        object = model::Arguments(model, call).object(Meaning::Context);
     return !object || model[object].kind == ObjectKind::Context ? object : model[object].context;
 }
 

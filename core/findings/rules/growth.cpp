@@ -112,6 +112,7 @@ void findGrowth(Inspection& inspection) {
     }
     for (auto& [key, population] : populations)
         judgePopulation(inspection, population, waits[key.first.index()].size());
+    findResidentGrowth(inspection);
 }
 
 } // namespace clscope::findings

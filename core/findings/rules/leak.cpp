@@ -15,7 +15,9 @@ struct Leak {
 
 /// Adds what the program did release, and only this object's leak keeps from being destroyed.
 void addKeptAlive(const Model& model, ObjectId object, std::set<ObjectId>& keptAlive) {
-    for (const ObjectId kept : {model[object].parent, model[object].context})
+    std::vector<ObjectId> held = commandBufferOf(model, object).kept;
+    held.insert(held.end(), {model[object].parent, model[object].context});
+    for (const ObjectId kept : held)
         if (kept && model[kept].state() == model::State::Lingering && keptAlive.insert(kept).second)
             addKeptAlive(model, kept, keptAlive);
 }
@@ -46,7 +48,12 @@ void describeLeak(const Model& model, const Leak& leak) {
         kept.empty() ? "" : fmt::format(", and {} {} alive", one ? "keeps" : "keep", listed(names, 3)));
     finding.advice =
         fmt::format("Call {} when you are done with {}.", releaseFunctionOf(kind), one ? "it" : "each");
-    if (madeInPython(model, finding.call))
+    if (const std::string library = libraryOf(model, finding.call); !library.empty())
+        finding.advice =
+            fmt::format("{0} made these for this line, and they piled up. Look for results that the "
+                        "program keeps or never releases; if there are none, the leak is in {0}.",
+                        library);
+    else if (madeInPython(model, finding.call))
         finding.advice = "Something still referred to it when the interpreter ended, or the script left "
                          "through os._exit(). Drop the references, or call release() where the class has it.";
     else if (model[finding.call].role() == api::Role::Enqueue)
@@ -114,24 +121,115 @@ void relateRetains(Inspection& inspection, const std::map<Site, Leak>& leaks) {
     }
 }
 
+/// org.jocl takes an event for every non-blocking transfer, and releases it on a thread that the exit cuts
+/// short.
+bool isJoclsOwn(const Model& model, ObjectId id, const std::set<ObjectId>& releasedByBinding) {
+    const model::Call& call = model[model[id].createdBy];
+    const api::CommandKind kind = call.signature().effect.command;
+    return model[id].references == 1 && !call.blocking && !releasedByBinding.contains(id) &&
+           (kind == api::CommandKind::Read || kind == api::CommandKind::Write) && call.stack &&
+           std::ranges::any_of(model[call.stack].frames, [](const model::Frame& frame) {
+               return frame.function.starts_with("org.jocl.");
+           });
+}
+
+/// Whether the objects that one site never released kept on coming until the end of the run, rather than
+/// being made once and kept. Different programs, or kernels, are each made once.
+bool pileUp(Inspection& inspection, const std::vector<ObjectId>& objects) {
+    constexpr std::size_t few = 10, many = 50;
+    const Model& model = inspection.model;
+    const ObjectKind kind = model[objects.front()].kind;
+    std::map<std::pair<const void*, std::uint64_t>, std::size_t> alike;
+    std::set<std::ptrdiff_t> rounds;
+    std::size_t mostAlike = 0;
+    const std::vector<CallId>& waits = inspection.hostWaits()[model.processOf(objects.front()).index()];
+    for (const ObjectId id : objects) {
+        const ObjectId program = kind == ObjectKind::Kernel ? model[id].parent : id;
+        const std::string* source = programOf(model, program).source;
+        const std::uint64_t variant = kind == ObjectKind::Kernel    ? model[id].details
+                                      : kind == ObjectKind::Program ? (source ? 0 : id.index())
+                                                                    : model[id].size;
+        mostAlike = std::max(mostAlike, ++alike[{source, variant}]);
+        rounds.insert(std::ranges::lower_bound(waits, model[id].createdBy) - waits.begin());
+    }
+    const std::size_t first = model[objects.front()].createdBy.index(),
+                      last = model[objects.back()].createdBy.index();
+    const std::size_t end = model.commands.empty() ? last : model.commands.back().call.index();
+    const bool untilTheEnd = end < last || 3 * (end - last) <= last - first;
+    if (kind == ObjectKind::Event)
+        return objects.size() >= few;
+    return untilTheEnd &&
+           (mostAlike >= many || (rounds.size() >= few && (api::isMemory(kind) || mostAlike >= few)));
+}
+
+void reportKeptByLibrary(Inspection& inspection, const std::string& library, std::vector<ObjectId>& objects) {
+    const Model& model = inspection.model;
+    std::ranges::sort(objects);
+    std::map<ObjectKind, std::uint64_t> counts;
+    std::uint64_t bytes = 0;
+    for (const ObjectId id : objects) {
+        ++counts[model[id].kind];
+        bytes += model[id].ownsMemory() ? model[id].size : 0;
+    }
+    std::vector<std::string> parts;
+    for (const auto& [kind, count] : counts)
+        parts.push_back(counted(count, kind == ObjectKind::Svm ? "SVM allocation" : api::kindName(kind)));
+    Finding& finding =
+        *inspection.addAcrossSites(Rule::Leak, Severity::Note, model[objects.front()].createdBy, library);
+    finding.count = objects.size();
+    finding.object = objects.front();
+    finding.message =
+        fmt::format("{} kept {} until the end: {}{}.", library, counted(objects.size(), "object"),
+                    listed(parts, parts.size()), bytes > 0 ? ", with " + formatBytes(bytes) : "");
+    finding.advice =
+        "Libraries keep what they may need again, and the system takes it back at the exit. These did "
+        "not pile up, so there is nothing to do.";
+}
+
+std::map<Site, std::vector<ObjectId>> heldAtTheEnd(Inspection& inspection) {
+    const Model& model = inspection.model;
+    std::set<ObjectId> releasedByBinding;
+    if (model.threads.size() > 1 && model[ObjectKind::Event].alive.current() > 0)
+        for (const CallId id : model.calls.ids())
+            if (model[id].function == Function::clReleaseEvent && isBindingsOwn(model, id))
+                releasedByBinding.insert(model[id].subject);
+    std::map<Site, std::vector<ObjectId>> held;
+    for (const ObjectId id : model.objects.ids())
+        if (const model::Object& object = model[id];
+            object.origin == model::Origin::Created && object.state() == model::State::Held &&
+            inspection.ranToItsEnd(model.processOf(id)) && !isJoclsOwn(model, id, releasedByBinding))
+            held[inspection.siteOf(object.createdBy)].push_back(id);
+    return held;
+}
+
 } // namespace
 
 void findLeaks(Inspection& inspection) {
     const Model& model = inspection.model;
     if (std::ranges::none_of(model.processes.ids(), [&](ProcessId id) { return inspection.ranToItsEnd(id); }))
         return;
+    std::map<std::string, std::vector<ObjectId>> keptByLibrary;
+    std::vector<ObjectId> lost;
+    for (const auto& [site, objects] : heldAtTheEnd(inspection)) {
+        const std::string library = libraryOf(model, model[objects.front()].createdBy);
+        std::vector<ObjectId>& list =
+            library.empty() || pileUp(inspection, objects) ? lost : keptByLibrary[library];
+        list.insert(list.end(), objects.begin(), objects.end());
+    }
+    for (auto& [library, objects] : keptByLibrary)
+        reportKeptByLibrary(inspection, library, objects);
+
     std::map<Site, Leak> leaks;
-    for (const ObjectId id : model.objects.ids()) {
-        const model::Object& object = model[id];
-        if (object.origin != model::Origin::Created || object.state() != model::State::Held ||
-            !inspection.ranToItsEnd(model.processOf(id)))
-            continue;
-        Leak& leak = leaks[inspection.siteOf(object.createdBy)];
-        if (Finding* finding = inspection.add(Rule::Leak, Severity::Warning, object.createdBy)) {
-            finding->object = id;
-            leak.finding = finding;
+    std::ranges::sort(lost);
+    for (const ObjectId id : lost) {
+        Leak& leak = leaks[inspection.siteOf(model[id].createdBy)];
+        if (leak.finding) {
+            ++leak.finding->count;
+        } else {
+            leak.finding = inspection.add(Rule::Leak, Severity::Warning, model[id].createdBy);
+            leak.finding->object = id;
         }
-        leak.bytes += object.size;
+        leak.bytes += model[id].size;
         addKeptAlive(model, id, leak.keptAlive);
     }
     for (const auto& [site, leak] : leaks)

@@ -3,7 +3,8 @@
 
 namespace clscope::findings {
 
-void findMemoryOverLimit(Inspection& inspection, std::uint64_t limit) {
+void findMemoryOverLimit(Inspection& inspection) {
+    const std::uint64_t limit = inspection.policy.maxMemory.value_or(UINT64_MAX);
     constexpr std::size_t maxRelated = 3;
     struct Share {
         ObjectId first;

@@ -9,6 +9,7 @@ struct Churn {
     std::uint64_t dropped = 0;
     std::uint64_t remade = 0; ///< Created when one had been dropped already.
     Nanoseconds cost = 0;
+    std::uint64_t touchedBytes = 0; ///< Committing memory costs too, but in later calls.
 };
 
 bool worthKeeping(ObjectKind kind) {
@@ -19,7 +20,7 @@ bool worthKeeping(ObjectKind kind) {
 } // namespace
 
 void findObjectChurn(Inspection& inspection) {
-    constexpr std::uint64_t minDropped = 100;
+    constexpr std::uint64_t minDropped = 100, muchMemory = 64 << 20;
     const Model& model = inspection.model;
     std::map<Site, Churn> sites;
     for (const ObjectId id : model.objects.ids()) {
@@ -31,11 +32,13 @@ void findObjectChurn(Inspection& inspection) {
         churn.remade += churn.firstRelease < object.createdBy ? 1 : 0;
         churn.firstRelease = std::min(churn.firstRelease, object.releasedBy);
         churn.cost += model[object.createdBy].duration.ns() + model[object.releasedBy].duration.ns();
+        churn.touchedBytes += object.ownsMemory() && object.touched ? object.size : 0;
         ++churn.dropped;
     }
     for (const auto& [site, churn] : sites) {
         // Many objects that live side by side are not churn.
-        if (churn.dropped < minDropped || churn.remade < churn.dropped / 2)
+        if (churn.dropped < minDropped || churn.remade < churn.dropped / 2 ||
+            (!inspection.matters(churn.cost) && churn.touchedBytes < muchMemory))
             continue;
         Finding& finding = *inspection.add(Rule::ObjectChurn, Severity::Note, model[churn.first].createdBy);
         finding.count = churn.dropped;

@@ -7,8 +7,8 @@ void findOutOfBoundsWrites(Inspection& inspection) {
     for (const model::Violation& violation : model.violations) {
         if (violation.kind != model::Violation::Kind::OutOfBoundsWrite)
             continue;
-        Finding* finding = inspection.claim(Rule::OutOfBoundsWrite, Severity::Error,
-                                            model[violation.command].call, violation.kernelArgument);
+        Finding* finding = inspection.claim(Rule::OutOfBoundsWrite, Severity::Error, violation.command,
+                                            violation.kernelArgument);
         if (!finding)
             continue;
         std::vector<std::string> reach;
@@ -17,7 +17,7 @@ void findOutOfBoundsWrites(Inspection& inspection) {
         if (violation.bytesAfter > 0)
             reach.push_back(counted(violation.bytesAfter, "byte") + " past the end");
         finding->message =
-            fmt::format("{} wrote {}{} of {}.", capitalized(actorOf(model, violation.command)),
+            fmt::format("{} wrote {}{} of {}.", culpritOf(model, violation),
                         violation.beyondGuard ? "at least " : "up to ", listed(reach),
                         reachedObject(model, violation.command, violation.object, violation.kernelArgument));
         finding->advice =

@@ -7,13 +7,13 @@ void findReadOnlyWrites(Inspection& inspection) {
     for (const model::Violation& violation : model.violations) {
         if (violation.kind != model::Violation::Kind::ReadOnlyWritten)
             continue;
-        Finding* finding = inspection.claim(Rule::ReadOnlyWritten, Severity::Error,
-                                            model[violation.command].call, violation.kernelArgument);
+        Finding* finding = inspection.claim(Rule::ReadOnlyWritten, Severity::Error, violation.command,
+                                            violation.kernelArgument);
         if (!finding)
             continue;
         finding->message =
             fmt::format("{} wrote to {}, first at byte {}, although it was created with CL_MEM_READ_ONLY.",
-                        capitalized(actorOf(model, violation.command)),
+                        culpritOf(model, violation),
                         reachedObject(model, violation.command, violation.object, violation.kernelArgument),
                         formatCount(violation.offset));
         finding->advice =

@@ -25,7 +25,7 @@ std::vector<std::vector<CallId>> equalBuilds(const Model& model) {
         for (const model::Build& build : program.builds) {
             if (build.failed || !model[build.call].returned || model[build.call].failed())
                 continue;
-            std::vector<ObjectId> devices = model::Arguments(model, build.call).objects("device_list");
+            std::vector<ObjectId> devices = model::Arguments(model, build.call).objects(Meaning::Devices);
             if (devices.empty())
                 devices = contextOf(model, model[id].context).devices;
             byRecipe[{model.processOf(id), model[build.call].function,
@@ -44,7 +44,9 @@ std::vector<std::vector<CallId>> equalBuilds(const Model& model) {
 }
 
 struct Rebuilds {
-    Finding* finding = nullptr;
+    CallId first;    ///< Of the repeats,
+    CallId original; ///< and the build that it repeats.
+    std::uint64_t repeats = 0;
     std::uint64_t sources = 0;
     std::uint64_t builds = 0; ///< Of those sources, at any site.
     Nanoseconds cost = 0;     ///< Of the repeats at this site.
@@ -59,10 +61,8 @@ void findRepeatedBuilds(Inspection& inspection) {
         std::unordered_set<Site> seen;
         for (const CallId build : builds | std::views::drop(1)) {
             Rebuilds& rebuilds = sites[inspection.siteOf(build)];
-            if (Finding* finding = inspection.add(Rule::RepeatedBuild, Severity::Note, build)) {
-                finding->related.push_back({"first built here", builds.front()});
-                rebuilds.finding = finding;
-            }
+            if (rebuilds.repeats++ == 0)
+                rebuilds = {build, builds.front(), 1};
             if (seen.insert(inspection.siteOf(build)).second) {
                 ++rebuilds.sources;
                 rebuilds.builds += builds.size();
@@ -71,12 +71,17 @@ void findRepeatedBuilds(Inspection& inspection) {
         }
     }
     for (const auto& [site, rebuilds] : sites) {
-        rebuilds.finding->message = fmt::format(
+        if (!inspection.matters(rebuilds.cost))
+            continue;
+        Finding& finding = *inspection.add(Rule::RepeatedBuild, Severity::Note, rebuilds.first);
+        finding.count = rebuilds.repeats;
+        finding.related.push_back({"first built here", rebuilds.original});
+        finding.message = fmt::format(
             "The same {} built {} in all, with the same options and devices; the repeats here took {}.",
             rebuilds.sources == 1 ? "source was" : counted(rebuilds.sources, "source") + " were",
             counted(rebuilds.builds, "time"), formatDuration(rebuilds.cost));
-        rebuilds.finding->advice = "Build each program once, and keep it and its context for as long as its "
-                                   "kernels are needed.";
+        finding.advice = "Build each program once, and keep it and its context for as long as its "
+                         "kernels are needed.";
     }
 }
 

@@ -1,4 +1,3 @@
-#include "core/api/kernel_types.h"
 #include "core/findings/inspection.h"
 #include "core/findings/ordering.h"
 #include "core/findings/regions.h"
@@ -53,8 +52,8 @@ bool mostlyUnwrittenForLaunch(const Model& model, const model::Launch& launch,
     const std::vector<model::KernelParameter>& parameters = kernelOf(model, launch.kernelObject).parameters;
     if (missing < read.region.bytes() / 2 || std::cmp_greater_equal(read.kernelArgument, parameters.size()))
         return false;
-    const std::string_view type = parameters[read.kernelArgument].type;
-    return launch.workItems * api::sizeOfType(type.substr(0, type.find('*'))) == read.region.bytes();
+    const std::optional<api::ElementType> type = parameters[read.kernelArgument].elementType();
+    return type && launch.workItems * type->bytes() == read.region.bytes();
 }
 
 bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& read, std::uint64_t missing) {
@@ -85,8 +84,7 @@ void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess r
     // A kernel is only presumed to read a parameter that is not const, or the unwritten part of one that is.
     read.certain &= !model[command].launch || missing == read.region.bytes();
     const Severity severity = read.certain ? Severity::Warning : Severity::Note;
-    Finding* finding =
-        inspection.claim(Rule::UninitializedRead, severity, model[command].call, read.kernelArgument);
+    Finding* finding = inspection.claim(Rule::UninitializedRead, severity, command, read.kernelArgument);
     if (!finding)
         return;
     const std::string unwritten =
@@ -101,6 +99,8 @@ void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess r
     finding->advice =
         "New memory holds whatever was there before, even if some drivers hand out zeros. Write or "
         "fill it first, or create it with CL_MEM_COPY_HOST_PTR.";
+    if (!read.certain && (model[read.object].flags & CL_MEM_READ_ONLY) != 0)
+        finding->advice += " If it is the kernel's output, the mistake is the flag CL_MEM_READ_ONLY.";
     finding->object = read.object;
     relateCreation(model, read.object, finding->related);
 }
@@ -116,7 +116,8 @@ void findUninitializedReads(Inspection& inspection) {
         const model::Call& call = model[command.call];
         // Most transfers use one buffer, long since written: their arguments need no decoding.
         const bool oneObject = !command.launch && command.kind != api::CommandKind::Copy &&
-                               command.kind != api::CommandKind::NativeKernel;
+                               command.kind != api::CommandKind::NativeKernel &&
+                               model[ObjectKind::Svm].created == 0;
         if (oneObject && call.subject && api::isMemory(model[call.subject].kind) &&
             written.whole(placementOf(model, call.subject).root))
             continue;
@@ -137,6 +138,10 @@ void findUninitializedReads(Inspection& inspection) {
         }
         if (!command.launch)
             addWrites();
+        // Whatever the flags say, the kernel may have written through a parameter that is not const.
+        for (const model::MemoryAccess& access : accesses)
+            if (!access.certain)
+                written.add(access, false);
     }
 }
 

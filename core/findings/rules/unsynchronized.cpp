@@ -64,11 +64,14 @@ public:
                 *kept++ = earlier;
         }
         pending.erase(kept, pending.end());
+        m_forgotten += pending.size() == maxPending;
         if (pending.size() == maxPending) // Writes are fewer than reads, and conflict with more.
             pending.erase(std::ranges::min_element(pending, {},
                                                    [](const Pending& p) { return writes(p.access.access); }));
         pending.push_back({command, access, {}});
     }
+
+    std::uint64_t forgotten() const { return m_forgotten; }
 
 private:
     bool follows(Pending& earlier, CommandId command) const {
@@ -100,13 +103,14 @@ private:
     const Model& m_model;
     const Ordering& m_ordering;
     std::unordered_map<ObjectId, std::vector<Pending>> m_pending;
+    std::uint64_t m_forgotten = 0;
 };
 
 void reportRace(Inspection& inspection, CommandId later, const Race& race) {
     const Model& model = inspection.model;
-    if (race.severity != Severity::Note)
-        inspection.claim(model[later].call);
-    Finding* finding = inspection.add(Rule::Unsynchronized, race.severity, model[later].call);
+    Finding* finding = race.severity == Severity::Note
+                           ? inspection.add(Rule::Unsynchronized, race.severity, later)
+                           : inspection.claim(Rule::Unsynchronized, race.severity, later);
     if (!finding)
         return;
     const ObjectId queue = model[later].queue, otherQueue = model[race.earlier].queue;
@@ -120,12 +124,17 @@ void reportRace(Inspection& inspection, CommandId later, const Race& race) {
         fmt::format("Put the earlier command's event in this one's wait list, or {}.",
                     queue == otherQueue ? "enqueue a barrier between them"
                                         : "call clFinish on its queue first; clFlush does not wait");
+    if (model[later].call == model[race.earlier].call)
+        finding->advice =
+            "Put the earlier command's sync point in this one's wait list, or record a barrier between them.";
     if (!race.first.certain || !race.second.certain)
         finding->advice +=
             " If a kernel only reads the buffer, make its parameter const; if it uses only a part, "
             "pass a sub-buffer.";
     finding->object = race.second.object;
     finding->related.push_back({"earlier command enqueued here", model[race.earlier].call});
+    if (model[race.earlier].recorded)
+        finding->related.push_back({"earlier command recorded here", definitionOf(model, race.earlier)});
 }
 
 } // namespace
@@ -147,6 +156,15 @@ void findUnsynchronizedAccesses(Inspection& inspection) {
         if (worst && !inspection.claimed(call))
             reportRace(inspection, id, *worst);
     }
+    if (const std::uint64_t skipped = search.forgotten() + inspection.ordering().abandonedSearches())
+        inspection.addGap(
+            {"races-not-searched",
+             skipped,
+             fmt::format("{} not compared with all later ones, because more than 128 were unfinished "
+                         "on one object or the chain of events was too long. Wait more often in a "
+                         "run that is to be checked.",
+                         counted(skipped, "access") + (skipped == 1 ? " was" : " were")),
+             {Rule::Unsynchronized}});
 }
 
 } // namespace clscope::findings

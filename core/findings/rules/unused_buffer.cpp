@@ -1,3 +1,4 @@
+#include "core/findings/endings.h"
 #include "core/findings/inspection.h"
 #include "core/findings/regions.h"
 
@@ -6,7 +7,8 @@ namespace clscope::findings {
 void findUnusedBuffers(Inspection& inspection) {
     struct Unused {
         bool churned = false;
-        Finding* finding = nullptr;
+        CallId first;
+        std::uint64_t count = 0;
         std::uint64_t bytes = 0;
     };
     const Model& model = inspection.model;
@@ -23,14 +25,16 @@ void findUnusedBuffers(Inspection& inspection) {
         if (unused.churned || hidden.reaches(id) || inspection.hasUnseenCommands(model.processOf(id)) ||
             (object.state() != model::State::Destroyed && !inspection.ranToItsEnd(model.processOf(id))))
             continue;
-        if (Finding* finding = inspection.add(Rule::UnusedBuffer, Severity::Note, object.createdBy))
-            unused.finding = finding;
+        unused.first = std::min(unused.first, object.createdBy);
+        ++unused.count;
         unused.bytes += object.size;
     }
     for (const auto& [site, unused] : sites) {
-        if (!unused.finding)
+        constexpr std::uint64_t leastBytes = 1 << 20;
+        if (unused.bytes < leastBytes || endedInFailure(model, model.processOf(unused.first)))
             continue;
-        Finding& finding = *unused.finding;
+        Finding& finding = *inspection.add(Rule::UnusedBuffer, Severity::Note, unused.first);
+        finding.count = unused.count;
         finding.message =
             (finding.count == 1
                  ? capitalized(nameOf(model, finding.object)) + " was"

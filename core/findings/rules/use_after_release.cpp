@@ -24,13 +24,14 @@ std::string describeUse(const Model& model, const model::StaleUse& use) {
     const model::Call& call = model[use.call];
     const std::string object = nameOf(model, use.object);
     if (use.kernelArgument >= 0) {
-        const CommandId command = model.commandOf(use.call);
-        return fmt::format("{} is launched with {} still set to {}", capitalized(actorOf(model, command)),
+        return fmt::format("Kernel '{}' is {} with {} still set to {}",
+                           model[model[launchOf(model, use.call)].kernel].name,
+                           call.role() == api::Role::Record ? "recorded" : "launched",
                            argumentOf(model, call.subject, use.kernelArgument), object);
     }
     const api::Parameter& parameter = call.signature().declared[use.parameter];
-    if (parameter.name == "arg_value") {
-        const std::uint64_t index = model::Arguments(model, use.call).number("arg_index");
+    if (parameter.meaning == Meaning::ArgumentValue) {
+        const std::uint64_t index = model::Arguments(model, use.call).number(Meaning::ArgumentIndex);
         return fmt::format("{} sets {} of kernel '{}' to {}", call.signature().name,
                            argumentOf(model, call.subject, index), kernelOf(model, call.subject).name,
                            object);

@@ -12,8 +12,8 @@ struct OpenMapping {
 
 /// A region mapped for reading may be read by commands too. One mapped for writing belongs to the host.
 bool intrudes(const model::MemoryAccess& use, const OpenMapping& open) {
-    return use.access != api::Access::None && (writes(use.access) || writes(open.access.access)) &&
-           overlap(use.region, open.access.region);
+    return use.access != api::Access::None && !use.asHostMemory &&
+           (writes(use.access) || writes(open.access.access)) && overlap(use.region, open.access.region);
 }
 
 /// A command can be enqueued during the mapping, and held back by a user event until the unmap.
@@ -31,7 +31,7 @@ bool heldBack(Inspection& inspection, CommandId command, const model::Mapping& m
 void reportIntrusion(Inspection& inspection, CommandId command, const model::MemoryAccess& use,
                      const OpenMapping& open) {
     const Model& model = inspection.model;
-    Finding* finding = inspection.claim(Rule::UsedWhileMapped, Severity::Warning, model[command].call);
+    Finding* finding = inspection.claim(Rule::UsedWhileMapped, Severity::Warning, command);
     if (!finding)
         return;
     const bool forWriting = writes(open.access.access);

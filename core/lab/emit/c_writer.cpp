@@ -59,9 +59,9 @@ std::string valueInC(const HostArgument& argument) {
         const data::Scalar scalar = argument.type->scalar;
         for (std::size_t at = 0; at < bytes.size(); at += bytesOf(scalar)) {
             // Infinities, a negative zero and the ends of long's range have no plain literal.
-            const data::Number number = load(scalar, &bytes[at]);
+            const data::Number number = data::load(scalar, &bytes[at]);
             if (std::abs(number) < 0x1p62L && !(number == 0 && std::signbit(number)))
-                numbers.push_back(formatNumber(scalar, number));
+                numbers.push_back(data::formatNumber(scalar, number));
         }
         if (numbers.size() * bytesOf(scalar) == bytes.size())
             return fmt::format("{}, (cl_{}[]){{{}}}", bytes.size(), data::ElementType{scalar}.name(),

@@ -121,8 +121,8 @@ std::string valueInPython(const HostArgument& argument) {
     const data::Scalar scalar = argument.type->scalar;
     std::vector<std::string> numbers;
     for (std::size_t at = 0; at < bytes.size(); at += bytesOf(scalar)) {
-        const data::Number number = load(scalar, &bytes[at]);
-        const std::string text = formatNumber(scalar, number);
+        const data::Number number = data::load(scalar, &bytes[at]);
+        const std::string text = data::formatNumber(scalar, number);
         numbers.push_back(std::isfinite(number) && text != "-0" ? text : fmt::format("float(\"{}\")", text));
     }
     return numbers.size() == 1 ? fmt::format("{}({})", dtypeOf(scalar), numbers[0])

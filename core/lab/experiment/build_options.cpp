@@ -1,24 +1,12 @@
 #include "core/lab/experiment/build_options.h"
 
+#include "core/api/build_options.h"
 #include "core/base/words.h"
 
 namespace clscope::lab {
 namespace {
 
-/// Each option as one word: "-D N=4" becomes "-DN=4". Spaces inside double quotes stay.
-std::vector<std::string> optionWords(const std::string& options) {
-    std::vector<std::string> words{""};
-    bool quoted = false;
-    for (const char letter : options) {
-        quoted ^= letter == '"';
-        if (quoted || !std::isspace(static_cast<unsigned char>(letter)))
-            words.back() += letter;
-        else if (words.back() != "-D" && words.back() != "-I")
-            words.emplace_back();
-    }
-    std::erase(words, "");
-    return words;
-}
+using api::optionWords;
 
 std::string includeOption(const std::string& folder) {
     return folder.find(' ') == std::string::npos ? "-I " + folder : "-I \"" + folder + '"';
@@ -54,8 +42,7 @@ std::string mapIncludeFolders(const std::string& options,
     for (std::string& word : words) {
         if (!word.starts_with("-I"))
             continue;
-        std::erase(word, '"');
-        const std::string folder = replace(word.substr(2));
+        const std::string folder = replace(api::includeFolderIn(word));
         word = folder.empty() ? "" : includeOption(folder);
     }
     std::erase(words, "");

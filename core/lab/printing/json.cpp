@@ -22,8 +22,8 @@ Json listOf(const std::vector<Item>& items, Convert convert) {
 }
 
 Json remarkJson(const Remark& remark) {
-    return {{"rule", remark.rule},
-            {"severity", remark.severity},
+    return {{"rule", nameOf(remark.rule)},
+            {"severity", nameOf(remark.severity)},
             {"message", remark.message},
             {"advice", remark.advice}};
 }

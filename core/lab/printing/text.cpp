@@ -14,8 +14,8 @@ namespace {
 std::string describeRemarks(const std::vector<Remark>& remarks) {
     std::string text;
     for (const Remark& remark : remarks)
-        text += fmt::format("  {} [{}]: {}\n    {}\n", remark.severity, remark.rule, remark.message,
-                            remark.advice);
+        text += fmt::format("  {} [{}]: {}\n    {}\n", nameOf(remark.severity), nameOf(remark.rule),
+                            remark.message, remark.advice);
     return text;
 }
 
@@ -28,7 +28,7 @@ std::string previewOf(const data::Array& array) {
             values.emplace_back("...");
             index = array.values() - atEachEnd / 2;
         }
-        values.push_back(formatNumber(array.type.scalar, array[index]));
+        values.push_back(data::formatNumber(array.type.scalar, array[index]));
     }
     return joined(values);
 }

@@ -23,40 +23,31 @@ std::pair<Owned<cl_program>, cl_int> buildSource(cl_context context, cl_device_i
     return {std::move(program), status};
 }
 
-Kind kindOf(const std::string& type, cl_kernel_arg_address_qualifier space, bool pointer) {
-    if (type == "image2d_t" || type == "image3d_t")
-        return type == "image2d_t" ? Kind::Image2D : Kind::Image3D;
-    if (type == "sampler_t")
-        return Kind::Sampler;
-    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        return type == "queue_t" ? Kind::Unsupported : Kind::Value;
-    if (!pointer)
-        return Kind::Unsupported;
-    return space == CL_KERNEL_ARG_ADDRESS_LOCAL      ? Kind::Local
-           : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Kind::Constant
-                                                     : Kind::Global;
+Kind kindOf(const api::KernelParameter& parameter) {
+    using Takes = api::KernelParameter::Kind;
+    switch (parameter.kind()) {
+    case Takes::Value: return Kind::Value;
+    case Takes::Global: return Kind::Global;
+    case Takes::Constant: return Kind::Constant;
+    case Takes::Local: return Kind::Local;
+    case Takes::Sampler: return Kind::Sampler;
+    case Takes::Image:
+        if (parameter.type == "image2d_t" || parameter.type == "image3d_t")
+            return parameter.type == "image2d_t" ? Kind::Image2D : Kind::Image3D;
+        [[fallthrough]];
+    default: return Kind::Unsupported;
+    }
 }
 
 Parameter describeParameter(cl_kernel kernel, cl_uint index) {
-    Parameter parameter{textAnswer(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME),
-                        textAnswer(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME)};
-    if (parameter.typeName.empty())
+    const api::KernelParameter declared = api::parameterAnswer(clGetKernelArgInfo, kernel, index);
+    if (declared.type.empty())
         throw Failure("the driver does not tell the names and types of a kernel's parameters");
-    const bool pointer = parameter.typeName.ends_with('*');
-    parameter.typeName = trimmed(parameter.typeName.substr(0, parameter.typeName.size() - (pointer ? 1 : 0)));
-    const auto qualifier = [&](cl_kernel_arg_info query) {
-        return valueAnswer<cl_uint>(clGetKernelArgInfo, kernel, index, query);
-    };
-    parameter.kind = kindOf(parameter.typeName, qualifier(CL_KERNEL_ARG_ADDRESS_QUALIFIER), pointer);
-    if (parameter.isImage())
-        parameter.writable = qualifier(CL_KERNEL_ARG_ACCESS_QUALIFIER) != CL_KERNEL_ARG_ACCESS_READ_ONLY;
-    else if (parameter.kind == Kind::Global)
-        parameter.writable =
-            (valueAnswer<cl_bitfield>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
-             CL_KERNEL_ARG_TYPE_CONST) == 0;
-    // A typedef may differ from a built-in type by its letter case alone.
-    if (parameter.typeName == lowercase(parameter.typeName))
-        parameter.type = data::parseElementType(parameter.typeName);
+    Parameter parameter{declared.name, declared.type.substr(0, declared.type.find_last_not_of("* ") + 1)};
+    parameter.kind = kindOf(declared);
+    if (parameter.isImage() || parameter.kind == Kind::Global)
+        parameter.writable = !declared.isReadOnly();
+    parameter.type = declared.elementType();
     parameter.bytes = parameter.type ? parameter.type->bytes() : 0;
     return parameter;
 }

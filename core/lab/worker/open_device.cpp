@@ -1,5 +1,6 @@
 #include "core/lab/worker/open_device.h"
 
+#include "core/api/meanings.h"
 #include "core/devices/queries.h"
 
 #include <fmt/core.h>
@@ -135,8 +136,7 @@ protocol::LaunchTime OpenDevice::launch(bool checked) {
     };
     const cl_ulong began = stamp(CL_PROFILING_COMMAND_START);
     const cl_ulong ended = stamp(CL_PROFILING_COMMAND_END);
-    constexpr cl_ulong fakeStamps = 16; // rusticl answers 0, 1, 2 and 3.
-    if (ended < fakeStamps || ended < began)
+    if (api::isFakeTimestamp(ended) || ended < began)
         return {onHost.count(), true};
     return {static_cast<Nanoseconds>(ended - began), false};
 }

@@ -46,6 +46,8 @@ Outcome::Outcome(const api::Signature& signature, session::Words words) {
             event = reader.next();
         else if (parameter.type == Type::OutHandles)
             handles = session::wordsOf(reader.blob());
+        else if (api::returnsContents(parameter.type))
+            reader.blob();
         else if (parameter.type == Type::OutNumber)
             reader.next();
     }
@@ -55,6 +57,20 @@ inline Word ArgumentResolver::use(OpenCall& call, std::size_t index, ObjectId ob
     if (object && call.arguments.m_signature->effect.role != Role::Callback)
         noteUse(call, {.call = call.id, .object = object, .parameter = index});
     return stored(object);
+}
+
+Word ArgumentResolver::useAddress(OpenCall& call, std::size_t index, Word address) {
+    const api::Parameter& parameter = call.arguments.m_signature->declared[index];
+    if (parameter.type == Type::DeviceAddress)
+        return use(call, index, m_objects.findByDeviceAddress(call.process, address));
+    const ObjectId allocation = m_objects.findAllocation(call.process, address);
+    if (parameter.type == Type::SvmPointer)
+        return use(call, index, allocation);
+    // Where host memory will do, a freed allocation's address may be the C library's by now. And as the host
+    // memory of a read or a write, an allocation may be of any context.
+    if (!allocation || m_model[allocation].releasedBy)
+        return 0;
+    return parameter.kind == ObjectKind::Svm ? use(call, index, allocation) : stored(allocation);
 }
 
 bool ArgumentResolver::repeat(OpenCall& call, const api::Signature& signature, session::Words words) {
@@ -95,13 +111,8 @@ void ArgumentResolver::enter(OpenCall& call, const api::Signature& signature, se
             continue;
         }
         out.push_back(word);
-        if (parameter.type == Type::SvmPointer || parameter.type == Type::MixedPointer) {
-            const ObjectId allocation = m_objects.findAllocation(call.process, word);
-            // Where host memory will do, a freed allocation's address may be the C library's by now.
-            const bool counts =
-                allocation && (parameter.type == Type::SvmPointer || !m_model[allocation].releasedBy);
-            out.push_back(use(call, i, counts ? allocation : ObjectId()));
-        }
+        if (api::isAddress(parameter.type))
+            out.push_back(useAddress(call, i, word));
     }
     arguments.m_result = static_cast<std::uint32_t>(out.size());
     call.commandToken = reader.next();
@@ -149,19 +160,19 @@ void ArgumentResolver::putContents(OpenCall& call, std::size_t index, std::strin
 
 ObjectId ArgumentResolver::kernelArgumentObject(const OpenCall& call, std::string_view value) {
     const Word address = session::wordsOf(value).front();
-    const std::vector<KernelParameter>& parameters = kernelOf(m_model, call.arguments.object(0)).parameters;
-    const std::size_t index = call.arguments.number(1);
-    if (index < parameters.size() && parameters[index].addressSpace != 0) {
+    const std::vector<KernelParameter>& parameters =
+        kernelOf(m_model, call.arguments.object(Meaning::Kernel)).parameters;
+    const std::size_t index = call.arguments.number(Meaning::ArgumentIndex);
+    if (index < parameters.size() && parameters[index].kind() != KernelParameter::Kind::Unknown) {
         const KernelParameter& parameter = parameters[index];
-        const bool isMemory = parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
-                              parameter.addressSpace == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                              parameter.type.starts_with("image") ||
-                              (parameter.typeQualifiers & CL_KERNEL_ARG_TYPE_PIPE);
-        if (parameter.type == "sampler_t")
-            return m_objects.resolve(call.process, call.id, address, ObjectKind::Sampler);
-        if (parameter.type == "queue_t")
-            return m_objects.resolve(call.process, call.id, address, ObjectKind::Queue);
-        return isMemory ? m_objects.resolve(call.process, call.id, address, ObjectKind::Buffer) : ObjectId();
+        const auto resolve = [&](ObjectKind kind) {
+            return m_objects.resolve(call.process, call.id, address, kind);
+        };
+        if (parameter.kind() == KernelParameter::Kind::Sampler)
+            return resolve(ObjectKind::Sampler);
+        if (parameter.kind() == KernelParameter::Kind::Queue)
+            return resolve(ObjectKind::Queue);
+        return parameter.takesMemory() ? resolve(ObjectKind::Buffer) : ObjectId();
     }
     // Without the parameter's type, a value is a handle if it is an address that a handle had.
     const ObjectId memory = m_objects.find(call.process, address, ObjectKind::Buffer);
@@ -194,6 +205,7 @@ void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<c
             out.push_back(made.size() * sizeof(Word) + 1);
             std::ranges::transform(made, std::back_inserter(out), stored);
             break;
+        case Type::OutSizes:
         case Type::OutData: appendBlob(out, reader.blob()); break;
         case Type::OutNumber: out.push_back(reader.next()); break;
         case Type::OutStatus: out.push_back(0); break;
@@ -216,7 +228,8 @@ void ArgumentResolver::noteStale(const OpenCall& call, StaleUse use) {
     use.releases = (signature.effect.role == Role::Release && isSubject) ||
                    (signature.effect.command == api::CommandKind::Free && object.kind == ObjectKind::Svm);
     const bool revives = signature.effect.role == Role::Retain && !use.destroyed;
-    if (object.origin == Origin::Created && !revives)
+    const bool mayBeSetAnew = use.kernelArgument >= 0 && m_model[call.process].untraced.setsArguments();
+    if (object.origin == Origin::Created && !revives && !mayBeSetAnew)
         m_model.staleUses.push_back(use);
 }
 

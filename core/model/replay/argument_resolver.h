@@ -68,6 +68,7 @@ public:
 private:
     void putContents(OpenCall& call, std::size_t index, std::string_view blob);
     session::Word use(OpenCall& call, std::size_t index, ObjectId object);
+    session::Word useAddress(OpenCall& call, std::size_t index, session::Word address);
     ObjectId kernelArgumentObject(const OpenCall& call, std::string_view value);
     void noteStale(const OpenCall& call, StaleUse use);
     void noteContext(OpenCall& call, ObjectId object);

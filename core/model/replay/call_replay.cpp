@@ -2,7 +2,9 @@
 
 #include "core/api/opencl.h"
 #include "core/base/error.h"
+#include "core/model/replay/command_buffers.h"
 #include "core/model/replay/creation.h"
+#include "core/model/replay/layer_notes.h"
 
 namespace clscope::model {
 
@@ -11,7 +13,7 @@ using api::ObjectKind;
 using api::Role;
 
 void CallReplay::enter(ThreadId threadId, Function function, StackId stack, session::Words words) {
-    constexpr std::size_t deepestLane = 63;
+    constexpr std::size_t deepestLane = 31;
     constexpr std::size_t maxCalls = 4'000'000'000;
     if (m_model.calls.size() >= maxCalls)
         throw Error("it has more than 4,000,000,000 calls");
@@ -25,7 +27,7 @@ void CallReplay::enter(ThreadId threadId, Function function, StackId stack, sess
     row.stack = stack;
     row.thread = threadId;
     row.function = function;
-    row.depth = std::min(depth, deepestLane) & 63;
+    row.depth = std::min(depth, deepestLane) & deepestLane;
     thread.inProgress.push_back(id);
     if (depth <= deepestLane) {
         if (depth == thread.lanes.size())
@@ -44,7 +46,7 @@ void CallReplay::enter(ThreadId threadId, Function function, StackId stack, sess
     if (!m_resolver.repeat(call, signature, words)) {
         m_resolver.enter(call, signature, words);
         call.subject = subjectOf(call);
-        call.blocking = signature.effect.role == Role::Wait || call.arguments.number(signature.blocking) != 0;
+        call.blocking = signature.effect.role == Role::Wait || call.arguments.number(Meaning::Blocking) != 0;
     }
     row.subject = call.subject;
     row.blocking = call.blocking;
@@ -56,18 +58,24 @@ void CallReplay::enter(ThreadId threadId, Function function, StackId stack, sess
 ObjectId CallReplay::subjectOf(const OpenCall& call) const {
     const Arguments& arguments = call.arguments;
     const api::Signature& signature = arguments.signature();
-    // A command is about what comes after its queue, and freeing about what comes after its context.
-    const bool skipsFirst =
-        signature.effect.role == Role::Enqueue ||
-        (signature.effect.role == Role::Release && signature.effect.kind == ObjectKind::Svm);
-    for (std::size_t i = skipsFirst ? 1 : 0; i < signature.count; ++i) {
+    const Role role = signature.effect.role;
+    // A command is about what it does and not where, and freeing about the allocation and not its context.
+    const auto isSetting = [&](Meaning meaning) {
+        if (role == Role::Enqueue || role == Role::Record)
+            return meaning == Meaning::Queue || meaning == Meaning::Queues || meaning == Meaning::WaitList ||
+                   (role == Role::Record && meaning == Meaning::CommandBuffer);
+        return role == Role::Release && signature.effect.kind == ObjectKind::Svm &&
+               meaning == Meaning::Context;
+    };
+    for (std::size_t i = 0; i < signature.count; ++i) {
+        if (isSetting(signature.declared[i].meaning))
+            continue;
         if (const ObjectId object = arguments.object(i))
             return object;
-        if (i != signature.waitList || signature.effect.role == Role::Wait)
-            if (const std::vector<ObjectId> objects = arguments.objects(i); !objects.empty())
-                return objects.front();
+        if (const std::vector<ObjectId> objects = arguments.objects(i); !objects.empty())
+            return objects.front();
     }
-    return arguments.object(0);
+    return arguments.object(std::size_t{0});
 }
 
 void CallReplay::applyEntry(OpenCall& call) {
@@ -88,19 +96,25 @@ void CallReplay::applyEntry(OpenCall& call) {
         m_commands.enter(call,
                          effect.command == api::CommandKind::Kernel ? m_kernels.launch(call) : LaunchId());
         break;
+    case Role::Record:
+        if (effect.command == api::CommandKind::Kernel)
+            m_model.recordedLaunches[call.id] = m_kernels.launch(call);
+        break;
     case Role::Build: addBuild(call, subject); break;
     case Role::Change:
         if (row.function == Function::clSetEventCallback)
             m_objects.hold(subject); // The callback may use its event, and may run before this call returns.
+        else if (row.function == Function::untracedExtension)
+            addUntracedFunction(m_model.processes[call.process],
+                                {std::string(call.arguments.bytes(Meaning::Name)), 1, call.id});
         break;
     case Role::Callback:
         if (row.function == Function::contextErrorCallback)
             m_model.driverMessages.push_back(call.id);
-        else if (row.function == Function::eventCallback && call.arguments.number(1) == CL_COMPLETE)
+        else if (row.function == Function::eventCallback &&
+                 call.arguments.number(Meaning::ExecutionStatus) == CL_COMPLETE)
             m_commands.finishEvent(subject);
-        else if (row.function == Function::memoryDestructorCallback ||
-                 row.function == Function::contextDestructorCallback ||
-                 row.function == Function::programReleaseCallback)
+        else if (api::isDestructor(row.function))
             m_objects.destroy(subject);
         break;
     default: break;
@@ -140,10 +154,16 @@ void CallReplay::applyReturn(OpenCall& call, const Outcome& outcome) {
     const Call& row = m_model[call.id];
     switch (row.role()) {
     case Role::Create:
-        // A link that fails still returns its program, for the log.
-        for (const std::uint64_t address :
-             outcome.result != 0 ? std::span(&outcome.result, 1) : outcome.handles)
-            create(call, address);
+        // A link that fails still returns its program, for the log. What other calls return then is no
+        // object.
+        if (!row.failed() || row.signature().builds())
+            for (const std::uint64_t address :
+                 outcome.result != 0 ? std::span(&outcome.result, 1) : outcome.handles)
+                create(call, address);
+        break;
+    case Role::Record:
+        if (!row.failed())
+            addToCommandBuffer(m_model, m_objects, call);
         break;
     case Role::Enqueue:
         if (const ObjectId queue = m_model[call.command].queue; outcome.event != 0 && queue)
@@ -189,13 +209,33 @@ void CallReplay::create(OpenCall& call, std::uint64_t address) {
         m_objects.touch(id);
 
     Call& row = m_model.calls[call.id];
-    if (row.function == Function::clCloneKernel)
-        m_kernels.clone(call.arguments.object(0), id);
-    if (row.function == Function::clLinkProgram)
+    const ObjectId original = call.arguments.object(Meaning::Original);
+    if (object.kind == ObjectKind::Kernel && original)
+        m_kernels.clone(original, id);
+    if (object.kind == ObjectKind::CommandBuffer)
+        beginCommandBuffer(m_model, m_objects, id, original);
+    if (row.signature().builds()) {
         addBuild(call, id);
+        repeatEarlyReferences(call, previous, id);
+    }
     if (m_made.empty())
         row.subject = id;
     m_made.push_back(id);
+}
+
+/// A link's callback can get the program, and retain or release it, before the link has returned it.
+void CallReplay::repeatEarlyReferences(const OpenCall& link, ObjectId early, ObjectId program) {
+    if (link.arguments.isNull(Meaning::Callback) || !early)
+        return;
+    for (const CallId id : m_model.calls.ids() | std::views::drop(link.id.index() + 1)) {
+        if (m_model[id].subject != early || m_model[early].origin == Origin::Created)
+            continue;
+        m_model.calls[id].subject = program;
+        if (m_model[id].role() == Role::Retain)
+            m_objects.retain(program);
+        else if (m_model[id].role() == Role::Release)
+            m_objects.release(program, id);
+    }
 }
 
 void CallReplay::applyChange(const OpenCall& call) {
@@ -203,32 +243,29 @@ void CallReplay::applyChange(const OpenCall& call) {
     if (row.failed()) {
         if (row.function == Function::clSetEventCallback)
             m_objects.letGo(row.subject);
-    } else if (row.function == Function::clSetKernelArg ||
-               row.function == Function::clSetKernelArgSVMPointer ||
-               row.function == Function::clSetKernelArgMemPointerINTEL) {
+    } else if (row.signature().setsArgument()) {
         m_kernels.setArgument(call);
     } else if (row.function == Function::clSetCommandQueueProperty && row.subject) {
         std::uint32_t& flags = m_model.objects[row.subject].flags;
-        const auto changed = static_cast<std::uint32_t>(call.arguments.number("properties"));
-        flags = call.arguments.number("enable") ? flags | changed : flags & ~changed;
+        const auto changed = static_cast<std::uint32_t>(call.arguments.number(Meaning::Flags));
+        flags = call.arguments.number(Meaning::Enable) ? flags | changed : flags & ~changed;
     } else if (row.function == Function::clSetKernelExecInfo &&
-               call.arguments.number("param_name") == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
-        for (const std::uint64_t address : call.arguments.numbers("param_value"))
+               call.arguments.number(Meaning::Query) == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
+        for (const std::uint64_t address : call.arguments.numbers(Meaning::Value))
             m_objects.touch(m_objects.findAllocation(call.process, address));
     }
 }
 
 void CallReplay::applyQuery(const OpenCall& call, const Outcome& outcome) {
     const Call& row = m_model[call.id];
-    const ObjectKind listed =
-        row.function == Function::clGetPlatformIDs ? ObjectKind::Platform : ObjectKind::Device;
+    const ObjectKind listed = row.signature()[Meaning::Found].kind;
     for (const std::uint64_t address : outcome.handles)
         m_made.push_back(m_objects.resolve(call.process, call.id, address, listed));
     if (row.function != Function::clGetEventInfo || row.failed())
         return;
 
     const std::string_view answer = session::WordReader(outcome.outputs).blob();
-    const std::uint64_t query = call.arguments.number(1);
+    const std::uint64_t query = call.arguments.number(Meaning::Query);
     if (query == CL_EVENT_COMMAND_EXECUTION_STATUS && answer.starts_with(std::string_view("\0\0\0\0", 4)))
         m_commands.finishEvent(row.subject);
     // Drivers keep a queue for as long as its events. Once the program has it from one, using it is no
@@ -246,7 +283,7 @@ void CallReplay::applyQuery(const OpenCall& call, const Outcome& outcome) {
 void CallReplay::addBuild(const OpenCall& call, ObjectId program) {
     if (program && m_model[program].kind == ObjectKind::Program && m_model[program].details != ~0U)
         m_model.programs[m_model[program].details].builds.push_back(
-            {call.id, std::string(call.arguments.bytes("options")), {}, m_model[call.id].failed()});
+            {call.id, std::string(call.arguments.bytes(Meaning::Options)), {}, m_model[call.id].failed()});
 }
 
 void CallReplay::storeOpenCalls() {

@@ -26,6 +26,7 @@ private:
     void applyEntry(OpenCall& call);
     void applyReturn(OpenCall& call, const Outcome& outcome);
     void create(OpenCall& call, std::uint64_t address);
+    void repeatEarlyReferences(const OpenCall& link, ObjectId early, ObjectId program);
     void applyChange(const OpenCall& call);
     void applyQuery(const OpenCall& call, const Outcome& outcome);
     void addBuild(const OpenCall& call, ObjectId program);

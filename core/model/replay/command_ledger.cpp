@@ -1,6 +1,7 @@
 #include "core/model/replay/command_ledger.h"
 
-#include "core/api/opencl.h"
+#include "core/api/meanings.h"
+#include "core/base/error.h"
 #include "core/model/details.h"
 
 namespace clscope::model {
@@ -38,18 +39,50 @@ std::deque<CommandLedger::Pending*>* CommandLedger::listOf(ObjectId queue) {
     return &m_queues[m_model[queue].details];
 }
 
-CommandId CommandLedger::byToken(Word token) const {
+CommandId CommandLedger::byToken(Word token, Word step) const {
     const auto found = m_tokens.find(token);
-    return found == m_tokens.end() ? CommandId() : found->second;
+    if (found == m_tokens.end() || step == 0)
+        return found == m_tokens.end() ? CommandId() : found->second;
+    const std::size_t first = firstCommandOf(m_model, m_model[found->second].call).index();
+    return step <= found->second.index() - first ? CommandId(first + step - 1) : CommandId();
+}
+
+/// Adds a row for each command of the command buffer that the call runs, and gives the first of its queues.
+ObjectId CommandLedger::enterRecorded(const OpenCall& call) {
+    const CommandBufferDetails& buffer = commandBufferOf(m_model, call.subject);
+    std::vector<ObjectId> queues = call.arguments.objects(Meaning::Queues);
+    if (queues.empty())
+        queues = buffer.queues;
+    if (queues.empty())
+        return {};
+    constexpr std::size_t maxCommands = 4'000'000'000;
+    if (m_model.commands.size() + buffer.commands.size() > maxCommands)
+        throw Error("it has more than 4,000,000,000 commands");
+    for (const RecordedCommand& recorded : buffer.commands)
+        m_model.commands.append(Command{.start = m_model.end,
+                                        .call = call.id,
+                                        .queue = queues[recorded.queue < queues.size() ? recorded.queue : 0],
+                                        .launch = recorded.launch,
+                                        .kind = m_model[recorded.call].signature().effect.command,
+                                        .recorded = true});
+    return queues.front();
+}
+
+template <typename Action>
+void CommandLedger::forEachRecorded(CommandId closing, Action action) {
+    for (std::size_t row = closing.index(); row-- > 0 && m_model[CommandId(row)].recorded;)
+        action(m_model.commands[CommandId(row)]);
 }
 
 void CommandLedger::enter(OpenCall& call, LaunchId launch) {
     static constexpr Command blank;
+    const ObjectId queue =
+        call.arguments.has(Meaning::Queue) ? call.arguments.object(Meaning::Queue) : enterRecorded(call);
     call.command = m_model.commands.append(blank);
     Command& row = m_model.commands.back();
     row.start = m_model.end;
     row.call = call.id;
-    row.queue = call.arguments.object(0);
+    row.queue = queue;
     row.launch = launch;
     row.kind = call.arguments.signature().effect.command;
     if (m_model.recording.sanitize || !m_model.recording.captureLaunch.empty())
@@ -71,8 +104,8 @@ template <typename Action>
 void CommandLedger::forEachUsed(const Pending& pending, Action action) {
     const Command& command = m_model[pending.id];
     action(command.event);
-    for (const ObjectId memory : pending.memory)
-        action(memory);
+    for (const ObjectId object : pending.objects)
+        action(object);
     if (command.launch) {
         const Launch& launch = m_model[command.launch];
         for (std::uint32_t i = 0; i < launch.bindingCount; ++i)
@@ -86,6 +119,12 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
     Command& command = m_model.commands[call.command];
     command.status = m_model[call.id].status;
     command.event = event;
+    const bool runsBuffer = command.kind == CommandKind::CommandBuffer;
+    if (runsBuffer)
+        forEachRecorded(call.command, [&](Command& recorded) {
+            recorded.accepted = outcome.status == CL_SUCCESS;
+            recorded.timing = recorded.accepted ? Timing::NotAvailable : Timing::NotTaken;
+        });
     Pending* pending = pendingOf(call.commandToken);
     std::deque<Pending*>* list = listOf(command.queue);
     if (outcome.status != CL_SUCCESS || !list || !pending || pending->id != call.command)
@@ -94,18 +133,23 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
     command.timing = outcome.timed ? Timing::Pending : Timing::NotTaken;
 
     if (!command.launch) {
-        pending->memory = call.arguments.namedObjects();
-        std::erase_if(pending->memory, [this](ObjectId id) { return !api::isMemory(m_model[id].kind); });
+        pending->objects = call.arguments.namedObjects();
+        std::erase_if(pending->objects, [this](ObjectId id) {
+            return m_model[id].kind == api::ObjectKind::Event || m_model[id].kind == api::ObjectKind::Queue;
+        });
         noteMapping(call, outcome);
     }
+    if (runsBuffer)
+        for (const ObjectId used : commandBufferOf(m_model, call.subject).kept)
+            m_objects.touch(used);
     forEachUsed(*pending, [&](ObjectId used) {
         m_objects.hold(used);
         if (used && !m_model[used].touched && api::isMemory(m_model[used].kind) &&
             command.kind != CommandKind::Free)
             m_objects.touch(used);
     });
-    if (command.kind == CommandKind::Free && call.arguments.isNull("pfn_free_func"))
-        for (const ObjectId allocation : pending->memory)
+    if (command.kind == CommandKind::Free && call.arguments.isNull(Meaning::Callback))
+        for (const ObjectId allocation : pending->objects)
             m_objects.release(allocation, call.id);
 
     if (list->empty() || list->back()->id < call.command)
@@ -122,16 +166,16 @@ void CommandLedger::noteMapping(const OpenCall& call, const Outcome& outcome) {
     if (kind != CommandKind::Map && kind != CommandKind::Unmap)
         return;
     const Arguments& arguments = call.arguments;
-    const bool isSvm = arguments.has("svm_ptr");
-    const ObjectId object = isSvm ? arguments.object("svm_ptr") : arguments.object(1);
-    const Word pointer = isSvm                      ? arguments.number("svm_ptr")
-                         : kind == CommandKind::Map ? outcome.result
-                                                    : arguments.number("mapped_ptr");
+    const Meaning mapped = kind == CommandKind::Map ? Meaning::Source : Meaning::Memory;
+    const ObjectId object = arguments.object(mapped);
+    const Word pointer = api::isAddress(arguments.signature()[mapped].type) ? arguments.number(mapped)
+                         : kind == CommandKind::Map                         ? outcome.result
+                                                    : arguments.number(Meaning::MappedPointer);
     if (!object)
         return;
     if (kind == CommandKind::Map) {
         m_openMappings.emplace(std::pair(object, pointer), m_model.mappings.size());
-        m_model.mappings.push_back({call.command, {}, object, pointer, arguments.number("map_flags")});
+        m_model.mappings.push_back({call.command, {}, object, pointer, arguments.number(Meaning::MapFlags)});
     } else if (const auto [first, end] = m_openMappings.equal_range({object, pointer}); first != end) {
         const auto latest = std::prev(end);
         m_model.mappings[latest->second].unmap = call.command;
@@ -145,6 +189,8 @@ void CommandLedger::finish(Pending& pending) {
     if (command.finished)
         return;
     command.finished = true;
+    if (command.kind == CommandKind::CommandBuffer)
+        forEachRecorded(pending.id, [](Command& recorded) { recorded.finished = true; });
     pending.seenOverAt = m_model.end;
     forEachUsed(pending, [this](ObjectId used) { m_objects.letGo(used); });
 }
@@ -203,10 +249,9 @@ void CommandLedger::end(session::Words words) {
 /// is kept from command to command, and moved as little as those bounds demand, which also follows drift.
 void CommandLedger::place(Command& command, session::WordReader& times, Nanoseconds seenOverAt) {
     constexpr Word implausible = Word{1} << 50;
-    constexpr Word fakeUpTo = 3; // rusticl answers 0, 1, 2 and 3.
     const Word queued = times.next(), submitted = queued + times.next(), start = submitted + times.next();
     const Word duration = times.next();
-    if (start <= fakeUpTo || duration >= implausible)
+    if (api::isFakeTimestamp(start) || duration >= implausible)
         return;
     const auto since = [start](Word earlier) {
         return static_cast<Nanoseconds>(earlier != 0 && start - earlier < implausible ? start - earlier : 0);

@@ -21,14 +21,15 @@ public:
     void finishEvent(ObjectId event);
 
     /// Only in sessions whose records refer to commands that are over.
-    CommandId byToken(session::Word token) const;
+    /// A `step`, from 1, picks one of a command buffer's commands.
+    CommandId byToken(session::Word token, session::Word step = 0) const;
 
 private:
     struct Pending {
         CommandId id;
         bool queued = false; ///< Its queue's list still points here.
         Nanoseconds seenOverAt = never;
-        std::vector<ObjectId> memory;
+        std::vector<ObjectId> objects; ///< That it uses, but for its queue, its events and a launch's.
     };
     /// One thread's recent commands, whose tokens count up from `firstToken`.
     struct Window {
@@ -41,6 +42,9 @@ private:
     std::deque<Pending*>* listOf(ObjectId queue);
     template <typename Action>
     void forEachUsed(const Pending& pending, Action action);
+    ObjectId enterRecorded(const OpenCall& call);
+    template <typename Action>
+    void forEachRecorded(CommandId closing, Action action);
     void finish(Pending& pending);
     void finishThrough(Pending& pending);
     void noteMapping(const OpenCall& call, const Outcome& outcome);

@@ -1,18 +1,9 @@
 #include "core/model/replay/kernel_ledger.h"
 
+#include "core/api/meanings.h"
 #include "core/model/details.h"
 
-#include <numeric>
-
 namespace clscope::model {
-namespace {
-
-std::uint64_t productOf(std::span<const std::uint64_t> sizes) {
-    return sizes.empty() ? 0
-                         : std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
-}
-
-} // namespace
 
 KernelId KernelLedger::intern(Kernel kernel) {
     const auto [entry, isNew] = m_kernels.try_emplace(std::move(kernel));
@@ -30,13 +21,13 @@ KernelLedger::Settings& KernelLedger::settingsOf(ObjectId kernel) {
 }
 
 void KernelLedger::setArgument(const OpenCall& call) {
-    const std::uint64_t index = call.arguments.number(1);
+    const std::uint64_t index = call.arguments.number(Meaning::ArgumentIndex);
     if (index >= Kernel::maxParameters)
         return;
-    Settings& settings = settingsOf(call.arguments.object(0));
+    Settings& settings = settingsOf(call.arguments.object(Meaning::Kernel));
     if (index >= settings.bindings.size())
         settings.bindings.resize(index + 1);
-    settings.bindings[index] = {call.id, call.arguments.object(call.arguments.signature().count - 1)};
+    settings.bindings[index] = {call.id, call.arguments.object(Meaning::ArgumentValue)};
     settings.lastLaunch = {};
 }
 
@@ -46,8 +37,7 @@ void KernelLedger::clone(ObjectId original, ObjectId copy) {
 }
 
 LaunchId KernelLedger::launch(OpenCall& call) {
-    constexpr std::size_t kernelIndex = 1, globalIndex = 4, localIndex = 5;
-    const ObjectId kernel = call.repeated ? call.subject : call.arguments.object(kernelIndex);
+    const ObjectId kernel = call.repeated ? call.subject : call.arguments.object(Meaning::Kernel);
     Settings& settings = settingsOf(kernel);
     for (std::size_t i = 0; i < settings.bindings.size(); ++i)
         if (const ObjectId object = settings.bindings[i].object)
@@ -56,9 +46,8 @@ LaunchId KernelLedger::launch(OpenCall& call) {
     if (call.repeated && call.launch == settings.lastLaunch)
         return call.launch;
 
-    const bool isTask = m_model[call.id].function == api::Function::clEnqueueTask;
-    const std::uint64_t workItems = isTask ? 1 : productOf(call.arguments.numbers(globalIndex));
-    const std::uint64_t groupItems = isTask ? 1 : productOf(call.arguments.numbers(localIndex));
+    const api::Grid grid = api::launchOf(call.arguments);
+    const std::uint64_t workItems = grid.workItems(), groupItems = grid.groupItems();
     Launch launch;
     if (settings.lastLaunch && m_model[settings.lastLaunch].kernelObject == kernel) {
         launch = m_model[settings.lastLaunch];

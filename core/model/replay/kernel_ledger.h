@@ -13,7 +13,7 @@ public:
     KernelId intern(Kernel kernel);
     void setArgument(const OpenCall& call);
     void clone(ObjectId original, ObjectId copy);
-    /// For a call that enqueues a kernel. Its arguments count as used by the call.
+    /// For a call that enqueues or records a kernel. Its arguments count as used by the call.
     LaunchId launch(OpenCall& call);
 
 private:

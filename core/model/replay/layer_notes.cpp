@@ -1,6 +1,6 @@
 #include "core/model/replay/layer_notes.h"
 
-#include "core/api/opencl.h"
+#include "core/api/queries.h"
 #include "core/model/accesses.h"
 #include "core/model/details.h"
 
@@ -15,26 +15,9 @@ struct Fact {
     std::uint32_t index;
     std::string_view answer;
 
-    std::uint64_t number() const {
-        std::uint64_t value = 0;
-        answer.copy(reinterpret_cast<char*>(&value), sizeof value);
-        return value;
-    }
-    std::string text() const { return std::string(answer.substr(0, answer.find('\0'))); }
+    std::uint64_t number() const { return api::valueIn<std::uint64_t>(answer); }
+    std::string text() const { return api::textIn(answer); }
 };
-
-void describeParameter(KernelParameter& parameter, const Fact& fact) {
-    switch (fact.query) {
-    case CL_KERNEL_ARG_NAME: parameter.name = fact.text(); break;
-    case CL_KERNEL_ARG_TYPE_NAME: parameter.type = fact.text(); break;
-    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-        parameter.addressSpace = static_cast<std::uint32_t>(fact.number());
-        break;
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER: parameter.access = static_cast<std::uint32_t>(fact.number()); break;
-    case CL_KERNEL_ARG_TYPE_QUALIFIER: parameter.typeQualifiers = fact.number(); break;
-    default: break;
-    }
-}
 
 Kernel kernelFrom(const std::vector<Fact>& facts) {
     Kernel kernel;
@@ -54,7 +37,7 @@ Kernel kernelFrom(const std::vector<Fact>& facts) {
             break;
         default:
             if (fact.index < kernel.parameters.size())
-                describeParameter(kernel.parameters[fact.index], fact);
+                kernel.parameters[fact.index].learn(fact.query, fact.answer);
         }
     }
     return kernel;
@@ -82,7 +65,60 @@ ObjectKind kindAskedBy(std::uint32_t query) {
     }
 }
 
+/// Whether a violation is of a launch, or else of a transfer. None for a kind that this version lacks.
+std::optional<bool> isAboutLaunch(Violation::Kind kind) {
+    switch (kind) {
+    case Violation::Kind::OutOfBoundsWrite:
+    case Violation::Kind::ReadOnlyWritten: return true;
+    case Violation::Kind::HostMemoryChanged:
+    case Violation::Kind::HostMemoryUnmapped: return false;
+    }
+    return {};
+}
+
 } // namespace
+
+void addGap(Model& model, Gap gap) {
+    constexpr std::size_t mostDetails = 256;
+    if (model.gaps.size() >= mostDetails &&
+        std::ranges::none_of(model.gaps, [&](const Gap& other) { return other.detail == gap.detail; }))
+        gap.detail = "other reasons";
+    const auto equal = std::ranges::find_if(
+        model.gaps, [&](const Gap& other) { return other.kind == gap.kind && other.detail == gap.detail; });
+    if (equal == model.gaps.end())
+        model.gaps.push_back(std::move(gap));
+    else
+        equal->count += gap.count;
+}
+
+void addUntracedFunction(Process& process, UntracedFunction function) {
+    const auto equal = std::ranges::find(process.untracedFunctions, function.name, &UntracedFunction::name);
+    if (equal != process.untracedFunctions.end()) {
+        equal->calls += function.calls;
+    } else {
+        process.untraced.add(function.name);
+        process.untracedFunctions.push_back(std::move(function));
+    }
+}
+
+void applyGap(Model& model, CallId call, session::Words words) {
+    session::WordReader reader(words);
+    const auto kind = static_cast<session::GapKind>(reader.next());
+    const Word count = reader.next();
+    addGap(model, {kind, std::string(reader.blob()), count, call});
+}
+
+void applyName(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
+    session::WordReader reader(words);
+    const Word address = reader.next();
+    for (std::size_t kind = 0; kind < api::objectKindCount; ++kind) {
+        const ObjectId id = replay.objects().find(process, address, static_cast<ObjectKind>(kind));
+        if (id && model[id].destroyedAt == never) {
+            model.objectNames[id] = reader.blob();
+            return;
+        }
+    }
+}
 
 void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words words) {
     session::WordReader reader(words);
@@ -96,12 +132,8 @@ void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words wo
     if (facts.empty())
         return;
     const ProcessId process = model.processOf(call);
-    if (facts.front().query == session::untracedExtensionFact) {
-        std::vector<std::string>& names = model.processes[process].untracedExtensions;
-        if (std::ranges::find(names, facts.front().text()) == names.end())
-            names.push_back(facts.front().text());
-        return;
-    }
+    if (facts.front().query == session::lookedUpExtensionFact)
+        return addUntracedFunction(model.processes[process], {facts.front().text(), 0, call});
 
     ObjectLedger& objects = replay.objects();
     const ObjectKind kind = kindAskedBy(facts.front().query);
@@ -127,29 +159,33 @@ void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words wo
         describeBuild(model.programs[details].builds.back(), facts);
     } else if (kind == ObjectKind::Buffer) {
         objects.resize(id, facts.front().number());
+        if (facts.back().query == CL_MEM_DEVICE_ADDRESS_EXT)
+            objects.setDeviceAddress(process, id, facts.back().number());
     }
 }
 
 void applyViolation(Model& model, CallReplay& replay, session::Words words) {
     session::WordReader reader(words);
-    const Word kind = reader.next();
-    Violation violation{static_cast<Violation::Kind>(kind), replay.commands().byToken(reader.next())};
-    if (!violation.command || kind > static_cast<Word>(Violation::Kind::HostMemoryUnmapped))
+    Violation violation{static_cast<Violation::Kind>(reader.next())};
+    const Word token = reader.next(), argument = reader.next();
+    violation.bytesBefore = reader.next();
+    violation.bytesAfter = reader.next();
+    violation.beyondGuard = reader.next() != 0;
+    violation.offset = reader.next();
+    violation.command = replay.commands().byToken(token, reader.next());
+    const std::optional<bool> aboutLaunch = isAboutLaunch(violation.kind);
+    if (!aboutLaunch)
+        return addGap(model, {session::GapKind::LaterVersion, "results of checks", 1});
+    if (!violation.command)
         return;
     const Command& command = model[violation.command];
-    const Word argument = reader.next();
     if (!command.launch) {
         violation.object = model[command.call].subject;
     } else if (argument < model[command.launch].bindingCount) {
         violation.kernelArgument = static_cast<int>(argument);
         violation.object = bindingsOf(model, command.launch)[argument].object;
     }
-    violation.bytesBefore = reader.next();
-    violation.bytesAfter = reader.next();
-    violation.beyondGuard = reader.next() != 0;
-    violation.offset = reader.next();
-    const bool aboutLaunch = violation.kind <= Violation::Kind::ReadOnlyWritten;
-    if (violation.object && aboutLaunch == static_cast<bool>(command.launch))
+    if (violation.object && *aboutLaunch == static_cast<bool>(command.launch))
         model.violations.push_back(violation);
 }
 
@@ -157,9 +193,9 @@ void applySnapshot(Model& model, CallReplay& replay, session::Words words) {
     using session::SnapshotPart;
     session::WordReader reader(words);
     const auto part = static_cast<SnapshotPart>(reader.next());
-    const CommandId command = replay.commands().byToken(reader.next());
-    const Word argument = reader.next();
-    const std::string_view bytes = reader.blob();
+    const Word token = reader.next(), argument = reader.next();
+    const CommandId command = replay.commands().byToken(token, part == SnapshotPart::Refusal ? argument : 0);
+    const std::string_view bytes = reader.blob(), text = reader.blob();
     if (!command || !model[command].launch)
         return;
     if (model.capturedLaunches.empty() || model.capturedLaunches.back().command != command)
@@ -167,7 +203,7 @@ void applySnapshot(Model& model, CallReplay& replay, session::Words words) {
     CapturedLaunch& captured = model.capturedLaunches.back();
 
     if (part == SnapshotPart::Include) {
-        captured.includes.push_back({std::string(bytes), std::string(reader.blob())});
+        captured.includes.push_back({std::string(bytes), std::string(text)});
     } else if (part == SnapshotPart::Refusal) {
         captured.refusal = bytes;
     } else if (part == SnapshotPart::Complete) {
@@ -179,7 +215,11 @@ void applySnapshot(Model& model, CallReplay& replay, session::Words words) {
             return;
         if (snapshot == captured.snapshots.end())
             snapshot = captured.snapshots.insert(snapshot, {.object = root});
-        (part == SnapshotPart::Before ? snapshot->before : snapshot->after) += bytes;
+        StoredBytes& contents = part == SnapshotPart::Before ? snapshot->before : snapshot->after;
+        contents.loaded += bytes;
+        if (!reader.atEnd())
+            contents.largeBlobs.push_back(reader.next());
+        contents.size += bytes.size() + reader.next();
     }
 }
 

@@ -13,20 +13,13 @@ using api::ObjectKind;
 /// Keeps sums of sizes from overflowing, whatever a file holds.
 constexpr std::uint64_t largestObject = std::uint64_t{1} << 44;
 
-/// Whether an extension function that is not traced may have made an object at a dead one's address.
-bool mayHaveMade(const Process& process, ObjectKind kind) {
-    return std::ranges::any_of(process.untracedExtensions, [kind](const std::string& name) {
-        return api::extensionMayCreate(name, kind);
-    });
-}
-
 } // namespace
 
 ObjectId ObjectLedger::resolve(ProcessId process, CallId call, std::uint64_t address, ObjectKind kind) {
     if (address == 0)
         return {};
     if (const ObjectId known = find(process, address, kind)) {
-        if (m_model[known].destroyedAt == never || !mayHaveMade(m_model[process], kind)) [[likely]]
+        if (m_model[known].destroyedAt == never || !m_model[process].untraced.creates(kind)) [[likely]]
             return known;
     } else {
         // A live handle of the wrong kind is a mistake worth naming.
@@ -51,6 +44,20 @@ ObjectId ObjectLedger::findAllocation(ProcessId process, std::uint64_t address) 
         return {};
     const auto [start, id] = *std::prev(after);
     return address - start < m_model[id].size ? id : ObjectId();
+}
+
+ObjectId ObjectLedger::findByDeviceAddress(ProcessId process, std::uint64_t address) const {
+    auto after = m_deviceAddresses.upper_bound({process, address});
+    if (after == m_deviceAddresses.begin() || (--after)->first.first != process)
+        return {};
+    return address - after->first.second < m_model[after->second].size ? after->second : ObjectId();
+}
+
+void ObjectLedger::setDeviceAddress(ProcessId process, ObjectId buffer, std::uint64_t address) {
+    m_deviceAddresses.erase(
+        m_deviceAddresses.lower_bound({process, address}),
+        m_deviceAddresses.lower_bound({process, std::max(address, address + m_model[buffer].size)}));
+    m_deviceAddresses[{process, address}] = buffer;
 }
 
 void ObjectLedger::addAllocation(ProcessId process, ObjectId id) {
@@ -145,6 +152,9 @@ void ObjectLedger::destroy(ObjectId id) {
         if (object.kind == ObjectKind::Context)
             for (const ObjectId device : contextOf(m_model, id).devices)
                 letGo(device);
+        if (object.kind == ObjectKind::CommandBuffer)
+            for (const ObjectId kept : commandBufferOf(m_model, id).kept)
+                letGo(kept);
         letGo(object.context);
         const ObjectId parent = object.parent;
         id = parent && --m_model.objects[parent].holders == 0 && m_model[parent].releasedBy ? parent

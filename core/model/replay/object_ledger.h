@@ -27,6 +27,9 @@ public:
     ObjectId resolve(ProcessId process, CallId call, std::uint64_t address, api::ObjectKind kind);
     /// The latest SVM allocation that holds the address, destroyed or not.
     ObjectId findAllocation(ProcessId process, std::uint64_t address);
+    /// The latest buffer that has the address on its device.
+    ObjectId findByDeviceAddress(ProcessId process, std::uint64_t address) const;
+    void setDeviceAddress(ProcessId process, ObjectId buffer, std::uint64_t address);
 
     /// Takes `address`, `size`, `createdBy`, `parent`, `context`, `flags`, `details`, `kind` and `origin`.
     ObjectId add(ProcessId process, Object object);
@@ -71,6 +74,7 @@ private:
     Model& m_model;
     std::uint64_t m_version = 0;
     std::vector<ProcessAddresses> m_processes;
+    std::map<std::pair<ProcessId, std::uint64_t>, ObjectId> m_deviceAddresses;
     std::array<std::uint32_t, api::objectKindCount> m_numbers{};
     std::array<std::uint64_t, api::objectKindCount> m_busyLanes{};
 };

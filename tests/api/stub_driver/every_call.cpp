@@ -45,7 +45,7 @@ std::string bytesOf(const std::vector<Word>& words) {
 }
 
 bool isCallback(const Parameter& parameter) {
-    return parameter.name.starts_with("pfn_");
+    return parameter.meaning == Meaning::Callback;
 }
 
 // The driver's side.
@@ -90,16 +90,29 @@ bool storeOutputs(const Signature& row, const Words& words) {
         switch (parameter.type) {
         case Type::OutEvent: *place = handleOf(ObjectKind::Event); break;
         case Type::OutHandles: std::fill_n(place, listLength, handleOf(parameter.kind)); break;
+        case Type::OutSizes: std::fill_n(place, listLength, stored); break;
         case Type::OutStatus: *reinterpret_cast<cl_int*>(place) = CL_SUCCESS; break;
         case Type::OutData:
             if (words[parameter.countIndex] < sizeof answer)
                 return false;
             *place = answer;
             break;
-        default: *place = i > 0 && row.declared[i - 1].type == Type::OutData ? sizeof answer : stored;
+        default: {
+            const Word value = i > 0 && row.declared[i - 1].type == Type::OutData ? sizeof answer : stored;
+            std::memcpy(place, &value, parameter.bytes);
+        }
         }
     }
     return true;
+}
+
+Word reportExtension(const Words& words) {
+    const cl_name_version extension{CL_MAKE_VERSION(1, 0, 0), "cl_khr_command_buffer"};
+    if (words[3] != 0)
+        std::memcpy(reinterpret_cast<void*>(words[3]), &extension, sizeof extension);
+    if (words[4] != 0)
+        *reinterpret_cast<Word*>(words[4]) = sizeof extension;
+    return CL_SUCCESS;
 }
 
 Words received; // By the driver, in the latest call of `awaited`.
@@ -108,6 +121,8 @@ const Signature* awaited = nullptr;
 Word respond(const Signature& row, const Words& words) {
     if (&row == awaited)
         received = words;
+    if (row.name == "clGetDeviceInfo" && words[1] == CL_DEVICE_EXTENSIONS_WITH_VERSION)
+        return reportExtension(words);
     if (!storeOutputs(row, words))
         return static_cast<Word>(CL_INVALID_VALUE);
     for (std::size_t i = 0; i < row.count; ++i)
@@ -115,9 +130,9 @@ Word respond(const Signature& row, const Words& words) {
             callBack(row, words[i], words[i + 1]);
     if (row.name.starts_with("clGetExtensionFunctionAddress"))
         return stubNamed(reinterpret_cast<const char*>(words[row.count - 1]));
-    if (row.effect.role == Role::Create && row.find(Type::OutHandles) == Signature::absent)
+    if (row.effect.role == Role::Create && !row.has(Meaning::Found))
         return handleOf(row.effect.kind);
-    return row.find(Type::OutStatus) != Signature::absent ? mapped : CL_SUCCESS;
+    return row.effect.returnsPointer ? mapped : CL_SUCCESS;
 }
 
 template <std::size_t row, typename... Arguments>
@@ -129,7 +144,8 @@ Word stubNamed(std::string_view name) {
     static const auto stubs = []<std::size_t... row>(std::index_sequence<row...>) {
         return std::array{static_cast<Entry>(stub<row>)...};
     }(std::make_index_sequence<functionCount>());
-    const auto row = std::ranges::find(signatures, name, &Signature::name);
+    const auto row =
+        std::ranges::find(signatures, name == "clNotInTheTable" ? "clFlush" : name, &Signature::name);
     return row == signatures.end() ? 0 : reinterpret_cast<Word>(stubs[row - signatures.begin()]);
 }
 
@@ -163,7 +179,7 @@ Argument number(const Signature& row, std::size_t index) {
 
 Argument argumentFor(const Signature& row, std::size_t index) {
     const Parameter& parameter = row.declared[index];
-    const Word count = parameter.fixedCount != 0 ? parameter.fixedCount : listLength;
+    const Word count = parameter.countName.empty() ? parameter.maxCount : listLength;
     const Word handle = handleOf(parameter.type == Type::SvmPointers ? ObjectKind::Svm : parameter.kind);
     const std::string twoHandles = std::to_string(handle) + ',' + std::to_string(handle);
     const std::string strings = bytesOf({reinterpret_cast<Word>("ab"), reinterpret_cast<Word>("cd")});
@@ -184,6 +200,7 @@ Argument argumentFor(const Signature& row, std::size_t index) {
     case Type::WaitList:
     case Type::SvmPointers: return pointingTo(bytesOf({handle, handle}), twoHandles);
     case Type::Sizes: return pointingTo(bytesOf(sizes));
+    case Type::SyncPoints: return pointingTo("12345678");
     case Type::Text: return pointingTo("some text");
     case Type::Sources: return pointingTo(strings, hexOf("abcd"));
     case Type::Names: return pointingTo(strings, hexOf("ab\ncd\n"));
@@ -195,6 +212,7 @@ Argument argumentFor(const Signature& row, std::size_t index) {
     case Type::OutEvent: return pointingTo(room, std::to_string(handleOf(ObjectKind::Event)));
     case Type::OutHandles: return pointingTo(room, twoHandles);
     case Type::OutData: return pointingTo(room, hexOf(bytesOf({answer})));
+    case Type::OutSizes: return pointingTo(room, hexOf(bytesOf({stored, stored})));
     case Type::OutStatus: return pointingTo(room, "0");
     case Type::OutNumber:
         return pointingTo(room, index > 0 && row.declared[index - 1].type == Type::OutData ? "8" : "5");
@@ -231,10 +249,9 @@ Word call(const Signature& row, Word entry, Words words = {}) {
 /// Where each function is in the loader's dispatch table.
 const std::map<std::string_view, std::size_t> positions{
 #define CL_CALL(name, ...) {#name, offsetof(cl_icd_dispatch, name) / sizeof(void*)},
-#define CL_EXTENSION(...)
-#define CL_UPCALL(...)
+#define CL_OTHER(...)
 #include "core/api/call_table.inc"
-};
+    {"clGetKernelSuggestedLocalWorkSize", 149}};
 
 } // namespace
 
@@ -259,4 +276,7 @@ int main() {
         else if (row.name.starts_with("cl"))
             call(row, call(lookUp, entryOf(lookUp), {0, reinterpret_cast<Word>(row.name.data())}));
     }
+    const Word unknown = call(lookUp, entryOf(lookUp), {0, reinterpret_cast<Word>("clNotInTheTable")});
+    std::printf("untracedExtension name=%s\n", hexOf("clNotInTheTable").c_str());
+    return reinterpret_cast<cl_int (*)(Word)>(unknown)(0);
 }

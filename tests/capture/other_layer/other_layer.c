@@ -1,4 +1,4 @@
-/* Somebody else's layer. It announces each context, and offers an extension that PoCL and rusticl lack. */
+/* Somebody else's layer. It announces each context, and offers extensions that PoCL and rusticl lack. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdio.h>
@@ -16,7 +16,13 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, cl_bitfield 
     return next.clCreateBuffer(context, flags | more, size, host, status);
 }
 
+static cl_int something_new(cl_command_queue queue, cl_mem buffer) {
+    return queue && buffer ? 42 : CL_INVALID_VALUE;
+}
+
 static void* find_extension(cl_platform_id platform, const char* name) {
+    if (strcmp(name, "clEnqueueSomethingNewXYZ") == 0)
+        return (void*)something_new;
     return strcmp(name, "clCreateBufferNV") == 0
                ? (void*)create_buffer
                : next.clGetExtensionFunctionAddressForPlatform(platform, name);

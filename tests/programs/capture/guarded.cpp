@@ -30,6 +30,30 @@ void overruns() {
     client.launch(client.kernel(copySource), 128, client.buffer(400), client.buffer(400));
 }
 
+/// One of many like launches overruns, and those queued behind it find the damage still there.
+void oneOfMany() {
+    const Client client;
+    cl_kernel store = client.kernel(storeSource);
+    cl_mem buffer = client.buffer(4096);
+    for (int i = 0; i < 60; ++i)
+        client.launch(store, 4, buffer, i == 30 ? 1022 : 0);
+}
+
+void lastOfManyBuffers() {
+    const Client client;
+    for (int i = 0; i < 2000; ++i)
+        client.buffer(256);
+    client.launch(client.kernel(storeSource), 66, client.buffer(256), -1);
+}
+
+void hostMemory() {
+    const Client client;
+    static std::array<int, 1024> values;
+    client.launch(client.kernel(storeSource), 1,
+                  clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, sizeof values, values.data(), nullptr),
+                  0);
+}
+
 void unmappedSource() {
     const Client client;
     cl_event gate = clCreateUserEvent(client.context, nullptr);
@@ -181,6 +205,9 @@ void captured() {
 int main(int argc, char** argv) {
     return play(argc, argv,
                 {{"overruns", overruns},
+                 {"one-of-many", oneOfMany},
+                 {"last-of-many-buffers", lastOfManyBuffers},
+                 {"host-memory", hostMemory},
                  {"unmapped-source", unmappedSource},
                  {"stale-handles", staleHandles},
                  {"correct", correct},

@@ -139,13 +139,12 @@ CASE(unwritten) {
 }
 
 CASE(unwritten_and_presumably_read) {
-    cl_kernel kernel = keep(KERNEL("copy"));
-    cl_mem in = keep(FILLED());
-    cl_mem out = keep(BUFFER(faulty ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE));
-    const size_t none = 0;
-    SET(kernel, 0, in), SET(kernel, 1, out);
-    // finds uninitialized-read note: may read; argument 1 (out)
-    clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &none, NULL, AT_ONCE, NULL);
+    cl_kernel kernel = kernel_on("mixed", keep(BUFFER(faulty ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE)));
+    const cl_float4 scale = {{1}};
+    SET(kernel, 1, scale);
+    clSetKernelArg(kernel, 2, sizeof(cl_int), NULL);
+    // finds uninitialized-read note: may read; argument 0 (v)
+    clEnqueueTask(c.queue, kernel, AT_ONCE, NULL);
 }
 
 CASE(unwritten_column) {
@@ -172,12 +171,13 @@ CASE(other_ways_to_write) {
 }
 
 CASE(waste) {
+    const size_t side = faulty ? 512 : SIDE; // Waste that costs next to nothing is no finding.
     // finds unused-buffer note: Image; never touched
-    cl_mem image = keep(IMAGE(faulty ? 0 : CL_MEM_COPY_HOST_PTR, faulty ? NULL : host));
-    (void)image;
+    keep(clCreateImage2D(c.context, 0, &one_int, side, side, 0, NULL, &err));
+    static char megabyte[1 << 20];
     for (int i = 0; i < (faulty ? 150 : 99); i++) {
-        // finds object-churn note: 150 kernels
-        clReleaseKernel(KERNEL("bump"));
+        // finds object-churn note: 150 buffers
+        clReleaseMemObject(clCreateBuffer(c.context, CL_MEM_COPY_HOST_PTR, sizeof megabyte, megabyte, &err));
     }
     cl_mem side_by_side[120];
     for (int i = 0; i < 120; i++)
@@ -193,9 +193,11 @@ CASE(waste) {
         clBuildProgram(again, 0, NULL, options[faulty ? 0 : i], NULL, NULL);
     }
 
-    cl_kernel kernel = kernel_on("bump", keep(FILLED()));
-    const size_t group[2] = {faulty ? 1 : 16, 1};
-    // finds tiny-work-group note: 256 work-items in groups of 1
-    clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, square, group, AT_ONCE, NULL);
+    cl_kernel kernel = kernel_on("poke", keep(FILLED()));
+    const cl_long first = 0;
+    SET(kernel, 1, first);
+    const size_t wide[2] = {256, 256}, group[2] = {faulty ? 1 : 16, 1};
+    // finds tiny-work-group note: 65,536 work-items in groups of 1
+    clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, wide, group, AT_ONCE, NULL);
     clEnqueueTask(c.queue, kernel, AT_ONCE, NULL);
 }

@@ -1,7 +1,8 @@
 /* Programs with many cases each: the kinds of mistake that the rules know, in as many forms as there are.
 
    `PROGRAM faulty [CASE]` makes the mistakes, and `PROGRAM fixed [CASE]` avoids them. A comment
-   `finds RULE SEVERITY: WORDS; WORDS` says what must be found on the line below it; nothing else may be. */
+   `finds RULE SEVERITY: WORDS; WORDS` says what must be found on the line below it; nothing else may be.
+   `sanitized finds ...` says the same for a run with --sanitize alone. */
 #pragma once
 
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS

@@ -20,7 +20,7 @@ namespace {
 
 /// A session's own findings may not be in yet, and their absence would read as "fixed".
 Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
-    return exports::profileOf(model, findings::analyze(model));
+    return exports::profileOf(model, findings::analyze(model).findings);
 }
 
 } // namespace

@@ -175,7 +175,7 @@ QWidget* ComparisonPane::makeFindings() {
                     .color = std::array{worseColor(), theme::good(), theme::muted()}[index],
                     .value = row};
         case FindingChangeColumn::Rule:
-            return {.text = qt(finding.rule),
+            return {.text = qt(nameOf(finding.rule)),
                     .icon = theme::iconOf(finding.severity),
                     .link = inOpenSession ? linkTo(FindingId{finding.rule, finding.callId, finding.object})
                                           : QString()};

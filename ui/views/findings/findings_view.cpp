@@ -100,7 +100,7 @@ void FindingsView::list(std::vector<Finding> shown) {
         item->setText(qt(finding.message));
         item->setData(FindingDelegate::SeverityRole, static_cast<int>(finding.severity));
         item->setData(FindingDelegate::AdviceRole, qt(finding.advice));
-        item->setData(FindingDelegate::RuleRole, qt(finding.rule));
+        item->setData(FindingDelegate::RuleRole, qt(nameOf(finding.rule)));
         item->setData(FindingDelegate::DetailsRole, detailsOf(model(), finding));
         ++row;
     }
@@ -112,12 +112,9 @@ void FindingsView::list(std::vector<Finding> shown) {
                                (hidden > 0 ? qt("; " + formatCount(hidden) + " hidden by the filter") : ""));
     m_empty->setVisible(m_shown.empty() && session().isAnalyzed());
     m_empty->setText(emptyTextFor(
-        workspace(),
-        session().isLive()       ? "No mistake so far. Leaks are judged when the program ends."
-        : model().callCount == 0 ? "There is no call to check."
-        : model().recording.sanitize
-            ? "No mistake was found."
-            : "No mistake was found.\nTrace with Sanitize to look for overruns and stale handles too."));
+        workspace(), session().isLive()       ? "No mistake so far. Leaks are judged when the program ends."
+                     : model().callCount == 0 ? "There is no call to check."
+                                              : qt("No mistake was found.\n" + session().coverage().scope)));
     markSelection();
 }
 
@@ -135,9 +132,9 @@ void FindingsView::copy() const {
     if (m_list->currentRow() < 0)
         return;
     const Finding& finding = m_shown[m_list->currentRow()];
-    QApplication::clipboard()->setText(
-        qt(std::string(nameOf(finding.severity)) + ": " + finding.message + " [" + finding.rule + "]\n") +
-        detailsOf(model(), finding) + qt('\n' + finding.advice + '\n'));
+    QApplication::clipboard()->setText(qt(std::string(nameOf(finding.severity)) + ": " + finding.message +
+                                          " [" + std::string(nameOf(finding.rule)) + "]\n") +
+                                       detailsOf(model(), finding) + qt('\n' + finding.advice + '\n'));
 }
 
 } // namespace clscope::ui

@@ -59,8 +59,11 @@ QString commandSection(const Model& model, CommandId id) {
     if (const std::uint64_t bytes = transferBytes(model, id))
         rows += html::row("Size", qt(formatBytes(bytes)));
     if (const double bandwidth = query::bandwidthOf(model, id); bandwidth > 0)
-        rows += html::row("Bandwidth", formatBandwidth(bandwidth));
+        rows += html::row("Bandwidth", qt(formatBandwidth(bandwidth)));
     QString section = titled("On the device", html::table(rows));
+    if (command.kind == api::CommandKind::CommandBuffer)
+        section +=
+            titled("Its commands", html::table(recordedCommandRows(model, model[command.call].subject)));
     if (command.launch)
         section += html::paragraph(html::anchor(linkToLab(id), labActionText(model, id))) +
                    titled("Kernel arguments", argumentTable(model, describeBindings(model, command.launch)));
@@ -110,10 +113,11 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
     const Model& model = context.model;
     const std::string times = finding.count > 1 ? " · " + counted(finding.count, "time") : "";
     InspectorPage page;
-    page.head = html::paragraph(
-                    html::icon(finding.severity) + ' ' + html::span("title", html::text(finding.rule)) +
-                    html::span("muted", html::text(" " + std::string(nameOf(finding.severity)) + times))) +
-                html::paragraph(html::text(finding.message));
+    page.head =
+        html::paragraph(
+            html::icon(finding.severity) + ' ' + html::span("title", html::text(nameOf(finding.rule))) +
+            html::span("muted", html::text(" " + std::string(nameOf(finding.severity)) + times))) +
+        html::paragraph(html::text(finding.message));
     page.body = titled("What to do", html::paragraph(html::text(finding.advice)));
     if (!finding.detail.empty())
         page.body += "<p class='code'>" + escaped(finding.detail) + "</p>";

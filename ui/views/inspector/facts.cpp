@@ -65,6 +65,7 @@ QString factsOfKind(const Model& model, ObjectId id) {
     case Queue:
         return html::row("Device", html::object(model, queueOf(model, id).device)) +
                flagsFact("Properties", api::Type::QueueFlags, object.flags);
+    case CommandBuffer: return recordedCommandRows(model, id);
     case Kernel: return factsOf(kernelOf(model, id));
     case Event: {
         const CommandId command = commandOf(model, id);
@@ -77,6 +78,20 @@ QString factsOfKind(const Model& model, ObjectId id) {
 }
 
 } // namespace
+
+QString recordedCommandRows(const Model& model, ObjectId commandBuffer) {
+    constexpr std::size_t shown = 50;
+    const std::vector<RecordedCommand>& commands = commandBufferOf(model, commandBuffer).commands;
+    QString rows;
+    for (std::size_t step = 0; step < std::min(commands.size(), shown); ++step) {
+        const auto& [call, launch, queue] = commands[step];
+        const std::string_view name =
+            launch ? model[model[launch].kernel].name : api::kindName(model[call].signature().effect.command);
+        rows += html::row(QString("Command %1").arg(step + 1), html::anchor(linkTo(call), html::text(name)));
+    }
+    return commands.size() > shown ? rows + fact("", "and " + formatCount(commands.size() - shown) + " more")
+                                   : rows;
+}
 
 QString factsOf(const Model& model, ObjectId id) {
     const Process& process = model[model.processOf(id)];

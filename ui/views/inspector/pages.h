@@ -37,5 +37,7 @@ QString excerptOf(const PageContext& context, model::CallId id);
 /// The findings for which `concerns` holds.
 QString findingsOf(const PageContext& context, const std::function<bool(const findings::Finding&)>& concerns);
 QString titled(const QString& heading, const QString& html); ///< Empty when `html` is.
+/// A row for each of a command buffer's commands, which links to the call that recorded it.
+QString recordedCommandRows(const model::Model& model, model::ObjectId commandBuffer);
 
 } // namespace clscope::ui

@@ -72,7 +72,7 @@ QString findingsOf(const PageContext& context,
     for (const findings::Finding& finding : context.findings | std::views::filter(std::cref(concerns)))
         rows += "<tr><td class='label'>" + html::icon(finding.severity) + "</td><td>" +
                 html::text(finding.message) + ' ' +
-                html::anchor(linkTo(FindingId::of(finding)), html::text(finding.rule)) + "</td></tr>";
+                html::anchor(linkTo(FindingId::of(finding)), html::text(nameOf(finding.rule))) + "</td></tr>";
     return rows.isEmpty() ? rows : titled("Findings", html::table(rows));
 }
 

@@ -304,8 +304,8 @@ void LabRuns::saveBuffer(const data::SharedArray& contents, const QString& path)
 void LabRuns::reportStep(const lab::StepResult& step) {
     m_log.add(qt(lab::describeOutcome(step)), step.failure.empty() ? Tone::Plain : Tone::Bad);
     for (const lab::Remark& remark : step.findings) {
-        m_log.add(qt(remark.severity + " [" + remark.rule + "]: " + remark.message),
-                  remark.severity == "note" ? Tone::Plain : Tone::Bad);
+        m_log.add(qt(nameOf(remark.severity)) + " [" + qt(nameOf(remark.rule)) + "]: " + qt(remark.message),
+                  remark.severity == findings::Severity::Note ? Tone::Plain : Tone::Bad);
         m_log.add(qt(remark.advice), Tone::Quiet);
     }
 }

@@ -3,6 +3,7 @@
 #include "core/api/opencl.h"
 #include "core/model/details.h"
 #include "core/model/lifetimes.h"
+#include "core/model/site_groups.h"
 #include "core/query/matcher.h"
 #include "core/query/places.h"
 
@@ -16,21 +17,21 @@ namespace {
 /// Gives each object a number that is equal within a holding.
 class Grouper {
 public:
-    explicit Grouper(const Model& model) : m_model(model), m_lines(model) {}
+    explicit Grouper(const Model& model) : m_model(model), m_sites(model) {}
 
-    std::uint64_t keyOf(Grouping grouping, ObjectId id) {
+    std::uint64_t keyOf(Grouping grouping, ObjectId id) const {
         const Object& object = m_model[id];
         const auto kind = static_cast<std::uint64_t>(object.kind);
         if (grouping == Grouping::Context)
             return (object.kind == api::ObjectKind::Context ? id : object.context).index();
         if (grouping == Grouping::Kind)
             return kind;
-        return m_lines(object.createdBy) * api::objectKindCount + kind;
+        return m_sites.groupOf(m_model[object.createdBy].stack) * api::objectKindCount + kind;
     }
 
 private:
     const Model& m_model;
-    query::SiteLines m_lines;
+    SiteGroups m_sites;
 };
 
 /// Visits the objects that the program created and that pass the filter.

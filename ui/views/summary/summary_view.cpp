@@ -212,23 +212,31 @@ void SummaryView::showFindings(const std::vector<findings::Finding>& all) {
     }
     QString rows;
     for (const findings::Finding& finding : all | std::views::take(shown))
-        rows += "<tr><td class='label'>" + html::icon(finding.severity) +
-                "</td><td class='label' valign='top'>" +
-                html::anchor(linkTo(FindingId::of(finding)), "<b>" + html::text(finding.rule) + "</b>") +
-                "</td><td>" + html::text(finding.message) + " &nbsp;" + html::site(model(), finding.call) +
-                "</td></tr>";
+        rows +=
+            "<tr><td class='label'>" + html::icon(finding.severity) + "</td><td class='label' valign='top'>" +
+            html::anchor(linkTo(FindingId::of(finding)), "<b>" + html::text(nameOf(finding.rule)) + "</b>") +
+            "</td><td>" + html::text(finding.message) + " &nbsp;" + html::site(model(), finding.call) +
+            "</td></tr>";
+    QString gaps;
+    for (const findings::Gap& gap : session().coverage().gaps)
+        gaps += html::paragraph(html::span("warning", "<b>Not checked:</b> ") + html::text(gap.message) +
+                                (gap.call ? " &nbsp;" + html::site(model(), gap.call) : ""));
     if (all.empty() && !session().findings().empty())
-        m_findings->setContent(html::span("muted", "None passes the filter and the time range."));
+        m_findings->setContent(html::span("muted", "None passes the filter and the time range.") + gaps);
     else if (all.empty())
-        m_findings->setContent(html::span("muted", !session().isAnalyzed()  ? "Looking…"
-                                                   : session().isLive()     ? "None so far."
-                                                   : model().callCount == 0 ? "There is no call to check."
-                                                                            : "No mistake was found."));
+        m_findings->setContent(
+            html::span("muted", !session().isAnalyzed() ? "Looking…"
+                                : session().isLive()    ? "None so far."
+                                : model().callCount == 0
+                                    ? "There is no call to check."
+                                    : html::text("No mistake was found. " + session().coverage().scope)) +
+            gaps);
     else
         m_findings->setContent(html::table(rows) +
                                (all.size() > shown ? html::paragraph(html::anchor(
                                                          linkTo(Page::Findings), "Show all: " + tallyOf(all)))
-                                                   : ""));
+                                                   : "") +
+                               gaps);
 }
 
 void SummaryView::showKernels() {

@@ -36,7 +36,7 @@ void drawMarks(const Easel& easel, const Scene& scene) {
         const QString more = mark->count > 1 ? QString("+%1").arg(mark->count - 1) : QString();
         easel.lettering.small.draw(
             easel.painter, QRectF(icon.right() + 4, icon.top(), next - icon.right() - 4, 15),
-            theme::colorOf(finding.severity), {qt(finding.rule) + ' ' + more, more, {}});
+            theme::colorOf(finding.severity), {qt(nameOf(finding.rule)) + ' ' + more, more, {}});
     }
 }
 

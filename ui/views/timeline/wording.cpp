@@ -65,8 +65,7 @@ void addFacts(const Model& model, CommandId id, FactSheet& sheet) {
                       (launch.groupItems ? " in groups of " + formatCount(launch.groupItems) : ""));
     } else if (const std::uint64_t bytes = transferBytes(model, id)) {
         const double rate = query::bandwidthOf(model, id);
-        sheet.add("Size",
-                  formatBytes(bytes) + (rate > 0 ? " at " + formatBandwidth(rate).toStdString() : ""));
+        sheet.add("Size", formatBytes(bytes) + (rate > 0 ? " at " + formatBandwidth(rate) : ""));
     }
     sheet.add("Enqueued at", describeSite(model, command.call));
 }
@@ -177,7 +176,7 @@ QString tooltipOf(const Model& model, const ReferenceTick& tick) {
 
 QString tooltipOf(const Workspace& workspace, const FindingMark& mark) {
     const findings::Finding& finding = workspace.session().findings()[mark.finding];
-    FactSheet sheet(std::string(nameOf(finding.severity)) + ": " + finding.rule);
+    FactSheet sheet(std::string(nameOf(finding.severity)) + ": " + std::string(nameOf(finding.rule)));
     sheet.add("What", finding.message);
     sheet.add("Site", describeSite(workspace.model(), finding.call));
     if (mark.count > 1)

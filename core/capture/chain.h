@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/capture/invocation.h"
+
+/// The stages that a call passes between the program and the driver. Each is a folder, and chain.cpp has
+/// their order. A stage gives its handler for a function, or null when it is off or has nothing to do with
+/// that function, and then it costs those calls nothing.
+namespace clscope::capture {
+
+/// Writes calls, callbacks, device times and facts about new objects into the session.
+Handler recordingStage(Function function);
+/// Turns on profiling and argument information, and hides that from the program.
+Handler disguiseStage(Function function);
+/// Follows objects and unfinished commands, for the stages after it.
+Handler trackingStage(Function function);
+/// --sanitize
+Handler sanitizerStage(Function function);
+/// --capture-launch
+Handler contentsStage(Function function);
+
+/// Asks every stage about every function, once the settings are known.
+void buildChain();
+/// Whether calls of this function go straight from the recording to the driver.
+bool isOnlyRecorded(Function function);
+
+} // namespace clscope::capture

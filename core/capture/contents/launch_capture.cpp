@@ -1,0 +1,179 @@
+// --capture-launch
+#include "core/api/build_options.h"
+#include "core/capture/chain.h"
+#include "core/capture/thread_log.h"
+#include "core/capture/tracking/pending_commands.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+#include <unordered_set>
+
+namespace clscope::capture {
+namespace {
+
+namespace fs = std::filesystem;
+using session::SnapshotPart;
+
+constexpr Word maxCapturedBytes = 256 << 20;
+
+void recordPart(SnapshotPart part, Word command, Word argument = 0, std::string_view bytes = {},
+                std::string_view more = {}) {
+    ThreadLog& log = ThreadLog::current();
+    log.put(static_cast<Word>(part));
+    log.put(command);
+    log.put(argument);
+    log.putBlob(bytes);
+    log.putBlob(more);
+    log.publish(session::Kind::Snapshot);
+}
+
+/// The folders of the build's -I options, after the working folder.
+std::vector<fs::path> includeFolders(cl_program program, cl_device_id device) {
+    std::vector<fs::path> folders{"."};
+    for (const std::string& word : api::optionWords(
+             textAnswer(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS)))
+        if (const std::string folder = api::includeFolderIn(word); !folder.empty())
+            folders.emplace_back(folder);
+    return folders;
+}
+
+/// The name in an #include line; empty for any other line.
+std::string includedName(const std::string& line) {
+    std::istringstream words(line);
+    char hash = 0;
+    std::string directive;
+    if (!(words >> hash >> std::setw(7) >> directive) || hash != '#' || directive != "include")
+        return {};
+    const std::size_t start = line.find_first_of("\"<");
+    const std::size_t end = start == std::string::npos ? start : line.find_first_of("\">", start + 1);
+    return end == std::string::npos ? "" : line.substr(start + 1, end - start - 1);
+}
+
+void recordIncludes(Word command, const std::string& source, const std::vector<fs::path>& folders,
+                    std::unordered_set<std::string>& seen) {
+    std::istringstream lines(source);
+    for (std::string line; std::getline(lines, line);) {
+        const std::string name = includedName(line);
+        std::error_code ignored;
+        const auto folder = std::ranges::find_if(
+            folders, [&](const fs::path& path) { return fs::is_regular_file(path / name, ignored); });
+        if (name.empty() || folder == folders.end() || !seen.insert(name).second)
+            continue;
+        std::ostringstream text;
+        text << std::ifstream(*folder / name).rdbuf();
+        recordPart(SnapshotPart::Include, command, 0, name, text.view());
+        std::vector<fs::path> nested = folders;
+        nested.insert(nested.begin(), (*folder / name).parent_path());
+        recordIncludes(command, text.str(), nested, seen);
+    }
+}
+
+struct Kept {
+    std::size_t argument;
+    const Tracked* root;
+    SideCommands::Bytes bytes;
+};
+
+void readAll(SideCommands& side, std::vector<Kept>& memory) {
+    for (Kept& kept : memory) {
+        const Tracked& root = *kept.root;
+        kept.bytes = root.kind == ObjectKind::Image
+                         ? side.readImage(fromWord<cl_mem>(root.handle))
+                         : side.read(root.storage(), root.size, root.hostMayRead());
+    }
+}
+
+void recordAll(SnapshotPart part, Word command, const std::vector<Kept>& memory) {
+    constexpr std::size_t piece = 1 << 20;
+    for (const Kept& kept : memory)
+        for (std::size_t done = 0; done < kept.bytes->size(); done += piece) {
+            ThreadLog::current().putLargeBlob(std::string_view(*kept.bytes).substr(done, piece));
+            recordPart(part, command, kept.argument);
+        }
+}
+
+/// Counts a launch, and says whether it is the one to keep.
+bool isLaunchToCapture(const Launch& launch) {
+    return launch.kernel->kernel->name == settings.captureKernel.data() &&
+           ++shared->capturedKernelLaunches == settings.captureNth;
+}
+
+/// Records the files that the kernel's source includes, and its memory before and after the launch.
+void planLaunchCapture(SideCommands& side, const Invocation& launch,
+                       const std::vector<KernelArgument>& arguments) {
+    const Word command = side.token();
+    const auto before = std::make_shared<std::vector<Kept>>();
+    Word total = 0;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Tracked* root = arguments[i].object ? &arguments[i].object->root() : nullptr;
+        if (root && api::isMemory(root->kind) && std::ranges::count(*before, root, &Kept::root) == 0) {
+            before->push_back({i, root, nullptr});
+            total += root->size;
+        }
+    }
+    if (total > maxCapturedBytes)
+        return recordPart(SnapshotPart::Refusal, command, 0,
+                          "its memory objects hold " + std::to_string((total >> 20) + 1) +
+                              " MiB, and the limit is " + std::to_string(maxCapturedBytes >> 20) + " MiB");
+    readAll(side, *before);
+    for (const Kept& kept : *before)
+        if (kept.bytes->empty())
+            return recordPart(SnapshotPart::Refusal, command, 0,
+                              "the host may not read the contents of argument " +
+                                  std::to_string(kept.argument));
+
+    const auto queue = launch.get<cl_command_queue>(Meaning::Queue);
+    const auto program = valueAnswer<cl_program>(driver.clGetKernelInfo,
+                                                 launch.get<cl_kernel>(Meaning::Kernel), CL_KERNEL_PROGRAM);
+    const auto device = valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    std::unordered_set<std::string> seen;
+    recordIncludes(command, textAnswer(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+                   includeFolders(program, device), seen);
+
+    // The inputs of a launch that crashes are the ones worth having, so they are recorded first if they come
+    // soon.
+    constexpr Nanoseconds patience = 2'000'000'000;
+    driver.clFlush(queue);
+    const bool early = side.ends(patience);
+    if (early)
+        recordAll(SnapshotPart::Before, command, *before);
+    const auto after = std::make_shared<std::vector<Kept>>(*before);
+    side.afterLaunch([&side, after] { readAll(side, *after); });
+    side.conclude([=] {
+        if (!early)
+            recordAll(SnapshotPart::Before, command, *before);
+        recordAll(SnapshotPart::After, command, *after);
+        recordPart(SnapshotPart::Complete, command);
+    });
+}
+
+void captureLaunch(Invocation& call) {
+    PendingCommand& command = *call.tracked->command;
+    SideCommands* side = nullptr;
+    for (const Launch& launch : command.work.launches) {
+        if (!isLaunchToCapture(launch))
+            continue;
+        if (launch.step != 0)
+            recordPart(SnapshotPart::Refusal, command.token, launch.step, "it ran inside a command buffer");
+        else if ((side = command.addSideCommands(call)))
+            planLaunchCapture(*side, call, launch.arguments);
+    }
+    if (side)
+        side->proceed(call);
+    else
+        call.proceed();
+}
+
+} // namespace
+
+Handler contentsStage(Function function) {
+    const api::Effect& effect = api::signature(function).effect;
+    const bool launches =
+        effect.command == api::CommandKind::Kernel || effect.command == api::CommandKind::CommandBuffer;
+    return settings.captureNth != 0 && effect.role == Role::Enqueue && launches ? captureLaunch : nullptr;
+}
+
+} // namespace clscope::capture

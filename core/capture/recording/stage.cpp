@@ -1,0 +1,240 @@
+#include "core/capture/recording/stage.h"
+
+#include "core/capture/chain.h"
+#include "core/capture/recording/call_records.h"
+#include "core/capture/recording/callbacks.h"
+#include "core/capture/recording/device_timing.h"
+#include "core/capture/recording/extensions.h"
+#include "core/capture/recording/facts.h"
+#include "core/capture/stacks/stack_table.h"
+#include "core/capture/watcher.h"
+
+namespace clscope::capture {
+namespace {
+
+std::atomic<std::uint32_t> kernelReleases;
+
+/// Any call that names an object may turn out to be a use after its release, and then needs a source line. So
+/// by default only calls that can't be are spared: queries of platforms and devices, and setting a plain
+/// value on a kernel that this thread has used since any kernel was last released.
+bool wantsStack(const Invocation& call, ThreadLog& log) {
+    if (settings.stacks != session::Stacks::Default)
+        return settings.stacks == session::Stacks::All;
+    if (call.function == Function::clSetKernelArg && call.number(Meaning::ArgumentSize) != sizeof(cl_mem)) {
+        const std::pair kernel{call.number(Meaning::Kernel), kernelReleases.load(std::memory_order_relaxed)};
+        return std::exchange(log.lastKernelSet, kernel) != kernel;
+    }
+    return call.function != Function::clGetDeviceInfo && call.function != Function::clGetPlatformInfo;
+}
+
+/// How many calls this one stands for when the layer's own work is timed, or zero. The first calls, which
+/// meet new stacks, are all timed. After them a prime keeps the sample out of step with any loop.
+std::uint32_t costWeightOf(std::uint32_t call) {
+    constexpr std::uint32_t firstCalls = 2048, oneIn = 251;
+    return call <= firstCalls ? 1 : call % oneIn == 0 ? oneIn : 0;
+}
+
+/// The records of one call: its entry at once, and its return when told.
+class CallRecords {
+public:
+    [[gnu::always_inline]] CallRecords(Invocation& call, ThreadLog& log)
+        : m_call(call), m_log(log), m_outer(std::exchange(log.inProgress, &call.signature())) {
+        if (!log.recording()) [[unlikely]]
+            shared->droppedCalls.fetch_add(1, std::memory_order_relaxed);
+        const std::uint32_t weight = costWeightOf(++log.calls);
+        const std::uint64_t began = weight != 0 ? ThreadLog::now() : 0;
+        m_stack = wantsStack(call, log) ? log.stacks().take(log) : 0;
+        putEntry(log, call);
+        const std::uint64_t entered = log.publish(session::Kind::Enter, function(), m_stack);
+
+        // A sample that was interrupted would count hundreds of times over. The return's side is not timed:
+        // in a steady loop it costs about as much as the entry's.
+        constexpr std::uint64_t interrupted = 100'000;
+        if (weight == 1 || (weight != 0 && entered - began < interrupted)) [[unlikely]]
+            log.addOverhead((entered - began) * (weight == 1 ? 1 : 2 * weight));
+    }
+    CallRecords(const CallRecords&) = delete;
+    CallRecords& operator=(const CallRecords&) = delete;
+    ~CallRecords() { m_log.inProgress = m_outer; }
+
+    [[gnu::always_inline]] void recordReturn(bool timed = false) {
+        const bool lateStack = !m_call.succeeded() && m_stack == 0 && settings.stacks != session::Stacks::Off;
+        const std::uint32_t stack = lateStack ? m_log.stacks().take(m_log) : 0;
+        // Missing words read as zeros, so a plain success needs none.
+        if (!m_call.succeeded() || m_call.result != 0 || timed || m_call.signature().hasOutputs)
+            putReturn(m_log, m_call, timed);
+        m_log.publish(session::Kind::Return, function(), stack);
+        reportStall(m_log);
+    }
+
+private:
+    std::uint16_t function() const { return static_cast<std::uint16_t>(m_call.function); }
+
+    Invocation& m_call;
+    ThreadLog& m_log;
+    const api::Signature* m_outer;
+    std::uint32_t m_stack = 0;
+};
+
+/// The loader may answer a lookup by name with its own function, and that leads into the layer a second time.
+template <void (*record)(Invocation&, ThreadLog&)>
+void once(Invocation& call) {
+    ThreadLog& log = ThreadLog::current();
+    if (log.inProgress == &call.signature()) [[unlikely]]
+        call.callTarget();
+    else
+        record(call, log);
+}
+
+void passOn(Invocation& call) {
+    call.proceed();
+}
+
+template <Handler step>
+void recordCall(Invocation& call, ThreadLog& log) {
+    CallRecords records(call, log);
+    step(call);
+    records.recordReturn();
+}
+
+template <Handler step>
+constexpr Handler recordedWith = once<recordCall<step>>;
+
+void recordCommand(Invocation& call, ThreadLog& log) {
+    CallRecords records(call, log);
+    std::optional<HostWait> wait;
+    if (call.blocks())
+        wait.emplace();
+    TimedCommand command(call, log);
+    if (call.has(Meaning::Callback)) [[unlikely]]
+        proceedWithCallback(call);
+    else
+        call.proceed();
+    records.recordReturn(command.accept());
+    command.watch();
+    if (wait)
+        pollAfterWait(call);
+}
+
+void recordWait(Invocation& call, ThreadLog& log) {
+    CallRecords records(call, log);
+    const HostWait wait;
+    call.proceed();
+    records.recordReturn();
+    pollAfterWait(call);
+}
+
+/// For calls that create, find or build.
+void recordWithFacts(Invocation& call, ThreadLog& log) {
+    CallRecords records(call, log);
+    // How many handles came back is known only from the count, so it is asked for when the program doesn't.
+    cl_uint count = 0;
+    const Substitution counted(call, Meaning::ReturnedSize, &count,
+                               call.number(Meaning::Found) != 0 && call.number(Meaning::ReturnedSize) == 0);
+    const FactsToCome facts(call);
+    if (call.has(Meaning::Callback))
+        proceedWithCallback(call);
+    else
+        call.proceed();
+    records.recordReturn();
+    facts.record();
+}
+
+void recordCallback(Invocation& call) {
+    struct Scope {
+        ThreadLog& log = ThreadLog::current();
+        const api::Signature* outer = std::exchange(log.inProgress, nullptr);
+        const int depth = log.callbackDepth++;
+        ~Scope() {
+            log.inProgress = outer;
+            log.callbackDepth = depth;
+        }
+    } scope;
+    const auto function = static_cast<std::uint16_t>(call.function);
+    putEntry(scope.log, call);
+    scope.log.publish(session::Kind::Enter, function);
+    call.proceed();
+    scope.log.publish(session::Kind::Return, function);
+}
+
+void releaseKernel(Invocation& call) {
+    kernelReleases.fetch_add(1, std::memory_order_relaxed);
+    call.proceed();
+}
+
+/// For calls that would notice the events that the layer holds, which keep their queue and context.
+void letGoOfEventsFirst(Invocation& call) {
+    if (call.role() == Role::Release || call.asks(CL_CONTEXT_REFERENCE_COUNT) ||
+        call.asks(CL_QUEUE_REFERENCE_COUNT))
+        pollEvents();
+    call.proceed();
+}
+
+using SetKernelArg = decltype(driver.clSetKernelArg);
+SetKernelArg fullSetKernelArg = nullptr;
+
+cl_int setKernelArg(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    ThreadLog* const log = ThreadLog::ifAttached();
+    const std::pair seen{toWord(kernel), kernelReleases.load(std::memory_order_relaxed)};
+    if (size != sizeof(cl_int) || !log || log->lastKernelSet != seen || costWeightOf(log->calls + 1) != 0 ||
+        !log->recording() || log->inProgress)
+        return fullSetKernelArg(kernel, index, size, value);
+    ++log->calls;
+    constexpr auto function = static_cast<std::uint16_t>(Function::clSetKernelArg);
+    log->put(toWord(kernel));
+    log->put(index);
+    log->put(size);
+    log->putBlob(value, sizeof(cl_int));
+    log->publish(session::Kind::Enter, function);
+    const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
+    std::uint32_t stack = 0;
+    if (status != CL_SUCCESS) [[unlikely]] {
+        try {
+            stack = log->stacks().take(*log);
+        } catch (const std::exception& failure) {
+            ThreadLog::reportFailure(failure);
+        }
+        log->put(toWord(status));
+    }
+    log->publish(session::Kind::Return, function, stack);
+    return status;
+}
+
+} // namespace
+
+Handler recordingStage(Function function) {
+    const api::Signature& signature = api::signature(function);
+    switch (function) {
+    case Function::clGetExtensionFunctionAddress:
+    case Function::clGetExtensionFunctionAddressForPlatform: return recordedWith<findExtension>;
+    case Function::clGetEventInfo: return recordedWith<queryEvent>;
+    case Function::clSetUserEventStatus: return recordedWith<setUserEventStatus>;
+    case Function::clReleaseKernel: return recordedWith<releaseKernel>;
+    case Function::clReleaseProgram: return recordedWith<releaseProgram>;
+    case Function::clReleaseCommandQueue:
+    case Function::clReleaseContext:
+    case Function::clGetCommandQueueInfo:
+    case Function::clGetContextInfo: return recordedWith<letGoOfEventsFirst>;
+    default: break;
+    }
+    switch (signature.effect.role) {
+    case Role::Enqueue: return once<recordCommand>;
+    case Role::Wait: return once<recordWait>;
+    case Role::Callback: return recordCallback;
+    case Role::Create:
+    case Role::Build: return once<recordWithFacts>;
+    default:
+        if (signature.has(Meaning::Found))
+            return once<recordWithFacts>;
+        return signature.has(Meaning::Callback) ? recordedWith<proceedWithCallback> : recordedWith<passOn>;
+    }
+}
+
+Word withShortcutForPlainValues(Word entryPoint) {
+    if (entryPoint == 0 || fullSetKernelArg || !isOnlyRecorded(Function::clSetKernelArg))
+        return entryPoint;
+    fullSetKernelArg = fromWord<SetKernelArg>(entryPoint);
+    return toWord(setKernelArg);
+}
+
+} // namespace clscope::capture

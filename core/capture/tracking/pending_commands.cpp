@@ -1,0 +1,110 @@
+#include "core/capture/tracking/pending_commands.h"
+
+#include "core/capture/command_list.h"
+#include "core/capture/process_state.h"
+#include "core/capture/tracking/registry.h"
+
+namespace clscope::capture {
+namespace {
+
+struct PendingCommands {
+    CommandList<std::unique_ptr<PendingCommand>> list;
+    std::timed_mutex polling;
+    std::atomic<Word> count = 0;
+    std::atomic<unsigned> sharedMemoryEpoch = 0;
+};
+
+} // namespace
+
+std::atomic<unsigned>& sharedMemoryEpoch() {
+    return processState<PendingCommands>().sharedMemoryEpoch;
+}
+
+PendingCommand::PendingCommand(const Invocation& call, cl_command_queue on, Work does)
+    : queue(on), token(call.commandToken), sequence(++processState<PendingCommands>().count),
+      work(std::move(does)) {
+    const TrackedPointer tracked = registry().find(toWord(queue), ObjectKind::Queue);
+    inOrder = tracked && !(tracked->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const api::CommandKind kind = call.signature().effect.command;
+    const std::lock_guard lock(registry().mutex);
+    for (const TrackedPointer& object : work.used)
+        ++object->holders;
+    for (const TrackedPointer& object : work.written) {
+        Writers& writers = object->root().writers;
+        const bool follows = writers.pending++ == 0 || (inOrder && writers.queue == queue);
+        writers.unordered |= !follows;
+        writers.epoch += !follows;
+        writers.queue = queue;
+        object->root().mappings += (kind == api::CommandKind::Map) - (kind == api::CommandKind::Unmap);
+    }
+}
+
+PendingCommand::~PendingCommand() {
+    for (const auto& step : m_whenOver)
+        step();
+    {
+        const std::lock_guard lock(registry().mutex);
+        for (const TrackedPointer& object : work.written)
+            if (Writers& writers = object->root().writers; --writers.pending == 0)
+                writers.unordered = false;
+    }
+    registry().letGo(work.used);
+}
+
+const SharedEvent& PendingCommand::event(const Invocation& call) {
+    const auto given = call.get<cl_event*>(Meaning::NewEvent);
+    if (!m_event && given && call.succeeded() && *given) {
+        driver.clRetainEvent(*given);
+        m_event = adoptEvent(*given);
+    }
+    return m_event;
+}
+
+SideCommands* PendingCommand::addSideCommands(const Invocation& call) {
+    const Word count = call.number(std::size_t{call.signature()[Meaning::WaitList].countIndex});
+    if (!queue || call.numbers(Meaning::WaitList).size() != count ||
+        (call.number(Meaning::WaitList) != 0) != (count != 0))
+        return nullptr;
+    return m_sideCommands.emplace_back(std::make_unique<SideCommands>(call, queue)).get();
+}
+
+/// A command that was refused has no event, but what was enqueued in front of it still has to end.
+bool PendingCommand::concludeIfOver(bool patient) {
+    constexpr Nanoseconds patience = 2'000'000'000;
+    if (m_event && stateOf(m_event.get()) > CL_COMPLETE)
+        return false;
+    const bool waits = patient && m_event && !std::exchange(m_waitedOnce, true);
+    for (const auto& side : m_sideCommands)
+        if (!side->ends(waits ? patience : 0))
+            return false;
+    for (const auto& side : m_sideCommands)
+        side->drawConclusions();
+    return true;
+}
+
+void pollPendingCommands(Occasion occasion) {
+    auto& pending = processState<PendingCommands>();
+    if (pending.list.size() == 0 || occasion == Occasion::DuringWait)
+        return;
+    std::vector<std::unique_ptr<PendingCommand>> ended; // Destroyed after the unlock, since that releases.
+    // A thread that has waited for a launch must not go on while another is still reading its memory.
+    const bool patient = occasion == Occasion::AfterWait;
+    const std::unique_lock lock(pending.polling, std::chrono::seconds(patient ? 3 : 0));
+    if (lock)
+        pending.list.poll(
+            [patient](const auto& command, const auto&) { return command->concludeIfOver(patient); }, ended);
+}
+
+void PendingCommand::watch(std::unique_ptr<PendingCommand> command) {
+    constexpr Word pollEvery = 128;
+    if (!command->m_event && command->m_sideCommands.empty())
+        return;
+    [[maybe_unused]] static const bool watched = (watchWith(pollPendingCommands), true);
+    const bool due = command->sequence % pollEvery == 0;
+    const cl_command_queue queue = command->queue;
+    processState<PendingCommands>().list.add(queue, std::move(command));
+    if (due)
+        pollEvents();
+}
+
+} // namespace clscope::capture

@@ -1,0 +1,134 @@
+#include "core/capture/tracking/side_commands.h"
+
+#include "core/capture/command_list.h"
+#include "core/capture/tracking/pending_commands.h"
+#include "core/session/shared_memory.h"
+
+#include <algorithm>
+
+namespace clscope::capture {
+
+SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
+    : m_queue(queue), m_token(launch.commandToken) {
+    for (const Word event : launch.numbers(Meaning::WaitList))
+        m_follows.push_back(fromWord<cl_event>(event));
+}
+
+template <typename Enqueue>
+bool SideCommands::enqueue(Enqueue command) {
+    cl_event event = nullptr;
+    if (command(static_cast<cl_uint>(m_follows.size()), m_follows.empty() ? nullptr : m_follows.data(),
+                &event) != CL_SUCCESS)
+        return false;
+    m_events.push_back(adoptEvent(event));
+    return true;
+}
+
+SideCommands::Bytes SideCommands::keep(Word size) {
+    m_heldBytes += size;
+    s_heldBytes += size;
+    return m_memory.emplace_back(std::make_shared<std::string>(size, '\0'));
+}
+
+SideCommands::Bytes SideCommands::read(Storage from, Word size, bool hostMayRead) {
+    Bytes bytes = keep(size);
+    const auto readBuffer = [&](cl_mem buffer, Word offset, auto... events) {
+        return driver.clEnqueueReadBuffer(m_queue, buffer, CL_FALSE, offset, size, bytes->data(), events...);
+    };
+    const auto command = [&](cl_uint count, const cl_event* follows, cl_event* event) {
+        if (!from.buffer)
+            return driver.clEnqueueSVMMemcpy(m_queue, CL_FALSE, bytes->data(), fromWord<void*>(from.offset),
+                                             size, count, follows, event);
+        if (hostMayRead)
+            return readBuffer(from.buffer, from.offset, count, follows, event);
+        const auto context = valueAnswer<cl_context>(driver.clGetCommandQueueInfo, m_queue, CL_QUEUE_CONTEXT);
+        cl_int status = CL_SUCCESS;
+        cl_mem copy = driver.clCreateBuffer(context, CL_MEM_READ_WRITE, size, nullptr, &status);
+        if (!copy)
+            return status;
+        cl_event copied = nullptr;
+        status = driver.clEnqueueCopyBuffer(m_queue, from.buffer, copy, from.offset, 0, size, count, follows,
+                                            &copied);
+        if (status == CL_SUCCESS) {
+            m_events.push_back(adoptEvent(copied));
+            status = readBuffer(copy, 0, 1, &copied, event);
+        }
+        driver.clReleaseMemObject(copy);
+        return status;
+    };
+    if (size == 0 || !enqueue(command))
+        bytes->clear();
+    return bytes;
+}
+
+SideCommands::Bytes SideCommands::readImage(cl_mem image) {
+    const auto extent = [image](cl_uint query) {
+        return valueAnswer<std::size_t>(driver.clGetImageInfo, image, query);
+    };
+    std::array<std::size_t, 3> region{extent(CL_IMAGE_WIDTH), extent(CL_IMAGE_HEIGHT),
+                                      extent(CL_IMAGE_DEPTH)};
+    const auto type = valueAnswer<cl_mem_object_type>(driver.clGetMemObjectInfo, image, CL_MEM_TYPE);
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        region[type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2] = extent(CL_IMAGE_ARRAY_SIZE);
+    std::ranges::replace(region, 0, 1);
+    Bytes bytes = keep(region[0] * region[1] * region[2] * extent(CL_IMAGE_ELEMENT_SIZE));
+    constexpr std::array<std::size_t, 3> origin{};
+    if (!enqueue([&](auto... events) {
+            return driver.clEnqueueReadImage(m_queue, image, CL_FALSE, origin.data(), region.data(), 0, 0,
+                                             bytes->data(), events...);
+        }))
+        bytes->clear();
+    return bytes;
+}
+
+bool SideCommands::write(Storage to, std::string_view bytes) {
+    return enqueue([&](auto... events) {
+        return to.buffer ? driver.clEnqueueWriteBuffer(m_queue, to.buffer, CL_FALSE, to.offset, bytes.size(),
+                                                       bytes.data(), events...)
+                         : driver.clEnqueueSVMMemcpy(m_queue, CL_FALSE, fromWord<void*>(to.offset),
+                                                     bytes.data(), bytes.size(), events...);
+    });
+}
+
+void SideCommands::proceed(Invocation& call) {
+    std::vector<cl_event> waitList = m_follows;
+    for (const SharedEvent& event : m_events)
+        waitList.push_back(event.get());
+    const std::size_t countIndex = call.signature()[Meaning::WaitList].countIndex;
+    const Substitution list(call, Meaning::WaitList, waitList.data(), !m_events.empty());
+    const Substitution count(call, countIndex, waitList.size(), !m_events.empty());
+    call.proceed();
+    const SharedEvent& launch = call.tracked->command->event(call);
+    if (!launch) {
+        m_conclusions.clear();
+        return;
+    }
+    m_follows = {launch.get()};
+    m_events.push_back(launch);
+    for (const auto& step : std::exchange(m_afterLaunch, {}))
+        step();
+}
+
+bool SideCommands::ends(Nanoseconds patience) {
+    // No sooner than this: once a queue is flushed, rusticl's clFinish no longer waits for it.
+    if (patience > 0 && !m_events.empty() && stateOf(m_events.back().get()) > CL_COMPLETE)
+        driver.clFlush(m_queue);
+    const Nanoseconds deadline = session::monotonicNow() + patience;
+    for (const SharedEvent& event : m_events) {
+        while (stateOf(event.get()) > CL_COMPLETE) {
+            if (session::monotonicNow() >= deadline)
+                return false;
+            usleep(20);
+        }
+    }
+    return true;
+}
+
+void SideCommands::drawConclusions() const {
+    if (std::ranges::all_of(m_events,
+                            [](const SharedEvent& event) { return stateOf(event.get()) == CL_COMPLETE; }))
+        for (const auto& step : m_conclusions)
+            step();
+}
+
+} // namespace clscope::capture

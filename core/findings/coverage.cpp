@@ -1,0 +1,197 @@
+#include "core/findings/coverage.h"
+
+#include "core/findings/endings.h"
+#include "core/findings/wording.h"
+#include "core/model/sites.h"
+
+namespace clscope::findings {
+namespace {
+
+/// What an option lets the rules see.
+struct Depth {
+    Needs needs;
+    std::string_view option;
+    std::string_view subject;
+    bool session::Recording::* enabled;
+};
+
+constexpr std::array depths{
+    Depth{Needs::Sanitize, "--sanitize",
+          "writes outside buffers or to read-only ones, and host memory changed too early",
+          &session::Recording::sanitize},
+};
+
+std::string describeScope(const Model& model) {
+    std::string looked = "clscope looked for failed calls, released and leaked objects, unordered commands, "
+                         "unwritten memory and waste",
+                further;
+    for (const Depth& depth : depths) {
+        if (model.recording.*depth.enabled)
+            looked += fmt::format("; for {}", depth.subject);
+        else
+            further += fmt::format(" {} would also look for {}.", depth.option, depth.subject);
+    }
+    return looked + '.' + further;
+}
+
+std::vector<Rule> rulesThatNeed(Needs needs) {
+    std::vector<Rule> rules;
+    for (const RuleTraits& traits : ruleTable)
+        if (traits.needs == needs)
+            rules.push_back(traits.rule);
+    return rules;
+}
+
+Gap describeGap(const model::Gap& gap) {
+    using enum session::GapKind;
+    const std::uint64_t count = gap.count;
+    const auto were = [count](std::string_view noun) {
+        return counted(count, noun) + (count == 1 ? " was" : " were");
+    };
+    switch (gap.kind) {
+    case ProcessNotRecorded:
+        return {"process-not-recorded",
+                count,
+                fmt::format("{} not recorded: {}", were("process"), gap.detail),
+                {},
+                {},
+                true};
+    case ProcessLeftRunning:
+        return {
+            "process-left-running", count,
+            fmt::format("{} was still running when the recording ended, and had made no OpenCL call. If it "
+                        "makes some later, have the program wait for it.",
+                        gap.detail)};
+    case StacksNotRead:
+        return {
+            "stacks-not-read", count,
+            fmt::format(
+                "This clscope cannot read the frames of {}, so findings name no line of the script. Use an "
+                "earlier Python or a later clscope.",
+                gap.detail)};
+    case LayerFailure:
+        return {"clscope-failure", count,
+                fmt::format(
+                    "clscope itself failed {} inside the program ({}), and let the call through unchecked. "
+                    "This is no mistake of the program's. Give it more memory, or use fewer options.",
+                    counted(count, "time"), gap.detail)};
+    case MemoryNotGuarded:
+        return {"memory-not-guarded",
+                count,
+                fmt::format("{} given to kernels without guard zones: {}", were("memory object"), gap.detail),
+                {Rule::OutOfBoundsWrite}};
+    case LaunchNotGuarded:
+        return {"launch-not-guarded",
+                count,
+                fmt::format("{} not checked in full for overruns: {}", were("launch"), gap.detail),
+                {Rule::OutOfBoundsWrite}};
+    case ReadOnlyNotCompared:
+        return {
+            "read-only-not-compared",
+            count,
+            fmt::format("In {}, a read-only buffer was not compared in full: {} Make the kernel's parameter "
+                        "const, and the compiler checks it.",
+                        counted(count, "launch"), gap.detail),
+            {Rule::ReadOnlyWritten}};
+    case HostMemoryNotWatched:
+        return {
+            "host-memory-not-watched",
+            count,
+            fmt::format("The source of {} was not watched, because 1,024 others were pending. Wait for them "
+                        "more often.",
+                        counted(count, "non-blocking write")),
+            {Rule::HostMemoryChanged}};
+    case LaterVersion: break;
+    }
+    return {"later-version", count,
+            fmt::format(
+                "The session has {} {} of a later clscope, which this one skipped. Open it with that one.",
+                formatCount(count), gap.kind == LaterVersion ? gap.detail : "gaps")};
+}
+
+Gap describeUntraced(const model::UntracedFunction& function) {
+    api::UntracedEffects effects;
+    effects.add(function.name);
+    Gap gap{"untraced-extension", std::max<std::uint64_t>(function.calls, 1), {}, {}, function.first};
+    if (effects.enqueues())
+        gap.weakens = {Rule::Unsynchronized, Rule::UninitializedRead, Rule::UnusedBuffer};
+    if (effects.createsAny() || effects.setsArguments())
+        gap.weakens.push_back(Rule::UseAfterRelease);
+    if (effects.createsAny())
+        gap.weakens.insert(gap.weakens.end(), {Rule::OverRelease, Rule::Leak});
+    std::vector<std::string> names;
+    for (const Rule rule : gap.weakens)
+        names.emplace_back(nameOf(rule));
+    gap.message = fmt::format(
+        "{} {}, and clscope does not trace it{}. {}", function.name,
+        function.calls > 0 ? "was called " + counted(function.calls, "time") : "was looked up",
+        names.empty() ? ""
+                      : fmt::format(", so {} may miss mistakes in that process", listed(names, names.size())),
+        function.calls > 0 ? "To check the rest, run the program without that extension."
+                           : "Record it again: a session of format 1 does not say whether it was called.");
+    return gap;
+}
+
+void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
+    if (model.truncated)
+        gaps.push_back({"session-cut",
+                        1,
+                        "This is only the first part of the session: " + model.damage,
+                        {Rule::Leak, Rule::UnusedBuffer, Rule::NeverUnmapped},
+                        {},
+                        true});
+    if (model.ending && model.ending->droppedCalls > 0)
+        gaps.push_back({"dropped-calls",
+                        model.ending->droppedCalls,
+                        fmt::format("{} were not recorded, because too many threads used OpenCL at a time. "
+                                    "The limit is 1,024, and lower under "
+                                    "ulimit -v. Run the program with fewer threads.",
+                                    counted(model.ending->droppedCalls, "call")),
+                        {Rule::Leak, Rule::UnusedBuffer, Rule::NeverUnmapped},
+                        {},
+                        true});
+    const bool explained =
+        std::ranges::count(model.gaps, session::GapKind::ProcessNotRecorded, &model::Gap::kind) > 0;
+    if (model.ending && model.callCount == 0 && !explained)
+        gaps.push_back({"no-calls", 1, "No OpenCL call was captured. " + model.ending->whyEmpty});
+}
+
+void addGapsOfProcesses(const Model& model, std::vector<Gap>& gaps) {
+    std::map<std::string, model::UntracedFunction> untraced;
+    std::uint64_t unfinished = 0;
+    for (const ProcessId id : model.processes.ids()) {
+        for (const model::UntracedFunction& function : model[id].untracedFunctions)
+            if (const auto [entry, isNew] = untraced.try_emplace(function.name, function); !isNew)
+                entry->second.calls += function.calls;
+        unfinished += model.ending && model[id].fate != model::Fate::Replaced && !endedByItself(model, id);
+    }
+    for (const auto& [name, function] : untraced)
+        gaps.push_back(describeUntraced(function));
+    if (unfinished > 0)
+        gaps.push_back(
+            {"unfinished-process",
+             unfinished,
+             fmt::format("Leaks were not looked for in {} that crashed, failed with an exception or was "
+                         "stopped. They show once it runs to its end.",
+                         counted(unfinished, "process")),
+             {Rule::Leak, Rule::UnusedBuffer}});
+}
+
+} // namespace
+
+Coverage coverageOf(const Model& model) {
+    Coverage coverage{.scope = describeScope(model)};
+    addGapsOfRecording(model, coverage.gaps);
+    for (const model::Gap& gap : model.gaps) {
+        coverage.gaps.push_back(describeGap(gap));
+        if (gap.kind != session::GapKind::ProcessNotRecorded &&
+            gap.kind != session::GapKind::ProcessLeftRunning)
+            coverage.gaps.back().call = gap.first;
+        if (gap.kind == session::GapKind::LayerFailure)
+            coverage.gaps.back().weakens = rulesThatNeed(Needs::Sanitize);
+    }
+    addGapsOfProcesses(model, coverage.gaps);
+    return coverage;
+}
+
+} // namespace clscope::findings

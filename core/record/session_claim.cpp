@@ -1,0 +1,85 @@
+#include "core/record/session_claim.h"
+
+#include "core/base/error.h"
+#include "core/session/chunk.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace clscope::record {
+namespace fs = std::filesystem;
+
+namespace {
+
+/// The rank that an MPI launcher has given this process; "0" without one.
+std::string rank() {
+    for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
+        if (const char* value = std::getenv(variable))
+            return value;
+    return "0";
+}
+
+std::string expanded(std::string name) {
+    utsname system{};
+    uname(&system);
+    const std::array<std::pair<std::string_view, std::string>, 3> fields{
+        {{"%r", rank()}, {"%p", std::to_string(getpid())}, {"%h", system.nodename}}};
+    for (const auto& [field, value] : fields)
+        for (std::size_t place = 0; (place = name.find(field, place)) != std::string::npos;
+             place += value.size())
+            name.replace(place, field.size(), value);
+    return name;
+}
+
+} // namespace
+
+void requireSessionOrNothing(const fs::path& path) {
+    requireKindOrNothing(path, "a session", session::magic);
+}
+
+SessionClaim::SessionClaim(const fs::path& output, const fs::path& program) : m_path(expanded(output)) {
+    if (output.empty()) {
+        const std::string stem = program.filename().string();
+        m_path = stem + ".clscope";
+        for (int number = 2; !m_nameLock.create(m_path); ++number)
+            m_path = fmt::format("{}-{}.clscope", stem, number);
+    } else if (!m_nameLock.create(m_path)) {
+        requireSessionOrNothing(m_path);
+    }
+    m_draft.emplace(m_path);
+    m_nameLock.take(m_path);
+    m_draftLock.take(m_draft->path());
+    // A session holds sources and data.
+    fs::permissions(m_draft->path(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+SessionClaim::Lock::~Lock() {
+    std::error_code missing;
+    if (fs::is_empty(m_created, missing))
+        fs::remove(m_created, missing);
+    close(m_descriptor);
+}
+
+bool SessionClaim::Lock::create(const fs::path& path) {
+    m_descriptor = open(path.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (m_descriptor >= 0)
+        m_created = path;
+    return m_descriptor >= 0 || errno != EEXIST; // Making the draft reports any other failure.
+}
+
+void SessionClaim::Lock::take(const fs::path& path) {
+    if (m_descriptor < 0)
+        m_descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (flock(m_descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        m_created.clear();
+        throw Error(
+            fmt::format("another clscope is recording into {}; give each recording a name of its own. "
+                        "Under mpirun, %r in the name stands for the rank",
+                        path.string()));
+    }
+}
+
+} // namespace clscope::record

@@ -1,0 +1,47 @@
+#include "tests/capture/traced.h"
+
+using namespace clscope;
+using namespace clscope::test;
+
+/// Correct programs end well under clscope, and pass its check.
+class HarmTest : public QObject {
+    Q_OBJECT
+private slots:
+    void correctProgramsPass_data() {
+        QTest::addColumn<QStringList>("command");
+        for (const char* scene : {"release-in-build-callback", "destructors-while-a-kernel-runs",
+                                  "destructor-after-a-released-event", "submitted-callback", "native-kernel",
+                                  "gpu-or-else-cpu", "launch-of-nothing"})
+            QTest::newRow(scene) << QStringList{programPath("hazards"), scene};
+        QTest::newRow("Python threads and a library's mutex") << libraryUser("threads");
+    }
+    void correctProgramsPass() {
+        QFETCH(QStringList, command);
+        for (const QStringList& options : {QStringList{"--no-sanitize"}, QStringList()}) {
+            const Finished checked =
+                runClscope(QStringList{"check", "--timeout", "120"} + options << "--" << command);
+            QVERIFY2(checked.status == 0, qPrintable(checked.err));
+        }
+    }
+
+    void closingTheLoaderUnderAnotherLayer() {
+        QCOMPARE(Traced({programPath("unloading")}, {}, {"OPENCL_LAYERS=" + programPath("libother_layer.so")})
+                     .status,
+                 0);
+    }
+
+    void anAddressSanitizerBuildStaysClean() {
+        const QStringList command{programPath("hazards_with_asan"), "gpu-or-else-cpu"};
+        const QStringList environment{"OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd",
+                                      "ASAN_OPTIONS=detect_leaks=1"};
+        if (run(command, environment).status != 0)
+            QSKIP("the driver itself is not clean");
+        for (const QStringList& options : {QStringList(), QStringList{"--sanitize"}}) {
+            const Traced traced(command, options, environment);
+            QVERIFY2(traced.status == 0, qPrintable(traced.err));
+        }
+    }
+};
+
+CLSCOPE_TEST(HarmTest)
+#include "harm_test.moc"

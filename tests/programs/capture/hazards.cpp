@@ -1,0 +1,137 @@
+// Correct programs that a layer can easily break, or take for wrong. Each scene exits with 0 if all went
+// well.
+#include "tests/programs/capture/client.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+namespace {
+
+constexpr const char* fillSource = "kernel void fill(global int* v) { v[get_global_id(0)] = 7; }";
+std::atomic<int> callbacksRun = 0;
+
+void awaitCallbacks(int count) {
+    for (int waits = 0; callbacksRun < count; ++waits) {
+        expect(waits < 3000);
+        usleep(10'000);
+    }
+}
+
+void releaseInBuildCallback() {
+    const Client client;
+    const char* source = fillSource;
+    cl_program program = clCreateProgramWithSource(client.context, 1, &source, nullptr, nullptr);
+    const auto built = [](cl_program done, void*) {
+        check(clReleaseProgram(done));
+        ++callbacksRun;
+    };
+    check(clBuildProgram(program, 0, nullptr, "", built, nullptr));
+    awaitCallbacks(1);
+}
+
+/// It makes no further call, so nothing prompts the layer to let go of its events.
+void destructorsWhileAKernelRuns() {
+    const Client& client = *new Client;
+    check(clSetContextDestructorCallback(client.context, [](cl_context, void*) { ++callbacksRun; }, nullptr));
+    cl_kernel slow =
+        client.kernel("kernel void slow(global int* v) { for (volatile int i = 0; i < 20000000; i++); }");
+    cl_mem buffer = client.buffer(4);
+    check(clSetMemObjectDestructorCallback(buffer, [](cl_mem, void*) { ++callbacksRun; }, nullptr));
+    client.launch(slow, 1, buffer);
+    check(clFlush(client.queue));
+    check(clReleaseKernel(slow));
+    check(clReleaseMemObject(buffer));
+    check(clReleaseCommandQueue(client.queue));
+    check(clReleaseContext(client.context));
+    awaitCallbacks(2);
+}
+
+/// On some drivers an event keeps its command's buffer.
+void destructorAfterAReleasedEvent() {
+    const Client client;
+    cl_mem buffer = client.buffer(64);
+    check(clSetMemObjectDestructorCallback(buffer, [](cl_mem, void*) { ++callbacksRun; }, nullptr));
+    const int zero = 0;
+    cl_event filled = nullptr;
+    check(clEnqueueFillBuffer(client.queue, buffer, &zero, sizeof zero, 0, 64, 0, nullptr, &filled));
+    check(clFinish(client.queue));
+    check(clReleaseEvent(filled));
+    check(clReleaseMemObject(buffer));
+    awaitCallbacks(1);
+}
+
+/// PoCL calls it while it holds the lock of the event before.
+void submittedCallback() {
+    const Client client;
+    static std::array<int, 256> in, out;
+    cl_mem buffer = client.buffer(sizeof in);
+    cl_event gate = clCreateUserEvent(client.context, nullptr), read = nullptr;
+    check(clEnqueueWriteBuffer(client.queue, buffer, CL_FALSE, 0, sizeof in, in.data(), 1, &gate, nullptr));
+    check(clEnqueueReadBuffer(client.queue, buffer, CL_FALSE, 0, sizeof out, out.data(), 0, nullptr, &read));
+    check(clSetEventCallback(read, CL_SUBMITTED, [](cl_event, cl_int, void*) { ++callbacksRun; }, nullptr));
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFinish(client.queue));
+    awaitCallbacks(1);
+    check(clReleaseEvent(read));
+    check(clReleaseEvent(gate));
+    check(clReleaseMemObject(buffer));
+}
+
+void nativeKernel() {
+    const Client client;
+    static std::array<int, 2048> zeros;
+    cl_mem buffer = client.buffer(sizeof zeros, 0, zeros.data()), argument = buffer;
+    const void* place = static_cast<const void*>(&argument);
+    const auto fill = [](void* arguments) { std::fill_n(*static_cast<int**>(arguments), zeros.size(), 5); };
+    check(clEnqueueNativeKernel(client.queue, fill, static_cast<void*>(&argument), sizeof(cl_mem), 1, &buffer,
+                                &place, 0, nullptr, nullptr));
+    expect(client.read(buffer, 0) == 5 && client.read(buffer, zeros.size() - 1) == 5);
+    check(clReleaseMemObject(buffer));
+}
+
+/// PoCL returns a handle from the call that fails.
+void gpuOrElseCpu() {
+    const Client client;
+    const std::array<cl_context_properties, 3> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(client.platform)};
+    cl_int status = CL_SUCCESS;
+    cl_context context =
+        clCreateContextFromType(properties.data(), CL_DEVICE_TYPE_GPU, nullptr, nullptr, &status);
+    if (status != CL_SUCCESS)
+        context = clCreateContextFromType(properties.data(), CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr);
+    check(clReleaseContext(context));
+}
+
+void launchOfNothing() {
+    const Client client(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_kernel fill = client.kernel(fillSource);
+    cl_mem buffer = client.buffer(1024);
+    const int zero = 0;
+    check(clEnqueueFillBuffer(client.queue, buffer, &zero, sizeof zero, 0, 1024, 0, nullptr, nullptr));
+    client.launch(fill, 0, buffer);
+    check(clFinish(client.queue));
+    check(clReleaseMemObject(buffer));
+    check(clReleaseKernel(fill));
+}
+
+void latin1Source() {
+    const Client client;
+    check(clReleaseKernel(client.kernel("kernel void k() {} // \xa9 M\xfc")));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return play(argc, argv,
+                {{"release-in-build-callback", releaseInBuildCallback},
+                 {"destructors-while-a-kernel-runs", destructorsWhileAKernelRuns},
+                 {"destructor-after-a-released-event", destructorAfterAReleasedEvent},
+                 {"submitted-callback", submittedCallback},
+                 {"native-kernel", nativeKernel},
+                 {"gpu-or-else-cpu", gpuOrElseCpu},
+                 {"launch-of-nothing", launchOfNothing},
+                 {"latin-1-source", latin1Source}});
+}
