@@ -100,6 +100,10 @@ lab::SweepResult sweepAndKeep(const RunFlags& flags, lab::Runner& runner, const 
     return result;
 }
 
+lab::Language languageOf(const RunFlags& flags) {
+    return flags.emit == "c" ? lab::Language::C : lab::Language::Python;
+}
+
 void emitProgram(const RunFlags& flags, lab::Runner& runner, const lab::Experiment& experiment,
                  lab::RunResult& result) {
     const lab::RunResult build = runner.build(experiment);
@@ -107,8 +111,7 @@ void emitProgram(const RunFlags& flags, lab::Runner& runner, const lab::Experime
         result.failure = build.failure;
         return;
     }
-    const lab::Language language = flags.emit == "c" ? lab::Language::C : lab::Language::Python;
-    for (const fs::path& file : lab::emitProgram(experiment, build, language, flags.output))
+    for (const fs::path& file : lab::emitProgram(experiment, build, languageOf(flags), flags.output))
         result.saved.push_back(file);
 }
 
@@ -130,12 +133,10 @@ int runExperiment(const RunFlags& flags) {
     lab::Experiment experiment = experimentOf(flags);
     if (flags.emit.empty())
         record::requireSessionOrNothing(flags.output);
+    else
+        lab::requireEmittedOrNothing(flags.output, languageOf(flags));
     if (!flags.output.empty())
         const DraftFile failsNowRatherThanAfterTheRun(flags.output);
-    std::error_code missing;
-    if (!flags.emit.empty() && (fs::equivalent(flags.output, flags.file, missing) ||
-                                fs::equivalent(flags.output, experiment.folder / experiment.source, missing)))
-        throw Error(flags.output + " is what the program is made from; give -o another name");
     const bool sweeping = flags.sweeping();
     lab::Listener listener;
     if (!flags.json && !sweeping) {

@@ -1,12 +1,17 @@
 #include "core/devices/devices.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
 #include "core/devices/properties.h"
 #include "core/devices/queries.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include <dlfcn.h>
 
 namespace clscope::devices {
 namespace {
@@ -21,7 +26,42 @@ std::string textOf(const std::vector<Property>& properties, std::string_view que
     return found == properties.end() ? "" : found->text;
 }
 
+/// The .icd files that the loader reads.
+std::vector<std::filesystem::path> registrations() {
+    const char* chosen = std::getenv("OCL_ICD_VENDORS");
+    const std::filesystem::path place = chosen && *chosen ? chosen : "/etc/OpenCL/vendors";
+    std::vector<std::filesystem::path> files;
+    std::error_code missing;
+    if (place.extension() == ".icd" && is_regular_file(place, missing))
+        files.push_back(place);
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(place, missing))
+        if (entry.path().extension() == ".icd")
+            files.push_back(entry.path());
+    std::ranges::sort(files);
+    return files;
+}
+
+/// The loader passes over a broken driver in silence, so its library is opened here for the reason.
+std::string whyUnusable(const std::filesystem::path& registration) {
+    std::string line;
+    std::getline(std::ifstream(registration), line);
+    const std::string library(trimmed(line));
+    if (library.empty())
+        return registration.string() + " names no library.";
+    if (!dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL))
+        return fmt::format("{} names a library that fails to load: {}.", registration.string(), dlerror());
+    return fmt::format(
+        "{} names {}, which loads but offers no platform; its hardware or kernel module may be missing.",
+        registration.string(), library);
+}
+
 std::string adviceWithoutPlatform() {
+    std::vector<std::string> reasons;
+    for (const std::filesystem::path& registration : registrations())
+        reasons.push_back(whyUnusable(registration));
+    if (!reasons.empty())
+        return "An OpenCL driver is registered, but none works. " + joined(reasons, " ") +
+               " Repair or reinstall it, or install pocl-opencl-icd to run kernels on the CPU.";
     std::string advice =
         "No OpenCL driver was found. Install your GPU's (Debian: nvidia-opencl-icd, "
         "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run kernels on the CPU. "

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/devices/devices.h"
-#include "tests/support/run.h"
+#include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
 #include <QRegularExpression>
@@ -35,6 +35,9 @@ private slots:
                         "No OpenCL driver was found");
         VERIFY_CONTAINS(test::runClscope({"devices"}, {test::onRusticl()[0], "RUSTICL_ENABLE="}).out,
                         "set RUSTICL_ENABLE");
+        const QString registration = test::scratchFile("broken/gone.icd", "libgone.so\n");
+        VERIFY_CONTAINS(test::runClscope({"devices"}, {"OCL_ICD_VENDORS=" + test::scratchPath("broken")}).out,
+                        registration + " names a library that fails to load: libgone.so: cannot open");
     }
 };
 

@@ -39,6 +39,19 @@ private slots:
         VERIFY_CONTAINS(finished.out, "numbers is as expected");
     }
 
+    void itReplacesOnlyItsOwnPrograms() {
+        QFETCH_GLOBAL(const QString, language);
+        const auto emitTo = [&](const QString& file) {
+            return test::runClscope({"run", test::sourcePath("tests/lab/samples/format-2/experiment.toml"),
+                                     "--emit", language, "-o", file});
+        };
+        const QString mine = test::scratchFile("mine-" + language, "int main;\n");
+        VERIFY_CONTAINS(emitTo(mine).err, "so it is left alone");
+        QCOMPARE(readFile(mine.toStdString(), 100), "int main;\n");
+        for (int time = 0; time < 2; ++time)
+            QCOMPARE(emitTo(test::scratchPath("twice-" + language)).status, 0);
+    }
+
     void itComputesWhatTheLabDoesAndNoticesAWrongResult() {
         QFETCH_GLOBAL(const QString, language);
         test::scratchFile("shift.h", "#pragma once\n#define SHIFT 3 /* \"quoted\" \\ é */\n");

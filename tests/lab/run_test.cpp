@@ -79,6 +79,14 @@ private slots:
         }
     }
 
+    void aSessionKnowsStepsAndBuffersByName() {
+        const QString session = test::scratchPath("lesson.clscope");
+        QCOMPARE(test::runClscope({"run", lab::examples()[6].path.c_str(), "-o", session}).status, 0);
+        const QString report = test::runClscope({"report", session}).out;
+        VERIFY_CONTAINS(report, "step 5 (release data)");
+        VERIFY_CONTAINS(report, "'data'");
+    }
+
     void theSampleOfFormat1Passes() {
         std::filesystem::copy(test::sourcePath("tests/lab/samples/format-1").toStdString(),
                               test::scratchPath("sample").toStdString());

@@ -54,13 +54,15 @@ private slots:
                            {"T", "float"},
                            {"SELF", "SELF + 1"},
                            {"Nx", "3"},
-                           {"order", "2"}});
+                           {"order", "2"},
+                           {"höhe", "5"}});
         for (const auto& [text, value] :
              std::initializer_list<std::pair<const char*, double>>{{"(N + TS - 1) / TS * TS", 1008},
                                                                    {"round_up(N, TS)", 1008},
                                                                    {"ceil_div(N, TS)", 63},
                                                                    {"N % HALF == 0 && !(TS < 4)", 1},
                                                                    {"1 << 2 + 1", 8},
+                                                                   {"2 * höhe", 10},
                                                                    {"order > 1 and N < 0 or order == 2", 1},
                                                                    {"-2 * -HALF - 1 - 1", 14},
                                                                    {"TS > 8 ? min(N, 4) : 2", 4},

@@ -6,7 +6,8 @@ namespace {
 /// The name before each "(" that follows the keyword `kernel`, attributes aside. Macros are not expanded.
 std::vector<std::string> kernelNamesIn(std::string_view source) {
     const auto inName = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+        const auto byte = static_cast<unsigned char>(letter);
+        return std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80; // Names may be any UTF-8.
     };
     std::vector<std::string> names;
     bool afterKernel = false, afterVoid = false;

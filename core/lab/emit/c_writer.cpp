@@ -231,8 +231,8 @@ std::string writeC(const HostProgram& program) {
             body.find(call) != std::string::npos || helpers.find(call) != std::string::npos)
             helpers.insert(0, text);
     const std::string name = commentText(program.fileName);
-    return fmt::format(
-        R"(/* An OpenCL host program, written by clscope. It exits with 1 if a call fails or a result is wrong.
+    return std::string(cOpening) + fmt::format(
+                                       R"( It exits with 1 if a call fails or a result is wrong.
  *
  *     cc -O2 {0} -lOpenCL -o {1} && ./{1} [PART OF A DEVICE'S NAME]
  */
@@ -251,9 +251,10 @@ int main(int argc, char** argv) {{
     return failures > 0;
 }}
 )",
-        name, name.ends_with(".c") ? name.substr(0, name.size() - 2) : "host", c_parts::includes,
-        literalOf(program.options), joined(quotedPieces(program.source, true), ",\n    "), c_parts::setUp,
-        helpers, literalOf(program.deviceName), body);
+                                       name, name.ends_with(".c") ? name.substr(0, name.size() - 2) : "host",
+                                       c_parts::includes, literalOf(program.options),
+                                       joined(quotedPieces(program.source, true), ",\n    "), c_parts::setUp,
+                                       helpers, literalOf(program.deviceName), body);
 }
 
 } // namespace clscope::lab

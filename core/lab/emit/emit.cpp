@@ -5,6 +5,13 @@
 
 namespace clscope::lab {
 
+void requireEmittedOrNothing(const std::filesystem::path& file, Language language) {
+    if (language == Language::C)
+        requireKindOrNothing(file, "a C program that clscope wrote", cOpening);
+    else
+        requireKindOrNothing(file, "a Python program that clscope wrote", pythonOpening);
+}
+
 std::vector<std::filesystem::path> emitProgram(const Experiment& experiment, const RunResult& build,
                                                Language language, const std::filesystem::path& file) {
     const HostProgram program = describeHostProgram(experiment, build.program, build.deviceName, file);

@@ -7,6 +7,10 @@ namespace clscope::lab {
 
 enum class Language : std::uint8_t { C, Python };
 
+/// Throws Error if a file is there that is neither empty nor a program that emitProgram() wrote in that
+/// language.
+void requireEmittedOrNothing(const std::filesystem::path& file, Language language);
+
 /// Writes a host program that does what the experiment does, and needs nothing of clscope. `build` is the
 /// experiment's. Large data goes to files beside it. Gives all the files written. Throws Error.
 std::vector<std::filesystem::path> emitProgram(const Experiment& experiment, const RunResult& build,

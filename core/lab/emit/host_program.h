@@ -64,6 +64,11 @@ struct HostProgram {
 HostProgram describeHostProgram(Experiment experiment, const Program& program, const std::string& deviceName,
                                 const std::filesystem::path& file);
 
+/// How the programs begin, by which they are told from the user's own files.
+inline constexpr std::string_view cOpening = "/* An OpenCL host program, written by clscope.";
+inline constexpr std::string_view pythonOpening =
+    "#!/usr/bin/env python3\n\"\"\"An OpenCL host program, written by clscope.";
+
 std::string writeC(const HostProgram& program);
 std::string writePython(const HostProgram& program);
 

@@ -252,8 +252,8 @@ private:
 } // namespace
 
 std::string writePython(const HostProgram& program) {
-    return fmt::format(R"python(#!/usr/bin/env python3
-"""An OpenCL host program, written by clscope. It exits with 1 if a call fails or a result is wrong.
+    return std::string(pythonOpening) +
+           fmt::format(R"python( It exits with 1 if a call fails or a result is wrong.
 
     python3 {0} [PART OF A DEVICE'S NAME]
 

@@ -19,6 +19,11 @@ bool isWhole(double value) {
     return value == std::trunc(value);
 }
 
+/// OpenCL C allows any UTF-8 letter in a name.
+bool isNameLetter(unsigned char letter) {
+    return std::isalnum(letter) || letter == '_' || letter >= 0x80;
+}
+
 struct BinaryOperator {
     const char* symbol;
     unsigned precedence;
@@ -48,6 +53,11 @@ const BinaryOperator binaryOperators[]{
 constexpr int unaryPrecedence = 8;
 
 void defineLanguage(mu::Parser& parser) {
+    std::string nameLetters;
+    for (int letter = 1; letter < 256; ++letter)
+        if (isNameLetter(letter))
+            nameLetters += static_cast<char>(letter);
+    parser.DefineNameChars(nameLetters.c_str());
     parser.ClearConst();
     parser.ClearFun();
     parser.ClearInfixOprt();
@@ -80,8 +90,7 @@ std::string withSizesOfTypes(std::string text) {
 
 bool isIdentifier(std::string_view text) {
     return !text.empty() && !std::isdigit(static_cast<unsigned char>(text[0])) &&
-           std::ranges::all_of(text,
-                               [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; });
+           std::ranges::all_of(text, isNameLetter);
 }
 
 std::vector<std::string> splitExpressions(std::string_view text) {
