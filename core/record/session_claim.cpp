@@ -44,42 +44,31 @@ SessionClaim::SessionClaim(const fs::path& output, const fs::path& program) : m_
     if (output.empty()) {
         const std::string stem = program.filename().string();
         m_path = stem + ".clscope";
-        for (int number = 2; !m_nameLock.create(m_path); ++number)
+        for (int number = 2; m_lock.emplace(m_path).isAnothers() || fs::exists(m_path); ++number)
             m_path = fmt::format("{}-{}.clscope", stem, number);
-    } else if (!m_nameLock.create(m_path)) {
-        requireSessionOrNothing(m_path);
+    } else if (m_lock.emplace(m_path).isAnothers()) {
+        throw Error(
+            fmt::format("another clscope is recording into {}; give each recording a name of its own. "
+                        "Under mpirun, %r in the name stands for the rank",
+                        m_path.string()));
     }
+    requireSessionOrNothing(m_path);
     m_draft.emplace(m_path);
-    m_nameLock.take(m_path);
-    m_draftLock.take(m_draft->path());
     // A session holds sources and data.
     fs::permissions(m_draft->path(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
+// The session itself cannot carry the lock: whoever follows a recording expects it to appear with its header.
+// Where the lock cannot be made, neither can the draft, which reports that.
+SessionClaim::Lock::Lock(const fs::path& session)
+    : m_path(session.parent_path() / ('.' + session.filename().string() + ".lock")),
+      m_descriptor(open(m_path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR)),
+      m_isAnothers(flock(m_descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {}
+
 SessionClaim::Lock::~Lock() {
-    std::error_code missing;
-    if (fs::is_empty(m_created, missing))
-        fs::remove(m_created, missing);
+    if (!m_isAnothers)
+        unlink(m_path.c_str());
     close(m_descriptor);
-}
-
-bool SessionClaim::Lock::create(const fs::path& path) {
-    m_descriptor = open(path.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (m_descriptor >= 0)
-        m_created = path;
-    return m_descriptor >= 0 || errno != EEXIST; // Making the draft reports any other failure.
-}
-
-void SessionClaim::Lock::take(const fs::path& path) {
-    if (m_descriptor < 0)
-        m_descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (flock(m_descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        m_created.clear();
-        throw Error(
-            fmt::format("another clscope is recording into {}; give each recording a name of its own. "
-                        "Under mpirun, %r in the name stands for the rank",
-                        path.string()));
-    }
 }
 
 } // namespace clscope::record

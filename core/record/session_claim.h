@@ -3,7 +3,6 @@
 #include "core/base/files.h"
 
 #include <optional>
-#include <vector>
 
 namespace clscope::record {
 
@@ -25,27 +24,25 @@ public:
     DraftFile& draft() { return *m_draft; }
 
 private:
-    /// An open file with a lock on it. One that it made is removed again if it is still empty.
+    /// A hidden file beside a session, locked for as long as this lives.
     class Lock {
     public:
-        Lock() = default;
+        explicit Lock(const std::filesystem::path& session);
         Lock(const Lock&) = delete;
         Lock& operator=(const Lock&) = delete;
         ~Lock();
 
-        /// False when the file exists.
-        bool create(const std::filesystem::path& path);
-        void take(const std::filesystem::path& path);
+        bool isAnothers() const { return m_isAnothers; }
 
     private:
-        int m_descriptor = -1;
-        std::filesystem::path m_created;
+        std::filesystem::path m_path;
+        int m_descriptor;
+        bool m_isAnothers;
     };
 
     std::filesystem::path m_path;
-    Lock m_nameLock;
+    std::optional<Lock> m_lock;
     std::optional<DraftFile> m_draft;
-    Lock m_draftLock; ///< It goes with the draft when that takes the name.
 };
 
 } // namespace clscope::record
