@@ -83,7 +83,9 @@ const Subcommand checkCommand("check", [](CLI::App& app) -> Subcommand::Action {
         ->type_name("FILE")
         ->allow_extra_args(false);
     addRecordOptions(app, options->record);
-    app.add_flag("--no-sanitize", options->noSanitize, "Leave --sanitize off")->excludes("--sanitize");
+    app.add_flag("--no-sanitize", options->noSanitize, "Leave --sanitize off")
+        ->excludes("--sanitize")
+        ->excludes("--check-kernels");
     return [options] { return check(*options); };
 });
 

@@ -27,6 +27,12 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
         ->check(positive);
     app.add_flag("--sanitize", options.sanitize,
                  "Also catch overruns and stale handles, at some cost in speed");
+    app.add_flag("--check-kernels", options.checkKernels,
+                 "Also check inside kernels: bounds, races, barriers, unwritten values");
+    addChoice(app, "--check-groups", options.inspectedGroups,
+              {{"none", twin::Groups::None}, {"sample", twin::Groups::Sample}, {"all", twin::Groups::All}},
+              "Which groups of a large launch get the race checks (default: sample)");
+    app.get_option("--check-groups")->needs("--check-kernels");
     addChoice(app, "--stacks", options.stacks,
               {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},
               "Which calls get a stack");

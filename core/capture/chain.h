@@ -13,6 +13,8 @@ Handler recordingStage(Function function);
 Handler disguiseStage(Function function);
 /// Follows objects and unfinished commands, for the stages after it.
 Handler trackingStage(Function function);
+/// --check-kernels
+Handler instrumentStage(Function function);
 /// --sanitize
 Handler sanitizerStage(Function function);
 /// --capture-launch

@@ -103,6 +103,10 @@ std::string headerSection(const Export& job) {
            card("findings", formatCount(job.findings.size())) + "</div>\n";
 }
 
+std::string kernelLine(const std::string& role, const findings::KernelSite& site) {
+    return fmt::format("<p>{}</p><pre>{}</pre>", escapeHtml(role + site.place()), escapeHtml(site.line.text));
+}
+
 std::string findingsSection(const Export& job) {
     std::string html = "<h2>Findings</h2>\n";
     const auto place = [&](std::string_view role, CallId call) {
@@ -117,8 +121,11 @@ std::string findingsSection(const Export& job) {
                             nameOf(finding.severity), nameOf(finding.rule),
                             finding.count > 1 ? " × " + formatCount(finding.count) : "",
                             escapeHtml(finding.message), place("", finding.call));
+        if (finding.kernelSite)
+            html += kernelLine("", *finding.kernelSite);
         for (const findings::Related& related : finding.related)
-            html += place(related.role + ": ", related.call);
+            html += related.kernelSite ? kernelLine(related.role + ": ", *related.kernelSite)
+                                       : place(related.role + ": ", related.call);
         if (!finding.detail.empty())
             html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
         html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));

@@ -186,11 +186,13 @@ private:
 
     void addFinding(const findings::Finding& finding) {
         const Call* call = finding.call ? &m_model[finding.call] : nullptr;
-        addEvent('i', call ? trackOf(call->thread) : Track{inventory, inventory},
-                 call ? call->start : m_model.end, nameOf(finding.rule),
-                 fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}}})",
-                             nameOf(finding.severity), jsonString(finding.message),
-                             jsonString(finding.advice)));
+        addEvent(
+            'i', call ? trackOf(call->thread) : Track{inventory, inventory}, call ? call->start : m_model.end,
+            nameOf(finding.rule),
+            fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}{}}})",
+                        nameOf(finding.severity), jsonString(finding.message), jsonString(finding.advice),
+                        finding.kernelSite ? R"(,"kernel_site":)" + jsonString(finding.kernelSite->place())
+                                           : ""));
     }
 
     Export& m_job;

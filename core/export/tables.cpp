@@ -163,15 +163,16 @@ Table kernelTable(const Model& model) {
     return {"kernels",
             {"name TEXT", "launches INTEGER", "measured INTEGER", "total_ns INTEGER",
              "total_is_estimate INTEGER", "min_ns INTEGER", "median_ns INTEGER", "p99_ns INTEGER",
-             "max_ns INTEGER", "local_bytes INTEGER", "private_bytes INTEGER"},
+             "max_ns INTEGER", "local_bytes INTEGER", "private_bytes INTEGER", "checked_launches INTEGER"},
             [&model](const Table::Sink& sink) {
+                auto checked = checkedLaunchesByKernel(model);
                 for (const auto& [name, kernel, times] : kernelStatistics(model)) {
                     const bool timed = times.measured > 0;
                     const Kernel built = kernel ? model[kernel] : Kernel();
                     sink({cell(name), cell(times.count), cell(times.measured), cellIf(timed, times.total),
                           cell(times.estimated), cellIf(timed, times.min), cellIf(timed, times.median),
                           cellIf(timed, times.p99), cellIf(timed, times.max), cell(built.localBytes),
-                          cell(built.privateBytes)});
+                          cell(built.privateBytes), cell(checked[name])});
                 }
             }};
 }
@@ -210,31 +211,39 @@ Table findingTable(const Export& job) {
     return {"findings",
             {"id INTEGER PRIMARY KEY", "rule TEXT", "severity TEXT", "count INTEGER", "message TEXT",
              "advice TEXT", "detail TEXT", "call INTEGER REFERENCES calls",
-             "object INTEGER REFERENCES objects", "file TEXT", "line INTEGER", "function TEXT"},
+             "object INTEGER REFERENCES objects", "file TEXT", "line INTEGER", "function TEXT", "kernel TEXT",
+             "kernel_file TEXT", "kernel_line INTEGER", "kernel_text TEXT"},
             [&job](const Table::Sink& sink) {
                 std::size_t id = 0;
                 for (const findings::Finding& finding : job.findings) {
                     const Frame& site = siteFrame(job.model, finding.call);
+                    const auto inKernel = finding.kernelSite.value_or(findings::KernelSite());
                     sink({cell(id++), cell(nameOf(finding.rule)), cell(nameOf(finding.severity)),
                           cell(finding.count), cell(finding.message), cell(finding.advice),
                           cell(finding.detail), cell(finding.call), cell(finding.object), cell(site.file),
-                          cellIf(site.line > 0, site.line), cell(site.function)});
+                          cellIf(site.line > 0, site.line), cell(site.function), cell(inKernel.kernel),
+                          cell(inKernel.line.file), cellIf(inKernel.line.number > 0, inKernel.line.number),
+                          cell(inKernel.line.text)});
                 }
             }};
 }
 
 Table relatedTable(const Export& job) {
-    return {"related",
-            {"finding INTEGER REFERENCES findings", "role TEXT", "call INTEGER REFERENCES calls", "file TEXT",
-             "line INTEGER", "function TEXT"},
-            [&job](const Table::Sink& sink) {
-                for (std::size_t id = 0; id < job.findings.size(); ++id)
-                    for (const auto& [role, call] : job.findings[id].related) {
-                        const Frame& site = siteFrame(job.model, call);
-                        sink({cell(id), cell(role), cell(call), cell(site.file),
-                              cellIf(site.line > 0, site.line), cell(site.function)});
-                    }
-            }};
+    return {
+        "related",
+        {"finding INTEGER REFERENCES findings", "role TEXT", "call INTEGER REFERENCES calls", "file TEXT",
+         "line INTEGER", "function TEXT", "kernel TEXT", "kernel_file TEXT", "kernel_line INTEGER",
+         "kernel_text TEXT"},
+        [&job](const Table::Sink& sink) {
+            for (std::size_t id = 0; id < job.findings.size(); ++id)
+                for (const auto& [role, call, kernelSite] : job.findings[id].related) {
+                    const auto inKernel = kernelSite.value_or(findings::KernelSite());
+                    const Frame& site = siteFrame(job.model, call);
+                    sink({cell(id), cell(role), cell(call), cell(site.file), cellIf(site.line > 0, site.line),
+                          cell(site.function), cell(inKernel.kernel), cell(inKernel.line.file),
+                          cellIf(inKernel.line.number > 0, inKernel.line.number), cell(inKernel.line.text)});
+                }
+        }};
 }
 
 Table gapTable(const Export& job) {

@@ -4,6 +4,8 @@
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
 
+#include <set>
+
 namespace clscope::findings {
 namespace {
 
@@ -19,6 +21,9 @@ constexpr std::array depths{
     Depth{Needs::Sanitize, "--sanitize",
           "writes outside buffers or to read-only ones, and host memory changed too early",
           &session::Recording::sanitize},
+    Depth{Needs::CheckKernels, "--check-kernels",
+          "overruns, races, bad barriers and unwritten values inside kernels",
+          &session::Recording::checkKernels},
 };
 
 std::string describeScope(const Model& model) {
@@ -101,6 +106,19 @@ Gap describeGap(const model::Gap& gap) {
                         "more often.",
                         counted(count, "non-blocking write")),
             {Rule::HostMemoryChanged}};
+    case KernelNotChecked:
+        return {
+            "kernel-not-checked", count,
+            fmt::format("{} ran under guard zones alone: kernel {}.", counted(count, "launch"), gap.detail),
+            rulesThatNeed(Needs::CheckKernels)};
+    case WritesNotFollowed:
+        return {"writes-not-followed",
+                count,
+                fmt::format(
+                    "{} taken as written throughout, because the maps of written memory have reached 2 GiB "
+                    "or the device is full. Try a smaller problem.",
+                    were("buffer")),
+                {Rule::UninitializedValue}};
     case LaterVersion: break;
     }
     return {"later-version", count,
@@ -156,6 +174,41 @@ void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
         gaps.push_back({"no-calls", 1, "No OpenCL call was captured. " + model.ending->whyEmpty});
 }
 
+void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
+    struct Limit {
+        std::uint64_t bits;
+        std::string_view kind;
+        std::string_view words;
+    };
+    const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
+    const std::array limits{
+        Limit{session::NoGroups, "kernel-not-inspected",
+              "races, barriers and unwritten values were not checked. That needs a device with 64-bit "
+              "atomics, and --check-groups other than none."},
+        Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
+              wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
+                         "that reached. Try a smaller problem."
+                       : "races, barriers and unwritten values were checked in a sample of the groups and "
+                         "loop rounds, and bounds in all. --check-groups all checks everything."},
+        Limit{session::SomeFaults, "kernel-faults-dropped",
+              "there were more than 128 different faults. Fix these to see the rest."},
+    };
+    for (const Limit& limit : limits) {
+        Gap gap{limit.kind, 0, {}, {Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue}};
+        std::set<std::string> kernels;
+        for (const auto& [command, launch] : model.checkedLaunches) {
+            if (!(launch.limits & limit.bits))
+                continue;
+            kernels.insert("'" + model[model[model[command].launch].kernel].name + "'");
+            gap.call = gap.count++ == 0 ? model[command].call : std::min(gap.call, model[command].call);
+        }
+        gap.message = fmt::format("In {} of {}, {}", counted(gap.count, "launch"),
+                                  listed({kernels.begin(), kernels.end()}), limit.words);
+        if (gap.count > 0)
+            gaps.push_back(std::move(gap));
+    }
+}
+
 void addGapsOfProcesses(const Model& model, std::vector<Gap>& gaps) {
     std::map<std::string, model::UntracedFunction> untraced;
     std::uint64_t unfinished = 0;
@@ -190,6 +243,7 @@ Coverage coverageOf(const Model& model) {
         if (gap.kind == session::GapKind::LayerFailure)
             coverage.gaps.back().weakens = rulesThatNeed(Needs::Sanitize);
     }
+    addGapsOfCheckedLaunches(model, coverage.gaps);
     addGapsOfProcesses(model, coverage.gaps);
     return coverage;
 }

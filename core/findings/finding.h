@@ -5,9 +5,24 @@
 
 namespace clscope::findings {
 
+/// A line of a kernel, and the first work-item that did there what the finding is about.
+struct KernelSite {
+    std::string kernel;
+    model::ObjectId kernelObject;
+    twin::Line line;
+    std::array<std::uint64_t, 3> workItem{};
+
+    /// "blur.cl:16", or where the file is not known "kernel 'blur', line 16".
+    std::string place() const {
+        return (line.file.empty() ? "kernel '" + kernel + "', line " : line.file + ':') +
+               std::to_string(line.number);
+    }
+};
+
 struct Related {
     std::string role; ///< "released here"
     model::CallId call;
+    std::optional<KernelSite> kernelSite;
 };
 
 /// One mistake at one site. Repeats there only raise the count.
@@ -23,6 +38,7 @@ struct Finding {
     std::string detail; ///< Preformatted lines, often none: a compiler's errors with their source lines.
     /// Where the site is in a helper function, the caller that tells this finding from that site's others.
     std::optional<model::Frame> caller;
+    std::optional<KernelSite> kernelSite;
     bool isProbe = false; ///< A failed call that only asks what is available.
 };
 

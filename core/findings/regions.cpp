@@ -94,7 +94,7 @@ std::uint64_t ByteSet::countOf(const Region& region) const {
 
 std::span<const model::MemoryAccess> AccessReader::of(CommandId command) {
     const model::LaunchId launch = m_model[command].launch;
-    if (!launch)
+    if (!launch || m_model.checkedLaunches.contains(command))
         return m_ofTransfer = accessesOf(m_model, command);
     if (launch != m_launch)
         m_ofLaunch = accessesOf(m_model, command);

@@ -34,14 +34,18 @@ public:
             const Stmt* target = targetOf(node);
             if (!target || target == statement || !m_survey.contains(target, statement))
                 continue;
+            fork.jumps.push_back(node);
             repeats |= !isa<clang::ContinueStmt>(node);
             if (m_survey.contains(target, fork.scope))
                 fork.scope = target;
         }
         const auto add = [&](const Stmt* node) {
-            for (const CallExpr* barrier : barriersOf(node))
+            for (const CallExpr* barrier : barriersOf(node)) {
                 if (std::ranges::find(fork.barriers, barrier) == fork.barriers.end())
                     fork.barriers.push_back(barrier);
+                if (!m_survey.contains(statement, node))
+                    fork.laterBarriers.push_back(barrier);
+            }
         };
         const std::vector<const Stmt*> candidates = m_survey.within(fork.scope, false);
         for (const Stmt* node : candidates)
@@ -51,9 +55,15 @@ public:
                 add(node);
         for (const Stmt* outer = statement; repeats && outer && m_survey.contains(fork.scope, outer);
              outer = m_survey.parentOf(outer))
-            if (isLoop(outer))
-                add(outer);
+            for (const Stmt* node :
+                 isLoop(outer) ? m_survey.within(outer, false) : std::vector<const Stmt*>())
+                if (isa<CallExpr>(node))
+                    add(node);
         fork.certain = !fork.barriers.empty() && isCertain(statement);
+        fork.alwaysJumps =
+            isa<clang::IfStmt>(statement) && std::ranges::any_of(partsOf(statement), [this](const Stmt* way) {
+                return outcomeOf(way) == Outcome::Jump;
+            });
         return fork;
     }
 

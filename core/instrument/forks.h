@@ -11,6 +11,9 @@ struct Fork {
     /// The statement after which both ways are together again: a loop for `break`, a body for `return`.
     const Stmt* scope = nullptr;
     std::vector<const CallExpr*> barriers;
+    std::vector<const CallExpr*> laterBarriers; ///< Those of them that only a jump avoids.
+    std::vector<const Stmt*> jumps;             ///< Those that leave the statement.
+    bool alwaysJumps = false;                   ///< On one of the ways.
     /// One way is sure to reach a barrier. Otherwise a difference counts only once one is reached.
     bool certain = false;
 };

@@ -125,16 +125,6 @@ Rewriter::Code Rewriter::rewriteCopy(const CallExpr* call) {
     return fmt::format("({{ {}{}{}; }})", statements, reachForks(call), callOf(call, arguments));
 }
 
-Rewriter::Code Rewriter::reachForks(const CallExpr* barrier) {
-    Code code;
-    for (const Fork& fork : m_forks)
-        if (m_request.inspects && !fork.certain &&
-            std::ranges::find(fork.barriers, barrier) != fork.barriers.end())
-            code += fmt::format("_cs_reach(_cs, {}, {}); ", &fork - m_forks.data(),
-                                siteOf(fork.condition, twin::Site::Kind::Condition));
-    return code;
-}
-
 Rewriter::Code Rewriter::rewriteCollective(const CallExpr* call) {
     if (builtinOf(call) != Builtin::Barrier)
         return fmt::format("({{ {}{}; }})", reachForks(call), partsChecked(call));

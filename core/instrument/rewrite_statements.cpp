@@ -54,6 +54,9 @@ void Rewriter::collect(const Stmt* node, Edits& edits) {
         rewriteDeclarations(declarations, edits);
     } else if (const auto* result = dyn_cast<clang::ReturnStmt>(node)) {
         rewriteReturn(result, edits);
+    } else if (isa<clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt>(node)) {
+        const Span span{m_text.offsetOf(node->getBeginLoc()), m_text.endOf(node)};
+        edits.push_back({span, fmt::format("{{ {}{} }}", reachForks(node), m_text.edited(span, {}))});
     } else {
         if (const auto* loop = dyn_cast<clang::ForStmt>(node))
             keepUnrolled(loop, edits);
@@ -204,10 +207,10 @@ void Rewriter::rewriteReturn(const clang::ReturnStmt* result, Edits& edits) {
     const Span span{m_text.offsetOf(result->getBeginLoc()), m_text.endOf(result)};
     if (function == &m_survey.kernel)
         return edits.push_back(
-            {span, fmt::format("{{ {}; {}; }}", value ? checked(value) : "",
+            {span, fmt::format("{{ {}{}; {}; }}", reachForks(result), value ? checked(value) : "",
                                m_copiesKernel ? "_cs_end(_cs); return" : "goto _cs_exit")});
 
-    Code before = closeForks(function->getBody()), code;
+    Code before = reachForks(result) + closeForks(function->getBody()), code;
     if (value && value->getType()->isPointerType() &&
         m_origins.stepOfPointer(value).kind == Provenance::Kind::Null) {
         before += "_cs->returned = _cs_null(); ";
@@ -250,7 +253,10 @@ Rewriter::Code Rewriter::watch(const Fork& fork) {
     const std::uint32_t barrier = siteOf(fork.barriers.front(), twin::Site::Kind::Barrier);
     const std::uint32_t site = siteOf(fork.condition, twin::Site::Kind::Condition);
     m_twin.sites[site].barrier = barrier;
-    const auto index = fork.certain ? -1 : &fork - m_forks.data();
+    const Code index = fmt::format("{}, {}", &fork - m_forks.data(),
+                                   fork.certain       ? "_CS_REACHED"
+                                   : fork.alwaysJumps ? "_CS_JUMPED"
+                                                      : "0");
     const auto* choice = dyn_cast<clang::SwitchStmt>(fork.statement);
     if (!choice)
         return fmt::format("({{ (int)_cs_watch(_cs, !!{}, {}, {}); }})", checked(fork.condition), site,
@@ -259,6 +265,24 @@ Rewriter::Code Rewriter::watch(const Fork& fork) {
     const Code value = hold(fork.condition, statements);
     return fmt::format("({{ {}_cs_watch(_cs, {}, {}, {}); {}; }})", statements,
                        entersArmOf(m_survey, choice, fork.barriers.front(), value), site, index, value);
+}
+
+/// Tells the conditions in front of a barrier or a jump that it was reached.
+Rewriter::Code Rewriter::reachForks(const Stmt* node) {
+    const auto holds = [node](const auto& nodes) { return std::ranges::find(nodes, node) != nodes.end(); };
+    Code code;
+    for (const Fork& fork : m_forks) {
+        if (!m_request.inspects || fork.certain || !(holds(fork.barriers) || holds(fork.jumps)))
+            continue;
+        // A helper's barrier can be called both in the branches and after them. It then counts as after.
+        const bool isLater = holds(fork.laterBarriers);
+        code += fmt::format("_cs_reach(_cs, {}, {}, _CS_{}); ", &fork - m_forks.data(),
+                            siteOf(fork.condition, twin::Site::Kind::Condition),
+                            holds(fork.jumps) ? "JUMPED"
+                            : isLater         ? "REACHED_LATER"
+                                              : "REACHED");
+    }
+    return code;
 }
 
 Rewriter::Code Rewriter::closeForks(const Stmt* scope) const {

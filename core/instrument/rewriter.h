@@ -46,6 +46,7 @@ private:
     void keepUnrolled(const clang::ForStmt* loop, Edits& edits);
     bool canBeCopied(const Stmt* statement) const;
     Code watch(const Fork& fork);
+    Code reachForks(const Stmt* node);
     Code closeForks(const Stmt* scope) const;
 
     // rewrite_expressions.cpp
@@ -90,7 +91,6 @@ private:
     Code rewriteMemoryBuiltin(const CallExpr* call);
     Code rewriteCopy(const CallExpr* call);
     Code rewriteCollective(const CallExpr* call);
-    Code reachForks(const CallExpr* barrier);
     Code rewriteMultiply24(const CallExpr* call);
     std::optional<Code> rewriteImageAccess(const CallExpr* call);
     std::optional<Code> traitsOfSampler(const Expr* sampler) const;

@@ -21,12 +21,8 @@ typedef volatile __global uint* _cs_Halves;
 #define _cs_exchange atom_xchg
 #define _cs_replace atom_cmpxchg
 #else
-// Without them, one of two accesses at the same instant can be lost.
-_CS_INLINE ulong _cs_exchange(_cs_Words word, ulong value) {
-    ulong old = *word;
-    *word = value;
-    return old;
-}
+// Without them no group is inspected, and a fault may name another work-item than the first.
+#define _cs_exchange(word, value) 0
 _CS_INLINE ulong _cs_replace(_cs_Words word, ulong expected, ulong value) {
     ulong old = *word;
     if (old == expected)
@@ -268,7 +264,9 @@ _CS_INLINE _cs_Bounds _cs_find(_cs_Self it, ulong address, uint spaces) {
 
 // Neighbouring words get neighbouring cells. Zero when the table is full around there.
 _CS_INLINE uint _cs_claim(_cs_Words state, uint cellMask, ulong key) {
-    uint run = (uint)((key >> 3) * 0x9e3779b97f4a7c15UL >> 32), step = run >> 16 | 1;
+    ulong hash = (key >> 3) * 0x9e3779b97f4a7c15UL;
+    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15UL;
+    uint run = (uint)(hash >> 32), step = (uint)(hash >> 16) | 1;
     _CS_ROLLED for (int probe = 0; probe < 64; probe++, run += step) {
         if (probe == 4 && (*(_cs_Halves)state & _CS_OUT_OF_CELLS))
             return 0;
@@ -502,16 +500,18 @@ _CS_INLINE void _cs_pass(_cs_Self it, uint fences) {
     it->turn = 0;
 }
 
-// A condition's cell has a bit for each way that was taken, and one for a barrier reached because of it.
-// Its other words name the first work-item that went each way.
-#define _CS_REACHED 4
+// A condition's cell has a bit for each way that was taken, and those below. Its other words name the first
+// work-item that went each way.
+#define _CS_REACHED 4       // A barrier in one of its branches.
+#define _CS_JUMPED 8        // A work-item left one of them by return, break, continue or goto,
+#define _CS_REACHED_LATER 16 // and another reached a barrier that this jump skips.
 _CS_APART void _cs_settle(_cs_Words state, uint index, uint bits, uint site) {
     _cs_Words cell = _CS_CELLS(state) + 4 * (ulong)(index - 1);
     _cs_Halves seen = (_cs_Halves)(cell + 1);
     uint all = *seen;
     if ((all & bits) != bits)
         all = atomic_or(seen, bits) | bits;
-    if (all == 7) {
+    if ((all & 3) == 3 && ((all & _CS_REACHED) || (all & _CS_JUMPED && all & _CS_REACHED_LATER))) {
         uint one = ~(uint)cell[2], other = ~(uint)cell[3];
         _cs_report(state, _CS_FAULT(site, _CS_DIVERGENCE, 0), max(one, other), min(one, other), 0);
     }
@@ -528,22 +528,21 @@ _CS_APART uint _cs_noteWay(_cs_Words state, uint cellMask, uint who, ulong key, 
     return index;
 }
 
-// `fork` is negative when one of the two ways is sure to reach a barrier that the other does not.
-_CS_INLINE bool _cs_watch(_cs_Self it, bool way, uint site, int fork) {
+// `sure` has the bits that are known to follow if the ways differ.
+_CS_INLINE bool _cs_watch(_cs_Self it, bool way, uint site, int fork, uint sure) {
     uint index = 0;
     if (it->fullFuel != 0 && it->epoch < _CS_LAST_EPOCH && it->turn < 2048 && site <= _CS_LAST_SITE) {
         ulong key =
             3UL << 62 | (ulong)it->firstOfGroup << 36 | (ulong)site << 24 | it->turn++ << 13 | it->epoch;
-        index = _cs_noteWay(it->state, it->cellMask, it->who, key, site, way, fork < 0 ? _CS_REACHED : 0);
+        index = _cs_noteWay(it->state, it->cellMask, it->who, key, site, way, sure);
     }
-    if (fork >= 0)
-        it->forks[fork] = index;
+    it->forks[fork] = index;
     return way;
 }
 
-_CS_INLINE void _cs_reach(_cs_Self it, int fork, uint site) {
+_CS_INLINE void _cs_reach(_cs_Self it, int fork, uint site, uint what) {
     if (it->forks[fork] != 0)
-        _cs_settle(it->state, it->forks[fork], _CS_REACHED, site);
+        _cs_settle(it->state, it->forks[fork], what, site);
     it->forks[fork] = 0;
 }
 

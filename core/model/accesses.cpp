@@ -46,7 +46,22 @@ Access accessOfMap(std::uint64_t flags) {
                                                   : Access::ReadWrite;
 }
 
-std::vector<MemoryAccess> accessesOfLaunch(const Model& model, LaunchId launch) {
+/// Puts what the kernel's twin found out in the place of what the parameter's type allows.
+void sharpen(MemoryAccess& access, const CheckedLaunch& launch) {
+    const auto accessOf = [&](std::uint64_t reads, std::uint64_t writes) {
+        return static_cast<Access>((reads >> access.kernelArgument & 1) |
+                                   (writes >> access.kernelArgument & 1) << 1);
+    };
+    const Access possible = accessOf(launch.mayRead, launch.mayWrite);
+    if (possible == accessOf(launch.didRead, launch.didWrite) || !access.certain) {
+        access.access = possible;
+        access.certain = possible == accessOf(launch.didRead, launch.didWrite);
+    }
+}
+
+std::vector<MemoryAccess> accessesOfLaunch(const Model& model, CommandId command) {
+    const LaunchId launch = model[command].launch;
+    const auto checked = model.checkedLaunches.find(command);
     const std::vector<KernelParameter>& parameters = model[model[launch].kernel].parameters;
     const std::vector<Binding> bindings = bindingsOf(model, launch);
     std::vector<MemoryAccess> accesses;
@@ -65,6 +80,8 @@ std::vector<MemoryAccess> accessesOfLaunch(const Model& model, LaunchId launch) 
                                                                   : Access::ReadWrite);
         access.certain = readOnly || writeOnly;
         access.kernelArgument = static_cast<int>(i);
+        if (checked != model.checkedLaunches.end() && i < 64)
+            sharpen(access, checked->second);
         accesses.push_back(access);
     }
     return accesses;
@@ -76,7 +93,7 @@ std::vector<MemoryAccess> accessesOf(const Model& model, CommandId id) {
     const Command& command = model[id];
     if (command.launch)
         return model[command.launch].workItems == 0 ? std::vector<MemoryAccess>()
-                                                    : accessesOfLaunch(model, command.launch);
+                                                    : accessesOfLaunch(model, id);
     if (command.kind == CommandKind::Unmap) {
         if (const auto found = model.unmappings.find(id); found != model.unmappings.end()) {
             std::vector<MemoryAccess> accesses = accessesOf(model, model.mappings[found->second].map);

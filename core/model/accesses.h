@@ -23,7 +23,7 @@ struct MemoryAccess {
 };
 
 /// The memory that a command uses, or would have used had it been accepted. For a kernel it depends only on
-/// Command::launch.
+/// Command::launch, unless the launch was checked.
 std::vector<MemoryAccess> accessesOf(const Model& model, CommandId command);
 
 /// The bytes that a read, write, copy, fill, map or unmap covers; zero for other commands.

@@ -1,6 +1,7 @@
 #include "core/model/loader.h"
 
 #include "core/base/error.h"
+#include "core/model/replay/kernel_notes.h"
 #include "core/model/replay/layer_notes.h"
 #include "core/model/sites.h"
 #include "core/session/description_json.h"
@@ -141,6 +142,8 @@ struct Loader::Parts {
         case Kind::Return: return applyCall(record);
         case Kind::CommandEnd: return replay.commands().end(record.words);
         case Kind::Violation: return applyViolation(model, replay, record.words);
+        case Kind::CheckedLaunch: return applyCheckedLaunch(model, replay, record.words);
+        case Kind::KernelFault: return applyKernelFault(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);
         case Kind::Gap:
             return applyGap(model,

@@ -3,6 +3,7 @@
 #include "core/api/untraced.h"
 #include "core/model/argument_store.h"
 #include "core/model/calls.h"
+#include "core/model/kernel_checks.h"
 #include "core/model/objects.h"
 #include "core/model/observations.h"
 #include "core/model/series.h"
@@ -119,6 +120,8 @@ struct Model {
     std::vector<Mapping> mappings;
     std::map<CommandId, std::size_t> unmappings; ///< The row of `mappings` that each unmap ended.
     std::vector<Violation> violations;
+    std::unordered_map<CommandId, CheckedLaunch> checkedLaunches;
+    std::vector<KernelFault> kernelFaults;
     std::vector<CapturedLaunch> capturedLaunches;
     std::vector<Stall> stalls;
     std::vector<Gap> gaps;

@@ -111,6 +111,13 @@ std::optional<Nanoseconds> deviceIdleOf(const Model& model) {
 
 } // namespace
 
+std::map<std::string, std::uint64_t> checkedLaunchesByKernel(const Model& model) {
+    std::map<std::string, std::uint64_t> counts;
+    for (const auto& [command, checked] : model.checkedLaunches)
+        ++counts[model[model[model[command].launch].kernel].name];
+    return counts;
+}
+
 std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range,
                                                const CommandFilter& keep) {
     std::map<std::string_view, std::pair<KernelId, TimeTally>> byName;

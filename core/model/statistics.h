@@ -33,6 +33,8 @@ struct KernelStatistics {
     KernelId kernel; ///< The first of that name.
     DeviceTimes times;
 };
+/// How many launches of each kernel ran under --check-kernels. Their device times are those of the checks.
+std::map<std::string, std::uint64_t> checkedLaunchesByKernel(const Model& model);
 /// By name, for launches enqueued within `range`; the largest total first.
 std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange range = {},
                                                const CommandFilter& keep = {});

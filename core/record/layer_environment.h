@@ -17,6 +17,8 @@ public:
     LayerEnvironment& operator=(const LayerEnvironment&) = delete;
     ~LayerEnvironment();
 
+    /// Makes libraries build their kernels from source, and not load binaries that they have kept.
+    void bypassKernelCaches();
     std::vector<std::string> variables() const; ///< NAME=VALUE
 
 private:

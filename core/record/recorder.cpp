@@ -10,6 +10,7 @@
 #include "core/record/shared_region.h"
 #include "core/record/strays.h"
 #include "core/session/description_json.h"
+#include "core/twin/compiler.h"
 
 #include <fmt/core.h>
 
@@ -25,8 +26,13 @@ constexpr Nanoseconds chunkInterval = 50'000'000;
 constexpr int timedOutStatus = 124;
 
 session::Settings settingsFor(const Options& options) {
-    session::Settings settings{hasSteadyCycleCounter(), options.sanitize, options.stacks,
-                               options.deviceTiming};
+    session::Settings settings{hasSteadyCycleCounter(), options.sanitize || options.checkKernels,
+                               options.stacks, options.deviceTiming};
+    settings.checkKernels = options.checkKernels;
+    settings.inspectedGroups = options.inspectedGroups;
+    installation::compiler().string().copy(settings.compiler.data(), settings.compiler.size() - 1);
+    if (options.checkKernels && !fs::exists(installation::compiler()))
+        throw Error(fmt::format("--check-kernels can't work, because {}", twin::missingCompiler));
     if (options.captureLaunch.empty())
         return settings;
     const std::string_view text = options.captureLaunch;
@@ -47,10 +53,12 @@ session::Recording recordingOf(const Options& options) {
             .folder = fs::current_path(ignored).string(),
             .startedAt = std::time(nullptr),
             .version = std::string(installation::version()),
-            .sanitize = options.sanitize,
+            .sanitize = options.sanitize || options.checkKernels,
             .stacks = options.stacks,
             .deviceTiming = options.deviceTiming,
-            .captureLaunch = options.captureLaunch};
+            .captureLaunch = options.captureLaunch,
+            .checkKernels = options.checkKernels,
+            .inspectedGroups = options.inspectedGroups};
 }
 
 /// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
@@ -118,7 +126,9 @@ Result run(const Options& options) {
 
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
-    const LayerEnvironment environment(options.command.front(), region.path(), door.name());
+    LayerEnvironment environment(options.command.front(), region.path(), door.name());
+    if (options.checkKernels)
+        environment.bypassKernelCaches();
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,
                     region.memory().doorbell);

@@ -15,6 +15,8 @@ struct Options {
     session::Stacks stacks = session::Stacks::Default;
     session::DeviceTiming deviceTiming = session::DeviceTiming::All;
     std::string captureLaunch; ///< KERNEL[:NTH], or empty.
+    bool checkKernels = false; ///< It implies `sanitize`.
+    twin::Groups inspectedGroups = twin::Groups::Sample;
 };
 
 class SessionClaim;

@@ -57,6 +57,13 @@ std::string describeCallers(const Model& model, const Finding& finding) {
     return text;
 }
 
+std::string describeKernelLine(std::string_view role, const findings::KernelSite& site) {
+    constexpr std::size_t longest = 200;
+    const std::string_view line = trimmed(site.line.text);
+    return fmt::format("{0}{1}{2}\n{0}  | {3}{4}\n", indent, role, site.place(), line.substr(0, longest),
+                       line.size() > longest ? "..." : "");
+}
+
 std::string describeFinding(const Model& model, const Finding& finding) {
     const Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
     const std::string place = !site                ? ""
@@ -67,9 +74,18 @@ std::string describeFinding(const Model& model, const Finding& finding) {
     std::string text =
         fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
                     nameOf(finding.rule), countIsTold ? "" : ", " + counted(finding.count, "time"));
+    if (const auto& line = finding.kernelSite)
+        text += describeKernelLine(fmt::format("work-item ({}, {}, {}) at ", line->workItem[0],
+                                               line->workItem[1], line->workItem[2]),
+                                   *line);
+    for (const findings::Related& related : finding.related)
+        if (related.kernelSite)
+            text += describeKernelLine(related.role + ": ", *related.kernelSite);
     if (finding.call)
         text += describeCallers(model, finding);
     for (const findings::Related& related : finding.related) {
+        if (related.kernelSite)
+            continue;
         const std::string where = describeSite(model, related.call);
         text += fmt::format("{}{}: {}\n", indent, related.role,
                             where.empty() ? findings::functionOf(model, related.call) : where);

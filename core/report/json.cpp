@@ -31,12 +31,24 @@ Json withSite(Json fields, const model::Model& model, model::CallId call) {
     return fields;
 }
 
+Json kernelSiteJson(const std::optional<findings::KernelSite>& site) {
+    if (!site)
+        return {};
+    return {{"kernel", site->kernel},
+            {"file", textOrNull(site->line.file)},
+            {"line", site->line.number},
+            {"text", site->line.text},
+            {"work_item", site->workItem}};
+}
+
 Json findingsJson(const model::Model& model, Findings findings) {
     Json list = Json::array();
     for (const findings::Finding& finding : findings) {
         Json related = Json::array(), stack = Json::array();
         for (const findings::Related& other : finding.related)
-            related.push_back(withSite({{"role", other.role}}, model, other.call));
+            related.push_back(
+                withSite({{"role", other.role}, {"kernel_site", kernelSiteJson(other.kernelSite)}}, model,
+                         other.call));
         if (finding.call && model[finding.call].stack)
             for (const model::Frame& frame : model[model[finding.call].stack].frames)
                 stack.push_back(frameJson(frame));
@@ -48,6 +60,7 @@ Json findingsJson(const model::Model& model, Findings findings) {
                         {"detail", textOrNull(finding.detail)},
                         {"site", withSite(Json::object(), model, finding.call)},
                         {"caller", finding.caller ? frameJson(*finding.caller) : Json()},
+                        {"kernel_site", kernelSiteJson(finding.kernelSite)},
                         {"related", related},
                         {"stack", stack}});
     }
@@ -97,9 +110,11 @@ Json objectsJson(const model::Model& model) {
 
 Json kernelsJson(const model::Model& model) {
     Json kernels = Json::array();
+    auto checked = checkedLaunchesByKernel(model);
     for (const auto& [name, kernel, times] : kernelStatistics(model))
         kernels.push_back({{"name", name},
                            {"launches", times.count},
+                           {"checked_launches", checked[name]},
                            {"device_ns", times.measured > 0 ? Json(times.total) : Json()},
                            {"timed_launches", times.measured},
                            {"estimated", times.estimated}});

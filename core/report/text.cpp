@@ -77,8 +77,10 @@ std::string timeTable(const Model& model) {
 
 std::string kernelTable(const Model& model) {
     std::vector<Row> rows{{"Kernels", "launches", "device time", "median", "p99"}};
+    const auto checked = checkedLaunchesByKernel(model);
     for (const auto& [name, kernel, times] : kernelStatistics(model)) {
-        rows.push_back({name, formatCount(times.count), totalOf(times)});
+        rows.push_back({checked.contains(name) ? name + " (instrumented)" : name, formatCount(times.count),
+                        totalOf(times)});
         if (times.measured > 0)
             rows.back().insert(rows.back().end(), {formatDuration(times.median), formatDuration(times.p99)});
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
+#include "core/twin/launch.h"
 
 #include <optional>
 #include <string>
@@ -21,6 +22,8 @@ struct Recording {
     Stacks stacks = Stacks::Default;
     DeviceTiming deviceTiming = DeviceTiming::All;
     std::string captureLaunch; ///< KERNEL[:NTH], or empty.
+    bool checkKernels = false;
+    twin::Groups inspectedGroups = twin::Groups::Sample;
 };
 
 enum class StopCause : std::uint8_t {

@@ -28,7 +28,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
                                         {Language::Java, "java"},
                                         {Language::Label, "label"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, sanitize,
-                                                stacks, deviceTiming, captureLaunch)
+                                                stacks, deviceTiming, captureLaunch, checkKernels,
+                                                inspectedGroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,
                                                 estimatedOverhead, whyEmpty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language)

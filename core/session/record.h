@@ -31,6 +31,8 @@ enum class Kind : std::uint8_t {
     Signature,
     Gap,
     Name,
+    CheckedLaunch,
+    KernelFault,
 };
 
 /// All other kinds come from the layer.
@@ -109,7 +111,12 @@ enum class GapKind : std::uint8_t {
     LaunchNotGuarded,
     ReadOnlyNotCompared,
     HostMemoryNotWatched,
+    KernelNotChecked,
+    WritesNotFollowed,
 };
+
+/// The ways in which the check of a launch can fall short, as bits.
+enum CheckLimit : std::uint8_t { NoGroups = 1, SomeGroups = 2, SomeAccesses = 4, SomeFaults = 8 };
 
 /// A command's token is its thread's serial number, above this many bits that count the thread's commands.
 inline constexpr unsigned tokenCountBits = 40;

@@ -67,6 +67,9 @@ struct Settings {
     DeviceTiming deviceTiming;
     std::array<char, 256> captureKernel;
     std::uint64_t captureNth;
+    bool checkKernels;
+    twin::Groups inspectedGroups;
+    std::array<char, 4096> compiler; ///< The path of clscope-compiler.
 };
 
 struct SharedMemory {

@@ -7,7 +7,7 @@ namespace clscope::twin {
 
 std::vector<Fault> faultsIn(const Report& report, const Twin& twin, std::span<const std::uint64_t> sizes) {
     std::vector<Slot> slots;
-    std::ranges::copy_if(report.slots, std::back_inserter(slots),
+    std::ranges::copy_if(report.faults, std::back_inserter(slots),
                          [](const Slot& slot) { return slot.low != 0; });
     std::ranges::sort(slots, {}, [](const Slot& slot) { return std::pair(slot.key & 0xffff, slot.key); });
 

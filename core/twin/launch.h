@@ -17,7 +17,10 @@
 ///   - after those of a global or constant pointer, a buffer or null: the map of its written words.
 namespace clscope::twin {
 
-/// Which groups are inspected. Groups are laid end to end, and measured in work-items.
+/// Which groups are inspected for races, divergence and unwritten memory.
+enum class Groups : std::uint8_t { None, Sample, All };
+
+/// The inspected groups of one launch. Groups are laid end to end, and measured in work-items.
 struct Sample {
     std::uint64_t from = 0; ///< Those that begin in the `span` work-items from here.
     std::uint32_t span = 0;
@@ -75,7 +78,7 @@ struct Report {
     std::array<std::uint32_t, 2> read; ///< A bit for each parameter that an inspected group read through.
     std::array<std::uint32_t, 2> written;
     std::array<std::uint32_t, 59> unused; ///< Keeps the cells aligned.
-    std::array<Slot, 128> slots;
+    std::array<Slot, 128> faults;
 };
 static_assert(sizeof(Report) == 4352);
 

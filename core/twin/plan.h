@@ -5,9 +5,6 @@
 
 namespace clscope::twin {
 
-/// Which groups are inspected for races, divergence and unwritten memory.
-enum class Groups : std::uint8_t { None, Sample, All };
-
 struct LaunchShape {
     std::uint64_t items = 0;
     std::uint64_t groupItems = 0;     ///< Zero when the driver chooses.

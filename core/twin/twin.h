@@ -22,7 +22,7 @@ struct TwinRequest {
     auto fields() { return std::tie(units, kernel, target, addressBits, groupLimit, inspects); }
 };
 
-/// Memory with bounds of its own.
+/// Memory with bounds of its own. Sessions store its kinds, and those of Site and Space: add at the end.
 struct Object {
     enum class Kind : std::uint8_t { Unknown, Null, Argument, Variable, Member };
 

@@ -86,6 +86,8 @@ public:
         const Word start = m_object.origin, end = start + m_object.size;
         if (m_object.flags & CL_MEM_READ_ONLY)
             planReadOnly(alone && !othersMayWrite(arguments, start, end));
+        if (m_argument.isBoundsChecked)
+            return;
 
         // Around a sub-buffer there is its parent's data instead of a guard.
         const auto planNeighbour = [&](Zone& zone, Word from, Word size) {

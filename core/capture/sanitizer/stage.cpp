@@ -13,7 +13,7 @@
 namespace clscope::capture {
 namespace {
 
-std::atomic<bool> checksOn = true;
+std::atomic<int> checkLevel = 2;
 
 /// A call that names a destroyed object gets the specification's error, and the driver never sees it.
 template <Handler handle>
@@ -32,7 +32,7 @@ void goOn(Invocation& call) {
 
 void checkCommand(Invocation& call) {
     const PaddedCommand padded(call);
-    if (!checksOn)
+    if (checkLevel == 0)
         return proceedUnchecked(call);
     const HostMemoryWatch watch(call);
     proceedWithLaunchChecks(call);
@@ -101,8 +101,12 @@ Handler sanitizerStage(Function function) {
     return setsDestructor ? unlessStale<exemptFromQuarantine> : unlessStale<goOn>;
 }
 
-void setSanitizerChecks(int enabled) {
-    checksOn = enabled != 0;
+bool kernelChecksAreOn() {
+    return checkLevel >= 2;
+}
+
+void setSanitizerChecks(int level) {
+    checkLevel = level;
 }
 
 } // namespace clscope::capture

@@ -145,6 +145,8 @@ void Registry::settle(Tracked& object, Leftovers& leftovers) {
         return;
     if (object.attachment)
         leftovers.push_back(std::move(object.attachment));
+    if (object.instrumented)
+        leftovers.push_back(std::move(object.instrumented));
     if (object.kernel)
         for (KernelArgument& argument : object.kernel->arguments)
             argument.object = nullptr;

@@ -90,6 +90,16 @@ bool SideCommands::write(Storage to, std::string_view bytes) {
     });
 }
 
+bool SideCommands::fill(Storage to, Word size, std::uint8_t byte) {
+    std::array<std::uint8_t, 16> pattern{}; // Some drivers copy it once for each time that it fits.
+    pattern.fill(byte);
+    const Word width = (to.offset | size) % pattern.size() == 0 ? pattern.size() : 1;
+    return enqueue([&](auto... events) {
+        return driver.clEnqueueFillBuffer(m_queue, to.buffer, pattern.data(), width, to.offset, size,
+                                          events...);
+    });
+}
+
 void SideCommands::proceed(Invocation& call) {
     std::vector<cl_event> waitList = m_follows;
     for (const SharedEvent& event : m_events)

@@ -28,6 +28,8 @@ public:
     Bytes read(Storage from, Word size, bool hostMayRead = true);
     Bytes readImage(cl_mem image);
     bool write(Storage to, std::string_view bytes);
+    /// Of a buffer only.
+    bool fill(Storage to, Word size, std::uint8_t byte);
 
     /// Runs once the launch has been enqueued, to add the commands that follow it.
     void afterLaunch(std::function<void()> step) { m_afterLaunch.push_back(std::move(step)); }

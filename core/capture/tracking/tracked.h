@@ -40,6 +40,7 @@ struct KernelArgument {
     bool isPlainValue = false;
     bool writable = true;
     std::uint8_t elementBytes = 1;
+    bool isBoundsChecked = false; ///< By the kernel's twin, in one launch.
 };
 
 /// A kernel with its arguments as they were set at that moment.
@@ -98,6 +99,7 @@ struct Tracked {
     std::shared_ptr<Arming> frontArming, rearArming;
     /// What a stage has made for it. It is dropped when the object dies, outside the registry's mutex.
     std::shared_ptr<void> attachment;
+    std::shared_ptr<void> instrumented; ///< The same, for instrument/.
 
     std::shared_ptr<KernelState> kernel;
     std::shared_ptr<CommandBufferState> commands;

@@ -1,8 +1,9 @@
-#include "core/findings/inspection.h"
+#include "core/findings/kernel_faults.h"
 
 namespace clscope::findings {
 
 void findOutOfBoundsWrites(Inspection& inspection) {
+    findOutOfBoundsWritesInKernels(inspection);
     const Model& model = inspection.model;
     for (const model::Violation& violation : model.violations) {
         if (violation.kind != model::Violation::Kind::OutOfBoundsWrite)

@@ -1,0 +1,137 @@
+#include "core/capture/instrument/program_source.h"
+
+#include "core/base/wire.h"
+#include "core/capture/instrument/device_macros.h"
+#include "core/capture/process_state.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace clscope::capture {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t mostRememberedFiles = 4096;
+
+/// The working folder, the executable's, and those of the files on the command line, such as a script.
+std::vector<std::string> foldersOfProgram(const fs::path& working) {
+    std::error_code ignored;
+    std::vector<std::string> folders{working};
+    const auto add = [&folders](const fs::path& file) {
+        if (file.has_parent_path() && !file.string().starts_with("/usr/") &&
+            std::ranges::find(folders, file.parent_path().string()) == folders.end())
+            folders.push_back(file.parent_path());
+    };
+    add(fs::read_symlink("/proc/self/exe", ignored));
+    std::ifstream commandLine("/proc/self/cmdline");
+    for (std::string word; std::getline(commandLine, word, '\0') && folders.size() < 8;)
+        if (fs::is_regular_file(working / word, ignored))
+            add((working / word).lexically_normal());
+    return folders;
+}
+
+/// Serves a program that builds a binary and loads it at once, even where no file can be written.
+struct RememberedSources {
+    std::mutex mutex;
+    std::map<std::string, std::string> latest;
+};
+
+std::string nameOfBinary(std::string_view binary) {
+    return std::to_string(std::hash<std::string_view>()(binary)) + "-" + std::to_string(binary.size());
+}
+
+/// Its name changes whenever twin::Expanded does.
+fs::path folderOfSources() {
+    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache)
+        return fs::path(cache) / "clscope/sources-1";
+    const char* home = std::getenv("HOME");
+    return fs::path(home ? home : "/nonexistent") / ".cache/clscope/sources-1";
+}
+
+void forgetOldestSources(const fs::path& folder) {
+    std::error_code error;
+    std::vector<std::pair<fs::file_time_type, fs::path>> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
+        files.emplace_back(entry.last_write_time(error), entry.path());
+    std::ranges::sort(files, std::greater());
+    for (std::size_t i = mostRememberedFiles; i < files.size(); ++i)
+        fs::remove(files[i].second, error);
+}
+
+} // namespace
+
+SourceUnit::SourceUnit(std::string text, std::string options, std::vector<twin::Header> headers) {
+    std::error_code ignored;
+    m_source = {std::move(text), std::move(options), fs::current_path(ignored), std::move(headers)};
+}
+
+bool SourceUnit::includesFiles() const {
+    return m_source.text.find("include") != std::string::npos ||
+           m_source.options.find("-include") != std::string::npos;
+}
+
+twin::Expanded SourceUnit::expandedFor(const twin::Compiler& compiler, cl_context context,
+                                       cl_device_id device) {
+    if (m_remembered)
+        return *m_remembered;
+    const std::lock_guard lock(m_mutex);
+    if (const auto found = m_expanded.find(device); found != m_expanded.end())
+        return found->second;
+    twin::Source source = m_source;
+    source.searchFolders = foldersOfProgram(source.folder);
+    twin::Expanded expanded = compiler.expand(source);
+    while (!expanded.questions.empty()) {
+        const std::vector<twin::Macro> answers =
+            askDeviceMacros(context, device, expanded.driverOptions, expanded.questions);
+        source.macros.insert(source.macros.end(), answers.begin(), answers.end());
+        expanded = answers.empty()
+                       ? twin::Expanded{.problem = "the device's predefined macros can't be found out"}
+                       : compiler.expand(source);
+    }
+    return m_expanded[device] = expanded;
+}
+
+void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units) {
+    const std::string name = nameOfBinary(binary);
+    std::string bytes;
+    wire::put(bytes, units);
+
+    const fs::path folder = folderOfSources(), draft = folder / (name + "." + std::to_string(gettid()));
+    std::error_code error;
+    fs::create_directories(folder, error);
+    fs::permissions(folder, fs::perms::owner_all, error);
+    [[maybe_unused]] static const bool trimmed = (forgetOldestSources(folder), true);
+    if (std::ofstream(draft, std::ios::binary) << bytes << std::flush)
+        fs::rename(draft, folder / name, error);
+    fs::remove(draft, error);
+
+    auto& remembered = processState<RememberedSources>();
+    const std::lock_guard lock(remembered.mutex);
+    if (remembered.latest.size() >= 64)
+        remembered.latest.clear();
+    remembered.latest[name] = std::move(bytes);
+}
+
+SourceUnits recallSourceOfBinary(std::string_view binary) {
+    const std::string name = nameOfBinary(binary);
+    std::ifstream file(folderOfSources() / name, std::ios::binary);
+    std::string bytes{std::istreambuf_iterator<char>(file), {}};
+    auto& remembered = processState<RememberedSources>();
+    if (const std::lock_guard lock(remembered.mutex); remembered.latest.contains(name))
+        bytes = remembered.latest[name];
+    try {
+        std::string_view rest = bytes;
+        SourceUnits units;
+        for (twin::Expanded& unit : wire::take<std::vector<twin::Expanded>>(rest))
+            units.push_back(std::make_shared<SourceUnit>(std::move(unit)));
+        return units;
+    } catch (const std::runtime_error&) {
+        return {};
+    }
+}
+
+} // namespace clscope::capture

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/capture/instrument/owned.h"
+#include "core/twin/compiler.h"
+
+#include <map>
+#include <mutex>
+
+namespace clscope::capture {
+
+/// One translation unit, as the program compiled it.
+class SourceUnit {
+public:
+    /// It takes the working folder as it is now.
+    SourceUnit(std::string text, std::string options, std::vector<twin::Header> headers);
+    /// Source that an earlier run has preprocessed.
+    explicit SourceUnit(twin::Expanded expanded) : m_remembered(std::move(expanded)) {}
+
+    /// Whether it reads files, which may be changed or gone by the time of a launch.
+    bool includesFiles() const;
+    /// Preprocessed as the device would. This is done once.
+    twin::Expanded expandedFor(const twin::Compiler& compiler, cl_context context, cl_device_id device);
+
+private:
+    std::mutex m_mutex;
+    twin::Source m_source;
+    std::optional<twin::Expanded> m_remembered;
+    std::map<cl_device_id, twin::Expanded> m_expanded;
+};
+
+using SourceUnits = std::vector<std::shared_ptr<SourceUnit>>;
+
+/// Programs that cache their binaries have no source in a later run. These keep it in the user's cache
+/// folder.
+void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units);
+/// Empty if it is not known.
+SourceUnits recallSourceOfBinary(std::string_view binary);
+
+} // namespace clscope::capture

@@ -1,0 +1,95 @@
+#include "core/capture/chain.h"
+#include "core/capture/instrument/instrumented.h"
+#include "core/capture/instrument/launches.h"
+#include "core/capture/instrument/programs.h"
+#include "core/capture/thread_log.h"
+#include "core/capture/tracking/pending_commands.h"
+
+namespace clscope::capture {
+namespace {
+
+template <Handler handle>
+void ifTracked(Invocation& call) {
+    if (call.tracked && call.tracked->staleHandle == CL_SUCCESS)
+        handle(call);
+    else
+        call.proceed();
+}
+
+void startWrittenMap(Invocation& call) {
+    const TrackedPointer object = call.tracked->subject;
+    if (object->kind == ObjectKind::Buffer && !object->parent && !(object->flags & CL_MEM_COPY_HOST_PTR) &&
+        !api::creationOf(call).reachedUnseen)
+        attach(object, std::make_shared<WrittenMap>(object->size));
+    // What a kernel writes through an image over a buffer is not followed.
+    if (const auto map = object->kind == ObjectKind::Image ? writtenMapOf(object) : nullptr)
+        map->addAll();
+    call.proceed();
+}
+
+/// The bytes of a buffer that a command other than a launch may write.
+api::Region writtenRegion(const Invocation& call, const Tracked& buffer) {
+    const api::Signature& signature = call.signature();
+    if (signature.effect.command == api::CommandKind::Map &&
+        !(call.number(Meaning::MapFlags) & ~Word{CL_MAP_READ}) && call.number(Meaning::MapFlags) != 0)
+        return {};
+    if (signature.effect.command == api::CommandKind::Unmap ||
+        signature.effect.command == api::CommandKind::Migrate)
+        return {};
+    if (call.number(Meaning::Target) != buffer.handle || signature[Meaning::Source].kind == ObjectKind::Image)
+        return {0, buffer.size};
+    return api::regionOf(call, api::targetEnd, [](Meaning) { return api::ImageShape(); });
+}
+
+/// A write that is refused counts too, so that its error is not followed by warnings.
+void noteWrites(Invocation& call) {
+    const Work& work = call.tracked->command->work;
+    for (const TrackedPointer& object : work.transferTargets) {
+        if (const auto map = writtenMapOf(object)) {
+            const api::Region region = writtenRegion(call, *object);
+            if (region.bytes() != 0)
+                map->add(object->origin + region.offset, region.end() - region.offset);
+        }
+    }
+    assumeKernelsWriteAll(call);
+    call.proceed();
+    for (const Launch& launch : work.launches)
+        if (call.succeeded())
+            ThreadLog::current().reportGap(session::GapKind::KernelNotChecked,
+                                           "'" + launch.kernel->kernel->name +
+                                               "', because it is in a command buffer");
+}
+
+} // namespace
+
+const twin::Compiler& twinCompiler() {
+    static const auto* compiler = new twin::Compiler(settings.compiler.data());
+    return *compiler;
+}
+
+Handler instrumentStage(Function function) {
+    if (!settings.checkKernels)
+        return nullptr;
+    switch (function) {
+    case Function::clCreateProgramWithSource: return ifTracked<keepSource>;
+    case Function::clCreateProgramWithBinary: return ifTracked<recallSource>;
+    case Function::clLinkProgram: return ifTracked<keepLink>;
+    case Function::clGetProgramInfo: return ifTracked<rememberBinaries>;
+    case Function::clCloneKernel: return ifTracked<cloneKernelState>;
+    case Function::clSetKernelExecInfo: return ifTracked<keepKernelSetting>;
+    default: break;
+    }
+    const api::Signature& signature = api::signature(function);
+    if (signature.builds())
+        return ifTracked<keepBuild>;
+    if (signature.setsArgument())
+        return ifTracked<keepArgument>;
+    if (signature.effect.role == Role::Enqueue)
+        return signature.effect.command == api::CommandKind::Kernel ? ifTracked<launchTwin>
+                                                                    : ifTracked<noteWrites>;
+    const bool makesMemory = signature.effect.role == Role::Create && api::isMemory(signature.effect.kind);
+    return makesMemory && settings.inspectedGroups != twin::Groups::None ? ifTracked<startWrittenMap>
+                                                                         : nullptr;
+}
+
+} // namespace clscope::capture

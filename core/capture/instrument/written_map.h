@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/capture/instrument/owned.h"
+
+#include <map>
+#include <mutex>
+
+namespace clscope::capture {
+
+/// Which words of a buffer have been written. Twins keep that in a map on the device, with a byte for each
+/// word. What other commands write is collected here, and added before the next launch. When in doubt, a word
+/// counts as written.
+class WrittenMap {
+public:
+    using Ranges = std::map<Word, Word>; ///< The first word of each, and the one past its last.
+
+    explicit WrittenMap(Word bytes) : m_words((bytes + 3) / 4) {}
+
+    void add(Word offset, Word bytes);
+    void addAll() { add(0, 4 * m_words); }
+
+    struct ForLaunch {
+        std::shared_ptr<_cl_mem> map; ///< Null if all is written.
+        Ranges missing;               ///< To be filled in before the launch.
+        Word version = 0;
+        bool overBudget = false;
+    };
+    ForLaunch forLaunch(cl_context context);
+    /// The ranges of that version are in the map now.
+    void confirm(Word version);
+
+private:
+    std::mutex m_mutex;
+    const Word m_words;
+    bool m_whole = false;
+    Ranges m_missing;
+    Word m_version = 0;
+    std::shared_ptr<_cl_mem> m_map;
+};
+
+} // namespace clscope::capture

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/findings/inspection.h"
+
+#include <functional>
+
+/// What the rules of --check-kernels share.
+namespace clscope::findings {
+
+/// A fault, with the phrases that describe it.
+class FaultView {
+public:
+    FaultView(const Model& inspected, const model::KernelFault& found);
+
+    const Model& model;
+    const model::KernelFault& fault;
+    const model::Launch& launch;
+
+    /// "Kernel 'blur'"
+    std::string kernel() const;
+    /// "argument 0 (in)", "local array 'tile'"
+    std::string object() const;
+    /// "element 7 of argument 0 (in)", or for a single variable just its name.
+    std::string element() const;
+    /// "work-item 7", "work-item (7, 2)"
+    std::string workItem(std::uint64_t item) const;
+    std::uint64_t elementBytes() const {
+        return std::clamp<std::uint64_t>(fault.object.element.bytes, 1, 1U << 31);
+    }
+    /// The element that a byte offset lies in, which is negative in front of the object.
+    std::int64_t indexOf(std::int64_t offset) const;
+    /// The memory object behind the argument, if there is one.
+    ObjectId memory() const;
+    KernelSite siteOf(const twin::Site& site, std::uint64_t item) const;
+
+private:
+    std::array<std::uint64_t, 3> idOf(std::uint64_t item) const;
+
+    std::vector<std::uint64_t> m_global;
+    std::vector<std::uint64_t> m_offset;
+};
+
+/// "reads", "writes" or "updates"
+std::string_view verbOf(const twin::Site& site);
+/// With separators and a sign: "-1,024"
+std::string formatSigned(std::int64_t number);
+
+/// Makes one finding for each kernel line and object at each launch site, from the faults that `matches`, and
+/// counts the launches. `describe` gives it its message and advice.
+void reportFaults(Inspection& inspection, Rule rule, Severity severity,
+                  const std::function<bool(const model::KernelFault&)>& matches,
+                  void (*describe)(const FaultView&, Finding&));
+
+/// Whether the launch of `fault` has another of that kind on the same object.
+bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultKind kind);
+
+/// The part of out-of-bounds-write that comes from inside kernels.
+void findOutOfBoundsWritesInKernels(Inspection& inspection);
+
+} // namespace clscope::findings

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/ids.h"
+#include "core/twin/faults.h"
+
+/// What --check-kernels found out.
+namespace clscope::model {
+
+/// A launch that ran as its kernel's twin, to its end. Its device time is the twin's.
+struct CheckedLaunch {
+    std::uint64_t limits = 0; ///< The session::CheckLimit bits.
+    // Each has a bit for each of the first 64 arguments.
+    std::uint64_t mayRead = 0;
+    std::uint64_t mayWrite = 0;
+    std::uint64_t didRead = 0;
+    std::uint64_t didWrite = 0;
+};
+
+struct KernelFault : twin::Fault {
+    CommandId command;
+};
+
+} // namespace clscope::model

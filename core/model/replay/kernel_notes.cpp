@@ -1,0 +1,45 @@
+#include "core/model/replay/kernel_notes.h"
+
+namespace clscope::model {
+namespace {
+
+template <typename... Values>
+void takeWords(session::WordReader& reader, Values&... values) {
+    ((values = static_cast<Values>(reader.next())), ...);
+}
+
+void takeSite(session::WordReader& reader, twin::Site& site) {
+    takeWords(reader, site.kind, site.bytes, site.alignment, site.line.number, site.line.inProgram);
+    for (std::string* text : {&site.line.file, &site.line.text, &site.function, &site.type})
+        *text = reader.blob();
+}
+
+} // namespace
+
+void applyCheckedLaunch(Model& model, CallReplay& replay, session::Words words) {
+    session::WordReader reader(words);
+    const CommandId command = replay.commands().byToken(reader.next());
+    if (!command || !model[command].launch)
+        return;
+    CheckedLaunch& launch = model.checkedLaunches[command];
+    takeWords(reader, launch.limits, launch.mayRead, launch.mayWrite, launch.didRead, launch.didWrite);
+}
+
+void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
+    session::WordReader reader(words);
+    KernelFault fault;
+    fault.command = replay.commands().byToken(reader.next());
+    twin::Object& object = fault.object;
+    takeWords(reader, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value, fault.furthest,
+              fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
+    takeWords(reader, object.kind, object.space, object.bytes, object.isArray, object.element.bytes,
+              object.element.padding);
+    object.name = reader.blob();
+    object.element.name = reader.blob();
+    takeSite(reader, fault.site);
+    takeSite(reader, fault.other);
+    if (fault.command && model[fault.command].launch)
+        model.kernelFaults.push_back(std::move(fault));
+}
+
+} // namespace clscope::model

@@ -1,0 +1,120 @@
+// Two groups of 64. Nothing here is a mistake, and the twins must compute the same bits.
+#include "correct.clh"
+#pragma OPENCL FP_CONTRACT ON
+
+typedef struct __attribute__((packed)) { char tag; int value; } Packed;
+typedef struct { int count; int items[1]; } List;
+typedef struct { float4 at; int ids[2]; union { int whole; uchar parts[4]; }; } Thing;
+typedef struct { global const float *begin, *end; } Range;
+enum { SLOTS = 4 };
+
+static inline float total(Range range);
+static inline float total(Range range) {
+    float sum = 0;
+    while (range.end != range.begin)
+        sum += *--range.end;
+    return sum;
+}
+global float *pick(global float *a, global float *b, int which) {
+    if (which > 2)
+        return 0;
+    return which ? a : b;
+}
+void halves(int value, int *low, int *high) { *low = value & 0xffff, *high = value >> 16; }
+__attribute__((overloadable)) int kind(char c) { return 1; }
+__attribute__((overloadable)) int kind(int i) { return 2; }
+
+kernel void forms(global float *a, global float *b, global float4 *v, global char *c, global int *out, int n) {
+    const int i = get_global_id(0);
+    int low, high, grid[2][SLOTS], k, later;
+    halves(i * 70000, &low, &high);
+#pragma unroll SLOTS_TO_UNROLL
+    for (k = 0; k < 2 * SLOTS; k++)
+        grid[0][k] = k * low;
+    Thing one, other;
+    one.at = (float4)(a[i]);
+    one.ids[0] = one.ids[1] = high;
+    one.whole = low;
+    other = one;
+    v[i].hi.x += a[i] * SCALE;
+    v[i].lo = (float2)v[i].w;
+    a[i] -= b[i] * other.at.y;
+    float whole;
+    b[i] = fract(a[i], &whole) + as_float(as_int(b[i]) ^ 1) + M_PI_F * whole;
+    global float *chosen = pick(a, b, i % 4);
+    if (chosen != 0)
+        later = (int)chosen[i]++;
+    if (i % 4 < 3)
+        high += later;
+    switch (i % 3) {
+    case 0: high += kind(c[i]); break;
+    case 1: { int wide = c[i]--; high += kind(wide); }
+    default: if (i > 100) goto done;
+    }
+    high += sizeof(a[n + 5]) + (&a[n] - a) + other.parts[i & 3] + grid[1][i % SLOTS] / (i + 1);
+done:
+    out[i] = high + TWICE(other.ids[i & 1]);
+}
+
+kernel void layouts(global const int *words, global const float *values, global int *out, global uchar *bytes) {
+    int i = get_global_id(0);
+    Range range = {values + i / 2, values + get_global_size(0)};
+    out[i] = ((global const Packed *)words)[i / 2].value + ((global const List *)words)->items[i / 2] + total(range);
+    out[i] += vload3(i / 4, words).z + (i > 0 && words[i - 1] > 5);
+    bytes[i] = out[i];
+}
+
+kernel void sharing(global float *data, global float *fresh, global int *shared, local float *scratch, int n) {
+    int i = get_global_id(0), l = get_local_id(0);
+    local float2 pairs[32];
+    local int more;
+    local uchar flags[64];
+    if (l & 1)
+        pairs[l / 2].x = data[i];
+    else
+        pairs[l / 2].y = data[i];
+    flags[l] = l % 3;
+    scratch[l] = fresh[i] = i;
+    do {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (l == 0)
+            more = scratch[0] < 3;
+        scratch[l] += 1;
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    } while (more);
+    if (l < 7) {
+        if (n < 0)
+            barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    for (int k = l; k < 100; k += 64)
+        if (data[i] < -1)
+            return;
+    if (l == 0) {
+        if (n < 0)
+            return;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[i] = pairs[31 - l / 2].x + scratch[63 - l] + flags[l ^ 1] + fresh[i ^ 1];
+
+    // A maximum, by a plain look and then compare-and-swap.
+    int seen = shared[0];
+    while (seen < i && atomic_cmpxchg(shared, seen, i) != seen)
+        seen = shared[0];
+}
+
+// The last group to finish adds up what all have left.
+kernel void last_group(global int *parts, global int *counter, global int *out) {
+    local int isLast;
+    if (get_local_id(0) == 0) {
+        parts[get_group_id(0)] = get_group_id(0) + 5;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        isLast = atomic_inc(counter) == get_num_groups(0); // The counter starts at 1.
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (isLast && get_local_id(0) == 0) {
+        out[0] = parts[0] + parts[1];
+        *counter = 0;
+    }
+}
+
+kernel void nothing(void) {}

@@ -1,0 +1,177 @@
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+using namespace clscope::test;
+
+namespace {
+
+/// A program's run under --check-kernels.
+struct Checked {
+    Recorded run;
+    QJsonObject report;
+    QList<QJsonObject> findings; ///< Those inside kernels.
+
+    explicit Checked(const QStringList& command, const QStringList& options = {},
+                     QStringList environment = {})
+        : run(record(command, options + QStringList{"--check-kernels"},
+                     environment << "XDG_CACHE_HOME=" + scratchPath("cache"))),
+          report(
+              QJsonDocument::fromJson(runClscope({"report", "--json", run.session}).out.toUtf8()).object()) {
+        for (const auto finding : report["findings"].toArray())
+            if (finding.toObject()["kernel_site"].isObject())
+                findings << finding.toObject();
+    }
+
+    /// The kernel lines that the findings name, each as "NUMBER RULE", in order.
+    QStringList lines() const {
+        QStringList found;
+        for (const QJsonObject& finding : findings)
+            for (const auto part : finding["related"].toArray() + finding)
+                if (const int line = part.toObject()["kernel_site"].toObject()["line"].toInt())
+                    found << QString("%1 %2").arg(line).arg(finding["rule"].toString());
+        found.removeDuplicates();
+        found.sort();
+        return found;
+    }
+
+    QString all(const char* field) const {
+        QStringList texts;
+        for (const QJsonObject& finding : findings)
+            texts << finding[field].toString();
+        return texts.join('\n');
+    }
+
+    QString gaps() const {
+        QString text;
+        for (const auto gap : report["coverage"].toObject()["gaps"].toArray())
+            text += gap.toObject()["kind"].toString() + ": " + gap.toObject()["message"].toString() + '\n';
+        return text;
+    }
+};
+
+QStringList kernelsOf(const QString& file, int items, const QStringList& more = {}) {
+    return QStringList{programPath("run_kernels"), sourcePath("tests/kernel_checks/" + file),
+                       QString::number(items), "64"} +
+           more;
+}
+
+/// The lines of a file that end in a comment which matches, each as "NUMBER MATCH".
+QStringList markedLines(const QString& file, const QString& pattern) {
+    QFile source(sourcePath("tests/kernel_checks/" + file));
+    QStringList marked;
+    source.open(QFile::ReadOnly);
+    for (int line = 1; !source.atEnd(); ++line)
+        if (const auto match = QRegularExpression(".// (" + pattern + ")").match(source.readLine());
+            match.hasMatch())
+            marked << QString("%1 %2").arg(line).arg(match.captured(1));
+    marked.sort();
+    return marked;
+}
+
+QStringList habit(const QStringList& arguments) {
+    return QStringList{"/usr/bin/python3", sourcePath("tests/programs/kernel_checks/kernel_habits.py")} +
+           arguments;
+}
+
+} // namespace
+
+class KernelsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void namesEveryHardAccess() {
+        const Checked checked(kernelsOf("hard_accesses.cl", 64));
+        const QStringList named = checked.lines().replaceInStrings(QRegularExpression(" .*"), " BUG");
+        const QStringList bugs = markedLines("hard_accesses.cl", "BUG");
+        QCOMPARE(bugs.size(), 20);
+        for (const QString& bug : bugs)
+            QVERIFY2(named.contains(bug), qPrintable(bug));
+    }
+
+    void namesEachFaultAndNoOtherLine() {
+        const Checked checked(kernelsOf("faulty.cl", 128));
+        QCOMPARE(checked.run.status, 0);
+        QCOMPARE(checked.lines().join('\n'), markedLines("faulty.cl", "[a-z]+-[a-z-]+$").join('\n'));
+        for (const char* message :
+             {"Kernel 'bounds' writes element 3 of private array 'mine', which holds 3 int.",
+              "reads element -1 of argument 1 (factors)", "reads through argument 2 (none), which is null.",
+              "writes pixel (8, 0) of argument 1 (out), an image of 8 x 8.", "mad24 a factor of 16,777,216",
+              "reads private variable 'total', which nothing has written.", "in another group"})
+            VERIFY_CONTAINS(checked.all("message"), message);
+        VERIFY_CONTAINS(runClscope({"report", checked.run.session}).out,
+                        "faulty.cl:9\n      | values[k] = 0; // out-of");
+    }
+
+    void leavesCorrectKernelsAsTheyAre() {
+        const QStringList command =
+            kernelsOf("correct.cl", 128, {"-DSCALE=1.1f -I " + sourcePath("tests/kernel_checks")});
+        const Checked checked(command);
+        QCOMPARE(checked.gaps() + checked.all("message"), "");
+        QCOMPARE(checked.run.out, run(command).out);
+        QCOMPARE(checked.report["kernels"].toArray().size(), 5);
+        for (const auto kernel : checked.report["kernels"].toArray())
+            QCOMPARE(kernel.toObject()["checked_launches"].toInt(), 1);
+    }
+
+    void samplesLargeLaunchesAndSaysSo() {
+        constexpr int items = 1 << 18;
+        const QStringList overrun{"4 out-of-bounds-write"}, last = overrun + QStringList{"5 data-race"},
+                                                            all = last + QStringList{"6 data-race"};
+        const Checked sampled(kernelsOf("large.cl", items));
+        QCOMPARE(sampled.lines(), last);
+        VERIFY_CONTAINS(sampled.gaps(), "kernel-sampled: In 1 launch of 'middle'");
+        QCOMPARE(Checked(kernelsOf("large.cl", items, {"", "60"})).lines(), all);
+
+        const Checked whole(kernelsOf("large.cl", items), {"--check-groups", "all"});
+        QCOMPARE(whole.lines(), all);
+        QCOMPARE(whole.gaps(), "");
+        QCOMPARE(Checked(kernelsOf("large.cl", items), {"--check-groups", "none"}).lines(), overrun);
+    }
+
+    void followsHabitsOfPrograms_data() {
+        QTest::addColumn<QString>("message");
+        for (const char* name : {"linked", "sub_buffer", "shared_memory", "held_back"})
+            QTest::newRow(name) << "Kernel 'put' writes element 4 of argument 0 (a), which holds 4 int.";
+        QTest::newRow("in_parts")
+            << "Kernel 'get' reads element 3 of argument 0 (a), which nothing has written.";
+    }
+
+    void followsHabitsOfPrograms() {
+        QFETCH(QString, message);
+        const Checked checked(habit({QTest::currentDataTag()}));
+        QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
+        QCOMPARE(checked.gaps() + checked.all("message"), message);
+    }
+
+    void remembersTheSourceOfABinary() {
+        const QString seen = scratchPath("seen.bin");
+        QCOMPARE(Checked(habit({"cached", seen, "0"})).run.status, 0);
+        VERIFY_CONTAINS(Checked(habit({"cached", seen, "4"})).all("message"), "writes element 4");
+        QCOMPARE(run(habit({"cached", seen, "0"})).status, 0); // The cache holds the program's own kernel.
+    }
+
+    void guardsAKernelThatItCantCheck() {
+        const QString unseen = scratchPath("unseen.bin");
+        QCOMPARE(run(habit({"cached", unseen, "0"})).status, 0);
+        const Recorded recorded = record(habit({"cached", unseen, "4"}), {"--check-kernels"},
+                                         {"XDG_CACHE_HOME=" + scratchPath("empty")});
+        const QString report = runClscope({"report", recorded.session}).out;
+        VERIFY_CONTAINS(report, "[out-of-bounds-write]");
+        VERIFY_CONTAINS(report, "kernel 'put', because its program was loaded as a binary");
+    }
+
+    void worksOnASecondDriver() {
+        const Checked checked(kernelsOf("large.cl", 192), {}, onRusticl());
+        QCOMPARE(checked.run.status, 0);
+        QVERIFY(checked.lines().contains("4 out-of-bounds-write"));
+    }
+};
+
+CLSCOPE_TEST(KernelsTest)
+#include "kernels_test.moc"
