@@ -80,7 +80,8 @@ protocol::LaunchTime PreparedLaunch::send(Worker& worker) const {
     }
 }
 
-Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated, bool toBeCompared) {
+Measurement PreparedLaunch::launch(Worker& worker, bool toBeRepeated, bool toBeCompared, bool checksInside) {
+    m_request.checksInside = checksInside;
     for (const auto& [buffer, written] : m_written) {
         if (written && toBeCompared)
             m_buffers.poisonIfUnfilled(*buffer);

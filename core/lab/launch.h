@@ -12,7 +12,7 @@ public:
                    const Program& program, Buffers& buffers);
 
     /// Once, with the sanitizer's checks. To be repeated later, it first sets aside what it may overwrite.
-    Measurement launch(Worker& worker, bool toBeRepeated, bool toBeCompared);
+    Measurement launch(Worker& worker, bool toBeRepeated, bool toBeCompared, bool checksInside);
     Measurement repeat(Worker& worker, const Measure& measure) const;
 
 private:

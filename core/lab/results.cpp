@@ -52,7 +52,8 @@ double Measurement::gigaflopsPerSecond() const {
 std::string Measurement::describe() const {
     const char* clock = onHostClock ? " (host clock: the driver has no device times)" : "";
     if (!repeated)
-        return fmt::format("{}, one cold launch{}", formatDuration(median()), clock);
+        return fmt::format("{}, one checked launch, not the kernel's own time{}", formatDuration(median()),
+                           clock);
     return fmt::format("median {}, spread {}, {} to {} in {}{}{}", formatDuration(median()),
                        formatDuration(spread()), formatDuration(times.front()), formatDuration(times.back()),
                        counted(times.size(), "launch"), clock,

@@ -47,7 +47,7 @@ struct MemoryStatus {
 
 struct Measurement {
     std::vector<Nanoseconds> times; ///< Sorted.
-    bool repeated = false;          ///< False for the one launch that runs cold, with the sanitizer's checks.
+    bool repeated = false;          ///< False for the one launch that runs cold, with the checks.
     bool onHostClock = false;
     std::uint64_t bytes = 0;
     double flops = 0; ///< Of one launch, as the step states them; zero if it does not.

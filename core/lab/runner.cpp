@@ -302,7 +302,7 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
                 tell(m_listener.printed, kept);
             });
             worker.setTimeout(experiment.measure.timeout);
-            result.time = launch->launch(worker, repeated, options.compared);
+            result.time = launch->launch(worker, repeated, options.compared, options.checksInsideKernels);
         } else {
             m_connection->buffers->perform(step);
         }

@@ -28,7 +28,8 @@ struct RunOptions {
     std::size_t stepCount = std::numeric_limits<std::size_t>::max();
     std::optional<std::size_t> onlyRepeated; ///< The one step that gets the timed repeats.
     bool save = true;
-    bool compared = false; ///< The caller will compare the outputs with others.
+    bool compared = false;           ///< The caller will compare the outputs with others.
+    bool checksInsideKernels = true; ///< It costs a build for each kernel.
     /// Told before each change, so that it can wait for other runners on the same device.
     std::function<void(DeviceUse)> beforeDeviceUse;
 };

@@ -11,9 +11,12 @@ struct FindingId {
     findings::Rule rule{};
     model::CallId call;
     model::ObjectId object;
+    std::size_t inKernel = 0; ///< Tells apart the findings inside one launch.
 
     static FindingId of(const findings::Finding& finding) {
-        return {finding.rule, finding.call, finding.object};
+        return {finding.rule, finding.call, finding.object,
+                finding.kernelSite ? std::hash<std::string>()(finding.kernelSite->place() + finding.message)
+                                   : 0};
     }
     bool operator==(const FindingId&) const = default;
 };

@@ -47,6 +47,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
     : QDialog(parent), m_program(new QComboBox), m_arguments(new QLineEdit), m_folder(new QLineEdit),
       m_environment(new QPlainTextEdit),
       m_sanitize(new QCheckBox("&Sanitize: catch overruns and stale handles, more slowly")),
+      m_checkKernels(new QCheckBox("&Inside kernels: name the line of each overrun, race and bad barrier")),
       m_stacks(new QComboBox), m_timing(new QComboBox), m_timeout(new QSpinBox), m_capture(new QLineEdit),
       m_commandLine(noteLabel(theme::muted())),
       m_problem(noteLabel(theme::colorOf(findings::Severity::Error))) {
@@ -90,6 +91,11 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
         connect(field, &QComboBox::currentIndexChanged, this, &TraceDialog::showCommandLine);
     connect(m_environment, &QPlainTextEdit::textChanged, this, &TraceDialog::showCommandLine);
     connect(m_sanitize, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
+    connect(m_checkKernels, &QCheckBox::toggled, this, [this](bool on) {
+        m_sanitize->setChecked(on || m_sanitize->isChecked());
+        m_sanitize->setEnabled(!on);
+        showCommandLine();
+    });
     connect(m_timeout, &QSpinBox::valueChanged, this, &TraceDialog::showCommandLine);
     m_program->setFocus();
     m_program->lineEdit()->selectAll();
@@ -125,6 +131,7 @@ void TraceDialog::arrange() {
     add("&Folder", m_folder, withBrowse(m_folder, browseFolder));
     add("&Environment", m_environment);
     add("Checks", m_sanitize);
+    add("", m_checkKernels);
     add("Stac&ks", m_stacks);
     add("&Device timing", m_timing);
     add("St&op after", m_timeout);
@@ -154,6 +161,7 @@ void TraceDialog::fill(const TraceRequest& request) {
     m_folder->setText(request.folder);
     m_environment->setPlainText(request.environment.join('\n'));
     m_sanitize->setChecked(request.sanitize);
+    m_checkKernels->setChecked(request.checkKernels);
     m_stacks->setCurrentIndex(static_cast<int>(request.stacks));
     m_timing->setCurrentIndex(static_cast<int>(request.deviceTiming));
     m_timeout->setValue(request.timeoutSeconds);
@@ -165,6 +173,7 @@ TraceRequest TraceDialog::request() const {
     const QString folder = m_folder->text().trimmed();
     TraceRequest request{.folder = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder,
                          .sanitize = m_sanitize->isChecked(),
+                         .checkKernels = m_checkKernels->isChecked(),
                          .stacks = static_cast<session::Stacks>(m_stacks->currentIndex()),
                          .deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex()),
                          .timeoutSeconds = m_timeout->value(),

@@ -33,6 +33,7 @@ private:
     QLineEdit* m_folder;
     QPlainTextEdit* m_environment;
     QCheckBox* m_sanitize;
+    QCheckBox* m_checkKernels;
     QComboBox* m_stacks;
     QComboBox* m_timing;
     QSpinBox* m_timeout;

@@ -48,14 +48,15 @@ TraceRequest TraceRequest::of(const session::Recording& recording) {
     return {.command = commandLineOf(recording),
             .folder = qt(recording.folder),
             .sanitize = recording.sanitize,
+            .checkKernels = recording.checkKernels,
             .stacks = recording.stacks,
             .deviceTiming = recording.deviceTiming};
 }
 
 QStringList TraceRequest::recordArguments() const {
     QStringList words;
-    if (sanitize)
-        words << "--sanitize";
+    if (sanitize || checkKernels)
+        words << (checkKernels ? "--check-kernels" : "--sanitize");
     if (stacks != session::Stacks::Default)
         words << "--stacks" << stackNames[static_cast<int>(stacks)];
     if (deviceTiming != session::DeviceTiming::All)
@@ -119,6 +120,7 @@ QList<TraceRequest> recentTraces() {
                    .folder = settings.value("folder").toString(),
                    .environment = settings.value("environment").toStringList(),
                    .sanitize = settings.value("sanitize").toBool(),
+                   .checkKernels = settings.value("checkKernels").toBool(),
                    .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
                    .deviceTiming =
                        choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
@@ -140,6 +142,7 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("folder", kept.folder);
         settings.setValue("environment", kept.environment);
         settings.setValue("sanitize", kept.sanitize);
+        settings.setValue("checkKernels", kept.checkKernels);
         settings.setValue("stacks", stackNames[static_cast<int>(kept.stacks)]);
         settings.setValue("deviceTiming", timingNames[static_cast<int>(kept.deviceTiming)]);
         settings.setValue("timeout", kept.timeoutSeconds);

@@ -12,6 +12,7 @@ struct TraceRequest {
     QString folder;
     QStringList environment; ///< NAME=VALUE, on top of the window's own.
     bool sanitize = false;
+    bool checkKernels = false;
     session::Stacks stacks = session::Stacks::Default;
     session::DeviceTiming deviceTiming = session::DeviceTiming::All;
     int timeoutSeconds = 0; ///< Zero for none.

@@ -44,7 +44,8 @@ QString linkTo(KernelId kernel) {
 }
 
 QString linkTo(const FindingId& finding) {
-    return address("finding", finding.call.index(), finding.object.index()) + '/' + qt(nameOf(finding.rule));
+    return address("finding", finding.call.index(), finding.object.index()) + '/' + qt(nameOf(finding.rule)) +
+           '/' + QString::number(finding.inKernel);
 }
 
 QString linkTo(Page page) {
@@ -70,6 +71,15 @@ QString linkToSite(const Model& model, CallId call) {
 
 QString linkToProgram(ObjectId program, int line) {
     return address("program", program.index(), line);
+}
+
+QString linkTo(const Model& model, const findings::KernelSite& site) {
+    const ObjectId program = model[site.kernelObject].parent;
+    if (site.line.inProgram != 0 && program && programOf(model, program).source)
+        return linkToProgram(program, static_cast<int>(site.line.inProgram));
+    return site.line.file.empty()
+               ? QString()
+               : address("file", site.line.number) + '/' + qt(site.line.file).toUtf8().toHex();
 }
 
 QString linkToUses(ObjectId object) {
@@ -99,6 +109,9 @@ void follow(Workspace& workspace, const QString& link) {
                      {.text = parts.mid(2).join('/').trimmed().toStdString()});
     else if (kind == "program" && exists(model.objects, first))
         emit workspace.programRequested(ObjectId(first), static_cast<int>(second));
+    else if (kind == "file")
+        emit workspace.sourceRequested({.file = QByteArray::fromHex(parts.back().toUtf8()).toStdString(),
+                                        .line = static_cast<int>(first)});
     else if (kind == "lab" && exists(model.commands, first))
         emit workspace.labRequested(CommandId(first));
     else if (kind == "frame" && exists(model.stacks, first) && second < model[StackId(first)].frames.size())
@@ -109,7 +122,7 @@ void follow(Workspace& workspace, const QString& link) {
             workspace.navigation().showPage(Page::Kernels);
         });
     else if (const FindingId id{findings::ruleNamed(parts.value(2).toStdString()).value_or(findings::Rule()),
-                                CallId(first), ObjectId(second)};
+                                CallId(first), ObjectId(second), parts.value(3).toULongLong()};
              kind == "finding" && workspace.session().finding(id))
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(id);

@@ -20,6 +20,8 @@ QString linkToFrame(model::StackId stack, int frame);
 QString linkToSite(const model::Model& model, model::CallId call);
 /// A program's source, at a line from 1.
 QString linkToProgram(model::ObjectId program, int line = 0);
+/// The line in its program's source, or else in its file. Empty when the session has neither.
+QString linkTo(const model::Model& model, const findings::KernelSite& site);
 QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
 QString linkToLab(model::CommandId launch);
 

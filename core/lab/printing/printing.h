@@ -7,7 +7,7 @@ namespace clscope::lab {
 
 /// With the source's own name in place of the one that the driver made up.
 std::string describeBuildLog(const std::string& log, const std::string& source);
-std::string describeOutcome(const StepResult& step); ///< "launch add: 12.0 µs, one cold launch"
+std::string describeOutcome(const StepResult& step); ///< "launch add: median 12.0 µs, ..."
 std::string describeCheck(const Check& check);
 std::string describeStep(const StepResult& step); ///< Whole lines, as are the next two.
 std::string describeOutputs(const Experiment& experiment, const RunResult& result,

@@ -90,8 +90,11 @@ Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experimen
             turn.change(wanted == DeviceUse::None && !hostMayWork ? DeviceUse::Shared : wanted);
         };
         use(DeviceUse::None);
-        trial.run = runner.run(
-            variant, {.onlyRepeated = step, .save = !reference, .compared = true, .beforeDeviceUse = use});
+        trial.run = runner.run(variant, {.onlyRepeated = step,
+                                         .save = !reference,
+                                         .compared = true,
+                                         .checksInsideKernels = !reference,
+                                         .beforeDeviceUse = use});
         use(DeviceUse::None);
         judgeRun(trial.run, step, reference, trial.variant);
     } catch (const Error& error) {

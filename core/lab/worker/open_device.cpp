@@ -61,13 +61,13 @@ protocol::LaunchTime OpenDevice::serve(const protocol::Launch& request, std::str
     m_copies.clear();
     for (const protocol::BufferId buffer : request.restored)
         m_copies[buffer] = m_memory.at(buffer).copyOut();
-    return launch(true);
+    return launch(request.checksInside ? Checks::Inside : Checks::Around);
 }
 
 protocol::LaunchTime OpenDevice::serve(const protocol::Repeat& /*request*/, std::string& /*payload*/) {
     for (const auto& [buffer, copy] : m_copies)
         m_memory.at(buffer).copyIn(copy.get());
-    return launch(false);
+    return launch(Checks::None);
 }
 
 protocol::Done OpenDevice::serve(const protocol::DropCopies& /*request*/, std::string& /*payload*/) {
@@ -105,13 +105,13 @@ void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) 
     }
 }
 
-protocol::LaunchTime OpenDevice::launch(bool checked) {
+protocol::LaunchTime OpenDevice::launch(Checks checks) {
     static_assert(std::is_same_v<std::size_t, std::uint64_t>);
     const auto orNull = [](const std::vector<std::size_t>& sizes) {
         return sizes.empty() ? nullptr : sizes.data();
     };
     if (m_setChecks)
-        m_setChecks(checked ? 1 : 0);
+        m_setChecks(static_cast<int>(checks));
     check(clFinish(m_queue.get()), "clFinish");
 
     const auto start = std::chrono::steady_clock::now();

@@ -23,7 +23,8 @@ public:
 
 private:
     void setArgument(cl_uint index, const protocol::Argument& argument);
-    protocol::LaunchTime launch(bool checked);
+    enum class Checks : std::uint8_t { None, Around, Inside }; ///< As clscopeSetChecks numbers them.
+    protocol::LaunchTime launch(Checks checks);
 
     cl_device_id m_device;
     // The layer's own functions, which are null in a worker that is not traced.

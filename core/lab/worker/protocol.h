@@ -115,7 +115,8 @@ struct Launch {
     std::vector<Argument> arguments;
     WorkSize size;
     std::vector<BufferId> restored;
-    auto fields() { return std::tie(program, kernel, arguments, size, restored); }
+    bool checksInside = false; ///< With the checks of --check-kernels too.
+    auto fields() { return std::tie(program, kernel, arguments, size, restored, checksInside); }
 };
 
 /// The last launch again, without the checks, after putting back the copies.

@@ -21,6 +21,8 @@ namespace {
 
 QString detailsOf(const model::Model& model, const Finding& finding) {
     QStringList parts;
+    if (finding.kernelSite)
+        parts << qt(finding.kernelSite->place()).section('/', -1);
     if (finding.call)
         parts << qt(describeSite(model, finding.call)) << qt(model[finding.call].signature().name);
     if (finding.count > 1)
@@ -49,8 +51,12 @@ FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
     QAction* copy = m_list->addAction("Copy", QKeySequence::Copy, this, &FindingsView::copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     const auto choose = [this, &workspace] {
-        if (m_list->currentRow() >= 0)
-            workspace.navigation().select(FindingId::of(m_shown[m_list->currentRow()]));
+        if (m_list->currentRow() < 0)
+            return;
+        const Finding finding = m_shown[m_list->currentRow()];
+        workspace.navigation().select(FindingId::of(finding));
+        if (finding.kernelSite)
+            follow(workspace, linkTo(model(), *finding.kernelSite));
     };
     connect(m_list, &QListWidget::itemSelectionChanged, this, choose);
     connect(m_list, &QListWidget::itemPressed, this, choose);

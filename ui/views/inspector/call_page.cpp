@@ -124,10 +124,25 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
     const auto place = [&](CallId call) {
         return html::paragraph(html::call(model, call)) + siteSection(context, call);
     };
+    const auto inKernel = [&](const findings::KernelSite& site) {
+        const QString link = linkTo(model, site),
+                      name = html::text(site.place().substr(site.place().rfind('/') + 1));
+        return html::paragraph(link.isEmpty() ? name : html::anchor(link, name)) + "<p class='code'>" +
+               html::text(qt(site.line.text).trimmed().left(400).toStdString()) + "</p>";
+    };
+    if (const auto& site = finding.kernelSite)
+        page.body += titled(QString("In work-item (%1, %2, %3)")
+                                .arg(site->workItem[0])
+                                .arg(site->workItem[1])
+                                .arg(site->workItem[2]),
+                            inKernel(*site));
+    for (const findings::Related& related : finding.related)
+        page.body += related.kernelSite ? titled(qt(related.role), inKernel(*related.kernelSite)) : QString();
     if (finding.call)
         page.body += titled("Where", place(finding.call));
     for (const findings::Related& related : finding.related)
-        page.body += related.call ? titled(qt(related.role), place(related.call)) : QString();
+        page.body +=
+            related.call && !related.kernelSite ? titled(qt(related.role), place(related.call)) : QString();
     page.body += titled("Object", html::paragraph(html::object(model, finding.object))) +
                  buildsOf(model, finding.object);
     if (finding.call)

@@ -14,7 +14,7 @@ using Mood = Outcome::Mood;
 QString speedOf(const lab::Measurement& time) {
     QStringList parts{qt(formatDuration(time.median()))};
     if (!time.repeated)
-        parts[0] += " (one cold launch)";
+        parts[0] += " (with checks)";
     else if (time.flops > 0)
         parts << QString::number(time.gigaflopsPerSecond(), 'f', 1) + " GFLOP/s";
     else if (time.bytes > 0)

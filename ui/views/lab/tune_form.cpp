@@ -81,7 +81,7 @@ void TimingForm::showFields() {
     addAmount("Timeout (s)", "none; 30 when tuning", inMeasure(&lab::Measure::timeout));
     if (experiment().steps.size() > 1)
         addCount("Timed step", "the last launch", inSweep(&lab::Sweep::step));
-    addHint("Each launch runs once with the sanitizer's checks. Its repeats run without them, on restored "
+    addHint("Each launch runs once with checks inside the kernel. Its repeats run without them, on restored "
             "inputs.");
     const lab::Baseline& baseline = experiment().baseline;
     if (baseline.time == 0)

@@ -19,6 +19,26 @@
 #include <QToolButton>
 
 namespace clscope::ui {
+namespace {
+
+/// What was found inside a program's kernels, to be written under its lines like a compiler's messages.
+void addFindingsIn(const Workspace& workspace, model::ObjectId program,
+                   std::vector<api::Diagnostic>& messages) {
+    using Severity = api::Diagnostic::Severity;
+    const auto add = [&](const std::optional<findings::KernelSite>& site, Severity severity,
+                         const std::string& text) {
+        if (site && site->line.inProgram != 0 && workspace.model()[site->kernelObject].parent == program)
+            messages.push_back(
+                {.line = static_cast<int>(site->line.inProgram), .severity = severity, .message = text});
+    };
+    for (const findings::Finding& finding : workspace.session().findings()) {
+        add(finding.kernelSite, static_cast<Severity>(finding.severity), finding.message);
+        for (const findings::Related& related : finding.related)
+            add(related.kernelSite, Severity::Note, related.role);
+    }
+}
+
+} // namespace
 
 SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_title(new Caption({}, Caption::Style::Muted)),
@@ -116,7 +136,8 @@ void SourcePane::showProgram(model::ObjectId program, int line) {
     const std::string log = details.builds.empty() ? "" : details.builds.back().log;
     m_title->setToolTip({});
     if (details.source) {
-        const std::vector<api::Diagnostic> messages = api::parseBuildLog(log);
+        std::vector<api::Diagnostic> messages = api::parseBuildLog(log);
+        addFindingsIn(m_workspace, program, messages);
         const auto first = std::ranges::find_if(
             messages, [](const api::Diagnostic& d) { return d.line > 0 && d.inProgramSource(); });
         m_code->setLanguage(CodeEditor::Language::OpenCl);

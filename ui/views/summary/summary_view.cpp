@@ -52,7 +52,8 @@ QString endingOf(const Model& model, const char* subject, bool live) {
     if (model.processes.size() > 1)
         details << qt(counted(model.processes.size(), "process"));
     if (model.recording.sanitize)
-        details << "sanitized";
+        details << (model.recording.checkKernels ? "kernels instrumented, so their times include the checks"
+                                                 : "sanitized");
     return "<b>" + html::span(live ? "note" : style, html::text(subject + describeEnding(model))) + "</b>" +
            html::span("muted", details.isEmpty() ? "" : " &nbsp;·&nbsp; " + details.join(" &nbsp;·&nbsp; "));
 }
