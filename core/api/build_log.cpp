@@ -83,8 +83,9 @@ std::optional<Diagnostic> parseLogLine(std::string_view text) {
 bool Diagnostic::inProgramSource() const {
     const std::string_view name = std::string_view(file).substr(file.find_last_of("/\\") + 1);
     const bool numbered = name.find_first_not_of("0123456789") == std::string_view::npos;
-    return line > 0 && (numbered || name == "input.cl" || name == "<kernel>" || name == "<source>" ||
-                        name == "<stdin>" || name == "CompileSource" || name.starts_with("tempfile"));
+    return line > 0 &&
+           (numbered || name == "input.cl" || name == "<kernel>" || name == "<source>" || name == "<stdin>" ||
+            name == "CompileSource" || name == "BC-src-code" || name.starts_with("tempfile"));
 }
 
 std::vector<Diagnostic> parseBuildLog(std::string_view log) {

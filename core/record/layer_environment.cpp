@@ -107,9 +107,8 @@ std::string withoutVersion(const std::string& library) {
 }
 
 /// The drivers that a Khronos loader such as CUDA's would load, in its order.
-std::vector<std::string> driversOfKhronosLoader() {
+std::vector<std::string> driversOfKhronosLoader(const char* folder = std::getenv("OCL_ICD_VENDORS")) {
     const char* named = std::getenv("OCL_ICD_FILENAMES");
-    const char* folder = std::getenv("OCL_ICD_VENDORS");
     std::vector<std::string> drivers = splitList(named ? named : "");
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(folder ? folder : "/etc/OpenCL/vendors", ignored))
@@ -225,8 +224,9 @@ std::vector<std::string> LayerEnvironment::variables() const {
 bool hasLoadedDriver(pid_t process) {
     const auto stem = [](const fs::path& file) { return withoutVersion(file.filename()); };
     std::set<std::string> drivers;
-    for (const std::string& driver : driversOfKhronosLoader())
-        drivers.insert(stem(driver));
+    for (const char* folder : {std::getenv("OCL_ICD_VENDORS"), static_cast<char*>(nullptr)})
+        for (const std::string& driver : driversOfKhronosLoader(folder))
+            drivers.insert(stem(driver));
     return std::ranges::any_of(mappedFiles(process),
                                [&](const std::string& file) { return drivers.contains(stem(file)); });
 }
