@@ -156,9 +156,12 @@ void captureLaunch(Invocation& call) {
     for (const Launch& launch : command.work.launches) {
         if (!isLaunchToCapture(launch))
             continue;
-        if (launch.step != 0)
+        if (launch.step != 0) {
             recordPart(SnapshotPart::Refusal, command.token, launch.step, "it ran inside a command buffer");
-        else if ((side = command.addSideCommands(call)))
+            continue;
+        }
+        side = command.addSideCommands(call);
+        if (side)
             planLaunchCapture(*side, call, launch.arguments);
     }
     if (side)

@@ -64,7 +64,8 @@ Word tracedEntryPoint(const Invocation& lookUp, std::string_view name) {
 
 void findExtension(Invocation& call) {
     const std::string_view name = call.bytes(Meaning::Name);
-    if ((call.result = ownFunction(name)) != 0)
+    call.result = ownFunction(name);
+    if (call.result != 0)
         return call.conclude(CL_SUCCESS);
     call.proceed();
     if (call.result == 0)

@@ -135,7 +135,7 @@ TrackedPointer argumentObject(const Invocation& call, const KernelArgument& argu
     if (call.number(Meaning::ArgumentSize) != sizeof(Word) || argument.isPlainValue)
         return nullptr;
     const auto handle = api::valueIn<Word>(call.bytes(Meaning::ArgumentValue));
-    const TrackedPointer memory = registry().find(handle, ObjectKind::Buffer);
+    TrackedPointer memory = registry().find(handle, ObjectKind::Buffer);
     if (memory && !registry().isDead(memory))
         return memory;
     const TrackedPointer sampler = registry().find(handle, ObjectKind::Sampler);
