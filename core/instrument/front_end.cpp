@@ -73,8 +73,9 @@ std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAct
     const auto files =
         llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
     files->pushOverlay(memory);
+    // If the folder is gone, only an #include that needs it fails.
     if (!job.folder.empty())
-        files->setCurrentWorkingDirectory(job.folder);
+        std::ignore = files->setCurrentWorkingDirectory(job.folder);
     const auto add = [&](const std::string& path, llvm::StringRef text) {
         memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
     };

@@ -73,8 +73,9 @@ twin::Expanded link(const std::vector<twin::Expanded>& units) {
             const bool repeats = privateNameOf(declaration).empty() && !seen.insert(declaration).second;
             std::string_view previous;
             for (const std::string_view token : declaration) {
-                joined.text.append(copied, token.data());
-                copied = token.data() + token.size();
+                const char* start = token.data();
+                joined.text.append(copied, start);
+                copied = start + token.size();
                 if (!repeats)
                     joined.text += token;
                 if (!repeats && privateNames.contains(token) && previous != "." && previous != "->")

@@ -64,6 +64,7 @@ Rewriter::Code Rewriter::rewriteMemoryBuiltin(const CallExpr* call) {
     const std::string name = calledName(call);
     const std::vector<Access> accesses = accessesOf(call);
     std::vector<Code> bounds;
+    bounds.reserve(accesses.size());
     for (const Access& access : accesses)
         bounds.push_back(boundsOf(m_origins.stepOfPointer(access.pointer)));
     Code statements;

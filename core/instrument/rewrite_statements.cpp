@@ -101,6 +101,7 @@ void Rewriter::rewriteBlock(const clang::CompoundStmt* block, Edits& edits) {
     const Stmt* parent = m_survey.parentOf(block);
     const bool copies = m_copiesStatements && !(parent && isa<clang::StmtExpr>(parent));
     std::vector<bool> copyable;
+    copyable.reserve(statements.size());
     for (const Stmt* statement : statements)
         copyable.push_back(copies && canBeCopied(statement));
 

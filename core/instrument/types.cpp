@@ -27,9 +27,10 @@ std::uint64_t addFields(const clang::ASTContext& context, QualType type, const s
         used = 0;
         for (const clang::FieldDecl* field : record->fields()) {
             const std::string own = field->getName().str();
-            const std::uint64_t bytes = addFields(
-                context, field->getType(), prefix + (prefix.empty() || own.empty() ? "" : ".") + own,
-                offset + i * bytesOf(context, element) + context.getFieldOffset(field) / 8, whole);
+            const std::uint64_t bytes =
+                addFields(context, field->getType(),
+                          fmt::format("{}{}{}", prefix, prefix.empty() || own.empty() ? "" : ".", own),
+                          offset + i * bytesOf(context, element) + context.getFieldOffset(field) / 8, whole);
             used = record->isUnion() ? std::max(used, bytes) : used + bytes;
         }
     }
