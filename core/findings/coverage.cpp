@@ -138,6 +138,7 @@ Gap describeUntraced(const model::UntracedFunction& function) {
     if (effects.createsAny())
         gap.weakens.insert(gap.weakens.end(), {Rule::OverRelease, Rule::Leak});
     std::vector<std::string> names;
+    names.reserve(gap.weakens.size());
     for (const Rule rule : gap.weakens)
         names.emplace_back(nameOf(rule));
     gap.message = fmt::format(

@@ -16,7 +16,7 @@ std::string actorOf(const Model& model, CommandId command) {
 }
 
 std::string culpritOf(const Model& model, const model::Violation& violation) {
-    const std::string actor = capitalized(actorOf(model, violation.command));
+    std::string actor = capitalized(actorOf(model, violation.command));
     for (CommandId id = violation.command; model[id].recorded;) {
         id = CommandId(id.index() + 1);
         if (std::ranges::count(bindingsOf(model, model[id].launch), violation.object,

@@ -172,6 +172,7 @@ void reportKeptByLibrary(Inspection& inspection, const std::string& library, std
         bytes += model[id].ownsMemory() ? model[id].size : 0;
     }
     std::vector<std::string> parts;
+    parts.reserve(counts.size());
     for (const auto& [kind, count] : counts)
         parts.push_back(counted(count, kind == ObjectKind::Svm ? "SVM allocation" : api::kindName(kind)));
     Finding& finding =

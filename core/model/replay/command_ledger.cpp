@@ -70,8 +70,8 @@ ObjectId CommandLedger::enterRecorded(const OpenCall& call) {
 
 template <typename Action>
 void CommandLedger::forEachRecorded(CommandId closing, Action action) {
-    for (std::size_t row = closing.index(); row-- > 0 && m_model[CommandId(row)].recorded;)
-        action(m_model.commands[CommandId(row)]);
+    for (std::size_t row = closing.index(); row > 0 && m_model[CommandId(row - 1)].recorded; --row)
+        action(m_model.commands[CommandId(row - 1)]);
 }
 
 void CommandLedger::enter(OpenCall& call, LaunchId launch) {
