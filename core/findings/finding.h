@@ -40,6 +40,7 @@ struct Finding {
     std::optional<model::Frame> caller;
     std::optional<KernelSite> kernelSite;
     bool isProbe = false; ///< A failed call that only asks what is available.
+    Nanoseconds cost = 0; ///< The time that it was measured to waste, if it is about speed.
 };
 
 /// Something that was not seen or not checked.
@@ -60,7 +61,7 @@ struct Coverage {
 };
 
 struct Analysis {
-    std::vector<Finding> findings; ///< The most severe first.
+    std::vector<Finding> findings; ///< The most severe first, and of those the costliest.
     Coverage coverage;
     std::size_t suppressed = 0; ///< How many more findings there would be without the suppressions.
 };

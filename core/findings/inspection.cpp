@@ -135,6 +135,7 @@ const std::vector<std::vector<CallId>>& Inspection::hostWaits() {
 Analysis Inspection::conclude() && {
     Analysis analysis{.coverage = coverageOf(model)};
     std::ranges::move(m_gaps, std::back_inserter(analysis.coverage.gaps));
+    std::ranges::stable_sort(m_findings, std::greater(), &Finding::cost);
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
         for (Finding& finding : m_findings) {
             if (finding.severity != severity || finding.call < policy.since)

@@ -30,5 +30,8 @@ CL_RULE(ObjectChurn, "object-churn", Nothing, findObjectChurn)
 CL_RULE(UnusedBuffer, "unused-buffer", Nothing, findUnusedBuffers)
 CL_RULE(RepeatedBuild, "repeated-build", Nothing, findRepeatedBuilds)
 CL_RULE(TinyWorkGroup, "tiny-work-group", Nothing, findTinyWorkGroups)
+CL_RULE(NeedlessWait, "needless-wait", Nothing, findNeedlessWaits)
+CL_RULE(RoundTrip, "round-trip", Nothing, findRoundTrips)
+CL_RULE(SmallTransfers, "small-transfers", Nothing, findSmallTransfers)
 CL_RULE(MemoryLimit, "memory-limit", Nothing, findMemoryOverLimit)
 #undef CL_RULE

@@ -1,5 +1,6 @@
 #include "core/query/host_functions.h"
 
+#include "core/model/sites.h"
 #include "core/query/places.h"
 
 #include <utility>
@@ -31,7 +32,9 @@ public:
         int line = 0;
         for (const int index : programFrames(stack)) {
             const Frame& frame = stack.frames[index];
-            if (index < stack.site || frame.function.empty())
+            // A library's frames around the user's own, such as a decorator's, would crowd those out.
+            if (index < stack.site || frame.function.empty() ||
+                (!isUsersOwn(frame) && isUsersOwn(stack.frames[stack.site])))
                 continue;
             parent = m_numbers
                          .try_emplace({parent, std::exchange(line, frame.line), frame.function},

@@ -5,18 +5,6 @@
 namespace clscope::query {
 using namespace model;
 
-namespace {
-
-/// Whether a frame is of the C or C++ library, which call main() and the functions of threads.
-bool startsThreads(const Frame& frame) {
-    const std::string library = frame.module.substr(frame.module.rfind('/') + 1);
-    return frame.function == "_start" || frame.file.find("/include/c++/") != std::string::npos ||
-           std::ranges::any_of(std::array{"libc.so", "libc-", "ld-linux", "libpthread", "libstdc++"},
-                               [&](const char* name) { return library.starts_with(name); });
-}
-
-} // namespace
-
 std::uint32_t SiteLines::number(StackId id) {
     static const Frame nowhere;
     const Stack& stack = m_model[id];
@@ -29,14 +17,15 @@ std::uint32_t SiteLines::number(StackId id) {
 
 std::vector<int> programFrames(const Stack& stack) {
     std::vector<int> kept;
-    for (int index = static_cast<int>(stack.frames.size()) - 1; index >= std::max(stack.site, 0); --index)
-        if (index == stack.site || !startsThreads(stack.frames[index]))
+    for (int index = static_cast<int>(stack.frames.size()) - 1; index >= 0; --index)
+        if (index == stack.site ||
+            (!isPlumbing(stack.frames[index]) && stack.frames[index].function != "_start"))
             kept.push_back(index);
     return kept;
 }
 
 std::string functionNameOf(const Frame& frame) {
-    return frame.function.empty() ? frame.module.substr(frame.module.rfind('/') + 1) : frame.function;
+    return frame.function.empty() ? frame.module.substr(frame.module.rfind('/') + 1) : plainFunctionOf(frame);
 }
 
 std::string describeCall(const Model& model, CallId call) {

@@ -26,11 +26,11 @@ private:
     std::map<std::tuple<std::string_view, std::uint64_t>, std::uint32_t> m_lines;
 };
 
-/// The positions in a stack of the frames that tell a user something, the outermost first: from below the C
-/// library's start-up code down to the site.
+/// The positions in a stack of the frames that tell a user something, the outermost first: without those of
+/// the system and of bindings.
 std::vector<int> programFrames(const model::Stack& stack);
 
-/// A frame's function, or its program or library when the function is not known.
+/// A frame's function without template arguments, or its program or library when the function is not known.
 std::string functionNameOf(const model::Frame& frame);
 
 /// "clFinish at main.c:31", or just "clFinish" for a call without a stack.

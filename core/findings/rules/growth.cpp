@@ -15,6 +15,7 @@ struct Change {
 
 struct Population {
     ObjectId first;
+    ObjectId last;
     std::vector<Change> changes;
 };
 
@@ -49,8 +50,57 @@ struct Rise {
     }
 };
 
-void judgePopulation(Inspection& inspection, Population& population, std::uint32_t waits) {
+/// Whether a rise went on while most of its process's kernels were launched. Data that is loaded first does
+/// not.
+bool lastsThroughTheWork(const Model& model, CallId from, CallId to) {
+    constexpr std::size_t mostLookedAt = 20'000;
+    const std::size_t stride = model.commands.size() / mostLookedAt + 1;
+    std::size_t launches = 0, during = 0;
+    for (std::size_t row = 0; row < model.commands.size(); row += stride) {
+        const model::Command& command = model[CommandId(row)];
+        if (!command.launch || model.processOf(command.call) != model.processOf(from))
+            continue;
+        ++launches;
+        during += from < command.call && command.call < to ? 1 : 0;
+    }
+    return during >= minRises && during * 10 >= launches * 7;
+}
+
+/// A climb that is still small gets a note, if its steps are equal and it lasts as long as the work does.
+void noteSteadyClimb(Inspection& inspection, const Population& population, const Rise& objects,
+                     const Rise& bytes, const std::vector<CallId>& waits) {
+    constexpr std::int64_t fewObjects = 200, fewBytes = 4 << 20;
     const Model& model = inspection.model;
+    const auto size =
+        static_cast<std::int64_t>(model[population.last].ownsMemory() ? model[population.last].size : 0);
+    const bool equalSteps = std::ranges::count(population.changes, size, &Change::bytes) * 5 >=
+                            std::ssize(population.changes) * 2;
+    if (!(objects.unbounded(fewObjects) || (bytes.unbounded(fewBytes) && equalSteps)) ||
+        objects.highs < minRises ||
+        !lastsThroughTheWork(model, waits[objects.firstHigh], waits[objects.lastHigh]))
+        return;
+    Finding* finding = inspection.add(Rule::Growth, Severity::Note, model[population.last].createdBy);
+    if (!finding)
+        return;
+    const Nanoseconds time = std::max<Nanoseconds>(
+        model[waits[objects.lastHigh]].start - model[waits[objects.firstHigh]].start, 1);
+    const auto inMinute = static_cast<std::uint64_t>(
+        60e9 * static_cast<double>(bytes.peak > 0 ? bytes.peak : objects.peak) / static_cast<double>(time));
+    finding->count = objects.peak;
+    finding->object = population.last;
+    finding->message = fmt::format("What this site holds climbed steadily for as long as kernels ran, to "
+                                   "{}{}. At that pace it gains about {} a minute.",
+                                   counted(objects.peak, nounOf(model, population.last)),
+                                   bytes.peak > 0 ? fmt::format(" ({})", formatBytes(bytes.peak)) : "",
+                                   bytes.peak > 0 ? formatBytes(inMinute) : formatCount(inMinute));
+    finding->advice = fmt::format("It is small now, but nothing bounds it. Release each one ({}) when it has "
+                                  "been used, or keep only the last few.",
+                                  releaseFunctionOf(model[population.last].kind));
+}
+
+void judgePopulation(Inspection& inspection, Population& population, const std::vector<CallId>& hostWaits) {
+    const Model& model = inspection.model;
+    const auto waits = static_cast<std::uint32_t>(hostWaits.size());
     std::vector<Change>& changes = population.changes;
     std::ranges::sort(changes, {}, &Change::round);
     Rise objects, bytes;
@@ -69,9 +119,10 @@ void judgePopulation(Inspection& inspection, Population& population, std::uint32
     bytes.step(waits, 0, false);
 
     const CallId creation = model[population.first].createdBy;
-    if ((!objects.unbounded(objectLimit) && !bytes.unbounded(byteLimit)) ||
-        inspection.found(Rule::Leak, creation))
+    if (inspection.found(Rule::Leak, creation))
         return;
+    if (!objects.unbounded(objectLimit) && !bytes.unbounded(byteLimit))
+        return noteSteadyClimb(inspection, population, objects, bytes, hostWaits);
     Finding* finding = inspection.add(Rule::Growth, Severity::Warning, creation);
     if (!finding)
         return;
@@ -107,11 +158,12 @@ void findGrowth(Inspection& inspection) {
         const auto size = static_cast<std::int64_t>(object.ownsMemory() ? object.size : 0);
         Population& population = populations[{process, inspection.siteOf(object.createdBy)}];
         population.first = std::min(population.first, id);
+        population.last = id;
         population.changes.push_back({static_cast<std::uint32_t>(born - ofProcess.begin()), 1, size});
         population.changes.push_back({static_cast<std::uint32_t>(gone - ofProcess.begin()), -1, -size});
     }
     for (auto& [key, population] : populations)
-        judgePopulation(inspection, population, waits[key.first.index()].size());
+        judgePopulation(inspection, population, waits[key.first.index()]);
     findResidentGrowth(inspection);
 }
 

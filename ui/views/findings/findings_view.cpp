@@ -1,7 +1,7 @@
 #include "ui/views/findings/findings_view.h"
 
+#include "core/findings/narrowing.h"
 #include "core/model/sites.h"
-#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/views/findings/finding_delegate.h"
 #include "ui/widgets/links.h"

@@ -1,7 +1,7 @@
+#include "core/findings/narrowing.h"
 #include "core/model/describe.h"
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
-#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"

@@ -1,9 +1,9 @@
 #include "ui/views/summary/summary_view.h"
 
 #include "core/api/names.h"
+#include "core/findings/narrowing.h"
 #include "core/model/describe.h"
 #include "ui/charts/marks.h"
-#include "ui/state/narrowing.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"

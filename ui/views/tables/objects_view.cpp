@@ -1,8 +1,8 @@
 #include "ui/views/tables/objects_view.h"
 
 #include "core/api/names.h"
+#include "core/findings/narrowing.h"
 #include "core/model/describe.h"
-#include "ui/state/narrowing.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/tables/listing_pane.h"

@@ -1,14 +1,14 @@
-#include "ui/state/narrowing.h"
+#include "core/findings/narrowing.h"
 
 #include "core/model/sites.h"
 #include "core/query/matcher.h"
 
-namespace clscope::ui {
+namespace clscope::findings {
 
-std::vector<findings::Finding> passing(std::vector<findings::Finding> all, const model::Model& model,
-                                       model::TimeRange range, const query::Filter& filter) {
+std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range,
+                             const query::Filter& filter) {
     const query::Matcher matches(model, filter);
-    std::erase_if(all, [&](const findings::Finding& finding) {
+    std::erase_if(all, [&](const Finding& finding) {
         const bool inRange = !finding.call || (model[finding.call].start <= range.to &&
                                                model.endOf(finding.call) >= range.from);
         return !inRange || !matches(std::string(nameOf(finding.rule)) + ' ' +
@@ -18,11 +18,11 @@ std::vector<findings::Finding> passing(std::vector<findings::Finding> all, const
     return all;
 }
 
-bool concerns(const model::Model& model, const findings::Finding& finding, model::ObjectId object) {
+bool concerns(const model::Model& model, const Finding& finding, model::ObjectId object) {
     if (finding.object == object)
         return true;
     const model::CallId creation = model[object].createdBy;
-    if (finding.rule != findings::Rule::Leak || model[object].state() != model::State::Held ||
+    if (finding.rule != Rule::Leak || model[object].state() != model::State::Held ||
         model[creation].function != model[finding.call].function)
         return false;
     const model::Frame* site = siteOf(model, creation);
@@ -31,4 +31,4 @@ bool concerns(const model::Model& model, const findings::Finding& finding, model
                            : site == leaking;
 }
 
-} // namespace clscope::ui
+} // namespace clscope::findings
