@@ -17,7 +17,7 @@ _clscope() {
 
     [[ $program != *-gui ]] && ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}")
     help=$("$program" "${command[@]}" --help 2>/dev/null)
-    local choices="$previous [A-Z:]*\{([a-z,]+)\}"
+    local choices="$previous [A-Z:]*\{([a-z,-]+)\}"
     if [[ $word == -* ]]; then
         words=$(grep -oE '^ +(-[a-z], ?)?--[a-z-]+' <<<"$help" | tr , ' ')
     elif [[ $previous == --view ]]; then

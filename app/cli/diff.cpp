@@ -1,6 +1,6 @@
 #include "app/cli/subcommand.h"
 #include "core/base/words.h"
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
 
 #include <fmt/format.h>
 
@@ -20,9 +20,9 @@ const Subcommand diffCommand("diff", [](CLI::App& app) -> Subcommand::Action {
     app.add_option("AFTER", options->after, "The later session")->required();
     app.add_flag("--json", options->json, "Print JSON");
     return [options] {
-        exports::Profile before = exports::loadProfile(options->before).value();
+        compare::Profile before = compare::loadProfile(options->before).value();
         const auto comparison =
-            exports::compare(std::move(before), exports::loadProfile(options->after).value());
+            compare::compare(std::move(before), compare::loadProfile(options->after).value());
         fmt::print("{}", options->json ? asJson(comparison) : printable(asText(comparison)));
         return 0;
     };

@@ -1,10 +1,12 @@
 #include "core/export/export.h"
+#include "app/cli/scope_options.h"
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/model/loader.h"
 
 #include <fmt/format.h>
+#include <fstream>
 
 namespace clscope::cli {
 namespace {
@@ -13,19 +15,42 @@ struct ExportOptions {
     std::string file;
     std::string format;
     std::string output;
+    std::string cost;
+    ScopeOptions scope;
 };
+
+/// Folded stacks begin with no fixed text, so an earlier export is told by the number that ends its first
+/// line.
+bool holdsFoldedStacks(const std::string& path) {
+    if (std::error_code missing; !std::filesystem::is_regular_file(path, missing))
+        return false;
+    std::string line;
+    std::getline(std::ifstream(path), line);
+    const std::size_t last = line.find_last_not_of("0123456789");
+    return last != std::string::npos && last + 1 < line.size() && line[last] == ' ';
+}
 
 int exportSession(const ExportOptions& options) {
     std::error_code missing;
     if (std::filesystem::equivalent(options.file, options.output, missing))
         throw Error(fmt::format("-o {} is the session itself; choose another name", options.output));
+    if (!options.cost.empty() && options.format != "folded")
+        throw Error("--cost is for --format folded");
     const auto* info = std::ranges::find(exports::formats, options.format, &exports::FormatInfo::name);
-    requireKindOrNothing(options.output, fmt::format("an export of the format {}", info->name),
-                         info->signature);
+    if (info->format != exports::Format::Folded || !holdsFoldedStacks(options.output))
+        requireKindOrNothing(options.output, fmt::format("an export of the format {}", info->name),
+                             info->signature);
     const model::Model model = model::load(options.file);
     if (model.truncated)
         fmt::print(stderr, "clscope: exporting the good part of {}: {}\n", options.file, model.damage);
-    exports::write(model, findings::analyze(model), info->format, options.output);
+
+    exports::Extent extent{options.scope.range, options.scope.filter};
+    if (!options.cost.empty())
+        extent.cost = std::ranges::find(query::costs, options.cost, &query::CostInfo::key)->cost;
+    exports::write(model, findings::analyze(model), info->format, options.output, {}, extent);
+    if (info->format == exports::Format::Folded && std::filesystem::file_size(options.output, missing) == 0)
+        fmt::print(stderr, "clscope: nothing has that cost, so {} is empty; --cost chooses another\n",
+                   options.output);
     return 0;
 }
 
@@ -35,7 +60,8 @@ const Subcommand exportCommand("export", [](CLI::App& app) -> Subcommand::Action
     for (const exports::FormatInfo& info : exports::formats)
         names.emplace_back(info.name);
     const auto options = std::make_shared<ExportOptions>();
-    app.description("Write a session as a Perfetto trace, an SQLite database, CSV tables or an HTML report");
+    app.description("Write a session as a Perfetto trace, an SQLite database, CSV tables, an HTML report or "
+                    "folded stacks");
     app.add_option("FILE", options->file, "The session")->required();
     app.add_option("--format", options->format, "What to write")
         ->required()
@@ -43,6 +69,12 @@ const Subcommand exportCommand("export", [](CLI::App& app) -> Subcommand::Action
     app.add_option("-o,--output", options->output, "The file to write; for csv, a folder")
         ->required()
         ->type_name("PATH");
+    std::vector<std::string> costs;
+    std::ranges::transform(query::costs, std::back_inserter(costs),
+                           [](const query::CostInfo& cost) { return std::string(cost.key); });
+    app.add_option("--cost", options->cost, "What folded stacks count; by default, device time")
+        ->transform(CLI::IsMember(costs, CLI::ignore_case));
+    options->scope.declare(app);
     return [options] { return exportSession(*options); };
 });
 

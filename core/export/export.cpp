@@ -11,13 +11,14 @@ void Export::advance() {
 }
 
 bool write(const model::Model& model, const findings::Analysis& analysis, Format format,
-           const std::filesystem::path& path, const Progress& progress) {
-    Export job(model, analysis, progress);
+           const std::filesystem::path& path, const Progress& progress, const Extent& extent) {
+    Export job(model, analysis, progress, extent);
     try {
         switch (format) {
         case Format::Perfetto: writePerfetto(job, path); break;
         case Format::Sqlite: writeSqlite(job, path); break;
         case Format::Csv: writeCsv(job, path); break;
+        case Format::Folded: writeFolded(job, path); break;
         case Format::Html: writeHtml(job, path); break;
         }
     } catch (const Cancelled&) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/findings/finding.h"
+#include "core/query/call_tree.h"
 
 #include <filesystem>
 #include <functional>
@@ -8,7 +9,7 @@
 /// A session in the formats of other tools. docs/export.md describes them.
 namespace clscope::exports {
 
-enum class Format : std::uint8_t { Perfetto, Sqlite, Csv, Html };
+enum class Format : std::uint8_t { Perfetto, Sqlite, Csv, Html, Folded };
 
 struct FormatInfo {
     Format format;
@@ -23,14 +24,22 @@ inline constexpr std::array formats{
     FormatInfo{Format::Sqlite, "sqlite", "SQLite database", "sqlite", "SQLite format 3"},
     FormatInfo{Format::Csv, "csv", "CSV tables", "", ""},
     FormatInfo{Format::Html, "html", "HTML report", "html", "<!DOCTYPE html>"},
+    FormatInfo{Format::Folded, "folded", "Folded stacks for a flame graph", "folded", "main;"},
 };
 
 /// Told the share that is done every few milliseconds, on the exporting thread. Returning false cancels.
 using Progress = std::function<bool(double)>;
 
+/// What to export of a session. By default, all of it.
+struct Extent {
+    model::TimeRange range;
+    query::Filter filter;
+    query::Cost cost = query::Cost::DeviceTime; ///< What folded stacks count.
+};
+
 /// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it
 /// fails; in both cases what was at `path` stays as it was.
 bool write(const model::Model& model, const findings::Analysis& analysis, Format format,
-           const std::filesystem::path& path, const Progress& progress = {});
+           const std::filesystem::path& path, const Progress& progress = {}, const Extent& extent = {});
 
 } // namespace clscope::exports

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/export/export.h"
+#include "core/findings/narrowing.h"
+#include "core/query/scope.h"
 
 /// What the writers of the formats share.
 namespace clscope::exports {
@@ -10,8 +12,11 @@ struct Cancelled {};
 /// One export in progress.
 class Export {
 public:
-    Export(const model::Model& session, const findings::Analysis& analysis, const Progress& progress)
-        : model(session), findings(analysis.findings), coverage(analysis.coverage), m_progress(progress) {}
+    Export(const model::Model& session, const findings::Analysis& analysis, const Progress& progress,
+           const Extent& extent)
+        : model(session), findings(passing(analysis.findings, session, extent.range, extent.filter)),
+          coverage(analysis.coverage), scope(session, extent.range, extent.filter), cost(extent.cost),
+          m_progress(progress) {}
 
     /// How many times the writer will call advance().
     void expect(std::uint64_t rows) { m_expected = rows; }
@@ -19,8 +24,10 @@ public:
     void advance();
 
     const model::Model& model;
-    const std::span<const findings::Finding> findings;
+    const std::vector<findings::Finding> findings;
     const findings::Coverage& coverage;
+    const query::Scope scope;
+    const query::Cost cost;
 
 private:
     const Progress& m_progress;
@@ -31,6 +38,7 @@ private:
 void writePerfetto(Export& job, const std::filesystem::path& path);
 void writeSqlite(Export& job, const std::filesystem::path& path);
 void writeCsv(Export& job, const std::filesystem::path& folder);
+void writeFolded(Export& job, const std::filesystem::path& path);
 void writeHtml(Export& job, const std::filesystem::path& path);
 
 } // namespace clscope::exports

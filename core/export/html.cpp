@@ -5,6 +5,7 @@
 #include "core/export/html_charts.h"
 #include "core/model/describe.h"
 #include "core/model/sites.h"
+#include "core/query/bottleneck.h"
 
 #include <fmt/core.h>
 
@@ -90,6 +91,10 @@ std::string headerSection(const Export& job) {
                                    "<p class=\"dim\">The program {1}. {2}</p>\n",
                                    escapeHtml(shellLine(model.recording.command)),
                                    escapeHtml(describeEnding(model)), escapeHtml(describeTracingCost(model)));
+    if (!job.scope.isWhole())
+        html += fmt::format("<p class=\"finding note\">{} The totals here, the charts and the table of "
+                            "objects are of the whole run.</p>\n",
+                            escapeHtml(job.scope.describe()));
     for (const findings::Gap& gap : job.coverage.gaps)
         html +=
             fmt::format("<p class=\"finding warning\"><b>Not checked:</b> {}</p>\n", escapeHtml(gap.message));
@@ -136,17 +141,18 @@ std::string findingsSection(const Export& job) {
 }
 
 std::string breakdownSection(const Export& job) {
-    const TimeBreakdown time = timeBreakdown(job.model);
-    HtmlTable table("Where the time went", {"The parts overlap", "Time", "Share of wall time"});
-    const auto add = [&](std::string_view name, Nanoseconds part, bool known, bool estimated) {
-        table.add({name, deviceTime(part, known, estimated), shareOf(known ? part : 0, time.wall)});
-    };
-    add("Kernels", time.kernels, time.deviceTimesKnown, time.estimated);
-    add("Transfers", time.transfers, time.deviceTimesKnown, time.estimated);
-    add("Builds", time.builds, true, false);
-    add("Host waiting", time.hostWaiting, true, false);
-    add("Device idle", time.deviceIdle.value_or(0), time.deviceIdle.has_value(), false);
-    return table.html();
+    const query::Overview overview = query::takeOverview(job.model, job.scope.range, job.scope.filter);
+    std::string html;
+    for (const query::DeviceTime& time : overview.devices) {
+        HtmlTable table("Where the time went", {deviceNameOf(job.model, time), "Time", "Share"});
+        for (std::size_t use = 0; use < query::useCount; ++use)
+            if (time.parts[use] > 0)
+                table.add({titleOf(static_cast<query::Use>(use), time.timed), formatDuration(time.parts[use]),
+                           shareOf(time.parts[use], overview.span)});
+        html += table.html() +
+                fmt::format("<p>{}</p>\n", escapeHtml(describeBottleneck(job.model, overview, time)));
+    }
+    return html;
 }
 
 std::string activitySection(const Export& job) {
@@ -166,7 +172,8 @@ std::string memorySection(const Export& job) {
 
 std::string kernelSection(const Export& job) {
     HtmlTable table("Kernels", {"Kernel", "Launches", "Total", "", "Median", "p99", "Spread, 0 to p99"});
-    const std::vector<KernelStatistics> kernels = kernelStatistics(job.model);
+    const std::vector<KernelStatistics> kernels =
+        kernelStatistics(job.model, job.scope.range, job.scope.matches());
     for (const auto& [name, kernel, times] : kernels) {
         const bool known = times.measured > 0;
         table.add({name, formatCount(times.count), deviceTime(times.total, known, times.estimated),
@@ -178,7 +185,8 @@ std::string kernelSection(const Export& job) {
 
 std::string transferSection(const Export& job) {
     HtmlTable table("Transfers", {"Kind", "Count", "Bytes", "Total", "Bandwidth"});
-    for (const auto& [kind, bytes, rate, times] : transferStatistics(job.model))
+    for (const auto& [kind, bytes, rate, times] :
+         transferStatistics(job.model, job.scope.range, job.scope.matches()))
         table.add({api::kindName(kind), formatCount(times.count), formatBytes(bytes),
                    deviceTime(times.total, times.measured > 0, times.estimated),
                    rate > 0 ? formatBandwidth(rate) : "not available"});
@@ -187,7 +195,7 @@ std::string transferSection(const Export& job) {
 
 std::string errorSection(const Export& job) {
     HtmlTable table("Errors", {"Code", "Call", "Count", "First at"});
-    for (const ErrorCount& error : errorCounts(job.model))
+    for (const ErrorCount& error : errorCounts(job.model, job.scope.range, job.scope.matches()))
         table.add({api::errorName(error.code), api::signature(error.function).name, formatCount(error.count),
                    describeSite(job.model, error.first)});
     return table.html();
@@ -203,14 +211,14 @@ std::string objectSection(const Export& job) {
 }
 
 std::string callSection(const Export& job) {
-    const Model& model = job.model;
+    const query::CallTotals calls = query::takeOverview(job.model, job.scope.range, job.scope.filter).calls;
     std::multimap<Nanoseconds, std::size_t, std::greater<>> byTime;
     for (std::size_t function = 0; function < api::functionCount; ++function)
-        if (model.callsByFunction[function] > 0)
-            byTime.emplace(model.timeByFunction[function], function);
+        if (calls.countByFunction[function] > 0)
+            byTime.emplace(calls.timeByFunction[function], function);
     HtmlTable table("Calls", {"Function", "Calls", "Host time", ""});
     for (const auto& [time, function] : byTime)
-        table.add({api::signatures[function].name, formatCount(model.callsByFunction[function]),
+        table.add({api::signatures[function].name, formatCount(calls.countByFunction[function]),
                    formatDuration(time), shareOf(time, byTime.begin()->first)});
     return table.html();
 }

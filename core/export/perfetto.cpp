@@ -114,6 +114,8 @@ private:
 
     void addCall(CallId id) {
         m_job.advance();
+        if (!m_job.scope.has(id))
+            return;
         const Call& call = m_model[id];
         std::string details = fmt::format(R"("call":{},"arguments":{})", id.index(),
                                           jsonString(summarizeArguments(m_model, id)));
@@ -133,7 +135,7 @@ private:
     void addCommand(CommandId id) {
         m_job.advance();
         const std::optional<Track> track = trackOf(id);
-        if (!track)
+        if (!track || !m_job.scope.has(id))
             return;
         const Command& command = m_model[id];
         std::string details = fmt::format(R"("command":{},"queued_ns":{},"submitted_ns":{})", id.index(),
@@ -148,7 +150,7 @@ private:
         const Call& call = m_model[command.call];
         addFlow("enqueue", trackOf(call.thread), call.start, *track, command.start);
         for (const CommandId earlier : awaitedBy(m_model, command.call))
-            if (const std::optional<Track> source = trackOf(earlier))
+            if (const std::optional<Track> source = trackOf(earlier); source && m_job.scope.has(earlier))
                 addFlow("dependency", *source, m_model[earlier].start, *track, command.start);
     }
 
@@ -167,6 +169,8 @@ private:
             for (const std::size_t row : totals.lanes[lane].ids()) {
                 m_job.advance();
                 const ObjectId id = totals.lanes[lane][row];
+                if (!m_job.scope.has(id))
+                    continue;
                 const Nanoseconds start = createdAt(m_model, id);
                 addSlice(track, "lifetime", nameOf(m_model, id), start,
                          std::max(start, std::min(m_model[id].destroyedAt, m_model.end)),
@@ -180,6 +184,10 @@ private:
         for (const std::size_t row : series.steps().ids()) {
             m_job.advance();
             const Series::Step& step = series.steps()[row];
+            // The last step before the range gives the counter its first value.
+            if (step.time > m_job.scope.range.to ||
+                (row + 1 < series.steps().size() && series.steps()[row + 1].time < m_job.scope.range.from))
+                continue;
             addEvent('C', {pid, pid}, step.time, name, fmt::format(R"("args":{{"value":{}}})", step.value));
         }
     }

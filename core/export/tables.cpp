@@ -78,13 +78,15 @@ Table threadTable(const Model& model) {
 }
 
 /// The program's calls, or the driver's callbacks. The two tables share one range of ids.
-Table callTable(const Model& model, bool callbacks) {
+Table callTable(const Model& model, const query::Scope& scope, bool callbacks) {
     return {callbacks ? "callbacks" : "calls",
             {"id INTEGER PRIMARY KEY", "name TEXT", "thread INTEGER REFERENCES threads", "start_ns INTEGER",
              "duration_ns INTEGER", "status INTEGER", "error TEXT", "blocking INTEGER",
              "object INTEGER REFERENCES objects", "arguments TEXT", "stack INTEGER"},
-            [&model, callbacks](const Table::Sink& sink) {
+            [&model, &scope, callbacks](const Table::Sink& sink) {
                 for (const CallId id : model.calls.ids()) {
+                    if (!scope.has(id))
+                        continue;
                     const Call& call = model[id];
                     if ((call.role() == api::Role::Callback) != callbacks)
                         continue;
@@ -112,15 +114,17 @@ Table frameTable(const Model& model) {
             }};
 }
 
-Table objectTable(const Model& model) {
+Table objectTable(const Model& model, const query::Scope& scope) {
     return {"objects",
             {"id INTEGER PRIMARY KEY", "kind TEXT", "name TEXT", "state TEXT", "refcount INTEGER",
              "bytes INTEGER", "touched INTEGER", "parent INTEGER REFERENCES objects",
              "context INTEGER REFERENCES objects", "created_by INTEGER REFERENCES calls",
              "released_by INTEGER REFERENCES calls", "created_ns INTEGER", "released_ns INTEGER",
              "destroyed_ns INTEGER", "address TEXT"},
-            [&model](const Table::Sink& sink) {
+            [&model, &scope](const Table::Sink& sink) {
                 for (const ObjectId id : model.objects.ids()) {
+                    if (!scope.has(id))
+                        continue;
                     const Object& object = model[id];
                     const bool created = object.origin == Origin::Created;
                     const bool memory = api::isMemory(object.kind);
@@ -134,15 +138,17 @@ Table objectTable(const Model& model) {
             }};
 }
 
-Table commandTable(const Model& model) {
+Table commandTable(const Model& model, const query::Scope& scope) {
     return {"commands",
             {"id INTEGER PRIMARY KEY", "call INTEGER REFERENCES calls", "kind TEXT", "name TEXT",
              "queue INTEGER REFERENCES objects", "event INTEGER REFERENCES objects", "status INTEGER",
              "error TEXT", "queued_ns INTEGER", "submitted_ns INTEGER", "start_ns INTEGER",
              "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER",
              "recorded_by INTEGER REFERENCES calls"},
-            [&model](const Table::Sink& sink) {
+            [&model, &scope](const Table::Sink& sink) {
                 for (const CommandId id : model.commands.ids()) {
+                    if (!scope.has(id))
+                        continue;
                     const Command& command = model[id];
                     const bool timed = command.measured();
                     const Launch launch = command.launch ? model[command.launch] : Launch();
@@ -159,14 +165,15 @@ Table commandTable(const Model& model) {
             }};
 }
 
-Table kernelTable(const Model& model) {
+Table kernelTable(const Model& model, const query::Scope& scope) {
     return {"kernels",
             {"name TEXT", "launches INTEGER", "measured INTEGER", "total_ns INTEGER",
              "total_is_estimate INTEGER", "min_ns INTEGER", "median_ns INTEGER", "p99_ns INTEGER",
              "max_ns INTEGER", "local_bytes INTEGER", "private_bytes INTEGER", "checked_launches INTEGER"},
-            [&model](const Table::Sink& sink) {
+            [&model, &scope](const Table::Sink& sink) {
                 auto checked = checkedLaunchesByKernel(model);
-                for (const auto& [name, kernel, times] : kernelStatistics(model)) {
+                for (const auto& [name, kernel, times] :
+                     kernelStatistics(model, scope.range, scope.matches())) {
                     const bool timed = times.measured > 0;
                     const Kernel built = kernel ? model[kernel] : Kernel();
                     sink({cell(name), cell(times.count), cell(times.measured), cellIf(timed, times.total),
@@ -191,14 +198,15 @@ Table buildTable(const Model& model) {
             }};
 }
 
-Table memoryTable(const Model& model) {
+Table memoryTable(const Model& model, const query::Scope& scope) {
     return {"memory",
             {"measure TEXT", "process INTEGER REFERENCES processes", "time_ns INTEGER", "bytes INTEGER"},
-            [&model](const Table::Sink& sink) {
+            [&model, &scope](const Table::Sink& sink) {
                 const auto add = [&](std::string_view measure, ProcessId process, const Series& series) {
                     for (const std::size_t row : series.steps().ids())
-                        sink({cell(measure), cell(process), cell(series.steps()[row].time),
-                              cell(series.steps()[row].value)});
+                        if (scope.range.contains(series.steps()[row].time))
+                            sink({cell(measure), cell(process), cell(series.steps()[row].time),
+                                  cell(series.steps()[row].value)});
                 };
                 add("requested", {}, model.requestedBytes);
                 add("touched", {}, model.touchedBytes);
@@ -261,11 +269,20 @@ std::vector<Table> tablesOf(Export& job) {
     const Model& model = job.model;
     job.expect(model.calls.size() + model.objects.size() + model.commands.size() +
                model.requestedBytes.steps().size() + model.touchedBytes.steps().size());
-    std::vector<Table> tables{sessionTable(model),     processTable(model),    threadTable(model),
-                              callTable(model, false), callTable(model, true), frameTable(model),
-                              objectTable(model),      commandTable(model),    kernelTable(model),
-                              buildTable(model),       memoryTable(model),     findingTable(job),
-                              relatedTable(job),       gapTable(job)};
+    std::vector<Table> tables{sessionTable(model),
+                              processTable(model),
+                              threadTable(model),
+                              callTable(model, job.scope, false),
+                              callTable(model, job.scope, true),
+                              frameTable(model),
+                              objectTable(model, job.scope),
+                              commandTable(model, job.scope),
+                              kernelTable(model, job.scope),
+                              buildTable(model),
+                              memoryTable(model, job.scope),
+                              findingTable(job),
+                              relatedTable(job),
+                              gapTable(job)};
     for (Table& table : tables)
         table.produce = [&job, produce = std::move(table.produce)](const Table::Sink& sink) {
             produce([&](Table::Row row) {

@@ -1,6 +1,8 @@
 #include "core/api/names.h"
+#include "core/model/describe.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
+#include "core/query/bottleneck.h"
 #include "core/report/report.h"
 
 #include <nlohmann/json.hpp>
@@ -56,6 +58,7 @@ Json findingsJson(const model::Model& model, Findings findings) {
                         {"severity", nameOf(finding.severity)},
                         {"count", finding.count},
                         {"message", finding.message},
+                        {"cost_ns", finding.cost > 0 ? Json(finding.cost) : Json()},
                         {"advice", finding.advice},
                         {"detail", textOrNull(finding.detail)},
                         {"site", withSite(Json::object(), model, finding.call)},
@@ -88,11 +91,11 @@ Json exitJson(const model::Model& model) {
             {"signal", ending.signal ? Json(*ending.signal) : Json()}};
 }
 
-Json callsJson(const model::Model& model) {
+Json callsJson(const query::CallTotals& totals) {
     Json calls = Json::object();
     for (std::size_t i = 0; i < api::functionCount; ++i)
-        if (model.callsByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
-            calls[std::string(api::signatures[i].name)] = model.callsByFunction[i];
+        if (totals.countByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
+            calls[std::string(api::signatures[i].name)] = totals.countByFunction[i];
     return calls;
 }
 
@@ -108,10 +111,10 @@ Json objectsJson(const model::Model& model) {
     return objects;
 }
 
-Json kernelsJson(const model::Model& model) {
+Json kernelsJson(const model::Model& model, const query::Overview& narrowed) {
     Json kernels = Json::array();
     auto checked = checkedLaunchesByKernel(model);
-    for (const auto& [name, kernel, times] : kernelStatistics(model))
+    for (const auto& [name, kernel, times] : narrowed.kernels)
         kernels.push_back({{"name", name},
                            {"launches", times.count},
                            {"checked_launches", checked[name]},
@@ -121,14 +124,65 @@ Json kernelsJson(const model::Model& model) {
     return kernels;
 }
 
-Json errorsJson(const model::Model& model) {
+Json errorsJson(const model::Model& model, const query::Scope& scope) {
     Json errors = Json::array();
-    for (const model::ErrorCount& error : errorCounts(model))
+    for (const model::ErrorCount& error : errorCounts(model, scope.range, scope.matches()))
         errors.push_back({{"name", api::errorName(error.code)},
                           {"code", error.code},
                           {"call", api::signature(error.function).name},
                           {"count", error.count}});
     return errors;
+}
+
+Json timeJson(const model::Model& model, const query::Overview& narrowed) {
+    Json devices = Json::array();
+    for (const query::DeviceTime& time : narrowed.devices) {
+        Json parts = Json::object();
+        for (std::size_t use = 0; use < query::useCount; ++use)
+            parts[std::string(keyOf(static_cast<query::Use>(use)))] = time.parts[use];
+        devices.push_back({{"device", time.device ? Json(nameOf(model, time.device)) : Json()},
+                           {"timed", time.timed},
+                           {"total_ns", narrowed.span},
+                           {"parts_ns", parts},
+                           {"bottleneck", textOrNull(describeBottleneck(model, narrowed, time))}});
+    }
+    return devices;
+}
+
+/// The largest sites. The others of each cause share a row without a site, so that the rows still add up.
+Json idleJson(const model::Model& model, const query::Overview& narrowed) {
+    constexpr std::size_t mostSites = 100;
+    std::multimap<Nanoseconds, Json, std::greater<>> rows;
+    const auto siteJson = [&](model::CallId call) {
+        return call ? withSite(Json::object(), model, call) : Json();
+    };
+    for (const query::DeviceTime& time : narrowed.devices) {
+        std::vector<query::IdleSite> sites;
+        std::map<query::Use, query::IdleSite> others;
+        for (const query::IdleSite& site : time.sites) {
+            if (sites.size() < mostSites)
+                sites.push_back(site);
+            else
+                others[site.cause] = {site.cause, others[site.cause].time + site.time,
+                                      others[site.cause].count + site.count};
+        }
+        std::ranges::copy(others | std::views::values, std::back_inserter(sites));
+        for (const query::IdleSite& site : sites)
+            if (time.timed)
+                rows.emplace(site.time,
+                             Json{{"cause", keyOf(site.cause)},
+                                  {"ns", site.time},
+                                  {"count", site.count},
+                                  {"site", siteJson(site.call ? site.call : site.after)},
+                                  {"after", siteJson(site.after)},
+                                  {"before", siteJson(site.cause == query::Use::HostCode ? site.call
+                                                                                         : model::CallId())},
+                                  {"device", nameOf(model, time.device)}});
+    }
+    Json list = Json::array();
+    for (const auto& [time, row] : rows)
+        list.push_back(row);
+    return list;
 }
 
 Json inProgressJson(const model::Model& model) {
@@ -149,20 +203,23 @@ std::string findingsAsJson(const model::Model& model, Findings findings) {
     return dumped(findingsJson(model, findings));
 }
 
-std::string asJson(const model::Model& model, const findings::Analysis& analysis) {
+std::string asJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
+    const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
     return dumped({{"command", model.recording.command},
-                   {"calls", model.callCount},
+                   {"calls", narrowed.calls.count},
                    {"dropped", model.ending ? model.ending->droppedCalls : 0},
                    {"truncated", model.truncated},
                    {"exit", exitJson(model)},
                    {"in_progress", inProgressJson(model)},
-                   {"calls_by_name", callsJson(model)},
+                   {"calls_by_name", callsJson(narrowed.calls)},
                    {"objects", objectsJson(model)},
                    {"memory",
-                    {{"peak_requested_bytes", model.requestedBytes.peak().value},
-                     {"peak_touched_bytes", model.touchedBytes.peak().value}}},
-                   {"kernels", kernelsJson(model)},
-                   {"errors", errorsJson(model)},
+                    {{"peak_requested_bytes", scope.peakOf(model.requestedBytes)},
+                     {"peak_touched_bytes", scope.peakOf(model.touchedBytes)}}},
+                   {"time", timeJson(model, narrowed)},
+                   {"idle", idleJson(model, narrowed)},
+                   {"kernels", kernelsJson(model, narrowed)},
+                   {"errors", errorsJson(model, scope)},
                    {"coverage", coverageJson(model, analysis.coverage)},
                    {"findings", findingsJson(model, analysis.findings)}});
 }

@@ -3,6 +3,8 @@
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
+#include "core/query/bottleneck.h"
+#include "core/query/commands.h"
 #include "core/report/report.h"
 
 namespace clscope::report {
@@ -57,28 +59,42 @@ std::string callsInProgress(const Model& model) {
     return text;
 }
 
-std::string timeTable(const Model& model) {
-    const model::TimeBreakdown time = timeBreakdown(model);
-    const auto onDevice = [&](Nanoseconds total) {
-        return totalOf(
-            {.measured = time.deviceTimesKnown ? 1U : 0U, .total = total, .estimated = time.estimated});
-    };
-    std::vector<Row> rows{{"Time", "total"},
-                          {"whole run", formatDuration(time.wall)},
-                          {"builds", formatDuration(time.builds)},
-                          {"host waiting", formatDuration(time.hostWaiting)}};
-    if (!model.commands.empty())
-        rows.insert(rows.end(),
-                    {{"kernels", onDevice(time.kernels)}, {"transfers", onDevice(time.transfers)}});
-    if (time.deviceIdle)
-        rows.push_back({"device idle", formatDuration(*time.deviceIdle)});
-    return table("lr", rows);
+/// The parts of a device's time, which add up, and the lines behind its idle time.
+std::string timeTables(const Model& model, const query::Overview& narrowed, const query::DeviceTime& time) {
+    constexpr std::size_t mostSites = 8;
+    std::vector<Row> parts{{"Time", "total", "share"}};
+    for (std::size_t use = 0; use < query::useCount; ++use)
+        if (time.parts[use] > 0)
+            parts.push_back({std::string(titleOf(static_cast<query::Use>(use), time.timed)),
+                             formatDuration(time.parts[use]),
+                             query::formatShare(time.parts[use], narrowed.span)});
+    parts.push_back({"In all", formatDuration(narrowed.span)});
+    std::vector<Row> sites{{time.timed ? "Idle" : "Host", "total", "times", "where"}};
+    for (const query::IdleSite& site : time.sites | std::views::take(mostSites))
+        sites.push_back({std::string(titleOf(site.cause, time.timed)), formatDuration(site.time),
+                         formatCount(site.count), describePlace(model, site)});
+    return fmt::format("\n{}{}\n", time.device ? "On " + nameOf(model, time.device) + ":\n" : "",
+                       describeBottleneck(model, narrowed, time)) +
+           table("lrr", parts) + table("lrrl", sites);
 }
 
-std::string kernelTable(const Model& model) {
+std::string transferSiteTable(const Model& model, const query::Scope& scope) {
+    constexpr std::size_t mostGroups = 8;
+    std::vector<Row> rows{{"Transfers by line", "object", "count", "bytes", "device time"}};
+    for (const query::TransferGroup& group : query::transferGroups(model, scope.range, scope.filter)) {
+        const model::CallId call = model[group.first].call;
+        rows.push_back({query::describeCall(model, call),
+                        nameOf(model, model[call].subject) +
+                            (group.objects > 1 ? " and " + formatCount(group.objects - 1) + " like it" : ""),
+                        formatCount(group.times.count), formatBytes(group.bytes), totalOf(group.times)});
+    }
+    return table("llrrr", rows, mostGroups);
+}
+
+std::string kernelTable(const model::Model& model, const query::Overview& narrowed) {
     std::vector<Row> rows{{"Kernels", "launches", "device time", "median", "p99"}};
     const auto checked = checkedLaunchesByKernel(model);
-    for (const auto& [name, kernel, times] : kernelStatistics(model)) {
+    for (const auto& [name, kernel, times] : narrowed.kernels) {
         rows.push_back({checked.contains(name) ? name + " (instrumented)" : name, formatCount(times.count),
                         totalOf(times)});
         if (times.measured > 0)
@@ -87,9 +103,9 @@ std::string kernelTable(const Model& model) {
     return table("lrrrr", rows);
 }
 
-std::string transferTable(const Model& model) {
+std::string transferTable(const Model& model, const query::Scope& scope) {
     std::vector<Row> rows{{"Transfers", "count", "bytes", "device time", "bandwidth"}};
-    for (const model::TransferStatistics& transfers : transferStatistics(model))
+    for (const model::TransferStatistics& transfers : transferStatistics(model, scope.range, scope.matches()))
         rows.push_back({std::string(api::kindName(transfers.kind)), formatCount(transfers.times.count),
                         formatBytes(transfers.bytes), totalOf(transfers.times),
                         transfers.bytesPerSecond > 0 ? formatBandwidth(transfers.bytesPerSecond) : ""});
@@ -115,10 +131,10 @@ std::string objectTable(const Model& model) {
     return table("lrrrrr", rows);
 }
 
-std::string memoryTable(const Model& model) {
+std::string memoryTable(const Model& model, const query::Scope& scope) {
     std::vector<Row> rows{{"Memory", "peak", "at the end"}};
     const auto add = [&](const std::string& name, const model::Series& series) {
-        rows.push_back({name, formatBytes(series.peak().value), formatBytes(series.current())});
+        rows.push_back({name, formatBytes(scope.peakOf(series)), formatBytes(scope.lastOf(series))});
     };
     add("requested", model.requestedBytes);
     add("touched", model.touchedBytes);
@@ -130,23 +146,23 @@ std::string memoryTable(const Model& model) {
     return table("lrr", rows, 8);
 }
 
-std::string errorTable(const Model& model) {
+std::string errorTable(const Model& model, const query::Scope& scope) {
     std::vector<Row> rows{{"Errors", "call", "count", "first at"}};
-    for (const model::ErrorCount& error : errorCounts(model))
+    for (const model::ErrorCount& error : errorCounts(model, scope.range, scope.matches()))
         rows.push_back({api::errorName(error.code), std::string(api::signature(error.function).name),
                         formatCount(error.count), describeSite(model, error.first)});
     return table("llrl", rows);
 }
 
-std::string callTable(const Model& model) {
+std::string callTable(const query::CallTotals& calls) {
     std::multimap<std::uint64_t, std::size_t, std::greater<>> byCount;
     for (std::size_t i = 0; i < api::functionCount; ++i)
-        if (model.callsByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
-            byCount.emplace(model.callsByFunction[i], i);
+        if (calls.countByFunction[i] > 0 && api::signatures[i].effect.role != api::Role::Callback)
+            byCount.emplace(calls.countByFunction[i], i);
     std::vector<Row> rows{{"Calls", "count", "host time"}};
     for (const auto& [count, i] : byCount)
         rows.push_back({std::string(api::signatures[i].name), formatCount(count),
-                        formatDuration(model.timeByFunction[i])});
+                        formatDuration(calls.timeByFunction[i])});
     return table("lrr", rows, api::functionCount);
 }
 
@@ -172,17 +188,25 @@ std::string overview(const Model& model, const std::string& program) {
 
 } // namespace
 
-std::string asText(const Model& model, const findings::Analysis& analysis) {
+std::string asText(const Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
     std::string text = overview(model, shellLine(model.recording.command));
-    if (model.callCount > 0)
-        text += timeTable(model) + kernelTable(model) + transferTable(model) + objectTable(model) +
-                memoryTable(model) + errorTable(model) + callTable(model);
+    if (!scope.isWhole())
+        text += "\n" + scope.describe() + " The table of objects is of the whole run.\n";
+    if (model.callCount > 0) {
+        const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
+        for (const query::DeviceTime& time : narrowed.devices)
+            text += timeTables(model, narrowed, time);
+        text += kernelTable(model, narrowed) + transferTable(model, scope) + transferSiteTable(model, scope) +
+                objectTable(model) + memoryTable(model, scope) + errorTable(model, scope) +
+                callTable(narrowed.calls);
+    }
     // Last, where a terminal leaves them in view.
     if (!analysis.findings.empty())
         text += fmt::format("\nFindings: {}\n\n{}", countFindings(analysis.findings),
                             findingsAsText(model, analysis.findings));
     else if (model.callCount > 0)
-        text += "\nNo findings. " + analysis.coverage.scope + '\n';
+        text += (scope.isWhole() ? "\nNo findings. " : "\nNo findings in this part. ") +
+                analysis.coverage.scope + '\n';
     if (!analysis.coverage.complete())
         text += '\n' + gapsAsText(analysis.coverage);
     return printable(text);

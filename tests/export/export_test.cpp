@@ -1,5 +1,6 @@
 #include "core/base/files.h"
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
+#include "core/export/export.h"
 #include "core/model/loader.h"
 #include "tests/support/run.h"
 #include "tests/support/test.h"
@@ -57,7 +58,7 @@ QList<QStringList> readCsv(const QString& file) {
     return valid ? records.first(records.size() - 1) : Records();
 }
 
-exports::Profile withKernel(Nanoseconds lower, Nanoseconds median, Nanoseconds upper,
+compare::Profile withKernel(Nanoseconds lower, Nanoseconds median, Nanoseconds upper,
                             std::uint64_t measured = 10) {
     return {.kernels = {{"k",
                          {},
@@ -68,8 +69,8 @@ exports::Profile withKernel(Nanoseconds lower, Nanoseconds median, Nanoseconds u
                           .upperQuartile = upper}}}};
 }
 
-exports::Profile withLeaksAt(const std::string& file, std::initializer_list<int> lines) {
-    exports::Profile profile;
+compare::Profile withLeaksAt(const std::string& file, std::initializer_list<int> lines) {
+    compare::Profile profile;
     for (const int line : lines)
         profile.findings.push_back(
             {.rule = findings::Rule::Leak, .call = "clCreateBuffer", .site = {"main", file, line}});
@@ -254,9 +255,9 @@ private slots:
     }
 
     void aVerdictNeedsMoreThanTheSpread() {
-        using exports::Verdict;
-        const auto verdict = [](exports::Profile after) {
-            return exports::compare(withKernel(990, 1000, 1010), std::move(after)).kernels.at(0).verdict;
+        using compare::Verdict;
+        const auto verdict = [](compare::Profile after) {
+            return compare::compare(withKernel(990, 1000, 1010), std::move(after)).kernels.at(0).verdict;
         };
         QCOMPARE(verdict(withKernel(1100, 1200, 1300)), Verdict::Slower);
         QCOMPARE(verdict(withKernel(700, 800, 900)), Verdict::Faster);
@@ -268,7 +269,7 @@ private slots:
 
     void aFindingWhoseLineMovedIsNotNew() {
         const auto comparison =
-            exports::compare(withLeaksAt("/old/main.c", {10, 20, 30}), withLeaksAt("/new/main.c", {12, 30}));
+            compare::compare(withLeaksAt("/old/main.c", {10, 20, 30}), withLeaksAt("/new/main.c", {12, 30}));
         QCOMPARE(comparison.newFindings.size(), 0);
         QCOMPARE(comparison.remainingFindings.size(), 2);
         QCOMPARE(comparison.fixedFindings.size(), 1);

@@ -1,1 +1,1 @@
-clscope_ui_library(compare clscope_export clscope_ui_charts clscope_ui_widgets)
+clscope_ui_library(compare clscope_compare clscope_ui_charts clscope_ui_widgets)

@@ -14,13 +14,13 @@
 #include <QStackedWidget>
 
 namespace clscope::ui {
-using exports::Profile;
+using compare::Profile;
 
 namespace {
 
 /// A session's own findings may not be in yet, and their absence would read as "fixed".
 Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
-    return exports::profileOf(model, findings::analyze(model).findings);
+    return compare::profileOf(model, findings::analyze(model).findings);
 }
 
 } // namespace
@@ -153,7 +153,7 @@ void CompareView::readFile(const QString& file, OpenSession* session) {
     m_progressPoll.start(50);
     m_reading.start(
         [file, share = m_progressShare](const model::Model&, const std::stop_token& stop) {
-            return exports::loadProfile(file.toStdString(), [&](double done) {
+            return compare::loadProfile(file.toStdString(), [&](double done) {
                 *share = done;
                 return !stop.stop_requested();
             });
@@ -180,7 +180,7 @@ void CompareView::endReading() {
     showState();
 }
 
-const exports::Comparison* CompareView::comparison() const {
+const compare::Comparison* CompareView::comparison() const {
     return m_baseline && m_open ? &m_pane->comparison() : nullptr;
 }
 
@@ -253,8 +253,8 @@ void CompareView::showState() {
                           ? "Trace a program or open a session to compare it with the baseline."
                           : "Comparing…");
     if (complete)
-        m_pane->setComparison(m_swapped ? exports::compare(*m_open, *m_baseline)
-                                        : exports::compare(*m_baseline, *m_open),
+        m_pane->setComparison(m_swapped ? compare::compare(*m_open, *m_baseline)
+                                        : compare::compare(*m_baseline, *m_open),
                               !m_swapped);
 }
 

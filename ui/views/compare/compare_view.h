@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
@@ -25,7 +25,7 @@ public:
     void compareWith(const QString& file);
     void compareWith(OpenSession& baseline);
     /// Null until there are two sides.
-    const exports::Comparison* comparison() const;
+    const compare::Comparison* comparison() const;
 
 protected:
     void refresh(Changes changes) override;
@@ -41,12 +41,12 @@ private:
     void listSessions();
     void showState();
 
-    std::optional<exports::Profile> m_baseline;
+    std::optional<compare::Profile> m_baseline;
     QString m_baselineName;
     QPointer<OpenSession> m_baselineSession; ///< Null when the baseline is a file, or has been closed.
     QPointer<OpenSession> m_chosenSession;
     bool m_chosen = false; ///< The user picked the baseline.
-    std::optional<exports::Profile> m_open;
+    std::optional<compare::Profile> m_open;
     bool m_swapped = false;
 
     QString m_readingFile;

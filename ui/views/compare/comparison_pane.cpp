@@ -8,11 +8,12 @@
 #include "ui/widgets/row_table.h"
 
 #include <QBoxLayout>
+#include <QGridLayout>
 #include <QSplitter>
 #include <QTabWidget>
 
 namespace clscope::ui {
-using namespace exports;
+using namespace compare;
 
 namespace {
 
@@ -97,19 +98,28 @@ ComparisonPane::ComparisonPane(Workspace& workspace, QWidget* parent)
     layout->addWidget(m_tabs, 1);
 }
 
-QBoxLayout* ComparisonPane::makeTotals() {
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(10, 0, 10, 6);
-    for (const TotalChange& total : describeTotals({})) {
-        auto* card = new Card({});
-        const Total& captions = m_totals.emplace_back(new Caption({}, Caption::Style::Figure), new Caption);
-        card->contents().addWidget(new Caption(qt(total.name), Caption::Style::Muted));
-        card->contents().addWidget(captions.change);
-        card->contents().addWidget(captions.values);
-        card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-        row->addWidget(card);
+QLayout* ComparisonPane::makeTotals() {
+    constexpr int rows = 3;
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(12);
+    grid->setVerticalSpacing(6);
+    for (int index = 0; const TotalChange& total : describeTotals({})) {
+        const Total& captions = m_totals.emplace_back(new Caption({}, Caption::Style::Heading), new Caption);
+        const int row = index % rows, column = 3 * (index / rows);
+        captions.change->setAccessibleName(qt(total.name));
+        captions.change->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        grid->addWidget(new Caption(qt(total.name), Caption::Style::Muted), row, column);
+        grid->addWidget(captions.change, row, column + 1);
+        grid->addWidget(captions.values, row, column + 2);
+        grid->setColumnStretch(column + 2, 1);
+        ++index;
     }
-    return row;
+    auto* card = new Card({});
+    card->contents().addLayout(grid);
+    auto* margins = new QHBoxLayout;
+    margins->setContentsMargins(10, 0, 10, 6);
+    margins->addWidget(card);
+    return margins;
 }
 
 QWidget* ComparisonPane::makeKernels() {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
 #include "ui/state/workspace.h"
 
 #include <QWidget>
 
-class QBoxLayout;
 class QTabWidget;
 
 namespace clscope::ui {
@@ -20,8 +19,8 @@ public:
     explicit ComparisonPane(Workspace& workspace, QWidget* parent = nullptr);
 
     /// `openIsAfter` says which side is the workspace's session, whose kernels and findings are links.
-    void setComparison(exports::Comparison comparison, bool openIsAfter);
-    const exports::Comparison& comparison() const { return m_comparison; }
+    void setComparison(compare::Comparison comparison, bool openIsAfter);
+    const compare::Comparison& comparison() const { return m_comparison; }
 
 private:
     enum class Fate : std::uint8_t { New, Fixed, Remaining };
@@ -30,16 +29,16 @@ private:
         Caption* values;
     };
 
-    QBoxLayout* makeTotals();
+    QLayout* makeTotals();
     QWidget* makeKernels();
     QWidget* makeCalls();
     QWidget* makeFindings();
     void drawSpreads();
 
     Workspace& m_workspace;
-    exports::Comparison m_comparison;
+    compare::Comparison m_comparison;
     bool m_openIsAfter = true;
-    std::vector<std::pair<Fate, exports::PlacedFinding>> m_findings;
+    std::vector<std::pair<Fate, compare::PlacedFinding>> m_findings;
     std::vector<Total> m_totals;
     QTabWidget* m_tabs;
     Chart* m_spreads = nullptr;

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "core/export/export.h"
+#include "core/findings/finding.h"
 #include "core/model/statistics.h"
 
+#include <filesystem>
+
 /// What changed between two sessions.
-namespace clscope::exports {
+namespace clscope::compare {
 
 /// A finding that stands without its model.
 struct PlacedFinding {
@@ -26,6 +28,10 @@ struct Profile {
     Nanoseconds wall = 0;
     std::uint64_t calls = 0;
     std::uint64_t failedCalls = 0;
+    std::uint64_t bytesMoved = 0; ///< Read, written, copied and mapped.
+    Nanoseconds hostWaiting = 0;
+    std::optional<Nanoseconds>
+        deviceIdle; ///< Of the busiest device, over the whole run. None unless all was timed.
     std::uint64_t peakRequested = 0;
     std::uint64_t peakTouched = 0;
     std::uint64_t peakResident = 0; ///< Of the largest process.
@@ -35,8 +41,10 @@ struct Profile {
 };
 
 Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings);
-/// Of a session file; none when cancelled. Throws Error.
-std::optional<Profile> loadProfile(const std::filesystem::path& file, const Progress& progress = {});
+/// Of a session file. `progress` is told the share that has been read, and cancels by returning false. Throws
+/// Error.
+std::optional<Profile> loadProfile(const std::filesystem::path& file,
+                                   const std::function<bool(double)>& progress = {});
 
 enum class Verdict : std::uint8_t {
     Slower, ///< The medians differ by 5% or more, and the middle halves of the times do not overlap.
@@ -98,4 +106,4 @@ std::string describePlace(const PlacedFinding& finding);
 std::string asText(const Comparison& comparison);
 std::string asJson(const Comparison& comparison);
 
-} // namespace clscope::exports
+} // namespace clscope::compare

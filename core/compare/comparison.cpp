@@ -1,11 +1,13 @@
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
 
 #include "core/base/words.h"
 #include "core/export/formats.h"
 #include "core/model/loader.h"
 #include "core/model/sites.h"
+#include "core/query/commands.h"
+#include "core/query/overview.h"
 
-namespace clscope::exports {
+namespace clscope::compare {
 namespace {
 
 Verdict judge(const model::DeviceTimes& before, const model::DeviceTimes& after) {
@@ -91,6 +93,7 @@ void compareFindings(Comparison& comparison) {
 } // namespace
 
 Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings) {
+    query::Overview overview = query::takeOverview(model);
     Profile profile{.command = shellLine(model.recording.command),
                     .truncated = model.truncated,
                     .wall = model.end,
@@ -99,7 +102,13 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
                     .peakRequested = static_cast<std::uint64_t>(model.requestedBytes.peak().value),
                     .peakTouched = static_cast<std::uint64_t>(model.touchedBytes.peak().value),
                     .callsByFunction = model.callsByFunction,
-                    .kernels = kernelStatistics(model)};
+                    .kernels = std::move(overview.kernels)};
+    profile.hostWaiting = model.blockedTime;
+    if (overview.devices.front().timed)
+        profile.deviceIdle = overview.devices.front().idle();
+    query::TransferSizes sizes(model);
+    for (const model::CommandId id : model.commands.ids())
+        profile.bytesMoved += model[id].accepted ? sizes.moved(id) : 0;
     for (const model::ProcessId id : model.processes.ids())
         profile.peakResident = std::max<std::uint64_t>(profile.peakResident, model[id].resident.peak().value);
     for (const findings::Finding& finding : findings) {
@@ -111,7 +120,8 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
     return profile;
 }
 
-std::optional<Profile> loadProfile(const std::filesystem::path& file, const Progress& progress) {
+std::optional<Profile> loadProfile(const std::filesystem::path& file,
+                                   const std::function<bool(double)>& progress) {
     model::Loader loader(file);
     while (loader.step())
         if (progress && !progress(loader.progress()))
@@ -128,4 +138,4 @@ Comparison compare(Profile before, Profile after) {
     return comparison;
 }
 
-} // namespace clscope::exports
+} // namespace clscope::compare

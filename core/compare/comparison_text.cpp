@@ -1,10 +1,10 @@
-#include "core/export/comparison.h"
+#include "core/compare/comparison.h"
 #include "core/model/sites.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-namespace clscope::exports {
+namespace clscope::compare {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -72,6 +72,9 @@ Json profileJson(const Profile& profile) {
             {"wall_ns", profile.wall},
             {"calls", profile.calls},
             {"failed_calls", profile.failedCalls},
+            {"bytes_moved", profile.bytesMoved},
+            {"host_waiting_ns", profile.hostWaiting},
+            {"device_idle_ns", profile.deviceIdle ? Json(*profile.deviceIdle) : Json()},
             {"peak_requested_bytes", profile.peakRequested},
             {"peak_touched_bytes", profile.peakTouched},
             {"peak_resident_bytes", profile.peakResident}};
@@ -154,7 +157,16 @@ std::vector<TotalChange> describeTotals(const Comparison& comparison) {
         const auto after = comparison.after.*member;
         return TotalChange{name, format(before), format(after), describeChange(before, after)};
     };
+    const std::optional<Nanoseconds> idleBefore = comparison.before.deviceIdle,
+                                     idleAfter = comparison.after.deviceIdle;
+    const auto idle = [](std::optional<Nanoseconds> time) {
+        return time ? formatDuration(*time) : "not available";
+    };
     return {total("Wall time", &Profile::wall, formatDuration),
+            {"Device idle", idle(idleBefore), idle(idleAfter),
+             idleBefore && idleAfter ? describeChange(*idleBefore, *idleAfter) : ""},
+            total("Host waiting", &Profile::hostWaiting, formatDuration),
+            total("Bytes moved", &Profile::bytesMoved, formatBytes),
             total("Calls", &Profile::calls, formatCount),
             total("Failed calls", &Profile::failedCalls, formatCount),
             total("Peak requested", &Profile::peakRequested, formatBytes),
@@ -195,4 +207,4 @@ std::string asJson(const Comparison& comparison) {
     return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-} // namespace clscope::exports
+} // namespace clscope::compare

@@ -1,0 +1,2 @@
+clscope_library(compare clscope_findings clscope_query)
+target_link_libraries(clscope_compare PRIVATE nlohmann_json::nlohmann_json)
