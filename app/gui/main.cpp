@@ -13,6 +13,7 @@
 #include <QCommandLineParser>
 #include <QFileInfo>
 #include <QLoggingCategory>
+#include <QTemporaryDir>
 #include <QTimer>
 
 namespace {
@@ -25,6 +26,22 @@ struct Options {
     std::optional<ui::Page> page;
     QString screenshot;
 };
+
+/// Qt can name only files whose names are UTF-8. Any other file among the arguments is reached through a
+/// link.
+QString reachablePath(const QString& path, std::span<char*> arguments) {
+    for (const char* argument : arguments) {
+        std::error_code problem;
+        if (QString::fromUtf8(argument) != path || path.toUtf8() == argument ||
+            !std::filesystem::exists(argument, problem))
+            continue;
+        static const QTemporaryDir links;
+        QString link = links.filePath(QFileInfo(path).fileName());
+        std::filesystem::create_symlink(std::filesystem::absolute(argument), link.toStdString());
+        return link;
+    }
+    return path;
+}
 
 /// Needs no display, so that --help and mistakes are answered anywhere.
 Options parseOptions(int& argc, char** argv) {
@@ -49,7 +66,8 @@ Options parseOptions(int& argc, char** argv) {
     if (parser.positionalArguments().size() > 1)
         throw Error("give one file; to compare two, use File > Compare or clscope diff");
 
-    Options options{.file = parser.positionalArguments().value(0), .screenshot = parser.value("screenshot")};
+    Options options{.file = reachablePath(parser.positionalArguments().value(0), {argv, argv + argc}),
+                    .screenshot = parser.value("screenshot")};
     if (!options.file.isEmpty() && !QFileInfo(options.file).isFile())
         throw Error("there is no file " + options.file.toStdString());
     if (parser.isSet("view")) {

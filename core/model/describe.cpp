@@ -3,6 +3,7 @@
 #include "core/api/names.h"
 #include "core/api/opencl.h"
 #include "core/model/details.h"
+#include "core/model/object_names.h"
 
 #include <fmt/core.h>
 
@@ -26,11 +27,12 @@ std::string nameOf(const Model& model, ObjectId id) {
                                                                  : deviceOf(model, id).text(CL_DEVICE_NAME);
     const std::string_view kind =
         object.kind == ObjectKind::Svm ? "SVM allocation" : api::kindName(object.kind);
-    const auto given = model.objectNames.find(id);
-    return fmt::format("{}{} {}{}", prefix, kind,
-                       given != model.objectNames.end() ? "'" + given->second + "'"
-                                                        : std::to_string(object.number),
-                       note.empty() ? "" : " (" + note + ")");
+    if (const auto given = model.objectNames.find(id); given != model.objectNames.end())
+        return fmt::format("{}{} '{}'{}", prefix, kind, given->second, note.empty() ? "" : " (" + note + ")");
+    const std::string_view variable = programsNameFor(model, id);
+    const std::string notes =
+        fmt::format("{}{}{}", variable, variable.empty() || note.empty() ? "" : ", ", note);
+    return fmt::format("{}{} {}{}", prefix, kind, object.number, notes.empty() ? "" : " (" + notes + ")");
 }
 
 std::string nameOf(const Model& model, ThreadId id) {

@@ -5,7 +5,7 @@
 /// The model's rows in words, the same in every view, report and export.
 namespace clscope::model {
 
-/// "buffer 12 (4 MiB)", "sub-buffer 13 (4 KiB)", "kernel 2 (scale)", "user event 7"; "null" for none.
+/// "buffer 12 (grid, 4 MiB)", "sub-buffer 13 (4 KiB)", "kernel 2 (scale)", "user event 7"; "null" for none.
 std::string nameOf(const Model& model, ObjectId object);
 /// "thread 1", or "thread 3 (worker)" when it has a name of its own.
 std::string nameOf(const Model& model, ThreadId thread);

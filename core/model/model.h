@@ -23,6 +23,7 @@ using session::Frame;
 
 struct Stack {
     std::vector<Frame> frames; ///< Innermost first. Live, it is empty until the recorder has resolved it.
+    std::string variable;      ///< What an object that is created here is assigned to, if that is known.
     int site = -1;             ///< The innermost frame of the user's own code; see siteOf().
     int via = -1;              ///< The frame of the binding or library that the site called, if there is one.
     int library = -1;          ///< The innermost frame of a library, from the site inwards.
@@ -97,6 +98,7 @@ struct Model {
     Column<Launch, LaunchId> launches;
     std::unordered_map<CallId, LaunchId> recordedLaunches; ///< Of calls that record one in a command buffer.
     Column<Binding> bindings;
+    Column<LaunchId> firstLaunches; ///< For each object up to the last that was a kernel's argument.
     Column<Kernel, KernelId> kernels;
 
     Column<Object, ObjectId> objects;
@@ -113,7 +115,7 @@ struct Model {
     Column<CommandBufferDetails> commandBuffers;
     Column<std::uint64_t> subBufferOffsets;
     std::unordered_set<std::string> sources;
-    std::unordered_map<ObjectId, std::string> objectNames; ///< Those that the program gave.
+    std::unordered_map<ObjectId, std::string> objectNames; ///< Those that the program or the user gave.
 
     std::vector<StaleUse> staleUses;
     std::vector<ContextMix> contextMixes;

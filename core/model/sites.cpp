@@ -1,5 +1,7 @@
 #include "core/model/sites.h"
 
+#include "core/model/object_names.h"
+
 #include <fmt/core.h>
 
 namespace clscope::model {
@@ -174,6 +176,7 @@ Stack classifyStack(std::vector<Frame> frames) {
         if (owner == Owner::Library && !libraryNameOf(stack.frames[i]).empty())
             stack.library = i;
     }
+    stack.variable = variableOf(stack);
     return stack;
 }
 

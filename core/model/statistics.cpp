@@ -86,29 +86,6 @@ auto commandsIn(const Model& model, TimeRange range) {
     return commands.ids() | std::views::take(end) | std::views::drop(first);
 }
 
-std::optional<Nanoseconds> deviceIdleOf(const Model& model) {
-    std::vector<std::pair<Nanoseconds, Nanoseconds>> spans;
-    for (const CommandId id : model.commands.ids()) {
-        const Command& command = model[id];
-        if (command.kind == CommandKind::Marker || command.kind == CommandKind::Barrier || !command.accepted)
-            continue;
-        if (command.measured())
-            spans.emplace_back(command.start, command.end());
-        else if (command.timing != Timing::Pending && command.status == 0)
-            return {};
-    }
-    if (spans.empty())
-        return {};
-    if (!std::ranges::is_sorted(spans))
-        std::ranges::sort(spans);
-    Nanoseconds idle = 0, busyUntil = spans.front().first;
-    for (const auto& [start, end] : spans) {
-        idle += std::max<Nanoseconds>(start - busyUntil, 0);
-        busyUntil = std::max(busyUntil, end);
-    }
-    return idle;
-}
-
 } // namespace
 
 std::map<std::string, std::uint64_t> checkedLaunchesByKernel(const Model& model) {
@@ -196,25 +173,6 @@ Nanoseconds timeInBuilds(const Model& model) {
     for (std::size_t function = 0; function < api::functionCount; ++function)
         time += api::signatures[function].builds() ? model.timeByFunction[function] : 0;
     return time;
-}
-
-TimeBreakdown timeBreakdown(const Model& model) {
-    TimeBreakdown breakdown{
-        .wall = model.end, .hostWaiting = model.blockedTime, .deviceIdle = deviceIdleOf(model)};
-    const auto add = [&breakdown](Nanoseconds& sum, const DeviceTimes& times) {
-        sum += times.total;
-        breakdown.deviceTimesKnown |= times.measured > 0;
-        breakdown.estimated |= times.estimated;
-    };
-    for (const KernelStatistics& kernel : kernelStatistics(model))
-        add(breakdown.kernels, kernel.times);
-    for (const TransferStatistics& transfer : transferStatistics(model))
-        add(breakdown.transfers, transfer.times);
-    breakdown.builds = timeInBuilds(model);
-    for (const ThreadId thread : model.threads.ids())
-        for (const CallId call : model[thread].inProgress)
-            breakdown.hostWaiting += model[call].blocking ? model.endOf(call) - model[call].start : 0;
-    return breakdown;
 }
 
 std::string describeTracingCost(const Model& model) {

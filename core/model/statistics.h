@@ -59,20 +59,6 @@ struct ErrorCount {
 std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range = {},
                                     const std::function<bool(CallId)>& keep = {});
 
-/// Where the time went. The parts overlap: the host waits while kernels run.
-struct TimeBreakdown {
-    Nanoseconds wall = 0;
-    Nanoseconds kernels = 0;
-    Nanoseconds transfers = 0;
-    Nanoseconds builds = 0;
-    Nanoseconds hostWaiting = 0;
-    /// Between the first command's start and the last one's end, with none running. Absent unless all were
-    /// timed.
-    std::optional<Nanoseconds> deviceIdle;
-    bool deviceTimesKnown = false;
-    bool estimated = false; ///< Of `kernels` and `transfers`; see DeviceTimes.
-};
-TimeBreakdown timeBreakdown(const Model& model);
 Nanoseconds timeInBuilds(const Model& model);
 
 /// What tracing cost the program, in a sentence or two, with advice when timing every command was a large

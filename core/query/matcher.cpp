@@ -3,6 +3,7 @@
 #include "core/api/names.h"
 #include "core/model/details.h"
 #include "core/model/lifetimes.h"
+#include "core/model/object_names.h"
 #include "core/model/sites.h"
 #include "core/query/places.h"
 
@@ -123,9 +124,24 @@ Matcher::Words Matcher::wordsOfStatus(int status) const {
     return status < 0 && status > -coreErrorCodes ? m_byStatus[-status] : wordsIn(api::errorName(status));
 }
 
+Matcher::Words Matcher::wordsOfName(ObjectId id) const {
+    if (m_lastNamed.first == id)
+        return m_lastNamed.second;
+    const auto given = m_model->objectNames.find(id);
+    const std::string_view name =
+        given != m_model->objectNames.end() ? given->second : programsNameFor(*m_model, id);
+    const auto [known, isNew] = m_byName.try_emplace(name.empty() ? nullptr : name.data());
+    if (isNew)
+        known->second = wordsIn(name);
+    m_lastNamed = {id, known->second};
+    return known->second;
+}
+
 Matcher::Words Matcher::wordsOf(ObjectId id) const {
     const Object& object = (*m_model)[id];
     Words found = m_byKind[static_cast<std::size_t>(object.kind)];
+    if (api::isMemory(object.kind) || !m_model->objectNames.empty())
+        found |= wordsOfName(id);
     if (object.kind == api::ObjectKind::Kernel)
         found |= entry(m_byKernel, object.details);
     for (const NamedObject& named : m_namedObjects)

@@ -29,6 +29,7 @@ private:
     Words wordsIn(std::string_view text) const;
     Words wordsOf(model::CallId id) const;
     Words wordsOf(model::ObjectId id) const;
+    Words wordsOfName(model::ObjectId id) const;
     Words wordsOfStatus(int status) const;
     int statusOf(model::CallId id) const;
     bool accepts(Words found) const { return (found & m_wanted) == m_wanted && (found & m_unwanted) == 0; }
@@ -42,6 +43,8 @@ private:
     Words m_wanted = 0;
     Words m_unwanted = 0;
     std::vector<Words> m_byFunction, m_byKind, m_byKernel, m_byStack, m_byThread, m_byStatus;
+    mutable std::unordered_map<const char*, Words> m_byName; ///< By the address of a name in the model.
+    mutable std::pair<model::ObjectId, Words> m_lastNamed;
     std::vector<bool> m_usesObject;
     std::vector<model::ObjectId> m_failedSubjects; ///< Sorted.
 };

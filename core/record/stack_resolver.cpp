@@ -30,6 +30,7 @@ StackResolver::Resolved StackResolver::resolve(const Unresolved& stacks) {
                 frames.push_back({function, path, static_cast<int>(position), {}, 0, language});
             }
         }
+        m_variables.addTo(frames);
         resolved.emplace_back(number, std::move(frames));
     }
     return resolved;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/record/symbols.h"
+#include "core/record/variables.h"
 #include "core/session/record.h"
 
 #include <future>
@@ -29,6 +30,7 @@ private:
     Unresolved m_waiting;
     Resolved m_resolved;
     Symbols m_symbols;
+    Variables m_variables;
     std::future<Resolved> m_working;
 };
 

@@ -57,6 +57,11 @@ struct Frame {
     std::string module;       ///< The path of a native frame's program or library,
     std::uint64_t offset = 0; ///< and its address in that.
     Language language = Language::Native;
+    /// What the line assigns to, if the recorder could read its source; `returned` when the caller gets the
+    /// value.
+    std::string variable;
+
+    static constexpr std::string_view returned = "return";
 };
 
 } // namespace clscope::session

@@ -104,7 +104,7 @@ private slots:
                         "16 MiB | 16 MiB | 1 | 1 | buffer | " + placeOf("/* scratch */"));
         VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 16 MiB | 11 | 19");
         VERIFY_CONTAINS(textOfRow(shown.table("Live objects"), 0),
-                        "16 MiB | buffer 3 (16 MiB) | held | never");
+                        "16 MiB | buffer 3 (scratch, 16 MiB) | held | never");
 
         const Chart& bytes = shown.view.charts().bytes();
         QCOMPARE(bytes.curves().size(), 3);

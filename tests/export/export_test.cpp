@@ -26,7 +26,7 @@ QString contentOf(const QString& path) {
 }
 
 /// Every value of every row, with commas between them.
-QString query(const QString& file, const char* sql) {
+QString answerTo(const QString& file, const char* sql) {
     sqlite3* database = nullptr;
     sqlite3_open_v2(qPrintable(file), &database, SQLITE_OPEN_READONLY, nullptr);
     QStringList values;
@@ -105,22 +105,22 @@ private slots:
 
     void sqliteHoldsTheSession() {
         const QString file = exported(m_faulty, "sqlite");
-        QCOMPARE(query(file, "PRAGMA integrity_check"), "ok");
-        QCOMPARE(query(file, "PRAGMA foreign_key_check"), "");
-        QCOMPARE(query(file, "SELECT count(*) FROM calls"), QString::number(m_model.callCount));
-        QCOMPARE(query(file, "SELECT name, error FROM calls WHERE status != 0"),
+        QCOMPARE(answerTo(file, "PRAGMA integrity_check"), "ok");
+        QCOMPARE(answerTo(file, "PRAGMA foreign_key_check"), "");
+        QCOMPARE(answerTo(file, "SELECT count(*) FROM calls"), QString::number(m_model.callCount));
+        QCOMPARE(answerTo(file, "SELECT name, error FROM calls WHERE status != 0"),
                  "clEnqueueReadBuffer,CL_INVALID_VALUE");
-        QCOMPARE(query(file, "SELECT name, count(duration_ns) FROM commands GROUP BY name"),
+        QCOMPARE(answerTo(file, "SELECT name, count(duration_ns) FROM commands GROUP BY name"),
                  "blur,8,read,8,tone,8,write,8");
-        QCOMPARE(query(file, "SELECT count(*) FROM objects WHERE kind = 'event' AND state = 'held'"), "8");
-        QCOMPARE(query(file, "SELECT max(bytes) FROM memory WHERE measure = 'requested'"),
+        QCOMPARE(answerTo(file, "SELECT count(*) FROM objects WHERE kind = 'event' AND state = 'held'"), "8");
+        QCOMPARE(answerTo(file, "SELECT max(bytes) FROM memory WHERE measure = 'requested'"),
                  QString::number((16 << 20) + (512 << 10)));
-        QCOMPARE(query(file, "SELECT line, count FROM findings WHERE rule = 'leak'"),
+        QCOMPARE(answerTo(file, "SELECT line, count FROM findings WHERE rule = 'leak'"),
                  QString("%1,8").arg(lineOf(twoQueuesSource, "/* upload */")));
         QCOMPARE(
-            query(file, "SELECT line FROM calls JOIN frames USING (stack) WHERE is_site AND status != 0"),
+            answerTo(file, "SELECT line FROM calls JOIN frames USING (stack) WHERE is_site AND status != 0"),
             QString::number(lineOf(twoQueuesSource, "/* too far */")));
-        VERIFY_CONTAINS(query(file, "SELECT command FROM session"), awkwardName);
+        VERIFY_CONTAINS(answerTo(file, "SELECT command FROM session"), awkwardName);
     }
 
     void csvIsRectangularAndStaysText() {
@@ -181,7 +181,7 @@ private slots:
     void untimedCommandsHaveNoTimes() {
         const QString session =
             record({programPath("two_queues"), "1", "clean"}, {"--device-timing", "off"}).session;
-        QCOMPARE(query(exported(session, "sqlite"), "SELECT launches, total_ns FROM kernels"),
+        QCOMPARE(answerTo(exported(session, "sqlite"), "SELECT launches, total_ns FROM kernels"),
                  "8,NULL,8,NULL");
         VERIFY_CONTAINS(contentOf(exported(session, "html")),
                         "<td>blur</td><td>8</td><td>not available</td>");

@@ -45,6 +45,8 @@ QString differences(const QString& session, const QString& file, QList<Expected>
     const model::Model model = model::load(session.toStdString());
     QStringList problems;
     for (const findings::Finding& finding : findings::analyze(model).findings) {
+        if (finding.cost > 0)
+            continue; // Notes on speed depend on how busy the machine is. speed_test.cpp has their cases.
         const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
         const int line = site && site->file.ends_with(file.toStdString()) ? site->line : 0;
         const QString kind =
@@ -177,7 +179,7 @@ private slots:
         int steps = 0;
         for (; loader.step(); ++steps)
             for (const findings::Finding& finding : findings::analyze(loader.model()).findings)
-                QVERIFY2(finding.rule == findings::Rule::Growth,
+                QVERIFY2(finding.rule == findings::Rule::Growth || finding.cost > 0,
                          finding.message.c_str()); // A ring that still fills is rising.
         QVERIFY(steps > 2);
     }

@@ -7,6 +7,9 @@
 #include "core/model/loader.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
+#include "core/query/call_tree.h"
+#include "core/query/host_functions.h"
+#include "core/query/overview.h"
 #include "core/session/reader.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -91,7 +94,9 @@ void askEverything(const model::Model& model) {
         referenceHistory(model, object);
         holdersAt(model, object, releasedAt(model, object));
     }
-    timeBreakdown(model);
+    query::takeOverview(model);
+    buildCallTree(model, query::costsByStack(model), query::Direction::TopDown);
+    query::hostFunctions(model);
     describeEnding(model);
     describeTracingCost(model);
     findings::analyze(model);

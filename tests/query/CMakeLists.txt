@@ -1,1 +1,1 @@
-clscope_tests(query clscope_query)
+clscope_tests(query clscope_query clscope_record)

@@ -104,7 +104,7 @@ private slots:
         QCOMPARE(app.rowCount("Objects"), 1);
         app.clickCell("Objects", 0, "Object");
         VERIFY_CONTAINS(app.visibleText(), "Lingering at the end");
-        VERIFY_CONTAINS(app.visibleText(), "buffer 3 (4 MiB) and 11 more");
+        VERIFY_CONTAINS(app.visibleText(), "buffer 3 (sums, 4 MiB) and 11 more");
     }
 
     void oneFilterDrivesEveryTable() {
@@ -367,6 +367,9 @@ private slots:
         const QString picture = scratchPath("window.png");
         QCOMPARE(run({gui, m_heat, "--view", "kernels", "--screenshot", picture}).status, 0);
         QCOMPARE(QImage(picture).size(), QSize(1366, 768));
+        const QString latin =
+            R"(name=$(printf '%s/caf\351.clscope' "$3"); cp "$1" "$name" && "$0" "$name" --screenshot "$2"; s=$?; rm "$name"; exit $s)";
+        QCOMPARE(run({"sh", "-c", latin, gui, m_heat, picture, QFileInfo(picture).path()}).status, 0);
         for (const auto& [arguments, cause] : QList<std::pair<QStringList, QString>>{
                  {{gui, "--view", "nope"}, "no view 'nope'"},
                  {{gui, "missing.clscope"}, "missing.clscope"},

@@ -6,6 +6,7 @@
 #include "ui/views/summary/bar_list.h"
 
 #include <QComboBox>
+#include <QInputDialog>
 #include <QLabel>
 #include <QTabBar>
 #include <QTextBrowser>
@@ -75,6 +76,24 @@ private slots:
         QCOMPARE(app.rowCount("Transfers"), 5);
         app.click("Show all");
         QCOMPARE(app.rowCount("Transfers"), 10);
+    }
+
+    void aRenamedObjectKeepsItsName() {
+        {
+            Desktop app(m_phases);
+            app.click("Transfers");
+            app.clickCell("Transfers", 0, "Object");
+            app.inNextDialog([](QDialog& dialog) {
+                static_cast<QInputDialog&>(dialog).setTextValue("<b>plate");
+                dialog.accept();
+            });
+            app.press({"F2"});
+            QTRY_VERIFY(app.visibleText().contains("buffer '<b>plate' (256 KiB)"));
+        }
+        Desktop app(m_phases, true);
+        app.workspace.navigation().setFilter({.text = "plate"});
+        app.click("Objects");
+        QCOMPARE(app.cell("Objects", 0, "Object"), "buffer '<b>plate' (256 KiB)");
     }
 
     void everyLeakedBufferIsMarked() {

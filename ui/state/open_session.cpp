@@ -3,6 +3,8 @@
 #include "ui/state/background_task.h"
 #include "ui/state/feed.h"
 
+#include <QCryptographicHash>
+#include <QSettings>
 #include <QThreadPool>
 
 namespace clscope::ui {
@@ -11,6 +13,16 @@ namespace {
 
 constexpr int feedMilliseconds = 20;
 constexpr int growthMilliseconds = 100;
+
+/// Where the settings keep the user's names for a recording's objects. Its copies share them.
+QString namesGroupOf(const model::Model& model) {
+    QCryptographicHash identity(QCryptographicHash::Sha1);
+    identity.addData(QByteArray::number(static_cast<qlonglong>(model.recording.startedAt)));
+    identity.addData(QByteArray::number(model.processes.empty() ? 0 : model[model::ProcessId(0)].systemId));
+    identity.addData(
+        QByteArray::number(model.calls.empty() ? 0 : static_cast<qlonglong>(model[model::CallId(0)].start)));
+    return "objectNames/" + identity.result().toHex();
+}
 
 bool isResting(const model::Model& model) {
     constexpr Nanoseconds settled = 500'000'000;
@@ -39,6 +51,7 @@ OpenSession::OpenSession(std::shared_ptr<const model::Model> model, QString file
     m_model = std::move(model);
     m_kind = SessionKind::File;
     m_file = std::move(file);
+    restoreNames();
     analyze();
 }
 
@@ -75,7 +88,33 @@ void OpenSession::unload() {
 void OpenSession::reload(std::shared_ptr<const model::Model> model) {
     m_loaded = true;
     m_model = std::move(model);
+    restoreNames();
     analyze();
+}
+
+/// Only while no task reads the model. Names are all that the window ever writes in one.
+void OpenSession::applyName(model::ObjectId object, const QString& name) {
+    auto& names = const_cast<model::Model&>(*m_model).objectNames;
+    if (name.isEmpty())
+        names.erase(object);
+    else if (object.index() < m_model->objects.size())
+        names[object] = name.toStdString();
+}
+
+void OpenSession::restoreNames() {
+    QSettings settings;
+    settings.beginGroup(namesGroupOf(*m_model));
+    for (const QString& object : settings.childKeys())
+        applyName(model::ObjectId(object.toUInt()), settings.value(object).toString());
+}
+
+void OpenSession::rename(model::ObjectId object, const QString& name) {
+    if (m_runningTasks > 0)
+        return QTimer::singleShot(feedMilliseconds, this, [this, object, name] { rename(object, name); });
+    applyName(object, name);
+    QSettings().setValue(namesGroupOf(*m_model) + '/' + QString::number(object.index()), name);
+    analyze();
+    emit changed(Change::Growth | Change::Filtered);
 }
 
 bool OpenSession::canStop() const {

@@ -59,6 +59,10 @@ public:
     bool isLoaded() const { return m_loaded; }
     bool canStop() const; ///< False for a recording that was started outside the window.
 
+    /// Calls an object by this name from now on, also when the session is next opened. An empty one undoes
+    /// that.
+    void rename(model::ObjectId object, const QString& name);
+
     /// Asks the program of a live session to end.
     void stop();
     /// Nothing writes the file any more, so the session ends once the rest has been read.
@@ -79,6 +83,8 @@ private:
     void advance();
     void analyze();
     void dropModel();
+    void restoreNames();
+    void applyName(model::ObjectId object, const QString& name);
 
     std::shared_ptr<const model::Model> m_model;
     findings::Analysis m_results;

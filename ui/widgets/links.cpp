@@ -2,9 +2,12 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/object_names.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 
+#include <QApplication>
+#include <QInputDialog>
 #include <QMenu>
 
 namespace clscope::ui {
@@ -20,6 +23,21 @@ QString address(const char* kind, qint64 first, qint64 second = 0) {
 template <typename Row, typename Id>
 bool exists(const Column<Row, Id>& column, std::size_t index) {
     return index < column.size();
+}
+
+void askForName(Workspace& workspace, ObjectId object) {
+    constexpr int longestName = 60;
+    const QPointer session(&workspace.session());
+    const Model& model = session->model();
+    const auto given = model.objectNames.find(object);
+    QInputDialog dialog(QApplication::activeWindow());
+    dialog.setWindowTitle("Rename");
+    dialog.setLabelText(
+        plainTooltip("A name for " + qt(nameOf(model, object)) + ".\nLeave it empty for the usual one."));
+    dialog.setTextValue(given != model.objectNames.end() ? qt(given->second)
+                                                         : qt(programsNameFor(model, object)));
+    if (dialog.exec() == QDialog::Accepted && session)
+        session->rename(object, dialog.textValue().simplified().left(longestName));
 }
 
 void showFiltered(Workspace& workspace, Page page, const query::Filter& filter) {
@@ -90,6 +108,10 @@ QString linkToLab(CommandId launch) {
     return address("lab", launch.index());
 }
 
+QString linkToRenaming(ObjectId object) {
+    return object ? address("rename", object.index()) : QString();
+}
+
 void follow(Workspace& workspace, const QString& link) {
     const Model& model = workspace.model();
     const QString kind = link.section(':', 0, 0);
@@ -104,6 +126,8 @@ void follow(Workspace& workspace, const QString& link) {
         workspace.navigation().select(ObjectId(first));
     else if (kind == "uses" && exists(model.objects, first))
         showFiltered(workspace, Page::Calls, {.object = ObjectId(first)});
+    else if (kind == "rename" && exists(model.objects, first))
+        askForName(workspace, ObjectId(first));
     else if (kind == "search")
         showFiltered(workspace, static_cast<Page>(first),
                      {.text = parts.mid(2).join('/').trimmed().toStdString()});
@@ -164,6 +188,8 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
         add("Show on the timeline", linkTo(Page::Timeline));
     if (object)
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
+    if (object)
+        add("Rename " + qt(nameOf(model, object)) + "…", linkToRenaming(object));
     if (const CommandId command = model.commandOf(call); command && model[command].launch)
         add(labActionText(model, command), linkToLab(command));
 }

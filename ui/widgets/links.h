@@ -24,6 +24,7 @@ QString linkToProgram(model::ObjectId program, int line = 0);
 QString linkTo(const model::Model& model, const findings::KernelSite& site);
 QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
 QString linkToLab(model::CommandId launch);
+QString linkToRenaming(model::ObjectId object); ///< Asks for its new name.
 
 void follow(Workspace& workspace, const QString& link);
 

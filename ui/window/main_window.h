@@ -36,7 +36,7 @@ protected:
 private:
     struct Actions {
         QAction *trace, *again, *stop, *open, *save, *compare, *comparePrevious, *close, *back, *forward,
-            *find, *clearFilter;
+            *find, *clearFilter, *rename;
         QMenu* exports;
         QList<QAction*> pages;
     };

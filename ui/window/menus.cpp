@@ -6,6 +6,7 @@
 #include "ui/state/theme.h"
 #include "ui/trace/tracer.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/links.h"
 #include "ui/window/docks.h"
 #include "ui/window/filter_bar.h"
 #include "ui/window/main_window.h"
@@ -126,6 +127,9 @@ void MainWindow::makeViewMenu() {
     });
     m_actions.clearFilter =
         menu->addAction("&Clear filter and time range", {"Ctrl+Shift+F"}, m_filter, &FilterBar::clearAll);
+    m_actions.rename = menu->addAction("&Rename the selected object…", {"F2"}, this, [this] {
+        follow(m_workspace, linkToRenaming(m_workspace.navigation().selectedObject()));
+    });
     menu->addSeparator();
     menu->addActions(m_docks->toggles());
     QMenu* layouts = menu->addMenu("&Layout");
@@ -213,6 +217,7 @@ void MainWindow::updateActions() {
     m_actions.exports->menuAction()->setEnabled(hasSession);
     for (QAction* action : {m_actions.compare, m_actions.close, m_actions.find, m_actions.clearFilter})
         action->setEnabled(hasSession);
+    m_actions.rename->setEnabled(static_cast<bool>(m_workspace.navigation().selectedObject()));
     m_actions.back->setEnabled(m_workspace.navigation().canGoBack());
     m_actions.forward->setEnabled(m_workspace.navigation().canGoForward());
     for (int index = 0; const PageInfo& info : allPages()) {

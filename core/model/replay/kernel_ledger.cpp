@@ -2,6 +2,7 @@
 
 #include "core/api/meanings.h"
 #include "core/model/details.h"
+#include "core/model/object_names.h"
 
 namespace clscope::model {
 
@@ -66,7 +67,9 @@ LaunchId KernelLedger::launch(OpenCall& call) {
     }
     launch.workItems = workItems;
     launch.groupItems = groupItems;
-    return call.launch = settings.lastLaunch = m_model.launches.append(launch);
+    call.launch = settings.lastLaunch = m_model.launches.append(launch);
+    noteFirstLaunches(m_model, call.launch);
+    return call.launch;
 }
 
 } // namespace clscope::model

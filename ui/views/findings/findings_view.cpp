@@ -25,6 +25,11 @@ QString detailsOf(const model::Model& model, const Finding& finding) {
         parts << qt(finding.kernelSite->place()).section('/', -1);
     if (finding.call)
         parts << qt(describeSite(model, finding.call)) << qt(model[finding.call].signature().name);
+    if (finding.caller)
+        parts << qt("called from " + model::placeOf(*finding.caller) + " in " +
+                    model::functionOf(*finding.caller));
+    if (const std::string library = finding.call ? libraryOf(model, finding.call) : ""; !library.empty())
+        parts << qt("by " + library);
     if (finding.count > 1)
         parts << qt(counted(finding.count, "time"));
     parts.removeAll(QString());

@@ -138,7 +138,8 @@ InspectorPage objectPage(const PageContext& context, ObjectId id, std::optional<
                          : model.ending || model.truncated ? "at the end"
                                                            : "now";
     page.head =
-        html::paragraph(html::span("title", html::swatch(object.kind) + html::text(nameOf(model, id)))) +
+        html::paragraph(html::span("title", html::swatch(object.kind) + html::text(nameOf(model, id))) +
+                        " &nbsp;" + html::anchor(linkToRenaming(id), "Rename")) +
         verdict(model, id, time, when, page.references.at(time), holders);
     if (object.origin == model::Origin::Created && object.releasedBy && time < releasedAt(model, id))
         page.head += html::paragraph(html::span("muted", "Released later, by ") +

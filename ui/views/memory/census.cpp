@@ -4,6 +4,7 @@
 #include "core/model/details.h"
 #include "core/model/lifetimes.h"
 #include "core/model/site_groups.h"
+#include "core/model/sites.h"
 #include "core/query/matcher.h"
 #include "core/query/places.h"
 
@@ -27,6 +28,11 @@ public:
         if (grouping == Grouping::Kind)
             return kind;
         return m_sites.groupOf(m_model[object.createdBy].stack) * api::objectKindCount + kind;
+    }
+
+    std::string callerOf(ObjectId id) const {
+        const Frame* caller = m_sites.callerOf(m_model[m_model[id].createdBy].stack);
+        return caller ? placeOf(*caller) : "";
     }
 
 private:
@@ -85,6 +91,8 @@ Census takeCensus(const Model& model, Nanoseconds time, const query::Filter& fil
             return std::tuple(holding.bytes, holding.alive, holding.createdBytes, ~holding.example.index());
         });
     }
+    for (Holding& holding : census.holdings[static_cast<std::size_t>(Grouping::Line)])
+        holding.caller = grouper.callerOf(holding.example);
     census.objects = query::Rows(std::move(living), true);
     census.objects.sortBy(
         [&](std::uint32_t index) { return ~query::sortKeyOf(model[ObjectId(index)].size); });

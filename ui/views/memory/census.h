@@ -11,6 +11,7 @@ namespace clscope::ui {
 /// Objects with something in common: the line that created them and their kind, their context, or their kind.
 struct Holding {
     model::ObjectId example; ///< The first that is alive, or else the first.
+    std::string caller;      ///< "main.c:12", where that tells it from other holdings of its line.
     std::uint64_t created = 0;
     std::uint64_t createdBytes = 0;
     std::uint64_t alive = 0;

@@ -34,11 +34,14 @@ Cell kindCell(api::ObjectKind kind) {
     return {.text = qt(api::kindName(kind)), .icon = theme::swatch(theme::colorOf(kind))};
 }
 
-Cell holdingName(const Model& model, Grouping grouping, ObjectId example) {
+Cell holdingName(const Model& model, Grouping grouping, const Holding& holding) {
+    const ObjectId example = holding.example;
     if (grouping == Grouping::Kind)
         return kindCell(model[example].kind);
     Cell cell = grouping == Grouping::Line ? cells::site(model, model[example].createdBy)
                                            : cells::object(model, contextAround(model, example));
+    if (!holding.caller.empty())
+        cell.text += ", from " + qt(holding.caller);
     if (!cell.text.isEmpty())
         return cell;
     return cells::muted(grouping == Grouping::Line ? "no stack" : "no context");
@@ -63,7 +66,7 @@ Cell holdingCell(const Model& model, const Census& census, Grouping grouping, st
         return cell;
     }
     case HoldingColumn::Alive: return cells::count(holding.alive);
-    case HoldingColumn::Name: return holdingName(model, grouping, holding.example);
+    case HoldingColumn::Name: return holdingName(model, grouping, holding);
     case HoldingColumn::Untouched: return sharedBytes(holding.untouchedBytes, 0);
     case HoldingColumn::Created: return cells::count(holding.created);
     case HoldingColumn::Particular: break;
@@ -271,7 +274,7 @@ void MemoryView::tracePart(BackgroundTask::Pace pace) {
         return m_charts->setPart({}, std::nullopt);
     }
     const QString name =
-        m_chosen ? holdingName(model(), m_chosen->grouping, m_chosen->example).text : "passing the filter";
+        m_chosen ? holdingName(model(), m_chosen->grouping, {m_chosen->example}).text : "passing the filter";
     m_tracing.start(
         [filter, kinship = m_chosen](const Model& model, const std::stop_token& stop) {
             return requestedBy(model, filter, kinship, stop);

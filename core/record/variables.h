@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/session/description.h"
+
+#include <map>
+#include <span>
+
+/// Reads from the program's source which variable a line assigns to, so that objects can be called by it.
+namespace clscope::record {
+
+/// For a line (from 1) of C, C++, Java or Python: "grid" for `self.grid = make(...)` or `Buffer grid(...)`,
+/// and Frame::returned when the value goes straight to the caller. Empty when the line says neither.
+std::string variableOnLine(std::span<const std::string> lines, int line);
+
+class Variables {
+public:
+    /// Sets Frame::variable wherever the frame's source can be read.
+    void addTo(std::vector<session::Frame>& frames);
+
+private:
+    std::map<std::string, std::vector<std::string>> m_lines;        ///< By file.
+    std::map<std::pair<std::string, int>, std::string> m_variables; ///< By file and line.
+};
+
+} // namespace clscope::record
