@@ -88,9 +88,11 @@ QLayout* StartView::makeTiles() {
 Card* StartView::makePrograms() {
     struct Program {
         const char *file, *iconName, *title, *note;
+        bool checkKernels = false;
     };
     constexpr std::array programs{
         Program{"leak", "memory", "A leak", "A buffer is made for every frame, and never released."},
+        Program{"race", "kernels", "A race in a kernel", "A sum in local memory that lacks a barrier.", true},
         Program{"slow_loop", "timeline", "A slow loop", "A quick kernel, and a device that is mostly idle."},
     };
     auto* card = new Card("Trace an example program");
@@ -99,7 +101,8 @@ Card* StartView::makePrograms() {
         if (!folder.exists(program.file))
             continue;
         auto* row = new Choice(Choice::Size::Row, program.iconName, program.title, program.note);
-        const TraceRequest request{.command = {folder.filePath(program.file)}, .folder = folder.path()};
+        TraceRequest request{.command = {folder.filePath(program.file)}, .folder = folder.path()};
+        request.checkKernels = program.checkKernels;
         connect(row, &Choice::clicked, this, [this, request] { emit programChosen(request); });
         card->contents().addWidget(row);
     }
