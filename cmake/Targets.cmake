@@ -1,5 +1,6 @@
 # One folder is one target, made of the sources in it.
 include_directories(${PROJECT_SOURCE_DIR})
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS) # Qt 6.4's moc cannot parse <concepts>, and has no need to.
 
 function(clscope_folder_sources out)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
@@ -27,9 +28,9 @@ function(clscope_tests name)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE clscope_test_support ${ARGN})
     # In a unity build GCC takes each file for a header, and objects to its private types.
-    target_compile_options(test_${name} PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    target_compile_options(test_${name} PRIVATE
+        $<$<CONFIG:Release>:-O0> $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES
-        AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS # Qt 6.4's moc cannot parse <concepts>, and has no need to.
         AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     add_dependencies(test_${name} clscope test_programs)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")

@@ -22,7 +22,7 @@ function(clscope_ui_tests name)
     clscope_tests(${name} ${ARGN})
     clscope_use_widgets(test_${name})
     # GCC accepts a precompiled header only if both or neither are optimised.
-    target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt views/*/CMakeLists.txt)

@@ -1,5 +1,6 @@
 #include "core/lab/extract.h"
 #include "app/cli/subcommand.h"
+#include "core/model/launch_numbers.h"
 #include "core/model/loader.h"
 
 #include <fmt/format.h>
@@ -8,15 +9,20 @@ namespace clscope::cli {
 namespace {
 
 const Subcommand extractCommand("extract", [](CLI::App& app) -> Subcommand::Action {
-    app.description("Turn the launch that record --capture-launch kept into an experiment");
+    app.description("Turn a launch that record kept into an experiment");
     const auto file = std::make_shared<std::string>();
     const auto folder = std::make_shared<std::string>();
     app.add_option("file", *file, "The session")->required()->type_name("FILE");
+    const auto launch = std::make_shared<std::string>();
+    app.add_option("--launch", *launch, "Which one, in a session with --contents")->type_name("KERNEL[:NTH]");
     app.add_option("-o,--output", *folder, "Where to write experiment.toml and its data")
         ->required()
         ->type_name("DIR");
     return [=] {
-        fmt::print("{}\n", lab::extractLaunch(model::load(*file), *folder).string());
+        const model::Model model = model::load(*file);
+        fmt::print("{}\n", (launch->empty() ? lab::extractLaunch(model, *folder)
+                                            : lab::extractLaunch(model, launchNamed(model, *launch), *folder))
+                               .string());
         return 0;
     };
 });

@@ -33,6 +33,14 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
               {{"none", twin::Groups::None}, {"sample", twin::Groups::Sample}, {"all", twin::Groups::All}},
               "Which groups of a large launch get the race checks (default: sample)");
     app.get_option("--check-groups")->needs("--check-kernels");
+    app.add_flag("--contents", options.contents,
+                 "Keep what memory objects hold after each command, and look for NaN");
+    const auto setBudget = [&options](const std::string& size) { options.contentsBudget = parseBytes(size); };
+    app.add_option_function<std::string>(
+           "--contents-budget", setBudget,
+           "Bytes of contents to keep (default: 1G); statistics are always kept")
+        ->type_name("SIZE")
+        ->needs("--contents");
     addChoice(app, "--stacks", options.stacks,
               {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},
               "Which calls get a stack");

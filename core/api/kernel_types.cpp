@@ -46,7 +46,11 @@ std::optional<ElementType> builtInType(std::string_view name) {
 
 void KernelParameter::learn(std::uint32_t query, std::string_view answer) {
     switch (query) {
-    case CL_KERNEL_ARG_NAME: name = textIn(answer); break;
+    case CL_KERNEL_ARG_NAME:
+        name = textIn(answer);
+        if (name.starts_with("_cl_")) // PoCL renames whatever is named like a builtin function.
+            name.erase(0, 4);
+        break;
     case CL_KERNEL_ARG_TYPE_NAME: type = textIn(answer); break;
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: addressSpace = valueIn<std::uint32_t>(answer); break;
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: access = valueIn<std::uint32_t>(answer); break;

@@ -37,3 +37,9 @@ if(JAVA_INCLUDE_PATH)
 else()
     message(WARNING "No JDK headers were found, so Java programs will get native stacks only.")
 endif()
+
+# The kernel of --contents is built into the layer as a string.
+file(READ contents/measure.cl measure)
+file(CONFIGURE OUTPUT measure.cl.inc CONTENT "R\"cl(@measure@)cl\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS contents/measure.cl)
+target_include_directories(clscope_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

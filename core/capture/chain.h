@@ -17,8 +17,10 @@ Handler trackingStage(Function function);
 Handler instrumentStage(Function function);
 /// --sanitize
 Handler sanitizerStage(Function function);
-/// --capture-launch
+/// --contents
 Handler contentsStage(Function function);
+/// --capture-launch, which shares that folder.
+Handler launchCaptureStage(Function function);
 
 /// Asks every stage about every function, once the settings are known.
 void buildChain();

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::array<std::atomic<Poll>, 4> polls;
+std::array<std::atomic<Poll>, 6> polls;
 std::atomic<std::size_t> pollCount = 0;
 
 struct Watcher {

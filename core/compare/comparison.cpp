@@ -103,6 +103,7 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
                     .peakTouched = static_cast<std::uint64_t>(model.touchedBytes.peak().value),
                     .callsByFunction = model.callsByFunction,
                     .kernels = std::move(overview.kernels)};
+    profile.data = dataTraceOf(model);
     profile.hostWaiting = model.blockedTime;
     if (overview.devices.front().timed)
         profile.deviceIdle = overview.devices.front().idle();

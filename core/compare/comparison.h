@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compare/data_trace.h"
 #include "core/findings/finding.h"
 #include "core/model/statistics.h"
 
@@ -38,6 +39,7 @@ struct Profile {
     std::array<std::uint64_t, api::functionCount> callsByFunction{};
     std::vector<model::KernelStatistics> kernels;
     std::vector<PlacedFinding> findings;
+    std::shared_ptr<const DataTrace> data; ///< Null without --contents.
 };
 
 Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings);
@@ -79,6 +81,7 @@ struct Comparison {
     std::vector<PlacedFinding> newFindings;
     std::vector<PlacedFinding> fixedFindings;
     std::vector<PlacedFinding> remainingFindings; ///< As they are in `after`.
+    std::optional<DataComparison> data; ///< For the caller to add, since it reads the sessions' files.
 };
 
 Comparison compare(Profile before, Profile after);

@@ -107,6 +107,18 @@ Json findingsJson(const std::vector<PlacedFinding>& findings) {
     return list;
 }
 
+Json differenceJson(const std::optional<DataComparison>& data) {
+    if (!data || !data->difference)
+        return nullptr;
+    const FirstDifference& first = *data->difference;
+    return {{"kernel", first.kernel},
+            {"launch", first.launch},
+            {"argument", first.argument},
+            {"inputs_equal", first.inputs.empty()},
+            {"largest_difference", first.largest ? Json(*first.largest) : Json()},
+            {"message", first.describe()}};
+}
+
 } // namespace
 
 std::string_view nameOf(Verdict verdict) {
@@ -182,7 +194,8 @@ std::string asText(const Comparison& comparison) {
     std::vector<TextRow> totals{{"Totals", "before", "after", "change"}};
     for (const TotalChange& total : describeTotals(comparison))
         totals.push_back({fmt::format("  {}", total.name), total.before, total.after, total.change});
-    return heading("Before:", comparison.before) + heading("After:", comparison.after) + aligned(totals) +
+    return heading("Before:", comparison.before) + heading("After:", comparison.after) +
+           (comparison.data ? '\n' + comparison.data->describe() + '\n' : "") + aligned(totals) +
            kernelLines(comparison) + callLines(comparison) + findingLines(comparison);
 }
 
@@ -198,6 +211,7 @@ std::string asJson(const Comparison& comparison) {
         calls[std::string(name)] = {{"before", before}, {"after", after}};
     const Json whole{{"before", profileJson(comparison.before)},
                      {"after", profileJson(comparison.after)},
+                     {"first_difference", differenceJson(comparison.data)},
                      {"kernels", kernels},
                      {"calls_by_name", calls},
                      {"findings",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/array.h"
+#include "core/data/struct_type.h"
 
 #include <filesystem>
 
@@ -31,6 +31,8 @@ void writeArray(const std::filesystem::path& file, const Array& array);
 
 Array decodeNpy(std::string content);
 std::string encodeNpy(const Array& array);
+/// Rows of bytes as a structured array with the struct's fields.
+std::string encodeNpy(const Array& structs, const StructType& type);
 
 /// Takes the array `named`. If that is empty, takes the only array, or else the `preferred` one.
 Array decodeNpz(std::string_view content, const std::string& named, const std::string& preferred);

@@ -126,21 +126,56 @@ Array decodeNpy(std::string content) {
     return array;
 }
 
-std::string encodeNpy(const Array& array) {
-    const Shape shape = array.valueShape();
-    std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                     bytesOf(array.type.scalar) == 1 ? '|' : '<',
-                                     npyCodes[static_cast<std::size_t>(array.type.scalar)],
-                                     formatShape(shape, ", "), shape.size() == 1 ? "," : "");
+namespace {
+
+std::string descriptionOf(Scalar scalar) {
+    return fmt::format("'{}{}'", bytesOf(scalar) == 1 ? '|' : '<',
+                       npyCodes[static_cast<std::size_t>(scalar)]);
+}
+
+std::string tupleOf(const Shape& shape) {
+    return fmt::format("({}{})", formatShape(shape, ", "), shape.size() == 1 ? "," : "");
+}
+
+std::string npyHeader(const std::string& description, const Shape& shape) {
+    std::string header =
+        fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", description, tupleOf(shape));
     header.append(63 - (header.size() + 10) % 64, ' ').append("\n");
+    if (header.size() > 0xffff)
+        throw Error("the struct has too many fields for a .npy file");
     std::string content(npyMagic);
     content += {1, 0, static_cast<char>(header.size() & 0xff), static_cast<char>(header.size() >> 8)};
-    content += header;
-    if (array.type.width == 3)
-        content += convert(array, {array.type.scalar}).bytes;
-    else
-        content += array.bytes;
-    return content;
+    return content + header;
+}
+
+} // namespace
+
+std::string encodeNpy(const Array& array) {
+    return npyHeader(descriptionOf(array.type.scalar), array.valueShape()) +
+           (array.type.width == 3 ? convert(array, {array.type.scalar}).bytes : array.bytes);
+}
+
+std::string encodeNpy(const Array& structs, const StructType& type) {
+    std::string fields;
+    std::uint64_t end = 0;
+    const auto padUpTo = [&](std::uint64_t offset) {
+        if (offset > end)
+            fields += fmt::format("('', '|V{}'), ", offset - end);
+    };
+    for (const StructType::Field& field : type.fields) {
+        if (field.offset < end) // Of a union, NumPy gets the first member.
+            continue;
+        padUpTo(field.offset);
+        std::string name = field.name;
+        std::ranges::replace_if(
+            name, [](char letter) { return letter < ' ' || letter == '\'' || letter == '\\'; }, '_');
+        Shape shape{field.count, field.type.stride()};
+        std::erase(shape, 1);
+        fields += fmt::format("('{}', {}, {}), ", name, descriptionOf(field.type.scalar), tupleOf(shape));
+        end = field.offset + field.bytes();
+    }
+    padUpTo(type.bytes);
+    return npyHeader('[' + fields + ']', {structs.shape.begin(), structs.shape.end() - 1}) + structs.bytes;
 }
 
 } // namespace clscope::data

@@ -38,6 +38,16 @@ std::string StructType::Field::typeName() const {
     return count > 1 ? fmt::format("{}[{}]", type.name(), count) : type.name();
 }
 
+StructType structTypeOf(const twin::Type& described) {
+    StructType type{described.bytes, {}, described.name};
+    for (const twin::Field& member : described.members)
+        if (const std::optional<ElementType> element = parseElementType(member.type);
+            element && member.count > 0 && member.offset < type.bytes &&
+            member.count <= (type.bytes - member.offset) / element->bytes())
+            type.fields.push_back({member.name, member.offset, *element, member.count});
+    return type;
+}
+
 Array fieldOf(const Array& structs, const StructType& type, const StructType::Field& field) {
     Shape shape = structs.shape;
     if (shape.size() > 1 && shape.back() * structs.type.bytes() == type.bytes)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/array.h"
+#include "core/twin/signature.h"
 
 namespace clscope::data {
 
@@ -24,6 +25,9 @@ struct StructType {
 
     bool operator==(const StructType&) const = default;
 };
+
+/// Members that are of no built-in type, or that do not fit, are left out.
+StructType structTypeOf(const twin::Type& described);
 
 /// One field of each struct in the array.
 Array fieldOf(const Array& structs, const StructType& type, const StructType::Field& field);

@@ -3,6 +3,7 @@
 #include "core/findings/endings.h"
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
+#include "core/model/versions.h"
 
 #include <set>
 
@@ -24,6 +25,8 @@ constexpr std::array depths{
     Depth{Needs::CheckKernels, "--check-kernels",
           "overruns, races, bad barriers and unwritten values inside kernels",
           &session::Recording::checkKernels},
+    Depth{Needs::Contents, "--contents", "NaN and data of the wrong type in buffers",
+          &session::Recording::contents},
 };
 
 std::string describeScope(const Model& model) {
@@ -119,6 +122,18 @@ Gap describeGap(const model::Gap& gap) {
                     "or the device is full. Try a smaller problem.",
                     were("buffer")),
                 {Rule::UninitializedValue}};
+    case ContentsNotMeasured:
+        return {"contents-not-measured", count,
+                fmt::format("What a memory object held was not measured, {}, because {}",
+                            counted(count, "time"), gap.detail),
+                rulesThatNeed(Needs::Contents)};
+    case ContentsNotTyped:
+        return {"contents-not-typed",
+                count,
+                fmt::format("Structs and typedefs count as plain bytes in kernel {}. Build it from source "
+                            "that Clang can read.",
+                            gap.detail),
+                {Rule::NonFinite, Rule::SuspiciousData}};
     case LaterVersion: break;
     }
     return {"later-version", count,
@@ -210,6 +225,20 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     }
 }
 
+void addGapOfBudget(const Model& model, std::vector<Gap>& gaps) {
+    Gap gap{"contents-not-kept", 0};
+    for (const model::VersionId id : model.contents.versions.ids())
+        if (model[id].isKnown && !storedBytesOf(model, id) && gap.count++ == 0)
+            gap.call = model[model[id].command].call;
+    gap.message = fmt::format(
+        "Of {} of memory objects, {} have only their statistics. Their bytes did not fit the budget of {}, "
+        "or too many were unfinished at once. Raise --contents-budget to keep more.",
+        counted(model.contents.versions.size(), "version"), formatCount(gap.count),
+        formatBytes(model.recording.contentsBudget));
+    if (gap.count > 0 && model.recording.contentsBudget > 0 && model.ending)
+        gaps.push_back(std::move(gap));
+}
+
 void addGapsOfProcesses(const Model& model, std::vector<Gap>& gaps) {
     std::map<std::string, model::UntracedFunction> untraced;
     std::uint64_t unfinished = 0;
@@ -245,6 +274,7 @@ Coverage coverageOf(const Model& model) {
             coverage.gaps.back().weakens = rulesThatNeed(Needs::Sanitize);
     }
     addGapsOfCheckedLaunches(model, coverage.gaps);
+    addGapOfBudget(model, coverage.gaps);
     addGapsOfProcesses(model, coverage.gaps);
     return coverage;
 }

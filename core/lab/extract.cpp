@@ -13,6 +13,7 @@
 #include "core/model/arguments.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/versions.h"
 
 #include <fmt/core.h>
 
@@ -53,6 +54,13 @@ std::string valueText(const model::KernelParameter& parameter, std::string_view 
     return text;
 }
 
+/// Whether a struct is given whole by the values of its fields, as a union is not.
+bool isOnlyItsFields(const data::StructType& type) {
+    return std::ranges::adjacent_find(type.fields, [](const auto& field, const auto& next) {
+               return next.offset < field.offset + field.bytes();
+           }) == type.fields.end();
+}
+
 std::string samplerText(const model::Model& model, ObjectId sampler) {
     const model::Arguments made(model, model[sampler].createdBy);
     if (made.has(api::Meaning::Filter))
@@ -84,7 +92,9 @@ public:
         addStep();
     }
 
-    std::filesystem::path write(const std::filesystem::path& folder) {
+    std::filesystem::path write(const std::filesystem::path& folder,
+                                const std::vector<std::string>& devices) {
+        m_experiment.sweep.devices = devices;
         m_experiment.folder = folder;
         m_experiment.file = folder / "experiment.toml";
         m_files[m_experiment.source] = m_experiment.code;
@@ -193,6 +203,9 @@ private:
             return fmt::format("local:{}", set.number(api::Meaning::ArgumentSize));
         if (set.bytes(api::Meaning::ArgumentValue).size() != set.number(api::Meaning::ArgumentSize))
             throw Error("the session does not hold all of its bytes");
+        if (const auto type = parameterTypeOf(m_model, m_launch.kernelObject, index);
+            type && type->isStruct() && isOnlyItsFields(type->layout))
+            return describeBindings(m_model, m_command.launch)[index].value;
         return valueText(parameter, set.bytes(api::Meaning::ArgumentValue));
     }
 
@@ -200,7 +213,10 @@ private:
     std::string memoryArgument(const model::KernelParameter& parameter, const std::string& wish,
                                ObjectId object, const model::Arguments& set) {
         const model::Object& memory = m_model[object];
-        auto [root, origin] = placementOf(m_model, object);
+        // --contents keeps a sub-buffer by itself, and --capture-launch its whole parent.
+        const bool isKeptAlone =
+            std::ranges::count(m_captured.snapshots, object, &model::Snapshot::object) > 0;
+        auto [root, origin] = isKeptAlone ? model::Placement{object} : placementOf(m_model, object);
         if (memory.kind == ObjectKind::Pipe || (memory.kind == ObjectKind::Image && root != object))
             throw Error("the lab has no pipes and no images over buffers");
         if (memory.kind == ObjectKind::Svm)
@@ -246,6 +262,11 @@ private:
         BufferSpec spec;
         std::optional<data::ElementType> type = scalarsOf(parameter, snapshot.before.size);
         data::Shape shape{type ? snapshot.before.size / type->bytes() : 0};
+        if (const model::VersionId version = versionBefore(m_model, m_captured.command, snapshot.object);
+            version && type)
+            if (const model::Interpretation shown = interpretationOf(m_model, version);
+                shown.type.element == *type && !shown.type.isStruct())
+                shape = shown.shape;
         if (memory.kind == ObjectKind::Image) {
             const model::ImageDetails& image = imageOf(m_model, snapshot.object);
             const std::optional<BufferSpec> format =
@@ -307,7 +328,19 @@ std::filesystem::path extractLaunch(const model::Model& model, const std::filesy
         throw Error("the launch was not captured: " + launches[0].refusal);
     if (!kept->command || !model[kept->command].launch || !model[model[kept->command].launch].kernel)
         throw Error("the session does not say which kernel the captured launch ran");
-    return Extraction(model, *kept).write(folder);
+    return extractLaunch(model, kept->command, folder);
+}
+
+std::filesystem::path extractLaunch(const model::Model& model, model::CommandId launch,
+                                    const std::filesystem::path& folder,
+                                    const std::vector<std::string>& devices) {
+    const std::optional<model::CapturedLaunch> kept = keptLaunchOf(model, launch);
+    if (!kept)
+        throw Error("the session does not hold that launch's inputs; record it with --capture-launch, or "
+                    "with --contents and a budget that is large enough");
+    if (!kept->refusal.empty())
+        throw Error("the launch was not captured: " + kept->refusal);
+    return Extraction(model, *kept).write(folder, devices);
 }
 
 } // namespace clscope::lab

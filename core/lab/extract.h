@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/model/ids.h"
+
 #include <filesystem>
+#include <vector>
 
 namespace clscope::model {
 struct Model;
@@ -11,5 +14,10 @@ namespace clscope::lab {
 /// Writes the launch that --capture-launch kept as FOLDER/experiment.toml with its source and data, and gives
 /// that path. The experiment expects the recorded output. Throws Error.
 std::filesystem::path extractLaunch(const model::Model& model, const std::filesystem::path& folder);
+/// The same for any launch whose inputs the session has. With `devices`, the experiment is a sweep over
+/// those.
+std::filesystem::path extractLaunch(const model::Model& model, model::CommandId launch,
+                                    const std::filesystem::path& folder,
+                                    const std::vector<std::string>& devices = {});
 
 } // namespace clscope::lab

@@ -76,15 +76,6 @@ bool mayTakeStruct(const Parameter& parameter) {
     return !parameter.type && parameter.kind <= Parameter::Kind::Constant && parameter.typeName != "void";
 }
 
-data::StructType structTypeOf(const twin::Type& described) {
-    data::StructType type{described.bytes, {}, described.name};
-    for (const twin::Field& member : described.members)
-        if (const std::optional<data::ElementType> element = data::parseElementType(member.type);
-            element && member.count > 0)
-            type.fields.push_back({member.name, member.offset, *element, member.count});
-    return type;
-}
-
 } // namespace
 
 bool mayInclude(const Experiment& experiment) {
@@ -128,7 +119,7 @@ void addStructLayouts(const protocol::Build& request, Program& program) {
             if (!mayTakeStruct(parameter) || (parameter.bytes > 0 && parameter.bytes != type.bytes))
                 continue;
             parameter.bytes = type.bytes;
-            parameter.layout = structTypeOf(type);
+            parameter.layout = data::structTypeOf(type);
         }
     }
 }

@@ -2,9 +2,10 @@
 
 #include "core/api/names.h"
 #include "core/api/queries.h"
-#include "core/data/element_type.h"
+#include "core/base/words.h"
 #include "core/model/arguments.h"
 #include "core/model/details.h"
+#include "core/model/versions.h"
 
 #include <fmt/core.h>
 
@@ -44,16 +45,19 @@ std::string untyped(std::string_view bytes) {
     return text + (bytes.size() > 2 * longestList ? " …" : "");
 }
 
-/// A kernel argument of a scalar or vector type such as "uint4".
-std::string typed(const KernelParameter& parameter, std::string_view bytes) {
-    const std::optional<api::ElementType> type = parameter.elementType();
-    if (!type || parameter.kind() != KernelParameter::Kind::Value || bytes.size() != type->bytes())
+/// A kernel argument of a scalar or vector type such as "uint4", or a struct.
+std::string typed(const std::optional<ValueType>& type, std::string_view bytes) {
+    if (!type || bytes.size() != type->bytes())
         return untyped(bytes);
-    std::string text;
-    for (int i = 0; i < type->width; ++i)
-        text += (i > 0 ? ", " : "") +
-                data::formatNumber(type->scalar, data::load(type->scalar, &bytes[i * bytesOf(type->scalar)]));
-    return type->width == 1 ? text : '(' + text + ')';
+    const auto text = [bytes](const data::StructType::Field& field) {
+        const std::string numbers = data::formatField(field, bytes);
+        return field.type.width == 1 && field.count == 1 ? numbers : '(' + numbers + ')';
+    };
+    std::vector<std::string> fields;
+    fields.reserve(type->layout.fields.size());
+    for (const data::StructType::Field& field : type->layout.fields)
+        fields.push_back(field.name + " = " + text(field));
+    return type->isStruct() ? '{' + joined(fields) + '}' : text({.type = type->element});
 }
 
 std::string svmText(const Model& model, ObjectId allocation, std::uint64_t address) {
@@ -80,7 +84,9 @@ std::string kernelArgumentText(const Model& model, const Arguments& arguments) {
         return isLocal ? formatBytes(arguments.number(Meaning::ArgumentSize)) + " of local memory" : "null";
     if (object || (parameter.type.ends_with('*') && arguments.bytes(index).size() == sizeof(std::uint64_t)))
         return nameOf(model, object);
-    return typed(parameter, arguments.bytes(index));
+    const bool isValue = parameter.kind() == KernelParameter::Kind::Value;
+    return typed(isValue ? parameterTypeOf(model, arguments.object(Meaning::Kernel), position) : std::nullopt,
+                 arguments.bytes(index));
 }
 
 std::string propertiesText(std::span<const std::uint64_t> words) {

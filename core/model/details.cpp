@@ -83,9 +83,13 @@ LaunchId launchOf(const Model& model, CallId call) {
 }
 
 std::string StoredBytes::read(const Model& model) const {
+    return read(*model.largeBlobs);
+}
+
+std::string StoredBytes::read(const session::LargeBlobs& file) const {
     std::string bytes = loaded;
     for (const std::uint64_t blob : largeBlobs)
-        bytes += model.largeBlobs->read(blob);
+        bytes += file.read(blob);
     return bytes;
 }
 

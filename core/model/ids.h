@@ -30,6 +30,7 @@ using ObjectId = Id<struct ObjectTag>;
 using ProcessId = Id<struct ProcessTag>;
 using StackId = Id<struct StackTag>;
 using ThreadId = Id<struct ThreadTag>;
+using VersionId = Id<struct VersionTag>;
 
 } // namespace clscope::model
 

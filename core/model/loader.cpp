@@ -1,6 +1,7 @@
 #include "core/model/loader.h"
 
 #include "core/base/error.h"
+#include "core/model/replay/content_notes.h"
 #include "core/model/replay/kernel_notes.h"
 #include "core/model/replay/layer_notes.h"
 #include "core/model/sites.h"
@@ -143,6 +144,10 @@ struct Loader::Parts {
         case Kind::CommandEnd: return replay.commands().end(record.words);
         case Kind::Violation: return applyViolation(model, replay, record.words);
         case Kind::CheckedLaunch: return applyCheckedLaunch(model, replay, record.words);
+        case Kind::Contents: return applyContents(model, replay, record.words);
+        case Kind::ContentBytes: return applyContentBytes(model, record.words);
+        case Kind::ProgramPart:
+            return applyProgramPart(model, replay, threadOf(record).description.process, record.words);
         case Kind::KernelFault: return applyKernelFault(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);
         case Kind::Gap:

@@ -3,6 +3,7 @@
 #include "core/api/untraced.h"
 #include "core/model/argument_store.h"
 #include "core/model/calls.h"
+#include "core/model/contents.h"
 #include "core/model/kernel_checks.h"
 #include "core/model/objects.h"
 #include "core/model/observations.h"
@@ -12,10 +13,6 @@
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
-
-namespace clscope::session {
-class LargeBlobs;
-}
 
 namespace clscope::model {
 
@@ -125,6 +122,7 @@ struct Model {
     std::unordered_map<CommandId, CheckedLaunch> checkedLaunches;
     std::vector<KernelFault> kernelFaults;
     std::vector<CapturedLaunch> capturedLaunches;
+    Contents contents;
     std::vector<Stall> stalls;
     std::vector<Gap> gaps;
     std::shared_ptr<const session::LargeBlobs> largeBlobs;
@@ -137,6 +135,7 @@ struct Model {
     const Process& operator[](ProcessId id) const { return processes[id]; }
     const Stack& operator[](StackId id) const { return stacks[id]; }
     const Thread& operator[](ThreadId id) const { return threads[id]; }
+    const Version& operator[](VersionId id) const { return contents.versions[id]; }
     const KindTotals& operator[](api::ObjectKind kind) const { return kinds[static_cast<std::size_t>(kind)]; }
 
     ProcessId processOf(CallId id) const { return threads[calls[id].thread].process; }

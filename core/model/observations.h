@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace clscope::session {
+class LargeBlobs;
+}
+
 /// What the model notes as it replays the calls, because it depends on the state at that moment.
 namespace clscope::model {
 
@@ -61,6 +65,7 @@ struct StoredBytes {
 
     /// Throws Error when the file is damaged there.
     std::string read(const Model& model) const;
+    std::string read(const session::LargeBlobs& file) const;
 };
 
 /// The contents of a memory object around a launch. An image's pixels are tightly packed.

@@ -186,7 +186,9 @@ std::string describeTracingCost(const Model& model) {
                     formatDuration(model.ending->estimatedOverhead), formatDuration(model.end));
     if (waited > 0)
         text += fmt::format(", and the program waited {} for the recorder", formatDuration(waited));
-    text += model.recording.sanitize ? ", not counting --sanitize." : ".";
+    text += model.recording.contents   ? ", not counting --contents."
+            : model.recording.sanitize ? ", not counting --sanitize."
+                                       : ".";
 
     // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
     constexpr Nanoseconds gpuEventCost = 9'000;

@@ -30,6 +30,8 @@ session::Settings settingsFor(const Options& options) {
                                options.stacks, options.deviceTiming};
     settings.checkKernels = options.checkKernels;
     settings.inspectedGroups = options.inspectedGroups;
+    settings.contents = options.contents;
+    settings.contentsBudget = options.contentsBudget;
     installation::compiler().string().copy(settings.compiler.data(), settings.compiler.size() - 1);
     if (options.checkKernels && !fs::exists(installation::compiler()))
         throw Error(fmt::format("--check-kernels can't work, because {}", twin::missingCompiler));
@@ -58,7 +60,9 @@ session::Recording recordingOf(const Options& options) {
             .deviceTiming = options.deviceTiming,
             .captureLaunch = options.captureLaunch,
             .checkKernels = options.checkKernels,
-            .inspectedGroups = options.inspectedGroups};
+            .inspectedGroups = options.inspectedGroups,
+            .contents = options.contents,
+            .contentsBudget = options.contentsBudget};
 }
 
 /// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
@@ -127,7 +131,7 @@ Result run(const Options& options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (options.checkKernels)
+    if (options.checkKernels || options.contents)
         environment.bypassKernelCaches();
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,

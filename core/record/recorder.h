@@ -17,6 +17,8 @@ struct Options {
     std::string captureLaunch; ///< KERNEL[:NTH], or empty.
     bool checkKernels = false; ///< It implies `sanitize`.
     twin::Groups inspectedGroups = twin::Groups::Sample;
+    bool contents = false;
+    std::uint64_t contentsBudget = 1 << 30;
 };
 
 class SessionClaim;

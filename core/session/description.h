@@ -24,6 +24,8 @@ struct Recording {
     std::string captureLaunch; ///< KERNEL[:NTH], or empty.
     bool checkKernels = false;
     twin::Groups inspectedGroups = twin::Groups::Sample;
+    bool contents = false;
+    std::uint64_t contentsBudget = 0;
 };
 
 enum class StopCause : std::uint8_t {

@@ -33,6 +33,9 @@ enum class Kind : std::uint8_t {
     Name,
     CheckedLaunch,
     KernelFault,
+    Contents,
+    ContentBytes,
+    ProgramPart,
 };
 
 /// All other kinds come from the layer.
@@ -113,6 +116,8 @@ enum class GapKind : std::uint8_t {
     HostMemoryNotWatched,
     KernelNotChecked,
     WritesNotFollowed,
+    ContentsNotMeasured,
+    ContentsNotTyped,
 };
 
 /// The ways in which the check of a launch can fall short, as bits.

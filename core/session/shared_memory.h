@@ -70,6 +70,8 @@ struct Settings {
     bool checkKernels;
     twin::Groups inspectedGroups;
     std::array<char, 4096> compiler; ///< The path of clscope-compiler.
+    bool contents;
+    std::uint64_t contentsBudget;
 };
 
 struct SharedMemory {
@@ -85,6 +87,7 @@ struct SharedMemory {
     std::atomic<std::uint32_t> serials;    ///< Numbers processes and threads.
     std::atomic<std::uint64_t> droppedCalls;
     std::atomic<std::uint64_t> capturedKernelLaunches;
+    std::atomic<std::uint64_t> keptContentBytes;
     std::array<Slot, maxThreads> slots;
     std::array<Ring, maxThreads> rings;
 

@@ -343,7 +343,7 @@ private slots:
         OpenLab lab;
         lab.workspace.sessions().open(recorded.session);
         QTRY_COMPARE(lab.workspace.session().kind(), SessionKind::File);
-        lab.view.openCapturedLaunch();
+        lab.view.openCapturedLaunch(lab.workspace.model().capturedLaunches.at(0).command, {});
         QVERIFY(lab.click("Run") && lab.click("Run"));
         QCOMPARE(lab.log().count("x is as expected"), 2);
 

@@ -37,7 +37,8 @@ signals:
     void notice(clscope::findings::Severity severity, const QString& plainText); ///< Shown as a banner.
     void sourceRequested(const clscope::session::Frame& frame);
     void programRequested(clscope::model::ObjectId program, int line); ///< Its source; the line may be 0.
-    void labRequested(clscope::model::CommandId launch); ///< Capture it if need be, and open it in the lab.
+    /// Capture it if need be, and open it in the lab. With devices, as a sweep over them.
+    void labRequested(clscope::model::CommandId launch, const QStringList& devices);
 
 private:
     friend class Sessions;

@@ -1,6 +1,7 @@
 #include "ui/trace/trace_request.h"
 
 #include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
 #include "ui/widgets/wording.h"
 
@@ -49,12 +50,15 @@ TraceRequest TraceRequest::of(const session::Recording& recording) {
             .folder = qt(recording.folder),
             .sanitize = recording.sanitize,
             .checkKernels = recording.checkKernels,
+            .contents = recording.contents,
             .stacks = recording.stacks,
             .deviceTiming = recording.deviceTiming};
 }
 
 QStringList TraceRequest::recordArguments() const {
     QStringList words;
+    if (contents)
+        words << "--contents";
     if (sanitize || checkKernels)
         words << (checkKernels ? "--check-kernels" : "--sanitize");
     if (stacks != session::Stacks::Default)
@@ -80,14 +84,7 @@ QString TraceRequest::problem() const {
 }
 
 QString captureOptionFor(const model::Model& model, model::CommandId launch) {
-    const std::string name = nameOf(model, launch);
-    const auto nth = std::ranges::count_if(
-        model.commands.ids() | std::views::take(launch.index() + 1), [&](model::CommandId id) {
-            const model::KernelId kernel =
-                model[id].launch ? model[model[id].launch].kernel : model::KernelId();
-            return kernel && model[kernel].name == name;
-        });
-    return qt(name) + ':' + QString::number(nth);
+    return qt(nameOf(model, launch)) + ':' + QString::number(launchNumberOf(model, launch));
 }
 
 QStringList splitWords(const QString& line) {
@@ -121,6 +118,7 @@ QList<TraceRequest> recentTraces() {
                    .environment = settings.value("environment").toStringList(),
                    .sanitize = settings.value("sanitize").toBool(),
                    .checkKernels = settings.value("checkKernels").toBool(),
+                   .contents = settings.value("contents").toBool(),
                    .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
                    .deviceTiming =
                        choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
@@ -143,6 +141,7 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("environment", kept.environment);
         settings.setValue("sanitize", kept.sanitize);
         settings.setValue("checkKernels", kept.checkKernels);
+        settings.setValue("contents", kept.contents);
         settings.setValue("stacks", stackNames[static_cast<int>(kept.stacks)]);
         settings.setValue("deviceTiming", timingNames[static_cast<int>(kept.deviceTiming)]);
         settings.setValue("timeout", kept.timeoutSeconds);

@@ -13,6 +13,7 @@ struct TraceRequest {
     QStringList environment; ///< NAME=VALUE, on top of the window's own.
     bool sanitize = false;
     bool checkKernels = false;
+    bool contents = false;
     session::Stacks stacks = session::Stacks::Default;
     session::DeviceTiming deviceTiming = session::DeviceTiming::All;
     int timeoutSeconds = 0; ///< Zero for none.

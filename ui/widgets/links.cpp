@@ -3,6 +3,7 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/object_names.h"
+#include "core/model/versions.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 
@@ -104,8 +105,12 @@ QString linkToUses(ObjectId object) {
     return address("uses", object.index());
 }
 
-QString linkToLab(CommandId launch) {
-    return address("lab", launch.index());
+QString linkToLab(CommandId launch, const QStringList& devices) {
+    return address("lab", launch.index()) + '/' + devices.join('\n').toUtf8().toHex();
+}
+
+QString linkToData(const Model& model, CallId call) {
+    return !model.recording.contents ? QString() : call ? address("data", call.index()) : linkTo(Page::Data);
 }
 
 QString linkToRenaming(ObjectId object) {
@@ -137,7 +142,14 @@ void follow(Workspace& workspace, const QString& link) {
         emit workspace.sourceRequested({.file = QByteArray::fromHex(parts.back().toUtf8()).toStdString(),
                                         .line = static_cast<int>(first)});
     else if (kind == "lab" && exists(model.commands, first))
-        emit workspace.labRequested(CommandId(first));
+        emit workspace.labRequested(
+            CommandId(first),
+            QString::fromUtf8(QByteArray::fromHex(parts.back().toUtf8())).split('\n', Qt::SkipEmptyParts));
+    else if (kind == "data" && exists(model.calls, first))
+        workspace.navigation().inOneStep([&] {
+            workspace.navigation().select(CallId(first));
+            workspace.navigation().showPage(Page::Data);
+        });
     else if (kind == "frame" && exists(model.stacks, first) && second < model[StackId(first)].frames.size())
         emit workspace.sourceRequested(model[StackId(first)].frames[second]);
     else if (kind == "kernel" && exists(model.kernels, first))
@@ -155,9 +167,7 @@ void follow(Workspace& workspace, const QString& link) {
 }
 
 bool isCaptured(const Model& model, CommandId launch) {
-    return std::ranges::any_of(model.capturedLaunches, [launch](const CapturedLaunch& captured) {
-        return captured.command == launch;
-    });
+    return keptLaunchOf(model, launch).has_value();
 }
 
 QString labActionText(const Model& model, CommandId launch) {
@@ -186,6 +196,9 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
     add("Open source", linkToSite(model, call));
     if (workspace.navigation().page() != Page::Timeline)
         add("Show on the timeline", linkTo(Page::Timeline));
+    if (workspace.navigation().page() != Page::Data &&
+        (model.commandOf(call) || !historyOf(model, object).empty()))
+        add("Show the data", linkToData(model));
     if (object)
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
     if (object)

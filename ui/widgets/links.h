@@ -23,7 +23,10 @@ QString linkToProgram(model::ObjectId program, int line = 0);
 /// The line in its program's source, or else in its file. Empty when the session has neither.
 QString linkTo(const model::Model& model, const findings::KernelSite& site);
 QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
-QString linkToLab(model::CommandId launch);
+/// With `devices`, to run it on each of those.
+QString linkToLab(model::CommandId launch, const QStringList& devices = {});
+/// The Data page, on the selection or else on this call. Empty for a session without contents.
+QString linkToData(const model::Model& model, model::CallId call = {});
 QString linkToRenaming(model::ObjectId object); ///< Asks for its new name.
 
 void follow(Workspace& workspace, const QString& link);
@@ -31,7 +34,7 @@ void follow(Workspace& workspace, const QString& link);
 /// What can be done with a call or an object, for a context menu.
 void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject);
 
-/// "Open in lab" for a launch that the session captured, else "Capture this launch…".
+/// "Open in lab" for a launch whose inputs the session has, else "Capture this launch…".
 QString labActionText(const model::Model& model, model::CommandId launch);
 bool isCaptured(const model::Model& model, model::CommandId launch);
 

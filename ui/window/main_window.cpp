@@ -175,7 +175,7 @@ void MainWindow::traceEnded(const OpenSession* session) {
     const auto& captured = m_workspace.model().capturedLaunches;
     const QString wanted = m_tracer->requestOf(*session).captureLaunch;
     if (!captured.empty())
-        return takeToLab(captured.front().command);
+        return takeToLab(captured.front().command, {});
     if (!wanted.isEmpty())
         emit m_workspace.notice(findings::Severity::Warning,
                                 "This run did not reach the launch " + wanted + ", so none was captured.");
@@ -183,12 +183,12 @@ void MainWindow::traceEnded(const OpenSession* session) {
         m_workspace.navigation().showPage(Page::Summary);
 }
 
-void MainWindow::takeToLab(model::CommandId launch) {
+void MainWindow::takeToLab(model::CommandId launch, const QStringList& devices) {
     if (m_workspace.session().kind() == SessionKind::Lab)
         return m_workspace.navigation().showPage(Page::Lab);
     if (isCaptured(m_workspace.model(), launch)) {
         m_workspace.navigation().showPage(Page::Lab);
-        m_pages->view<LabView>(Page::Lab).openCapturedLaunch();
+        m_pages->view<LabView>(Page::Lab).openCapturedLaunch(launch, devices);
         return;
     }
     TraceRequest request = requestOfSession();

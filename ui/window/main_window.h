@@ -57,7 +57,7 @@ private:
     void trace(const TraceRequest& request);
     TraceRequest requestOfSession() const;
     void traceEnded(const OpenSession* session);
-    void takeToLab(model::CommandId launch);
+    void takeToLab(model::CommandId launch, const QStringList& devices);
     void compareWith(const QString& file);
     void compareWithSession(OpenSession* baseline);
     void closeSessions(const std::vector<OpenSession*>& sessions);

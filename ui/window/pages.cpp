@@ -3,6 +3,7 @@
 #include "ui/state/page.h"
 #include "ui/views/callers/callers_view.h"
 #include "ui/views/compare/compare_view.h"
+#include "ui/views/data/data_view.h"
 #include "ui/views/devices/devices_view.h"
 #include "ui/views/findings/findings_view.h"
 #include "ui/views/lab/lab_view.h"
@@ -36,6 +37,7 @@ constexpr auto pageTable = std::to_array<PageInfo>({
     {Page::Objects,   "Objects",   "Ctrl+5", true,  true,  makeView<ObjectsView>},
     {Page::Memory,    "Memory",    "Ctrl+6", true,  true,  makeView<MemoryView>},
     {Page::Kernels,   "Kernels",   "Ctrl+7", true,  true,  makeView<KernelsView>},
+    {Page::Data,      "Data",      "Ctrl+D", true,  false, makeView<DataView>},
     {Page::Transfers, "Transfers", "Ctrl+8", true,  true,  makeView<TransfersView>},
     {Page::Errors,    "Errors",    "Ctrl+9", true,  true,  makeView<ErrorsView>},
     {Page::Compare,   "Compare",   "Ctrl+K", true,  false, makeView<CompareView>},

@@ -1,20 +1,14 @@
 // --capture-launch
-#include "core/api/build_options.h"
 #include "core/capture/chain.h"
+#include "core/capture/contents/includes.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <iomanip>
-#include <sstream>
-#include <unordered_set>
 
 namespace clscope::capture {
 namespace {
 
-namespace fs = std::filesystem;
 using session::SnapshotPart;
 
 constexpr Word maxCapturedBytes = 256 << 20;
@@ -28,47 +22,6 @@ void recordPart(SnapshotPart part, Word command, Word argument = 0, std::string_
     log.putBlob(bytes);
     log.putBlob(more);
     log.publish(session::Kind::Snapshot);
-}
-
-/// The folders of the build's -I options, after the working folder.
-std::vector<fs::path> includeFolders(cl_program program, cl_device_id device) {
-    std::vector<fs::path> folders{"."};
-    for (const std::string& word : api::optionWords(
-             textAnswer(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS)))
-        if (const std::string folder = api::includeFolderIn(word); !folder.empty())
-            folders.emplace_back(folder);
-    return folders;
-}
-
-/// The name in an #include line; empty for any other line.
-std::string includedName(const std::string& line) {
-    std::istringstream words(line);
-    char hash = 0;
-    std::string directive;
-    if (!(words >> hash >> std::setw(7) >> directive) || hash != '#' || directive != "include")
-        return {};
-    const std::size_t start = line.find_first_of("\"<");
-    const std::size_t end = start == std::string::npos ? start : line.find_first_of("\">", start + 1);
-    return end == std::string::npos ? "" : line.substr(start + 1, end - start - 1);
-}
-
-void recordIncludes(Word command, const std::string& source, const std::vector<fs::path>& folders,
-                    std::unordered_set<std::string>& seen) {
-    std::istringstream lines(source);
-    for (std::string line; std::getline(lines, line);) {
-        const std::string name = includedName(line);
-        std::error_code ignored;
-        const auto folder = std::ranges::find_if(
-            folders, [&](const fs::path& path) { return fs::is_regular_file(path / name, ignored); });
-        if (name.empty() || folder == folders.end() || !seen.insert(name).second)
-            continue;
-        std::ostringstream text;
-        text << std::ifstream(*folder / name).rdbuf();
-        recordPart(SnapshotPart::Include, command, 0, name, text.view());
-        std::vector<fs::path> nested = folders;
-        nested.insert(nested.begin(), (*folder / name).parent_path());
-        recordIncludes(command, text.str(), nested, seen);
-    }
 }
 
 struct Kept {
@@ -126,12 +79,11 @@ void planLaunchCapture(SideCommands& side, const Invocation& launch,
                                   std::to_string(kept.argument));
 
     const auto queue = launch.get<cl_command_queue>(Meaning::Queue);
-    const auto program = valueAnswer<cl_program>(driver.clGetKernelInfo,
-                                                 launch.get<cl_kernel>(Meaning::Kernel), CL_KERNEL_PROGRAM);
     const auto device = valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-    std::unordered_set<std::string> seen;
-    recordIncludes(command, textAnswer(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE),
-                   includeFolders(program, device), seen);
+    visitIncludes(launch.get<cl_kernel>(Meaning::Kernel), device,
+                  [command](std::string_view name, std::string_view text) {
+                      recordPart(SnapshotPart::Include, command, 0, name, text);
+                  });
 
     // The inputs of a launch that crashes are the ones worth having, so they are recorded first if they come
     // soon.
@@ -172,7 +124,7 @@ void captureLaunch(Invocation& call) {
 
 } // namespace
 
-Handler contentsStage(Function function) {
+Handler launchCaptureStage(Function function) {
     const api::Effect& effect = api::signature(function).effect;
     const bool launches =
         effect.command == api::CommandKind::Kernel || effect.command == api::CommandKind::CommandBuffer;

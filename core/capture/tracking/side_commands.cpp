@@ -14,16 +14,6 @@ SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
         m_follows.push_back(fromWord<cl_event>(event));
 }
 
-template <typename Enqueue>
-bool SideCommands::enqueue(Enqueue command) {
-    cl_event event = nullptr;
-    if (command(static_cast<cl_uint>(m_follows.size()), m_follows.empty() ? nullptr : m_follows.data(),
-                &event) != CL_SUCCESS)
-        return false;
-    m_events.push_back(adoptEvent(event));
-    return true;
-}
-
 SideCommands::Bytes SideCommands::keep(Word size) {
     m_heldBytes += size;
     s_heldBytes += size;
@@ -61,7 +51,7 @@ SideCommands::Bytes SideCommands::read(Storage from, Word size, bool hostMayRead
     return bytes;
 }
 
-SideCommands::Bytes SideCommands::readImage(cl_mem image) {
+std::array<std::size_t, 3> regionOfImage(cl_mem image) {
     const auto extent = [image](cl_uint query) {
         return valueAnswer<std::size_t>(driver.clGetImageInfo, image, query);
     };
@@ -71,7 +61,13 @@ SideCommands::Bytes SideCommands::readImage(cl_mem image) {
     if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
         region[type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2] = extent(CL_IMAGE_ARRAY_SIZE);
     std::ranges::replace(region, 0, 1);
-    Bytes bytes = keep(region[0] * region[1] * region[2] * extent(CL_IMAGE_ELEMENT_SIZE));
+    return region;
+}
+
+SideCommands::Bytes SideCommands::readImage(cl_mem image) {
+    const std::array<std::size_t, 3> region = regionOfImage(image);
+    Bytes bytes = keep(region[0] * region[1] * region[2] *
+                       valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE));
     constexpr std::array<std::size_t, 3> origin{};
     if (!enqueue([&](auto... events) {
             return driver.clEnqueueReadImage(m_queue, image, CL_FALSE, origin.data(), region.data(), 0, 0,

@@ -7,6 +7,9 @@
 
 namespace clscope::capture {
 
+/// The region that covers a whole image.
+std::array<std::size_t, 3> regionOfImage(cl_mem image);
+
 /// The layer's own commands around one launch, and what to conclude from them.
 ///
 /// They go on the launch's queue, ordered by events, and none of them blocks: the launch may be waiting for a
@@ -31,6 +34,27 @@ public:
     /// Of a buffer only.
     bool fill(Storage to, Word size, std::uint8_t byte);
 
+    /// Any other command. `command` gets the queue and the last three arguments of an enqueue call. It comes
+    /// after `earlier`, if that is given. Null if it was refused.
+    template <typename Enqueue>
+    SharedEvent add(Enqueue command, const SharedEvent& earlier = nullptr) {
+        bool added = false;
+        follow(earlier,
+               [&] { added = enqueue([&](auto... events) { return command(m_queue, events...); }); });
+        return added ? latest() : nullptr;
+    }
+    /// The commands that `steps` adds come after `earlier`, which is one of these, or null.
+    template <typename Steps>
+    void follow(const SharedEvent& earlier, Steps steps) {
+        const std::vector<cl_event> usual =
+            std::exchange(m_follows, earlier ? std::vector{earlier.get()} : m_follows);
+        steps();
+        m_follows = usual;
+    }
+    const SharedEvent& latest() const { return m_events.back(); }
+    /// Makes the launch wait for another event.
+    void waitFor(SharedEvent event) { m_events.push_back(std::move(event)); }
+
     /// Runs once the launch has been enqueued, to add the commands that follow it.
     void afterLaunch(std::function<void()> step) { m_afterLaunch.push_back(std::move(step)); }
     /// Runs once the launch and all the commands have ended well.
@@ -46,7 +70,14 @@ public:
 
 private:
     template <typename Enqueue>
-    bool enqueue(Enqueue command);
+    bool enqueue(Enqueue command) {
+        cl_event event = nullptr;
+        if (command(static_cast<cl_uint>(m_follows.size()), m_follows.empty() ? nullptr : m_follows.data(),
+                    &event) != CL_SUCCESS)
+            return false;
+        m_events.push_back(adoptEvent(event));
+        return true;
+    }
     Bytes keep(Word size);
 
     static inline std::atomic<Word> s_heldBytes = 0;

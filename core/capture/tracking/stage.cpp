@@ -197,7 +197,7 @@ void noteUntracedCall(Invocation& call) {
 } // namespace
 
 Handler trackingStage(Function function) {
-    if (!settings.sanitize && settings.captureNth == 0)
+    if (!settings.sanitize && settings.captureNth == 0 && !settings.contents)
         return nullptr;
     if (function == Function::untracedExtension)
         return noteUntracedCall;

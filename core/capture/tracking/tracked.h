@@ -100,6 +100,7 @@ struct Tracked {
     /// What a stage has made for it. It is dropped when the object dies, outside the registry's mutex.
     std::shared_ptr<void> attachment;
     std::shared_ptr<void> instrumented; ///< The same, for instrument/.
+    std::shared_ptr<void> contents;     ///< What contents/ knows of it. It holds nothing of the driver's.
 
     std::shared_ptr<KernelState> kernel;
     std::shared_ptr<CommandBufferState> commands;

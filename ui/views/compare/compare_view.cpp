@@ -3,7 +3,9 @@
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/views/compare/comparison_pane.h"
+#include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/rich_text.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
@@ -23,13 +25,31 @@ Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
     return compare::profileOf(model, findings::analyze(model).findings);
 }
 
+/// `open` is the side that `model` is.
+QString verdictOn(const model::Model& model, const compare::DataComparison& data, std::size_t open) {
+    if (!data.difference)
+        return html::span("good", html::text(data.describe()));
+    const model::CommandId launch = data.difference->commands[open];
+    QStringList devices{qt(data.difference->devices[0]), qt(data.difference->devices[1])};
+    if (devices[0] == devices[1])
+        devices.clear();
+    QString links = html::anchor(linkToData(model, model[launch].call), "Show the data");
+    if (isCaptured(model, launch))
+        links += " &nbsp;·&nbsp; " +
+                 html::anchor(linkToLab(launch, devices),
+                              devices.isEmpty() ? "Open in lab" : "Open in lab on both devices");
+    return html::icon(findings::Severity::Warning) + ' ' + html::text(data.describe()) + " &nbsp;" + links;
+}
+
 } // namespace
 
 CompareView::CompareView(Workspace& workspace, QWidget* parent)
-    : View(workspace, parent), m_reading(workspace), m_profiling(workspace), m_baselines(new QComboBox),
-      m_sessions(new QComboBox), m_baselineSide(new Caption({}, Caption::Style::Muted)),
+    : View(workspace, parent), m_reading(workspace), m_profiling(workspace), m_comparingData(workspace),
+      m_baselines(new QComboBox), m_sessions(new QComboBox),
+      m_baselineSide(new Caption({}, Caption::Style::Muted)),
       m_sessionSide(new Caption({}, Caption::Style::Muted)), m_advice(new Caption({}, Caption::Style::Muted)),
-      m_progress(new QProgressBar), m_pane(new ComparisonPane(workspace)), m_pages(new QStackedWidget) {
+      m_progress(new QProgressBar), m_dataVerdict(new RichText(workspace, RichText::Height::Fits)),
+      m_pane(new ComparisonPane(workspace)), m_pages(new QStackedWidget) {
     m_advice->setWordWrap(true);
     m_advice->setAlignment(Qt::AlignCenter);
     m_pages->addWidget(m_advice);
@@ -37,6 +57,11 @@ CompareView::CompareView(Workspace& workspace, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(makeControls());
+    m_dataVerdict->setAccessibleName("First difference");
+    auto* verdictRow = new QHBoxLayout;
+    verdictRow->setContentsMargins(12, 0, 12, 0);
+    verdictRow->addWidget(m_dataVerdict);
+    layout->addLayout(verdictRow);
     layout->addWidget(m_pages, 1);
     connect(&m_progressPoll, &QTimer::timeout, this, [this] {
         m_progress->setValue(qRound(100 * *m_progressShare));
@@ -256,6 +281,30 @@ void CompareView::showState() {
         m_pane->setComparison(m_swapped ? compare::compare(*m_open, *m_baseline)
                                         : compare::compare(*m_baseline, *m_open),
                               !m_swapped);
+    compareData();
+}
+
+void CompareView::compareData() {
+    const bool possible = m_baseline && m_open && m_baseline->data && m_open->data && !session().isLive();
+    m_dataVerdict->setVisible(possible);
+    if (!possible) {
+        m_comparingData.cancel();
+        m_comparedData = {};
+        return;
+    }
+    const std::size_t open = m_swapped ? 0 : 1;
+    std::array traces{m_baseline->data, m_baseline->data};
+    traces[open] = m_open->data;
+    if (std::exchange(m_comparedData, traces) == traces)
+        return;
+    m_dataVerdict->setContent(html::span("muted", "Comparing the data…"));
+    m_comparingData.start(
+        [traces](const model::Model&, const std::stop_token& stop) {
+            return compare::compareData(*traces[0], *traces[1], {}, stop);
+        },
+        [this, open](const compare::DataComparison& data) {
+            m_dataVerdict->setContent(verdictOn(model(), data, open));
+        });
 }
 
 } // namespace clscope::ui

@@ -13,6 +13,7 @@ namespace clscope::ui {
 
 class Caption;
 class ComparisonPane;
+class RichText;
 
 /// The session that is shown against a baseline. That is the previous run until the user chooses one, which
 /// then stays, so that each run after an edit is compared with it.
@@ -40,6 +41,7 @@ private:
     void endReading();
     void listSessions();
     void showState();
+    void compareData();
 
     std::optional<compare::Profile> m_baseline;
     QString m_baselineName;
@@ -55,6 +57,8 @@ private:
     BackgroundTask m_reading;
     std::unique_ptr<BackgroundTask> m_profilingBaseline;
     BackgroundTask m_profiling;
+    BackgroundTask m_comparingData;
+    std::array<std::shared_ptr<const compare::DataTrace>, 2> m_comparedData;
 
     QComboBox* m_baselines;
     QComboBox* m_sessions;
@@ -65,6 +69,7 @@ private:
     QPushButton* m_cancel = nullptr;
 
     QPushButton* m_swap = nullptr;
+    RichText* m_dataVerdict;
     ComparisonPane* m_pane;
     QStackedWidget* m_pages;
 };

@@ -1,6 +1,8 @@
 #include "core/api/names.h"
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
+#include "core/model/versions.h"
 #include "core/query/listing.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
@@ -49,7 +51,8 @@ QString commandSection(const Model& model, CommandId id) {
     QString rows;
     if (command.launch && model[command.launch].kernel)
         rows += html::row("Kernel",
-                          html::anchor(linkTo(model[command.launch].kernel), html::text(nameOf(model, id))));
+                          html::anchor(linkTo(model[command.launch].kernel), html::text(nameOf(model, id))) +
+                              html::text(", launch " + formatCount(launchNumberOf(model, id))));
     if (command.accepted && command.status != 0)
         rows += html::row("Ended with", html::span("error", html::text(api::errorName(command.status))));
     rows += html::row("Device time", ranFor(command));
@@ -64,6 +67,8 @@ QString commandSection(const Model& model, CommandId id) {
     if (command.kind == api::CommandKind::CommandBuffer)
         section +=
             titled("Its commands", html::table(recordedCommandRows(model, model[command.call].subject)));
+    if (model.recording.contents && !accessesOf(model, id).empty())
+        section += html::paragraph(html::anchor(linkToData(model), "Show its data"));
     if (command.launch)
         section += html::paragraph(html::anchor(linkToLab(id), labActionText(model, id))) +
                    titled("Kernel arguments", argumentTable(model, describeBindings(model, command.launch)));
@@ -118,6 +123,8 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
             html::icon(finding.severity) + ' ' + html::span("title", html::text(nameOf(finding.rule))) +
             html::span("muted", html::text(" " + std::string(nameOf(finding.severity)) + times))) +
         html::paragraph(html::text(finding.message));
+    if (!historyOf(model, finding.object).empty())
+        page.head += html::paragraph(html::anchor(linkToData(model), "<b>Show the data</b>"));
     page.body = titled("What to do", html::paragraph(html::text(finding.advice)));
     if (!finding.detail.empty())
         page.body += "<p class='code'>" + escaped(finding.detail) + "</p>";

@@ -2,6 +2,7 @@
 #include "core/model/describe.h"
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
+#include "core/model/versions.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"
@@ -144,6 +145,9 @@ InspectorPage objectPage(const PageContext& context, ObjectId id, std::optional<
     if (object.origin == model::Origin::Created && object.releasedBy && time < releasedAt(model, id))
         page.head += html::paragraph(html::span("muted", "Released later, by ") +
                                      callAtSite(model, object.releasedBy) + '.');
+
+    if (!historyOf(model, id).empty())
+        page.head += html::paragraph(html::anchor(linkToData(model), "Show what it held"));
 
     const QString holds = html::paragraph(html::object(model, object.parent)) +
                           html::paragraph(html::object(model, object.context));

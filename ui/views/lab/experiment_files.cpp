@@ -137,12 +137,14 @@ void ExperimentFiles::openFile(const fs::path& file) {
         rememberFile(absolute(file).c_str());
 }
 
-bool ExperimentFiles::openCapturedLaunch(const model::Model& model) {
+bool ExperimentFiles::openCapturedLaunch(const model::Model& model, model::CommandId launch,
+                                         const std::vector<std::string>& devices) {
     return confirmClose() && attempt([&] {
                auto folder = std::make_unique<QTemporaryDir>();
                if (!folder->isValid())
                    throw Error("cannot make a folder for the launch: " + folder->errorString().toStdString());
-               m_document.open(lab::loadExperiment(lab::extractLaunch(model, folder->path().toStdString())),
+               m_document.open(lab::loadExperiment(
+                                   lab::extractLaunch(model, launch, folder->path().toStdString(), devices)),
                                false);
                m_extracted = std::move(folder);
            });

@@ -23,7 +23,8 @@ public:
     /// Each asks about unsaved work first, and is false if nothing was opened.
     bool openNew();
     bool open(const QString& path);
-    bool openCapturedLaunch(const model::Model& model);
+    bool openCapturedLaunch(const model::Model& model, model::CommandId launch,
+                            const std::vector<std::string>& devices);
     bool recoverDraft();
 
     bool save();

@@ -367,8 +367,11 @@ void LabView::openExample(const QString& path) {
         runAll();
 }
 
-void LabView::openCapturedLaunch() {
-    m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel());
+void LabView::openCapturedLaunch(model::CommandId launch, const QStringList& devices) {
+    std::vector<std::string> names;
+    for (const QString& device : devices)
+        names.push_back(device.toStdString());
+    m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel(), launch, names);
 }
 
 void LabView::runAll() {

@@ -24,7 +24,7 @@ public:
     /// Runs it too, unless it is a lesson, which the user steps through.
     void openExample(const QString& path);
     /// The launch that the workspace's session captured.
-    void openCapturedLaunch();
+    void openCapturedLaunch(model::CommandId launch, const QStringList& devices);
     void runAll();
     /// Asks about unsaved work; false if the user wants to stay.
     bool confirmClose();

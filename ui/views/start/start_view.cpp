@@ -89,10 +89,13 @@ Card* StartView::makePrograms() {
     struct Program {
         const char *file, *iconName, *title, *note;
         bool checkKernels = false;
+        bool contents = false;
     };
     constexpr std::array programs{
         Program{"leak", "memory", "A leak", "A buffer is made for every frame, and never released."},
         Program{"race", "kernels", "A race in a kernel", "A sum in local memory that lacks a barrier.", true},
+        Program{"nan", "data", "A result of NaN", "A simulation blows up somewhere in 400 launches.", false,
+                true},
         Program{"slow_loop", "timeline", "A slow loop", "A quick kernel, and a device that is mostly idle."},
     };
     auto* card = new Card("Trace an example program");
@@ -103,6 +106,7 @@ Card* StartView::makePrograms() {
         auto* row = new Choice(Choice::Size::Row, program.iconName, program.title, program.note);
         TraceRequest request{.command = {folder.filePath(program.file)}, .folder = folder.path()};
         request.checkKernels = program.checkKernels;
+        request.contents = program.contents;
         connect(row, &Choice::clicked, this, [this, request] { emit programChosen(request); });
         card->contents().addWidget(row);
     }

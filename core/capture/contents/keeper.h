@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/capture/tracking/side_commands.h"
+
+namespace clscope::capture {
+
+/// The bytes of one version of an object, from their arrival until the session has them or nobody wants them.
+struct HeldBytes {
+    Word hash = 0;
+    SideCommands::Bytes bytes;
+};
+using HeldPointer = std::shared_ptr<HeldBytes>;
+
+/// How much of the budget is open to a version. The more use it is, the more.
+enum class Worth : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential };
+
+/// Whether bytes of this size are worth reading now.
+bool wantsBytes(Word size);
+/// Puts the bytes in the session, unless it has them or they do not fit.
+void keep(const HeldPointer& held, Worth worth);
+/// Holds on to an object's latest bytes if the session lacks them. They may be the input of a launch that
+/// goes wrong, and they are kept at the exit.
+void holdLatest(const void* object, const HeldPointer& held);
+
+} // namespace clscope::capture

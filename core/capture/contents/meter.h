@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/capture/contents/value_layout.h"
+#include "core/capture/instrument/owned.h"
+#include "core/capture/tracking/side_commands.h"
+#include "core/session/contents.h"
+
+#include <map>
+#include <mutex>
+
+namespace clscope::capture {
+
+/// Some bytes of a memory object.
+struct Extent {
+    const Tracked& object;
+    Word offset = 0;
+    Word size = 0;
+};
+
+/// All of it. An image counts as tightly packed.
+Extent wholeOf(const Tracked& object);
+
+/// What the device was asked about an extent. It can be read once the side commands have ended.
+struct Reading {
+    SideCommands::Bytes results;     ///< Null if it could not be asked.
+    SideCommands::Bytes bytes;       ///< Null unless they were wanted.
+    std::vector<SharedEvent> events; ///< Of the commands that look at the object.
+    std::vector<std::shared_ptr<_cl_mem>> borrowed;
+    bool inDoubles = false;
+
+    session::Statistics statistics(Word size) const;
+    session::Sample sample() const;
+};
+
+/// Measures memory with a kernel of the layer's own. One belongs to each context.
+class Meter : public std::enable_shared_from_this<Meter> {
+public:
+    explicit Meter(cl_context context) : m_context(context) {}
+
+    Reading read(SideCommands& side, cl_device_id device, const Extent& extent, const ValueLayout& layout,
+                 bool withBytes);
+
+private:
+    /// The kernel for one device and type. Several threads may launch it, each with a copy of its own.
+    struct Variant {
+        Owned<cl_program> program;
+        std::vector<Owned<cl_kernel>> idle;
+        Word group = 1;
+        Word mostGroups = 1;
+        bool inDoubles = false;
+    };
+
+    Variant build(cl_device_id device, std::optional<api::Scalar> scalar) const;
+    Variant* variantFor(cl_device_id device, std::optional<api::Scalar> scalar);
+    /// A buffer of at least this size, which returns to the pool. Null past the budget.
+    std::shared_ptr<_cl_mem> borrow(Word bytes);
+
+    const cl_context m_context;
+    std::mutex m_mutex; ///< The driver is never called under it.
+    std::map<std::pair<cl_device_id, std::optional<api::Scalar>>, Variant> m_variants;
+    std::multimap<Word, Owned<cl_mem>> m_idleBuffers;
+    Word m_bufferBytes = 0;
+};
+
+} // namespace clscope::capture

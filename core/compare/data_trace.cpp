@@ -1,0 +1,253 @@
+#include "core/compare/data_trace.h"
+
+#include "core/api/opencl.h"
+#include "core/base/words.h"
+#include "core/model/details.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace clscope::compare {
+namespace {
+
+using model::Version;
+using Memory = DataTrace::Memory;
+
+bool isWithin(double value, double expected, data::Tolerance tolerance) {
+    return value == expected || (std::isnan(value) && std::isnan(expected)) ||
+           (std::isfinite(expected) &&
+            std::abs(value - expected) <= tolerance.absolute + tolerance.relative * std::abs(expected));
+}
+
+/// How two versions differ. The text is empty if they do not.
+struct Mismatch {
+    std::string text;
+    std::optional<double> largest;
+    bool byStatistics = false;
+};
+
+class LaunchComparer {
+public:
+    LaunchComparer(const DataTrace& first, const DataTrace& second, std::optional<data::Tolerance> tolerance)
+        : m_traces{&first, &second}, m_tolerance(tolerance) {}
+
+    bool usedStatistics = false;
+
+    std::optional<FirstDifference> compare(const DataTrace::Launch& first, const DataTrace::Launch& second) {
+        // The tolerance is for rounding. With other arguments, any difference is a real one.
+        std::vector<std::string> inputs = differingNumbers(first, second);
+        const std::optional<data::Tolerance> tolerance = inputs.empty() ? m_tolerance : data::Tolerance();
+        for (std::size_t i = 0; i < std::min(first.memory.size(), second.memory.size()); ++i) {
+            const Memory &one = first.memory[i], &other = second.memory[i];
+            const Mismatch output =
+                one.after && other.after ? mismatchOf({&one, &other}, true, tolerance) : Mismatch();
+            usedStatistics |= output.byStatistics;
+            if (output.text.empty())
+                continue;
+            for (std::size_t k = 0; k < std::min(first.memory.size(), second.memory.size()); ++k)
+                if (first.memory[k].wasWritten &&
+                    !mismatchOf({&first.memory[k], &second.memory[k]}, false, m_tolerance).text.empty())
+                    inputs.push_back(first.memory[k].parameter);
+            return FirstDifference{first.kernel,
+                                   first.number,
+                                   one.parameter,
+                                   {first.command, second.command},
+                                   {first.device, second.device},
+                                   output.text,
+                                   joined(inputs),
+                                   output.largest};
+        }
+        return std::nullopt;
+    }
+
+private:
+    static std::vector<std::string> differingNumbers(const DataTrace::Launch& first,
+                                                     const DataTrace::Launch& second) {
+        std::vector<std::string> differing;
+        for (const model::NamedNumber& number : first.numbers) {
+            const auto other = std::ranges::find(second.numbers, number.name, &model::NamedNumber::name);
+            const data::Tolerance rounding{0, api::isFloating(number.scalar) ? 1e-5 : 0};
+            if (other != second.numbers.end() &&
+                !isWithin(static_cast<double>(other->value), static_cast<double>(number.value), rounding))
+                differing.push_back(fmt::format("{} ({} and {})", number.name,
+                                                data::formatNumber(number.scalar, number.value),
+                                                data::formatNumber(other->scalar, other->value)));
+        }
+        return differing;
+    }
+
+    std::optional<std::string> bytesOf(std::size_t side, const Version& version) const {
+        const auto stored = m_traces[side]->bytes.find(version.statistics.hash);
+        if (stored == m_traces[side]->bytes.end() || stored->second.size != version.size)
+            return std::nullopt;
+        return stored->second.read(*m_traces[side]->largeBlobs);
+    }
+
+    Mismatch mismatchOf(std::array<const Memory*, 2> memory, bool ofOutput,
+                        std::optional<data::Tolerance> tolerance) const {
+        const std::array versions{ofOutput ? *memory[0]->after : memory[0]->before,
+                                  ofOutput ? *memory[1]->after : memory[1]->before};
+        const auto isUnchanged = [&](std::size_t side) {
+            return versions[side].statistics.hash == memory[side]->before.statistics.hash;
+        };
+        if (versions[0].statistics.hash == versions[1].statistics.hash ||
+            (ofOutput && isUnchanged(0) && isUnchanged(1)))
+            return {};
+        if (versions[0].size != versions[1].size)
+            return {fmt::format("it has {} in one and {} in the other", formatBytes(versions[0].size),
+                                formatBytes(versions[1].size))};
+        std::optional<std::string> first = bytesOf(0, versions[0]),
+                                   second = first ? bytesOf(1, versions[1]) : std::nullopt;
+        if (!second)
+            return mismatchOfStatistics(versions, tolerance);
+        const model::Interpretation& shown = *memory[0]->interpretation;
+        if (ofOutput && memory[0]->before.statistics.hash != memory[1]->before.statistics.hash)
+            ignoreUntouched(memory, *first, *second,
+                            versions[0].scalar ? api::bytesOf(*versions[0].scalar) : 1);
+        const std::array arrays{std::make_shared<const data::Array>(shown.arrayOf(std::move(*first))),
+                                std::make_shared<const data::Array>(shown.arrayOf(std::move(*second)))};
+        if (!shown.type.isStruct())
+            return mismatchOfArrays(arrays, tolerance, "");
+        for (const data::StructType::Field& field : shown.type.layout.fields) {
+            const auto column = [&](std::size_t side) {
+                return std::make_shared<const data::Array>(
+                    data::fieldOf(*arrays[side], shown.type.layout, field));
+            };
+            if (Mismatch found =
+                    mismatchOfArrays({column(0), column(1)}, tolerance, "in the field " + field.name + ", ");
+                !found.text.empty())
+                return found;
+        }
+        return {};
+    }
+
+    /// What the launch left alone in both sessions is not its doing, and may never have been written.
+    void ignoreUntouched(std::array<const Memory*, 2> memory, const std::string& first, std::string& second,
+                         std::size_t step) const {
+        const std::optional<std::string> firstBefore = bytesOf(0, memory[0]->before),
+                                         secondBefore = bytesOf(1, memory[1]->before);
+        if (!firstBefore || !secondBefore || firstBefore->size() != first.size() ||
+            secondBefore->size() != first.size())
+            return;
+        for (std::size_t at = 0; at + step <= first.size(); at += step)
+            if (first.compare(at, step, *firstBefore, at, step) == 0 &&
+                second.compare(at, step, *secondBefore, at, step) == 0)
+                first.copy(&second[at], step, at);
+    }
+
+    static Mismatch mismatchOfArrays(const std::array<data::SharedArray, 2>& arrays,
+                                     std::optional<data::Tolerance> tolerance, const std::string& prefix) {
+        const data::Agreement agreement = data::compare(
+            arrays[1], arrays[0],
+            tolerance ? *tolerance : data::suggestedTolerance(arrays[0]->type.scalar, *arrays[0]));
+        return agreement.equal ? Mismatch() : Mismatch{prefix + agreement.text, agreement.largestDifference};
+    }
+
+    static Mismatch mismatchOfStatistics(const std::array<Version, 2>& versions,
+                                         std::optional<data::Tolerance> given) {
+        const session::Statistics &first = versions[0].statistics, &second = versions[1].statistics;
+        const bool isFloating = versions[0].scalar && api::isFloating(*versions[0].scalar);
+        const data::Tolerance tolerance =
+            given.value_or(data::Tolerance{1e-4 * std::max(std::abs(first.low), std::abs(first.high)), 1e-4});
+        const bool agree =
+            isFloating && given != data::Tolerance() && first.nans == second.nans &&
+            first.infinities == second.infinities && isWithin(second.low, first.low, tolerance) &&
+            isWithin(second.high, first.high, tolerance) && isWithin(second.mean, first.mean, tolerance);
+        return {agree ? ""
+                      : fmt::format("its bytes were not kept, but it has {} in one and {} in the other",
+                                    describeStatistics(versions[0]), describeStatistics(versions[1])),
+                std::nullopt, true};
+    }
+
+    std::array<const DataTrace*, 2> m_traces;
+    std::optional<data::Tolerance> m_tolerance;
+};
+
+} // namespace
+
+std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
+    if (!model.recording.contents)
+        return nullptr;
+    auto trace = std::make_shared<DataTrace>(DataTrace{{}, model.contents.bytes, model.largeBlobs});
+    std::map<std::string_view, std::uint64_t> counts;
+    std::map<std::pair<model::KernelId, model::ObjectId>, std::shared_ptr<const model::Interpretation>>
+        interpretations;
+    for (const model::CommandId id : model.commands.ids()) {
+        const model::LaunchId row = model[id].launch;
+        if (!row || !model[row].kernel)
+            continue;
+        const model::Kernel& kernel = model[model[row].kernel];
+        DataTrace::Launch launch{
+            kernel.name, ++counts[kernel.name],
+            id,          deviceOf(model, queueOf(model, model[id].queue).device).text(CL_DEVICE_NAME),
+            {},          numbersOf(model, row)};
+        bool isMeasured = model[id].accepted;
+        for (std::size_t index = 0; const model::Binding& binding : bindingsOf(model, row)) {
+            const std::string name = index < kernel.parameters.size() ? kernel.parameters[index].name : "";
+            ++index;
+            if (!binding.object || !api::isMemory(model[binding.object].kind))
+                continue;
+            const model::VersionId before = versionBefore(model, id, binding.object),
+                                   after = outputOf(model, id, binding.object);
+            isMeasured &= before && model[before].isKnown && (!after || model[after].isKnown);
+            if (!isMeasured)
+                break;
+            auto& interpretation = interpretations[{model[row].kernel, binding.object}];
+            if (!interpretation)
+                interpretation = std::make_shared<const model::Interpretation>(
+                    interpretationOf(model, after ? after : before));
+            launch.memory.push_back({name.empty() ? fmt::format("argument {}", index - 1) : name,
+                                     model[before], after ? std::optional(model[after]) : std::nullopt,
+                                     !after || isWritten(model, before), interpretation});
+        }
+        if (isMeasured)
+            trace->launches.push_back(std::move(launch));
+    }
+    return trace;
+}
+
+std::string FirstDifference::describe() const {
+    const std::string where =
+        devices[0] == devices[1] ? "" : fmt::format(" It ran on {} and on {}.", devices[0], devices[1]);
+    return fmt::format("The data first differs after launch {} of kernel '{}', in {}: {}. {}{}",
+                       formatCount(launch), kernel, argument, outputs,
+                       inputs.empty() ? "Its inputs were equal, within the tolerance."
+                                      : "Its inputs differed: " + inputs + '.',
+                       where);
+}
+
+std::string DataComparison::describe() const {
+    if (difference)
+        return difference->describe();
+    std::string text =
+        fmt::format("The data agrees, within the tolerance, after each of {}.", counted(compared, "launch"));
+    if (byStatistics > 0)
+        text += fmt::format(" For {} of them only statistics were kept.", formatCount(byStatistics));
+    if (unmatched > 0)
+        text += fmt::format(" {} had no counterpart.", counted(unmatched, "other"));
+    return text;
+}
+
+DataComparison compareData(const DataTrace& before, const DataTrace& after,
+                           std::optional<data::Tolerance> tolerance, const std::stop_token& stop) {
+    std::map<std::pair<std::string_view, std::uint64_t>, const DataTrace::Launch*> counterparts;
+    for (const DataTrace::Launch& launch : after.launches)
+        counterparts[{launch.kernel, launch.number}] = &launch;
+    DataComparison result;
+    for (const DataTrace::Launch& launch : before.launches) {
+        const auto counterpart = counterparts.find({launch.kernel, launch.number});
+        if (counterpart == counterparts.end())
+            continue;
+        LaunchComparer comparer(before, after, tolerance);
+        result.difference = comparer.compare(launch, *counterpart->second);
+        ++result.compared;
+        result.byStatistics += comparer.usedStatistics;
+        if (result.difference || stop.stop_requested())
+            return result;
+    }
+    result.unmatched = before.launches.size() + after.launches.size() - 2 * result.compared;
+    return result;
+}
+
+} // namespace clscope::compare

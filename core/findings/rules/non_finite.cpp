@@ -1,0 +1,265 @@
+#include "core/base/words.h"
+#include "core/findings/inspection.h"
+#include "core/model/accesses.h"
+#include "core/model/launch_numbers.h"
+#include "core/model/versions.h"
+
+#include <regex>
+
+namespace clscope::findings {
+namespace {
+
+using model::Version;
+using model::VersionId;
+using session::Statistics;
+
+/// NaN or Inf.
+struct Special {
+    std::string_view name;
+    session::Word Statistics::* count;
+    session::Word Statistics::* first;
+    const char* stores;  ///< What source that stores it on purpose has in it,
+    const char* expects; ///< and source that knows how to take it.
+};
+
+constexpr Special notANumber{
+    "NaN", &Statistics::nans, &Statistics::firstNan, R"(\bNAN\b|\bnan\s*\(|\bas_(float|double|half)\d*\s*\()",
+    R"(\bis(nan|finite|ordered|unordered|normal)\b|\bas_u?(int|long|short|char)\d*\s*\(|\b(\w+)\s*!=\s*\3\b)"};
+constexpr Special infinity{"Inf", &Statistics::infinities, &Statistics::firstInfinity,
+                           R"(\bINFINITY\b|\bHUGE_VALF?\b|\bas_(float|double|half)\d*\s*\()",
+                           R"(\bINFINITY\b|\bHUGE_VALF?\b|\bis(inf|finite)\b)"};
+
+/// Where such values came from.
+struct Birth {
+    VersionId version; ///< The first that has them.
+    CallId call;
+    CommandId launch; ///< That made them, or else that was the first to be given them.
+    bool isUpload = false;
+    bool isMarker = false;
+};
+
+/// Whether the kernel's own lines, or those that belong to no kernel, match.
+bool sourceHas(const Model& model, CommandId command, const char* pattern) {
+    static const std::regex kernelStart(R"(\b(__)?kernel\b)");
+    constexpr std::size_t longestLine = 1000; // The library's matching is recursive.
+    const model::Launch& launch = model[model[command].launch];
+    const std::string* source = programOf(model, model[launch.kernelObject].parent).source;
+    if (!source)
+        return false;
+    const std::regex wanted(pattern), ownName("\\b" + model[launch.kernel].name + "\\s*\\(");
+    bool inKernel = false, isOwn = false;
+    std::ptrdiff_t depth = 0;
+    for (const std::string& whole : split(*source, "\n")) {
+        const std::string line = whole.substr(0, std::min(whole.find("//"), longestLine));
+        if (depth <= 0 && std::regex_search(line, kernelStart)) {
+            inKernel = true;
+            isOwn = false;
+        }
+        isOwn |= inKernel && depth <= 0 && std::regex_search(line, ownName);
+        if ((isOwn || !inKernel) && std::regex_search(line, wanted))
+            return true;
+        depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+        inKernel &= depth > 0 || line.find('}') == std::string::npos;
+    }
+    return false;
+}
+
+/// Follows one kind of value through the launches. Equal bytes have an equal hash, so copies need no
+/// following.
+class Tracing {
+public:
+    Tracing(const Model& model, const Special& special) : m_model(model), m_special(special) {
+        if (std::ranges::any_of(model.contents.versions.ids(),
+                                [this](VersionId id) { return countIn(id) > 0; }))
+            for (const CommandId id : model.commands.ids())
+                if (model[id].launch && model[model[id].launch].kernel && model[id].accepted)
+                    follow(id);
+    }
+
+    std::vector<Birth> births;
+
+private:
+    enum class Kind : std::uint8_t { Unwritten, Real };
+
+    std::uint64_t countIn(VersionId id) const {
+        return id && m_model[id].isKnown ? m_model[id].statistics.*m_special.count : 0;
+    }
+
+    bool says(CommandId launch, const char* pattern) {
+        const auto [entry, isNew] =
+            m_sourceMatches.try_emplace({m_model[m_model[launch].launch].kernel, pattern});
+        if (isNew)
+            entry->second = sourceHas(m_model, launch, pattern);
+        return entry->second;
+    }
+
+    void follow(CommandId launch) {
+        bool givenReal = false, givenUnwritten = false, inputsAreKnown = true;
+        const std::vector<model::MemoryAccess> accesses = accessesOf(m_model, launch);
+        for (const model::MemoryAccess& access : accesses) {
+            const VersionId input = versionBefore(m_model, launch, access.object);
+            inputsAreKnown &= input && m_model[input].isKnown;
+            if (countIn(input) == 0)
+                continue;
+            const Kind kind = explain(input, launch);
+            givenReal |= kind == Kind::Real && api::reads(access.access);
+            givenUnwritten |= kind == Kind::Unwritten && !api::writes(access.access);
+        }
+        for (const model::MemoryAccess& access : accesses) {
+            const VersionId input = versionBefore(m_model, launch, access.object),
+                            output = outputOf(m_model, launch, access.object);
+            if (countIn(output) == 0)
+                continue;
+            const bool isNew = hasNew(input, output, launch);
+            const Kind kind = !isNew                         ? explain(input, launch)
+                              : givenUnwritten && !givenReal ? Kind::Unwritten
+                                                             : Kind::Real;
+            m_kinds[m_model[output].statistics.hash] = kind;
+            if (isNew && kind == Kind::Real && inputsAreKnown && !std::exchange(givenReal, true))
+                births.push_back(
+                    {output, m_model[launch].call, launch, false, says(launch, m_special.stores)});
+        }
+    }
+
+    bool hasNew(VersionId input, VersionId output, CommandId launch) {
+        const Statistics& after = m_model[output].statistics;
+        if (countIn(output) > countIn(input) ||
+            after.*m_special.first < m_model[input].statistics.*m_special.first)
+            return true;
+        // Where unwritten memory happened to hold some, the launch may have overwritten those and made fewer.
+        constexpr std::uint64_t mostBytes = 64 << 20;
+        const model::StoredBytes *old = storedBytesOf(m_model, input), *now = storedBytesOf(m_model, output);
+        if (explain(input, launch) != Kind::Unwritten ||
+            after.*m_special.first == m_model[input].statistics.*m_special.first || !old || !now ||
+            old->size != now->size || now->size > mostBytes)
+            return false;
+        const std::size_t bytes = bytesOf(m_model[output].scalar.value_or(api::Scalar::Float)),
+                          at = after.*m_special.first * bytes;
+        return at < now->size && old->read(m_model).compare(at, bytes, now->read(m_model), at, bytes) != 0;
+    }
+
+    /// Of values that a launch is given. If no launch made them, the host did, or they are what memory
+    /// happened to hold.
+    Kind explain(VersionId input, CommandId launch) {
+        const Version& version = m_model[input];
+        const auto [entry, isNew] = m_kinds.try_emplace(version.statistics.hash, Kind::Unwritten);
+        const CommandId writer = isNew ? writerOf(input) : CommandId();
+        if (!isNew || (!writer && !hasInitialData(m_model, version.object)))
+            return entry->second;
+        const api::CommandKind how = writer ? m_model[writer].kind : api::CommandKind::Write;
+        if (how == api::CommandKind::Write || how == api::CommandKind::Fill ||
+            how == api::CommandKind::Unmap) {
+            const VersionId output = outputOf(m_model, launch, version.object);
+            const bool isOverwritten = output && countIn(output) == 0;
+            births.push_back({input, writer ? m_model[writer].call : m_model[version.object].createdBy,
+                              launch, true,
+                              how == api::CommandKind::Fill || version.statistics.finite == 0 ||
+                                  isOverwritten || says(launch, m_special.expects)});
+        }
+        return entry->second = Kind::Real;
+    }
+
+    /// The latest command that wrote the first such value.
+    CommandId writerOf(VersionId input) const {
+        const Version& version = m_model[input];
+        const std::uint64_t byte =
+            placementOf(m_model, version.object).offset + version.offset +
+            version.statistics.*m_special.first * bytesOf(version.scalar.value_or(api::Scalar::Float));
+        for (const VersionId id : historyOf(m_model, version.object) | std::views::reverse)
+            if (!m_model[id].isInput && (m_model[id].command < version.command || id == input))
+                for (const model::MemoryAccess& access : accessesOf(m_model, m_model[id].command))
+                    if (access.object == version.object && api::writes(access.access) &&
+                        access.region.offset <= byte && byte < access.region.end())
+                        return m_model[id].command;
+        return {};
+    }
+
+    const Model& m_model;
+    const Special& m_special;
+    std::unordered_map<std::uint64_t, Kind> m_kinds; ///< By hash.
+    std::map<std::pair<model::KernelId, const char*>, bool> m_sourceMatches;
+};
+
+std::string numberedLaunch(const Model& model, CommandId launch) {
+    return fmt::format("launch {} of {}", formatCount(launchNumberOf(model, launch)), actorOf(model, launch));
+}
+
+/// Each argument with its value, or with the range of what it held.
+std::string inputsOf(const Model& model, CommandId launch) {
+    std::string lines;
+    for (const model::ArgumentText& argument : describeBindings(model, model[launch].launch)) {
+        const VersionId input =
+            argument.objects.empty() ? VersionId() : versionBefore(model, launch, argument.objects[0]);
+        lines += fmt::format("{} = {}{}\n", argument.name, argument.value,
+                             input && isWritten(model, input) ? ": " + describeStatistics(model[input]) : "");
+    }
+    return lines;
+}
+
+Finding* reportBirth(Inspection& inspection, const Birth& birth, const Special& special, Severity severity) {
+    const Model& model = inspection.model;
+    const Version& version = model[birth.version];
+    Finding* finding = birth.isUpload ? inspection.add(Rule::NonFinite, severity, birth.call)
+                                      : inspection.add(Rule::NonFinite, severity, birth.launch);
+    if (!finding)
+        return nullptr;
+    const Statistics& numbers = version.statistics;
+    const std::string amount =
+        fmt::format("{} of its {} values, the first at {}", formatCount(numbers.*special.count),
+                    formatCount(numbers.finite + numbers.nans + numbers.infinities),
+                    interpretationOf(model, birth.version)
+                        .placeOf(version.offset + numbers.*special.first *
+                                                      bytesOf(version.scalar.value_or(api::Scalar::Float))));
+    finding->object = version.object;
+    if (birth.isUpload) {
+        finding->message = fmt::format("{} put {} in {}: {}.", functionOf(model, birth.call), special.name,
+                                       nameOf(model, version.object), amount);
+        finding->related.push_back(
+            {"first given to " + numberedLaunch(model, birth.launch), model[birth.launch].call});
+        finding->advice = "The host's array had them already. Check how it is computed, and that it has the "
+                          "type that the kernel takes.";
+    } else {
+        finding->message = fmt::format(
+            "{} put {} in {}: {}.", capitalized(numberedLaunch(model, birth.launch)), special.name,
+            reachedObject(model, birth.launch, version.object, version.argument), amount);
+        finding->detail = inputsOf(model, birth.launch);
+        finding->advice = &special == &infinity ? "Look for a division by zero, or for values that grow from "
+                                                  "launch to launch until they overflow."
+                                                : "Its inputs had none. Look for 0 / 0, Inf - Inf, 0 * Inf, "
+                                                  "or the root or logarithm of a negative number.";
+        if (!model.recording.checkKernels)
+            finding->advice += " With --check-kernels too, clscope names the kernel's line.";
+    }
+    if (birth.isMarker)
+        finding->advice =
+            "It looks like a marker that is stored on purpose. If it is, there is nothing to do.";
+    return finding;
+}
+
+} // namespace
+
+void findNonFiniteValues(Inspection& inspection) {
+    const Model& model = inspection.model;
+    const std::vector<Birth> infinities = Tracing(model, infinity).births;
+    const auto firstInfinity = std::ranges::find(infinities, false, &Birth::isMarker);
+    bool infinityIsTold = false;
+    for (const Birth& birth : Tracing(model, notANumber).births) {
+        Finding* finding =
+            reportBirth(inspection, birth, notANumber, birth.isMarker ? Severity::Note : Severity::Warning);
+        if (!finding || birth.isMarker || birth.isUpload || firstInfinity == infinities.end() ||
+            firstInfinity->launch > birth.launch)
+            continue;
+        const std::string maker =
+            firstInfinity->isUpload ? "this upload" : numberedLaunch(model, firstInfinity->launch);
+        finding->related.push_back({"the first Inf came from " + maker, firstInfinity->call});
+        if (firstInfinity->launch < birth.launch)
+            finding->advice = "Values had overflowed to Inf before, in " + maker +
+                              ". Follow the buffer's history back to where they begin to grow, and look at "
+                              "the arguments that change from launch to launch, such as a time step.";
+        infinityIsTold = true;
+    }
+    if (firstInfinity != infinities.end() && !infinityIsTold)
+        reportBirth(inspection, *firstInfinity, infinity, Severity::Note);
+}
+
+} // namespace clscope::findings

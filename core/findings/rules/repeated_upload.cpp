@@ -1,0 +1,76 @@
+#include "core/findings/costs.h"
+#include "core/model/accesses.h"
+#include "core/model/versions.h"
+
+#include <unordered_set>
+
+namespace clscope::findings {
+namespace {
+
+/// The uploads of one line whose bytes had been sent before.
+struct Resent {
+    CallId first;
+    CallId original;
+    ObjectId object;
+    bool toOneObject = true;
+    std::uint64_t bytes = 0;
+    CostTally cost;
+};
+
+void describeResent(Inspection& inspection, const Resent& resent) {
+    const Model& model = inspection.model;
+    Finding& finding =
+        addCostNote(inspection, Rule::RepeatedUpload, resent.first, resent.cost.count, resent.cost.sum);
+    finding.object = resent.object;
+    finding.message =
+        fmt::format("{} sent bytes that had been sent before, {} to {}: {} in all{}.",
+                    functionOf(model, resent.first), counted(resent.cost.count, "time"),
+                    resent.toOneObject ? nameOf(model, resent.object) : "different memory objects",
+                    formatBytes(resent.bytes),
+                    resent.cost.known > 0 ? ", which took " + resent.cost.describe(model) : "");
+    finding.advice = "Upload them once and keep the buffer. If a kernel changes it, reset it on the device "
+                     "with clEnqueueFillBuffer, or with clEnqueueCopyBuffer from a buffer that stays.";
+    finding.related.push_back({"first sent here", resent.original});
+}
+
+} // namespace
+
+void findRepeatedUploads(Inspection& inspection) {
+    const Model& model = inspection.model;
+    constexpr std::uint64_t fewestRepeats = 4, muchData = 64 << 20;
+    CallLines lines(model);
+    std::map<CallLine, Resent> sites;
+    std::map<std::pair<ObjectId, std::uint64_t>, CallId> sent; // By context and hash.
+    std::unordered_set<std::uint64_t> computed;                // Sending these back is a round trip.
+    for (const model::VersionId id : model.contents.versions.ids()) {
+        const model::Version& version = model[id];
+        const model::Command& command = model[version.command];
+        const model::Object& object = model[version.object];
+        const std::uint64_t hash = version.statistics.hash;
+        const bool isWrite =
+            command.kind == api::CommandKind::Write && transferBytes(model, version.command) == version.size;
+        const bool isInitial = version.isInput && (object.flags & CL_MEM_COPY_HOST_PTR) &&
+                               object.ownsMemory() && historyOf(model, version.object).front() == id;
+        if (command.launch && !version.isInput && !sent.contains({object.context, hash}))
+            computed.insert(hash);
+        if (!version.isKnown || (!isWrite && !isInitial) || computed.contains(hash))
+            continue;
+        const CallId call = isWrite ? command.call : object.createdBy;
+        const auto [original, isNew] = sent.try_emplace({object.context, hash}, call);
+        if (isNew)
+            continue;
+        Resent& resent =
+            sites.try_emplace(lines(call), Resent{call, original->second, version.object}).first->second;
+        resent.toOneObject &= resent.object == version.object;
+        resent.bytes += version.size;
+        resent.cost.add(isInitial            ? model[call].duration.ns()
+                        : command.measured() ? std::optional(command.duration.ns())
+                                             : std::nullopt);
+    }
+    for (const auto& [line, resent] : sites)
+        if (resent.cost.count >= fewestRepeats &&
+            (resent.bytes >= muchData || isWorthTelling(model, resent.cost.sum)))
+            describeResent(inspection, resent);
+}
+
+} // namespace clscope::findings

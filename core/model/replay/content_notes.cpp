@@ -1,0 +1,96 @@
+#include "core/model/replay/content_notes.h"
+
+#include "core/model/accesses.h"
+#include "core/model/details.h"
+
+namespace clscope::model {
+namespace {
+
+template <typename Plain>
+Plain takePlain(session::WordReader& reader) {
+    std::array<session::Word, sizeof(Plain) / sizeof(session::Word)> words{};
+    for (session::Word& word : words)
+        word = reader.next();
+    return std::bit_cast<Plain>(words);
+}
+
+/// The object at that address, among those that the command or its command buffer uses.
+ObjectId objectIn(const Model& model, CommandId command, std::uint64_t address) {
+    if (model[command].launch)
+        for (const Binding& binding : bindingsOf(model, model[command].launch))
+            if (binding.object && model[binding.object].address == address)
+                return binding.object;
+    for (CommandId id = firstCommandOf(model, model[command].call); id <= command;
+         id = CommandId(id.index() + 1))
+        for (const MemoryAccess& access : accessesOf(model, id))
+            if (model[access.object].address == address)
+                return access.object;
+    return {};
+}
+
+} // namespace
+
+void applyContents(Model& model, CallReplay& replay, session::Words words) {
+    using Record = session::ContentsRecord;
+    session::WordReader reader(words);
+    const auto record = takePlain<Record>(reader);
+    const CommandId command = replay.commands().byToken(record.token, record.step);
+    const ObjectId object = command ? objectIn(model, command, record.address) : ObjectId();
+    if (!object)
+        return;
+    Version version{.command = command,
+                    .object = object,
+                    .isInput = (record.flags & Record::IsInput) != 0,
+                    .isPart = (record.flags & Record::IsPart) != 0,
+                    .isKnown = (record.flags & Record::IsUnknown) == 0,
+                    .offset = record.offset,
+                    .size = record.size,
+                    .statistics = record.statistics};
+    if (model[command].launch && record.argument <= model[model[command].launch].bindingCount)
+        version.argument = static_cast<int>(record.argument) - 1;
+    if (record.scalar - 1 < api::scalarCount)
+        version.scalar = static_cast<api::Scalar>(record.scalar - 1);
+
+    Contents& contents = model.contents;
+    const VersionId id(contents.versions.size());
+    contents.versions.append(version);
+    if (!reader.atEnd())
+        contents.samples[id] = takePlain<session::Sample>(reader);
+    std::vector<VersionId>& history = contents.histories[object];
+    const auto order = [&](VersionId one) {
+        return std::pair(contents.versions[one].command, !contents.versions[one].isInput);
+    };
+    history.insert(std::ranges::upper_bound(history, order(id), {}, order), id);
+}
+
+void applyContentBytes(Model& model, session::Words words) {
+    session::WordReader reader(words);
+    StoredBytes& stored = model.contents.bytes[reader.next()];
+    if (reader.next() != stored.size) // Another process has kept the same.
+        return;
+    stored.largeBlobs.push_back(reader.next());
+    stored.size += reader.next();
+}
+
+void applyProgramPart(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
+    session::WordReader reader(words);
+    const auto part = static_cast<session::ProgramPart>(reader.next());
+    const ObjectId kernel = replay.objects().find(process, reader.next(), api::ObjectKind::Kernel);
+    if (!kernel)
+        return;
+    const ObjectId program = model[kernel].parent;
+    if (part == session::ProgramPart::Include) {
+        model.contents.includes[program].push_back({std::string(reader.blob()), std::string(reader.blob())});
+    } else if (part == session::ProgramPart::ParameterType) {
+        twin::Type& type =
+            model.contents.parameterTypes[{program, kernelOf(model, kernel).name, reader.next()}];
+        type = {.bytes = reader.next()};
+        type.name = reader.blob();
+        while (!reader.atEnd()) {
+            const session::Word offset = reader.next(), count = reader.next();
+            type.members.push_back({std::string(reader.blob()), std::string(reader.blob()), offset, count});
+        }
+    }
+}
+
+} // namespace clscope::model

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/replay/call_replay.h"
+
+/// The records of --contents.
+namespace clscope::model {
+
+void applyContents(Model& model, CallReplay& replay, session::Words words);
+void applyContentBytes(Model& model, session::Words words);
+void applyProgramPart(Model& model, CallReplay& replay, ProcessId process, session::Words words);
+
+} // namespace clscope::model

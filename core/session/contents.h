@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/session/record.h"
+
+#include <array>
+
+/// What --contents records. docs/contents.md says how it is measured.
+namespace clscope::session {
+
+/// Of some bytes of a memory object. The statistics are of its values as one scalar type.
+struct Statistics {
+    static constexpr Word none = ~Word{0};
+
+    Word hash = 0; ///< It depends on the bytes alone, and not on the device or the type.
+    Word finite = 0;
+    Word nans = 0;
+    Word infinities = 0;
+    Word zeros = 0;
+    // Places, counted in scalars from the first byte.
+    Word firstNan = none;
+    Word lastNan = 0;
+    Word firstInfinity = none;
+    // Of the finite values.
+    double low = 0;
+    double high = 0;
+    double mean = 0;
+};
+
+/// Words from evenly spaced places.
+using Sample = std::array<Word, 32>;
+
+/// The words of a Contents record. A Sample may follow them.
+struct ContentsRecord {
+    enum Flag : Word {
+        IsInput = 1,   ///< It was taken before the command.
+        IsUnknown = 2, ///< It could not be taken, or another command may have been writing meanwhile.
+        IsPart = 4,    ///< It covers only what a transfer wrote.
+    };
+
+    Word token = 0;
+    Word step = 0; ///< The launch's place in a command buffer, from 1.
+    Word address = 0;
+    Word argument = 0; ///< Plus one; zero for a transfer.
+    Word flags = 0;
+    Word offset = 0;
+    Word size = 0;
+    Word scalar = 0; ///< An api::Scalar plus one; zero when only the hash was taken.
+    Statistics statistics;
+};
+
+enum class ProgramPart : std::uint8_t { ParameterType, Include };
+
+} // namespace clscope::session

@@ -1,0 +1,59 @@
+#include "core/base/installation.h"
+#include "tests/window/desktop.h"
+#include "ui/charts/chart.h"
+#include "ui/state/page.h"
+
+#include <QSpinBox>
+
+using namespace clscope;
+using namespace clscope::test;
+
+class DataTest : public QObject {
+    Q_OBJECT
+    const QString m_program = QString::fromStdString(installation::examplePrograms() / "nan");
+
+private slots:
+    void threeClicksLeadFromTheSummaryToTheRisingTimeStep() {
+        Desktop app(record({m_program}, {"--contents"}).session);
+        app.clickLink("non-finite");
+        app.clickLink("Show the data");
+        QCOMPARE(app.workspace.navigation().page(), ui::Page::Data);
+        const int launch = app.find<QSpinBox>("Launch").value();
+        VERIFY_CONTAINS(app.workspace.session().findings().at(0).message,
+                        QString("Launch %1 of").arg(launch));
+        VERIFY_CONTAINS(app.cell("Arguments", 1, "Value afterwards"), "NaN");
+        QVERIFY(app.shows("NaN over the history"));
+
+        QCOMPARE(app.cell("Arguments", 2, "Argument"), "step.dt");
+        app.clickCell("Arguments", 2, "Argument");
+        const QList<double> steps = app.find<ui::Chart>("History").curves().at(0).y;
+        QCOMPARE(steps.size(), 400);
+        QVERIFY(std::ranges::is_sorted(steps) && steps.back() > 20 * steps.front());
+
+        app.find<QSpinBox>("Launch").stepDown();
+        app.settle();
+        QVERIFY(!app.cell("Arguments", 1, "Value afterwards").contains("NaN"));
+        app.click("Open in lab");
+        QCOMPARE(app.workspace.navigation().page(), ui::Page::Lab);
+    }
+
+    void aBuffersHistoryCanBeSteppedThrough() {
+        Desktop app(record({m_program}, {"--contents"}).session);
+        app.press({"Ctrl+D"});
+        app.clickCell("Arguments", 0, "Argument");
+        auto& version = app.find<QSpinBox>("Version");
+        QCOMPARE(version.maximum(), 201);
+        version.setValue(3);
+        app.settle();
+        QCOMPARE(app.find<QSpinBox>("Launch").value(), 4);
+    }
+
+    void withoutContentsThePageSaysHowToGetThem() {
+        Desktop app(record({m_program}).session);
+        app.press({"Ctrl+D"});
+        VERIFY_CONTAINS(app.visibleText(), "--contents");
+    }
+};
+
+CLSCOPE_WINDOW_TEST(DataTest)
+#include "data_test.moc"

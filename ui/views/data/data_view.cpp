@@ -1,0 +1,380 @@
+#include "ui/views/data/data_view.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/data/formats.h"
+#include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
+#include "ui/charts/chart.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+#include "ui/widgets/links.h"
+#include "ui/widgets/panels.h"
+#include "ui/widgets/row_table.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QSpinBox>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+enum class DatumColumn : std::uint8_t { Name, Value };
+
+Cell memoryCell(const Model& model, const query::Datum& datum) {
+    if (!datum.after)
+        return cells::muted("not measured");
+    const Version& after = model[datum.after];
+    const session::Statistics& numbers = after.statistics;
+    Cell cell{.text = qt(describeStatistics(after))};
+    cell.tooltip = qt(nameOf(model, datum.object)) + "\nBefore: " +
+                   (datum.before ? qt(describeStatistics(model[datum.before])) : "not written") +
+                   "\nAfter: " + cell.text;
+    if (numbers.nans + numbers.infinities > 0) {
+        cell.text = qt(numbers.nans > 0 ? formatCount(numbers.nans) + " NaN"
+                                        : formatCount(numbers.infinities) + " Inf");
+        cell.icon = theme::iconOf(findings::Severity::Warning);
+    } else if (numbers.finite > 0) {
+        cell.text = numbers.low == numbers.high ? "all " + QString::number(numbers.low)
+                                                : QString::number(numbers.low, 'g', 4) + " to " +
+                                                      QString::number(numbers.high, 'g', 4);
+    }
+    if (datum.before && model[datum.before].statistics.hash != numbers.hash)
+        cell.text += ", changed";
+    return cell;
+}
+
+Cell datumCell(const Model& model, const DataScene& scene, std::size_t row, DatumColumn column) {
+    const query::Datum& datum = scene.data[row];
+    if (column == DatumColumn::Name)
+        return {.text = qt(datum.name),
+                .icon = datum.object ? theme::swatch(theme::colorOf(model[datum.object].kind)) : QIcon(),
+                .value = row};
+    if (!datum.number)
+        return memoryCell(model, datum);
+    return {.text = qt(data::formatNumber(datum.number->scalar, datum.number->value)) +
+                    (scene.changing[row] ? ", varies" : ""),
+            .color = scene.changing[row] ? theme::accent() : QColor(),
+            .tooltip = "Click to plot it across the launches"};
+}
+
+QList<double> listOf(const std::vector<double>& values) {
+    return {values.begin(), values.end()};
+}
+
+/// On a plain axis, values that grow without bound show nothing until their last few steps.
+bool spansManyOrders(const query::Trend& trend) {
+    data::Extremes sizes;
+    for (std::size_t i = 0; i < trend.positions.size(); ++i)
+        if (const double size = std::max(std::abs(trend.low[i]), std::abs(trend.high[i])); size > 0)
+            sizes.include({size, size});
+    return sizes.high > 1e6 * sizes.low;
+}
+
+void showPlace(QSpinBox& box, std::size_t place, std::size_t count) {
+    const QSignalBlocker notTheUser(box);
+    box.setRange(1, static_cast<int>(std::max<std::size_t>(count, 1)));
+    box.setSuffix(" of " + qt(formatCount(count)));
+    box.setValue(static_cast<int>(place));
+}
+
+QSpinBox* makeStepper(const QString& name) {
+    auto* box = new QSpinBox;
+    box->setAccessibleName(name);
+    box->setPrefix(name + ' ');
+    box->setKeyboardTracking(false);
+    return box;
+}
+
+QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> parts) {
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (const auto& [part, stretch] : parts)
+        layout->addWidget(part, stretch);
+    return column;
+}
+
+} // namespace
+
+DataView::DataView(Workspace& workspace, QWidget* parent)
+    : View(workspace, parent), m_composing(workspace), m_pages(new QStackedWidget),
+      m_advice(new Caption({}, Caption::Style::Muted)), m_kernel(new QComboBox),
+      m_launch(makeStepper("Launch")), m_transfer(new Caption), m_toLab(new QPushButton("Open in lab")),
+      m_save(new QPushButton("Save as .npy…")), m_moment(new QTabBar), m_memoryName(new Caption),
+      m_viewer(new ArrayViewer), m_trendName(new Caption({}, Caption::Style::Heading)),
+      m_version(makeStepper("Version")), m_range(new Chart("History", Unit::Count, Unit::Number)),
+      m_nans(new Chart("NaN over the history", Unit::Count, Unit::Count)) {
+    m_advice->setWordWrap(true);
+    m_advice->setAlignment(Qt::AlignCenter);
+    auto* sideBySide = new QSplitter;
+    sideBySide->addWidget(makeArguments());
+    sideBySide->addWidget(makeViewer());
+    sideBySide->setStretchFactor(1, 1);
+    sideBySide->setSizes({280, 560});
+    auto* stacked = new QSplitter(Qt::Vertical);
+    stacked->addWidget(sideBySide);
+    stacked->addWidget(makeTrend());
+    stacked->setSizes({620, 380});
+    for (QSplitter* splitter : {sideBySide, stacked})
+        splitter->setChildrenCollapsible(false);
+    m_pages->addWidget(m_advice);
+    m_pages->addWidget(columnOf({{makeStrip(), 0}, {stacked, 1}}));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_pages);
+}
+
+QWidget* DataView::makeStrip() {
+    m_kernel->setAccessibleName("Kernel");
+    m_kernel->setPlaceholderText("Choose a kernel");
+    m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_kernel->setMinimumContentsLength(14);
+    connect(m_kernel, &QComboBox::textActivated, this, [this](const QString& kernel) {
+        const std::vector<CommandId> launches = launchesNamed(model(), kernel.toStdString());
+        const auto next = std::ranges::lower_bound(launches, m_scene.command);
+        m_wish.object = {};
+        if (!launches.empty())
+            goTo(next == launches.end() ? launches.back() : *next);
+    });
+    connect(m_launch, &QSpinBox::valueChanged, this, &DataView::goToLaunch);
+    m_toLab->setObjectName(m_toLab->text());
+    connect(m_toLab, &QPushButton::clicked, this,
+            [this] { follow(workspace(), linkToLab(m_scene.command)); });
+    connect(m_save, &QPushButton::clicked, this, &DataView::save);
+    auto* place = new QWidget;
+    auto* row = new QHBoxLayout(place);
+    row->setContentsMargins({});
+    row->addWidget(m_kernel);
+    row->addWidget(m_launch);
+    row->addWidget(m_transfer, 1);
+    return titleStrip(place, {m_save, m_toLab});
+}
+
+QWidget* DataView::makeArguments() {
+    using enum TableColumn::Kind;
+    m_arguments = new RowTable(
+        workspace(),
+        {{"Argument", 11, Text, std::nullopt}, {"Value afterwards", 18, Text, std::nullopt, true}},
+        [this](std::uint32_t row, int column) {
+            return datumCell(model(), m_scene, row, static_cast<DatumColumn>(column));
+        });
+    m_arguments->setAccessibleName("Arguments");
+    connect(m_arguments, &RowTable::chosen, this, [this](std::uint32_t row) {
+        const query::Datum& datum = m_scene.data[row];
+        m_wish.number = datum.number ? datum.name : "";
+        if (datum.object) {
+            m_wish.object = datum.object;
+            m_wish.memory = datum.name;
+        }
+        compose();
+    });
+    return m_arguments;
+}
+
+QWidget* DataView::makeViewer() {
+    m_moment->setAccessibleName("Before or after");
+    m_moment->setDrawBase(false);
+    m_moment->setUsesScrollButtons(false);
+    m_moment->addTab("Before");
+    m_moment->addTab("After");
+    m_moment->setCurrentIndex(1);
+    connect(m_moment, &QTabBar::currentChanged, this, [this](int tab) {
+        m_wish.before = tab == 0;
+        compose();
+    });
+    auto* head = new QWidget;
+    auto* row = new QHBoxLayout(head);
+    row->setContentsMargins(8, 0, 8, 0);
+    row->addWidget(m_memoryName, 1);
+    row->addWidget(m_moment);
+    return columnOf({{head, 0}, {m_viewer, 1}});
+}
+
+QWidget* DataView::makeTrend() {
+    connect(m_version, &QSpinBox::valueChanged, this, &DataView::goToVersion);
+    for (Chart* chart : {m_range, m_nans})
+        connect(chart, &Chart::clicked, this, [this](double position) {
+            if (m_scene.number)
+                goToLaunch(position);
+            else
+                goToVersion(position);
+        });
+    m_range->setEmptyText("No kernel has said what type its values have.");
+    auto* charts = new QWidget;
+    auto* row = new QHBoxLayout(charts);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(m_range, 3);
+    row->addWidget(m_nans, 2);
+    return columnOf({{titleStrip(m_trendName, {m_version}), 0}, {charts, 1}});
+}
+
+void DataView::forget() {
+    m_wish = {};
+    showScene({});
+}
+
+void DataView::refresh(Changes changes) {
+    if (changes & Change::Selected && !m_steering) {
+        const CallId call = navigation().selectedCall();
+        m_wish.command = call ? model().commandOf(call) : CommandId();
+        m_wish.object = navigation().selectedObject();
+        m_wish.time = navigation().cursor().value_or(never);
+        m_wish.before = false;
+        if (m_wish.object)
+            m_wish.number.clear();
+    }
+    if (changes.testAnyFlags(Change::Selected | Change::Growth))
+        compose(changes & Change::Selected ? BackgroundTask::Pace::Now : paceFor(changes));
+}
+
+void DataView::compose(BackgroundTask::Pace pace) {
+    m_composing.start(
+        [wish = m_wish](const Model& model, const std::stop_token& stop) {
+            return composeScene(model, wish, stop);
+        },
+        [this](DataScene scene) { showScene(std::move(scene)); }, pace);
+}
+
+void DataView::showScene(DataScene scene) {
+    m_arguments->setSmallRows(0);
+    m_scene = std::move(scene);
+    m_pages->setCurrentIndex(m_scene.command ? 1 : 0);
+    m_advice->setText(model().recording.contents
+                          ? "No command has written to memory."
+                          : "This session does not hold what was in the buffers.\nTrace the program again "
+                            "and choose “Look at the data”, or record it with --contents.");
+    m_viewer->showArray(m_scene.viewed);
+    if (!m_scene.command)
+        return;
+    m_wish.command = m_scene.command;
+
+    const bool isLaunch = !m_scene.launches.empty();
+    m_kernel->clear();
+    for (const std::string& kernel : m_scene.kernels)
+        m_kernel->addItem(qt(kernel));
+    m_kernel->setCurrentIndex(isLaunch ? m_kernel->findText(qt(nameOf(model(), m_scene.command))) : -1);
+    m_launch->setVisible(isLaunch);
+    showPlace(*m_launch,
+              std::ranges::upper_bound(m_scene.launches, m_scene.command) - m_scene.launches.begin(),
+              m_scene.launches.size());
+    m_transfer->setText(isLaunch ? QString() : qt(model()[model()[m_scene.command].call].signature().name));
+    m_toLab->setEnabled(isLaunch && isCaptured(model(), m_scene.command));
+    m_toLab->setToolTip(!isLaunch || m_toLab->isEnabled() ? QString()
+                                                          : "The bytes of its inputs were not kept");
+    m_save->setEnabled(m_scene.viewed.array != nullptr);
+
+    m_arguments->setSmallRows(m_scene.data.size());
+    const std::optional<std::size_t> chosen = m_scene.number ? m_scene.number : m_scene.memory;
+    m_arguments->mark(chosen ? std::optional(static_cast<std::uint32_t>(*chosen)) : std::nullopt);
+    const QSignalBlocker notTheUser(m_moment);
+    m_moment->setCurrentIndex(m_wish.before ? 0 : 1);
+    m_memoryName->setText({});
+    if (m_scene.memory) {
+        const query::Datum& memory = m_scene.data[*m_scene.memory];
+        m_wish.memory = memory.name;
+        m_memoryName->setText(qt((isLaunch ? memory.name + ": " : "") + nameOf(model(), memory.object)));
+    }
+    showTrend();
+}
+
+void DataView::showTrend() {
+    const query::Trend& trend = m_scene.trend;
+    const QList<double> positions = listOf(trend.positions);
+    const bool isHistory = !m_scene.number && m_scene.memory;
+    m_version->setVisible(isHistory);
+    m_nans->setVisible(std::ranges::any_of(trend.nans, [](double count) { return count > 0; }));
+    std::vector<Curve> curves;
+    bool logarithmic = false;
+    double position = m_launch->value();
+    m_trendName->setText({});
+    if (isHistory) {
+        const ObjectId object = m_scene.data[*m_scene.memory].object;
+        const std::span<const VersionId> history = historyOf(model(), object);
+        const std::size_t place =
+            m_scene.version ? std::ranges::find(history, m_scene.version) - history.begin() + 1 : 1;
+        showPlace(*m_version, place, history.size());
+        position = static_cast<double>(place);
+        m_trendName->setText(qt("History of " + nameOf(model(), object)));
+        curves = {{.name = "maximum", .x = positions, .y = listOf(trend.high)},
+                  {.name = "minimum", .x = positions, .y = listOf(trend.low)}};
+        logarithmic = spansManyOrders(trend);
+        for (Curve& curve : curves) {
+            if (!logarithmic)
+                break;
+            curve.name = "magnitude of the " + curve.name;
+            for (double& value : curve.y)
+                value = value == 0 ? NAN : std::abs(value);
+        }
+        m_nans->setCurves({{"NaN", [] { return theme::colorOf(findings::Severity::Warning); },
+                            Curve::Style::Area, positions, listOf(trend.nans)}});
+    } else if (m_scene.number) {
+        m_trendName->setText(qt(m_scene.data[*m_scene.number].name + " across the launches of " +
+                                nameOf(model(), m_scene.command)));
+        curves = {
+            {.ink = theme::accent, .style = Curve::Style::Steps, .x = positions, .y = listOf(trend.high)}};
+    }
+    constexpr qsizetype fewPoints = 3;
+    for (Curve& curve : curves)
+        if (positions.size() <= fewPoints)
+            curve.style = Curve::Style::Points;
+    if (std::ranges::all_of(trend.high, [](double value) { return std::isnan(value); }))
+        curves.clear();
+    m_range->setYUnit(Unit::Number, logarithmic);
+    m_range->setCurves(std::move(curves));
+    for (Chart* chart : {m_range, m_nans}) {
+        chart->setAxisTitles(isHistory ? "version" : "launch", {});
+        chart->setCursorAt(position);
+    }
+}
+
+void DataView::goTo(CommandId command) {
+    m_wish.command = command;
+    const QScopedValueRollback steering(m_steering, true);
+    navigation().select(model()[command].call);
+    compose();
+}
+
+void DataView::goToLaunch(double number) {
+    if (m_scene.launches.empty())
+        return;
+    m_wish.object = {}; // Buffers are often swapped between launches, and the parameter is what stays.
+    goTo(m_scene.launches[std::clamp<long>(std::lround(number), 1, std::ssize(m_scene.launches)) - 1]);
+}
+
+void DataView::goToVersion(double number) {
+    m_wish.object = m_scene.memory ? m_scene.data[*m_scene.memory].object : ObjectId();
+    const std::span<const VersionId> history = historyOf(model(), m_wish.object);
+    if (history.empty())
+        return;
+    const Version& version =
+        model()[history[std::clamp<long>(std::lround(number), 1, std::ssize(history)) - 1]];
+    m_wish.before = version.isInput;
+    goTo(version.command);
+}
+
+void DataView::save() {
+    const ViewedArray viewed = m_scene.viewed;
+    const QString file =
+        QFileDialog::getSaveFileName(this, "Save the array", viewed.name + ".npy", "NumPy arrays (*.npy)");
+    try {
+        if (!file.isEmpty())
+            writeFile(file.toStdString(), viewed.layout.fields.empty()
+                                              ? data::encodeNpy(*viewed.array)
+                                              : data::encodeNpy(*viewed.array, viewed.layout));
+    } catch (const Error& error) {
+        emit workspace().notice(findings::Severity::Error, qt(error.what()));
+    }
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/state/background_task.h"
+#include "ui/state/view.h"
+#include "ui/views/data/scene.h"
+
+class QComboBox;
+class QPushButton;
+class QSpinBox;
+class QStackedWidget;
+class QTabBar;
+
+namespace clscope::ui {
+
+class Caption;
+class Chart;
+class RowTable;
+
+/// What a command was given and what it left, with the history of the chosen buffer or argument.
+class DataView : public View {
+public:
+    explicit DataView(Workspace& workspace, QWidget* parent = nullptr);
+
+protected:
+    void refresh(Changes changes) override;
+    void forget() override;
+
+private:
+    QWidget* makeStrip();
+    QWidget* makeArguments();
+    QWidget* makeViewer();
+    QWidget* makeTrend();
+
+    void compose(BackgroundTask::Pace pace = BackgroundTask::Pace::Now);
+    void showScene(DataScene scene);
+    void showTrend();
+    void goTo(model::CommandId command);
+    /// Both count from 1.
+    void goToLaunch(double number);
+    void goToVersion(double number);
+    void save();
+
+    DataWish m_wish;
+    DataScene m_scene;
+    bool m_steering = false; ///< The selection is changing because of this page.
+    BackgroundTask m_composing;
+
+    QStackedWidget* m_pages;
+    Caption* m_advice;
+    QComboBox* m_kernel;
+    QSpinBox* m_launch;
+    Caption* m_transfer;
+    QPushButton* m_toLab;
+    QPushButton* m_save;
+    RowTable* m_arguments = nullptr;
+    QTabBar* m_moment;
+    Caption* m_memoryName;
+    ArrayViewer* m_viewer;
+    Caption* m_trendName;
+    QSpinBox* m_version;
+    Chart* m_range;
+    Chart* m_nans;
+};
+
+} // namespace clscope::ui

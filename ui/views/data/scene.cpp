@@ -1,0 +1,124 @@
+#include "ui/views/data/scene.h"
+
+#include "core/base/error.h"
+#include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
+#include "ui/state/text.h"
+
+#include <set>
+
+namespace clscope::ui {
+using namespace model;
+
+namespace {
+
+CommandId commandFor(const Model& model, const DataWish& wish) {
+    if (wish.command && !query::dataOf(model, wish.command).empty())
+        return wish.command;
+    if (const std::span<const VersionId> history = historyOf(model, wish.object); !history.empty()) {
+        const auto later = std::ranges::upper_bound(
+            history, wish.time, {}, [&](VersionId id) { return model[model[model[id].command].call].start; });
+        return model[later == history.begin() ? *later : *std::prev(later)].command;
+    }
+    for (const VersionId id : model.contents.versions.ids())
+        if (model[model[id].command].launch)
+            return model[id].command;
+    return model.contents.versions.empty() ? CommandId() : model[VersionId(0)].command;
+}
+
+template <typename Test>
+std::optional<std::size_t> rowWhere(const std::vector<query::Datum>& data, Test test) {
+    const auto found = std::ranges::find_if(data, test);
+    return found == data.end() ? std::nullopt : std::optional<std::size_t>(found - data.begin());
+}
+
+std::optional<std::size_t> memoryRow(const std::vector<query::Datum>& data, const DataWish& wish) {
+    using query::Datum;
+    for (const auto row :
+         {rowWhere(data,
+                   [&](const Datum& one) {
+                       return one.object && one.object == wish.object && one.name == wish.memory;
+                   }),
+          rowWhere(data, [&](const Datum& one) { return one.object && one.object == wish.object; }),
+          rowWhere(data, [&](const Datum& one) { return one.object && one.name == wish.memory; }),
+          rowWhere(data, [](const Datum& one) { return one.before != one.after; }),
+          rowWhere(data, [](const Datum& one) { return bool(one.object); })})
+        if (row)
+            return row;
+    return std::nullopt;
+}
+
+/// Looks at a few launches, spread over the run.
+std::vector<bool> changingNumbers(const Model& model, const DataScene& scene) {
+    std::set<std::pair<std::string, data::Number>> seen;
+    for (std::size_t i = 0; i < scene.launches.size(); i += scene.launches.size() / 64 + 1)
+        for (const NamedNumber& number : numbersOf(model, model[scene.launches[i]].launch))
+            if (number.value == number.value)
+                seen.emplace(number.name, number.value);
+    std::vector<bool> changing;
+    changing.reserve(scene.data.size());
+    for (const query::Datum& datum : scene.data)
+        changing.push_back(datum.number && std::ranges::any_of(seen, [&](const auto& other) {
+                               return other.first == datum.name && other.second != datum.number->value;
+                           }));
+    return changing;
+}
+
+ViewedArray viewOf(const Model& model, const query::Datum& datum, bool before) {
+    ViewedArray viewed{.name = qt(datum.name)};
+    if (!datum.after) {
+        viewed.whyEmpty = "It had not been measured by then.";
+        return viewed;
+    }
+    const Interpretation shown = interpretationOf(model, datum.after);
+    const auto read = [&](VersionId version, QString& whyNot) -> data::SharedArray {
+        try {
+            if (version)
+                return std::make_shared<data::Array>(shown.arrayOf(readVersion(model, version)));
+            whyNot = "Nothing had written it before.";
+        } catch (const Error& error) {
+            whyNot = qt(error.what()) + '.';
+            whyNot[0] = whyNot[0].toUpper();
+        }
+        return nullptr;
+    };
+    viewed.layout = shown.type.layout;
+    viewed.array = read(before ? datum.before : datum.after, viewed.whyEmpty);
+    if (!before && datum.before != datum.after) {
+        ViewedArray::Reference& earlier = viewed.references.emplace_back(ViewedArray::Reference{"before"});
+        earlier.array = read(datum.before, earlier.whyMissing);
+    }
+    return viewed;
+}
+
+} // namespace
+
+DataScene composeScene(const Model& model, const DataWish& wish, const std::stop_token& stop) {
+    DataScene scene{commandFor(model, wish)};
+    if (!scene.command)
+        return scene;
+    std::set<std::string> kernels;
+    for (const LaunchId id : model.launches.ids())
+        if (model[id].kernel)
+            kernels.insert(model[model[id].kernel].name);
+    scene.kernels.assign(kernels.begin(), kernels.end());
+    if (model[scene.command].launch)
+        scene.launches = launchesNamed(model, nameOf(model, scene.command));
+    scene.data = query::dataOf(model, scene.command);
+    scene.changing = changingNumbers(model, scene);
+    scene.memory = memoryRow(scene.data, wish);
+    scene.number =
+        rowWhere(scene.data, [&](const query::Datum& one) { return one.number && one.name == wish.number; });
+    if (scene.memory) {
+        const query::Datum& memory = scene.data[*scene.memory];
+        scene.version = wish.before ? memory.before : memory.after;
+        scene.viewed = viewOf(model, memory, wish.before);
+    }
+    if (scene.number)
+        scene.trend = query::trendOf(model, scene.launches, wish.number, stop);
+    else if (scene.memory)
+        scene.trend = query::trendOf(model, scene.data[*scene.memory].object);
+    return scene;
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/query/command_data.h"
+#include "ui/arrays/array_viewer.h"
+
+namespace clscope::ui {
+
+/// What the Data page is asked to show. Each part that is missing or does not fit gets a default.
+struct DataWish {
+    model::CommandId command;
+    model::ObjectId object; ///< The memory to view, which goes before
+    std::string memory;     ///< the name of its parameter.
+    std::string number;     ///< The argument to plot, in the place of the memory's history.
+    bool before = false;
+    Nanoseconds time = model::never; ///< Without a command: the object as it was then.
+};
+
+/// All that the page shows, worked out in the background.
+struct DataScene {
+    model::CommandId command;
+    std::vector<std::string> kernels;
+    std::vector<model::CommandId> launches; ///< Of the command's kernel.
+    std::vector<query::Datum> data;
+    std::vector<bool> changing;        ///< For each number in `data`: whether it differs among the launches.
+    std::optional<std::size_t> memory; ///< Rows of `data`.
+    std::optional<std::size_t> number;
+    model::VersionId version;
+    ViewedArray viewed;
+    query::Trend trend;
+};
+
+DataScene composeScene(const model::Model& model, const DataWish& wish, const std::stop_token& stop);
+
+} // namespace clscope::ui
