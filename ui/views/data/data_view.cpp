@@ -70,13 +70,17 @@ QList<double> listOf(const std::vector<double>& values) {
     return {values.begin(), values.end()};
 }
 
-/// On a plain axis, values that grow without bound show nothing until their last few steps.
-bool spansManyOrders(const query::Trend& trend) {
-    data::Extremes sizes;
-    for (std::size_t i = 0; i < trend.positions.size(); ++i)
-        if (const double size = std::max(std::abs(trend.low[i]), std::abs(trend.high[i])); size > 0)
-            sizes.include({size, size});
-    return sizes.high > 1e6 * sizes.low;
+/// Empty unless they span many orders. On a plain axis, such values show nothing until their last few steps.
+QList<double> runawayMagnitudes(const query::Trend& trend) {
+    QList<double> sizes;
+    data::Extremes extremes;
+    for (std::size_t i = 0; i < trend.positions.size(); ++i) {
+        const double size = std::max(std::abs(trend.low[i]), std::abs(trend.high[i]));
+        sizes << (size > 0 ? size : NAN);
+        if (size > 0)
+            extremes.include({size, size});
+    }
+    return extremes.high > 1e6 * extremes.low ? sizes : QList<double>();
 }
 
 void showPlace(QSpinBox& box, std::size_t place, std::size_t count) {
@@ -308,13 +312,9 @@ void DataView::showTrend() {
         m_trendName->setText(qt("History of " + nameOf(model(), object)));
         curves = {{.name = "maximum", .x = positions, .y = listOf(trend.high)},
                   {.name = "minimum", .x = positions, .y = listOf(trend.low)}};
-        logarithmic = spansManyOrders(trend);
-        for (Curve& curve : curves) {
-            if (!logarithmic)
-                break;
-            curve.name = "magnitude of the " + curve.name;
-            for (double& value : curve.y)
-                value = value == 0 ? NAN : std::abs(value);
+        if (const QList<double> sizes = runawayMagnitudes(trend); !sizes.empty()) {
+            curves = {{.name = "largest magnitude", .x = positions, .y = sizes}};
+            logarithmic = true;
         }
         m_nans->setCurves({{"NaN", [] { return theme::colorOf(findings::Severity::Warning); },
                             Curve::Style::Area, positions, listOf(trend.nans)}});
