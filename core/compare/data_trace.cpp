@@ -20,6 +20,12 @@ bool isWithin(double value, double expected, data::Tolerance tolerance) {
             std::abs(value - expected) <= tolerance.absolute + tolerance.relative * std::abs(expected));
 }
 
+bool isNormalized(const model::ImageDetails& image) {
+    constexpr std::array<std::uint32_t, 4> types{CL_UNORM_INT8, CL_UNORM_INT16, CL_SNORM_INT8,
+                                                 CL_SNORM_INT16};
+    return std::ranges::count(types, image.channelType) > 0;
+}
+
 /// How two versions differ. The text is empty if they do not.
 struct Mismatch {
     std::string text;
@@ -88,6 +94,8 @@ private:
                         std::optional<data::Tolerance> tolerance) const {
         const std::array versions{ofOutput ? *memory[0]->after : memory[0]->before,
                                   ofOutput ? *memory[1]->after : memory[1]->before};
+        if (!tolerance && memory[0]->isNormalized)
+            tolerance = {.absolute = 1};
         const auto isUnchanged = [&](std::size_t side) {
             return versions[side].statistics.hash == memory[side]->before.statistics.hash;
         };
@@ -147,11 +155,11 @@ private:
     static Mismatch mismatchOfStatistics(const std::array<Version, 2>& versions,
                                          std::optional<data::Tolerance> given) {
         const session::Statistics &first = versions[0].statistics, &second = versions[1].statistics;
-        const bool isFloating = versions[0].scalar && api::isFloating(*versions[0].scalar);
+        const bool mayRound = versions[0].scalar && (api::isFloating(*versions[0].scalar) || given);
         const data::Tolerance tolerance =
             given.value_or(data::Tolerance{1e-4 * std::max(std::abs(first.low), std::abs(first.high)), 1e-4});
         const bool agree =
-            isFloating && given != data::Tolerance() && first.nans == second.nans &&
+            mayRound && given != data::Tolerance() && first.nans == second.nans &&
             first.infinities == second.infinities && isWithin(second.low, first.low, tolerance) &&
             isWithin(second.high, first.high, tolerance) && isWithin(second.mean, first.mean, tolerance);
         return {agree ? ""
@@ -190,7 +198,7 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
                 continue;
             const model::VersionId before = versionBefore(model, id, binding.object),
                                    after = outputOf(model, id, binding.object);
-            isMeasured &= before && model[before].isKnown && (!after || model[after].isKnown);
+            isMeasured &= (before ? model[before].isKnown : bool(after)) && (!after || model[after].isKnown);
             if (!isMeasured)
                 break;
             auto& interpretation = interpretations[{model[row].kernel, binding.object}];
@@ -198,8 +206,10 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
                 interpretation = std::make_shared<const model::Interpretation>(
                     interpretationOf(model, after ? after : before));
             launch.memory.push_back({name.empty() ? fmt::format("argument {}", index - 1) : name,
-                                     model[before], after ? std::optional(model[after]) : std::nullopt,
-                                     !after || isWritten(model, before), interpretation});
+                                     before ? model[before] : Version(),
+                                     after ? std::optional(model[after]) : std::nullopt,
+                                     !after || (before && isWritten(model, before)),
+                                     isNormalized(imageOf(model, binding.object)), interpretation});
         }
         if (isMeasured)
             trace->launches.push_back(std::move(launch));

@@ -12,6 +12,7 @@ struct DataTrace {
         model::Version before;
         std::optional<model::Version> after; ///< None if the launch cannot write it.
         bool wasWritten = false;             ///< Or else it began with whatever the memory held.
+        bool isNormalized = false; ///< An image of whole numbers that devices round in their own ways.
         std::shared_ptr<const model::Interpretation> interpretation;
     };
     struct Launch {

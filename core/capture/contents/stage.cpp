@@ -113,13 +113,17 @@ public:
             const bool isKnown = own.measuredAt == root.generation && own.layout == use.layout &&
                                  !(use.object->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) &&
                                  m_worth == Worth::Ordinary;
+            // New memory holds nothing of interest, unless it could be taken for NaN or the lab may need it.
+            const bool isBlank = root.generation == 1 && use.writes && settings.contentsBudget == 0 &&
+                                 !(use.object->flags & api::hostMemoryFlags) &&
+                                 !(use.layout->scalar && api::isFloating(*use.layout->scalar));
             const std::shared_ptr<Version> earlier = root.unfinished.lock();
             if (use.isInput && isKnown)
                 m_heldInputs.push_back(own.held.lock());
             lock.unlock();
             if (use.writes && earlier && (earlier->queue != m_command.queue || !m_command.inOrder))
                 stayBehind(*earlier, call);
-            if (use.isInput && !isKnown)
+            if (use.isInput && !isKnown && !isBlank)
                 m_heldInputs.push_back(measure(use, true).held);
         }
     }

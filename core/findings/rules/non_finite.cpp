@@ -98,7 +98,7 @@ private:
         const std::vector<model::MemoryAccess> accesses = accessesOf(m_model, launch);
         for (const model::MemoryAccess& access : accesses) {
             const VersionId input = versionBefore(m_model, launch, access.object);
-            inputsAreKnown &= input && m_model[input].isKnown;
+            inputsAreKnown &= input ? m_model[input].isKnown : bool(outputOf(m_model, launch, access.object));
             if (countIn(input) == 0)
                 continue;
             const Kind kind = explain(input, launch);
