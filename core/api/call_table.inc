@@ -236,6 +236,9 @@ CL_OTHER(programReleaseCallback, callback, program)
 CL_OTHER(svmFreeCallback, callback, queue)
 CL_OTHER(contextErrorCallback, callback, context, arg("errinfo", Text, Is::Message))
 
+// The program's own code touching memory that --sanitize watches
+CL_OTHER(hostAccess, callback)
+
 #undef CL_ROW
 #undef CL_CALL
 #undef CL_OTHER

@@ -20,7 +20,7 @@ struct Depth {
 
 constexpr std::array depths{
     Depth{Needs::Sanitize, "--sanitize",
-          "writes outside buffers or to read-only ones, and host memory changed too early",
+          "writes outside buffers or to read-only ones, and host memory used too early or with no map",
           &session::Recording::sanitize},
     Depth{Needs::CheckKernels, "--check-kernels",
           "overruns, races, bad barriers and unwritten values inside kernels",
@@ -109,6 +109,20 @@ Gap describeGap(const model::Gap& gap) {
                         "more often.",
                         counted(count, "non-blocking write")),
             {Rule::HostMemoryChanged}};
+    case ResultNotWatched:
+        return {"result-not-watched",
+                count,
+                fmt::format("The target of {} was not watched throughout, because {}",
+                            count == 1 ? "1 non-blocking read or map"
+                                       : formatCount(count) + " non-blocking reads or maps",
+                            gap.detail),
+                {Rule::ResultNotReady}};
+    case HostViewNotCompared:
+        return {"host-pointer-not-watched",
+                count,
+                fmt::format("{}, a buffer's host memory was not watched for writes with no map, because {}",
+                            capitalized(counted(count, "time")), gap.detail),
+                {Rule::HostAccessUnmapped}};
     case KernelNotChecked:
         return {
             "kernel-not-checked", count,

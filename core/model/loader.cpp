@@ -142,7 +142,7 @@ struct Loader::Parts {
         case Kind::Enter:
         case Kind::Return: return applyCall(record);
         case Kind::CommandEnd: return replay.commands().end(record.words);
-        case Kind::Violation: return applyViolation(model, replay, record.words);
+        case Kind::Violation: return applyViolation(model, replay, threadOf(record).latestCall, record.words);
         case Kind::CheckedLaunch: return applyCheckedLaunch(model, replay, record.words);
         case Kind::Contents: return applyContents(model, replay, record.words);
         case Kind::ContentBytes: return applyContentBytes(model, record.words);

@@ -48,13 +48,14 @@ struct Violation {
     using Kind = session::ViolationKind;
 
     Kind kind{};
-    CommandId command; ///< The launch, or the non-blocking write.
+    CommandId command; ///< The launch or the transfer.
     ObjectId object;
     int kernelArgument = -1;
     std::uint64_t bytesBefore = 0; ///< How far before the buffer's start an out-of-bounds write reached.
     std::uint64_t bytesAfter = 0;  ///< How far past its end.
     bool beyondGuard = false;      ///< The damage reached the end of what was checked, so it may go further.
-    std::uint64_t offset = 0;      ///< The first changed byte of a read-only buffer.
+    std::uint64_t offset = 0;      ///< The first changed byte, or for host memory about that.
+    CallId noticedIn;              ///< The latest call of the thread that noticed it.
 };
 
 /// Bytes that stay in the session's file until they are read.

@@ -98,7 +98,10 @@ enum class ViolationKind : std::uint8_t {
     OutOfBoundsWrite,
     ReadOnlyWritten,
     HostMemoryChanged,
-    HostMemoryUnmapped
+    HostMemoryUnmapped,
+    ResultTouched,
+    ChangedWithoutMap,
+    WrittenAfterUnmap
 };
 enum class SnapshotPart : std::uint8_t { Before, After, Include, Refusal, Complete };
 enum class ProcessFate : std::uint8_t { Exited, Signalled, Replaced, Vanished };
@@ -118,6 +121,8 @@ enum class GapKind : std::uint8_t {
     WritesNotFollowed,
     ContentsNotMeasured,
     ContentsNotTyped,
+    ResultNotWatched,
+    HostViewNotCompared,
 };
 
 /// The ways in which the check of a launch can fall short, as bits.

@@ -64,7 +64,8 @@ private slots:
         const QString problems = mismatches(run.model, run.out);
         QVERIFY2(problems.isEmpty(), qPrintable(problems));
         for (std::size_t row = 0; row < api::functionCount; ++row)
-            QVERIFY2(run.model.callsByFunction[row] > 0, api::signatures[row].name.data());
+            if (static_cast<api::Function>(row) != api::Function::hostAccess) // No driver has a part in that.
+                QVERIFY2(run.model.callsByFunction[row] > 0, api::signatures[row].name.data());
     }
 
     void aRowCanChangeUnderAnOldSession() {

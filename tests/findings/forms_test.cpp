@@ -86,10 +86,11 @@ private slots:
         QTest::addColumn<QString>("file");
         QTest::addColumn<QStringList>("options");
         for (const char* file : {"failing_calls.c", "careless_memory.c", "races.c", "command_buffers.c",
-                                 "wrapper_classes.cpp", "lost_buffer.py"})
+                                 "shared_arguments.c", "wrapper_classes.cpp", "lost_buffer.py"})
             QTest::newRow(file) << file << QStringList();
-        for (const char* file : {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c",
-                                 "command_buffers.c", "ReleasedBuffer.java"})
+        for (const char* file :
+             {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c", "command_buffers.c",
+              "ReleasedBuffer.java", "early_results.c", "early_result.py", "host_pointers.c"})
             QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
     }
     void faultyProgramsHaveExactlyTheMarkedFindings() {
@@ -111,8 +112,10 @@ private slots:
             QTest::newRow(file) << file << QStringList();
             QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
         }
-        for (const char* file : {"lost_buffer.py", "ReleasedBuffer.java"})
+        for (const char* file : {"shared_arguments.c", "lost_buffer.py", "ReleasedBuffer.java"})
             QTest::newRow(file) << file << QStringList();
+        for (const char* file : {"early_results.c", "early_result.py", "host_pointers.c"})
+            QTest::newRow(file) << file << QStringList{"--sanitize"};
     }
     void fixedProgramsHaveNone() {
         QFETCH(QString, file);
@@ -171,6 +174,23 @@ private slots:
         QCOMPARE(found[0].related.size(), 1U);
         QCOMPARE(siteOf(model, found[0].related[0].call)->line,
                  lineOf("tests/programs/forms/careless_memory.c", "the unmatched retain"));
+    }
+
+    void anEarlyTouchHasItsLine() {
+        for (const QString file : {"early_results.c", "early_result.py"}) {
+            const Recorded run = record(commandFor(file) << "faulty" << "a_pause_is_no_wait", {"--sanitize"});
+            VERIFY_CONTAINS(runClscope({"report", run.session}).out,
+                            QString("touched here: %1:%2")
+                                .arg(file)
+                                .arg(lineOf("tests/programs/forms/" + file, "the early touch")));
+        }
+    }
+
+    void aResultThatCannotBeWatchedIsAGap() {
+        const Recorded run = record(
+            {"env", "--block-signal=URG", programPath("early_results"), "faulty", "a_map"}, {"--sanitize"});
+        QCOMPARE(run.status, 0);
+        VERIFY_CONTAINS(runClscope({"report", "--json", run.session}).out, "result-not-watched");
     }
 
     void aGrowingSessionOfAFixedProgramNeverAlarms() {

@@ -2,6 +2,7 @@
 
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
+#include "core/capture/sanitizer/host_regions.h"
 #include "core/capture/sanitizer/violation.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
@@ -13,63 +14,6 @@ using api::CommandKind;
 using api::Region;
 
 constexpr std::size_t mostWatched = 1024;
-
-/// The host memory at one end of a transfer, with its address as the offset.
-Region hostRegionOf(const Invocation& call, const api::TransferEnd& end) {
-    Region region = api::regionOf(call, end, [&call](Meaning parameter) {
-        const auto image = call.get<cl_mem>(parameter);
-        return api::ImageShape{.type = valueAnswer<cl_uint>(driver.clGetMemObjectInfo, image, CL_MEM_TYPE),
-                               .pixelBytes =
-                                   valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE)};
-    });
-    region.offset += call.number(end.memory);
-    return region.contiguous() ? Region{region.offset, region.bytes()} : region;
-}
-
-/// None when some of it is no longer mapped.
-std::optional<Word> hashOf(const Region& region) {
-    constexpr Word piece = 256 << 10;
-    std::string copy(std::min(region.width, piece), '\0');
-    Word hash = 0;
-    for (Word run = 0; run < region.rows * region.slices; ++run) {
-        for (Word done = 0; done < region.width; done += piece) {
-            const Word size = std::min(piece, region.width - done);
-            if (!copyWithoutFault(copy.data(), fromWord<const void*>(region.startOfRun(run) + done), size))
-                return {};
-            hash = hash * 31 + std::hash<std::string_view>()({copy.data(), size});
-        }
-    }
-    return hash;
-}
-
-/// Values by ranges of addresses, which may overlap.
-template <typename Value>
-class ByAddress {
-public:
-    struct Entry {
-        Word end;
-        Value value;
-    };
-    using Map = std::multimap<Word, Entry>;
-
-    Map entries;
-
-    typename Map::iterator add(const Region& region, Value value) {
-        m_longest = std::max(entries.empty() ? 0 : m_longest, region.end() - region.offset);
-        return entries.emplace(region.offset, Entry{region.end(), std::move(value)});
-    }
-    /// The first that overlaps the region, or the end.
-    typename Map::iterator find(const Region& region) {
-        auto entry = entries.upper_bound(region.offset - std::min(region.offset, m_longest));
-        for (; entry != entries.end() && entry->first < region.end(); ++entry)
-            if (entry->second.end > region.offset)
-                return entry;
-        return entries.end();
-    }
-
-private:
-    Word m_longest = 0;
-};
 
 /// A write that the program can't know to be over.
 struct WatchedWrite {
@@ -149,11 +93,6 @@ void watchTarget(PendingCommand& command, const Region& target) {
     });
 }
 
-bool mayRevealAnEnd(const Invocation& call) {
-    return call.blocks() || call.function == Function::clGetEventProfilingInfo ||
-           (call.function == Function::clGetEventInfo && call.asks(CL_EVENT_COMMAND_EXECUTION_STATUS));
-}
-
 } // namespace
 
 /// A source is checked before the first such call, since the driver may be about to crash on it, and once
@@ -190,10 +129,9 @@ HostMemoryWatch::~HostMemoryWatch() {
 void HostMemoryWatch::watchTransfer() {
     const Invocation& call = m_call;
     PendingCommand& command = *call.tracked->command;
-    const auto isHost = [&](Meaning end) { return call.signature()[end].type == api::Type::MixedPointer; };
-    if (isHost(Meaning::Source) && !call.blocks() && !call.has(Meaning::MapFlags))
+    if (isHostEnd(call, api::sourceEnd) && !call.blocks() && !call.has(Meaning::MapFlags))
         watchSource(call, hostRegionOf(call, api::sourceEnd));
-    if (isHost(Meaning::Target))
+    if (isHostEnd(call, api::targetEnd))
         watchTarget(command, hostRegionOf(call, api::targetEnd));
 
     // These may change any host memory.

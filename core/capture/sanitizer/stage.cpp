@@ -6,7 +6,10 @@
 #include "core/capture/sanitizer/host_memory.h"
 #include "core/capture/sanitizer/launch_checks.h"
 #include "core/capture/sanitizer/padded_commands.h"
+#include "core/capture/sanitizer/pending_results.h"
 #include "core/capture/sanitizer/quarantine.h"
+#include "core/capture/sanitizer/touches.h"
+#include "core/capture/sanitizer/view_checks.h"
 #include "core/capture/tracking/registry.h"
 #include "core/capture/watcher.h"
 
@@ -27,10 +30,24 @@ void unlessStale(Invocation& call) {
 }
 
 void goOn(Invocation& call) {
+    checkValuesAreReady(call);
     call.proceed();
 }
 
+void createMemory(Invocation& call) {
+    checkValuesAreReady(call);
+    createGuarded(call);
+    watchHostPointer(call);
+}
+
+void release(Invocation& call) {
+    checkViewBeforeRelease(call);
+    releaseOrQuarantine(call);
+}
+
 void checkCommand(Invocation& call) {
+    const ResultWatch results(call);
+    const ViewWatch views(call);
     const PaddedCommand padded(call);
     if (checkLevel == 0)
         return proceedUnchecked(call);
@@ -44,6 +61,7 @@ void recordPaddedCommand(Invocation& call) {
 }
 
 void checkAroundWait(Invocation& call) {
+    const ResultWatch results(call);
     const HostMemoryWatch watch(call);
     call.proceed();
 }
@@ -54,6 +72,7 @@ void answerAsIfUnguarded(Invocation& call) {
     // query.
     if (object && call.asks(api::traitsOf(object->kind).referenceCountQuery) && registry().isHeld(object))
         evictAround(*object);
+    const ResultWatch results(call);
     const HostMemoryWatch watch(call);
     call.proceed();
     if (object && api::isMemory(object->kind))
@@ -71,6 +90,7 @@ void evictKernelsFirst(Invocation& call) {
 void enterCallback(Invocation& call) {
     if (call.tracked) {
         forgetWritesKnownIn(call);
+        forgetResultsKnownIn(call);
         if (api::isDestructor(call.function))
             noteDestruction(call.tracked->subject);
     }
@@ -83,11 +103,14 @@ Handler sanitizerStage(Function function) {
     const api::Signature& signature = api::signature(function);
     if (!settings.sanitize)
         return nullptr;
+    prepareForTouches();
+    if (function == Function::clSetKernelExecInfo)
+        return unlessStale<noteKernelSetting>;
     switch (signature.effect.role) {
     case Role::Create:
-        return api::isMemory(signature.effect.kind) ? unlessStale<createGuarded> : unlessStale<goOn>;
+        return api::isMemory(signature.effect.kind) ? unlessStale<createMemory> : unlessStale<goOn>;
     case Role::Retain: return unlessStale<retainOrRevive>;
-    case Role::Release: return unlessStale<releaseOrQuarantine>;
+    case Role::Release: return unlessStale<release>;
     case Role::Query: return unlessStale<answerAsIfUnguarded>;
     case Role::Enqueue: return unlessStale<checkCommand>;
     case Role::Record: return unlessStale<recordPaddedCommand>;

@@ -63,7 +63,7 @@ std::uint32_t StackTable::take(ThreadLog& log) {
     if (native >= m_nativeNumbers.size()) [[unlikely]]
         m_nativeNumbers.resize(native + 1);
     if (m_nativeNumbers[native] == 0) [[unlikely]]
-        m_nativeNumbers[native] = define(log, native, nullptr, {});
+        m_nativeNumbers[native] = define(log, m_native.addresses(native), nullptr, {});
     return m_nativeNumbers[native];
 }
 
@@ -91,18 +91,18 @@ std::uint32_t StackTable::takeMixed(ThreadLog& log, std::uint32_t native) {
         const auto [entry, isNew] = m_mixedNumbers.try_emplace(positions);
         positions.pop_back();
         if (isNew)
-            entry->second = define(log, native, runtime, positions);
+            entry->second = define(log, m_native.addresses(native), runtime, positions);
         return entry->second;
     }
     return 0;
 }
 
-std::uint32_t StackTable::define(ThreadLog& log, std::uint32_t native, Runtime* runtime,
+std::uint32_t StackTable::define(ThreadLog& log, std::span<const std::uintptr_t> addresses, Runtime* runtime,
                                  const Positions& positions) {
     const char* const layer = moduleAt(reinterpret_cast<std::uintptr_t>(&moduleAt)).path;
     const char* const interpreter =
         runtime ? moduleAt(reinterpret_cast<std::uintptr_t>(runtime->code())).path : nullptr;
-    for (const std::uintptr_t address : m_native.addresses(native)) {
+    for (const std::uintptr_t address : addresses) {
         const Module module = moduleAt(address);
         if (!module.path || module.path == interpreter)
             break;

@@ -3,6 +3,7 @@
 #include "core/capture/stacks/native_stack.h"
 #include "core/capture/stacks/runtime.h"
 
+#include <span>
 #include <unordered_map>
 
 namespace clscope::capture {
@@ -17,8 +18,12 @@ public:
     /// Until the next call of this, take() gives one frame that is this text. Null ends that.
     void setLabel(ThreadLog& log, const char* text);
 
-private:
     using Positions = std::vector<Runtime::Position>;
+    /// A new number for these return addresses, innermost first, and the runtime's frames outside them.
+    std::uint32_t define(ThreadLog& log, std::span<const std::uintptr_t> addresses, Runtime* runtime,
+                         const Positions& positions);
+
+private:
     struct Hash {
         std::size_t operator()(const Positions& positions) const {
             return std::hash<std::string_view>()(
@@ -27,7 +32,6 @@ private:
     };
 
     std::uint32_t takeMixed(ThreadLog& log, std::uint32_t native);
-    std::uint32_t define(ThreadLog& log, std::uint32_t native, Runtime* runtime, const Positions& positions);
 
     NativeStacks m_native;
     std::vector<std::uint32_t> m_nativeNumbers;

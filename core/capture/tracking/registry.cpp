@@ -147,6 +147,8 @@ void Registry::settle(Tracked& object, Leftovers& leftovers) {
         leftovers.push_back(std::move(object.attachment));
     if (object.instrumented)
         leftovers.push_back(std::move(object.instrumented));
+    if (object.hostView)
+        leftovers.push_back(std::move(object.hostView));
     if (object.kernel)
         for (KernelArgument& argument : object.kernel->arguments)
             argument.object = nullptr;

@@ -45,6 +45,10 @@ void completeNewObject(Tracked& object, const TrackedPointer& original) {
     else if (object.size == 0 && api::handleKind(object.kind) == ObjectKind::Buffer)
         object.size =
             valueAnswer<Word>(driver.clGetMemObjectInfo, fromWord<cl_mem>(object.handle), CL_MEM_SIZE);
+    if (const auto image = fromWord<cl_mem>(object.handle); object.kind == ObjectKind::Image) {
+        object.imageType = valueAnswer<cl_uint>(driver.clGetMemObjectInfo, image, CL_MEM_TYPE);
+        object.pixelBytes = valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
+    }
     if (object.kind == ObjectKind::CommandBuffer)
         object.commands = std::make_shared<CommandBufferState>();
 

@@ -32,6 +32,7 @@ struct Writers {
 };
 
 struct Arming;
+class HostView;
 struct Tracked;
 using TrackedPointer = std::shared_ptr<Tracked>;
 
@@ -88,6 +89,8 @@ struct Tracked {
     cl_mem_flags flags = 0; ///< For a queue, its properties.
     Word origin = 0;        ///< In its parent.
     Word hostPointer = 0;
+    cl_mem_object_type imageType = 0;
+    std::uint32_t pixelBytes = 0;
     int mappings = 0;
     Writers writers;
 
@@ -97,6 +100,7 @@ struct Tracked {
     bool retainsParent = false; ///< The driver does not know them as parent and child.
     bool saidUnguarded = false;
     std::shared_ptr<Arming> frontArming, rearArming;
+    std::shared_ptr<HostView> hostView; ///< Dropped when the object dies.
     /// What a stage has made for it. It is dropped when the object dies, outside the registry's mutex.
     std::shared_ptr<void> attachment;
     std::shared_ptr<void> instrumented; ///< The same, for instrument/.

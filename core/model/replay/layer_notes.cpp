@@ -65,13 +65,16 @@ ObjectKind kindAskedBy(std::uint32_t query) {
     }
 }
 
-/// Whether a violation is of a launch, or else of a transfer. None for a kind that this version lacks.
-std::optional<bool> isAboutLaunch(Violation::Kind kind) {
+/// Whether a violation can be of such a command. None for a kind that this version lacks.
+std::optional<bool> suits(Violation::Kind kind, bool isLaunch) {
     switch (kind) {
     case Violation::Kind::OutOfBoundsWrite:
-    case Violation::Kind::ReadOnlyWritten: return true;
+    case Violation::Kind::ReadOnlyWritten: return isLaunch;
     case Violation::Kind::HostMemoryChanged:
-    case Violation::Kind::HostMemoryUnmapped: return false;
+    case Violation::Kind::HostMemoryUnmapped:
+    case Violation::Kind::ResultTouched:
+    case Violation::Kind::WrittenAfterUnmap: return !isLaunch;
+    case Violation::Kind::ChangedWithoutMap: return true;
     }
     return {};
 }
@@ -164,7 +167,7 @@ void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words wo
     }
 }
 
-void applyViolation(Model& model, CallReplay& replay, session::Words words) {
+void applyViolation(Model& model, CallReplay& replay, CallId call, session::Words words) {
     session::WordReader reader(words);
     Violation violation{static_cast<Violation::Kind>(reader.next())};
     const Word token = reader.next(), argument = reader.next();
@@ -173,8 +176,10 @@ void applyViolation(Model& model, CallReplay& replay, session::Words words) {
     violation.beyondGuard = reader.next() != 0;
     violation.offset = reader.next();
     violation.command = replay.commands().byToken(token, reader.next());
-    const std::optional<bool> aboutLaunch = isAboutLaunch(violation.kind);
-    if (!aboutLaunch)
+    violation.noticedIn = call;
+    const std::optional<bool> fits =
+        suits(violation.kind, violation.command && model[violation.command].launch);
+    if (!fits)
         return addGap(model, {session::GapKind::LaterVersion, "results of checks", 1});
     if (!violation.command)
         return;
@@ -185,7 +190,7 @@ void applyViolation(Model& model, CallReplay& replay, session::Words words) {
         violation.kernelArgument = static_cast<int>(argument);
         violation.object = bindingsOf(model, command.launch)[argument].object;
     }
-    if (violation.object && *aboutLaunch == static_cast<bool>(command.launch))
+    if (violation.object && call && *fits)
         model.violations.push_back(violation);
 }
 

@@ -7,7 +7,7 @@ namespace clscope::model {
 
 /// `call` is the latest call of the thread that wrote the record.
 void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words words);
-void applyViolation(Model& model, CallReplay& replay, session::Words words);
+void applyViolation(Model& model, CallReplay& replay, CallId call, session::Words words);
 void applySnapshot(Model& model, CallReplay& replay, session::Words words);
 void applyName(Model& model, CallReplay& replay, ProcessId process, session::Words words);
 void applyGap(Model& model, CallId call, session::Words words);

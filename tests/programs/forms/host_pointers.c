@@ -1,0 +1,150 @@
+/* Host memory that belongs to a memory object, written with no map, and the ways in which that is allowed. */
+#include "forms.h"
+
+static cl_int* own;
+
+/* Each case has memory of its own, since objects that share some are not compared. */
+#define OVER_HOST(flags)                                                                                     \
+    clCreateBuffer(c.context, (flags) | CL_MEM_USE_HOST_PTR, BYTES, own = fresh_memory(), &err)
+
+static cl_int* fresh_memory(void) {
+    static _Alignas(4096) cl_int pages[16][1024];
+    static int used;
+    return pages[used++];
+}
+
+static void change(cl_mem buffer, size_t index) {
+    cl_int* view = faulty ? own : MAP(buffer, CL_MAP_WRITE, 0, BYTES);
+    view[index] += 5;
+    if (!faulty)
+        UNMAP(buffer, view);
+}
+
+CASE(between_two_launches) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    cl_kernel kernel = kernel_on("bump", buffer);
+    RUN(kernel);
+    clFinish(c.queue);
+    change(buffer, 100);
+    // sanitized finds host-access-unmapped warning: Kernel 'bump'; argument 0 (v); near byte 384
+    RUN(kernel);
+}
+
+CASE(an_input_with_no_wait) {
+    cl_mem in = keep(OVER_HOST(CL_MEM_READ_ONLY)), out = keep(BUFFER(0));
+    cl_kernel kernel = kernel_on("copy", in);
+    SET(kernel, 1, out);
+    RUN(kernel);
+    change(in, 0);
+    // sanitized finds host-access-unmapped warning: Kernel 'copy'; argument 0 (in)
+    RUN(kernel);
+}
+
+CASE(before_a_copy) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    change(buffer, N - 1);
+    // sanitized finds host-access-unmapped warning: clEnqueueCopyBuffer; CL_MEM_USE_HOST_PTR
+    clEnqueueCopyBuffer(c.queue, buffer, keep(BUFFER(0)), 0, 0, BYTES, AT_ONCE, NULL);
+}
+
+CASE(after_a_map_for_reading) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    UNMAP(buffer, MAP(buffer, CL_MAP_READ, 0, BYTES));
+    clFinish(c.queue);
+    change(buffer, 7);
+    // sanitized finds host-access-unmapped warning: Kernel 'bump'
+    RUN(kernel_on("bump", buffer));
+}
+
+CASE(an_image_with_a_pitch) {
+    own = fresh_memory();
+    cl_mem image =
+        keep(clCreateImage2D(c.context, CL_MEM_USE_HOST_PTR, &one_int, SIDE, SIDE, 2 * ROW, own, &err));
+    own[faulty ? 2 * SIDE : SIDE] = 1; /* The bytes between rows are the program's. */
+    // sanitized finds host-access-unmapped warning: clEnqueueReadImage; image
+    clEnqueueReadImage(c.queue, image, CL_TRUE, corner, square, 0, 0, other_host, AT_ONCE, NULL);
+}
+
+CASE(written_after_the_unmap) {
+    cl_mem buffer = keep(BUFFER(CL_MEM_ALLOC_HOST_PTR));
+    cl_int* view = MAP(buffer, CL_MAP_WRITE, 0, BYTES);
+    memset(view, 0, BYTES);
+    // sanitized finds host-access-unmapped warning: wrote through the mapped pointer; this clEnqueueUnmap
+    UNMAP(buffer, view);
+    if (faulty)
+        view[9] = 1;
+    RUN(kernel_on("bump", buffer));
+}
+
+CASE(a_pointer_kept_for_the_next_round) {
+    cl_mem buffer = keep(FILLED());
+    cl_int* view = MAP(buffer, CL_MAP_WRITE, 0, BYTES);
+    // sanitized finds host-access-unmapped warning: wrote through the mapped pointer
+    UNMAP(buffer, view);
+    RUN(kernel_on("bump", buffer));
+    clFinish(c.queue);
+    if (faulty)
+        view[N - 1] = 77;
+}
+
+CASE(coarse_grained_svm) {
+    cl_int* shared = clSVMAlloc(c.context, CL_MEM_READ_WRITE, BYTES, 0);
+    clEnqueueSVMMap(c.queue, CL_TRUE, CL_MAP_WRITE, shared, BYTES, AT_ONCE, NULL);
+    memset(shared, 0, BYTES);
+    // sanitized finds host-access-unmapped warning: after this clEnqueueSVMUnmap
+    clEnqueueSVMUnmap(c.queue, shared, AT_ONCE, NULL);
+    if (faulty)
+        shared[0] = 1;
+    cl_kernel kernel = keep(KERNEL("bump"));
+    clSetKernelArgSVMPointer(kernel, 0, shared);
+    RUN(kernel);
+    clFinish(c.queue);
+    clSVMFree(c.context, shared);
+}
+
+/* The rest is right, with or without `faulty`. */
+CASE(sent_and_fetched_in_place) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    cl_kernel kernel = kernel_on("bump", buffer);
+    for (int round = 0; round < 3; round++) {
+        memset(own, round, BYTES);
+        for (size_t half = 0; half < 2; half++)
+            clEnqueueWriteBuffer(c.queue, buffer, CL_TRUE, half * BYTES / 2, BYTES / 2, own + half * N / 2,
+                                 AT_ONCE, NULL);
+        RUN(kernel);
+        RUN(kernel);
+        clEnqueueReadBuffer(c.queue, buffer, CL_TRUE, 0, BYTES, own, AT_ONCE, NULL);
+    }
+}
+
+CASE(changed_by_the_device_in_other_ways) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    cl_kernel whole = kernel_on("bump", buffer);
+    RUN(kernel_on("bump", keep(PART(buffer, 0, BYTES))));
+    clFinish(c.queue);
+    RUN(whole);
+    FILL(c.queue, buffer, 0, BYTES, AT_ONCE, NULL);
+    clFinish(c.queue);
+    RUN(whole);
+    clFinish(c.queue);
+    RUN(kernel_on("bump", keep(clCreateBuffer(c.context, CL_MEM_USE_HOST_PTR, BYTES, own, &err))));
+    clFinish(c.queue);
+    RUN(whole);
+}
+
+CASE(one_of_two_mappings_stays_open) {
+    cl_mem buffer = keep(FILLED());
+    cl_int *first = MAP(buffer, CL_MAP_WRITE, 0, BYTES / 2),
+           *second = MAP(buffer, CL_MAP_WRITE, BYTES / 2, BYTES / 2);
+    UNMAP(buffer, first);
+    second[0] = 1;
+    UNMAP(buffer, second);
+    RUN(kernel_on("bump", buffer));
+}
+
+CASE(reused_after_the_last_command) {
+    cl_mem buffer = keep(OVER_HOST(0));
+    UNMAP(buffer, MAP(buffer, CL_MAP_WRITE, 0, BYTES));
+    clFinish(c.queue);
+    own[0] = 3;
+}
