@@ -190,6 +190,13 @@ std::string describeTracingCost(const Model& model) {
             : model.recording.sanitize ? ", not counting --sanitize."
                                        : ".";
 
+    // The added build option makes a new key for the driver's cache. Whether that was there can't be seen.
+    constexpr Nanoseconds noticeableBuilds = 100'000'000;
+    if (const Nanoseconds builds = timeInBuilds(model); builds >= noticeableBuilds && !model.sources.empty())
+        text +=
+            fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
+                        formatDuration(builds));
+
     // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
     constexpr Nanoseconds gpuEventCost = 9'000;
     constexpr std::uint64_t manyCommands = 1'000;
