@@ -1,5 +1,6 @@
 #include "core/capture/thread_log.h"
 
+#include "core/capture/process_state.h"
 #include "core/capture/stacks/stack_table.h"
 
 #include <sys/prctl.h>
@@ -30,6 +31,7 @@ std::string commandLine() {
 
 void ThreadLog::startProcess() {
     processSerial = ++shared->serials;
+    processState<const ThreadLog*>(); // Its fork handler must come before the one below.
     pthread_key_create(&threadEnd, [](void* log) {
         s_current = nullptr;
         delete static_cast<ThreadLog*>(log);
@@ -40,7 +42,7 @@ void ThreadLog::startProcess() {
             s_current->m_slot = nullptr;
             s_current->makeRoom();
         }
-        s_current = nullptr;
+        processState<const ThreadLog*>() = std::exchange(s_current, nullptr); // For leak checkers.
         pthread_setspecific(threadEnd, nullptr);
         processSerial = ++shared->serials;
         processIntroduced = false;

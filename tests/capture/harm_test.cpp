@@ -9,9 +9,10 @@ class HarmTest : public QObject {
 private slots:
     void correctProgramsPass_data() {
         QTest::addColumn<QStringList>("command");
-        for (const char* scene : {"release-in-build-callback", "destructors-while-a-kernel-runs",
-                                  "destructor-after-a-released-event", "submitted-callback", "native-kernel",
-                                  "gpu-or-else-cpu", "launch-of-nothing"})
+        for (const char* scene :
+             {"release-in-build-callback", "destructors-while-a-kernel-runs",
+              "destructor-after-a-released-event", "submitted-callback", "native-kernel", "gpu-or-else-cpu",
+              "launch-of-nothing", "link-callbacks-at-reused-addresses"})
             QTest::newRow(scene) << QStringList{programPath("hazards"), scene};
         QTest::newRow("Python threads and a library's mutex") << libraryUser("threads");
     }
@@ -30,8 +31,14 @@ private slots:
                  0);
     }
 
+    void anAddressSanitizerBuildStaysClean_data() {
+        QTest::addColumn<QString>("scene");
+        for (const char* scene : {"gpu-or-else-cpu", "fork-and-exit"})
+            QTest::newRow(scene) << scene;
+    }
     void anAddressSanitizerBuildStaysClean() {
-        const QStringList command{programPath("hazards_with_asan"), "gpu-or-else-cpu"};
+        QFETCH(QString, scene);
+        const QStringList command{programPath("hazards_with_asan"), scene};
         const QStringList environment{"OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd",
                                       "ASAN_OPTIONS=detect_leaks=1"};
         if (run(command, environment).status != 0)

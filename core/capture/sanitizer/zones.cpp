@@ -18,11 +18,11 @@ std::string_view patternFor(Word handle, Word size) {
     };
     const Word shift = (handle * 0x9e3779b97f4a7c15 >> 32) % shifts;
     if (size <= small) {
-        static const std::string_view start = *make(small);
-        return start.substr(shift, size);
+        static const std::string* const start = make(small);
+        return std::string_view(*start).substr(shift, size);
     }
-    static const std::string_view whole = *make(largestGuardCheck);
-    return whole.substr(shift, size);
+    static const std::string* const whole = make(largestGuardCheck);
+    return std::string_view(*whole).substr(shift, size);
 }
 
 std::optional<Damage> Zone::damage() const {

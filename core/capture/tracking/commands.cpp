@@ -74,11 +74,9 @@ void releaseFreedAllocations(const PendingCommand& command) {
 } // namespace
 
 void recordInCommandBuffer(Invocation& call) {
-    TrackedCall tracked;
+    TrackedCall tracked(call);
     Work work = workOf(call, tracked);
-    call.tracked = &tracked;
     call.proceed();
-    call.tracked = nullptr;
     if (!call.succeeded() || !tracked.subject)
         return;
     std::erase(work.used, tracked.subject);
@@ -93,7 +91,7 @@ void recordInCommandBuffer(Invocation& call) {
 }
 
 void enqueueCommand(Invocation& call) {
-    TrackedCall tracked;
+    TrackedCall tracked(call);
     Work work = workOf(call, tracked);
     auto queue = call.get<cl_command_queue>(Meaning::Queue);
     if (const std::lock_guard lock(registry().mutex); tracked.subject) {
@@ -112,9 +110,7 @@ void enqueueCommand(Invocation& call) {
     const bool programGetsEvent = call.number(Meaning::NewEvent) != 0 && !call.eventIsOurs;
     const Substitution withEvent(call, Meaning::NewEvent, &own,
                                  call.canHaveEvent() && call.number(Meaning::NewEvent) == 0);
-    call.tracked = &tracked;
     call.proceed();
-    call.tracked = nullptr;
     const SharedEvent& event = command->event(call);
     if (own && call.succeeded())
         driver.clReleaseEvent(own);

@@ -2,6 +2,7 @@
 
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
+#include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
 
 namespace clscope::capture {
@@ -40,15 +41,18 @@ PendingCommand::PendingCommand(const Invocation& call, cl_command_queue on, Work
 }
 
 PendingCommand::~PendingCommand() {
-    for (const auto& step : m_whenOver)
-        step();
-    {
-        const std::lock_guard lock(registry().mutex);
+    try {
+        for (const auto& step : m_whenOver)
+            step();
+        std::unique_lock lock(registry().mutex);
         for (const TrackedPointer& object : work.written)
             if (Writers& writers = object->root().writers; --writers.pending == 0)
                 writers.unordered = false;
+        lock.unlock();
+        registry().letGo(work.used);
+    } catch (const std::exception& failure) {
+        ThreadLog::reportFailure(failure);
     }
-    registry().letGo(work.used);
 }
 
 const SharedEvent& PendingCommand::event(const Invocation& call) {

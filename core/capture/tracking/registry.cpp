@@ -18,6 +18,16 @@ Storage Tracked::storage() const {
     return padded ? Storage{padded, frontGuard} : Storage{fromWord<cl_mem>(handle), 0};
 }
 
+TrackedCall::TrackedCall(Invocation& call) : m_call(call) {
+    call.tracked = this;
+}
+
+TrackedCall::~TrackedCall() {
+    m_call.tracked = nullptr;
+    if (std::uncaught_exceptions() > m_exceptions)
+        registry().noteFailure();
+}
+
 Registry& registry() {
     return processState<Registry>();
 }
@@ -41,7 +51,7 @@ TrackedPointer Registry::find(Word handle, ObjectKind kind) {
     }
     // The address of one that has gone may be plain memory now, or an object that the layer never saw made.
     const bool mayBeAnother =
-        object && (*object)->gone() && (kind == ObjectKind::Svm || m_untraced.creates(kind));
+        object && (*object)->gone() && (kind == ObjectKind::Svm || m_untraced.creates(kind) || m_hasFailed);
     return object && !mayBeAnother ? *object : nullptr;
 }
 

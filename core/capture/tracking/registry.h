@@ -3,6 +3,7 @@
 #include "core/api/untraced.h"
 #include "core/capture/tracking/tracked.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -32,6 +33,8 @@ public:
     void letGo(const TrackedPointer& object);
     void letGo(std::span<const TrackedPointer> objects);
 
+    /// The layer has failed in a call, and so may have missed a new object.
+    void noteFailure() { m_hasFailed = true; }
     void noteUntraced(std::string_view function);
     api::UntracedEffects untraced();
 
@@ -46,6 +49,7 @@ private:
     std::multimap<Word, Tracked*> m_hostBacked;
     Word m_largestHostBacked = 0;
     api::UntracedEffects m_untraced;
+    std::atomic<bool> m_hasFailed = false;
 };
 
 Registry& registry();

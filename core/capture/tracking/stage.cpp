@@ -10,15 +10,13 @@ namespace {
 /// Runs a handler with what the later stages may want to know about the call.
 template <void (*handle)(Invocation&, TrackedCall&)>
 void withObjects(Invocation& call) {
-    TrackedCall tracked;
-    call.tracked = &tracked;
+    TrackedCall tracked(call);
     if (const std::vector<TrackedPointer> objects = lookUpObjects(call, tracked); !objects.empty())
         tracked.subject = objects.front();
     if (tracked.staleHandle != CL_SUCCESS && settings.sanitize)
         call.proceed();
     else
         handle(call, tracked);
-    call.tracked = nullptr;
 }
 
 void justProceed(Invocation& call, TrackedCall& /*tracked*/) {
@@ -169,10 +167,13 @@ void holdEventForCallback(Invocation& call, TrackedCall& tracked) {
 
 void trackCallback(Invocation& call) {
     ++sharedMemoryEpoch();
-    TrackedCall tracked{registry().objectOf(call, std::size_t{0})};
-    call.tracked = &tracked;
+    TrackedCall tracked(call);
+    tracked.subject = registry().objectOf(call, std::size_t{0});
+    // A link's callback can get its program before the link has returned it, at the address of an earlier
+    // one.
+    if (call.function == Function::buildCallback && registry().isDead(tracked.subject))
+        registry().forget(tracked.subject);
     call.proceed();
-    call.tracked = nullptr;
     if (call.function == Function::eventCallback)
         registry().letGo(tracked.subject);
 }

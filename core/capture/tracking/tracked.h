@@ -2,6 +2,7 @@
 
 #include "core/capture/invocation.h"
 
+#include <exception>
 #include <memory>
 
 /// What the layer knows of the program's objects while it runs.
@@ -124,12 +125,22 @@ class PendingCommand;
 
 /// What the tracking stage tells the later ones about a call.
 struct TrackedCall {
+    /// The call has it for as long as it lives, also when a failure ends that early.
+    explicit TrackedCall(Invocation& call);
+    TrackedCall(const TrackedCall&) = delete;
+    TrackedCall& operator=(const TrackedCall&) = delete;
+    ~TrackedCall();
+
     /// What the call creates, retains, releases, asks about or sets something on. A new object has no handle
     /// until the call has returned.
     TrackedPointer subject;
     /// The specification's error if the call names a destroyed object, or releases one that it does not hold.
     cl_int staleHandle = CL_SUCCESS;
     PendingCommand* command = nullptr;
+
+private:
+    Invocation& m_call;
+    int m_exceptions = std::uncaught_exceptions();
 };
 
 } // namespace clscope::capture

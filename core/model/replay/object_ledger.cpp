@@ -19,7 +19,10 @@ ObjectId ObjectLedger::resolve(ProcessId process, CallId call, std::uint64_t add
     if (address == 0)
         return {};
     if (const ObjectId known = find(process, address, kind)) {
-        if (m_model[known].destroyedAt == never || !m_model[process].untraced.creates(kind)) [[likely]]
+        // A link's callback can get its program before the link has returned it.
+        if (m_model[known].destroyedAt == never || (!m_model[process].untraced.creates(kind) &&
+                                                    m_model[call].function != api::Function::buildCallback))
+            [[likely]]
             return known;
     } else {
         // A live handle of the wrong kind is a mistake worth naming.

@@ -2,6 +2,7 @@
 // well.
 #include "tests/programs/capture/client.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -117,6 +118,45 @@ void launchOfNothing() {
     check(clReleaseKernel(fill));
 }
 
+/// Drivers give a new program the address of a released one, which --sanitize knows as destroyed.
+void linkCallbacksAtReusedAddresses() {
+    const Client client;
+    const char* source = fillSource;
+    cl_program compiled = clCreateProgramWithSource(client.context, 1, &source, nullptr, nullptr);
+    check(clCompileProgram(compiled, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+    const auto linked = [](cl_program program, void*) {
+        expect(ask<cl_uint>(clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES) == 1);
+        ++callbacksRun;
+    };
+    for (int round = 1; round <= 3; ++round) {
+        std::array<cl_program, 200> earlier{};
+        for (cl_program& program : earlier)
+            program = clCreateProgramWithSource(client.context, 1, &source, nullptr, nullptr);
+        for (cl_program program : earlier)
+            check(clReleaseProgram(program));
+        cl_program whole =
+            clLinkProgram(client.context, 0, nullptr, "", 1, &compiled, linked, nullptr, nullptr);
+        awaitCallbacks(round);
+        check(clReleaseProgram(whole));
+    }
+    check(clReleaseProgram(compiled));
+}
+
+/// The child runs its exit handlers, and so a leak checker's.
+void forkAndExit() {
+    const Client client;
+    cl_mem buffer = client.buffer(1024);
+    const int zero = 0;
+    check(clEnqueueFillBuffer(client.queue, buffer, &zero, sizeof zero, 0, 1024, 0, nullptr, nullptr));
+    check(clFinish(client.queue));
+    if (fork() == 0)
+        std::exit(0);
+    int status = 1;
+    wait(&status);
+    expect(status == 0);
+    check(clReleaseMemObject(buffer));
+}
+
 void latin1Source() {
     const Client client;
     check(clReleaseKernel(client.kernel("kernel void k() {} // \xa9 M\xfc")));
@@ -133,5 +173,7 @@ int main(int argc, char** argv) {
                  {"native-kernel", nativeKernel},
                  {"gpu-or-else-cpu", gpuOrElseCpu},
                  {"launch-of-nothing", launchOfNothing},
+                 {"link-callbacks-at-reused-addresses", linkCallbacksAtReusedAddresses},
+                 {"fork-and-exit", forkAndExit},
                  {"latin-1-source", latin1Source}});
 }
