@@ -76,7 +76,7 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
     for (std::size_t i = id.index() + 1, end = std::min(model.commands.size(), i + 100); i < end; ++i)
         if (inspection.ordering().knownOverAt(CommandId(i)) <= start)
             return true;
-    return false;
+    return start == model::never;
 }
 
 void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess read, std::uint64_t missing) {
