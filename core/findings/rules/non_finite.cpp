@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/base/words.h"
 #include "core/findings/inspection.h"
 #include "core/model/accesses.h"
@@ -46,7 +47,7 @@ bool sourceHas(const Model& model, CommandId command, const char* pattern) {
     const std::string* source = programOf(model, model[launch.kernelObject].parent).source;
     if (!source)
         return false;
-    const std::regex wanted(pattern), ownName("\\b" + model[launch.kernel].name + "\\s*\\(");
+    const std::regex wanted(pattern);
     bool inKernel = false, isOwn = false;
     std::ptrdiff_t depth = 0;
     for (const std::string& whole : split(*source, "\n")) {
@@ -55,7 +56,8 @@ bool sourceHas(const Model& model, CommandId command, const char* pattern) {
             inKernel = true;
             isOwn = false;
         }
-        isOwn |= inKernel && depth <= 0 && std::regex_search(line, ownName);
+        isOwn |=
+            inKernel && depth <= 0 && std::ranges::count(split(line, " \t("), model[launch.kernel].name) > 0;
         if ((isOwn || !inKernel) && std::regex_search(line, wanted))
             return true;
         depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
@@ -135,7 +137,12 @@ private:
             return false;
         const std::size_t bytes = bytesOf(m_model[output].scalar.value_or(api::Scalar::Float)),
                           at = after.*m_special.first * bytes;
-        return at < now->size && old->read(m_model).compare(at, bytes, now->read(m_model), at, bytes) != 0;
+        try {
+            return at < now->size &&
+                   old->read(m_model).compare(at, bytes, now->read(m_model), at, bytes) != 0;
+        } catch (const Error&) { // The file is damaged there.
+            return false;
+        }
     }
 
     /// Of values that a launch is given. If no launch made them, the host did, or they are what memory
