@@ -19,7 +19,7 @@ constexpr Word neighbourBytes = 1 << 20;
 constexpr Word readOnlyBytes = 64 << 20;
 constexpr Word readWholeBytes =
     16 << 10; ///< Across less than this, one read of both guards is cheaper than two.
-constexpr unsigned freshlyArmedLaunches = 8;
+constexpr unsigned freshlyArmedLaunches = 8, freshlyArmedOfKernel = 64;
 
 // What the copies of unfinished launches may take. Small ones have room of their own.
 constexpr Word largeCopiesBudget = 256 << 20, smallCopiesBudget = largeCopiesBudget + (64 << 20);
@@ -46,7 +46,7 @@ public:
         if (m_counts.size() >= mostShapes)
             m_counts.clear();
         unsigned& count = m_counts[key];
-        return std::exchange(count, std::min(count + 1, freshlyArmedLaunches));
+        return std::exchange(count, std::min(count + 1, freshlyArmedOfKernel));
     }
 
 private:
@@ -58,6 +58,7 @@ struct Checked : KernelArgument {
     Word shape;
     Word step;
     Word index;
+    const KernelState* kernel;
 };
 
 /// The zones of one argument, from planning them to drawing conclusions.
@@ -71,6 +72,11 @@ public:
         std::unique_lock lock(registry().mutex);
         m_earlierLaunches = processState<LaunchCounts>().countAndAdd(
             (m_argument.shape * 1'000'003 + m_object.size) * 1'000'003 + m_argument.index);
+        // A kernel whose size changes with every launch would otherwise never stop arming its own guards.
+        m_armsAfresh =
+            m_earlierLaunches < freshlyArmedLaunches &&
+            processState<LaunchCounts>().countAndAdd(std::hash<std::string>()(m_argument.kernel->name) +
+                                                     m_argument.index) < freshlyArmedOfKernel;
         m_epoch = m_root->writers.epoch;
         m_inOrderQueue = command.inOrder ? command.queue : nullptr;
         m_front.arming = m_root->frontArming;
@@ -202,8 +208,7 @@ private:
     void guard(Zone& zone, Storage where, Word size) {
         const Arming* earlier = zone.arming.get();
         const bool isArmed = earlier && m_inOrderQueue && earlier->queue == m_inOrderQueue &&
-                             earlier->size >= size && !earlier->spoilt &&
-                             m_earlierLaunches >= freshlyArmedLaunches;
+                             earlier->size >= size && !earlier->spoilt && !m_armsAfresh;
         const std::string_view pattern = patternFor(m_root->handle, size);
         if (!hasRoomFor(size) || (!isArmed && !m_side.write(where, pattern))) {
             m_skipped = budgetSpent;
@@ -247,6 +252,7 @@ private:
     const unsigned m_hostEpoch = sharedMemoryEpoch();
     unsigned m_epoch = 0;
     unsigned m_earlierLaunches = 0;
+    bool m_armsAfresh = false;
     cl_command_queue m_inOrderQueue = nullptr;
     Zone m_contents, m_front, m_rear;
     std::string_view m_skipped;
@@ -263,7 +269,7 @@ void proceedWithLaunchChecks(Invocation& call) {
     for (const Launch& launch : command.work.launches)
         for (Word i = 0; i < launch.arguments.size(); ++i)
             if (const KernelArgument& argument = launch.arguments[i]; argument.object && argument.writable)
-                arguments.push_back({argument, launch.shape, launch.step, i});
+                arguments.push_back({argument, launch.shape, launch.step, i, launch.kernel->kernel.get()});
     SideCommands* side = arguments.empty() ? nullptr : command.addSideCommands(call);
     if (!side)
         return call.proceed();

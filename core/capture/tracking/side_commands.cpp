@@ -1,12 +1,27 @@
 #include "core/capture/tracking/side_commands.h"
 
 #include "core/capture/command_list.h"
+#include "core/capture/process_state.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/session/shared_memory.h"
 
 #include <algorithm>
 
 namespace clscope::capture {
+namespace {
+
+/// Memory of earlier commands. Allocating and clearing it anew would cost a small launch more than its reads
+/// do.
+struct SpareMemory {
+    static constexpr std::size_t mostPieces = 256, largestPiece = 96 << 10;
+
+    std::mutex mutex;
+    std::vector<SideCommands::Bytes> pieces;
+
+    SpareMemory() { pieces.reserve(mostPieces); }
+};
+
+} // namespace
 
 SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
     : m_queue(queue), m_token(launch.commandToken) {
@@ -17,7 +32,30 @@ SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
 SideCommands::Bytes SideCommands::keep(Word size) {
     m_heldBytes += size;
     s_heldBytes += size;
+    auto& spare = processState<SpareMemory>();
+    if (const std::lock_guard lock(spare.mutex); !spare.pieces.empty()) {
+        const auto latest = spare.pieces.rbegin(),
+                   searched = latest + std::min<std::ptrdiff_t>(std::ssize(spare.pieces), 8);
+        const auto fits =
+            std::find_if(latest, searched, [size](const Bytes& piece) { return piece->size() == size; });
+        std::iter_swap(latest, fits == searched ? latest : fits);
+        Bytes piece = std::move(*latest);
+        spare.pieces.pop_back();
+        if (piece->size() == size)
+            return m_memory.emplace_back(std::move(piece));
+    }
     return m_memory.emplace_back(std::make_shared<std::string>(size, '\0'));
+}
+
+SideCommands::~SideCommands() {
+    s_heldBytes -= m_heldBytes;
+    m_conclusions.clear();
+    auto& spare = processState<SpareMemory>();
+    const std::lock_guard lock(spare.mutex);
+    for (Bytes& piece : m_memory)
+        if (piece.use_count() == 1 && piece->capacity() <= SpareMemory::largestPiece &&
+            spare.pieces.size() < SpareMemory::mostPieces)
+            spare.pieces.push_back(std::move(piece));
 }
 
 SideCommands::Bytes SideCommands::read(Storage from, Word size, bool hostMayRead) {

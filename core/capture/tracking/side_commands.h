@@ -22,7 +22,7 @@ public:
     SideCommands(const Invocation& launch, cl_command_queue queue);
     SideCommands(const SideCommands&) = delete;
     SideCommands& operator=(const SideCommands&) = delete;
-    ~SideCommands() { s_heldBytes -= m_heldBytes; }
+    ~SideCommands();
 
     /// The host memory of all side commands that have not been seen to end.
     static Word heldBytes() { return s_heldBytes; }
