@@ -41,6 +41,8 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
            "Bytes of contents to keep (default: 1G); statistics are always kept")
         ->type_name("SIZE")
         ->needs("--contents");
+    app.add_flag("--profile-kernels", options.profileKernels,
+                 "Count each kernel line's work, and say what bounds each kernel");
     addChoice(app, "--stacks", options.stacks,
               {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},
               "Which calls get a stack");

@@ -166,7 +166,7 @@ int runExperiment(const RunFlags& flags) {
     } else if (result.passed()) {
         if (!flags.json)
             say(fmt::format("device {} {}\n", result.deviceId, result.deviceName));
-        result = runner.run(experiment);
+        result = runner.run(experiment, {.profiles = flags.profiles});
     }
 
     const std::vector<lab::Remark> closing = runner.close();

@@ -95,6 +95,8 @@ lab::Experiment experimentOf(const RunFlags& flags) {
     measure = {flags.warmup.value_or(measure.warmup), flags.repeat.value_or(measure.repeat),
                flags.timeout.value_or(measure.timeout)};
     experiment.sweep = sweepOf(flags, experiment.sweep);
+    if (flags.profiles && (flags.sweeping() || !flags.emit.empty()))
+        throw Error("--profile-kernels is for a single run, not for a sweep or --emit");
     return experiment;
 }
 
@@ -157,6 +159,8 @@ void addRunOptions(CLI::App& app, RunFlags& flags) {
     add("--repeat", flags.repeat, "N", "Time N more launches, with the inputs restored before each");
     add("--warmup", flags.warmup, "N", "Untimed launches before those (default: 1)");
     add("--flops", flags.flops, "EXPRESSION", "The operations of one launch, for GFLOP/s");
+    app.add_flag("--profile-kernels", flags.profiles,
+                 "Count each kernel line's work, and say what bounds the kernel");
     add("--timeout", flags.timeout, "SECONDS", "Give up on a build or launch after this long");
     add("--device", flags.device, "NAME|P:D",
         "The device (default: the first GPU, or else the first device)");

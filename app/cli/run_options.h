@@ -17,6 +17,7 @@ struct RunFlags {
     std::optional<std::uint64_t> warmup, repeat, maxVariants, seed, jobs;
     std::optional<double> timeout, absolute, relative, budget;
     bool roundUp = false;
+    bool profiles = false;
     bool json = false;
     bool sweep = false;
     bool resume = false;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 namespace {
@@ -28,13 +29,15 @@ int serve(Answer (*operation)(const Question&)) {
 
 /// Prints a kernel's twin, for whoever works on the rewriter.
 int show(const std::string& path, const std::string& kernel, const std::string& options,
-         twin::Target target) {
+         twin::TwinRequest request) {
     std::ifstream file(path);
     if (!file)
         throw std::runtime_error(path + " can't be read");
     const twin::Expanded unit = instrument::expand(
         {.text = contentsOf(file), .options = options, .folder = std::filesystem::current_path()});
-    const twin::Twin twin = instrument::rewrite({.units = {unit}, .kernel = kernel, .target = target});
+    request.units = {unit};
+    request.kernel = kernel;
+    const twin::Twin twin = instrument::rewrite(request);
     if (!twin.problem.empty())
         throw std::runtime_error(twin.problem);
     std::cout << twin.source;
@@ -52,11 +55,16 @@ int main(int argc, char** argv) try {
         return serve(instrument::rewrite);
     if (operation == "describe")
         return serve(instrument::describe);
-    if ((operation == "show" || operation == "show-nvidia") && argc >= 4)
-        return show(argv[2], argv[3], argc > 4 ? argv[4] : "",
-                    operation == "show" ? twin::Target::Cpu : twin::Target::Nvidia);
-    std::cerr << "clscope runs this program to check kernels. To see what it makes of one:\n"
-                 "  clscope-compiler show|show-nvidia FILE KERNEL ['BUILD OPTIONS']\n";
+    const std::map<std::string_view, twin::TwinRequest> twins{
+        {"show", {}},
+        {"show-nvidia", {.target = twin::Target::Nvidia}},
+        {"show-floats", {.watchesFloats = true}},
+        {"show-counting", {.inspects = false, .counts = true}}};
+    if (twins.contains(operation) && argc >= 4)
+        return show(argv[2], argv[3], argc > 4 ? argv[4] : "", twins.at(operation));
+    std::cerr
+        << "clscope runs this program to check kernels. To see what it makes of one:\n"
+           "  clscope-compiler show|show-nvidia|show-floats|show-counting FILE KERNEL ['BUILD OPTIONS']\n";
     return 2;
 } catch (const std::exception& error) {
     std::cerr << "clscope-compiler: " << error.what() << '\n';

@@ -13,7 +13,9 @@ Handler recordingStage(Function function);
 Handler disguiseStage(Function function);
 /// Follows objects and unfinished commands, for the stages after it.
 Handler trackingStage(Function function);
-/// --check-kernels
+/// --profile-kernels
+Handler countingStage(Function function);
+/// --check-kernels. It keeps the sources and arguments for the stage above too.
 Handler instrumentStage(Function function);
 /// --sanitize
 Handler sanitizerStage(Function function);

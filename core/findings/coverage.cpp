@@ -27,6 +27,8 @@ constexpr std::array depths{
           &session::Recording::checkKernels},
     Depth{Needs::Contents, "--contents", "NaN and data of the wrong type in buffers",
           &session::Recording::contents},
+    Depth{Needs::ProfileKernels, "--profile-kernels", "slow accesses and branches inside kernels",
+          &session::Recording::profileKernels},
 };
 
 std::string describeScope(const Model& model) {
@@ -148,6 +150,10 @@ Gap describeGap(const model::Gap& gap) {
                             "that Clang can read.",
                             gap.detail),
                 {Rule::NonFinite, Rule::SuspiciousData}};
+    case KernelNotProfiled:
+        return {"kernel-not-profiled", count,
+                fmt::format("{} not counted: kernel {}.", were("launch"), gap.detail),
+                rulesThatNeed(Needs::ProfileKernels)};
     case LaterVersion: break;
     }
     return {"later-version", count,

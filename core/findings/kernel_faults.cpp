@@ -2,17 +2,53 @@
 
 #include "core/model/arguments.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <set>
 
 namespace clscope::findings {
 
-FaultView::FaultView(const Model& inspected, const model::KernelFault& found)
-    : model(inspected), fault(found), launch(model[model[fault.command].launch]) {
-    const model::Arguments arguments(model, model[fault.command].call);
+namespace {
+
+/// A work-item's global id, from its number in the launch.
+std::vector<std::uint64_t> globalIdOf(const Model& model, CommandId launch, std::uint64_t item) {
+    const model::Arguments arguments(model, model[launch].call);
     const api::Grid grid = api::launchOf(arguments);
-    m_global.assign(grid.global.begin(), grid.global.end());
-    m_offset.assign(grid.offset.begin(), grid.offset.end());
+    std::vector<std::uint64_t> id(std::clamp<std::size_t>(grid.global.size(), 1, 3));
+    for (std::size_t axis = 0; axis < std::min(grid.global.size(), id.size()); ++axis) {
+        const std::uint64_t size = std::max<std::uint64_t>(grid.global[axis], 1);
+        id[axis] = item % size + (axis < grid.offset.size() ? grid.offset[axis] : 0);
+        item /= size;
+    }
+    return id;
 }
+
+} // namespace
+
+KernelSite kernelSiteOf(const Model& model, CommandId command, const twin::Line& line, std::uint64_t item) {
+    const model::Launch& launch = model[model[command].launch];
+    KernelSite site{model[launch.kernel].name, launch.kernelObject, line};
+    std::ranges::copy(globalIdOf(model, command, item), site.workItem.begin());
+    return site;
+}
+
+std::optional<KernelSite> originOfNonFinite(const Model& model, CommandId launch, twin::FaultKind kind,
+                                            std::optional<std::uint64_t> element) {
+    const auto distanceOf = [at = element.value_or(0)](const model::KernelFault* fault) {
+        return std::max(fault->item, at) - std::min(fault->item, at);
+    };
+    const model::KernelFault* nearest = nullptr;
+    for (const model::KernelFault& fault : model.kernelFaults)
+        if (fault.command == launch && fault.kind == kind &&
+            (!nearest || distanceOf(&fault) < distanceOf(nearest)))
+            nearest = &fault;
+    return nearest ? std::optional(kernelSiteOf(model, launch, nearest->site.line, nearest->item))
+                   : std::nullopt;
+}
+
+FaultView::FaultView(const Model& inspected, const model::KernelFault& found)
+    : model(inspected), fault(found), launch(model[model[fault.command].launch]) {}
 
 std::string FaultView::kernel() const {
     return capitalized(actorOf(model, fault.command));
@@ -45,22 +81,10 @@ std::string FaultView::element() const {
     return fmt::format("element {} of {}", formatSigned(indexOf(fault.value)), object());
 }
 
-std::array<std::uint64_t, 3> FaultView::idOf(std::uint64_t item) const {
-    std::array<std::uint64_t, 3> id{};
-    for (std::size_t axis = 0; axis < std::min(m_global.size(), id.size()); ++axis) {
-        const std::uint64_t size = std::max<std::uint64_t>(m_global[axis], 1);
-        id[axis] = item % size + (axis < m_offset.size() ? m_offset[axis] : 0);
-        item /= size;
-    }
-    return id;
-}
-
 std::string FaultView::workItem(std::uint64_t item) const {
-    const auto [x, y, z] = idOf(item);
-    if (m_global.size() < 2)
-        return "work-item " + formatCount(x);
-    return m_global.size() == 2 ? fmt::format("work-item ({}, {})", x, y)
-                                : fmt::format("work-item ({}, {}, {})", x, y, z);
+    const std::vector<std::uint64_t> id = globalIdOf(model, fault.command, item);
+    return id.size() == 1 ? "work-item " + formatCount(id[0])
+                          : fmt::format("work-item ({})", fmt::join(id, ", "));
 }
 
 ObjectId FaultView::memory() const {
@@ -70,7 +94,7 @@ ObjectId FaultView::memory() const {
 }
 
 KernelSite FaultView::siteOf(const twin::Site& site, std::uint64_t item) const {
-    return {model[launch.kernel].name, launch.kernelObject, site.line, idOf(item)};
+    return kernelSiteOf(model, fault.command, site.line, item);
 }
 
 std::string_view verbOf(const twin::Site& site) {

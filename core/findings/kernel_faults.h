@@ -32,13 +32,15 @@ public:
     /// The memory object behind the argument, if there is one.
     ObjectId memory() const;
     KernelSite siteOf(const twin::Site& site, std::uint64_t item) const;
-
-private:
-    std::array<std::uint64_t, 3> idOf(std::uint64_t item) const;
-
-    std::vector<std::uint64_t> m_global;
-    std::vector<std::uint64_t> m_offset;
 };
+
+/// `item` is a work-item's number in the launch, as in twin::Fault.
+KernelSite kernelSiteOf(const Model& model, CommandId command, const twin::Line& line, std::uint64_t item);
+
+/// The line on which a launch made NaN or Inf out of other numbers, if it ran with --check-kernels and
+/// --contents. Of several, it is the one whose first work-item is nearest to `element`.
+std::optional<KernelSite> originOfNonFinite(const Model& model, CommandId launch, twin::FaultKind kind,
+                                            std::optional<std::uint64_t> element = {});
 
 /// "reads", "writes" or "updates"
 std::string_view verbOf(const twin::Site& site);

@@ -15,7 +15,7 @@ enum class Rule : std::uint8_t {
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
 /// What a session must be recorded with for a rule to see anything. coverage.cpp has the words for each.
-enum class Needs : std::uint8_t { Nothing, Sanitize, CheckKernels, Contents };
+enum class Needs : std::uint8_t { Nothing, Sanitize, CheckKernels, Contents, ProfileKernels };
 
 struct RuleTraits {
     Rule rule;

@@ -40,5 +40,8 @@ CL_RULE(TinyWorkGroup, "tiny-work-group", Nothing, findTinyWorkGroups)
 CL_RULE(NeedlessWait, "needless-wait", Nothing, findNeedlessWaits)
 CL_RULE(RoundTrip, "round-trip", Nothing, findRoundTrips)
 CL_RULE(SmallTransfers, "small-transfers", Nothing, findSmallTransfers)
+CL_RULE(UncoalescedAccess, "uncoalesced-access", ProfileKernels, findUncoalescedAccesses)
+CL_RULE(BankConflict, "bank-conflict", ProfileKernels, findBankConflicts)
+CL_RULE(DivergentBranch, "divergent-branch", ProfileKernels, findDivergentBranches)
 CL_RULE(MemoryLimit, "memory-limit", Nothing, findMemoryOverLimit)
 #undef CL_RULE

@@ -5,8 +5,11 @@ target_link_libraries(clscope_instrument PRIVATE clscope_clang)
 set_target_properties(clscope_instrument PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The files are built into the program, which then works wherever it is put.
-set(runtime ${CMAKE_CURRENT_SOURCE_DIR}/runtime.cl)
-file(SHA256 ${runtime} digest)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime})
+set(digests "")
+foreach(runtime runtime.cl counting.cl)
+    file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${runtime} digest)
+    string(APPEND digests ${digest})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime})
+endforeach()
 set_source_files_properties(embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
-    "RUNTIME_FILE=\"${runtime}\";RUNTIME_DIGEST=\"${digest}\";CLANG_HEADERS=\"${CLANG_OPENCL_HEADERS}\"")
+    "RUNTIME_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\";RUNTIME_DIGEST=\"${digests}\";CLANG_HEADERS=\"${CLANG_OPENCL_HEADERS}\"")

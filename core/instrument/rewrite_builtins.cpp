@@ -10,11 +10,6 @@ std::string callOf(const CallExpr* call, const std::vector<std::string>& argumen
     return fmt::format("{}({})", calledName(call), fmt::join(arguments, ", "));
 }
 
-unsigned widthOf(QualType type) {
-    const auto* vector = type->getAs<clang::VectorType>();
-    return vector ? vector->getNumElements() : 1;
-}
-
 std::size_t positionOf(const CallExpr* call, const Expr* argument) {
     return std::find(call->arg_begin(), call->arg_end(), argument) - call->arg_begin();
 }
@@ -42,9 +37,13 @@ std::optional<Rewriter::Code> Rewriter::rewriteBuiltin(const CallExpr* call) {
     case Builtin::Barrier:
     case Builtin::Collective: return rewriteCollective(call);
     case Builtin::Multiply24: return rewriteMultiply24(call);
-    case Builtin::ImageRead:
-    case Builtin::ImageWrite: return rewriteImageAccess(call);
-    default: return {};
+    case Builtin::ImageRead: return rewriteImageAccess(call);
+    case Builtin::ImageWrite:
+        return m_blocks ? fmt::format("({{ {}}})", argumentsAlone(call)) : rewriteImageAccess(call);
+    default:
+        if (m_blocks && calledName(call) == "printf")
+            return fmt::format("({{ {}0; }})", argumentsAlone(call));
+        return rewriteFloatOperation(call);
     }
 }
 
@@ -57,6 +56,15 @@ std::vector<Rewriter::Code> Rewriter::holdArguments(const CallExpr* call, Code& 
                                                                           : checked(argument));
     }
     return arguments;
+}
+
+/// Statements that evaluate the arguments, in place of a call that a counting twin must not make.
+Rewriter::Code Rewriter::argumentsAlone(const CallExpr* call) {
+    Code statements;
+    for (const Expr* argument : call->arguments())
+        if (isPlainData(argument->getType()))
+            statements += fmt::format("(void){}; ", checked(argument));
+    return statements;
 }
 
 Rewriter::Code Rewriter::rewriteMemoryBuiltin(const CallExpr* call) {
@@ -121,6 +129,9 @@ Rewriter::Code Rewriter::rewriteCopy(const CallExpr* call) {
             strides ? arguments[3] : "1",
             siteOf(call, side == 0 ? twin::Site::Kind::Write : twin::Site::Kind::Read, element), side == 0));
     }
+    if (m_blocks)
+        statements += fmt::format("_cs->counts[{}] += _cs_inGroup() == 0 ? {} : 0; ",
+                                  m_blocks->probeOf(call->getArg(0))->block, arguments[2]);
     // The call stays, since the group waits for its event.
     statements += fmt::format("{0} = {1} & {2} ? {0} : 0; ", arguments[2], permissions[0], permissions[1]);
     return fmt::format("({{ {}{}{}; }})", statements, reachForks(call), callOf(call, arguments));

@@ -107,9 +107,10 @@ std::optional<Rewriter::Code> Rewriter::rewriteOperation(const Expr* expression)
         if (needsCheck(access))
             return rewriteMemoryAccess(access);
         if (const VarDecl* variable = wholeVariableOf(access.place))
-            return rewriteVariableAccess(access, variable);
+            if (std::optional<Code> code = rewriteVariableAccess(access, variable))
+                return code;
     }
-    return {};
+    return rewriteFloatOperation(expression);
 }
 
 bool Rewriter::needsCheck(const Access& access) {
@@ -118,6 +119,8 @@ bool Rewriter::needsCheck(const Access& access) {
         return false;
     if (!m_intervals.isInside(access.place))
         return true;
+    if (m_blocks)
+        return !note(access.place, "").empty();
     const Origins::Set origins = m_origins.of(access);
     return m_request.inspects && std::ranges::any_of(origins, [this](const VarDecl* origin) {
                return origin &&
@@ -138,6 +141,8 @@ std::optional<Rewriter::Code> Rewriter::rewriteVariableAccess(const Access& acce
     if (movesPointer)
         code = fmt::format("({} = {})", variable->getNameAsString(),
                            remember(store->getRHS(), typeOf(access.place), companionOf(variable)));
+    else if (const std::optional<Code> watched = rewriteFloatOperation(access.operation))
+        code = *watched;
     else if (access.writes)
         code = partsChecked(access.operation);
     Code check;
@@ -151,8 +156,11 @@ std::optional<Rewriter::Code> Rewriter::rewriteVariableAccess(const Access& acce
 }
 
 /// Evaluates the right side first, as Clang does. A product stays one with the sum, which may be fused.
-Rewriter::Code Rewriter::storedValue(const clang::BinaryOperator* store, Code& statements) {
+Rewriter::Code Rewriter::storedValue(const clang::BinaryOperator* store, Code& statements,
+                                     Operands& operands) {
     const Expr* value = store->getRHS();
+    if (watchesUpdate(store))
+        return holdLeaves(value, statements, operands);
     const auto* product = dyn_cast<clang::BinaryOperator>(value->IgnoreParens());
     if (store->isCompoundAssignmentOp() && product && product->getOpcode() == clang::BO_Mul) {
         const Code left = hold(product->getLHS(), statements);
@@ -169,7 +177,8 @@ Rewriter::Code Rewriter::rewriteMemoryAccess(const Access& access) {
     Code statements;
     const auto* store = dyn_cast<clang::BinaryOperator>(access.operation);
     const Code bounds = boundsOf(m_origins.stepOfPlace(access.place));
-    const Code value = store ? storedValue(store, statements) : "";
+    Operands operands;
+    const Code value = store ? storedValue(store, statements, operands) : "";
 
     // A component has no address, so the whole vector's is taken.
     const Expr* whole = access.place->IgnoreParens();
@@ -219,11 +228,17 @@ Rewriter::Code Rewriter::rewriteMemoryAccess(const Access& access) {
     if (!access.writes)
         return fmt::format("({{ {}{}; }})", statements, result);
     const auto* step = dyn_cast<clang::UnaryOperator>(access.operation);
-    const Code change = store ? fmt::format("{} {} {}", result, store->getOpcodeStr().str(), value)
-                              : fmt::format("{}_zero = {}; {}{}", result, result, result,
-                                            step->isIncrementOp() ? "++" : "--");
-    return fmt::format("({{ {}{}; if ({}) {} = {}; {}{}; }})", statements, change, allowed, place, result,
-                       result, step && step->isPostfix() ? "_zero" : "");
+    const Code before = result + "_zero";
+    statements += fmt::format("{} = {}; {} {}; ", before, result, result,
+                              store                   ? store->getOpcodeStr().str() + value
+                              : step->isIncrementOp() ? "++"
+                                                      : "--");
+    if (watchesUpdate(access.operation)) {
+        operands.emplace_back(before, access.operation->getType());
+        statements += watchResult(access.operation, result, operands);
+    }
+    return fmt::format("({{ {}if ({}) {} = {}; {}; }})", statements, allowed, place, result,
+                       step && step->isPostfix() ? before : result);
 }
 
 Rewriter::Code Rewriter::permission(const Access& access, const Code& bounds, const Code& pointer,
@@ -243,8 +258,11 @@ Rewriter::Code Rewriter::permission(const Access& access, const Code& bounds, co
     for (const auto& [holds, name] : flags)
         if (holds)
             how += fmt::format("{}_CS_{}", how.empty() ? "" : "|", name);
-    return fmt::format("_cs_access(_cs, _cs_deep, {}, {}, {}, {}, {}, {}, {}, {})", bounds, pointer, size,
-                       m_twin.sites[site].alignment, lanes, site, how, bits);
+    const Code noted = note(access.place ? access.place : access.pointer,
+                            fmt::format("_cs_offset({}, {}, {}, {})", bounds, pointer, size, lanes));
+    return fmt::format("({}{}_cs_access(_cs, _cs_deep, {}, {}, {}, {}, {}, {}, {}, {}))", noted,
+                       noted.empty() ? "" : ", ", bounds, pointer, size, m_twin.sites[site].alignment, lanes,
+                       site, how, bits);
 }
 
 bool Rewriter::mayDivideByZero(const Stmt* node) {

@@ -105,9 +105,11 @@ Rewriter::Code Rewriter::settleBounds(const Expr* expression, const Provenance& 
     if (step.kind == Provenance::Kind::Choice) {
         const auto* choice = cast<clang::ConditionalOperator>(expression);
         const Code condition = checked(choice->getCond());
-        const Code first = remember(choice->getTrueExpr(), typeOf(choice), companion);
-        return fmt::format("({{ {} ? {} : {}; }})", condition, first,
-                           remember(choice->getFalseExpr(), typeOf(choice), companion));
+        const auto way = [&](const Expr* arm) {
+            return countedOperand(arm, remember(arm, typeOf(choice), companion));
+        };
+        const Code first = way(choice->getTrueExpr());
+        return fmt::format("({{ {} ? {} : {}; }})", condition, first, way(choice->getFalseExpr()));
     }
     if (step.kind == Provenance::Kind::Member) {
         const Code whole = boundsOf(m_origins.stepOfPlace(expression));
@@ -139,6 +141,8 @@ Rewriter::Code Rewriter::rewriteCall(const CallExpr* call) {
             companions += ", " + boundsOf(m_origins.stepOfPointer(argument));
         arguments += checked(argument) + ", ";
     }
+    if (m_blocks)
+        companions += fmt::format(", _cs_nest({}, {})", roundOf(m_blocks->loopAround(call)), ++m_names << 16);
     return fmt::format("{}({}_cs, _cs_deep{})", twinName(callee), arguments, companions);
 }
 

@@ -62,6 +62,8 @@ Rewriter::Rewriter(const Survey& survey, const twin::TwinRequest& request)
             m_findable.push_back(parameter);
     }
     m_copiesKernel = canCopyKernel();
+    if (request.counts)
+        m_twin.counters = m_blocks.emplace(survey, m_origins).tables();
     for (const Access& access : survey.accesses)
         m_findsObjects |= m_origins.of(access).contains(nullptr);
     for (const Stmt* node : survey.nodes) {
@@ -87,7 +89,8 @@ twin::Twin Rewriter::write() && {
     if (m_twin.sites.size() > 0xffff || m_twin.objects.size() > 0xfff || m_twin.parameters.size() > 0xfe)
         throw Unsupported("it has more than 65,535 accesses, 4,095 objects or 254 parameters");
     describeUses();
-    m_twin.source = configuration() + clscopeRuntime + m_text.edited({0, m_text.all().size()}, edits);
+    m_twin.source = configuration() + clscopeRuntime + (m_blocks ? clscopeCountingRuntime : "") +
+                    m_text.edited({0, m_text.all().size()}, edits);
     m_twin.reliesOnGroupLimit = m_intervals.usedGroupLimit();
     return std::move(m_twin);
 }
@@ -129,6 +132,8 @@ Rewriter::Code Rewriter::twinHeader(const FunctionDecl& function, Span header) {
     for (const clang::ParmVarDecl* parameter : definition->parameters())
         if (parameter->getType()->isPointerType())
             parameters += ", _cs_Bounds " + m_companions.try_emplace(parameter, newName()).first->second;
+    if (m_blocks)
+        parameters += ", const uint _cs_round";
     if (isKernel(function))
         return fmt::format("void {}({})", twinName(definition), parameters);
     return m_text.edited(
@@ -138,7 +143,8 @@ Rewriter::Code Rewriter::twinHeader(const FunctionDecl& function, Span header) {
 Rewriter::Code Rewriter::twinBody(const FunctionDecl& function) {
     const auto* body = cast<clang::CompoundStmt>(function.getBody());
     const bool isEntry = &function == &m_survey.kernel;
-    const Code prologue = isEntry ? kernelPrologue() : "";
+    Code prologue = isEntry ? kernelPrologue() : "";
+    prologue += enterBlock(body);
     m_copiesStatements = m_request.inspects && (isEntry || !canBeCopied(body));
     Edits edits;
     collect(body, edits);
@@ -149,7 +155,8 @@ Rewriter::Code Rewriter::twinBody(const FunctionDecl& function) {
     if (!isEntry)
         return opening + statements + closeForks(body) + "}";
     if (!m_copiesKernel)
-        return opening + "const bool _cs_deep = _CS_INSPECTS;\n" + statements + "_cs_exit: _cs_end(_cs);\n}";
+        return opening + "const bool _cs_deep = _CS_INSPECTS;\n" + statements +
+               "_cs_exit: " + (m_blocks ? endCounting() : "_cs_end(_cs);") + "\n}";
     // The empty assembly keeps the compiler from moving what the copies have in common out of them.
     return fmt::format(
         "{0}{1}\nif (_cs_placeInSample(_cs_from, _cs_span, _cs_edge) != ~0u) {{\n"
@@ -203,6 +210,8 @@ Rewriter::Code Rewriter::kernelPrologue() {
     Code code =
         "_cs_Item _cs_item;\n_cs_Self const _cs = &_cs_item;\n"
         "_cs_begin(_cs, _cs_deep, _cs_state, _cs_from, _cs_span, _cs_edge, _cs_cellMask, _cs_fuel);\n";
+    if (m_blocks)
+        code += "const uint _cs_round = 0;\n_cs_beginCounting(_cs, _cs_span);\n";
     unsigned pointers = 0, samplers = 0;
     for (unsigned i = 0; i < m_twin.parameters.size(); ++i) {
         const twin::Parameter& parameter = m_twin.parameters[i];
@@ -235,6 +244,7 @@ Rewriter::Code Rewriter::configuration() const {
     });
     const std::vector<std::pair<const char*, std::size_t>> constants{
         {"INSPECTS", m_request.inspects},
+        {"COUNTS", m_request.counts},
         {"CPU", m_request.target == twin::Target::Cpu},
         {"UNEVEN_GROUPS", m_request.units.front().standard >= "CL2"},
         {"SUB_GROUP_BARRIERS", subGroupBarriers},
@@ -261,8 +271,10 @@ Rewriter::Code Rewriter::configuration() const {
         {"DIVERGENCE", static_cast<int>(FaultKind::Divergence)},
         {"UNDEFINED", static_cast<int>(FaultKind::Undefined)},
         {"OUTSIDE_IMAGE", static_cast<int>(FaultKind::OutsideImage)},
+        {"MADE_NAN", static_cast<int>(FaultKind::MadeNan)},
+        {"MADE_INF", static_cast<int>(FaultKind::MadeInf)},
     };
-    Code code;
+    Code code = m_blocks ? countingConfiguration() : "";
     for (const auto& [name, value] : constants)
         code += fmt::format("#define _CS_{} {}\n", name, value);
     return code;

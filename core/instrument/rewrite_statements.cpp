@@ -68,6 +68,8 @@ void Rewriter::collectParts(const Stmt* node, Edits& edits) {
     const auto fork = std::ranges::find(m_forks, node, &Fork::statement);
     const Expr* divisor = mayDivideByZero(node) ? cast<clang::BinaryOperator>(node)->getRHS() : nullptr;
     for (const Stmt* part : partsOf(node)) {
+        if (m_blocks && rewriteCountedPart(node, part, edits))
+            continue;
         if (m_request.inspects && fork != m_forks.end() && part == fork->condition)
             edits.push_back({m_text.spanOf(fork->condition), watch(*fork)});
         else if (part == divisor)
@@ -136,7 +138,7 @@ void Rewriter::rewriteBlock(const clang::CompoundStmt* block, Edits& edits) {
 
 /// A statement that stands directly in a block, so that others can be put around it.
 void Rewriter::rewriteChild(const Stmt* statement, std::size_t begin, Edits& edits) {
-    Code before, after = closeForks(statement);
+    Code before = enterBlock(statement), after = closeForks(statement);
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
         for (const clang::Decl* declaration : declarations->decls()) {
             const auto* variable = dyn_cast<VarDecl>(declaration);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/blocks.h"
 #include "core/instrument/forks.h"
 #include "core/instrument/initialization.h"
 #include "core/instrument/ordering.h"
@@ -20,6 +21,7 @@ public:
 
 private:
     using Code = std::string;
+    using Operands = std::vector<std::pair<Code, QualType>>; ///< Variables, and their types.
 
     // rewrite_program.cpp: functions, and the tables
     void rewriteFunction(const FunctionDecl& function, Edits& edits);
@@ -57,7 +59,7 @@ private:
     std::optional<Code> rewriteOperation(const Expr* expression);
     std::optional<Code> rewriteVariableAccess(const Access& access, const VarDecl* variable);
     Code rewriteMemoryAccess(const Access& access);
-    Code storedValue(const clang::BinaryOperator* store, Code& statements);
+    Code storedValue(const clang::BinaryOperator* store, Code& statements, Operands& operands);
     Code checkedDivisor(const clang::BinaryOperator* division);
     bool needsCheck(const Access& access);
     bool mayDivideByZero(const Stmt* node);
@@ -88,12 +90,34 @@ private:
     // rewrite_builtins.cpp
     std::optional<Code> rewriteBuiltin(const CallExpr* call);
     std::vector<Code> holdArguments(const CallExpr* call, Code& statements);
+    Code argumentsAlone(const CallExpr* call);
     Code rewriteMemoryBuiltin(const CallExpr* call);
     Code rewriteCopy(const CallExpr* call);
     Code rewriteCollective(const CallExpr* call);
     Code rewriteMultiply24(const CallExpr* call);
     std::optional<Code> rewriteImageAccess(const CallExpr* call);
     std::optional<Code> traitsOfSampler(const Expr* sampler) const;
+
+    // rewrite_floats.cpp: where NaN and Inf are made
+    std::optional<Code> rewriteFloatOperation(const Expr* expression);
+    bool watchesUpdate(const Expr* operation) const;
+    /// Holds the operands of a sum of products and quotients, and gives it in terms of those variables.
+    Code holdLeaves(const Expr* value, Code& statements, Operands& operands);
+    Code watchResult(const Expr* operation, const Code& result, const Operands& operands);
+
+    // rewrite_counting.cpp: the counting twin
+    Code countingConfiguration() const;
+    /// The statements that count a block, if the node begins one.
+    Code enterBlock(const Stmt* node);
+    Code countedOperand(const Expr* operand, const Code& code);
+    /// False if the part needs nothing of the kind.
+    bool rewriteCountedPart(const Stmt* whole, const Stmt* part, Edits& edits);
+    /// A call that fills the next slot of the node's probe, if it has slots.
+    Code note(const Stmt* node, const Code& value) const;
+    Code notedCondition(const Stmt* branch);
+    /// The variable that tells a loop's rounds apart, or for null the function's calls.
+    Code roundOf(const Stmt* loop) const;
+    Code endCounting() const;
 
     const Survey& m_survey;
     const clang::ASTContext& m_context;
@@ -104,6 +128,7 @@ private:
     Initialization m_initialization;
     AtomicOrdering m_ordering;
     std::vector<Fork> m_forks;
+    std::optional<Blocks> m_blocks; ///< Of a counting twin.
     bool m_castsPointers = false;
     bool m_findsObjects = false; ///< Some pointer's object is looked up by its value.
     bool m_copiesKernel = false;

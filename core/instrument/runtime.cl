@@ -72,9 +72,15 @@ typedef struct {
     uint samplers; // Two traits of each sampler argument.
     uint fault;
     ulong faultValue;
+    uint madeNan; // The first faults of these two kinds are kept apart, or they would hide a real one.
+    uint madeInf;
     _cs_Bounds returned;
     _cs_Bounds objects[_CS_OBJECTS];
     uint forks[_CS_FORKS];
+#if _CS_COUNTS
+    __global ulong* notes; // Null unless its warp is sampled.
+    _CS_COUNT counts[_CS_BLOCKS];
+#endif
 } _cs_Item;
 typedef __private _cs_Item* _cs_Self;
 
@@ -138,6 +144,11 @@ _CS_INLINE void _cs_check(_cs_Self it, bool deep, bool bad, uint fault, ulong va
     }
 }
 
+_CS_INLINE void _cs_watchFloat(_cs_Self it, bool madeNan, bool madeInf, uint site) {
+    it->madeNan = madeNan & (it->madeNan == 0) ? _CS_FAULT(site, _CS_MADE_NAN, 0) : it->madeNan;
+    it->madeInf = madeInf & (it->madeInf == 0) ? _CS_FAULT(site, _CS_MADE_INF, 0) : it->madeInf;
+}
+
 // ---- The start and end of a work-item
 
 _CS_INLINE uint _cs_name(void) {
@@ -173,7 +184,7 @@ _CS_INLINE void _cs_begin(_cs_Self it, bool deep, __global ulong* state, ulong f
     it->cellMask = cellMask;
     it->fullFuel = it->fuel = it->ranDry = it->who = it->firstOfGroup = it->groupSize = 0;
     it->epoch = it->localFence = it->globalFence = it->turn = it->samplers = it->fault = 0;
-    it->faultValue = 0;
+    it->faultValue = it->madeNan = it->madeInf = 0;
     for (int k = 0; k < _CS_FORKS; k++)
         it->forks[k] = 0;
     for (int k = 0; k < _CS_OBJECTS; k++)
@@ -195,6 +206,10 @@ _CS_INLINE void _cs_end(_cs_Self it) {
     if (it->fault != 0)
         _cs_report(it->state, it->fault, _cs_name(), it->faultValue,
                    (long)it->faultValue < 0 ? 0 : it->faultValue);
+    if (it->madeNan != 0)
+        _cs_report(it->state, it->madeNan, _cs_name(), 0, 0);
+    if (it->madeInf != 0)
+        _cs_report(it->state, it->madeInf, _cs_name(), 0, 0);
 }
 
 // ---- Bounds
@@ -423,6 +438,8 @@ _CS_INLINE bool _cs_access(_cs_Self it, bool deep, _cs_Bounds bounds, ulong addr
               _CS_FAULT(site, inside ? _CS_MISALIGNED : _CS_OUT_OF_BOUNDS, bounds.object), offset);
     // A CPU makes a small misaligned access correctly, and the program may rely on that.
     bool made = inside & (aligned | (_CS_CPU && alignment < 16));
+    if (_CS_COUNTS && (how & _CS_WRITES)) // The program's own buffers must stay as they are.
+        made &= (bounds.traits & (_CS_PRIVATE | _CS_LOCAL | _CS_CONTENDED)) != 0;
 
     if (inspected && made && (bounds.traits & _CS_PRIVATE)) {
         if (bounds.traits & _CS_MARKED)

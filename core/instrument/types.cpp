@@ -78,6 +78,11 @@ bool isPlainData(QualType type) {
            (type->isRecordType() && !type->isIncompleteType());
 }
 
+unsigned widthOf(QualType type) {
+    const auto* vector = type->getAs<clang::VectorType>();
+    return vector ? vector->getNumElements() : 1;
+}
+
 std::uint64_t bytesOf(const clang::ASTContext& context, QualType type) {
     return type->isIncompleteType() || type->isFunctionType()
                ? 0

@@ -10,6 +10,8 @@ twin::Space spaceOf(QualType type);
 std::string builtinName(QualType type);
 /// Whether a variable can hold a copy of it. Images, samplers and events are opaque.
 bool isPlainData(QualType type);
+/// The components of a vector, or else one.
+unsigned widthOf(QualType type);
 /// Zero for a type without a size.
 std::uint64_t bytesOf(const clang::ASTContext& context, QualType type);
 

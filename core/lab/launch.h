@@ -12,6 +12,8 @@ public:
                    const Program& program, Buffers& buffers);
 
     /// Once, with the sanitizer's checks. To be repeated later, it first sets aside what it may overwrite.
+    /// Has the next launch() counted too.
+    void count() { m_request.counts = true; }
     Measurement launch(Worker& worker, bool toBeRepeated, bool toBeCompared, bool checksInside);
     Measurement repeat(Worker& worker, const Measure& measure) const;
 

@@ -4,6 +4,7 @@
 #include "core/data/statistics.h"
 #include "core/findings/rules.h"
 #include "core/lab/worker/signature.h"
+#include "core/twin/profile.h"
 
 namespace clscope::lab {
 
@@ -77,6 +78,10 @@ struct StepResult {
     std::optional<Measurement> time;
     std::string printed;
     std::vector<Remark> findings;
+    std::optional<twin::Profile> profile; ///< Of a launch, if that was asked for.
+
+    /// The time of one launch without checks, for the profile. Zero if there was none.
+    Nanoseconds plainTime() const { return time && time->repeated ? time->median() : 0; }
 };
 
 struct Check {

@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t maxPrintedBytes = 1 << 20;
 constexpr std::size_t keptPrograms = 16;
+constexpr std::uint64_t repeatsForProfile = 5;
 
 template <typename Function, typename... Arguments>
 void tell(const Function& listener, const Arguments&... arguments) {
@@ -138,6 +139,8 @@ RunResult Runner::run(const Experiment& given, RunOptions options) {
     options.compared |= !std::ranges::all_of(given.buffers, &std::string::empty, &BufferSpec::expect);
     return attempt(given, [&](RunResult& result) {
         Experiment experiment = given;
+        if (options.profiles && experiment.measure.repeat == 0)
+            experiment.measure.repeat = repeatsForProfile;
         declareInlineBuffers(experiment, result.program);
         if (options.stepCount > 0)
             checkSteps(experiment, result.program, m_connection->buffers->device());
@@ -267,6 +270,13 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
         const bool repeated = options.onlyRepeated.value_or(index) == index;
         concerning(subject, [&] { execute(experiment, step, repeated, options, run.program, result); });
         judge(step, result);
+        if (options.profiles && result.time) {
+            auto found = m_connection->watch.latestProfile();
+            if (auto* profile = std::get_if<twin::Profile>(&found))
+                result.profile = std::move(*profile);
+            else
+                run.notes.push_back(std::get<std::string>(found));
+        }
     } catch (const Failure& failure) {
         result.failure = failure.what();
     }
@@ -302,6 +312,8 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
                 tell(m_listener.printed, kept);
             });
             worker.setTimeout(experiment.measure.timeout);
+            if (options.profiles)
+                launch->count();
             result.time = launch->launch(worker, repeated, options.compared, options.checksInsideKernels);
         } else {
             m_connection->buffers->perform(step);

@@ -30,6 +30,8 @@ struct RunOptions {
     bool save = true;
     bool compared = false;           ///< The caller will compare the outputs with others.
     bool checksInsideKernels = true; ///< It costs a build for each kernel.
+    /// Counts the work of each launch. That costs another build, and brings timed repeats if there are none.
+    bool profiles = false;
     /// Told before each change, so that it can wait for other runners on the same device.
     std::function<void(DeviceUse)> beforeDeviceUse;
 };

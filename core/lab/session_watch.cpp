@@ -4,6 +4,7 @@
 #include "core/lab/worker/failure.h"
 #include "core/model/describe.h"
 #include "core/model/loader.h"
+#include "core/twin/compiler.h"
 
 #include <thread>
 #include <utility>
@@ -60,6 +61,19 @@ std::vector<Remark> SessionWatch::findingsUpTo(std::uint64_t flushes, const Name
         std::this_thread::sleep_for(5ms);
     }
     return remarks(std::exchange(m_seenCalls, m_loader->model().calls.size()), names);
+}
+
+std::variant<twin::Profile, std::string> SessionWatch::latestProfile() const {
+    const model::Model& model = m_loader->model();
+    const auto isLaunch = [&model](model::CommandId id) { return bool(model[id].launch); };
+    for (const model::CommandId id :
+         model.commands.ids() | std::views::reverse | std::views::filter(isLaunch) | std::views::take(1))
+        if (!model.countedLaunches.empty() && model.countedLaunches.back().command == id)
+            return model.countedLaunches.back();
+    for (const model::Gap& gap : model.gaps | std::views::reverse)
+        if (gap.kind == session::GapKind::KernelNotProfiled)
+            return "there is no profile of kernel " + gap.detail;
+    return "there is no profile, because " + std::string(twin::missingCompiler);
 }
 
 std::vector<Remark> SessionWatch::closingFindings(const Names& names) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <variant>
 
 namespace clscope::model {
 class Loader;
@@ -21,6 +22,8 @@ public:
 
     /// The findings since the last call, once the session has that many clFlush calls.
     std::vector<Remark> findingsUpTo(std::uint64_t flushes, const Names& names);
+    /// The profile of the launch that findingsUpTo() has just seen, or else the reason why it has none.
+    std::variant<twin::Profile, std::string> latestProfile() const;
     /// What only the end of the worker shows, such as a reference that was never released.
     std::vector<Remark> closingFindings(const Names& names);
 

@@ -2,8 +2,9 @@
 
 #include "core/model/ids.h"
 #include "core/twin/faults.h"
+#include "core/twin/profile.h"
 
-/// What --check-kernels found out.
+/// What --check-kernels and --profile-kernels found out.
 namespace clscope::model {
 
 /// A launch that ran as its kernel's twin, to its end. Its device time is the twin's.
@@ -17,6 +18,11 @@ struct CheckedLaunch {
 };
 
 struct KernelFault : twin::Fault {
+    CommandId command;
+};
+
+/// A launch whose work was counted, in a run of its own on copies. Its device time is the kernel's own.
+struct CountedLaunch : twin::Profile {
     CommandId command;
 };
 

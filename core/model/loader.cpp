@@ -149,6 +149,7 @@ struct Loader::Parts {
         case Kind::ProgramPart:
             return applyProgramPart(model, replay, threadOf(record).description.process, record.words);
         case Kind::KernelFault: return applyKernelFault(model, replay, record.words);
+        case Kind::CountedLaunch: return applyCountedLaunch(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);
         case Kind::Gap:
             return applyGap(model,

@@ -121,6 +121,7 @@ struct Model {
     std::vector<Violation> violations;
     std::unordered_map<CommandId, CheckedLaunch> checkedLaunches;
     std::vector<KernelFault> kernelFaults;
+    std::vector<CountedLaunch> countedLaunches;
     std::vector<CapturedLaunch> capturedLaunches;
     Contents contents;
     std::vector<Stall> stalls;

@@ -189,6 +189,10 @@ std::string describeTracingCost(const Model& model) {
     text += model.recording.contents   ? ", not counting --contents."
             : model.recording.sanitize ? ", not counting --sanitize."
                                        : ".";
+    if (!model.countedLaunches.empty())
+        text += fmt::format(
+            " Before {}, --profile-kernels built and ran a copy of the kernel, which shows as idle time.",
+            counted(model.countedLaunches.size(), "launch"));
 
     // The added build option makes a new key for the driver's cache. Whether that was there can't be seen.
     constexpr Nanoseconds noticeableBuilds = 100'000'000;

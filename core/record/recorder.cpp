@@ -32,9 +32,11 @@ session::Settings settingsFor(const Options& options) {
     settings.inspectedGroups = options.inspectedGroups;
     settings.contents = options.contents;
     settings.contentsBudget = options.contentsBudget;
+    settings.profileKernels = options.profileKernels;
     installation::compiler().string().copy(settings.compiler.data(), settings.compiler.size() - 1);
-    if (options.checkKernels && !fs::exists(installation::compiler()))
-        throw Error(fmt::format("--check-kernels can't work, because {}", twin::missingCompiler));
+    if ((options.checkKernels || options.profileKernels) && !fs::exists(installation::compiler()))
+        throw Error(fmt::format("--{}-kernels can't work, because {}",
+                                options.checkKernels ? "check" : "profile", twin::missingCompiler));
     if (options.captureLaunch.empty())
         return settings;
     const std::string_view text = options.captureLaunch;
@@ -62,7 +64,8 @@ session::Recording recordingOf(const Options& options) {
             .checkKernels = options.checkKernels,
             .inspectedGroups = options.inspectedGroups,
             .contents = options.contents,
-            .contentsBudget = options.contentsBudget};
+            .contentsBudget = options.contentsBudget,
+            .profileKernels = options.profileKernels};
 }
 
 /// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
@@ -131,7 +134,7 @@ Result run(const Options& options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (options.checkKernels || options.contents)
+    if (options.checkKernels || options.contents || options.profileKernels)
         environment.bypassKernelCaches();
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,

@@ -19,6 +19,7 @@ struct Options {
     twin::Groups inspectedGroups = twin::Groups::Sample;
     bool contents = false;
     std::uint64_t contentsBudget = 1 << 30;
+    bool profileKernels = false;
 };
 
 class SessionClaim;

@@ -3,6 +3,8 @@
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/query/bottleneck.h"
+#include "core/query/kernel_profiles.h"
+#include "core/report/profiles.h"
 #include "core/report/report.h"
 
 #include <nlohmann/json.hpp>
@@ -111,7 +113,24 @@ Json objectsJson(const model::Model& model) {
     return objects;
 }
 
-Json kernelsJson(const model::Model& model, const query::Overview& narrowed) {
+/// The first profile of that name, which is of the size that took longest.
+Json profileOfKernel(const model::Model& model, std::span<const query::KernelProfile> profiles,
+                     const std::string& name) {
+    for (const query::KernelProfile& profile : profiles) {
+        if (model[profile.kernel].name != name)
+            continue;
+        Json json{{"size", describeSize(model, profile)},
+                  {"launches", profile.launches},
+                  {"steady", profile.isSteady}};
+        json.update(profileJson(profile.countsIn(model), profile.time));
+        return json;
+    }
+    return {};
+}
+
+Json kernelsJson(const model::Model& model, const query::Overview& narrowed, const query::Scope& scope) {
+    const std::vector<query::KernelProfile> profiles =
+        query::kernelProfiles(model, scope.range, scope.matches());
     Json kernels = Json::array();
     auto checked = checkedLaunchesByKernel(model);
     for (const auto& [name, kernel, times] : narrowed.kernels)
@@ -120,7 +139,8 @@ Json kernelsJson(const model::Model& model, const query::Overview& narrowed) {
                            {"checked_launches", checked[name]},
                            {"device_ns", times.measured > 0 ? Json(times.total) : Json()},
                            {"timed_launches", times.measured},
-                           {"estimated", times.estimated}});
+                           {"estimated", times.estimated},
+                           {"profile", profileOfKernel(model, profiles, name)}});
     return kernels;
 }
 
@@ -218,7 +238,7 @@ std::string asJson(const model::Model& model, const findings::Analysis& analysis
                      {"peak_touched_bytes", scope.peakOf(model.touchedBytes)}}},
                    {"time", timeJson(model, narrowed)},
                    {"idle", idleJson(model, narrowed)},
-                   {"kernels", kernelsJson(model, narrowed)},
+                   {"kernels", kernelsJson(model, narrowed, scope)},
                    {"errors", errorsJson(model, scope)},
                    {"coverage", coverageJson(model, analysis.coverage)},
                    {"findings", findingsJson(model, analysis.findings)}});

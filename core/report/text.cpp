@@ -5,6 +5,8 @@
 #include "core/model/statistics.h"
 #include "core/query/bottleneck.h"
 #include "core/query/commands.h"
+#include "core/query/kernel_profiles.h"
+#include "core/report/profiles.h"
 #include "core/report/report.h"
 
 namespace clscope::report {
@@ -103,6 +105,33 @@ std::string kernelTable(const model::Model& model, const query::Overview& narrow
     return table("lrrrr", rows);
 }
 
+std::string profileTables(const Model& model, const query::Scope& scope) {
+    constexpr std::size_t mostProfiles = 8;
+    const std::vector<query::KernelProfile> profiles =
+        query::kernelProfiles(model, scope.range, scope.matches());
+    std::string text;
+    for (const query::KernelProfile& profile : profiles | std::views::take(mostProfiles))
+        text +=
+            fmt::format("\nProfile of {}, {}\n{}", model[profile.kernel].name, describeSize(model, profile),
+                        profileText(profile.countsIn(model), profile.time, describeTime(model, profile)));
+    if (profiles.size() > mostProfiles)
+        text += fmt::format("\nAnd {} more: --filter KERNEL shows one.",
+                            formatCount(profiles.size() - mostProfiles));
+    return profiles.empty() ? text : fmt::format("{}\n{}\n", text, query::countsAreOfSource);
+}
+
+/// A line for each of the kernels that took longest.
+std::string boundsOfKernels(const Model& model) {
+    constexpr std::size_t mostKernels = 3;
+    std::string text;
+    const std::vector<query::KernelProfile> profiles = query::kernelProfiles(model);
+    for (const query::KernelProfile& profile : profiles | std::views::take(mostKernels))
+        if (const auto bound = query::boundOf(profile.countsIn(model), profile.time))
+            text += fmt::format("Kernel '{}': {}\n", model[profile.kernel].name,
+                                describeBound(profile.countsIn(model), *bound));
+    return profiles.empty() ? text : text + "`clscope report` has the work of each kernel line.\n";
+}
+
 std::string transferTable(const Model& model, const query::Scope& scope) {
     std::vector<Row> rows{{"Transfers", "count", "bytes", "device time", "bandwidth"}};
     for (const model::TransferStatistics& transfers : transferStatistics(model, scope.range, scope.matches()))
@@ -196,9 +225,9 @@ std::string asText(const Model& model, const findings::Analysis& analysis, const
         const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
         for (const query::DeviceTime& time : narrowed.devices)
             text += timeTables(model, narrowed, time);
-        text += kernelTable(model, narrowed) + transferTable(model, scope) + transferSiteTable(model, scope) +
-                objectTable(model) + memoryTable(model, scope) + errorTable(model, scope) +
-                callTable(narrowed.calls);
+        text += kernelTable(model, narrowed) + profileTables(model, scope) + transferTable(model, scope) +
+                transferSiteTable(model, scope) + objectTable(model) + memoryTable(model, scope) +
+                errorTable(model, scope) + callTable(narrowed.calls);
     }
     // Last, where a terminal leaves them in view.
     if (!analysis.findings.empty())
@@ -216,6 +245,7 @@ std::string closingSummary(const Model& model, const findings::Analysis& analysi
     constexpr std::size_t maxShown = 5;
     const std::vector<std::string>& command = model.recording.command;
     std::string text = "clscope: " + overview(model, command.empty() ? "the program" : command.front());
+    text += boundsOfKernels(model);
     std::vector<findings::Finding> mistakes = analysis.findings;
     std::erase_if(mistakes, [](const findings::Finding& finding) { return finding.isProbe; });
     const Findings shown = Findings(mistakes).first(std::min(mistakes.size(), maxShown));

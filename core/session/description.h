@@ -26,6 +26,7 @@ struct Recording {
     twin::Groups inspectedGroups = twin::Groups::Sample;
     bool contents = false;
     std::uint64_t contentsBudget = 0;
+    bool profileKernels = false;
 };
 
 enum class StopCause : std::uint8_t {

@@ -36,6 +36,7 @@ enum class Kind : std::uint8_t {
     Contents,
     ContentBytes,
     ProgramPart,
+    CountedLaunch,
 };
 
 /// All other kinds come from the layer.
@@ -123,6 +124,7 @@ enum class GapKind : std::uint8_t {
     ContentsNotTyped,
     ResultNotWatched,
     HostViewNotCompared,
+    KernelNotProfiled,
 };
 
 /// The ways in which the check of a launch can fall short, as bits.

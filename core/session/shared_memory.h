@@ -72,6 +72,7 @@ struct Settings {
     std::array<char, 4096> compiler; ///< The path of clscope-compiler.
     bool contents;
     std::uint64_t contentsBudget;
+    bool profileKernels;
 };
 
 struct SharedMemory {

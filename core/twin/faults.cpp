@@ -17,7 +17,7 @@ std::vector<Fault> faultsIn(const Report& report, const Twin& twin, std::span<co
         const auto kind = static_cast<FaultKind>(slot.key >> 16 & 0xf);
         // A kernel can write anywhere through a pointer that has no bounds.
         if (std::max(site, other) >= twin.sites.size() || object >= twin.objects.size() ||
-            kind < FaultKind::OutOfBounds || kind > FaultKind::SameValue)
+            kind < FaultKind::OutOfBounds || kind > FaultKind::MadeInf)
             continue;
         const std::uint64_t value = ~(slot.high << 32 | (slot.low & 0xffffffff));
         Fault fault{.kind = kind,

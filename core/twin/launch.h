@@ -52,6 +52,8 @@ enum class FaultKind : std::uint8_t {
     Undefined,
     OutsideImage,
     SameValue, ///< A race of two stores that agree.
+    MadeNan,   ///< From operands that were not NaN. It is no mistake by itself,
+    MadeInf,   ///< and nor is an infinity from finite operands.
 };
 
 /// One kind of fault, at one site, on one object. Each word but the key keeps its maximum, so work-items are

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/twin/signature.h"
+#include "core/twin/counters.h"
 
 #include <array>
 
@@ -18,8 +18,14 @@ struct TwinRequest {
     std::array<std::uint64_t, 3> groupLimit{};
     /// Without it the twin leaves out races, barriers and unwritten memory, and no group is inspected.
     bool inspects = true;
+    bool watchesFloats = false; ///< It also notes where a work-item first makes NaN, and first Inf.
+    /// It counts its work and reports no fault. It prints nothing, and writes only to buffers that have the
+    /// trait Contended. It does not inspect.
+    bool counts = false;
 
-    auto fields() { return std::tie(units, kernel, target, addressBits, groupLimit, inspects); }
+    auto fields() {
+        return std::tie(units, kernel, target, addressBits, groupLimit, inspects, watchesFloats, counts);
+    }
 };
 
 /// Memory with bounds of its own. Sessions store its kinds, and those of Site and Space: add at the end.
@@ -49,7 +55,8 @@ struct Site {
         Division,
         Multiplication,
         Condition,
-        Barrier
+        Barrier,
+        Arithmetic, ///< In floating point.
     };
 
     Kind kind = Kind::Read;
@@ -84,10 +91,11 @@ struct Twin {
     std::uint64_t localBytes = 0; ///< Of the kernel's own local variables.
     bool hasLoops = false;
     bool reliesOnGroupLimit = false;
+    Counters counters;
 
     auto fields() {
         return std::tie(problem, source, options, parameters, uses, objects, sites, localBytes, hasLoops,
-                        reliesOnGroupLimit);
+                        reliesOnGroupLimit, counters);
     }
 };
 

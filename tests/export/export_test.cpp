@@ -123,6 +123,21 @@ private slots:
         VERIFY_CONTAINS(answerTo(file, "SELECT command FROM session"), awkwardName);
     }
 
+    void tablesNameKernelLines() {
+        const Recorded checked =
+            record({programPath("run_kernels"), sourcePath("tests/kernel_checks/large.cl"), "128", "64"},
+                   {"--check-kernels"});
+        const QString file = exported(checked.session, "sqlite");
+        QCOMPARE(answerTo(file, "SELECT name, checked_launches FROM kernels"), "middle,1");
+        QCOMPARE(
+            answerTo(file,
+                     "SELECT kernel, kernel_file LIKE '%large.cl', kernel_line, kernel_text FROM findings "
+                     "WHERE rule = 'out-of-bounds-write'"),
+            "middle,1,4,    a[i == n / 3 ? n : i] = 1; // overrun");
+        QCOMPARE(answerTo(file, "SELECT kernel_line FROM related WHERE kernel = 'middle' ORDER BY 1"), "5,6");
+        VERIFY_CONTAINS(contentOf(exported(checked.session, "perfetto")), "large.cl:4");
+    }
+
     void csvIsRectangularAndStaysText() {
         const QDir folder(exported(m_faulty, "csv"));
         QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 14);

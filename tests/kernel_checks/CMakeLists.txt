@@ -1,4 +1,5 @@
 clscope_tests(kernel_checks)
+add_dependencies(test_kernel_checks bench_kernel_checks)
 
 add_test(NAME kernel_checks.score COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/score
          $<TARGET_FILE:clscope> ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/in_kernels)

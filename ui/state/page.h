@@ -15,6 +15,7 @@ enum class Page : std::uint8_t {
     Objects,
     Memory,
     Kernels,
+    Profile,
     Data,
     Transfers,
     Errors,

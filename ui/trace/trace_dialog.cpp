@@ -48,6 +48,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
       m_environment(new QPlainTextEdit),
       m_sanitize(new QCheckBox("&Sanitize: catch overruns and stale handles, more slowly")),
       m_checkKernels(new QCheckBox("&Inside kernels: name the line of each overrun, race and bad barrier")),
+      m_profileKernels(new QCheckBox("Cou&nt the work of each kernel line, and say what bounds each kernel")),
       m_stacks(new QComboBox), m_timing(new QComboBox), m_timeout(new QSpinBox), m_capture(new QLineEdit),
       m_commandLine(noteLabel(theme::muted())),
       m_problem(noteLabel(theme::colorOf(findings::Severity::Error))) {
@@ -91,6 +92,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
         connect(field, &QComboBox::currentIndexChanged, this, &TraceDialog::showCommandLine);
     connect(m_environment, &QPlainTextEdit::textChanged, this, &TraceDialog::showCommandLine);
     connect(m_sanitize, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
+    connect(m_profileKernels, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
     connect(m_checkKernels, &QCheckBox::toggled, this, [this](bool on) {
         m_sanitize->setChecked(on || m_sanitize->isChecked());
         m_sanitize->setEnabled(!on);
@@ -132,6 +134,7 @@ void TraceDialog::arrange() {
     add("&Environment", m_environment);
     add("Checks", m_sanitize);
     add("", m_checkKernels);
+    add("Profile", m_profileKernels);
     add("Stac&ks", m_stacks);
     add("&Device timing", m_timing);
     add("St&op after", m_timeout);
@@ -162,6 +165,7 @@ void TraceDialog::fill(const TraceRequest& request) {
     m_environment->setPlainText(request.environment.join('\n'));
     m_sanitize->setChecked(request.sanitize);
     m_checkKernels->setChecked(request.checkKernels);
+    m_profileKernels->setChecked(request.profileKernels);
     m_stacks->setCurrentIndex(static_cast<int>(request.stacks));
     m_timing->setCurrentIndex(static_cast<int>(request.deviceTiming));
     m_timeout->setValue(request.timeoutSeconds);
@@ -174,6 +178,7 @@ TraceRequest TraceDialog::request() const {
     TraceRequest request{.folder = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder,
                          .sanitize = m_sanitize->isChecked(),
                          .checkKernels = m_checkKernels->isChecked(),
+                         .profileKernels = m_profileKernels->isChecked(),
                          .stacks = static_cast<session::Stacks>(m_stacks->currentIndex()),
                          .deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex()),
                          .timeoutSeconds = m_timeout->value(),

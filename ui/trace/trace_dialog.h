@@ -34,6 +34,7 @@ private:
     QPlainTextEdit* m_environment;
     QCheckBox* m_sanitize;
     QCheckBox* m_checkKernels;
+    QCheckBox* m_profileKernels;
     QComboBox* m_stacks;
     QComboBox* m_timing;
     QSpinBox* m_timeout;

@@ -51,6 +51,7 @@ TraceRequest TraceRequest::of(const session::Recording& recording) {
             .sanitize = recording.sanitize,
             .checkKernels = recording.checkKernels,
             .contents = recording.contents,
+            .profileKernels = recording.profileKernels,
             .stacks = recording.stacks,
             .deviceTiming = recording.deviceTiming};
 }
@@ -61,6 +62,8 @@ QStringList TraceRequest::recordArguments() const {
         words << "--contents";
     if (sanitize || checkKernels)
         words << (checkKernels ? "--check-kernels" : "--sanitize");
+    if (profileKernels)
+        words << "--profile-kernels";
     if (stacks != session::Stacks::Default)
         words << "--stacks" << stackNames[static_cast<int>(stacks)];
     if (deviceTiming != session::DeviceTiming::All)
@@ -119,6 +122,7 @@ QList<TraceRequest> recentTraces() {
                    .sanitize = settings.value("sanitize").toBool(),
                    .checkKernels = settings.value("checkKernels").toBool(),
                    .contents = settings.value("contents").toBool(),
+                   .profileKernels = settings.value("profileKernels").toBool(),
                    .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
                    .deviceTiming =
                        choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
@@ -142,6 +146,7 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("sanitize", kept.sanitize);
         settings.setValue("checkKernels", kept.checkKernels);
         settings.setValue("contents", kept.contents);
+        settings.setValue("profileKernels", kept.profileKernels);
         settings.setValue("stacks", stackNames[static_cast<int>(kept.stacks)]);
         settings.setValue("deviceTiming", timingNames[static_cast<int>(kept.deviceTiming)]);
         settings.setValue("timeout", kept.timeoutSeconds);

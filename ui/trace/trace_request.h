@@ -14,6 +14,7 @@ struct TraceRequest {
     bool sanitize = false;
     bool checkKernels = false;
     bool contents = false;
+    bool profileKernels = false;
     session::Stacks stacks = session::Stacks::Default;
     session::DeviceTiming deviceTiming = session::DeviceTiming::All;
     int timeoutSeconds = 0; ///< Zero for none.

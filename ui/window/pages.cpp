@@ -8,6 +8,7 @@
 #include "ui/views/findings/findings_view.h"
 #include "ui/views/lab/lab_view.h"
 #include "ui/views/memory/memory_view.h"
+#include "ui/views/profile/profile_view.h"
 #include "ui/views/start/start_view.h"
 #include "ui/views/summary/summary_view.h"
 #include "ui/views/tables/calls_view.h"
@@ -37,6 +38,7 @@ constexpr auto pageTable = std::to_array<PageInfo>({
     {Page::Objects,   "Objects",   "Ctrl+5", true,  true,  makeView<ObjectsView>},
     {Page::Memory,    "Memory",    "Ctrl+6", true,  true,  makeView<MemoryView>},
     {Page::Kernels,   "Kernels",   "Ctrl+7", true,  true,  makeView<KernelsView>},
+    {Page::Profile,   "Profile",   "Ctrl+P", true,  true,  makeView<ProfileView>},
     {Page::Data,      "Data",      "Ctrl+D", true,  false, makeView<DataView>},
     {Page::Transfers, "Transfers", "Ctrl+8", true,  true,  makeView<TransfersView>},
     {Page::Errors,    "Errors",    "Ctrl+9", true,  true,  makeView<ErrorsView>},

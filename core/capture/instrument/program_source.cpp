@@ -2,9 +2,8 @@
 
 #include "core/base/wire.h"
 #include "core/capture/instrument/device_macros.h"
+#include "core/capture/instrument/user_cache.h"
 #include "core/capture/process_state.h"
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -45,22 +44,7 @@ std::string nameOfBinary(std::string_view binary) {
 }
 
 /// Its name changes whenever twin::Expanded does.
-fs::path folderOfSources() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache)
-        return fs::path(cache) / "clscope/sources-1";
-    const char* home = std::getenv("HOME");
-    return fs::path(home ? home : "/nonexistent") / ".cache/clscope/sources-1";
-}
-
-void forgetOldestSources(const fs::path& folder) {
-    std::error_code error;
-    std::vector<std::pair<fs::file_time_type, fs::path>> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
-        files.emplace_back(entry.last_write_time(error), entry.path());
-    std::ranges::sort(files, std::greater());
-    for (std::size_t i = mostRememberedFiles; i < files.size(); ++i)
-        fs::remove(files[i].second, error);
-}
+constexpr std::string_view folderOfSources = "sources-1";
 
 } // namespace
 
@@ -100,14 +84,9 @@ void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded>
     std::string bytes;
     wire::put(bytes, units);
 
-    const fs::path folder = folderOfSources(), draft = folder / (name + "." + std::to_string(gettid()));
-    std::error_code error;
-    fs::create_directories(folder, error);
-    fs::permissions(folder, fs::perms::owner_all, error);
-    [[maybe_unused]] static const bool trimmed = (forgetOldestSources(folder), true);
-    if (std::ofstream(draft, std::ios::binary) << bytes << std::flush)
-        fs::rename(draft, folder / name, error);
-    fs::remove(draft, error);
+    const UserCache cache(folderOfSources);
+    [[maybe_unused]] static const bool trimmed = (cache.keepNewest(mostRememberedFiles), true);
+    cache.write(name, bytes);
 
     auto& remembered = processState<RememberedSources>();
     const std::lock_guard lock(remembered.mutex);
@@ -118,8 +97,7 @@ void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded>
 
 SourceUnits recallSourceOfBinary(std::string_view binary) {
     const std::string name = nameOfBinary(binary);
-    std::ifstream file(folderOfSources() / name, std::ios::binary);
-    std::string bytes{std::istreambuf_iterator<char>(file), {}};
+    std::string bytes = UserCache(folderOfSources).read(name);
     auto& remembered = processState<RememberedSources>();
     if (const std::lock_guard lock(remembered.mutex); remembered.latest.contains(name))
         bytes = remembered.latest[name];

@@ -11,8 +11,25 @@ void putWords(ThreadLog& log, Values... values) {
     (log.put(static_cast<Word>(values)), ...);
 }
 
+constexpr std::size_t longestLine = 16 << 10;
+
+template <typename Value>
+void putFields(ThreadLog& log, Value& value) {
+    if constexpr (requires { value.fields(); }) {
+        std::apply([&](auto&... field) { (putFields(log, field), ...); }, value.fields());
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        log.putBlob(std::string_view(value).substr(0, longestLine));
+    } else if constexpr (requires { value.size(); }) {
+        if constexpr (requires { value.emplace_back(); })
+            log.put(value.size());
+        for (auto& item : value)
+            putFields(log, item);
+    } else {
+        putWords(log, value);
+    }
+}
+
 void putSite(ThreadLog& log, const twin::Site& site) {
-    constexpr std::size_t longestLine = 16 << 10;
     putWords(log, site.kind, site.bytes, site.alignment, site.line.number, site.line.inProgram);
     log.putBlob(site.line.file);
     log.putBlob(std::string_view(site.line.text).substr(0, longestLine));
@@ -58,6 +75,13 @@ void recordCheckedLaunch(Word command, const twin::Twin& twin, const twin::Plan&
         putSite(log, fault.other);
         log.publish(session::Kind::KernelFault);
     }
+}
+
+void recordCountedLaunch(Word command, twin::Profile profile) {
+    ThreadLog& log = ThreadLog::current();
+    log.put(command);
+    putFields(log, profile);
+    log.publish(session::Kind::CountedLaunch);
 }
 
 } // namespace clscope::capture

@@ -1,4 +1,5 @@
 #include "core/capture/chain.h"
+#include "core/capture/instrument/counted_launches.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/instrument/launches.h"
 #include "core/capture/instrument/programs.h"
@@ -41,6 +42,15 @@ api::Region writtenRegion(const Invocation& call, const Tracked& buffer) {
     return api::regionOf(call, api::targetEnd, [](Meaning) { return api::ImageShape(); });
 }
 
+template <session::GapKind kind>
+void leaveOutCommandBuffer(Invocation& call) {
+    call.proceed();
+    for (const Launch& launch : call.tracked->command->work.launches)
+        if (call.succeeded())
+            ThreadLog::current().reportGap(kind, "'" + launch.kernel->kernel->name +
+                                                     "', because it is in a command buffer");
+}
+
 /// A write that is refused counts too, so that its error is not followed by warnings.
 void noteWrites(Invocation& call) {
     const Work& work = call.tracked->command->work;
@@ -52,12 +62,7 @@ void noteWrites(Invocation& call) {
         }
     }
     assumeKernelsWriteAll(call);
-    call.proceed();
-    for (const Launch& launch : work.launches)
-        if (call.succeeded())
-            ThreadLog::current().reportGap(session::GapKind::KernelNotChecked,
-                                           "'" + launch.kernel->kernel->name +
-                                               "', because it is in a command buffer");
+    leaveOutCommandBuffer<session::GapKind::KernelNotChecked>(call);
 }
 
 } // namespace
@@ -67,8 +72,17 @@ const twin::Compiler& twinCompiler() {
     return *compiler;
 }
 
+Handler countingStage(Function function) {
+    const api::Effect& effect = api::signature(function).effect;
+    if (!settings.profileKernels || effect.role != Role::Enqueue)
+        return nullptr;
+    return effect.command == api::CommandKind::Kernel
+               ? ifTracked<countLaunch>
+               : ifTracked<leaveOutCommandBuffer<session::GapKind::KernelNotProfiled>>;
+}
+
 Handler instrumentStage(Function function) {
-    if (!settings.checkKernels)
+    if (!settings.checkKernels && !settings.profileKernels)
         return nullptr;
     switch (function) {
     case Function::clCreateProgramWithSource: return ifTracked<keepSource>;
@@ -84,6 +98,8 @@ Handler instrumentStage(Function function) {
         return ifTracked<keepBuild>;
     if (signature.setsArgument())
         return ifTracked<keepArgument>;
+    if (!settings.checkKernels)
+        return nullptr;
     if (signature.effect.role == Role::Enqueue)
         return signature.effect.command == api::CommandKind::Kernel ? ifTracked<launchTwin>
                                                                     : ifTracked<noteWrites>;

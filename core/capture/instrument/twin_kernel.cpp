@@ -115,12 +115,10 @@ std::vector<twin::Expanded> ProgramTwins::expandedFor(const twin::Compiler& comp
 }
 
 std::shared_ptr<TwinKernel> ProgramTwins::twinFor(const twin::Compiler& compiler, cl_context context,
-                                                  cl_device_id device, const std::string& kernel,
-                                                  const api::Grid& grid, twin::Groups groups) {
-    // Below this many work-items a GPU is not full, whatever registers they take.
-    const bool forSamples = groups == twin::Groups::Sample && grid.workItems() > 1 << 19;
+                                                  cl_device_id device, const api::Grid& grid,
+                                                  twin::TwinRequest request, bool forSamples) {
     const std::lock_guard lock(m_mutex);
-    auto& twins = m_twins[{device, kernel}];
+    auto& twins = m_twins[{device, request.kernel, request.counts}];
     bool fitsGroups = !grid.local.empty();
     for (const auto& twin : twins) {
         if (!twin->problem().empty() ||
@@ -128,9 +126,7 @@ std::shared_ptr<TwinKernel> ProgramTwins::twinFor(const twin::Compiler& compiler
             return twin;
         fitsGroups &= twin->suitsGroups(grid.local);
     }
-    twin::TwinRequest request{.units = expandedFor(compiler, context, device),
-                              .kernel = kernel,
-                              .inspects = groups != twin::Groups::None};
+    request.units = expandedFor(compiler, context, device);
     if (fitsGroups) {
         request.groupLimit = {1, 1, 1};
         std::ranges::copy(grid.local, request.groupLimit.begin());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/capture/instrument/count_schedule.h"
 #include "core/capture/instrument/program_source.h"
 #include "core/twin/plan.h"
 
@@ -58,17 +59,20 @@ public:
     explicit ProgramTwins(SourceUnits source) : units(std::move(source)) {}
 
     const SourceUnits units;
+    CountSchedule schedule;
 
     std::vector<twin::Expanded> expandedFor(const twin::Compiler& compiler, cl_context context,
                                             cl_device_id device) const;
     /// The first launch's twin is fitted to its local size. One that suits any size is built if it has to be.
+    /// `request` names the kernel and the kind of twin.
     std::shared_ptr<TwinKernel> twinFor(const twin::Compiler& compiler, cl_context context,
-                                        cl_device_id device, const std::string& kernel, const api::Grid& grid,
-                                        twin::Groups groups);
+                                        cl_device_id device, const api::Grid& grid, twin::TwinRequest request,
+                                        bool forSamples = false);
 
 private:
     std::mutex m_mutex;
-    std::map<std::pair<cl_device_id, std::string>, std::vector<std::shared_ptr<TwinKernel>>> m_twins;
+    /// By device, kernel and whether they count.
+    std::map<std::tuple<cl_device_id, std::string, bool>, std::vector<std::shared_ptr<TwinKernel>>> m_twins;
 };
 
 } // namespace clscope::capture

@@ -2,6 +2,7 @@
 
 #include "core/api/untraced.h"
 #include "core/capture/entry_points.h"
+#include "core/capture/instrument/counted_launches.h"
 #include "core/capture/sanitizer/stage.h"
 #include "core/capture/stacks/stack_table.h"
 #include "core/capture/thread_log.h"
@@ -30,6 +31,8 @@ Word ownFunction(std::string_view name) {
         return toWord(nameObject);
     if (name == "clscopeSetPlace")
         return toWord(setPlace);
+    if (name == "clscopeSetCounting")
+        return toWord(setCounting);
     return name == "clscopeSetChecks" && settings.sanitize ? toWord(setSanitizerChecks) : 0;
 }
 

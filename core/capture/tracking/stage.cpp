@@ -202,7 +202,7 @@ void noteUntracedCall(Invocation& call) {
 } // namespace
 
 Handler trackingStage(Function function) {
-    if (!settings.sanitize && settings.captureNth == 0 && !settings.contents)
+    if (!settings.sanitize && settings.captureNth == 0 && !settings.contents && !settings.profileKernels)
         return nullptr;
     if (function == Function::untracedExtension)
         return noteUntracedCall;

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/words.h"
-#include "core/findings/inspection.h"
+#include "core/findings/kernel_faults.h"
 #include "core/model/accesses.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/versions.h"
@@ -230,6 +230,9 @@ Finding* reportBirth(Inspection& inspection, const Birth& birth, const Special& 
             "{} put {} in {}: {}.", capitalized(numberedLaunch(model, birth.launch)), special.name,
             reachedObject(model, birth.launch, version.object, version.argument), amount);
         finding->detail = inputsOf(model, birth.launch);
+        finding->kernelSite = originOfNonFinite(
+            model, birth.launch, &special == &infinity ? twin::FaultKind::MadeInf : twin::FaultKind::MadeNan,
+            numbers.*special.first);
         finding->advice = &special == &infinity ? "Look for a division by zero, or for values that grow from "
                                                   "launch to launch until they overflow."
                                                 : "Its inputs had none. Look for 0 / 0, Inf - Inf, 0 * Inf, "

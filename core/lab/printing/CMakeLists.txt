@@ -1,2 +1,2 @@
 clscope_library(lab_printing clscope_lab_tuning)
-target_link_libraries(clscope_lab_printing PRIVATE clscope_api nlohmann_json::nlohmann_json)
+target_link_libraries(clscope_lab_printing PRIVATE clscope_api clscope_report nlohmann_json::nlohmann_json)

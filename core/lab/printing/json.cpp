@@ -1,5 +1,6 @@
 #include "core/lab/printing/printing.h"
 
+#include "core/report/profiles.h"
 #include <nlohmann/json.hpp>
 
 namespace clscope::lab {
@@ -48,6 +49,7 @@ Json stepJson(const StepResult& step) {
             {"failure", textOrNull(step.failure)},
             {"time", timeJson(step.time)},
             {"printed", step.printed},
+            {"profile", step.profile ? report::profileJson(*step.profile, step.plainTime()) : Json()},
             {"findings", listOf(step.findings, remarkJson)}};
 }
 

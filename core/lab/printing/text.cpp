@@ -2,6 +2,8 @@
 
 #include "core/api/build_log.h"
 #include "core/base/words.h"
+#include "core/query/roofline.h"
+#include "core/report/profiles.h"
 
 #include <fmt/core.h>
 
@@ -60,7 +62,10 @@ std::string describeOutcome(const StepResult& step) {
 
 std::string describeStep(const StepResult& step) {
     const char* lineBreak = step.printed.empty() || step.printed.ends_with('\n') ? "" : "\n";
-    return lineBreak + describeOutcome(step) + '\n' + describeRemarks(step.findings);
+    std::string text = lineBreak + describeOutcome(step) + '\n';
+    if (step.profile)
+        text += report::profileText(*step.profile, step.plainTime(), std::string(query::countsAreOfSource));
+    return text + describeRemarks(step.findings);
 }
 
 std::string describeCheck(const Check& check) {

@@ -21,6 +21,7 @@ OpenDevice::OpenDevice(std::string_view id)
         function = reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform, name));
     };
     lookUp(m_setChecks, "clscopeSetChecks");
+    lookUp(m_setCounting, "clscopeSetCounting");
     lookUp(m_nameObject, "clscopeNameObject");
     lookUp(m_setPlace, "clscopeSetPlace");
 }
@@ -61,13 +62,13 @@ protocol::LaunchTime OpenDevice::serve(const protocol::Launch& request, std::str
     m_copies.clear();
     for (const protocol::BufferId buffer : request.restored)
         m_copies[buffer] = m_memory.at(buffer).copyOut();
-    return launch(request.checksInside ? Checks::Inside : Checks::Around);
+    return launch(request.checksInside ? Checks::Inside : Checks::Around, request.counts);
 }
 
 protocol::LaunchTime OpenDevice::serve(const protocol::Repeat& /*request*/, std::string& /*payload*/) {
     for (const auto& [buffer, copy] : m_copies)
         m_memory.at(buffer).copyIn(copy.get());
-    return launch(Checks::None);
+    return launch(Checks::None, false);
 }
 
 protocol::Done OpenDevice::serve(const protocol::DropCopies& /*request*/, std::string& /*payload*/) {
@@ -105,13 +106,15 @@ void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) 
     }
 }
 
-protocol::LaunchTime OpenDevice::launch(Checks checks) {
+protocol::LaunchTime OpenDevice::launch(Checks checks, bool counts) {
     static_assert(std::is_same_v<std::size_t, std::uint64_t>);
     const auto orNull = [](const std::vector<std::size_t>& sizes) {
         return sizes.empty() ? nullptr : sizes.data();
     };
     if (m_setChecks)
         m_setChecks(static_cast<int>(checks));
+    if (m_setCounting)
+        m_setCounting(counts);
     check(clFinish(m_queue.get()), "clFinish");
 
     const auto start = std::chrono::steady_clock::now();

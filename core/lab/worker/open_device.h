@@ -24,11 +24,12 @@ public:
 private:
     void setArgument(cl_uint index, const protocol::Argument& argument);
     enum class Checks : std::uint8_t { None, Around, Inside }; ///< As clscopeSetChecks numbers them.
-    protocol::LaunchTime launch(Checks checks);
+    protocol::LaunchTime launch(Checks checks, bool counts);
 
     cl_device_id m_device;
     // The layer's own functions, which are null in a worker that is not traced.
     void (*m_setChecks)(int) = nullptr;
+    void (*m_setCounting)(int) = nullptr;
     void (*m_nameObject)(void*, const char*) = nullptr;
     void (*m_setPlace)(const char*) = nullptr;
     Owned<cl_context> m_context;

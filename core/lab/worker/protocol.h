@@ -116,7 +116,8 @@ struct Launch {
     WorkSize size;
     std::vector<BufferId> restored;
     bool checksInside = false; ///< With the checks of --check-kernels too.
-    auto fields() { return std::tie(program, kernel, arguments, size, restored, checksInside); }
+    bool counts = false;       ///< As --profile-kernels does.
+    auto fields() { return std::tie(program, kernel, arguments, size, restored, checksInside, counts); }
 };
 
 /// The last launch again, without the checks, after putting back the copies.

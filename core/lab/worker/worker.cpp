@@ -63,10 +63,12 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
 
     const std::string program = installation::commandLine();
     std::vector<const char*> command{program.c_str(), "lab-worker", nullptr};
-    const char* checks = std::filesystem::exists(installation::compiler()) ? "--check-kernels" : "--sanitize";
-    if (!session.empty())
+    if (!session.empty()) {
         command.insert(command.begin(),
-                       {program.c_str(), "record", "--quiet", checks, "-o", session.c_str(), "--"});
+                       {program.c_str(), "record", "--quiet", "--sanitize", "-o", session.c_str(), "--"});
+        if (std::filesystem::exists(installation::compiler()))
+            command.insert(command.begin() + 2, {"--check-kernels", "--profile-kernels"});
+    }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

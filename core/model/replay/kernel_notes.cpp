@@ -14,6 +14,23 @@ void takeSite(session::WordReader& reader, twin::Site& site) {
         *text = reader.blob();
 }
 
+template <typename Value>
+void takeFields(session::WordReader& reader, Value& value) {
+    if constexpr (requires { value.fields(); }) {
+        std::apply([&](auto&... field) { (takeFields(reader, field), ...); }, value.fields());
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        value = reader.blob();
+    } else if constexpr (requires { value.emplace_back(); }) {
+        for (session::Word left = reader.next(); left > 0 && !reader.atEnd(); --left)
+            takeFields(reader, value.emplace_back());
+    } else if constexpr (requires { value.size(); }) {
+        for (auto& item : value)
+            takeFields(reader, item);
+    } else {
+        takeWords(reader, value);
+    }
+}
+
 } // namespace
 
 void applyCheckedLaunch(Model& model, CallReplay& replay, session::Words words) {
@@ -40,6 +57,18 @@ void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
     takeSite(reader, fault.other);
     if (fault.command && model[fault.command].launch)
         model.kernelFaults.push_back(std::move(fault));
+}
+
+void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) {
+    session::WordReader reader(words);
+    CountedLaunch launch;
+    launch.command = replay.commands().byToken(reader.next());
+    takeFields(reader, launch);
+    const auto lacksLine = [&launch](const auto& part) { return part.line >= launch.lines.size(); };
+    std::erase_if(launch.patterns, lacksLine);
+    std::erase_if(launch.partings, lacksLine);
+    if (launch.command && model[launch.command].launch)
+        model.countedLaunches.push_back(std::move(launch));
 }
 
 } // namespace clscope::model

@@ -1,4 +1,4 @@
-// The same kernels in CUDA, to time compute-sanitizer on: four_kernels ELEMENTS SIDE
+// The same kernels in CUDA, for compute-sanitizer and Nsight Compute: four_kernels ELEMENTS SIDE
 #include <cstdio>
 #include <cstdlib>
 
@@ -11,7 +11,11 @@
 #define get_local_id(d) (d ? threadIdx.y : threadIdx.x)
 #define get_group_id(d) (d ? blockIdx.y : blockIdx.x)
 #define get_global_id(d) (get_group_id(d) * (d ? blockDim.y : blockDim.x) + get_local_id(d))
+#ifdef SLOW
+#include "slow_kernels.cl"
+#else
 #include "four_kernels.cl"
+#endif
 
 template <typename Kernel>
 void measure(const char* name, Kernel kernel, dim3 grid, dim3 block, float** buffers, int n) {

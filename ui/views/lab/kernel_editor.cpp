@@ -4,6 +4,7 @@
 #include "core/lab/code_hints.h"
 #include "core/lab/experiment/build_options.h"
 #include "ui/source/code_editor.h"
+#include "ui/source/heat_margin.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/lab/panes.h"
@@ -17,8 +18,8 @@
 namespace clscope::ui {
 
 KernelEditor::KernelEditor(LabDocument& document)
-    : m_document(document), m_code(new CodeEditor), m_options(new QLineEdit), m_sought(new QLineEdit),
-      m_offer(new Banner) {
+    : m_document(document), m_code(new CodeEditor), m_heat(new HeatMargin(*m_code)), m_options(new QLineEdit),
+      m_sought(new QLineEdit), m_offer(new Banner) {
     m_code->setObjectName("code");
     m_code->setAutoIndent(true);
     m_code->setIndentationsUseTabs(false);
@@ -39,7 +40,7 @@ KernelEditor::KernelEditor(LabDocument& document)
     row->setContentsMargins(12, 5, 10, 5);
     row->addWidget(new QLabel("Build options"));
     row->addWidget(m_options, 1);
-    stack(*this, {m_offer, m_sought, m_code, divider(), optionsRow}, m_code);
+    stack(*this, {m_offer, m_sought, m_heat, m_code, divider(), optionsRow}, m_code);
     setFocusProxy(m_code);
 
     connect(&document, &LabDocument::opened, this, &KernelEditor::showDocument);
@@ -56,6 +57,7 @@ KernelEditor::KernelEditor(LabDocument& document)
         });
     });
     connect(m_code, &QsciScintilla::textChanged, this, [this] {
+        m_heat->clear();
         m_document.edit(
             [this](lab::Experiment& experiment) { experiment.code = m_code->text().toStdString(); });
     });
@@ -78,6 +80,7 @@ KernelEditor::KernelEditor(LabDocument& document)
 
 void KernelEditor::showDocument() {
     const QSignalBlocker notAnEdit(m_code);
+    m_heat->clear();
     m_code->setText(qt(m_document.experiment().code));
     showBuildLog({});
     m_options->setText(qt(m_document.experiment().options));
@@ -103,6 +106,13 @@ void KernelEditor::showBuildLog(const std::string& log) {
     else
         m_offer->say(findings::Severity::Note,
                      "This code needs build options. Start with " + options.join(' ') + '?', "Define");
+}
+
+void KernelEditor::showProfile(const std::optional<twin::Profile>& profile) {
+    m_heat->clear();
+    if (profile)
+        m_heat->showProfile(*profile,
+                            [](const twin::Line& line) { return static_cast<int>(line.inProgram); });
 }
 
 int KernelEditor::wantedHeight() const {

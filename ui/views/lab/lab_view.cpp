@@ -9,6 +9,7 @@
 #include "ui/views/lab/device_choice.h"
 #include "ui/views/lab/experiment_files.h"
 #include "ui/views/lab/kernel_editor.h"
+#include "ui/views/lab/outcomes.h"
 #include "ui/views/lab/panes.h"
 #include "ui/views/lab/run_log.h"
 #include "ui/views/lab/runs.h"
@@ -130,9 +131,14 @@ QWidget* LabView::makeToolBar() {
     });
     QAction* tuning = make("Tune", icon("sweep"), {QKeySequence("Ctrl+Shift+Return")},
                            "Find the fastest of the variants on the Tune tab", [this] { tune(); });
+    QAction* profile = make("Profile", icon("profile"), {QKeySequence("Ctrl+Shift+P")},
+                            "Run all steps, count each line's work, and say what bounds the kernel", [&] {
+                                if (fieldsAreValid(false))
+                                    parts.runs.runAll(true);
+                            });
     QAction* stop =
         make("Stop", icon("stop"), {}, "End the worker at once", [&] { parts.runs.bench().stop(); });
-    bar->addActions({run, step, tuning, stop});
+    bar->addActions({run, step, profile, tuning, stop});
     bar->addSeparator();
     bar->addWidget(makeDeviceChoice(parts.document));
     parts.title->setContentsMargins(12, 0, 12, 0);
@@ -171,7 +177,7 @@ QWidget* LabView::makeToolBar() {
     make("Find", {}, {QKeySequence::Find}, "", [&] { parts.editor->startFinding(); });
 
     connect(&parts.runs.bench(), &Bench::busyChanged, bar, [=, &parts] {
-        for (QAction* action : {run, step, tuning})
+        for (QAction* action : {run, step, profile, tuning})
             action->setEnabled(!parts.runs.bench().isBusy());
         stop->setEnabled(!parts.runs.bench().isIdle());
     });
@@ -263,6 +269,8 @@ void LabView::showRun(const lab::RunResult& result) {
     Parts& parts = *m_parts;
     const lab::Experiment& experiment = parts.document.experiment();
     parts.buffers->selectOutput();
+    const lab::StepResult* profiled = slowestProfiledStep(result);
+    parts.editor->showProfile(profiled ? profiled->profile : std::nullopt);
     if (result.steps.empty())
         return;
     const lab::StepResult& last = result.steps.back();

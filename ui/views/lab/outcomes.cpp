@@ -2,6 +2,7 @@
 
 #include "core/lab/examples.h"
 #include "core/lab/printing/printing.h"
+#include "core/query/roofline.h"
 #include "ui/state/text.h"
 #include "ui/views/lab/panes.h"
 
@@ -41,6 +42,14 @@ Outcome outcomeOfStep(const lab::Experiment& experiment, const lab::StepResult& 
 
 } // namespace
 
+const lab::StepResult* slowestProfiledStep(const lab::RunResult& result) {
+    const lab::StepResult* slowest = nullptr;
+    for (const lab::StepResult& step : result.steps)
+        if (step.profile && (!slowest || step.plainTime() > slowest->plainTime()))
+            slowest = &step;
+    return slowest;
+}
+
 Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved) {
     if (saved.fastest()) {
         const Outcome outcome = outcomeOfSweep(experiment, saved);
@@ -72,6 +81,12 @@ Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& re
 
     const std::optional<lab::Measurement> time = lab::timedStepOf(experiment, result);
     Outcome outcome{result.checks.empty() ? Mood::Neutral : Mood::Passed, time ? speedOf(*time) : "It ran"};
+    if (const lab::StepResult* step = slowestProfiledStep(result)) {
+        const std::optional<query::Bound> bound = query::boundOf(*step->profile, step->plainTime());
+        outcome.details << qt((result.steps.size() > 1 ? step->title + ": " : "") +
+                              (bound ? describeBound(*step->profile, *bound) + ' ' : "") +
+                              query::describeWork(*step->profile));
+    }
     if (time && std::ranges::count(experiment.steps, lab::Action::Launch, &lab::Step::action) > 1)
         outcome.headline += experiment.sweep.step > 0 ? QString(" for step %1").arg(experiment.sweep.step)
                                                       : " for the last launch";

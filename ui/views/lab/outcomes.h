@@ -6,6 +6,9 @@
 /// Runs and sweeps in a headline and a few lines.
 namespace clscope::ui {
 
+/// Null if no step has a profile.
+const lab::StepResult* slowestProfiledStep(const lab::RunResult& result);
+
 Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved);
 Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result);
 Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep);

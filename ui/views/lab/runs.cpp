@@ -135,12 +135,12 @@ void LabRuns::afterBuild(Bench::Asker asker, const std::function<void()>& next) 
                   asker);
 }
 
-void LabRuns::runAll() {
+void LabRuns::runAll(bool profiles) {
     if (m_bench.isBusy())
         return;
     m_log.add(m_log.document()->isEmpty() ? "" : " ");
     emit outcomeChanged({Outcome::Mood::Working, "Running…"});
-    afterBuild(Bench::Asker::User, [this] { run({}); });
+    afterBuild(Bench::Asker::User, [this, profiles] { run({.profiles = profiles}); });
 }
 
 void LabRuns::runNextStep() {

@@ -25,7 +25,7 @@ public:
     /// Whether the document's program is that of its code and options as they are now.
     bool isBuilt() const { return m_built == buildInputs(); }
 
-    void runAll();
+    void runAll(bool profiles = false);
     void runNextStep();
     void sweep();
     void perform(lab::Action action, const std::string& buffer);

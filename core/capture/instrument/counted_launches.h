@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/capture/invocation.h"
+
+namespace clscope::capture {
+
+/// For some launches, first runs the kernel's counting twin on copies of all that it writes. The program's
+/// own launch follows as it was, so its results and its time are the kernel's own.
+void countLaunch(Invocation& call);
+
+/// "clscopeSetCounting", for the lab's worker: from now on count every launch, or none.
+void setCounting(int counts) noexcept;
+
+} // namespace clscope::capture

@@ -1,0 +1,186 @@
+#include "core/capture/instrument/peaks.h"
+
+#include "core/capture/instrument/user_cache.h"
+#include "core/capture/process_state.h"
+#include "core/session/shared_memory.h"
+
+#include <map>
+#include <mutex>
+#include <sstream>
+
+namespace clscope::capture {
+namespace {
+
+/// Every kernel takes the same arguments. `Value` is the type that the device is fastest with.
+constexpr const char* peakKernels = R"(
+#ifdef IN_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define EIGHT(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
+#define START(k) Value x##k = (Value)(get_local_id(0) + k);
+#define FINISH data[get_global_id(0)] = x0 + x1 + x2 + x3 + x4 + x5 + x6 + x7;
+
+// 128 operations on a Value a round.
+#define MAD(k) x##k = x##k * factor + factor;
+#define MADS EIGHT(MAD) EIGHT(MAD) EIGHT(MAD) EIGHT(MAD)
+__kernel void arithmetic(__global Value* data, uint rounds) {
+    Value factor = (Value)(rounds != 0 ? 0.5f : 0.25f);
+    EIGHT(START)
+    for (uint round = 0; round < rounds; round++) { MADS MADS }
+    FINISH
+}
+
+// Each work-item reads a Value and writes it back, or reads eight.
+__kernel void update(__global Value* data, uint rounds) { data[get_global_id(0)] += (Value)(rounds); }
+#define READ(k) x##k += from[k * STEP];
+#define FIRST (STEP == 1 ? 8 * get_local_id(0) : get_local_id(0))
+__kernel void stream(__global Value* data, uint rounds) {
+    __global const Value* from = data + 8 * get_group_id(0) * get_local_size(0) + FIRST;
+    EIGHT(START) EIGHT(READ)
+    Value sum = x0 + x1 + x2 + x3 + x4 + x5 + x6 + x7;
+    if (any(sum == (Value)(-1))) FINISH
+}
+
+// Eight reads a round, from the same few KiB.
+#define REREAD(space, window) \
+    EIGHT(START) \
+    for (uint round = 0; round < rounds; round++) { \
+        space const Value* from = window + ((STEP == 1 ? 8 * round : get_local_id(0) + 8 * round) & 127); \
+        EIGHT(READ) \
+    } \
+    FINISH
+__kernel void cached(__global Value* data, uint rounds) { REREAD(__global, data + get_global_size(0)) }
+__kernel void shared(__global Value* data, uint rounds) {
+    __local Value window[128 + 8 * STEP];
+    for (uint i = get_local_id(0); i < 128 + 8 * STEP; i += get_local_size(0))
+        window[i] = data[get_global_size(0) + i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    REREAD(__local, window)
+}
+)";
+
+class PeakMeter {
+public:
+    PeakMeter(cl_context context, cl_device_id device)
+        : m_context(context), m_device(device),
+          m_queue(driver.clCreateCommandQueue(context, device, 0, nullptr)),
+          m_isCpu(ask<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU),
+          m_group(
+              std::min<Word>(m_isCpu ? 64 : 128, std::bit_floor(ask<Word>(CL_DEVICE_MAX_WORK_GROUP_SIZE)))),
+          m_items(m_group * ask<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * (m_isCpu ? 16 : 64)),
+          m_bytes(std::bit_floor(std::min({Word{512} << 20, ask<Word>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                           ask<Word>(CL_DEVICE_GLOBAL_MEM_SIZE) / 8}))),
+          m_data(driver.clCreateBuffer(context, CL_MEM_READ_WRITE, m_bytes, nullptr, nullptr)) {}
+
+    twin::Peaks measure() const {
+        const std::array<float, 16> zeros{};
+        if (!m_queue || !m_data || m_bytes < 256 * m_items ||
+            driver.clEnqueueFillBuffer(m_queue.get(), m_data.get(), zeros.data(), sizeof zeros, 0, m_bytes, 0,
+                                       nullptr, nullptr) != CL_SUCCESS)
+            return {};
+        const Word width =
+            m_isCpu ? std::clamp<Word>(ask<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4, 16) : 4;
+        const Word value = width * sizeof(float);
+        const OwnKernel single = build("-DValue=float" + std::to_string(width));
+        twin::Peaks peaks{.memoryBytes =
+                              std::max(rate(single, "update", m_bytes / value, 2 * value, false),
+                                       rate(single, "stream", m_bytes / value / 8, 8 * value, false)),
+                          .cacheBytes = rate(single, "cached", m_items, 8 * value, true)};
+        // Where local memory is ordinary memory, timing it would only time how the driver handles barriers.
+        peaks.localBytes = ask<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL
+                               ? rate(single, "shared", m_items, 8 * value, true)
+                               : peaks.cacheBytes;
+        peaks.flops = rate(single, "arithmetic", m_items, 128 * width, true);
+        if (ask<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0)
+            peaks.doubleFlops = rate(build("-DIN_DOUBLE -DValue=double" + std::to_string(width / 2)),
+                                     "arithmetic", m_items, 128 * width / 2, true);
+        return peaks;
+    }
+
+private:
+    template <typename Value>
+    Value ask(cl_device_info query) const {
+        return valueAnswer<Value>(driver.clGetDeviceInfo, m_device, query);
+    }
+
+    /// A CPU is fastest when each work-item reads a run of its own, and a GPU when neighbours read
+    /// neighbours.
+    OwnKernel build(const std::string& options) const {
+        return {m_context, m_device, peakKernels,
+                options + " -w -DSTEP=" + std::to_string(m_isCpu ? 1 : m_group), "arithmetic"};
+    }
+
+    /// The best work a second in a few timings, each long enough for the host's clock: not every driver has
+    /// device times. A kernel without rounds is launched several times in a row.
+    Word rate(const OwnKernel& own, const char* name, Word items, Word workOfRound, bool hasRounds) const {
+        constexpr Nanoseconds longEnough = 20'000'000;
+        const Owned<cl_kernel> kernel(own.kernel ? driver.clCreateKernel(own.program.get(), name, nullptr)
+                                                 : nullptr);
+        cl_mem data = m_data.get();
+        if (!kernel || driver.clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &data) != CL_SUCCESS)
+            return 0;
+        double best = 0;
+        for (cl_uint rounds = 1, timings = 0; timings < 6 && rounds != 0;) {
+            const Nanoseconds start = session::monotonicNow();
+            cl_int status = driver.clSetKernelArg(kernel.get(), 1, sizeof rounds, &rounds);
+            for (cl_uint launch = 0; launch < (hasRounds ? 1 : rounds); ++launch)
+                status |= driver.clEnqueueNDRangeKernel(m_queue.get(), kernel.get(), 1, nullptr, &items,
+                                                        &m_group, 0, nullptr, nullptr);
+            if ((driver.clFinish(m_queue.get()) | status) != CL_SUCCESS)
+                return 0;
+            const Nanoseconds time = session::monotonicNow() - start;
+            best = std::max(best, 1e9 * static_cast<double>(items * workOfRound) * rounds /
+                                      static_cast<double>(time));
+            if (time < longEnough)
+                rounds *= 2;
+            else
+                ++timings;
+        }
+        return static_cast<Word>(best);
+    }
+
+    cl_context m_context;
+    cl_device_id m_device;
+    Owned<cl_command_queue> m_queue;
+    bool m_isCpu;
+    Word m_group;
+    Word m_items; ///< Enough to fill the device.
+    Word m_bytes; ///< Far more than its caches hold.
+    Owned<cl_mem> m_data;
+};
+
+struct KnownPeaks {
+    std::mutex mutex;
+    std::map<std::string, twin::Peaks> byDevice;
+};
+
+} // namespace
+
+twin::Peaks peaksOf(cl_context context, cl_device_id device) {
+    const std::string identity =
+        textAnswer(driver.clGetDeviceInfo, device, CL_DEVICE_NAME) + ", driver " +
+        textAnswer(driver.clGetDeviceInfo, device, CL_DRIVER_VERSION) + ", " +
+        std::to_string(valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS)) +
+        " units";
+    auto& known = processState<KnownPeaks>();
+    const std::lock_guard lock(known.mutex);
+    const auto [entry, isNew] = known.byDevice.try_emplace(identity);
+    twin::Peaks& peaks = entry->second;
+    if (!isNew)
+        return peaks;
+
+    const UserCache cache("peaks-1");
+    const std::string name = std::to_string(std::hash<std::string>()(identity));
+    std::stringstream text(cache.read(name));
+    std::apply([&text](auto&... rate) { (text >> ... >> rate); }, peaks.fields());
+    if (text)
+        return peaks;
+    peaks = PeakMeter(context, device).measure();
+    text = {};
+    std::apply([&text](auto&... rate) { ((text << rate << '\n'), ...); }, peaks.fields());
+    if (peaks.flops != 0 && peaks.memoryBytes != 0)
+        cache.write(name, text.str() + identity + '\n');
+    return peaks;
+}
+
+} // namespace clscope::capture

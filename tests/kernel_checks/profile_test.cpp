@@ -1,0 +1,164 @@
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+using namespace clscope::test;
+
+namespace {
+
+QString cacheOfProfiles() {
+    return "XDG_CACHE_HOME=" + scratchPath("cache");
+}
+
+/// A program's run under --profile-kernels.
+struct Profiled {
+    Recorded run;
+    QJsonObject report;
+
+    explicit Profiled(const QStringList& command, const QStringList& options = {},
+                      QStringList environment = {})
+        : run(record(command, options + QStringList{"--profile-kernels"}, environment << cacheOfProfiles())),
+          report(
+              QJsonDocument::fromJson(runClscope({"report", "--json", run.session}).out.toUtf8()).object()) {}
+
+    QJsonObject of(const QString& name) const {
+        for (const auto kernel : report["kernels"].toArray())
+            if (kernel.toObject()["name"] == name)
+                return kernel.toObject()["profile"].toObject();
+        return {};
+    }
+
+    /// Each as "LINE RULE".
+    QStringList notes() const {
+        QStringList found;
+        for (const auto finding : report["findings"].toArray())
+            if (const int line = finding.toObject()["kernel_site"].toObject()["line"].toInt())
+                found << QString("%1 %2").arg(line).arg(finding.toObject()["rule"].toString());
+        found.sort();
+        return found;
+    }
+
+    QString gaps() const {
+        return QJsonDocument(report["coverage"].toObject()["gaps"].toArray()).toJson(QJsonDocument::Compact);
+    }
+};
+
+/// The lines that end in a comment which matches, each as "NUMBER MATCH".
+QStringList commentsIn(const QString& file, const QString& pattern) {
+    QFile source(sourcePath(file));
+    source.open(QFile::ReadOnly);
+    QStringList found;
+    for (int line = 1; !source.atEnd(); ++line)
+        if (const auto match = QRegularExpression(".// " + pattern + "$").match(source.readLine());
+            match.hasMatch())
+            found << QString("%1 %2").arg(line).arg(match.captured(1));
+    found.sort();
+    return found;
+}
+
+QStringList benchOf(const QString& file) {
+    return {QCoreApplication::applicationDirPath() + "/bench_kernel_checks",
+            sourcePath("tests/bench/kernel_checks/" + file),
+            "65536",
+            "64",
+            "0",
+            "2"};
+}
+
+QStringList countedKernels(const QString& launches = "1") {
+    return {
+        programPath("run_kernels"), sourcePath("tests/kernel_checks/counted.cl"), "128", "64", "", launches};
+}
+
+} // namespace
+
+class ProfileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void countsEveryLine() {
+        const Profiled profiled(countedKernels());
+        QCOMPARE(profiled.gaps(), "[]");
+        QCOMPARE(profiled.run.out, run(countedKernels()).out); // Nothing is added, or printed, twice.
+        QStringList lines;
+        for (const char* kernel : {"branches", "loops", "shares"}) {
+            for (const auto line : profiled.of(kernel)["lines"].toArray()) {
+                QStringList figures;
+                for (const char* field : {"line", "executions", "flops", "global_bytes", "local_bytes"})
+                    figures << QString::number(line.toObject()[field].toInteger());
+                while (figures.size() > 2 && figures.back() == "0")
+                    figures.removeLast();
+                lines << figures.join(' ');
+            }
+        }
+        lines.sort();
+        QCOMPARE(lines.join('\n'), commentsIn("tests/kernel_checks/counted.cl", "= (.*)").join('\n'));
+    }
+
+    void tellsTheNaiveProductFromTheTiledOne() {
+        constexpr qint64 n = 64;
+        const Profiled tiled(benchOf("four_kernels.cl")), naive(benchOf("slow_kernels.cl"));
+        for (const Profiled* profiled : {&tiled, &naive}) {
+            QCOMPARE(profiled->of("matmul")["flops"].toInteger(), 2 * n * n * n);
+            QCOMPARE(profiled->of("matmul")["distinct_bytes"].toInteger(), 3 * 4 * n * n);
+            QVERIFY(profiled->of("matmul")["bound"].toObject()["share"].toDouble() > 0);
+        }
+        QCOMPARE(naive.of("matmul")["global_bytes"].toInteger(), 4 * (2 * n * n * n + n * n));
+        QCOMPARE(tiled.of("matmul")["global_bytes"].toInteger(), 4 * (2 * n * n * n / 16 + n * n));
+        QCOMPARE(tiled.of("matmul")["peaks"], naive.of("matmul")["peaks"]); // They were measured once.
+        QCOMPARE(tiled.of("saxpy")["estimated"].toObject()["sectors"].toInteger(), 3 * 65536 / 8);
+        QCOMPARE(naive.of("saxpy")["estimated"].toObject()["sectors"].toInteger(), 3 * 65536);
+
+        QCOMPARE(tiled.notes(), QStringList());
+        QCOMPARE(naive.notes(), commentsIn("tests/bench/kernel_checks/slow_kernels.cl", "([a-z]+-[a-z]+)"));
+        const QString text = runClscope({"report", naive.run.session}).out;
+        VERIFY_CONTAINS(text, "Profile of matmul, 64×64 in groups of 16×16");
+        VERIFY_CONTAINS(text, "updates argument 0 (y) with neighbouring work-items 1 KiB apart");
+        VERIFY_CONTAINS(text, "counts of the source");
+    }
+
+    void takesNoTimeFromACheckedLaunch() {
+        const Profiled profiled(countedKernels(), {"--check-kernels"});
+        QCOMPARE(profiled.of("loops")["flops"].toInteger(), 10112);
+        QVERIFY(profiled.of("loops")["launch_ns"].isNull() && profiled.of("loops")["bound"].isNull());
+        VERIFY_CONTAINS(runClscope({"report", profiled.run.session}).out,
+                        "because it ran under --check-kernels");
+    }
+
+    void leavesCorrectKernelsAsTheyAre() {
+        const QStringList command{programPath("run_kernels"), sourcePath("tests/kernel_checks/correct.cl"),
+                                  "128", "64", "-DSCALE=1.1f -I " + sourcePath("tests/kernel_checks")};
+        const Profiled profiled(command);
+        QCOMPARE(profiled.gaps(), "[]");
+        QCOMPARE(profiled.run.out, run(command).out);
+    }
+
+    void followsHabitsOfPrograms() {
+        for (const char* habit : {"sub_buffer", "shared_memory", "held_back"}) {
+            const Profiled profiled(
+                {"/usr/bin/python3", sourcePath("tests/programs/kernel_checks/kernel_habits.py"), habit},
+                {"--check-kernels"});
+            QVERIFY2(profiled.run.status == 0 && profiled.of("put")["global_bytes"].toInteger() > 0, habit);
+        }
+    }
+
+    void profilesInTheLab() {
+        const Finished lab =
+            runClscope({"run", sourcePath("tests/bench/kernel_checks/slow_kernels.cl"), "--kernel", "matmul",
+                        "--global", "32,32", "--arg", "c=zeros:1024", "a=random:1024", "b=random:1024",
+                        "n=32", "--profile-kernels", "--json"},
+                       {cacheOfProfiles()});
+        QVERIFY2(lab.status == 0, qPrintable(lab.err));
+        const QJsonValue profile = QJsonDocument::fromJson(lab.out.toUtf8())["steps"][0]["profile"];
+        QCOMPARE(profile["flops"].toInteger(), 2 * 32 * 32 * 32);
+        QVERIFY(profile["bound"]["share"].toDouble() > 0);
+    }
+};
+
+CLSCOPE_TEST(ProfileTest)
+#include "profile_test.moc"

@@ -1,0 +1,148 @@
+#include "ui/source/heat_margin.h"
+
+#include "core/query/roofline.h"
+#include "ui/source/code_editor.h"
+#include "ui/state/text.h"
+#include "ui/state/theme.h"
+
+#include <QEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace clscope::ui {
+namespace {
+
+using Scintilla = QsciScintillaBase;
+
+constexpr int heatMargin = 2;
+constexpr int firstHeatStyle = 210, hottest = 10; ///< Above the editor's own styles.
+constexpr int columnLetters = 10;
+constexpr long gapToCode = 12;
+
+struct HeatColumn {
+    const char* title;
+    std::optional<twin::Space> space; ///< If it is of bytes.
+    std::uint64_t twin::LineCounts::* count = nullptr;
+
+    std::uint64_t valueOf(const twin::LineCounts& line) const {
+        return space ? line.bytesIn(*space) : line.*count;
+    }
+    std::string format(std::uint64_t value) const {
+        return space ? formatBytes(value) : query::formatRounded(static_cast<double>(value));
+    }
+};
+
+const std::array heatColumns{
+    HeatColumn{"Executions", {}, &twin::LineCounts::executions},
+    HeatColumn{"Flops", {}, &twin::LineCounts::flops},
+    HeatColumn{"Global", twin::Space::Global},
+    HeatColumn{"Local", twin::Space::Local},
+    HeatColumn{"Constant", twin::Space::Constant},
+    HeatColumn{"Private", twin::Space::Private},
+    HeatColumn{"Generic", twin::Space::Generic},
+};
+
+} // namespace
+
+HeatMargin::HeatMargin(CodeEditor& editor) : m_editor(editor) {
+    setAccessibleName("Heat");
+    setToolTip(plainTooltip(
+        "The work of one launch, by line: how often it ran, its floating-point operations, and the bytes "
+        "that it read and wrote in each address space. " +
+        qt(query::countsAreOfSource)));
+    setFixedHeight(fontMetrics().height() + 8);
+    hide();
+}
+
+void HeatMargin::clear() {
+    if (m_titles.isEmpty())
+        return;
+    m_titles.clear();
+    m_editor.clearMarginText();
+    m_editor.setMarginWidth(heatMargin, 0);
+    m_editor.SendScintilla(Scintilla::SCI_SETMARGINLEFT, 0UL, 1L);
+    m_editor.setDiagnostics({});
+    hide();
+}
+
+void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& find) {
+    clear();
+    std::vector<std::string> texts(profile.lines.size()), styles(texts.size());
+    for (const HeatColumn& column : heatColumns) {
+        std::uint64_t most = 0;
+        for (const twin::LineCounts& line : profile.lines)
+            most = std::max(most, column.valueOf(line));
+        if (most == 0)
+            continue;
+        m_titles << column.title;
+        for (std::size_t i = 0; i < texts.size(); ++i) {
+            const std::uint64_t value = column.valueOf(profile.lines[i]);
+            // That a line never ran is worth seeing, but not that it has no flops.
+            const std::string text = value == 0 && m_titles.size() > 1 ? " " : column.format(value) + ' ';
+            const double heat = std::sqrt(static_cast<double>(value) / static_cast<double>(most));
+            texts[i] += ' ' + qt(text).rightJustified(columnLetters, ' ', true).toStdString();
+            styles[i] +=
+                static_cast<char>(firstHeatStyle) +
+                std::string(columnLetters, static_cast<char>(firstHeatStyle + std::lround(hottest * heat)));
+        }
+    }
+    const std::vector<std::vector<std::string>> remarks = query::remarksByLine(profile);
+    std::vector<api::Diagnostic> notes;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        const int line = find(profile.lines[i].line);
+        if (line <= 0 || line > m_editor.lines())
+            continue;
+        const auto index = static_cast<std::uintptr_t>(line - 1);
+        m_editor.SendScintilla(Scintilla::SCI_MARGINSETTEXT, index, texts[i].c_str());
+        m_editor.SendScintilla(Scintilla::SCI_MARGINSETSTYLES, index, styles[i].c_str());
+        for (const std::string& remark : remarks[i])
+            notes.push_back({.line = line, .severity = api::Diagnostic::Severity::Note, .message = remark});
+    }
+    m_editor.setDiagnostics(notes);
+    restyle();
+    setVisible(!m_titles.isEmpty());
+}
+
+void HeatMargin::restyle() {
+    const QFont font = theme::monospace();
+    for (int level = 0; level <= hottest; ++level) {
+        const unsigned long style = firstHeatStyle + level;
+        const QColor heat = theme::tint(QColor(0xe6, 0x6f, 0x00), 0.55 * level / hottest);
+        m_editor.SendScintilla(Scintilla::SCI_STYLESETBACK, style, heat);
+        m_editor.SendScintilla(Scintilla::SCI_STYLESETFORE, style,
+                               level == 0 ? theme::muted() : palette().color(QPalette::Text));
+        m_editor.SendScintilla(Scintilla::SCI_STYLESETFONT, style, font.family().toUtf8().constData());
+        m_editor.SendScintilla(Scintilla::SCI_STYLESETSIZE, style, static_cast<long>(font.pointSize()));
+    }
+    const std::string row(m_titles.size() * (columnLetters + 1), '0');
+    m_editor.SendScintilla(Scintilla::SCI_SETMARGINLEFT, 0UL, gapToCode);
+    m_editor.setMarginType(heatMargin, QsciScintilla::TextMargin);
+    m_editor.setMarginWidth(
+        heatMargin, static_cast<int>(m_editor.SendScintilla(Scintilla::SCI_TEXTWIDTH,
+                                                            std::uintptr_t{firstHeatStyle}, row.c_str())));
+    update();
+}
+
+void HeatMargin::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && !m_titles.isEmpty())
+        QMetaObject::invokeMethod(this, &HeatMargin::restyle,
+                                  Qt::QueuedConnection); // After the editor's own.
+}
+
+void HeatMargin::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), palette().base());
+    painter.fillRect(0, height() - 1, width(), 1, theme::line());
+    painter.setPen(theme::muted());
+    const double columnWidth =
+        static_cast<double>(m_editor.marginWidth(heatMargin)) / static_cast<double>(m_titles.size());
+    double left = m_editor.marginWidth(0) + m_editor.marginWidth(1);
+    for (const QString& title : std::as_const(m_titles)) {
+        painter.drawText(QRectF(left, 0, columnWidth * columnLetters / (columnLetters + 1), height()),
+                         Qt::AlignRight | Qt::AlignVCenter, title);
+        left += columnWidth;
+    }
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/twin/profile.h"
+
+#include <QWidget>
+
+#include <functional>
+
+namespace clscope::ui {
+
+class CodeEditor;
+
+/// Shows a profile as columns of heat beside an editor's code, and its remarks under the lines. The widget
+/// itself is the row of the columns' titles, which belongs right above the editor.
+class HeatMargin : public QWidget {
+public:
+    /// Where a line is in the editor, from 1. Zero leaves it out.
+    using LineFinder = std::function<int(const twin::Line&)>;
+
+    explicit HeatMargin(CodeEditor& editor);
+
+    void showProfile(const twin::Profile& profile, const LineFinder& find);
+    void clear();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void restyle();
+
+    CodeEditor& m_editor;
+    QStringList m_titles;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,1 @@
+clscope_ui_library(profile clscope_ui_widgets clscope_ui_charts clscope_ui_source)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/query/roofline.h"
+#include "ui/charts/chart.h"
+
+namespace clscope::ui {
+
+/// Kernels by their flops a byte and a second, under the most that their device can do at that ratio.
+class RooflineChart : public Chart {
+public:
+    struct Point {
+        std::size_t row = 0; ///< The caller's own number for it.
+        std::string name;
+        Ink ink;
+        double intensity = 0;
+        double flopsPerSecond = 0;
+    };
+
+    RooflineChart();
+
+    /// The roofs are those of `chosen`, which may be none of the points.
+    void showKernels(std::vector<Point> points, const twin::Profile& chosen, std::size_t chosenRow);
+    /// The row of the point that is nearest to an x, if there is one.
+    std::optional<std::size_t> rowAt(double x) const;
+
+private:
+    const Point* nearestTo(double x) const;
+
+    std::vector<Point> m_points;
+};
+
+} // namespace clscope::ui
