@@ -62,7 +62,9 @@ struct Entries<function, std::index_sequence<index...>> {
             }
         }
         ((words[index] = cleaned(words[index], row.declared[index])), ...);
-        return Invocation(static_cast<Function>(function), words.data(), slot.target).run();
+        Invocation call(static_cast<Function>(function), words.data(), slot.target);
+        call.entryFrame = __builtin_dwarf_cfa();
+        return call.run();
     }
 
     static constexpr auto entries = []<std::size_t... slot>(std::index_sequence<slot...>) {

@@ -76,6 +76,8 @@ public:
     Word result = 0; ///< The handle or pointer that it returned.
     cl_int status = CL_SUCCESS;
     Word commandToken = 0;
+    const void* entryFrame =
+        nullptr;                    ///< The end of the entry point's frame, where the program's stack begins.
     bool eventIsOurs = false;       ///< The layer asked for the command's event, and the program did not.
     TrackedCall* tracked = nullptr; ///< For the stages after tracking/.
 

@@ -31,6 +31,14 @@ public:
         *m_next++ = word;
     }
 
+    /// For the first few words of a record, which always have room.
+    template <typename... Values>
+    void putFirst(Values... values) {
+        Word* next = m_next;
+        ((*next++ = values), ...);
+        m_next = next;
+    }
+
     /// A null pointer and no bytes are told apart.
     void putBlob(const void* bytes, std::size_t size) {
         if (bytes && (size == 4 || size == 8)) { // Most kernel arguments.

@@ -80,9 +80,7 @@ void putEntry(ThreadLog& log, Invocation& call) {
 }
 
 void putReturn(ThreadLog& log, const Invocation& call, bool timed) {
-    log.put(toWord(call.status));
-    log.put(call.result);
-    log.put(timed);
+    log.putFirst(toWord(call.status), call.result, timed);
     if (call.succeeded() && call.signature().hasOutputs)
         putOutputs(log, call);
 }

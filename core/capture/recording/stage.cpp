@@ -17,12 +17,13 @@ std::atomic<std::uint32_t> kernelReleases;
 /// Any call that names an object may turn out to be a use after its release, and then needs a source line. So
 /// by default only calls that can't be are spared: queries of platforms and devices, and setting a plain
 /// value on a kernel that this thread has used since any kernel was last released.
-bool wantsStack(const Invocation& call, ThreadLog& log) {
+[[gnu::always_inline]] inline bool wantsStack(const Invocation& call, ThreadLog& log) {
     if (settings.stacks != session::Stacks::Default)
         return settings.stacks == session::Stacks::All;
-    if (call.function == Function::clSetKernelArg && call.number(Meaning::ArgumentSize) != sizeof(cl_mem)) {
+    if (call.function == Function::clSetKernelArg) {
         const std::pair kernel{call.number(Meaning::Kernel), kernelReleases.load(std::memory_order_relaxed)};
-        return std::exchange(log.lastKernelSet, kernel) != kernel;
+        return std::exchange(log.lastKernelSet, kernel) != kernel ||
+               call.number(Meaning::ArgumentSize) == sizeof(cl_mem);
     }
     return call.function != Function::clGetDeviceInfo && call.function != Function::clGetPlatformInfo;
 }
@@ -43,7 +44,7 @@ public:
             shared->droppedCalls.fetch_add(1, std::memory_order_relaxed);
         const std::uint32_t weight = costWeightOf(++log.calls);
         const std::uint64_t began = weight != 0 ? ThreadLog::now() : 0;
-        m_stack = wantsStack(call, log) ? log.stacks().take(log) : 0;
+        m_stack = wantsStack(call, log) ? log.stacks().take(log, call.entryFrame) : 0;
         putEntry(log, call);
         const std::uint64_t entered = log.publish(session::Kind::Enter, function(), m_stack);
 
@@ -176,15 +177,14 @@ SetKernelArg fullSetKernelArg = nullptr;
 cl_int setKernelArg(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
     ThreadLog* const log = ThreadLog::ifAttached();
     const std::pair seen{toWord(kernel), kernelReleases.load(std::memory_order_relaxed)};
-    if (size != sizeof(cl_int) || !log || log->lastKernelSet != seen || costWeightOf(log->calls + 1) != 0 ||
-        !log->recording() || log->inProgress)
+    if (size != sizeof(cl_int) || !value || !log || log->lastKernelSet != seen ||
+        costWeightOf(log->calls + 1) != 0 || !log->recording() || log->inProgress)
         return fullSetKernelArg(kernel, index, size, value);
     ++log->calls;
     constexpr auto function = static_cast<std::uint16_t>(Function::clSetKernelArg);
-    log->put(toWord(kernel));
-    log->put(index);
-    log->put(size);
-    log->putBlob(value, sizeof(cl_int));
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, value, sizeof bits);
+    log->putFirst(toWord(kernel), index, sizeof bits, sizeof bits + 1, bits);
     log->publish(session::Kind::Enter, function);
     const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
     std::uint32_t stack = 0;

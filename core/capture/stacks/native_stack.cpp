@@ -2,11 +2,13 @@
 
 #include <unwind.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace clscope::capture {
 namespace {
 
-constexpr std::size_t maxNativeFrames = 64;
-constexpr std::size_t maxNodes = 1 << 17;
+constexpr std::size_t maxSteps = 1 << 17;
 
 #ifdef __x86_64__
 constexpr bool returnAddressEndsFrame = true;
@@ -14,10 +16,13 @@ constexpr bool returnAddressEndsFrame = true;
 constexpr bool returnAddressEndsFrame = false; // Every stack is unwound in full.
 #endif
 
+/// It goes one frame past the limit, to learn where the last one leads.
 struct Unwinding {
     const std::uintptr_t* firstPlace;
-    NativeStacks::Addresses addresses;
-    std::vector<const std::uintptr_t*> places;
+    NativeStacks::IsLast isLast;
+    std::size_t depth = 0;
+    std::array<std::uintptr_t, NativeStacks::maxFrames + 1> addresses{};
+    std::array<const std::uintptr_t*, NativeStacks::maxFrames + 1> places{};
     bool placesHold = returnAddressEndsFrame; ///< False past a signal handler's frame.
 };
 
@@ -27,70 +32,66 @@ struct Unwinding {
     const auto* place = reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(frame)) - 1;
     if (address == 0)
         return _URC_END_OF_STACK;
-    if (unwinding.addresses.empty() && place < unwinding.firstPlace)
+    if (unwinding.depth == 0 && place < unwinding.firstPlace)
         return _URC_NO_REASON;
     unwinding.placesHold = unwinding.placesHold && *place == address;
-    unwinding.addresses.push_back(address);
-    unwinding.places.push_back(place);
-    return unwinding.addresses.size() < maxNativeFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
+    unwinding.addresses[unwinding.depth] = address;
+    unwinding.places[unwinding.depth++] = place;
+    const bool ends =
+        unwinding.depth > NativeStacks::maxFrames || (unwinding.isLast && unwinding.isLast(address));
+    return ends ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
 } // namespace
 
-inline std::size_t NativeStacks::probe(std::uint32_t parent, std::uintptr_t address) const {
-    const std::size_t mask = m_nodes.size() - 1;
-    std::size_t index = ((address + (std::uint64_t{parent} << 20)) * 0x9e3779b97f4a7c15 >> 40) & mask;
-    while (m_nodes[index].address != 0 &&
-           (m_nodes[index].address != address || m_nodes[index].parent != parent))
+inline NativeStacks::Step& NativeStacks::stepAt(Place place, std::uintptr_t address) {
+    const std::size_t mask = m_steps.size() - 1;
+    std::size_t index = mixed(reinterpret_cast<std::uintptr_t>(place), address) >> 40 & mask;
+    while (m_steps[index].address != 0 &&
+           (m_steps[index].address != address || m_steps[index].place != place))
         index = (index + 1) & mask;
-    return index;
+    return m_steps[index];
 }
 
-[[gnu::noinline, gnu::no_sanitize("address", "thread")]] std::uint32_t NativeStacks::take() {
-    const auto* firstPlace = static_cast<const std::uintptr_t*>(__builtin_frame_address(0)) + 1;
-    Node* node = &m_nodes[probe(0, reinterpret_cast<std::uintptr_t>(firstPlace))];
-    while (node->next) {
-        const std::uintptr_t address = *node->next;
-        Node* child = node->usualChild;
-        if (!child || child->address != address) [[unlikely]] {
-            child = &m_nodes[probe(static_cast<std::uint32_t>(node - m_nodes.data() + 1), address)];
-            node->usualChild = child->address != 0 ? child : nullptr;
+[[gnu::no_sanitize("address", "thread")]] std::uint64_t NativeStacks::take(const void* frame) {
+    const auto* firstPlace = static_cast<Place>(frame) - 1;
+    Step* step = &stepAt(firstPlace, *firstPlace);
+    if (step->address == 0) [[unlikely]]
+        return learn(firstPlace);
+    std::uint64_t hash = 0;
+    for (std::size_t depth = 0;; step = step->usualNext) {
+        hash = mixed(hash, m_addresses[depth] = step->address);
+        if (++depth == maxFrames || !step->next) {
+            m_depth = depth;
+            return hash;
         }
-        node = child;
+        if (!step->usualNext || step->usualNext->address != *step->next) [[unlikely]] {
+            Step& other = stepAt(step->next, *step->next);
+            if (other.address == 0)
+                return learn(firstPlace);
+            step->usualNext = &other;
+        }
     }
-    std::uint32_t stack = node->stack;
-    if (stack == 0)
-        stack = learn(firstPlace);
-    asm volatile("" : "+r"(stack)); // No tail call: this frame must still be there while it is unwound.
-    return stack;
 }
 
-[[gnu::noinline]] std::uint32_t NativeStacks::learn(const std::uintptr_t* firstPlace) {
-    Unwinding unwinding{firstPlace};
+[[gnu::noinline]] std::uint64_t NativeStacks::learn(Place firstPlace) {
+    Unwinding unwinding{firstPlace, m_isLast};
     _Unwind_Backtrace(addFrame, &unwinding);
-    const auto [entry, isNew] = m_numbers.try_emplace(std::move(unwinding.addresses), m_stacks.size() + 1);
-    if (isNew)
-        m_stacks.push_back(&entry->first);
-    if (unwinding.placesHold && !unwinding.places.empty() && unwinding.places.front() == firstPlace)
-        remember(unwinding.places, entry->second);
-    return entry->second;
-}
-
-void NativeStacks::remember(const std::vector<const std::uintptr_t*>& places, std::uint32_t stack) {
-    if (2 * (m_used + places.size() + 1) > m_nodes.size()) {
-        m_nodes.assign(std::min(4 * m_nodes.size(), maxNodes), {});
+    m_depth = std::min(unwinding.depth, maxFrames);
+    if (2 * (m_used + m_depth) > m_steps.size()) {
+        m_steps.assign(std::min(4 * m_steps.size(), maxSteps), {});
         m_used = 0;
     }
-    const Addresses& returns = addresses(stack);
-    std::uint32_t parent = 0;
-    for (std::size_t i = 0; i <= places.size(); ++i) {
-        const std::uintptr_t address = i == 0 ? reinterpret_cast<std::uintptr_t>(places[0]) : returns[i - 1];
-        const std::size_t index = probe(parent, address);
-        const bool last = i == places.size();
-        m_used += m_nodes[index].address == 0;
-        m_nodes[index] = {address, last ? nullptr : places[i], nullptr, parent, last ? stack : 0};
-        parent = static_cast<std::uint32_t>(index + 1);
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < m_depth; ++i) {
+        hash = mixed(hash, m_addresses[i] = unwinding.addresses[i]);
+        if (!unwinding.placesHold || unwinding.places[0] != firstPlace)
+            continue;
+        Step& step = stepAt(unwinding.places[i], m_addresses[i]);
+        m_used += step.address == 0;
+        step = {m_addresses[i], unwinding.places[i + 1], nullptr, unwinding.places[i]};
     }
+    return hash;
 }
 
 } // namespace clscope::capture

@@ -1,44 +1,54 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <map>
+#include <span>
 #include <vector>
 
 namespace clscope::capture {
 
-/// Takes one thread's native stacks, at a few nanoseconds a frame for a stack that it has seen before.
+/// Adds a word to the hash by which a stack is recognised.
+constexpr std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
+    return ((hash << 29 | hash >> 35) ^ word) * 0x9e37'79b9'7f4a'7c15;
+}
+
+/// Takes one thread's native stacks, at a few nanoseconds a frame for frames that it has seen before.
 ///
-/// A new stack is unwound by libgcc, which takes microseconds, and the place of each return address is noted.
-/// A function's frame has the same size at the same instruction, so where the next return address lies
-/// follows from the ones before it. The next time, reading those places down a trie is enough to recognise
-/// the stack. Unlike libunwind, this needs no descriptors, which the program may close and reuse under it.
+/// A stack with a new frame is unwound by libgcc, which takes microseconds, and the place of each return
+/// address is noted. A function's frame has the same size at the same instruction, so a return address and
+/// its place tell where the next one lies. From then on, reading those places is enough, also for a stack
+/// that combines known frames in a new way. Unlike libunwind, this needs no descriptors, which the program
+/// may close and reuse under it.
 class NativeStacks {
 public:
-    using Addresses = std::vector<std::uintptr_t>;
+    static constexpr std::size_t maxFrames = 64;
+    using IsLast = bool (*)(std::uintptr_t address);
 
-    /// The calling stack, numbered from 1.
-    std::uint32_t take();
-    /// Its return addresses, innermost first.
-    const Addresses& addresses(std::uint32_t stack) const { return *m_stacks[stack - 1]; }
-    std::size_t size() const { return m_stacks.size(); }
+    /// A stack ends early at the first return address for which `isLast` holds.
+    explicit NativeStacks(IsLast isLast = nullptr) : m_isLast(isLast) {}
+
+    /// A hash of the calling stack, from the return address of the frame that ends at `frame` outwards.
+    std::uint64_t take(const void* frame);
+    /// The return addresses of the stack that was taken last, innermost first.
+    std::span<const std::uintptr_t> addresses() const { return {m_addresses.data(), m_depth}; }
 
 private:
-    struct Node {
-        std::uintptr_t address = 0; ///< A return address; for a root, the place of the first. Zero when free.
-        const std::uintptr_t* next = nullptr;
-        Node* usualChild = nullptr; ///< The one taken last, which spares the hash lookup.
-        std::uint32_t parent = 0;
-        std::uint32_t stack = 0; ///< Set where a stack ends.
+    using Place = const std::uintptr_t*;
+    struct Step {
+        std::uintptr_t address = 0; ///< Zero when the entry is free.
+        Place next = nullptr;       ///< Null for the outermost.
+        Step* usualNext = nullptr;  ///< The one taken last, which spares the hash lookup.
+        Place place = nullptr;
     };
 
-    std::size_t probe(std::uint32_t parent, std::uintptr_t address) const;
-    std::uint32_t learn(const std::uintptr_t* firstPlace);
-    void remember(const std::vector<const std::uintptr_t*>& places, std::uint32_t stack);
+    Step& stepAt(Place place, std::uintptr_t address);
+    std::uint64_t learn(Place firstPlace);
 
-    std::vector<Node> m_nodes = std::vector<Node>(1 << 9);
+    IsLast m_isLast;
+    std::vector<Step> m_steps = std::vector<Step>(1 << 8);
     std::size_t m_used = 0;
-    std::map<Addresses, std::uint32_t> m_numbers;
-    std::vector<const Addresses*> m_stacks;
+    std::size_t m_depth = 0;
+    std::array<std::uintptr_t, maxFrames> m_addresses{};
 };
 
 } // namespace clscope::capture

@@ -4,6 +4,7 @@
 
 #include <link.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace clscope::capture {
@@ -49,30 +50,42 @@ std::string absolutePath(const char* path) {
                           : std::filesystem::canonical(path[0] ? path : "/proc/self/exe", ignored).string();
 }
 
+bool isInRuntime(std::uintptr_t address) {
+    const char* const module = moduleAt(address).path;
+    return std::ranges::any_of(runtimes(), [module](const Runtime* runtime) {
+        return moduleAt(reinterpret_cast<std::uintptr_t>(runtime->code())).path == module;
+    });
+}
+
 } // namespace
 
-std::uint32_t StackTable::take(ThreadLog& log) {
-    if (m_count >= maxStacks) [[unlikely]]
-        *this = {};
+StackTable::StackTable() : m_belowRuntime(isInRuntime) {}
+
+inline StackTable::Known& StackTable::entryFor(std::uint64_t hash) {
+    const std::size_t mask = m_known.size() - 1;
+    std::size_t index = hash >> 40 & mask;
+    while (m_known[index].hash != hash && m_known[index].number != 0)
+        index = (index + 1) & mask;
+    return m_known[index];
+}
+
+std::uint32_t StackTable::take(ThreadLog& log, const void* entryFrame) {
+    const void* frame = entryFrame ? entryFrame : __builtin_dwarf_cfa();
     if (m_label != 0) [[unlikely]]
         return m_label;
-    const std::uint32_t native = m_native.take();
-    if (!runtimes().empty()) [[unlikely]]
-        if (const std::uint32_t mixed = takeMixed(log, native))
-            return mixed;
-    if (native >= m_nativeNumbers.size()) [[unlikely]]
-        m_nativeNumbers.resize(native + 1);
-    if (m_nativeNumbers[native] == 0) [[unlikely]]
-        m_nativeNumbers[native] = define(log, m_native.addresses(native), nullptr, {});
-    return m_nativeNumbers[native];
+    if (m_mayHaveRuntimes) [[unlikely]]
+        if (const std::uint32_t number = takeMixed(log, frame))
+            return number;
+    const std::uint64_t hash = m_native.take(frame);
+    const std::uint32_t number = entryFor(hash).number;
+    return number != 0 ? number : remember(hash, define(log, m_native.addresses(), nullptr, {}));
 }
 
 void StackTable::setLabel(ThreadLog& log, const char* text) {
     m_label = 0;
     if (!text)
         return;
-    if (m_count + 1 >= maxStacks)
-        *this = {};
+    makeRoom();
     log.put(static_cast<Word>(session::Language::Label));
     log.put(0);
     log.putBlob("");
@@ -80,41 +93,71 @@ void StackTable::setLabel(ThreadLog& log, const char* text) {
     log.publish(session::Message::StackFrames, 0, m_label = ++m_count);
 }
 
-std::uint32_t StackTable::takeMixed(ThreadLog& log, std::uint32_t native) {
+std::uint32_t StackTable::takeMixed(ThreadLog& log, const void* frame) {
+    m_mayHaveRuntimes = !runtimes().empty();
     for (Runtime* runtime : runtimes()) {
-        Positions& positions = m_positions;
-        positions.clear();
-        runtime->take(positions);
-        if (positions.empty())
+        m_positions.clear();
+        runtime->take(m_positions);
+        if (m_positions.empty())
             continue;
-        positions.emplace_back(native, 0);
-        const auto [entry, isNew] = m_mixedNumbers.try_emplace(positions);
-        positions.pop_back();
-        if (isNew)
-            entry->second = define(log, m_native.addresses(native), runtime, positions);
-        return entry->second;
+        std::uint64_t hash = m_belowRuntime.take(frame);
+        for (const auto& [method, position] : m_positions)
+            hash = mixed(mixed(hash, method), static_cast<std::uint64_t>(position));
+        const std::uint32_t number = entryFor(hash).number;
+        return number != 0 ? number
+                           : remember(hash, define(log, m_belowRuntime.addresses(), runtime, m_positions));
     }
     return 0;
 }
 
+std::uint32_t StackTable::remember(std::uint64_t hash, std::uint32_t number) {
+    entryFor(hash) = {hash, number};
+    return number;
+}
+
+/// For one more stack.
+void StackTable::makeRoom() {
+    if (m_count >= maxStacks) {
+        m_count = 0;
+        std::ranges::fill(m_known, Known());
+        m_nativeFrames.clear();
+        m_runtimeFrames.clear();
+    } else if (m_count >= m_known.size() / 2) {
+        for (const Known& known : std::exchange(m_known, std::vector<Known>(2 * m_known.size())))
+            if (known.number != 0)
+                entryFor(known.hash) = known;
+    }
+}
+
+const StackTable::NativeFrame& StackTable::frameAt(std::uintptr_t address) {
+    const auto [entry, isNew] = m_nativeFrames.try_emplace(address);
+    if (const Module module = isNew ? moduleAt(address) : Module(); module.path)
+        entry->second = {module.path, address - module.bias, absolutePath(module.path)};
+    return entry->second;
+}
+
 std::uint32_t StackTable::define(ThreadLog& log, std::span<const std::uintptr_t> addresses, Runtime* runtime,
                                  const Positions& positions) {
-    const char* const layer = moduleAt(reinterpret_cast<std::uintptr_t>(&moduleAt)).path;
+    makeRoom();
+    const char* const layer = frameAt(reinterpret_cast<std::uintptr_t>(&moduleAt)).module;
     const char* const interpreter =
-        runtime ? moduleAt(reinterpret_cast<std::uintptr_t>(runtime->code())).path : nullptr;
+        runtime ? frameAt(reinterpret_cast<std::uintptr_t>(runtime->code())).module : nullptr;
     for (const std::uintptr_t address : addresses) {
-        const Module module = moduleAt(address);
-        if (!module.path || module.path == interpreter)
+        const NativeFrame& frame = frameAt(address);
+        if (!frame.module || frame.module == interpreter)
             break;
-        if (module.path == layer)
+        if (frame.module == layer)
             continue;
         log.put(static_cast<Word>(session::Language::Native));
-        log.put(address - module.bias);
-        log.putBlob(absolutePath(module.path));
+        log.put(frame.offset);
+        log.putBlob(frame.path);
         log.putBlob("");
     }
     for (const Runtime::Position& position : positions) {
-        const session::Frame frame = runtime->describe(position);
+        auto known = m_runtimeFrames.find(position);
+        if (known == m_runtimeFrames.end())
+            known = m_runtimeFrames.emplace(position, runtime->describe(position)).first;
+        const session::Frame& frame = known->second;
         log.put(static_cast<Word>(frame.language));
         log.put(static_cast<Word>(frame.line));
         log.putBlob(frame.file);

@@ -3,7 +3,7 @@
 #include "core/capture/stacks/native_stack.h"
 #include "core/capture/stacks/runtime.h"
 
-#include <span>
+#include <map>
 #include <unordered_map>
 
 namespace clscope::capture {
@@ -13,31 +13,44 @@ class ThreadLog;
 /// One thread's stacks. Each is described to the recorder once, and is a number from then on.
 class StackTable {
 public:
-    /// The calling stack's number. It may write records, so no record may be open.
-    std::uint32_t take(ThreadLog& log);
+    using Positions = std::vector<Runtime::Position>;
+
+    StackTable();
+
+    /// The calling stack's number. It may write records, so no record may be open. The layer's own
+    /// frames are left out, and need not be read if `entryFrame` says where they end.
+    std::uint32_t take(ThreadLog& log, const void* entryFrame = nullptr);
     /// Until the next call of this, take() gives one frame that is this text. Null ends that.
     void setLabel(ThreadLog& log, const char* text);
-
-    using Positions = std::vector<Runtime::Position>;
     /// A new number for these return addresses, innermost first, and the runtime's frames outside them.
     std::uint32_t define(ThreadLog& log, std::span<const std::uintptr_t> addresses, Runtime* runtime,
                          const Positions& positions);
 
 private:
-    struct Hash {
-        std::size_t operator()(const Positions& positions) const {
-            return std::hash<std::string_view>()(
-                {reinterpret_cast<const char*>(positions.data()), positions.size() * sizeof positions[0]});
-        }
+    struct Known {
+        std::uint64_t hash = 0;
+        std::uint32_t number = 0; ///< Zero when the entry is free.
+    };
+    /// What is told about a return address.
+    struct NativeFrame {
+        const char* module = nullptr; ///< The dynamic linker's name for it. Null for generated code.
+        std::uintptr_t offset = 0;
+        std::string path;
     };
 
-    std::uint32_t takeMixed(ThreadLog& log, std::uint32_t native);
+    Known& entryFor(std::uint64_t hash);
+    void makeRoom();
+    std::uint32_t takeMixed(ThreadLog& log, const void* frame);
+    std::uint32_t remember(std::uint64_t hash, std::uint32_t number);
+    const NativeFrame& frameAt(std::uintptr_t address);
 
     NativeStacks m_native;
-    std::vector<std::uint32_t> m_nativeNumbers;
-    std::unordered_map<Positions, std::uint32_t, Hash>
-        m_mixedNumbers; ///< The last position is the native stack.
+    NativeStacks m_belowRuntime; ///< The frames of an interpreter say nothing, and there are dozens.
+    std::vector<Known> m_known = std::vector<Known>(1 << 6);
     Positions m_positions;
+    std::unordered_map<std::uintptr_t, NativeFrame> m_nativeFrames;
+    std::map<Runtime::Position, session::Frame> m_runtimeFrames;
+    bool m_mayHaveRuntimes = true;
     std::uint32_t m_count = 0;
     std::uint32_t m_label = 0;
 };
