@@ -1,6 +1,7 @@
 #include "core/capture/disguise/builds.h"
 
 #include "core/capture/process_state.h"
+#include "core/capture/thread_log.h"
 
 #include <map>
 #include <mutex>
@@ -45,6 +46,9 @@ bool informsUnasked(cl_program program, Given given) {
     const std::pair key{devices.front(), given};
     if (const std::lock_guard lock(flagged.mutex); flagged.informsUnasked.contains(key))
         return flagged.informsUnasked[key];
+
+    if (ThreadLog::current().callbackDepth > 0) // The driver may be holding its compiler's lock.
+        return true;
 
     const char* source = "kernel void probe(global int* x) {}";
     const auto context = valueAnswer<cl_context>(driver.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
