@@ -25,6 +25,21 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
                    "End the program after this long, and keep the session")
         ->type_name("SECONDS")
         ->check(positive);
+    app.add_option("--start-after", options.startAfterSeconds,
+                   "Begin keeping calls then; objects are known from the start")
+        ->type_name("SECONDS")
+        ->check([positive](const std::string& text) { return text == "0" ? "" : positive(text); });
+    app.add_option("--duration", options.durationSeconds,
+                   "Stop keeping calls after this long; the program goes on")
+        ->type_name("SECONDS")
+        ->check(positive);
+    app.add_option_function<std::string>(
+           "--max-size",
+           [&options](const std::string& text) {
+               options.maxBytes = std::max<std::uint64_t>(parseBytes(text), 1);
+           },
+           "Keep the latest part of the run that fits, such as 500M")
+        ->type_name("SIZE");
     app.add_flag("--sanitize", options.sanitize,
                  "Also catch overruns and stale handles, at some cost in speed");
     app.add_flag("--check-kernels", options.checkKernels,

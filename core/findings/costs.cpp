@@ -1,6 +1,7 @@
 #include "core/findings/costs.h"
 
 #include "core/model/accesses.h"
+#include "core/model/skips.h"
 #include "core/query/bottleneck.h"
 
 #include <fmt/core.h>
@@ -14,12 +15,13 @@ bool isWorthTelling(const Model& model, Nanoseconds cost, double share) {
     if (cost < noticeable || model.commands.empty())
         return false;
     const Nanoseconds active =
-        model.endOf(model.commands.back().call) - model[model[CommandId(0)].call].start;
+        keptTime(model, {model[model[CommandId(0)].call].start, model.endOf(model.commands.back().call)});
     return static_cast<double>(cost) >= share * static_cast<double>(active);
 }
 
 std::string describeCost(const Model& model, Nanoseconds cost) {
-    return fmt::format("{}, {} of the run", formatDuration(cost), query::formatShare(cost, model.end));
+    return fmt::format("{}, {} of {}", formatDuration(cost), query::formatShare(cost, keptTime(model)),
+                       model.skips.empty() ? "the run" : "the time that was kept");
 }
 
 Finding& addCostNote(Inspection& inspection, Rule rule, CallId first, std::uint64_t count, Nanoseconds cost) {

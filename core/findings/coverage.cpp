@@ -210,6 +210,43 @@ void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
         gaps.push_back({"no-calls", 1, "No OpenCL call was captured. " + model.ending->whyEmpty});
 }
 
+void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
+    constexpr std::array<std::pair<session::SkipCause, std::string_view>, 4> causes{
+        {{session::BeforeStart, "before --start-after"},
+         {session::OverSize, "to keep within --max-size"},
+         {session::Paused, "while the recording was paused"},
+         {session::AfterDuration, "after --duration"}}};
+    for (const auto& [cause, words] : causes) {
+        model::Skip sum;
+        std::vector<std::string> times;
+        for (const model::Skip& skip : model.skips) {
+            if (!(skip.causes & cause) || (skip.to && skip.calls == 0))
+                continue;
+            sum.calls += skip.calls;
+            sum.mistakes += skip.mistakes;
+            times.push_back(fmt::format("from {} {}", skip.from > 0 ? formatDuration(skip.from) : "the start",
+                                        skip.to ? "to " + formatDuration(*skip.to) : "on"));
+        }
+        if (times.empty())
+            continue;
+        Gap gap{"calls-skipped", sum.calls,
+                fmt::format(
+                    "{} skipped {}, {}.{} Lifetimes and leaks are still right. Other mistakes and memory "
+                    "peaks in that time are not known, and the memory that was alive counts as written and "
+                    "touched.",
+                    sum.calls == 0 ? "Calls are"
+                                   : counted(sum.calls, "call") + (sum.calls == 1 ? " was" : " were"),
+                    words, listed(times, 3),
+                    sum.mistakes == 0
+                        ? ""
+                        : fmt::format(" {} of them failed or broke a check.", formatCount(sum.mistakes)))};
+        for (const RuleTraits& traits : ruleTable)
+            if (traits.rule != Rule::Leak && traits.rule != Rule::NeverUnmapped)
+                gap.weakens.push_back(traits.rule);
+        gaps.push_back(std::move(gap));
+    }
+}
+
 void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     struct Limit {
         std::uint64_t bits;
@@ -285,6 +322,7 @@ void addGapsOfProcesses(const Model& model, std::vector<Gap>& gaps) {
 Coverage coverageOf(const Model& model) {
     Coverage coverage{.scope = describeScope(model)};
     addGapsOfRecording(model, coverage.gaps);
+    addGapsOfSkips(model, coverage.gaps);
     for (const model::Gap& gap : model.gaps) {
         coverage.gaps.push_back(describeGap(gap));
         if (gap.kind != session::GapKind::ProcessNotRecorded &&

@@ -4,6 +4,7 @@
 #include "core/findings/endings.h"
 #include "core/findings/ordering.h"
 #include "core/model/sites.h"
+#include "core/model/skips.h"
 #include "core/model/statistics.h"
 
 namespace clscope::findings {
@@ -80,8 +81,14 @@ Finding* Inspection::claim(Rule rule, Severity severity, CommandId command, int 
 bool Inspection::matters(Nanoseconds cost) const {
     constexpr Nanoseconds always = 50'000'000, never = 200'000;
     // Builds can take a thousand times longer with a cold cache, and would hide everything else.
-    const Nanoseconds run = model.end - timeInBuilds(model);
+    const Nanoseconds run = keptTime(model) - timeInBuilds(model);
     return cost >= always || (cost >= never && cost * 100 >= run);
+}
+
+bool Inspection::outlastsSkips(CallId from, CallId to) const {
+    const model::TimeRange trend{model[from].start, model[to].start};
+    const Nanoseconds length = trend.to - trend.from;
+    return length >= (model.end - keptTime(model)) - (length - keptTime(model, trend));
 }
 
 bool Inspection::found(Rule rule, CallId call) {

@@ -47,6 +47,10 @@ public:
     /// Whether a cost is large enough to be worth a note.
     bool matters(Nanoseconds cost) const;
 
+    /// Whether a trend between two calls is longer than all that was skipped outside it. A shorter one may be
+    /// a phase, or one edge of a sawtooth.
+    bool outlastsSkips(CallId from, CallId to) const;
+
     Site siteOf(CallId call);
     const Ordering& ordering(); ///< Built on first use.
     /// For each process, the calls in which it waited for the device, in order.

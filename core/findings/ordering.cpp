@@ -47,6 +47,7 @@ Ordering::Ordering(const Model& model)
                 enqueue(next, queues[model[next].queue], replay, gates);
         }
     }
+    allowForSkips();
     propagate(gates);
 }
 
@@ -177,6 +178,30 @@ void Ordering::observe(CallId id) {
 void Ordering::learn(CommandId command, Nanoseconds time) {
     if (command)
         m_knownOver[command.index()] = std::min(m_knownOver[command.index()], time);
+}
+
+/// A skipped wait may have seen any earlier command over. And a skipped command may wait for a user event,
+/// and hold up whatever is enqueued until that is set.
+void Ordering::allowForSkips() {
+    if (m_model.skips.empty())
+        return;
+    const auto firstFrom = [this](Nanoseconds time) {
+        return m_model.commands.partitionPoint(
+            [&](const model::Command& command) { return m_model[command.call].start < time; });
+    };
+    std::size_t row = 0;
+    for (const model::Skip& skip : m_model.skips) {
+        const Nanoseconds end = skip.to.value_or(model::never);
+        const std::size_t after = firstFrom(end);
+        for (; row < after; ++row)
+            learn(CommandId(row), skip.from);
+        Nanoseconds released = 0;
+        for (const auto& [event, setAt] : m_userEventSetAt)
+            if (m_model[m_model[event].createdBy].start <= end)
+                released = std::max(released, setAt);
+        for (std::size_t held = after, last = firstFrom(released); held < last; ++held)
+            m_earliestStart[held] = std::max(m_earliestStart[held], released);
+    }
 }
 
 /// Dependencies always point to earlier commands, so one pass each way is enough.

@@ -44,6 +44,7 @@ private:
     void finish(model::CallId id, Queue& queue);
     void observe(model::CallId id);
     void learn(model::CommandId command, Nanoseconds time);
+    void allowForSkips();
     void propagate(const std::vector<Gate>& gates);
     std::span<const model::CommandId> dependenciesOf(model::CommandId command) const;
 

@@ -4,6 +4,7 @@
 #include "core/base/varint.h"
 
 #include <cstring>
+#include <utility>
 
 namespace clscope::model {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t unitBytes = 4;
 constexpr unsigned positionBits = 16;
 constexpr std::size_t blockBytes = unitBytes << positionBits;
 constexpr std::size_t maxBlocks = 1 << (32 - positionBits);
-constexpr unsigned recentBits = 12;
+constexpr unsigned recentBits = 14;
 
 std::size_t offsetOf(std::uint32_t handle) {
     return (handle & ((1U << positionBits) - 1)) * unitBytes;
@@ -38,11 +39,12 @@ std::uint32_t ArgumentStore::add(std::span<const std::uint64_t> words) {
     }
     const std::size_t size = end - m_packed.data();
 
-    std::uint32_t& recent = m_recent[hash >> (64 - recentBits)];
-    const std::vector<std::uint8_t>& known = m_blocks[recent >> positionBits];
-    if (offsetOf(recent) + size <= known.size() &&
-        std::memcmp(&known[offsetOf(recent)], m_packed.data(), size) == 0)
-        return recent;
+    const auto check = static_cast<std::uint32_t>(hash >> (32 - recentBits));
+    Recent& recent = m_recent[hash >> (64 - recentBits)];
+    const std::vector<std::uint8_t>& known = m_blocks[recent.handle >> positionBits];
+    if (std::exchange(recent.hash, check) == check && offsetOf(recent.handle) + size <= known.size() &&
+        std::memcmp(&known[offsetOf(recent.handle)], m_packed.data(), size) == 0)
+        return recent.handle;
 
     const std::size_t padded = (size + unitBytes - 1) / unitBytes * unitBytes;
     if (m_blocks.back().size() + padded > blockBytes) {
@@ -51,9 +53,10 @@ std::uint32_t ArgumentStore::add(std::span<const std::uint64_t> words) {
         m_blocks.emplace_back().reserve(std::max(blockBytes, padded));
     }
     std::vector<std::uint8_t>& block = m_blocks.back();
-    recent = static_cast<std::uint32_t>((m_blocks.size() - 1) << positionBits | block.size() / unitBytes);
+    recent.handle =
+        static_cast<std::uint32_t>((m_blocks.size() - 1) << positionBits | block.size() / unitBytes);
     block.insert(block.end(), m_packed.data(), m_packed.data() + padded);
-    return recent;
+    return recent.handle;
 }
 
 void ArgumentStore::read(std::uint32_t handle, std::vector<std::uint64_t>& words) const {

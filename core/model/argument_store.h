@@ -14,8 +14,13 @@ public:
     void read(std::uint32_t handle, std::vector<std::uint64_t>& words) const;
 
 private:
+    struct Recent {
+        std::uint32_t handle = 0;
+        std::uint32_t hash = 0; ///< Spares a look at a list that is long out of the processor's cache.
+    };
+
     std::vector<std::vector<std::uint8_t>> m_blocks;
-    std::vector<std::uint32_t> m_recent;
+    std::vector<Recent> m_recent;
     std::vector<std::uint8_t> m_packed;
 };
 

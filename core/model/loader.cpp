@@ -30,6 +30,7 @@ struct Loader::Parts {
     session::Translation translation{reader.majorVersion()};
     CallReplay replay{model};
     std::vector<RecordedThread> threads;
+    std::vector<Frame> knownFrames;
     std::string problem;
 
     StackId stackOf(const Record& record) {
@@ -102,19 +103,46 @@ struct Loader::Parts {
         process.end = model.end;
     }
 
+    void applyStack(StackId id, session::WordReader& words) {
+        constexpr std::size_t mostFrames = 4096;
+        std::vector<Frame> frames;
+        fromJson(words.blob(), frames);
+        if (!words.atEnd()) {
+            std::ranges::move(frames, std::back_inserter(knownFrames));
+            frames.clear();
+            const session::Words numbers = session::wordsOf(words.blob());
+            if (numbers.size() > mostFrames)
+                throw Error("a stack is deeper than any that is recorded");
+            frames.reserve(numbers.size());
+            for (const session::Word number : numbers) {
+                if (number >= knownFrames.size())
+                    throw Error("a stack has a frame that was never described");
+                frames.push_back(knownFrames[number]);
+            }
+        }
+        if (id)
+            model.stacks[id] = classifyStack(std::move(frames));
+    }
+
+    void applySkip(session::WordReader& words) {
+        const session::Word causes = words.next();
+        if (causes != 0 && !model.isSkipping()) {
+            model.skips.push_back({.from = model.end, .causes = causes});
+            replay.beginSkip();
+        } else if (causes == 0 && model.isSkipping()) {
+            Skip& skip = model.skips.back();
+            skip = {skip.from, model.end, skip.causes, words.next(), words.next()};
+        }
+    }
+
     void applyDescription(const Record& record) {
         session::WordReader words(record.words);
         switch (record.kind) {
         case Kind::Recording: return fromJson(words.blob(), model.recording);
         case Kind::Ending: return applyEnding(words.blob());
         case Kind::ProcessEnd: return endProcess(words);
-        case Kind::Stack:
-            if (const StackId id = stackOf(record)) {
-                std::vector<Frame> frames;
-                fromJson(words.blob(), frames);
-                model.stacks[id] = classifyStack(std::move(frames));
-            }
-            return;
+        case Kind::Stack: return applyStack(stackOf(record), words);
+        case Kind::Skip: return applySkip(words);
         case Kind::Process:
             model.processes.append(
                 {static_cast<std::uint32_t>(words.next()), std::string(words.blob()), model.end});

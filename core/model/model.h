@@ -126,6 +126,7 @@ struct Model {
     Contents contents;
     std::vector<Stall> stalls;
     std::vector<Gap> gaps;
+    std::vector<Skip> skips; ///< In order.
     std::shared_ptr<const session::LargeBlobs> largeBlobs;
 
     const Call& operator[](CallId id) const { return calls[id]; }
@@ -138,6 +139,9 @@ struct Model {
     const Thread& operator[](ThreadId id) const { return threads[id]; }
     const Version& operator[](VersionId id) const { return contents.versions[id]; }
     const KindTotals& operator[](api::ObjectKind kind) const { return kinds[static_cast<std::size_t>(kind)]; }
+
+    /// Whether the latest records are of a part that is skipped. Live, the recording is paused.
+    bool isSkipping() const { return !skips.empty() && !skips.back().to; }
 
     ProcessId processOf(CallId id) const { return threads[calls[id].thread].process; }
     ProcessId processOf(ObjectId id) const { return processOf(objects[id].createdBy); }

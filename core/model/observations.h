@@ -5,6 +5,7 @@
 #include "core/model/ids.h"
 #include "core/session/record.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -103,6 +104,15 @@ struct UntracedFunction {
     std::string name;
     std::uint64_t calls = 0; ///< Zero in format 1, which tells only that it was looked up.
     CallId first;
+};
+
+/// A part of the run of which the session has only the calls that objects' lifetimes depend on: see skips.h.
+struct Skip {
+    Nanoseconds from = 0;
+    std::optional<Nanoseconds> to; ///< None while it lasts.
+    std::uint64_t causes = 0;      ///< Bits of session::SkipCause.
+    std::uint64_t calls = 0;       ///< That were left out.
+    std::uint64_t mistakes = 0;    ///< Failed calls among them, and faults that the checks had caught.
 };
 
 /// The program waited for the recorder.

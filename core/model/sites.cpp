@@ -159,7 +159,7 @@ bool isPlumbing(const Frame& frame) {
 Stack classifyStack(std::vector<Frame> frames) {
     Stack stack{std::move(frames)};
     Owner best = Owner::System;
-    for (std::size_t i = 0; i < stack.frames.size(); ++i) {
+    for (std::size_t i = 0; i < stack.frames.size() && best != Owner::User; ++i) {
         Owner owner = ownerOf(stack.frames[i]);
         if (owner == Owner::Unnamed && i + 1 < stack.frames.size() && stack.frames[i + 1].file != "<string>")
             owner = Owner::Binding;

@@ -6,6 +6,7 @@
 #include "core/model/arguments.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/skips.h"
 
 #include <fmt/core.h>
 
@@ -63,6 +64,13 @@ void addNumbers(std::vector<NamedNumber>& numbers, const std::string& name, data
                            data::load(type.scalar, &bytes[i * bytesOf(type.scalar)])});
 }
 
+/// A skipped command may have written the object since.
+VersionId unlessOutdated(const Model& model, VersionId version, CommandId command) {
+    const bool mayBeOutdated = version && command && model[version].command != command &&
+                               skipsBetween(model, model[model[version].command].call, model[command].call);
+    return mayBeOutdated ? VersionId() : version;
+}
+
 } // namespace
 
 std::span<const VersionId> historyOf(const Model& model, ObjectId object) {
@@ -71,11 +79,11 @@ std::span<const VersionId> historyOf(const Model& model, ObjectId object) {
 }
 
 VersionId versionBefore(const Model& model, CommandId command, ObjectId object) {
-    return latestUpTo(model, object, {command, false});
+    return unlessOutdated(model, latestUpTo(model, object, {command, false}), command);
 }
 
 VersionId versionAfter(const Model& model, CommandId command, ObjectId object) {
-    return latestUpTo(model, object, {command, true});
+    return unlessOutdated(model, latestUpTo(model, object, {command, true}), command);
 }
 
 VersionId outputOf(const Model& model, CommandId command, ObjectId object) {
@@ -103,6 +111,8 @@ bool hasInitialData(const Model& model, ObjectId object) {
 }
 
 bool isWritten(const Model& model, VersionId version) {
+    if (skipsBetween(model, model[model[version].object].createdBy, model[model[version].command].call))
+        return true;
     const Object& object = model[model[version].object];
     return object.parent || object.reachedUnseen || hasInitialData(model, model[version].object) ||
            lastWriterOf(model, version);

@@ -2,6 +2,7 @@
 
 #include "core/api/opencl.h"
 #include "core/model/details.h"
+#include "core/model/skips.h"
 #include "core/query/places.h"
 
 #include <fmt/core.h>
@@ -126,9 +127,10 @@ std::string describeBottleneck(const Model& model, const Overview& overview, con
     const Nanoseconds whole = overview.span - time[Use::FilteredOut];
     if (whole <= 0 || model.calls.empty())
         return {};
-    const std::string of = time[Use::FilteredOut] > 0  ? "the time that passes the filter"
-                           : overview.span < model.end ? "this range"
-                                                       : "the run";
+    const std::string of = time[Use::FilteredOut] > 0        ? "the time that passes the filter"
+                           : overview.span < keptTime(model) ? "this range"
+                           : model.skips.empty()             ? "the run"
+                                                             : "the time that was kept";
     const std::string about = overview.sampled ? "about " : "";
     if (!time.timed)
         return fmt::format("{}, and of {}, {}{}.",

@@ -2,6 +2,7 @@
 
 #include "core/model/arguments.h"
 #include "core/model/details.h"
+#include "core/model/skips.h"
 
 #include <set>
 #include <utility>
@@ -289,7 +290,8 @@ DeviceIndex::DeviceIndex(const Model& model)
 
 void walkDevice(const Model& model, const DeviceIndex& index, const DeviceIndex::Device& device,
                 TimeRange range, const std::function<void(const Stretch&)>& visit) {
-    Walk(model, index, visit).run(device, range.from, std::min(range.to, model.end));
+    for (const TimeRange part : keptParts(model, range))
+        Walk(model, index, visit).run(device, part.from, part.to);
 }
 
 } // namespace clscope::query

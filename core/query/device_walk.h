@@ -59,7 +59,7 @@ struct DeviceIndex {
     model::ThreadId busiestThread;
 };
 
-/// Visits stretches that cover `range` exactly, up to the end of the session.
+/// Visits stretches that cover `range` exactly, up to the end of the session, and without its skipped parts.
 void walkDevice(const model::Model& model, const DeviceIndex& index, const DeviceIndex::Device& device,
                 model::TimeRange range, const std::function<void(const Stretch&)>& visit);
 

@@ -1,5 +1,6 @@
 #include "core/query/overview.h"
 
+#include "core/model/skips.h"
 #include "core/query/matcher.h"
 #include "core/query/places.h"
 
@@ -32,8 +33,7 @@ std::size_t callsBefore(const Model& model, Nanoseconds time) {
 }
 
 /// The start of each of some equal parts of the range. A part with few calls is taken whole.
-std::vector<Slice> slicesOf(const Model& model, Nanoseconds from, Nanoseconds to) {
-    constexpr Nanoseconds parts = 256;
+std::vector<Slice> slicesOf(const Model& model, Nanoseconds from, Nanoseconds to, Nanoseconds parts) {
     constexpr std::size_t callsInSlice = 1000;
     std::vector<Slice> slices;
     for (Nanoseconds part = 0; part < parts; ++part) {
@@ -148,7 +148,7 @@ void addKernels(const std::vector<KernelStatistics>& found, const Slice& slice,
 
 Overview overviewOf(const Model& model, TimeRange range, const Filter& filter, std::span<const Slice> slices,
                     const std::stop_token& stop) {
-    Overview overview{.span = std::max<Nanoseconds>(std::min(range.to, model.end) - range.from, 0),
+    Overview overview{.span = keptTime(model, range),
                       .narrowed = range != TimeRange() || !filter.empty(),
                       .sampled = slices.size() > 1};
     const Matcher matcher(model, filter);
@@ -206,7 +206,13 @@ std::optional<Overview> sampleOverview(const Model& model, TimeRange range, cons
     const Nanoseconds to = std::min(range.to, model.end);
     if (callsBefore(model, to) < callsBefore(model, range.from) + fewCalls)
         return std::nullopt;
-    return overviewOf(model, range, filter, slicesOf(model, range.from, to), {});
+    const std::vector<TimeRange> kept = keptParts(model, range);
+    std::vector<Slice> slices;
+    for (const TimeRange part : kept)
+        std::ranges::copy(
+            slicesOf(model, part.from, part.to, std::max<Nanoseconds>(256 / std::ssize(kept), 2)),
+            std::back_inserter(slices));
+    return overviewOf(model, range, filter, slices, {});
 }
 
 } // namespace clscope::query

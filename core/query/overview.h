@@ -39,7 +39,7 @@ struct CallTotals {
 };
 
 struct Overview {
-    Nanoseconds span = 0;
+    Nanoseconds span = 0;            ///< Without what the recording skipped.
     bool narrowed = false;           ///< By a range or a filter.
     bool sampled = false;            ///< Every figure but `span` is an estimate; see sampleOverview().
     std::vector<DeviceTime> devices; ///< The busiest first. Never empty.

@@ -1,6 +1,5 @@
 #include "core/record/drain.h"
 
-#include "core/session/description_json.h"
 #include "core/session/signatures.h"
 
 #include <algorithm>
@@ -53,7 +52,7 @@ inline void Drain::consume(Source& source) {
         if (!source.largeBlob.empty()) [[unlikely]]
             words = withLargeBlob(source, words);
         const std::uint32_t stack = header.stack < source.stacks.size() ? source.stacks[header.stack] : 0;
-        m_writer.add({kind, header.function, source.thread, stack, time, words});
+        m_output.add({kind, header.function, source.thread, stack, time, words});
         source.enteredAt = kind == Kind::Enter ? time : 0;
     }
     if (!source.fragments.empty() && !isFragment) [[unlikely]]
@@ -68,7 +67,7 @@ inline void Drain::consume(Source& source) {
 
 void Drain::describe(std::uint16_t function, Nanoseconds time) {
     m_described[function] = true;
-    m_writer.add({.kind = Kind::Signature, .function = function, .time = time},
+    m_output.add({.kind = Kind::Signature, .function = function, .time = time},
                  signatureText(api::signatures[function]));
 }
 
@@ -91,7 +90,7 @@ void Drain::consumeMessage(Source& source, Words words, Nanoseconds time) {
         source.thread = m_threadCount++;
         source.introduced = true;
         const std::array<Word, 2> identity{source.process, thread};
-        m_writer.add({.kind = Kind::Thread, .time = time, .words = identity}, name);
+        m_output.add({.kind = Kind::Thread, .time = time, .words = identity}, name);
     } else if (message == Message::StackFrames && source.next.stack < maxThreadStacks) {
         source.stacks.resize(std::max<std::size_t>(source.stacks.size(), source.next.stack + 1));
         source.stacks[source.next.stack] = m_stacks.intern(words);
@@ -99,7 +98,7 @@ void Drain::consumeMessage(Source& source, Words words, Nanoseconds time) {
         m_processes.sawExitHandlers(source.process);
     } else if (message == Message::LargeBlob) {
         const std::string_view bytes = WordReader(words).blob();
-        source.largeBlob = {m_writer.addLargeBlob(bytes), bytes.size()};
+        source.largeBlob = {m_output.addLargeBlob(bytes), bytes.size()};
     }
 }
 
@@ -171,8 +170,8 @@ bool Drain::isInCallSince(Nanoseconds time) const {
 }
 
 void Drain::recordStacks() {
-    for (const auto& [number, frames] : m_stacks.takeResolved())
-        m_writer.add({.kind = Kind::Stack, .stack = number}, toJson(frames));
+    for (const auto& [number, words] : m_stacks.takeResolved())
+        m_output.add({.kind = Kind::Stack, .stack = number, .words = words});
 }
 
 void Drain::finish() {

@@ -16,8 +16,8 @@ namespace clscope::record {
 /// next.
 class Drain {
 public:
-    Drain(session::SharedMemory& shared, Clock& clock, ProcessWatch& processes, session::Writer& writer)
-        : m_shared(shared), m_clock(clock), m_processes(processes), m_writer(writer) {}
+    Drain(session::SharedMemory& shared, Clock& clock, ProcessWatch& processes, Output& output)
+        : m_shared(shared), m_clock(clock), m_processes(processes), m_output(output) {}
 
     void pass();
     /// Waits for the last stacks to be resolved.
@@ -55,7 +55,7 @@ private:
     session::SharedMemory& m_shared;
     Clock& m_clock;
     ProcessWatch& m_processes;
-    session::Writer& m_writer;
+    Output& m_output;
     StackResolver m_stacks;
     std::vector<Source> m_sources;
     std::array<bool, api::functionCount> m_described{};

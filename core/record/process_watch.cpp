@@ -19,7 +19,7 @@ std::uint32_t ProcessWatch::introduce(Word serial, NamespacedId ownId, std::stri
         if (Process& earlier = m_processes[index]; earlier.id == id)
             earlier.replaced = earlier.ended = true;
     const std::array words{static_cast<Word>(id.value_or(ownId.id))};
-    m_writer.add({.kind = Kind::Process, .time = time, .words = words}, command);
+    m_output.add({.kind = Kind::Process, .time = time, .words = words}, command);
     m_processes.push_back({.id = id.value_or(0)});
     m_nextLook = 0;
     return m_running[serial] = static_cast<std::uint32_t>(m_processes.size() - 1);
@@ -45,7 +45,7 @@ void ProcessWatch::look(Nanoseconds time, bool lastChance) {
         const std::int64_t resident = static_cast<std::int64_t>(status.residentBytes) - process.ringBytes;
         if (resident > 0 && resident != process.resident) {
             const std::array<Word, 2> words{index, static_cast<Word>(process.resident = resident)};
-            m_writer.add({.kind = Kind::Resident, .time = time, .words = words});
+            m_output.add({.kind = Kind::Resident, .time = time, .words = words});
         }
     }
 }
@@ -64,7 +64,7 @@ void ProcessWatch::recordEnds(Nanoseconds time) {
             entry.second, static_cast<Word>(fate),
             signalled ? static_cast<Word>(WTERMSIG(*process.waitStatus)) : 0,
             process.waitStatus && !signalled ? static_cast<Word>(WEXITSTATUS(*process.waitStatus)) + 1 : 0};
-        m_writer.add({.kind = Kind::ProcessEnd, .time = time, .words = words});
+        m_output.add({.kind = Kind::ProcessEnd, .time = time, .words = words});
         return process.recordedEnd = true;
     });
 }

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "core/record/output.h"
 #include "core/record/process_status.h"
 #include "core/record/program.h"
-#include "core/session/writer.h"
 
 namespace clscope::record {
 
 /// Follows the processes that use OpenCL, and records their start, resident size and end.
 class ProcessWatch {
 public:
-    ProcessWatch(const Program& program, session::Writer& writer) : m_program(program), m_writer(writer) {}
+    ProcessWatch(const Program& program, Output& output) : m_program(program), m_output(output) {}
 
     /// The session's number for the process with the layer's `serial`, which is recorded if it is new.
     std::uint32_t introduce(session::Word serial, NamespacedId id, std::string_view command,
@@ -41,7 +41,7 @@ private:
     };
 
     const Program& m_program;
-    session::Writer& m_writer;
+    Output& m_output;
     std::vector<Process> m_processes;
     std::map<session::Word, std::uint32_t> m_running; ///< By serial.
     Nanoseconds m_nextLook = 0;

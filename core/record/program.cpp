@@ -17,18 +17,23 @@
 namespace clscope::record {
 namespace {
 
+constexpr int pauseSignal = SIGUSR1, resumeSignal = SIGUSR2;
 constexpr Nanoseconds gracePeriod = 1'000'000'000;
-constexpr std::array handledSignals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD, SIGXFSZ};
+constexpr std::array handledSignals{SIGINT,  SIGQUIT, SIGTERM,     SIGHUP,
+                                    SIGCHLD, SIGXFSZ, pauseSignal, resumeSignal};
 
 std::atomic<std::atomic<std::uint32_t>*> signalDoorbell;
 std::atomic<bool> stopRequested;
 std::atomic<int> interruptCount;
 std::atomic<int> signalToForward;
+std::atomic<int> pauseRequest;
 std::array<struct sigaction, handledSignals.size()> previousActions;
 
 void onSignal(int signal, siginfo_t* details, void* /*context*/) {
     if (signal == SIGTERM || signal == SIGHUP)
         stopRequested = true;
+    if (signal == pauseSignal || signal == resumeSignal)
+        pauseRequest = signal;
     if (signal == SIGINT || signal == SIGQUIT) {
         ++interruptCount;
         if (details->si_code != SI_KERNEL) // A terminal has sent it to the program too.
@@ -62,6 +67,11 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
 }
 
 } // namespace
+
+std::optional<bool> takePauseRequest() {
+    const int signal = pauseRequest.exchange(0);
+    return signal == 0 ? std::nullopt : std::optional(signal == pauseSignal);
+}
 
 Program::Program(const std::vector<std::string>& command, const std::vector<std::string>& environment,
                  double timeoutSeconds, std::atomic<std::uint32_t>& doorbell) {

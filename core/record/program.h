@@ -9,6 +9,9 @@
 
 namespace clscope::record {
 
+/// Whether the latest signal since the last call asked to pause the recording or to resume it, if one came.
+std::optional<bool> takePauseRequest();
+
 /// The recorded program and its descendants: starting them, stopping them, and learning how they ended.
 class Program {
 public:

@@ -22,7 +22,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr Nanoseconds passInterval = 10'000'000;
-constexpr Nanoseconds chunkInterval = 50'000'000;
 constexpr int timedOutStatus = 124;
 
 session::Settings settingsFor(const Options& options) {
@@ -65,7 +64,10 @@ session::Recording recordingOf(const Options& options) {
             .inspectedGroups = options.inspectedGroups,
             .contents = options.contents,
             .contentsBudget = options.contentsBudget,
-            .profileKernels = options.profileKernels};
+            .profileKernels = options.profileKernels,
+            .origin = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count(),
+            .host = hostName(),
+            .rank = mpiRank()};
 }
 
 /// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
@@ -86,15 +88,17 @@ private:
 };
 
 /// Drains until the program has ended, and with it every process that it left using OpenCL.
-void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clock& clock,
-            session::Writer& writer) {
-    ProcessWatch processes(program, writer);
-    Drain drain(shared, clock, processes, writer);
-    Strays strays(program, processes, door, writer);
+void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clock& clock, Output& output) {
+    ProcessWatch processes(program, output);
+    Drain drain(shared, clock, processes, output);
+    Strays strays(program, processes, door, output);
     SecondInterrupt secondInterrupt;
-    for (Nanoseconds nextChunk = 0;; shared.waitForDoorbell(passInterval)) {
+    for (;; shared.waitForDoorbell(passInterval)) {
         // What has ended is found before draining, so that all its records are in this pass.
         const bool ended = program.supervise();
+        if (const bool skipping = output.beginPass(clock.latest(), takePauseRequest());
+            skipping != shared.skipping)
+            shared.skipping = skipping;
         processes.look(clock.latest(), ended);
         drain.pass();
         strays.look(clock.latest());
@@ -104,11 +108,7 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
             if (!processes.anyRunning())
                 break;
         }
-        if (clock.latest() >= nextChunk) {
-            writer.add({.kind = session::Kind::Tick, .time = clock.latest()});
-            writer.flush();
-            nextChunk = clock.latest() + chunkInterval;
-        }
+        output.endPass(clock.latest());
     }
     drain.finish();
 
@@ -117,8 +117,7 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
     ending.estimatedOverhead = drain.overhead();
     if (!processes.anySeen())
         ending.whyEmpty = strays.explainSilence();
-    writer.add({.kind = session::Kind::Ending, .time = clock.latest()}, toJson(ending));
-    writer.sync();
+    output.finish(clock.latest(), ending);
 }
 
 } // namespace
@@ -126,6 +125,8 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
 Result run(const Options& options) {
     if (options.command.empty())
         throw Error("no program to record; give one after --");
+    if (options.maxBytes > 0 && options.maxBytes < SizeCap::smallest)
+        throw Error(fmt::format("--max-size must be at least {}", formatBytes(SizeCap::smallest)));
     const session::Settings settings = settingsFor(options);
     const auto claim = std::make_shared<SessionClaim>(options.output, options.command.front());
     Result result{.session = claim->path(), .claim = claim};
@@ -136,16 +137,18 @@ Result run(const Options& options) {
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
     if (options.checkKernels || options.contents || options.profileKernels)
         environment.bypassKernelCaches();
+    const session::Recording recording = recordingOf(options);
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,
                     region.memory().doorbell);
     try {
         session::Writer writer(
             draft.path()); // After the program has started, so that it inherits no descriptor.
-        writer.add({.kind = session::Kind::Recording}, toJson(recordingOf(options)));
+        writer.add({.kind = session::Kind::Recording}, toJson(recording));
         writer.sync();
         draft.commit();
-        follow(program, region.memory(), door, clock, writer);
+        Output output(writer, claim->path(), options);
+        follow(program, region.memory(), door, clock, output);
     } catch (const Error& error) {
         fmt::print(stderr, "clscope: {}; the recording stops here, and the program goes on\n", error.what());
         result.written = false;

@@ -20,6 +20,9 @@ struct Options {
     bool contents = false;
     std::uint64_t contentsBudget = 1 << 30;
     bool profileKernels = false;
+    double startAfterSeconds = 0;
+    double durationSeconds = 0; ///< Zero for no limit.
+    std::uint64_t maxBytes = 0; ///< Zero for no limit.
 };
 
 class SessionClaim;

@@ -1,6 +1,7 @@
 #include "core/record/session_claim.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
 #include "core/session/chunk.h"
 
 #include <fcntl.h>
@@ -14,19 +15,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The rank that an MPI launcher has given this process; "0" without one.
-std::string rank() {
-    for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
-        if (const char* value = std::getenv(variable))
-            return value;
-    return "0";
-}
-
 std::string expanded(std::string name) {
-    utsname system{};
-    uname(&system);
     const std::array<std::pair<std::string_view, std::string>, 3> fields{
-        {{"%r", rank()}, {"%p", std::to_string(getpid())}, {"%h", system.nodename}}};
+        {{"%r", std::to_string(mpiRank().value_or(0))},
+         {"%p", std::to_string(getpid())},
+         {"%h", hostName()}}};
     for (const auto& [field, value] : fields)
         for (std::size_t place = 0; (place = name.find(field, place)) != std::string::npos;
              place += value.size())
@@ -35,6 +28,20 @@ std::string expanded(std::string name) {
 }
 
 } // namespace
+
+std::optional<int> mpiRank() {
+    for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
+        if (const char* value = std::getenv(variable))
+            if (const std::optional<std::uint64_t> rank = parseCount(value))
+                return static_cast<int>(*rank);
+    return std::nullopt;
+}
+
+std::string hostName() {
+    utsname system{};
+    uname(&system);
+    return system.nodename;
+}
 
 void requireSessionOrNothing(const fs::path& path) {
     requireKindOrNothing(path, "a session", session::magic);

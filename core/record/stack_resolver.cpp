@@ -1,5 +1,8 @@
 #include "core/record/stack_resolver.h"
 
+#include "core/session/description_json.h"
+#include "core/session/writer.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -14,24 +17,40 @@ std::uint32_t StackResolver::intern(session::Words words) {
     return entry->second;
 }
 
+/// Reads one frame of the layer's, which is several where functions were inlined.
+StackResolver::Numbers StackResolver::numbersOf(session::WordReader& reader,
+                                                std::vector<session::Frame>& newFrames) {
+    const auto language = static_cast<session::Language>(reader.next());
+    const session::Word position = reader.next();
+    const std::string_view path = reader.blob(), function = reader.blob();
+    auto known = m_frames.find(std::tuple(position, language, function, path));
+    if (known != m_frames.end())
+        return known->second;
+    const std::size_t before = newFrames.size();
+    if (language == session::Language::Native)
+        std::ranges::copy(m_symbols.framesAt(std::string(path), position), std::back_inserter(newFrames));
+    else
+        newFrames.push_back(
+            {std::string(function), std::string(path), static_cast<int>(position), {}, 0, language});
+    const Numbers numbers{m_frameCount, m_frameCount + newFrames.size() - before};
+    m_frameCount = numbers.second;
+    m_frames.emplace(std::tuple(position, language, std::string(function), std::string(path)), numbers);
+    return numbers;
+}
+
 StackResolver::Resolved StackResolver::resolve(const Unresolved& stacks) {
     Resolved resolved;
+    std::vector<session::Word> numbers;
     for (const auto& [number, words] : stacks) {
-        std::vector<session::Frame> frames;
-        for (session::WordReader reader(words); !reader.atEnd();) {
-            const auto language = static_cast<session::Language>(reader.next());
-            const session::Word position = reader.next();
-            const std::string path(reader.blob());
-            const std::string function(reader.blob());
-            if (language == session::Language::Native) {
-                const std::vector<session::Frame>& found = m_symbols.framesAt(path, position);
-                frames.insert(frames.end(), found.begin(), found.end());
-            } else {
-                frames.push_back({function, path, static_cast<int>(position), {}, 0, language});
-            }
-        }
-        m_variables.addTo(frames);
-        resolved.emplace_back(number, std::move(frames));
+        std::vector<session::Frame> newFrames;
+        numbers.clear();
+        for (session::WordReader reader(words); !reader.atEnd();)
+            for (auto [frame, end] = numbersOf(reader, newFrames); frame < end; ++frame)
+                numbers.push_back(frame);
+        m_variables.addTo(newFrames);
+        resolved.emplace_back(number, session::withBlob(session::withBlob({}, toJson(newFrames)),
+                                                        {reinterpret_cast<const char*>(numbers.data()),
+                                                         std::span(numbers).size_bytes()}));
     }
     return resolved;
 }

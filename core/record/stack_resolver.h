@@ -12,7 +12,8 @@ namespace clscope::record {
 /// information can take seconds during which the program must not wait.
 class StackResolver {
 public:
-    using Resolved = std::vector<std::pair<std::uint32_t, std::vector<session::Frame>>>;
+    /// Each stack's number, and the words of its record.
+    using Resolved = std::vector<std::pair<std::uint32_t, std::vector<session::Word>>>;
 
     /// The number, from 1, of the stack that the layer described in `words`.
     std::uint32_t intern(session::Words words);
@@ -22,13 +23,19 @@ public:
     void finish();
 
 private:
-    using Unresolved = std::vector<std::pair<std::uint32_t, std::vector<session::Word>>>;
+    using Unresolved = Resolved;                             ///< With the layer's words.
+    using Numbers = std::pair<session::Word, session::Word>; ///< The first of some frames, and their end.
+
+    Numbers numbersOf(session::WordReader& reader, std::vector<session::Frame>& newFrames);
     Resolved resolve(const Unresolved& stacks);
     void collect();
 
     std::unordered_map<std::size_t, std::uint32_t> m_numbers; ///< By hash.
     Unresolved m_waiting;
     Resolved m_resolved;
+    std::map<std::tuple<session::Word, session::Language, std::string, std::string>, Numbers, std::less<>>
+        m_frames;
+    session::Word m_frameCount = 0;
     Symbols m_symbols;
     Variables m_variables;
     std::future<Resolved> m_working;

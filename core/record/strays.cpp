@@ -84,7 +84,7 @@ std::string Strays::explainSilence() const {
 
 void Strays::addGap(session::GapKind kind, std::string_view detail, Nanoseconds time) {
     const std::array<session::Word, 2> words{static_cast<session::Word>(kind), 1};
-    m_writer.add({.kind = session::Kind::Gap, .time = time, .words = words}, detail);
+    m_output.add({.kind = session::Kind::Gap, .time = time, .words = words}, detail);
 }
 
 } // namespace clscope::record

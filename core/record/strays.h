@@ -11,8 +11,8 @@ namespace clscope::record {
 /// Finds the program's processes that use OpenCL, or may yet, without being recorded. Each is a gap.
 class Strays {
 public:
-    Strays(const Program& program, const ProcessWatch& recorded, SideDoor& door, session::Writer& writer)
-        : m_program(program), m_recorded(recorded), m_door(door), m_writer(writer) {}
+    Strays(const Program& program, const ProcessWatch& recorded, SideDoor& door, Output& output)
+        : m_program(program), m_recorded(recorded), m_door(door), m_output(output) {}
 
     void look(Nanoseconds time);
     /// For when everything recorded has ended: whether to wait for a process that the program left running,
@@ -28,7 +28,7 @@ private:
     const Program& m_program;
     const ProcessWatch& m_recorded;
     SideDoor& m_door;
-    session::Writer& m_writer;
+    Output& m_output;
     LoaderSighting m_sighting;
     std::set<pid_t> m_reported;
     std::string m_leftRunning;

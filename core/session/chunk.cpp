@@ -40,6 +40,12 @@ std::uint64_t checksumOf(std::span<const char> chunk) {
 
 } // namespace
 
+ChunkHeader ChunkHeader::of(std::span<const char> chunk) {
+    ChunkHeader header;
+    std::memcpy(&header, chunk.data(), sizeof header);
+    return header;
+}
+
 bool ChunkHeader::plausible() const {
     for (std::size_t i = 0; i < streamBytes.size(); ++i)
         if (streamBytes[i] > maxStreamBytes || storedBytes[i] > ZSTD_compressBound(streamBytes[i]))
@@ -87,8 +93,9 @@ void ChunkEncoder::add(const Record& record) {
         putVarint(shape, previous.stack = record.stack);
     if (flags & newCount)
         putVarint(shape, previous.count = static_cast<std::uint32_t>(count));
-    putVarint(time, static_cast<Word>(record.time - m_history.time));
-    m_history.time = record.time;
+    m_latest = std::max(m_latest, record.time);
+    putVarint(time, static_cast<Word>(m_latest - m_history.time));
+    m_history.time = m_latest;
 
     m_streams[0].used = shape - m_streams[0].bytes.data();
     m_streams[1].used = time - m_streams[1].bytes.data();
@@ -123,8 +130,7 @@ std::vector<char> compressChunk(const Streams& streams) {
 }
 
 bool ChunkDecoder::open(std::span<const char> chunk) {
-    ChunkHeader header;
-    std::memcpy(&header, chunk.data(), sizeof header);
+    const ChunkHeader header = ChunkHeader::of(chunk);
     if (header.checksum != checksumOf(chunk))
         return false;
     const char* stored = chunk.data() + sizeof header;

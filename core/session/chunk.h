@@ -30,6 +30,7 @@ struct ChunkHeader {
     std::array<std::uint32_t, 3> storedBytes{};
     std::array<std::uint32_t, 3> streamBytes{};
 
+    static ChunkHeader of(std::span<const char> chunk);
     std::size_t payloadBytes() const { return std::size_t{storedBytes[0]} + storedBytes[1] + storedBytes[2]; }
     bool plausible() const;
     /// A chunk with no records holds one large blob, as its value stream.
@@ -79,6 +80,7 @@ private:
 
 class ChunkEncoder {
 public:
+    /// A time before the previous record's counts as that one's, also from one chunk to the next.
     void add(const Record& record);
     std::size_t bytes() const { return m_streams[0].used + m_streams[1].used + m_streams[2].used; }
     /// Hands over what was added in exchange for empty streams, and starts the next chunk.
@@ -87,6 +89,7 @@ public:
 private:
     Streams m_streams;
     History m_history;
+    Nanoseconds m_latest = 0;
 };
 
 /// The chunk as it is stored, header first.

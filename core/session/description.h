@@ -27,6 +27,9 @@ struct Recording {
     bool contents = false;
     std::uint64_t contentsBudget = 0;
     bool profileKernels = false;
+    Nanoseconds origin = 0; ///< The session's time zero, since 1970. Zero when it is not known.
+    std::string host;
+    std::optional<int> rank; ///< That an MPI launcher gave.
 };
 
 enum class StopCause : std::uint8_t {

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -34,7 +35,7 @@ std::string LargeBlobs::read(std::uint64_t number) const {
     throw Error("the session is damaged where it holds these contents");
 }
 
-Reader::Reader(const std::filesystem::path& file) {
+Reader::Reader(const std::filesystem::path& file) : m_path(file) {
     const std::string name = file.string();
     std::error_code problem;
     m_size = std::filesystem::file_size(file, problem);
@@ -59,17 +60,22 @@ Reader::Reader(const std::filesystem::path& file) {
     m_largeBlobs = std::make_shared<LargeBlobs>(file);
 }
 
+/// False unless the whole chunk is there.
+bool Reader::readHeader(ChunkHeader& header) {
+    if (m_damaged || !read(sizeof header))
+        return false;
+    header = ChunkHeader::of(m_bytes);
+    m_damaged = !header.plausible();
+    return !m_damaged && m_position + sizeof header + header.payloadBytes() <= m_size;
+}
+
 bool Reader::nextChunk() {
     ChunkHeader header;
     std::size_t bytes = 0;
     for (;; m_position += bytes) {
-        if (m_damaged || !read(sizeof header))
+        if (!readHeader(header) && !(followReplacement() && readHeader(header)))
             return false;
-        std::memcpy(&header, m_bytes.data(), sizeof header);
         bytes = sizeof header + header.payloadBytes();
-        m_damaged = !header.plausible();
-        if (m_damaged || m_position + bytes > m_size)
-            return false;
         if (m_major == 1 || !header.holdsBlob())
             break;
         const std::lock_guard lock(m_largeBlobs->m_mutex);
@@ -78,9 +84,48 @@ bool Reader::nextChunk() {
     if (!read(bytes))
         return false;
     m_damaged = !m_decoder.open(m_bytes);
-    if (!m_damaged)
-        m_position += m_bytes.size();
-    return !m_damaged;
+    if (m_damaged)
+        return false;
+    m_position += bytes;
+    m_lastChecksum = header.checksum;
+    return true;
+}
+
+std::span<const char> Reader::nextStored() {
+    if (ChunkHeader header; !readHeader(header) || !read(sizeof header + header.payloadBytes()))
+        return {};
+    m_position += m_bytes.size();
+    return m_bytes;
+}
+
+/// The file that takes a capped session's place has its latest chunks unchanged. So reading goes on after the
+/// one that was read last. Any other file lacks that chunk, and is left alone.
+bool Reader::followReplacement() {
+    struct stat opened{}, named{};
+    if (m_damaged || fstat(m_largeBlobs->m_descriptor, &opened) != 0 || stat(m_path.c_str(), &named) != 0 ||
+        opened.st_ino == named.st_ino)
+        return false;
+    try {
+        Reader other(m_path);
+        LargeBlobs& blobs = *other.m_largeBlobs;
+        for (ChunkHeader header; other.readHeader(header);) {
+            const std::size_t bytes = sizeof header + header.payloadBytes();
+            if (header.holdsBlob())
+                blobs.m_places.push_back({other.m_position, bytes});
+            other.m_position += bytes;
+            if (header.checksum != m_lastChecksum)
+                continue;
+            m_file = std::move(other.m_file);
+            m_position = other.m_position;
+            const std::lock_guard lock(m_largeBlobs->m_mutex);
+            std::swap(m_largeBlobs->m_descriptor, blobs.m_descriptor);
+            std::swap(m_largeBlobs->m_places, blobs.m_places);
+            return true;
+        }
+    } catch (const Error&) {
+        return false;
+    }
+    return false;
 }
 
 bool Reader::read(std::size_t bytes) {

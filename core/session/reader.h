@@ -33,7 +33,8 @@ private:
     std::vector<Place> m_places;
 };
 
-/// Reads a session file a chunk at a time. The file may still be growing.
+/// Reads a session file a chunk at a time. The file may still be growing, and a recorder that caps its size
+/// may put a shorter one in its place.
 class Reader {
 public:
     /// Throws Error when the file is not a session that this version can read.
@@ -46,6 +47,9 @@ public:
     bool nextChunk();
     /// The chunk's next record, whose words last until the next call.
     bool next(Record& record) { return m_decoder.next(record); }
+    /// In place of nextChunk(): the next chunk of either kind as it is stored, header first. Empty when there
+    /// is none.
+    std::span<const char> nextStored();
     /// Those that have been passed so far.
     std::shared_ptr<const LargeBlobs> largeBlobs() const { return m_largeBlobs; }
 
@@ -55,7 +59,11 @@ public:
 
 private:
     bool read(std::size_t bytes);
+    bool readHeader(ChunkHeader& header);
+    bool followReplacement();
 
+    std::filesystem::path m_path;
+    std::uint64_t m_lastChecksum = 0; ///< Of the last chunk of records.
     std::ifstream m_file;
     std::uint16_t m_major = 0;
     std::uint64_t m_position = 0;

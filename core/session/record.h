@@ -37,11 +37,12 @@ enum class Kind : std::uint8_t {
     ContentBytes,
     ProgramPart,
     CountedLaunch,
+    Skip,
 };
 
 /// All other kinds come from the layer.
 constexpr bool isRecordersOwn(Kind kind) {
-    return kind >= Kind::Recording && kind <= Kind::Signature;
+    return (kind >= Kind::Recording && kind <= Kind::Signature) || kind == Kind::Skip;
 }
 
 struct Record {
@@ -126,6 +127,9 @@ enum class GapKind : std::uint8_t {
     HostViewNotCompared,
     KernelNotProfiled,
 };
+
+/// Why a part of the run was skipped, as bits.
+enum SkipCause : std::uint8_t { BeforeStart = 1, AfterDuration = 2, Paused = 4, OverSize = 8 };
 
 /// The ways in which the check of a launch can fall short, as bits.
 enum CheckLimit : std::uint8_t { NoGroups = 1, SomeGroups = 2, SomeAccesses = 4, SomeFaults = 8 };

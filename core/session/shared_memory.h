@@ -76,13 +76,14 @@ struct Settings {
 };
 
 struct SharedMemory {
-    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0002;
+    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0003;
 
     std::uint64_t layout;
     Settings settings;
     /// Robust, and held by the recorder for as long as it reads: whoever can take it knows that it has
     /// stopped.
     pthread_mutex_t recorderAlive;
+    std::atomic<bool> skipping; ///< The recorder keeps no commands for now, so they need no times.
     alignas(128) std::atomic<std::uint32_t> doorbell;
     std::atomic<std::uint32_t> slotsInUse; ///< No slot from here on was ever claimed.
     std::atomic<std::uint32_t> serials;    ///< Numbers processes and threads.

@@ -14,12 +14,17 @@ Writer::Writer(const std::filesystem::path& file) : m_file(file, std::ios::binar
     write({reinterpret_cast<const char*>(&header), sizeof header});
 }
 
+std::vector<Word> withBlob(Words words, std::string_view blob) {
+    std::vector<Word> all(words.begin(), words.end());
+    all.push_back(blob.size() + 1);
+    const std::size_t start = all.size();
+    all.resize(start + wordsFor(blob.size()));
+    blob.copy(reinterpret_cast<char*>(all.data() + start), blob.size());
+    return all;
+}
+
 void Writer::add(Record record, std::string_view blob) {
-    std::vector<Word> words(record.words.begin(), record.words.end());
-    words.push_back(blob.size() + 1);
-    const std::size_t start = words.size();
-    words.resize(start + wordsFor(blob.size()));
-    blob.copy(reinterpret_cast<char*>(words.data() + start), blob.size());
+    const std::vector<Word> words = withBlob(record.words, blob);
     record.words = words;
     add(record);
 }
@@ -44,12 +49,22 @@ void Writer::flush() {
     if (m_encoder.bytes() == 0)
         return;
     m_encoder.swapOut(m_full);
-    m_writing = std::async(std::launch::async, [this] { write(compressChunk(m_full)); });
+    m_writing = std::async(std::launch::async, [this] { addStored(compressChunk(m_full)); });
 }
 
 void Writer::sync() {
     flush();
     flush();
+}
+
+void Writer::addStored(std::span<const char> chunk) {
+    write(chunk);
+    m_recordBytes += ChunkHeader::of(chunk).holdsBlob() ? 0 : chunk.size();
+}
+
+void Writer::takeFileOf(Writer& other) {
+    m_file = std::move(other.m_file);
+    m_recordBytes = other.recordBytes();
 }
 
 void Writer::write(std::span<const char> bytes) {

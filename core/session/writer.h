@@ -2,12 +2,16 @@
 
 #include "core/session/chunk.h"
 
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <future>
 #include <map>
 
 namespace clscope::session {
+
+/// These words, and then a blob.
+std::vector<Word> withBlob(Words words, std::string_view blob);
 
 /// Appends records to a session file. A chunk is compressed and written on another thread while the next
 /// fills.
@@ -17,8 +21,7 @@ public:
     explicit Writer(const std::filesystem::path& file);
 
     /// A time before the previous record's counts as that one's. Throws Error when an earlier write failed.
-    void add(Record record) {
-        record.time = m_time = std::max(m_time, record.time);
+    void add(const Record& record) {
         m_encoder.add(record);
         if (m_encoder.bytes() >= chunkBytes)
             flush();
@@ -35,6 +38,13 @@ public:
     /// Ends the chunk and waits until it is written. Throws Error.
     void sync();
 
+    /// The size of the chunks of records that are in the file so far.
+    std::uint64_t recordBytes() const { return m_recordBytes; }
+    /// Appends a chunk of another session as it is stored. Call sync() first.
+    void addStored(std::span<const char> chunk);
+    /// Goes on at the end of `other`'s file, which must have the same large blobs. Call sync() on both first.
+    void takeFileOf(Writer& other);
+
 private:
     /// Small enough that a live view loads one in a few milliseconds.
     static constexpr std::size_t chunkBytes = 192 << 10;
@@ -43,9 +53,9 @@ private:
 
     std::ofstream m_file;
     ChunkEncoder m_encoder;
-    Nanoseconds m_time = 0;
     Streams m_full;
     std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> m_largeBlobs; ///< By hash.
+    std::atomic<std::uint64_t> m_recordBytes = 0;
     std::future<void> m_writing;
 };
 

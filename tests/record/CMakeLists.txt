@@ -1,2 +1,2 @@
-clscope_tests(record clscope_model)
+clscope_tests(record clscope_findings clscope_record)
 add_dependencies(test_record other_layer)

@@ -96,7 +96,8 @@ TimedCommand::TimedCommand(Invocation& call, const ThreadLog& log)
                  call.eventIsOurs = m_wanted && call.number(Meaning::NewEvent) == 0) {}
 
 bool TimedCommand::choose(const ThreadLog& log) {
-    if (settings.deviceTiming == DeviceTiming::Off || !m_call.canHaveEvent() || !log.recording())
+    if (settings.deviceTiming == DeviceTiming::Off || !m_call.canHaveEvent() || !log.recording() ||
+        shared->skipping.load(std::memory_order_relaxed))
         return false;
     if (settings.deviceTiming == DeviceTiming::Sampled)
         m_sampleGroup = processState<Sampling>().choose(m_call);

@@ -88,8 +88,11 @@ bool compiles(const Model& model, CallId call) {
 }
 
 /// Whether there can be progress that the session does not show: a compiler's, that of --sanitize going
-/// through large buffers, or that of several commands without device times.
+/// through large buffers, that of skipped commands, or that of several commands without device times.
 bool mayBeBusy(const Model& model, CallId call, const std::vector<CommandId>& awaited) {
+    if (!model.skips.empty() &&
+        model.skips.back().to.value_or(model::never) >= model[call].start - stallLimit)
+        return true;
     if (awaited.empty())
         return (compiles(model, call) || model.recording.sanitize) &&
                model.endOf(call) - model[call].start < 60 * second;

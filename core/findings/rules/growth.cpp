@@ -98,6 +98,17 @@ void noteSteadyClimb(Inspection& inspection, const Population& population, const
                                   releaseFunctionOf(model[population.last].kind));
 }
 
+/// The call that created the oldest of the site's objects that the program still held at `wait`.
+CallId oldestHeldAt(Inspection& inspection, const Population& population, CallId wait) {
+    const Model& model = inspection.model;
+    const Site site = inspection.siteOf(model[population.first].createdBy);
+    for (std::size_t row = population.first.index(); row <= population.last.index(); ++row)
+        if (const model::Object& object = model[ObjectId(row)];
+            object.releasedBy > wait && inspection.siteOf(object.createdBy) == site)
+            return object.createdBy;
+    return wait;
+}
+
 void judgePopulation(Inspection& inspection, Population& population, const std::vector<CallId>& hostWaits) {
     const Model& model = inspection.model;
     const auto waits = static_cast<std::uint32_t>(hostWaits.size());
@@ -119,7 +130,9 @@ void judgePopulation(Inspection& inspection, Population& population, const std::
     bytes.step(waits, 0, false);
 
     const CallId creation = model[population.first].createdBy;
-    if (inspection.found(Rule::Leak, creation))
+    const CallId top = hostWaits[std::max(objects.lastHigh, bytes.lastHigh)];
+    if (inspection.found(Rule::Leak, creation) ||
+        (!model.skips.empty() && !inspection.outlastsSkips(oldestHeldAt(inspection, population, top), top)))
         return;
     if (!objects.unbounded(objectLimit) && !bytes.unbounded(byteLimit))
         return noteSteadyClimb(inspection, population, objects, bytes, hostWaits);

@@ -152,10 +152,16 @@ bool pileUp(Inspection& inspection, const std::vector<ObjectId>& objects) {
         mostAlike = std::max(mostAlike, ++alike[{source, variant}]);
         rounds.insert(std::ranges::lower_bound(waits, model[id].createdBy) - waits.begin());
     }
-    const std::size_t first = model[objects.front()].createdBy.index(),
-                      last = model[objects.back()].createdBy.index();
-    const std::size_t end = model.commands.empty() ? last : model.commands.back().call.index();
-    const bool untilTheEnd = end < last || 3 * (end - last) <= last - first;
+    // The calls of a skipped part can't be counted, so there time has to tell how far the run had got.
+    const auto progressAt = [&](CallId call) {
+        return model.skips.empty() ? call.index() : model[call].start;
+    };
+    const std::int64_t first = progressAt(model[objects.front()].createdBy),
+                       last = progressAt(model[objects.back()].createdBy);
+    const std::int64_t end = !model.skips.empty()     ? model.end
+                             : model.commands.empty() ? last
+                                                      : progressAt(model.commands.back().call);
+    const bool untilTheEnd = 3 * (end - last) <= last - first;
     if (kind == ObjectKind::Event)
         return objects.size() >= few;
     return untilTheEnd &&

@@ -5,6 +5,7 @@
 #include "core/model/details.h"
 #include "core/model/lanes.h"
 #include "core/model/sites.h"
+#include "core/model/skips.h"
 
 #include <fmt/core.h>
 
@@ -122,7 +123,7 @@ private:
     void noteCommand(CommandId id) {
         const model::Command& command = m_model[id];
         QueueState& queue = m_queues[command.queue];
-        if (queue.wait)
+        if (queue.wait && !skipsBetween(m_model, m_model[queue.latest].call, command.call))
             count(queue.wait, m_model[queue.latest], command);
         const bool blocking = m_model[command.call].blocking;
         queue = {.latest = id,

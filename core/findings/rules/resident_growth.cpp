@@ -41,7 +41,8 @@ void findResidentGrowth(Inspection& inspection) {
         const bool steady = std::ranges::all_of(std::views::iota(0, parts), [&](int part) {
             return residentAt(part + 1) - residentAt(part) > rise / parts / 4;
         });
-        if (residentAt(0) == 0 || rise < minRise || !steady || openClGrew(model, from, to, rise))
+        if (residentAt(0) == 0 || rise < minRise || !steady ||
+            !inspection.outlastsSkips(waits.front(), waits.back()) || openClGrew(model, from, to, rise))
             continue;
         if (Finding* finding = inspection.add(Rule::Growth, Severity::Note, waits[waits.size() / 2])) {
             finding->message = fmt::format("Resident memory kept rising, from {} to {} across {}, while "

@@ -1,6 +1,7 @@
 #include "core/findings/inspection.h"
 #include "core/findings/ordering.h"
 #include "core/findings/regions.h"
+#include "core/model/skips.h"
 
 #include <utility>
 
@@ -68,6 +69,8 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
     if (maps && (model[read.root].flags & CL_MEM_ALLOC_HOST_PTR) != 0)
         return true;
     if (inspection.claimed(command.call) || inspection.hasUnseenCommands(model.processOf(command.call)))
+        return true;
+    if (skipsBetween(model, model[read.root].createdBy, command.call))
         return true;
     // Behind a user event, it can run after a write that is enqueued later.
     if (!inspection.made(Function::clCreateUserEvent))

@@ -29,30 +29,6 @@ void appendBlob(std::vector<Word>& words, std::string_view blob) {
 
 } // namespace
 
-Outcome::Outcome(const api::Signature& signature, session::Words words) {
-    if (words.empty())
-        return;
-    session::WordReader reader(words);
-    status = static_cast<int>(reader.next());
-    result = reader.next();
-    timed = reader.next() != 0;
-    outputs = words.subspan(std::min<std::size_t>(3, words.size()));
-    if (signature.effect.role == Role::Enqueue && outputs.size() == 1) {
-        event = outputs[0];
-        return;
-    }
-    for (const api::Parameter& parameter : signature.parameters()) {
-        if (parameter.type == Type::OutEvent)
-            event = reader.next();
-        else if (parameter.type == Type::OutHandles)
-            handles = session::wordsOf(reader.blob());
-        else if (api::returnsContents(parameter.type))
-            reader.blob();
-        else if (parameter.type == Type::OutNumber)
-            reader.next();
-    }
-}
-
 inline Word ArgumentResolver::use(OpenCall& call, std::size_t index, ObjectId object) {
     if (object && call.arguments.m_signature->effect.role != Role::Callback)
         noteUse(call, {.call = call.id, .object = object, .parameter = index});
@@ -96,6 +72,9 @@ void ArgumentResolver::enter(OpenCall& call, const api::Signature& signature, se
     arguments.m_signature = &signature;
     std::vector<Word>& out = arguments.m_words;
     out.clear();
+    if (&signature == &api::signature(api::Function::clSetKernelArg) && words.size() == 5 &&
+        words[3] - 2 < sizeof(Word))
+        return enterArgument(call, words);
     session::WordReader reader(words);
     for (std::size_t i = 0; i < signature.count; ++i) {
         const api::Parameter& parameter = signature.declared[i];
@@ -121,6 +100,21 @@ void ArgumentResolver::enter(OpenCall& call, const api::Signature& signature, se
         call.commandWords.assign(words.begin(), words.end());
 }
 
+/// What enter() does, for a clSetKernelArg with a value of one word. Most calls of real programs are that.
+void ArgumentResolver::enterArgument(OpenCall& call, session::Words words) {
+    constexpr std::uint32_t kernel = 0, value = 3, object = 5;
+    Arguments& arguments = call.arguments;
+    for (std::uint32_t i = kernel; i <= value; ++i)
+        arguments.m_starts[i] = arguments.m_values[i] = i;
+    std::vector<Word>& out = arguments.m_words;
+    out.resize(arguments.m_result = object + 1);
+    std::ranges::copy(words.first<object>(), out.begin());
+    out[kernel] =
+        use(call, kernel, m_objects.resolve(call.process, call.id, words[kernel], ObjectKind::Kernel));
+    const std::string_view bytes = session::WordReader(words.subspan(value)).blob();
+    out[object] = bytes.size() == sizeof(Word) ? use(call, value, kernelArgumentObject(call, bytes)) : 0;
+}
+
 void ArgumentResolver::putContents(OpenCall& call, std::size_t index, std::string_view blob) {
     const api::Parameter& parameter = call.arguments.m_signature->declared[index];
     std::vector<Word>& out = call.arguments.m_words;
@@ -130,6 +124,10 @@ void ArgumentResolver::putContents(OpenCall& call, std::size_t index, std::strin
     case Type::WaitList:
     case Type::SvmPointers:
         out.push_back(blob.data() ? items.size_bytes() + 1 : 0);
+        if (parameter.type == Type::WaitList && m_model.isSkipping()) [[unlikely]] {
+            out.resize(out.size() + items.size()); // The session may lack these events.
+            break;
+        }
         for (const Word address : items)
             out.push_back(use(call, index,
                               parameter.type == Type::SvmPointers
@@ -163,23 +161,24 @@ ObjectId ArgumentResolver::kernelArgumentObject(const OpenCall& call, std::strin
     const std::vector<KernelParameter>& parameters =
         kernelOf(m_model, call.arguments.object(Meaning::Kernel)).parameters;
     const std::size_t index = call.arguments.number(Meaning::ArgumentIndex);
-    if (index < parameters.size() && parameters[index].kind() != KernelParameter::Kind::Unknown) {
-        const KernelParameter& parameter = parameters[index];
-        const auto resolve = [&](ObjectKind kind) {
-            return m_objects.resolve(call.process, call.id, address, kind);
-        };
-        if (parameter.kind() == KernelParameter::Kind::Sampler)
-            return resolve(ObjectKind::Sampler);
-        if (parameter.kind() == KernelParameter::Kind::Queue)
-            return resolve(ObjectKind::Queue);
-        return parameter.takesMemory() ? resolve(ObjectKind::Buffer) : ObjectId();
+    using Takes = KernelParameter::Kind;
+    const auto resolve = [&](ObjectKind kind) {
+        return m_objects.resolve(call.process, call.id, address, kind);
+    };
+    switch (index < parameters.size() ? parameters[index].kind() : Takes::Unknown) {
+    case Takes::Unknown: break;
+    case Takes::Value:
+    case Takes::Local: return {};
+    case Takes::Sampler: return resolve(ObjectKind::Sampler);
+    case Takes::Queue: return resolve(ObjectKind::Queue);
+    default: return resolve(ObjectKind::Buffer);
     }
     // Without the parameter's type, a value is a handle if it is an address that a handle had.
     const ObjectId memory = m_objects.find(call.process, address, ObjectKind::Buffer);
     const ObjectId sampler = m_objects.find(call.process, address, ObjectKind::Sampler);
     return sampler && (!memory || memory < sampler) ? sampler
-           : memory ? m_objects.resolve(call.process, call.id, address, ObjectKind::Buffer)
-                    : ObjectId();
+           : memory                                 ? resolve(ObjectKind::Buffer)
+                                                    : ObjectId();
 }
 
 void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made) {
@@ -229,7 +228,7 @@ void ArgumentResolver::noteStale(const OpenCall& call, StaleUse use) {
                    (signature.effect.command == api::CommandKind::Free && object.kind == ObjectKind::Svm);
     const bool revives = signature.effect.role == Role::Retain && !use.destroyed;
     const bool mayBeSetAnew = use.kernelArgument >= 0 && m_model[call.process].untraced.setsArguments();
-    if (object.origin == Origin::Created && !revives && !mayBeSetAnew)
+    if (object.origin == Origin::Created && !revives && !mayBeSetAnew && !m_model.isSkipping())
         m_model.staleUses.push_back(use);
 }
 

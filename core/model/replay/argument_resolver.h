@@ -2,6 +2,7 @@
 
 #include "core/model/arguments.h"
 #include "core/model/replay/object_ledger.h"
+#include "core/session/outcome.h"
 
 namespace clscope::model {
 
@@ -27,17 +28,7 @@ struct OpenCall {
     std::optional<std::uint32_t> plainReturn; ///< Its stored arguments, if it returned nothing but success.
 };
 
-/// What a Return record holds.
-struct Outcome {
-    int status = 0;
-    std::uint64_t result = 0;
-    bool timed = false;
-    std::uint64_t event = 0;
-    session::Words handles;
-    session::Words outputs;
-
-    Outcome(const api::Signature& signature, session::Words words);
-};
+using session::Outcome;
 
 /// Turns the layer's words, which hold addresses, into Arguments, which hold objects. It is the one place
 /// that sees every use of a handle, so it also notes stale uses and mixed contexts.
@@ -66,6 +57,7 @@ public:
     }
 
 private:
+    void enterArgument(OpenCall& call, session::Words words);
     void putContents(OpenCall& call, std::size_t index, std::string_view blob);
     session::Word use(OpenCall& call, std::size_t index, ObjectId object);
     session::Word useAddress(OpenCall& call, std::size_t index, session::Word address);

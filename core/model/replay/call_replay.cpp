@@ -59,6 +59,8 @@ ObjectId CallReplay::subjectOf(const OpenCall& call) const {
     const Arguments& arguments = call.arguments;
     const api::Signature& signature = arguments.signature();
     const Role role = signature.effect.role;
+    if (const ObjectId kernel = signature.setsArgument() ? arguments.object(Meaning::Kernel) : ObjectId())
+        return kernel;
     // A command is about what it does and not where, and freeing about the allocation and not its context.
     const auto isSetting = [&](Meaning meaning) {
         if (role == Role::Enqueue || role == Role::Record)
@@ -154,12 +156,8 @@ void CallReplay::applyReturn(OpenCall& call, const Outcome& outcome) {
     const Call& row = m_model[call.id];
     switch (row.role()) {
     case Role::Create:
-        // A link that fails still returns its program, for the log. What other calls return then is no
-        // object.
-        if (!row.failed() || row.signature().builds())
-            for (const std::uint64_t address :
-                 outcome.result != 0 ? std::span(&outcome.result, 1) : outcome.handles)
-                create(call, address);
+        for (const std::uint64_t address : outcome.created(row.signature()))
+            create(call, address);
         break;
     case Role::Record:
         if (!row.failed())
@@ -205,7 +203,7 @@ void CallReplay::create(OpenCall& call, std::uint64_t address) {
     if (isDefaultQueueAgain)
         m_objects.retain(previous);
     const ObjectId id = isDefaultQueueAgain ? previous : m_objects.add(call.process, object);
-    if (startsTouched(object))
+    if (startsTouched(object) || m_model.isSkipping())
         m_objects.touch(id);
 
     Call& row = m_model.calls[call.id];
@@ -284,6 +282,12 @@ void CallReplay::addBuild(const OpenCall& call, ObjectId program) {
     if (program && m_model[program].kind == ObjectKind::Program && m_model[program].details != ~0U)
         m_model.programs[m_model[program].details].builds.push_back(
             {call.id, std::string(call.arguments.bytes(Meaning::Options)), {}, m_model[call.id].failed()});
+}
+
+void CallReplay::beginSkip() {
+    m_commands.finishUntimed();
+    for (; m_touchedBySkips < m_model.objects.size(); ++m_touchedBySkips)
+        m_objects.touch(ObjectId(m_touchedBySkips));
 }
 
 void CallReplay::storeOpenCalls() {

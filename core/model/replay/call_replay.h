@@ -15,6 +15,8 @@ public:
 
     void enter(ThreadId thread, api::Function function, StackId stack, session::Words words);
     void leave(ThreadId thread, api::Function function, StackId stack, session::Words words);
+    /// The commands and waits that follow are not in the session, up to the end of the skip.
+    void beginSkip();
     /// Makes the arguments of calls in progress readable.
     void storeOpenCalls();
 
@@ -40,6 +42,7 @@ private:
     std::vector<std::vector<OpenCall>>
         m_open; ///< By thread and depth. Entries are reused, with their memory.
     std::vector<ObjectId> m_made;
+    std::size_t m_touchedBySkips = 0; ///< How many objects there were when the last skip began.
 };
 
 } // namespace clscope::model

@@ -28,7 +28,38 @@ CommandLedger::Window& CommandLedger::windowOf(Word token) {
 CommandLedger::Pending* CommandLedger::pendingOf(Word token) {
     Window& window = windowOf(token);
     const Word position = token - window.firstToken;
-    return position < window.commands.size() ? &window.commands[position] : nullptr;
+    if (position < window.commands.size()) [[likely]]
+        return &window.commands[position];
+    for (Window& earlier : m_interrupted)
+        if (token - earlier.firstToken < earlier.commands.size())
+            return &earlier.commands[token - earlier.firstToken];
+    return nullptr;
+}
+
+void CommandLedger::trim(Window& window) {
+    for (; !window.commands.empty(); window.commands.pop_front(), ++window.firstToken) {
+        const Pending& oldest = window.commands.front();
+        const Command& command = m_model[oldest.id];
+        if (oldest.queued || command.timing == Timing::Pending || !m_model[command.call].returned)
+            break;
+    }
+}
+
+void CommandLedger::finishUntimed() {
+    for (std::deque<Pending*>& list : m_queues) {
+        for (Pending* pending : list)
+            if (m_model[pending->id].timing != Timing::Pending)
+                finish(*pending);
+        if (!list.empty() && m_model[list.front()->id].finished)
+            finishThrough(*list.front());
+    }
+    for (auto& [thread, window] : m_windows)
+        if (!window.commands.empty())
+            m_interrupted.emplace_back(window.firstToken).commands.swap(window.commands);
+    m_interrupted.remove_if([this](Window& window) {
+        trim(window);
+        return window.commands.empty();
+    });
 }
 
 std::deque<CommandLedger::Pending*>* CommandLedger::listOf(ObjectId queue) {
@@ -53,8 +84,8 @@ ObjectId CommandLedger::enterRecorded(const OpenCall& call) {
     std::vector<ObjectId> queues = call.arguments.objects(Meaning::Queues);
     if (queues.empty())
         queues = buffer.queues;
-    if (queues.empty())
-        return {};
+    if (queues.empty() || m_model.isSkipping())
+        return queues.empty() ? ObjectId() : queues.front();
     constexpr std::size_t maxCommands = 4'000'000'000;
     if (m_model.commands.size() + buffer.commands.size() > maxCommands)
         throw Error("it has more than 4,000,000,000 commands");
@@ -85,17 +116,14 @@ void CommandLedger::enter(OpenCall& call, LaunchId launch) {
     row.queue = queue;
     row.launch = launch;
     row.kind = call.arguments.signature().effect.command;
+    if (m_model.isSkipping()) [[unlikely]]
+        return;
     if (m_model.recording.sanitize || m_model.recording.contents || m_model.recording.profileKernels ||
         !m_model.recording.captureLaunch.empty())
         m_tokens[call.commandToken] = call.command;
 
     Window& window = windowOf(call.commandToken);
-    for (; !window.commands.empty(); window.commands.pop_front(), ++window.firstToken) {
-        const Pending& oldest = window.commands.front();
-        const Command& command = m_model[oldest.id];
-        if (oldest.queued || command.timing == Timing::Pending || !m_model[command.call].returned)
-            break;
-    }
+    trim(window);
     if (window.commands.empty())
         window.firstToken = call.commandToken;
     window.commands.emplace_back().id = call.command;
@@ -128,8 +156,10 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
         });
     Pending* pending = pendingOf(call.commandToken);
     std::deque<Pending*>* list = listOf(command.queue);
-    if (outcome.status != CL_SUCCESS || !list || !pending || pending->id != call.command)
+    if (outcome.status != CL_SUCCESS || !list)
         return;
+    if (!pending || pending->id != call.command) [[unlikely]]
+        return leaveSkipped(call, outcome);
     command.accepted = true;
     command.timing = outcome.timed ? Timing::Pending : Timing::NotTaken;
 
@@ -149,17 +179,30 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
             command.kind != CommandKind::Free)
             m_objects.touch(used);
     });
-    if (command.kind == CommandKind::Free && call.arguments.isNull(Meaning::Callback))
-        for (const ObjectId allocation : pending->objects)
-            m_objects.release(allocation, call.id);
+    noteFreeing(call);
 
     if (list->empty() || list->back()->id < call.command)
         list->push_back(pending);
     else // Another thread's later call has returned first.
         list->insert(std::ranges::upper_bound(*list, call.command, {}, &Pending::id), pending);
     pending->queued = true;
-    if (m_model[call.id].blocking)
+    if (m_model[call.id].blocking || (!outcome.timed && m_model.isSkipping()))
         finishThrough(*pending);
+}
+
+/// A command of a skipped part is in the session for its event, its mapping or what it frees. It is not
+/// `accepted`, so it counts as no work, and keeps nothing alive.
+void CommandLedger::leaveSkipped(const OpenCall& call, const Outcome& outcome) {
+    m_model.commands[call.command].finished = true;
+    noteMapping(call, outcome);
+    noteFreeing(call);
+}
+
+void CommandLedger::noteFreeing(const OpenCall& call) {
+    if (m_model[call.command].kind == CommandKind::Free && call.arguments.isNull(Meaning::Callback))
+        for (const ObjectId allocation : call.arguments.objects(Meaning::Objects))
+            if (allocation)
+                m_objects.release(allocation, call.id);
 }
 
 void CommandLedger::noteMapping(const OpenCall& call, const Outcome& outcome) {

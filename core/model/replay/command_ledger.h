@@ -3,6 +3,7 @@
 #include "core/model/replay/argument_resolver.h"
 
 #include <deque>
+#include <list>
 
 namespace clscope::model {
 
@@ -19,6 +20,8 @@ public:
     /// The program has waited for every command that was put on the queue before that call.
     void finishQueue(ObjectId queue, CallId wait);
     void finishEvent(ObjectId event);
+    /// For when no wait will tell that commands are over. Those with times to come end with them.
+    void finishUntimed();
 
     /// Only in sessions whose records refer to commands that are over.
     /// A `step`, from 1, picks one of a command buffer's commands.
@@ -39,6 +42,7 @@ private:
 
     Window& windowOf(session::Word token);
     Pending* pendingOf(session::Word token);
+    void trim(Window& window);
     std::deque<Pending*>* listOf(ObjectId queue);
     template <typename Action>
     void forEachUsed(const Pending& pending, Action action);
@@ -47,6 +51,8 @@ private:
     void forEachRecorded(CommandId closing, Action action);
     void finish(Pending& pending);
     void finishThrough(Pending& pending);
+    void leaveSkipped(const OpenCall& call, const Outcome& outcome);
+    void noteFreeing(const OpenCall& call);
     void noteMapping(const OpenCall& call, const Outcome& outcome);
     void place(Command& command, session::WordReader& times, Nanoseconds seenOverAt);
     void addToLane(CommandId id, Nanoseconds seenOverAt);
@@ -54,6 +60,7 @@ private:
     Model& m_model;
     ObjectLedger& m_objects;
     std::unordered_map<session::Word, Window> m_windows;
+    std::list<Window> m_interrupted; ///< By a skip, while some of their commands were not over.
     Window* m_lastWindow = nullptr;
     session::Word m_lastThread = 0;
     std::vector<std::deque<Pending*>> m_queues;       ///< By Object::details, in the order of the calls.

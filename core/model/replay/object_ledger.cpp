@@ -15,7 +15,7 @@ constexpr std::uint64_t largestObject = std::uint64_t{1} << 44;
 
 } // namespace
 
-ObjectId ObjectLedger::resolve(ProcessId process, CallId call, std::uint64_t address, ObjectKind kind) {
+ObjectId ObjectLedger::resolveOther(ProcessId process, CallId call, std::uint64_t address, ObjectKind kind) {
     if (address == 0)
         return {};
     if (const ObjectId known = find(process, address, kind)) {
@@ -85,8 +85,8 @@ ObjectId ObjectLedger::add(ProcessId process, Object object) {
     const ObjectId id = m_model.objects.append(object);
 
     Addresses& addresses = addressesOf(process, object.kind);
-    addresses.last = addresses.objects[object.address] = id;
-    addresses.lastAddress = object.address;
+    addresses.objects[object.address] = id;
+    addresses.recentFor(object.address) = {object.address, id};
     if (object.kind == ObjectKind::Svm)
         addAllocation(process, id);
     if (object.origin == Origin::Created)

@@ -15,16 +15,20 @@ public:
     /// The latest object of that kind at the address, destroyed or not.
     ObjectId find(ProcessId process, std::uint64_t address, api::ObjectKind kind) {
         Addresses& addresses = addressesOf(process, kind);
-        if (address != addresses.lastAddress) {
+        Addresses::Recent& recent = addresses.recentFor(address);
+        if (recent.address != address) [[unlikely]] {
             const auto found = addresses.objects.find(address);
-            addresses.last = found == addresses.objects.end() ? ObjectId() : found->second;
-            addresses.lastAddress = address;
+            recent = {address, found == addresses.objects.end() ? ObjectId() : found->second};
         }
-        return addresses.last;
+        return recent.object;
     }
     /// Like find(), but a handle that was never seen becomes a root or unknown object. None for a null
     /// handle.
-    ObjectId resolve(ProcessId process, CallId call, std::uint64_t address, api::ObjectKind kind);
+    ObjectId resolve(ProcessId process, CallId call, std::uint64_t address, api::ObjectKind kind) {
+        const ObjectId known = address != 0 ? find(process, address, kind) : ObjectId();
+        return known && m_model[known].destroyedAt == never ? known
+                                                            : resolveOther(process, call, address, kind);
+    }
     /// The latest SVM allocation that holds the address, destroyed or not.
     ObjectId findAllocation(ProcessId process, std::uint64_t address);
     /// The latest buffer that has the address on its device.
@@ -53,8 +57,19 @@ public:
 private:
     struct Addresses {
         std::unordered_map<std::uint64_t, ObjectId> objects;
-        std::uint64_t lastAddress = 0;
-        ObjectId last;
+        struct Recent {
+            std::uint64_t address = 0;
+            ObjectId object;
+        };
+        std::vector<Recent>
+            recent; ///< In front of `objects`, whose lookup takes a division and two pointers.
+
+        Recent& recentFor(std::uint64_t address) {
+            constexpr int bits = 9;
+            if (recent.empty()) [[unlikely]]
+                recent.resize(1 << bits);
+            return recent[address * 0x9e37'79b9'7f4a'7c15 >> (64 - bits)];
+        }
     };
     /// Each kind of handle has its own addresses, so a stale buffer does not pass for the event that has its
     /// memory now.
@@ -68,6 +83,7 @@ private:
             m_processes.resize(process.index() + 1);
         return m_processes[process.index()].handles[static_cast<std::size_t>(handleKind(kind))];
     }
+    ObjectId resolveOther(ProcessId process, CallId call, std::uint64_t address, api::ObjectKind kind);
     void addAllocation(ProcessId process, ObjectId id);
     void count(ObjectId id);
 

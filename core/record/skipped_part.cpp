@@ -1,0 +1,165 @@
+#include "core/record/skipped_part.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace clscope::record {
+
+using session::Kind;
+using session::Record;
+using session::Word;
+
+namespace {
+
+Word wordAt(const Record& record, std::size_t index) {
+    return index < record.words.size() ? record.words[index] : 0;
+}
+
+bool isProgramsCall(const Record& record) {
+    return record.kind == Kind::Enter && api::signatures[record.function].effect.role != api::Role::Callback;
+}
+
+} // namespace
+
+SkippedPart::SkippedPart(session::Writer& writer, Word causes, Nanoseconds time,
+                         const std::vector<std::uint32_t>& processes)
+    : m_writer(writer) {
+    for (const std::uint32_t process : processes)
+        m_threads.push_back({process});
+    m_writer.add({.kind = Kind::Skip, .time = time, .words = {&causes, 1}});
+}
+
+void SkippedPart::enter(Thread& thread, const Record& record) {
+    Survivors::Call& call = thread.open.emplace_back(std::move(thread.latest));
+    if (call.use_count() == 1) {
+        call->exit.order = 0;
+        call->facts.clear();
+        call->named.clear();
+        call->arguments.clear();
+    } else {
+        call = std::make_shared<HeldCall>();
+    }
+    call->process = thread.process;
+    call->entry.assign(m_order, record);
+    m_calls += isProgramsCall(record) ? 1 : 0;
+    if (!thread.hasEnqueued && api::signatures[record.function].effect.role == api::Role::Enqueue &&
+        !record.words.empty()) {
+        thread.hasEnqueued = true;
+        m_firstTokens.emplace(record.words.back() >> session::tokenCountBits, record.words.back());
+    }
+    m_survivors.enter(*call);
+}
+
+void SkippedPart::leave(Thread& thread, const Record& record) {
+    // An exception or a longjmp out of a callback leaves calls that never return.
+    while (!thread.open.empty() && thread.open.back()->entry.header.function != record.function)
+        thread.open.pop_back();
+    const session::Outcome outcome(api::signatures[record.function], record.words);
+    if (thread.open.empty()) {
+        thread.latest = std::make_shared<HeldCall>(HeldCall{thread.process});
+    } else {
+        thread.latest = std::move(thread.open.back());
+        thread.open.pop_back();
+        m_mistakes += outcome.status != 0 ? 1 : 0;
+    }
+    thread.latest->exit.assign(m_order, record);
+    m_survivors.leave(thread.latest, outcome);
+}
+
+void SkippedPart::addFacts(Thread& thread, const Record& record) {
+    if (!thread.latest && thread.open.empty())
+        keep(record);
+    else
+        (thread.latest ? thread.latest : thread.open.back())->facts.emplace_back().assign(m_order, record);
+}
+
+/// The times and the results of checks are kept for commands that were enqueued before the skip.
+void SkippedPart::addAboutCommand(const Record& record) {
+    const Word token =
+        wordAt(record, record.kind == Kind::Violation || record.kind == Kind::Snapshot ? 1 : 0);
+    const auto first = m_firstTokens.find(token >> session::tokenCountBits);
+    if (first == m_firstTokens.end() || token < first->second)
+        keep(record);
+    else if (record.kind == Kind::Violation || record.kind == Kind::KernelFault ||
+             (record.kind == Kind::CommandEnd && wordAt(record, 1) != 0))
+        ++m_mistakes;
+}
+
+void SkippedPart::addGap(const Record& record) {
+    if (record.words.size() < 2)
+        return;
+    std::vector<Word> key(record.words.begin(), record.words.end());
+    const Word count = std::exchange(key[1], 0);
+    if (HeldRecord& gap = m_gaps[key]; gap.order == 0)
+        gap.assign(m_order, record);
+    else
+        gap.words[1] += count;
+}
+
+void SkippedPart::addResident(const Record& record) {
+    Sizes& sizes = m_resident[wordAt(record, 0)];
+    const bool isPeak = sizes.peak.order == 0 || wordAt(record, 1) > sizes.peak.words.back();
+    (isPeak ? sizes.peak : sizes.last).assign(m_order, record);
+}
+
+void SkippedPart::add(const Record& record) {
+    ++m_order;
+    switch (record.kind) {
+    case Kind::Enter: return enter(m_threads.at(record.thread), record);
+    case Kind::Return: return leave(m_threads.at(record.thread), record);
+    case Kind::Facts: return addFacts(m_threads.at(record.thread), record);
+    case Kind::ProgramPart: {
+        const auto note = std::make_shared<HeldCall>(HeldCall{m_threads.at(record.thread).process});
+        note->facts.emplace_back().assign(m_order, record);
+        return m_survivors.attach(note, api::ObjectKind::Kernel, wordAt(record, 1));
+    }
+    case Kind::Gap: return addGap(record);
+    case Kind::Resident: return addResident(record);
+    case Kind::Stall:
+    case Kind::Tick: return;
+    case Kind::Recording:
+    case Kind::Signature:
+    case Kind::Stack:
+        return m_writer.add({record.kind, record.function, record.thread, record.stack, 0, record.words});
+    case Kind::Thread: m_threads.push_back({static_cast<std::uint32_t>(wordAt(record, 0))}); [[fallthrough]];
+    case Kind::Process:
+    case Kind::ProcessEnd:
+    case Kind::Name:
+    case Kind::ContentBytes:
+    case Kind::Ending: return keep(record);
+    case Kind::Skip:
+        m_innerCauses = wordAt(record, 0);
+        m_calls += wordAt(record, 1);
+        m_mistakes += wordAt(record, 2);
+        return;
+    default: return addAboutCommand(record);
+    }
+}
+
+void SkippedPart::end(Nanoseconds time) {
+    std::vector<Survivors::Call> open;
+    for (const Thread& thread : m_threads)
+        open.insert(open.end(), thread.open.begin(), thread.open.end());
+    std::vector<const HeldRecord*> records = m_survivors.gather(std::move(open));
+    for (const HeldRecord& record : m_kept)
+        records.push_back(&record);
+    for (const auto& [key, gap] : m_gaps)
+        records.push_back(&gap);
+    for (const auto& [process, sizes] : m_resident)
+        records.insert(records.end(), {&sizes.peak, &sizes.last});
+    std::ranges::sort(records, {}, &HeldRecord::order);
+    for (const HeldRecord* held : records) {
+        if (held->order == 0)
+            continue;
+        Record record = held->header;
+        record.words = held->words;
+        m_calls -= isProgramsCall(record) ? 1 : 0;
+        m_writer.add(record);
+    }
+    const std::array<Word, 3> totals{0, m_calls, m_mistakes};
+    m_writer.add({.kind = Kind::Skip, .time = time, .words = totals});
+    if (m_innerCauses != 0)
+        m_writer.add({.kind = Kind::Skip, .time = time, .words = {&m_innerCauses, 1}});
+}
+
+} // namespace clscope::record
