@@ -12,7 +12,7 @@ namespace clscope::cli {
 namespace {
 
 struct ExportOptions {
-    std::string file;
+    std::vector<std::string> files;
     std::string format;
     std::string output;
     std::string cost;
@@ -30,24 +30,35 @@ bool holdsFoldedStacks(const std::string& path) {
     return last != std::string::npos && last + 1 < line.size() && line[last] == ' ';
 }
 
+void warnIfCut(const std::string& file, const model::Model& model) {
+    if (model.truncated)
+        fmt::print(stderr, "clscope: exporting the good part of {}: {}\n", file, model.damage);
+}
+
 int exportSession(const ExportOptions& options) {
     std::error_code missing;
-    if (std::filesystem::equivalent(options.file, options.output, missing))
-        throw Error(fmt::format("-o {} is the session itself; choose another name", options.output));
+    for (const std::string& file : options.files)
+        if (std::filesystem::equivalent(file, options.output, missing))
+            throw Error(fmt::format("-o {} is the session itself; choose another name", options.output));
     if (!options.cost.empty() && options.format != "folded")
         throw Error("--cost is for --format folded");
     const auto* info = std::ranges::find(exports::formats, options.format, &exports::FormatInfo::name);
     if (info->format != exports::Format::Folded || !holdsFoldedStacks(options.output))
         requireKindOrNothing(options.output, fmt::format("an export of the format {}", info->name),
                              info->signature);
-    const model::Model model = model::load(options.file);
-    if (model.truncated)
-        fmt::print(stderr, "clscope: exporting the good part of {}: {}\n", options.file, model.damage);
 
     exports::Extent extent{options.scope.range, options.scope.filter};
     if (!options.cost.empty())
         extent.cost = std::ranges::find(query::costs, options.cost, &query::CostInfo::key)->cost;
-    exports::write(model, findings::analyze(model), info->format, options.output, {}, extent);
+    if (options.files.size() == 1) {
+        const model::Model model = model::load(options.files.front());
+        warnIfCut(options.files.front(), model);
+        exports::write(model, findings::analyze(model), info->format, options.output, {}, extent);
+    } else {
+        exports::writeAll(
+            model::membersOf(options.files), info->format, options.output, extent,
+            [](const model::Member& member, const model::Model& model) { warnIfCut(member.file, model); });
+    }
     if (info->format == exports::Format::Folded && std::filesystem::file_size(options.output, missing) == 0)
         fmt::print(stderr, "clscope: nothing has that cost, so {} is empty; --cost chooses another\n",
                    options.output);
@@ -62,7 +73,7 @@ const Subcommand exportCommand("export", [](CLI::App& app) -> Subcommand::Action
     const auto options = std::make_shared<ExportOptions>();
     app.description("Write a session as a Perfetto trace, an SQLite database, CSV tables, an HTML report or "
                     "folded stacks");
-    app.add_option("FILE", options->file, "The session")->required();
+    app.add_option("FILE", options->files, "The session, or those of several MPI ranks")->required();
     app.add_option("--format", options->format, "What to write")
         ->required()
         ->transform(CLI::IsMember(names, CLI::ignore_case));

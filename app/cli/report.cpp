@@ -3,6 +3,7 @@
 #include "app/cli/subcommand.h"
 #include "core/findings/narrowing.h"
 #include "core/model/loader.h"
+#include "core/report/merged.h"
 
 #include <fmt/format.h>
 
@@ -10,24 +11,44 @@ namespace clscope::cli {
 namespace {
 
 struct ReportOptions {
-    std::string file;
+    std::vector<std::string> files;
     bool json = false;
     ScopeOptions scope;
 };
 
+findings::Analysis analyzeWithin(const model::Model& model, const query::Scope& scope) {
+    findings::Analysis found = findings::analyze(model);
+    found.findings = passing(std::move(found.findings), model, scope.range, scope.filter);
+    return found;
+}
+
+std::string reportOfOne(const ReportOptions& options) {
+    const model::Model model = model::load(options.files.front());
+    const query::Scope scope(model, options.scope.range, options.scope.filter);
+    return (options.json ? report::asJson : report::asText)(model, analyzeWithin(model, scope), scope);
+}
+
+std::string reportOfSeveral(const ReportOptions& options) {
+    using enum report::MergedReport::Form;
+    const std::vector<model::Member> members = model::membersOf(options.files);
+    report::MergedReport merged(members, options.json ? Json : Text);
+    model::forEachMember(members, options.scope.range,
+                         [&](const model::Member&, const model::Model& model, model::TimeRange range) {
+                             const query::Scope scope(model, range, options.scope.filter);
+                             merged.add(model, analyzeWithin(model, scope), scope);
+                         });
+    return merged.print();
+}
+
 const Subcommand reportCommand("report", [](CLI::App& app) -> Subcommand::Action {
     app.description("Print a session's kernels, objects, memory, errors and findings");
     const auto options = std::make_shared<ReportOptions>();
-    app.add_option("FILE", options->file, "A session from clscope record")->required();
+    app.add_option("FILE", options->files, "A session from clscope record, or those of several MPI ranks")
+        ->required();
     app.add_flag("--json", options->json, "Print JSON");
     options->scope.declare(app);
     return [options] {
-        const model::Model model = model::load(options->file);
-        const query::Scope scope(model, options->scope.range, options->scope.filter);
-        findings::Analysis found = findings::analyze(model);
-        found.findings = passing(std::move(found.findings), model, scope.range, scope.filter);
-        fmt::print("{}",
-                   options->json ? report::asJson(model, found, scope) : report::asText(model, found, scope));
+        fmt::print("{}", options->files.size() == 1 ? reportOfOne(*options) : reportOfSeveral(*options));
         return 0;
     };
 });

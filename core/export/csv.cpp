@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-#include <list>
+#include <map>
 
 namespace clscope::exports {
 namespace {
@@ -19,16 +19,18 @@ void appendCsvText(std::string& line, std::string text) {
     line.resize(start + csv_write(&line[start], longest, text.data(), text.size()));
 }
 
-void writeCsvTable(const Table& table, TextFile& file) {
+void writeCsvTable(const Table& table, TextFile& file, bool withHeader) {
     std::string line;
     const auto endLine = [&] {
         line.back() = '\n';
         file.write(line);
         line.clear();
     };
-    for (const std::string_view column : table.columns)
-        line.append(column.substr(0, column.find(' '))) += ',';
-    endLine();
+    if (withHeader) {
+        for (const std::string_view column : table.columns)
+            line.append(column.substr(0, column.find(' '))) += ',';
+        endLine();
+    }
     table.produce([&](Table::Row row) {
         for (const Cell& value : row) {
             if (const auto* number = std::get_if<std::int64_t>(&value))
@@ -39,27 +41,32 @@ void writeCsvTable(const Table& table, TextFile& file) {
         }
         endLine();
     });
-    file.close();
 }
 
 /// No table is replaced until all are written.
-void writeCsvTables(Export& job, const std::filesystem::path& folder) {
-    std::list<TextFile> files;
-    for (const Table& table : tablesOf(job))
-        writeCsvTable(table, files.emplace_back(folder / (table.name + ".csv")));
-    for (TextFile& file : files)
+void writeCsvTables(const Sessions& sessions, const std::filesystem::path& folder) {
+    std::map<std::string, TextFile> files;
+    sessions([&](Export& job) {
+        for (const Table& table : tablesOf(job)) {
+            const auto [entry, isNew] = files.try_emplace(table.name, folder / (table.name + ".csv"));
+            writeCsvTable(table, entry->second, isNew);
+        }
+    });
+    for (auto& [name, file] : files)
+        file.close();
+    for (auto& [name, file] : files)
         file.commit();
 }
 
 } // namespace
 
-void writeCsv(Export& job, const std::filesystem::path& folder) {
+void writeCsv(const Sessions& sessions, const std::filesystem::path& folder) {
     std::error_code problem;
     const bool isNew = std::filesystem::create_directory(folder, problem);
     if (problem)
         throw Error("cannot make the folder " + folder.string() + " for the tables: " + problem.message());
     try {
-        writeCsvTables(job, folder);
+        writeCsvTables(sessions, folder);
     } catch (...) {
         if (isNew)
             std::filesystem::remove(folder, problem);

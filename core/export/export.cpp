@@ -1,6 +1,21 @@
 #include "core/export/formats.h"
 
+#include "core/base/error.h"
+
 namespace clscope::exports {
+namespace {
+
+void writeAs(Format format, const Sessions& sessions, const std::filesystem::path& path) {
+    switch (format) {
+    case Format::Perfetto: return writePerfetto(sessions, path);
+    case Format::Sqlite: return writeSqlite(sessions, path);
+    case Format::Csv: return writeCsv(sessions, path);
+    case Format::Folded: return writeFolded(sessions, path);
+    case Format::Html: return sessions([&](Export& job) { writeHtml(job, path); });
+    }
+}
+
+} // namespace
 
 void Export::advance() {
     const std::uint64_t rowsAReport = std::clamp<std::uint64_t>(m_expected / 100, 1, 2048);
@@ -14,17 +29,31 @@ bool write(const model::Model& model, const findings::Analysis& analysis, Format
            const std::filesystem::path& path, const Progress& progress, const Extent& extent) {
     Export job(model, analysis, progress, extent);
     try {
-        switch (format) {
-        case Format::Perfetto: writePerfetto(job, path); break;
-        case Format::Sqlite: writeSqlite(job, path); break;
-        case Format::Csv: writeCsv(job, path); break;
-        case Format::Folded: writeFolded(job, path); break;
-        case Format::Html: writeHtml(job, path); break;
-        }
+        writeAs(format, [&](const auto& visit) { visit(job); }, path);
     } catch (const Cancelled&) {
         return false;
     }
     return true;
+}
+
+void writeAll(std::span<const model::Member> members, Format format, const std::filesystem::path& path,
+              const Extent& extent,
+              const std::function<void(const model::Member&, const model::Model&)>& onLoad) {
+    if (format == Format::Html)
+        throw Error(
+            "an HTML report is of one session; export each by itself, or see them all with `clscope report`");
+    const Sessions sessions = [&](const auto& visit) {
+        forEachMember(members, extent.range,
+                      [&](const model::Member& member, const model::Model& model, model::TimeRange range) {
+                          onLoad(member, model);
+                          const findings::Analysis analysis = findings::analyze(model);
+                          const Progress unwatched;
+                          Export job(model, analysis, unwatched, {range, extent.filter, extent.cost});
+                          job.member = &member;
+                          visit(job);
+                      });
+    };
+    writeAs(format, sessions, path);
 }
 
 } // namespace clscope::exports

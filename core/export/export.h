@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/findings/finding.h"
+#include "core/model/session_set.h"
 #include "core/query/call_tree.h"
 
 #include <filesystem>
@@ -41,5 +42,11 @@ struct Extent {
 /// fails; in both cases what was at `path` stays as it was.
 bool write(const model::Model& model, const findings::Analysis& analysis, Format format,
            const std::filesystem::path& path, const Progress& progress = {}, const Extent& extent = {});
+
+/// The same for several sessions as one, of which only one is in memory at a time. `onLoad` is told of each.
+/// HTML is refused.
+void writeAll(std::span<const model::Member> members, Format format, const std::filesystem::path& path,
+              const Extent& extent,
+              const std::function<void(const model::Member&, const model::Model&)>& onLoad);
 
 } // namespace clscope::exports

@@ -8,19 +8,19 @@ namespace clscope::exports {
 
 namespace {
 
-std::string foldedNameOf(const query::CallNode& node) {
-    std::string name = node.place.empty() ? node.name : fmt::format("{} ({})", node.name, node.place);
+std::string foldable(std::string name) {
     std::ranges::replace_if(name, [](unsigned char letter) { return letter == ';' || letter < ' '; }, '_');
     return name;
 }
 
-} // namespace
+std::string foldedNameOf(const query::CallNode& node) {
+    return foldable(node.place.empty() ? node.name : fmt::format("{} ({})", node.name, node.place));
+}
 
-void writeFolded(Export& job, const std::filesystem::path& path) {
+void addFoldedStacks(Export& job, TextFile& file) {
     const query::CallTree tree =
         buildCallTree(job.model, query::costsByStack(job.model, job.scope.range, job.scope.filter),
                       query::Direction::TopDown);
-    TextFile file(path);
     job.expect(tree.size());
     for (const query::CallNode& leaf : tree) {
         job.advance();
@@ -29,8 +29,15 @@ void writeFolded(Export& job, const std::filesystem::path& path) {
         std::string line = fmt::format("{} {}\n", foldedNameOf(leaf), leaf.costs[job.cost]);
         for (std::uint32_t caller = leaf.parent; caller != 0; caller = tree[caller].parent)
             line.insert(0, foldedNameOf(tree[caller]) + ';');
-        file.write(line);
+        file.write(job.member ? foldable(job.member->label) + ';' + line : line);
     }
+}
+
+} // namespace
+
+void writeFolded(const Sessions& sessions, const std::filesystem::path& path) {
+    TextFile file(path);
+    sessions([&](Export& job) { addFoldedStacks(job, file); });
     file.commit();
 }
 

@@ -28,6 +28,7 @@ public:
     const findings::Coverage& coverage;
     const query::Scope scope;
     const query::Cost cost;
+    const model::Member* member = nullptr; ///< Null when the session is exported alone.
 
 private:
     const Progress& m_progress;
@@ -35,10 +36,13 @@ private:
     std::uint64_t m_done = 0;
 };
 
-void writePerfetto(Export& job, const std::filesystem::path& path);
-void writeSqlite(Export& job, const std::filesystem::path& path);
-void writeCsv(Export& job, const std::filesystem::path& folder);
-void writeFolded(Export& job, const std::filesystem::path& path);
+/// Calls its argument for each session of the export, in turn.
+using Sessions = std::function<void(const std::function<void(Export&)>&)>;
+
+void writePerfetto(const Sessions& sessions, const std::filesystem::path& path);
+void writeSqlite(const Sessions& sessions, const std::filesystem::path& path);
+void writeCsv(const Sessions& sessions, const std::filesystem::path& folder);
+void writeFolded(const Sessions& sessions, const std::filesystem::path& path);
 void writeHtml(Export& job, const std::filesystem::path& path);
 
 } // namespace clscope::exports

@@ -11,6 +11,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace clscope::exports {
 namespace {
 using namespace model;
@@ -24,14 +26,26 @@ std::string microseconds(Nanoseconds time) {
     return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time / 1000), std::abs(time % 1000));
 }
 
+/// What the sessions in one trace share.
+struct TraceFile {
+    TextFile text;
+    const char* separator = "\n";
+    std::uint32_t lastMadeUpId = (1U << 30) - 1; ///< Made-up processes and threads lie above every real id.
+    std::uint64_t lastFlow = 0;
+    std::set<std::uint32_t> realIds;
+};
+
 /// Chrome's trace event format, which Perfetto opens. Queues and lifetimes are shown as extra threads.
 class Trace {
 public:
-    Trace(Export& job, const std::filesystem::path& path) : m_job(job), m_model(job.model), m_file(path) {}
+    Trace(Export& job, TraceFile& file)
+        : m_job(job), m_model(job.model), m_file(file), m_inventory(++file.lastMadeUpId),
+          m_prefix(job.member ? job.member->label + ": " : ""),
+          m_offset(job.member ? job.member->offset : 0) {}
 
     void write() {
         m_job.expect(expectedRows());
-        m_file.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
+        numberTracks();
         nameTracks();
         for (const CallId id : m_model.calls.ids())
             addCall(id);
@@ -39,18 +53,20 @@ public:
             addCommand(id);
         for (std::size_t kind = 0; kind < api::objectKindCount; ++kind)
             addLifetimes(static_cast<api::ObjectKind>(kind));
-        addCounter(inventory, "requested bytes", m_model.requestedBytes);
-        addCounter(inventory, "touched bytes", m_model.touchedBytes);
+        addCounter(m_inventory, "requested bytes", m_model.requestedBytes);
+        addCounter(m_inventory, "touched bytes", m_model.touchedBytes);
         for (const ProcessId id : m_model.processes.ids())
-            addCounter(m_model[id].systemId, "resident bytes", m_model[id].resident);
+            addCounter(m_ids.at(m_model[id].systemId), "resident bytes", m_model[id].resident);
         for (const findings::Finding& finding : m_job.findings)
             addFinding(finding);
         for (const findings::Gap& gap : m_job.coverage.gaps)
-            addEvent('i', {inventory, inventory}, gap.call ? m_model[gap.call].start : m_model.end, gap.kind,
+            addEvent('i', {m_inventory, m_inventory}, gap.call ? m_model[gap.call].start : m_model.end,
+                     gap.kind,
                      fmt::format(R"("cat":"gap","s":"g","args":{{"count":{},"message":{}}})", gap.count,
                                  jsonString(gap.message)));
-        m_file.write("\n]}\n");
-        m_file.commit();
+        for (const Skip& skip : m_model.skips)
+            addSlice({m_inventory, m_inventory}, "gap", "skipped", skip.from, skip.to.value_or(m_model.end),
+                     fmt::format(R"("calls":{})", skip.calls));
     }
 
 private:
@@ -58,9 +74,6 @@ private:
         std::uint32_t pid = 0;
         std::uint32_t tid = 0;
     };
-
-    /// The made-up process for objects and memory. It and the made-up threads lie above every real id.
-    static constexpr std::uint32_t inventory = 1U << 30;
 
     std::uint64_t expectedRows() const {
         std::uint64_t rows = m_model.calls.size() + m_model.commands.size() + m_model.objects.size() +
@@ -71,9 +84,9 @@ private:
     }
 
     void addEvent(char phase, Track track, Nanoseconds time, std::string_view name, std::string_view rest) {
-        m_file.write(fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"ts":{},"name":{},{}}})",
-                                 std::exchange(m_separator, ",\n"), phase, track.pid, track.tid,
-                                 microseconds(time), jsonString(name), rest));
+        m_file.text.write(fmt::format(R"({}{{"ph":"{}","pid":{},"tid":{},"ts":{},"name":{},{}}})",
+                                      std::exchange(m_file.separator, ",\n"), phase, track.pid, track.tid,
+                                      microseconds(time + m_offset), jsonString(name), rest));
     }
 
     void addSlice(Track track, std::string_view category, std::string_view name, Nanoseconds start,
@@ -88,28 +101,41 @@ private:
     }
 
     Track newTrack(std::uint32_t pid, const std::string& name, std::size_t lane) {
-        const Track track{pid, ++m_lastTid};
+        const Track track{pid, ++m_file.lastMadeUpId};
         addName("thread_name", track, lane == 0 ? name : fmt::format("{}, lane {}", name, lane + 1));
         return track;
     }
 
-    Track trackOf(ThreadId id) const { return {m_model[m_model[id].process].systemId, m_model[id].systemId}; }
+    Track trackOf(ThreadId id) const {
+        return {m_ids.at(m_model[m_model[id].process].systemId), m_ids.at(m_model[id].systemId)};
+    }
 
     std::optional<Track> trackOf(CommandId id) const {
         const std::optional<std::size_t> lane = laneOf(m_model, id);
         return lane ? std::optional(m_queueTracks.at(m_model[id].queue)[*lane]) : std::nullopt;
     }
 
-    void nameTracks() {
-        addName("process_name", {inventory, inventory}, "OpenCL objects");
+    /// Ranks on different hosts, or in containers, can have the same ids.
+    void numberTracks() {
         for (const ProcessId id : m_model.processes.ids())
-            addName("process_name", {m_model[id].systemId, m_model[id].systemId}, m_model[id].command);
+            m_ids[m_model[id].systemId] = 0;
+        for (const ThreadId id : m_model.threads.ids())
+            m_ids[m_model[id].systemId] = 0;
+        for (auto& [real, shown] : m_ids)
+            shown = m_file.realIds.insert(real).second ? real : ++m_file.lastMadeUpId;
+    }
+
+    void nameTracks() {
+        addName("process_name", {m_inventory, m_inventory}, m_prefix + "OpenCL objects");
+        for (const ProcessId id : m_model.processes.ids())
+            addName("process_name", {m_ids.at(m_model[id].systemId), m_ids.at(m_model[id].systemId)},
+                    m_prefix + m_model[id].command);
         for (const ThreadId id : m_model.threads.ids())
             addName("thread_name", trackOf(id), nameOf(m_model, id));
         for (const ObjectId id : m_model.objects.ids())
             for (std::size_t lane = 0; lane < queueOf(m_model, id).lanes.size(); ++lane)
                 m_queueTracks[id].push_back(
-                    newTrack(m_model[m_model.processOf(id)].systemId, nameOf(m_model, id), lane));
+                    newTrack(m_ids.at(m_model[m_model.processOf(id)].systemId), nameOf(m_model, id), lane));
     }
 
     void addCall(CallId id) {
@@ -139,7 +165,7 @@ private:
             return;
         const Command& command = m_model[id];
         std::string details = fmt::format(R"("command":{},"queued_ns":{},"submitted_ns":{})", id.index(),
-                                          command.queued(), command.submitted());
+                                          command.queued() + m_offset, command.submitted() + m_offset);
         if (command.launch)
             details += fmt::format(R"(,"work_items":{})", m_model[command.launch].workItems);
         else
@@ -156,7 +182,7 @@ private:
 
     /// Each end binds to the slice that is open on its track at its time.
     void addFlow(std::string_view name, Track from, Nanoseconds fromTime, Track to, Nanoseconds toTime) {
-        const std::string identity = fmt::format(R"("cat":"flow","id":{})", ++m_lastFlow);
+        const std::string identity = fmt::format(R"("cat":"flow","id":{})", ++m_file.lastFlow);
         addEvent('s', from, fromTime, name, identity);
         addEvent('f', to, toTime, name, identity + R"(,"bp":"e")");
     }
@@ -165,7 +191,7 @@ private:
         const KindTotals& totals = m_model[kind];
         const std::string name(api::kindName(kind));
         for (std::size_t lane = 0; lane < totals.lanes.size(); ++lane) {
-            const Track track = newTrack(inventory, name + " lifetimes", lane);
+            const Track track = newTrack(m_inventory, name + " lifetimes", lane);
             for (const std::size_t row : totals.lanes[lane].ids()) {
                 m_job.advance();
                 const ObjectId id = totals.lanes[lane][row];
@@ -177,7 +203,7 @@ private:
                          fmt::format(R"("object":{},"state":"{}")", id.index(), nameOf(m_model[id].state())));
             }
         }
-        addCounter(inventory, name + " count", totals.alive);
+        addCounter(m_inventory, name + " count", totals.alive);
     }
 
     void addCounter(std::uint32_t pid, std::string_view name, const Series& series) {
@@ -195,8 +221,8 @@ private:
     void addFinding(const findings::Finding& finding) {
         const Call* call = finding.call ? &m_model[finding.call] : nullptr;
         addEvent(
-            'i', call ? trackOf(call->thread) : Track{inventory, inventory}, call ? call->start : m_model.end,
-            nameOf(finding.rule),
+            'i', call ? trackOf(call->thread) : Track{m_inventory, m_inventory},
+            call ? call->start : m_model.end, nameOf(finding.rule),
             fmt::format(R"("cat":"finding","s":"g","args":{{"severity":"{}","message":{},"advice":{}{}}})",
                         nameOf(finding.severity), jsonString(finding.message), jsonString(finding.advice),
                         finding.kernelSite ? R"(,"kernel_site":)" + jsonString(finding.kernelSite->place())
@@ -205,17 +231,22 @@ private:
 
     Export& m_job;
     const Model& m_model;
-    TextFile m_file;
-    const char* m_separator = "\n";
+    TraceFile& m_file;
+    std::uint32_t m_inventory; ///< The made-up process for objects and memory.
+    std::string m_prefix;
+    Nanoseconds m_offset;
+    std::map<std::uint32_t, std::uint32_t> m_ids; ///< In the trace, by the system's.
     std::map<ObjectId, std::vector<Track>> m_queueTracks;
-    std::uint32_t m_lastTid = inventory;
-    std::uint64_t m_lastFlow = 0;
 };
 
 } // namespace
 
-void writePerfetto(Export& job, const std::filesystem::path& path) {
-    Trace(job, path).write();
+void writePerfetto(const Sessions& sessions, const std::filesystem::path& path) {
+    TraceFile file{TextFile(path)};
+    file.text.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
+    sessions([&](Export& job) { Trace(job, file).write(); });
+    file.text.write("\n]}\n");
+    file.text.commit();
 }
 
 } // namespace clscope::exports

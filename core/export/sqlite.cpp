@@ -29,7 +29,7 @@ public:
             columns.append(columns.empty() ? "" : ", ").append(column);
             placeholders += placeholders.empty() ? "?" : ", ?";
         }
-        execute("CREATE TABLE " + table.name + " (" + columns + ")");
+        execute("CREATE TABLE IF NOT EXISTS " + table.name + " (" + columns + ")");
 
         const std::string sql = "INSERT INTO " + table.name + " VALUES (" + placeholders + ")";
         sqlite3_stmt* prepared = nullptr;
@@ -65,14 +65,16 @@ private:
 
 } // namespace
 
-void writeSqlite(Export& job, const std::filesystem::path& path) {
+void writeSqlite(const Sessions& sessions, const std::filesystem::path& path) {
     DraftFile draft(path);
     {
         Database database(draft.path(), path.string());
         // A failed draft is thrown away, so it needs no journal.
         database.execute("PRAGMA journal_mode = OFF; PRAGMA user_version = 1; BEGIN");
-        for (const Table& table : tablesOf(job))
-            database.add(table);
+        sessions([&](Export& job) {
+            for (const Table& table : tablesOf(job))
+                database.add(table);
+        });
         database.execute("COMMIT");
     }
     draft.commit();

@@ -283,13 +283,16 @@ std::vector<Table> tablesOf(Export& job) {
                               findingTable(job),
                               relatedTable(job),
                               gapTable(job)};
-    for (Table& table : tables)
+    for (Table& table : tables) {
+        if (job.member)
+            joinToOthers(table, job);
         table.produce = [&job, produce = std::move(table.produce)](const Table::Sink& sink) {
             produce([&](Table::Row row) {
                 job.advance();
                 sink(row);
             });
         };
+    }
     return tables;
 }
 

@@ -11,14 +11,22 @@ using Cell = std::variant<std::monostate, std::int64_t, std::string>;
 
 /// A session as a relational table, for SQLite and CSV alike. Rows are made one at a time.
 struct Table {
-    using Row = std::initializer_list<Cell>;
-    using Sink = std::function<void(Row)>;
+    using Row = std::span<const Cell>;
+    struct Sink : std::function<void(Row)> {
+        using function::function;
+        using function::operator();
+        void operator()(std::initializer_list<Cell> cells) const { (*this)(Row(cells)); }
+    };
 
     std::string name;
     /// Each is a name and then its SQL type: "thread INTEGER REFERENCES threads".
     std::vector<std::string_view> columns;
     std::function<void(const Sink&)> produce;
 };
+
+/// Makes a table one session's share of the table of several: it gets the column `session`, ids that no other
+/// session has, and moments on the clock of all.
+void joinToOthers(Table& table, const Export& job);
 
 /// Every table. Producing them advances the job.
 std::vector<Table> tablesOf(Export& job);

@@ -93,6 +93,14 @@ Json exitJson(const model::Model& model) {
             {"signal", ending.signal ? Json(*ending.signal) : Json()}};
 }
 
+Json skippedJson(const model::Model& model) {
+    Json parts = Json::array();
+    for (const model::Skip& skip : model.skips)
+        parts.push_back(
+            {{"from_ns", skip.from}, {"to_ns", skip.to ? Json(*skip.to) : Json()}, {"calls", skip.calls}});
+    return parts;
+}
+
 Json callsJson(const query::CallTotals& totals) {
     Json calls = Json::object();
     for (std::size_t i = 0; i < api::functionCount; ++i)
@@ -223,12 +231,17 @@ std::string findingsAsJson(const model::Model& model, Findings findings) {
     return dumped(findingsJson(model, findings));
 }
 
+std::string gapAsJson(const model::Model& model, const findings::Gap& gap) {
+    return dumped(coverageJson(model, {{gap}})["gaps"].front());
+}
+
 std::string asJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
     const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
     return dumped({{"command", model.recording.command},
                    {"calls", narrowed.calls.count},
                    {"dropped", model.ending ? model.ending->droppedCalls : 0},
                    {"truncated", model.truncated},
+                   {"skipped", skippedJson(model)},
                    {"exit", exitJson(model)},
                    {"in_progress", inProgressJson(model)},
                    {"calls_by_name", callsJson(narrowed.calls)},

@@ -24,6 +24,8 @@ std::string findingsAsText(const model::Model& model, Findings findings);
 std::string gapsAsText(const findings::Coverage& coverage);
 /// The "findings" array of asJson().
 std::string findingsAsJson(const model::Model& model, Findings findings);
+/// One of the "gaps" of asJson().
+std::string gapAsJson(const model::Model& model, const findings::Gap& gap);
 /// "1 error, 2 warnings and 1 note", or "no findings".
 std::string countFindings(Findings findings);
 

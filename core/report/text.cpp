@@ -8,41 +8,12 @@
 #include "core/query/kernel_profiles.h"
 #include "core/report/profiles.h"
 #include "core/report/report.h"
+#include "core/report/table.h"
 
 namespace clscope::report {
 namespace {
 
 using model::Model;
-using Row = std::vector<std::string>;
-
-std::size_t lettersIn(const std::string& text) {
-    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-/// The first row is the header, and its first cell the title. `alignment` has an 'l' or an 'r' for each
-/// column.
-std::string table(std::string_view alignment, const std::vector<Row>& rows, std::size_t maxRows = 20) {
-    if (rows.size() <= 1)
-        return {};
-    const auto shown = rows | std::views::take(maxRows + 1);
-    std::vector<std::size_t> widths(alignment.size());
-    for (const Row& row : shown)
-        for (std::size_t i = 0; i < row.size(); ++i)
-            widths[i] = std::max(widths[i], lettersIn(row[i]));
-    std::string text = "\n";
-    for (const Row& row : shown) {
-        std::string line = &row == rows.data() ? "" : "  ";
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string padding(widths[i] - lettersIn(row[i]), ' ');
-            line += (alignment[i] == 'l' ? row[i] + padding : padding + row[i]) +
-                    (i == 0 && &row == rows.data() ? "    " : "  ");
-        }
-        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-    }
-    return rows.size() > shown.size()
-               ? text + fmt::format("  and {} more\n", formatCount(rows.size() - shown.size()))
-               : text;
-}
 
 std::string totalOf(const model::DeviceTimes& times) {
     return times.measured == 0 ? "not available"

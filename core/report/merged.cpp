@@ -1,0 +1,231 @@
+#include "core/report/merged.h"
+
+#include "core/base/words.h"
+#include "core/findings/wording.h"
+#include "core/model/details.h"
+#include "core/model/sites.h"
+#include "core/query/overview.h"
+#include "core/report/table.h"
+
+#include <set>
+
+namespace clscope::report {
+namespace {
+
+std::string frameKey(const model::Frame* frame) {
+    return frame ? fmt::format("{} {} {}", frame->file, model::placeOf(*frame), frame->function) : "";
+}
+
+/// What is the same for one mistake in every rank.
+std::string findingKey(const model::Model& model, const findings::Finding& finding) {
+    const model::Call call = finding.call ? model[finding.call] : model::Call();
+    return fmt::format("{} {} {} {}|{}|{}|{}|{}", nameOf(finding.rule), nameOf(finding.severity),
+                       call.signature().name, call.status, frameKey(siteOf(model, finding.call)),
+                       frameKey(finding.caller ? &*finding.caller : nullptr),
+                       kernelOf(model, call.subject).name,
+                       finding.kernelSite ? finding.kernelSite->place() : "");
+}
+
+/// Gaps that differ only in their numbers are one.
+std::string gapKey(const findings::Gap& gap) {
+    std::string key = std::string(gap.kind) + gap.message;
+    std::erase_if(
+        key, [](unsigned char letter) { return std::isdigit(letter) || letter == ',' || letter == '.'; });
+    return key;
+}
+
+std::string formatMeasure(bool inBytes, std::int64_t value) {
+    return inBytes ? formatBytes(value) : formatDuration(value);
+}
+
+} // namespace
+
+bool MergedReport::SharedList::add(std::string key, std::size_t member, const findings::Finding& finding) {
+    while (m_rows.contains(key) && items[m_rows[key]].members.back() == member)
+        key += '+'; // A session's second finding at a site goes with the others' second.
+    const auto [row, isNew] = m_rows.try_emplace(key, items.size());
+    if (isNew) {
+        items.push_back({{}, finding, {member}});
+        return true;
+    }
+    Shared& shared = items[row->second];
+    shared.finding.count += finding.count;
+    shared.finding.cost += finding.cost;
+    shared.members.push_back(member);
+    return false;
+}
+
+void MergedReport::set(Measure measure, std::optional<std::int64_t> value) {
+    auto known = std::ranges::find(m_measures, measure.title, &Measure::title);
+    if (known == m_measures.end()) {
+        // A session that never launches a kernel spends no time in it.
+        measure.values.assign(m_members.size(), 0);
+        known = m_measures.insert(known, std::move(measure));
+    }
+    known->values[m_sessions.size()] = value;
+}
+
+void MergedReport::addFigures(const model::Model& model, const query::Scope& scope) {
+    const query::Overview overview = query::takeOverview(model, scope.range, scope.filter);
+    const auto timeOf = [this](const model::DeviceTimes& times) {
+        m_estimated = m_estimated || (times.estimated && times.measured > 0);
+        return times.measured > 0 || times.count == 0 ? std::optional(times.total) : std::nullopt;
+    };
+    const auto addTo = [](std::optional<Nanoseconds>& sum, std::optional<Nanoseconds> time) {
+        sum = sum && time ? std::optional(*sum + *time) : std::nullopt;
+    };
+    std::optional<Nanoseconds> kernels = 0, transfers = 0;
+    std::int64_t bytes = 0;
+    for (const model::KernelStatistics& kernel : overview.kernels)
+        addTo(kernels, timeOf(kernel.times));
+    for (const model::TransferStatistics& kind : transferStatistics(model, scope.range, scope.matches())) {
+        addTo(transfers, timeOf(kind.times));
+        bytes += static_cast<std::int64_t>(kind.bytes);
+    }
+    const query::DeviceTime& busiest = overview.devices.front();
+    set({"total", "time"}, overview.span);
+    set({"kernels", "kernels"}, kernels);
+    set({"transfers", "transfers"}, transfers);
+    set({"idle", "device idle"}, busiest.timed ? std::optional(busiest.idle()) : std::nullopt);
+    set({"bytes-moved", "bytes moved", {}, true}, bytes);
+    set({"peak-requested", "peak memory", {}, true}, scope.peakOf(model.requestedBytes));
+    for (const model::KernelStatistics& kernel : overview.kernels)
+        set({"kernel", "kernel '" + kernel.name + "'", kernel.name}, timeOf(kernel.times));
+    m_sessions.push_back({shellLine(model.recording.command), model.recording.host, describeEnding(model),
+                          overview.calls.count, model.truncated});
+}
+
+void MergedReport::add(const model::Model& model, const findings::Analysis& analysis,
+                       const query::Scope& scope) {
+    const std::size_t member = m_sessions.size();
+    const bool inText = m_form == Form::Text;
+    addFigures(model, scope);
+    if (!inText)
+        m_sessions.back().json = report::asJson(model, analysis, scope);
+    for (const findings::Finding& finding : analysis.findings)
+        if (m_findings.add(findingKey(model, finding), member, finding))
+            m_findings.items.back().printed =
+                (inText ? findingsAsText : findingsAsJson)(model, {&finding, 1});
+    for (const findings::Gap& gap : analysis.coverage.gaps)
+        if (m_gaps.add(gapKey(gap), member, {.count = gap.count}))
+            m_gaps.items.back().printed = inText ? gapsAsText({{gap}}) : gapAsJson(model, gap);
+    m_scope = analysis.coverage.scope;
+    m_narrowed = m_narrowed || !scope.isWhole();
+}
+
+std::vector<MergedReport::Spread> MergedReport::spreads() const {
+    std::vector<Spread> all;
+    for (const Measure& measure : m_measures) {
+        if (std::ranges::count(measure.values, std::optional<std::int64_t>()) > 0)
+            continue;
+        const auto most = std::ranges::max_element(measure.values);
+        double sum = 0;
+        for (const std::optional<std::int64_t>& value : measure.values)
+            sum += static_cast<double>(*value);
+        const auto mean = static_cast<std::int64_t>(sum / static_cast<double>(measure.values.size()));
+        if (mean > 0)
+            all.push_back({&measure, *std::ranges::min(measure.values), mean, **most,
+                           static_cast<std::size_t>(most - measure.values.begin())});
+    }
+    std::ranges::stable_sort(all, std::greater(), [](const Spread& spread) {
+        return spread.measure->kernel.empty() ? model::never : spread.most - spread.mean;
+    });
+    return all;
+}
+
+std::vector<MergedReport::Shared> MergedReport::sortedFindings() const {
+    std::vector<Shared> sorted = m_findings.items;
+    std::ranges::stable_sort(sorted, std::greater(), [](const Shared& shared) {
+        return std::pair(shared.finding.severity, shared.finding.cost);
+    });
+    return sorted;
+}
+
+/// Empty unless the ranks have holes.
+std::string MergedReport::missingRanks() const {
+    std::vector<std::string> holes;
+    for (std::int64_t next = 0; const model::Member& member : m_members) {
+        const std::int64_t rank = member.rank.value_or(0);
+        if (rank > next)
+            holes.push_back(rank == next + 1 ? std::to_string(next) : fmt::format("{}-{}", next, rank - 1));
+        next = rank + 1;
+    }
+    return holes.empty() ? "" : fmt::format("No session was given for rank {}.", joined(holes));
+}
+
+std::string MergedReport::sessionTable() const {
+    const bool isJob = m_members.front().rank.has_value();
+    std::vector<Row> rows{{isJob ? "Ranks" : "Sessions", "host", "calls"}};
+    for (const model::Member& member : m_members)
+        rows.push_back(
+            {member.label, m_sessions[member.index].host, formatCount(m_sessions[member.index].calls)});
+    for (const Measure& measure : m_measures) {
+        if (!measure.kernel.empty())
+            continue;
+        rows[0].push_back(measure.title);
+        for (std::size_t row = 1; const std::optional<std::int64_t>& value : measure.values)
+            rows[row++].push_back(value ? formatMeasure(measure.inBytes, *value) : "not available");
+    }
+    return table("ll" + std::string(rows[0].size() - 2, 'r'), rows, rows.size());
+}
+
+std::string MergedReport::imbalanceText() const {
+    constexpr double even = 1.1;
+    std::vector<Row> rows{{"Imbalance", "least", "mean", "most", "most / mean", "most in"}};
+    std::string verdict;
+    for (const Spread& spread : spreads()) {
+        const bool inBytes = spread.measure->inBytes;
+        const std::string& label = m_members[spread.mostIn].label;
+        rows.push_back({spread.measure->title, formatMeasure(inBytes, spread.least),
+                        formatMeasure(inBytes, spread.mean), formatMeasure(inBytes, spread.most),
+                        fmt::format("{:.2f}", spread.ratio()), spread.least == spread.most ? "" : label});
+        if (spread.measure->key == "kernels" && spread.ratio() < even)
+            verdict = "\nKernel time is even: none has a tenth more than the mean.\n";
+        else if (spread.measure->key == "kernels")
+            verdict = fmt::format("\nKernel time is uneven: {} has {:.2f} times the mean, which is {} more "
+                                  "than an even share.\n",
+                                  label, spread.ratio(), formatDuration(spread.most - spread.mean));
+    }
+    return verdict + table("lrrrrl", rows) +
+           (m_estimated ? "Device times are estimates, since only some commands were timed.\n" : "");
+}
+
+std::string MergedReport::asText() const {
+    std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> byEnding;
+    for (const model::Member& member : m_members)
+        byEnding[{m_sessions[member.index].command, m_sessions[member.index].ending}].push_back(member.index);
+    std::map<std::size_t, std::string> endings;
+    for (const auto& [run, members] : byEnding)
+        endings[members.front()] =
+            fmt::format("In {}, {} {}.\n", describeMembers(m_members, members), run.first, run.second);
+    std::string text;
+    for (const auto& [first, line] : endings)
+        text += line;
+    if (m_narrowed)
+        text += "Only what is in the range and passes the filter.\n";
+    text += sessionTable() + imbalanceText();
+
+    const auto where = [this](const Shared& shared, bool counts) {
+        if (shared.members.size() == 1)
+            return fmt::format("    Only in {}.\n", m_members[shared.members.front()].label);
+        return fmt::format("    In {}{}; shown for {}.\n", describeMembers(m_members, shared.members),
+                           counts ? ", " + counted(shared.finding.count, "time") + " in all" : "",
+                           m_members[shared.members.front()].label);
+    };
+    std::vector<findings::Finding> all;
+    std::string listed;
+    for (const Shared& shared : sortedFindings()) {
+        all.push_back(shared.finding);
+        listed += '\n' + shared.printed + where(shared, true);
+    }
+    text += all.empty() ? "\nNo findings. " + m_scope + '\n'
+                        : "\nFindings: " + countFindings(all) + '\n' + listed;
+    const std::string missing = missingRanks();
+    if (!m_gaps.items.empty() || !missing.empty())
+        text += '\n';
+    for (const Shared& gap : m_gaps.items)
+        text += gap.printed + where(gap, false);
+    return printable(missing.empty() ? text : text + "Not checked: " + missing + " [ranks-missing]\n");
+}
+
+} // namespace clscope::report

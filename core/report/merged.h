@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/model/session_set.h"
+#include "core/report/report.h"
+
+namespace clscope::report {
+
+/// What `clscope report` prints for several sessions. It keeps only their figures and findings, so they can
+/// be loaded one at a time.
+class MergedReport {
+public:
+    enum class Form : std::uint8_t { Text, Json };
+
+    MergedReport(std::vector<model::Member> members, Form form)
+        : m_members(std::move(members)), m_form(form) {}
+
+    /// Call it for each member in turn.
+    void add(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+    std::string print() const { return m_form == Form::Text ? asText() : asJson(); }
+
+private:
+    /// One figure of every session. None where a session does not know it.
+    struct Measure {
+        std::string key;
+        std::string title;
+        std::string kernel; ///< If it is one kernel's device time.
+        bool inBytes = false;
+        std::vector<std::optional<std::int64_t>> values;
+    };
+    struct Spread {
+        const Measure* measure = nullptr;
+        std::int64_t least = 0;
+        std::int64_t mean = 0;
+        std::int64_t most = 0;
+        std::size_t mostIn = 0;
+
+        double ratio() const { return static_cast<double>(most) / static_cast<double>(mean); }
+    };
+    /// A finding or a gap, in the words of the first session that has it.
+    struct Shared {
+        std::string printed;
+        findings::Finding finding; ///< With the count and the cost of all.
+        std::vector<std::size_t> members;
+    };
+    class SharedList {
+    public:
+        /// True if it is new, and needs its words.
+        bool add(std::string key, std::size_t member, const findings::Finding& finding);
+        std::vector<Shared> items;
+
+    private:
+        std::map<std::string, std::size_t> m_rows;
+    };
+    struct Session {
+        std::string command;
+        std::string host;
+        std::string ending;
+        std::uint64_t calls = 0;
+        bool truncated = false;
+        std::string json;
+    };
+
+    void addFigures(const model::Model& model, const query::Scope& scope);
+    void set(Measure measure, std::optional<std::int64_t> value);
+    /// The totals, and then the kernels by the time that an even share would save.
+    std::vector<Spread> spreads() const;
+    std::vector<Shared> sortedFindings() const;
+    std::string missingRanks() const;
+    std::string asText() const;
+    std::string sessionTable() const;
+    std::string imbalanceText() const;
+    std::string asJson() const;
+
+    std::vector<model::Member> m_members;
+    Form m_form;
+    std::vector<Session> m_sessions;
+    std::vector<Measure> m_measures;
+    SharedList m_findings;
+    SharedList m_gaps;
+    std::string m_scope;
+    bool m_estimated = false; ///< Some device times are estimates.
+    bool m_narrowed = false;
+};
+
+} // namespace clscope::report
