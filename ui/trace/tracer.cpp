@@ -37,6 +37,7 @@ void Tracer::start(const TraceRequest& request) {
     m_latest = m_requests[file] = request;
 
     auto* recorder = new QProcess(this);
+    recorder->setObjectName(file);
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("PYTHONUNBUFFERED", "1"); // Its output goes to a pipe, and should still be seen live.
     for (const QString& entry : request.environment)
@@ -75,6 +76,18 @@ void Tracer::start(const TraceRequest& request) {
 const TraceRequest& Tracer::requestOf(const OpenSession& session) const {
     const auto found = m_requests.find(session.file());
     return found == m_requests.end() ? m_latest : found->second;
+}
+
+/// Until a recorder has begun its session, the signals would end it.
+QProcess* Tracer::recorderOf(const OpenSession& session) const {
+    const bool hasBegun = session.isLive() && !session.model().recording.command.empty();
+    auto* recorder = hasBegun ? findChild<QProcess*>(session.file()) : nullptr;
+    return recorder && recorder->processId() > 0 ? recorder : nullptr;
+}
+
+void Tracer::setPaused(const OpenSession& session, bool paused) {
+    if (const QProcess* recorder = recorderOf(session))
+        kill(static_cast<pid_t>(recorder->processId()), paused ? SIGUSR1 : SIGUSR2);
 }
 
 std::shared_ptr<const QString> Tracer::forwardOutput(QProcess& recorder, const QString& file) {

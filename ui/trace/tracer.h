@@ -18,11 +18,16 @@ public:
     void start(const TraceRequest& request);
     /// What was asked for to get this session. For one that was not traced here, the latest request.
     const TraceRequest& requestOf(const OpenSession& session) const;
+    /// Whether the session's recorder is one of ours, and still runs.
+    bool canPause(const OpenSession& session) const { return recorderOf(session) != nullptr; }
+    /// The program goes on either way. The session says when it has taken effect: see Model::isSkipping().
+    void setPaused(const OpenSession& session, bool paused);
 
 signals:
     void printed(const clscope::ui::OpenSession* session, const QString& text, bool toStandardError);
 
 private:
+    QProcess* recorderOf(const OpenSession& session) const;
     /// Gives the end of what the recorder has written to standard error, which keeps growing.
     std::shared_ptr<const QString> forwardOutput(QProcess& recorder, const QString& file);
     void ended(QProcess& recorder, const QString& file, const QString& errors);

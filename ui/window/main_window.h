@@ -35,8 +35,8 @@ protected:
 
 private:
     struct Actions {
-        QAction *trace, *again, *stop, *open, *save, *compare, *comparePrevious, *close, *back, *forward,
-            *find, *clearFilter, *rename;
+        QAction *trace, *again, *pause, *stop, *open, *save, *compare, *comparePrevious, *close, *back,
+            *forward, *find, *clearFilter, *rename;
         QMenu* exports;
         QList<QAction*> pages;
     };

@@ -55,6 +55,9 @@ void MainWindow::makeFileMenu() {
         else
             trace(requestOfSession());
     });
+    m_actions.pause = menu->addAction(icon("pause"), "Pa&use recording", {"F6"}, this, [this] {
+        m_tracer->setPaused(m_workspace.session(), !m_workspace.model().isSkipping());
+    });
     m_actions.stop =
         menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, this, [this] { m_workspace.session().stop(); });
     menu->addSeparator();
@@ -182,7 +185,7 @@ void MainWindow::makeToolBars() {
     QToolBar* bar = fixedToolBar("Tools");
     bar->addActions({m_actions.back, m_actions.forward});
     bar->addSeparator();
-    bar->addActions({m_actions.trace, m_actions.again, m_actions.stop});
+    bar->addActions({m_actions.trace, m_actions.again, m_actions.pause, m_actions.stop});
     bar->addSeparator();
     bar->addActions({m_actions.open, m_actions.save});
     bar->addSeparator();
@@ -194,7 +197,7 @@ void MainWindow::makeToolBars() {
         if (!action->shortcut().isEmpty())
             action->setToolTip(action->toolTip() + " (" +
                                action->shortcut().toString(QKeySequence::NativeText) + ')');
-    for (QAction* action : {m_actions.trace, m_actions.again, m_actions.stop})
+    for (QAction* action : {m_actions.trace, m_actions.again, m_actions.pause, m_actions.stop})
         static_cast<QToolButton*>(bar->widgetForAction(action))
             ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addToolBar(bar);
@@ -211,6 +214,14 @@ void MainWindow::updateActions() {
     const bool live = m_workspace.session().isLive();
     m_actions.again->setEnabled(kind == SessionKind::File ||
                                 !m_tracer->requestOf(m_workspace.session()).command.isEmpty());
+    const bool paused = live && m_workspace.model().isSkipping();
+    m_actions.pause->setEnabled(m_tracer->canPause(m_workspace.session()));
+    if (const QString word = paused ? "Resume" : "Pause"; word != m_actions.pause->iconText()) {
+        m_actions.pause->setText(paused ? "Res&ume recording" : "Pa&use recording");
+        m_actions.pause->setIconText(word);
+        m_actions.pause->setIcon(icon(paused ? "run" : "pause"));
+        m_actions.pause->setToolTip(word + " recording; the program goes on (F6)");
+    }
     m_actions.stop->setEnabled(m_workspace.session().canStop());
     m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
     m_actions.comparePrevious->setEnabled(m_workspace.sessions().previous(m_workspace.session()) != nullptr);

@@ -51,12 +51,12 @@ void StatusLine::showSession() {
     QStringList parts;
     if (m_workspace.session().kind() != SessionKind::None)
         parts << (m_workspace.session().kind() == SessionKind::Lab ? "Lab session"
-                  : live                                           ? "Recording"
+                  : live ? (model.isSkipping() ? "Paused; the program goes on" : "Recording")
                          : qt("The program " + describeEnding(model)))
               << qt(counted(model.callCount, "call")) << qt(counted(model.commands.size(), "command"))
               << qt(formatDuration(model.end));
     m_session->setText(parts.join("  ·  "));
-    m_light->setVisible(live);
+    m_light->setVisible(live && !model.isSkipping());
 }
 
 void StatusLine::showProgress(const QString& activity, double share, std::function<void()> cancel) {

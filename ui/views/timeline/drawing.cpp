@@ -68,6 +68,27 @@ void drawHighlight(const Easel& easel, const Highlight& highlight) {
     easel.painter.drawRect(highlight.place.adjusted(-spare, 0, spare - 1, 0));
 }
 
+/// Hatches what the recording skipped, so that it is not taken for idle time.
+void drawSkips(const Easel& easel) {
+    const QRectF area = easel.plotArea();
+    for (const model::Skip& skip : easel.model().skips) {
+        const double left = std::max(easel.viewport().xOf(skip.from), area.left());
+        const double right =
+            std::min(easel.viewport().xOf(skip.to.value_or(easel.model().end)), area.right());
+        if (right <= left)
+            continue;
+        const QRectF place(left, area.top(), right - left, area.height());
+        QColor color = theme::muted();
+        color.setAlpha(70);
+        easel.painter.fillRect(place, QBrush(color, Qt::BDiagPattern));
+        const QString words = "Skipped: " + qt(counted(skip.calls, "call"));
+        const QRectF label(left, area.bottom() - 24, place.width(), 20);
+        if (easel.lettering.small.widthOf(words) < label.width())
+            easel.lettering.small.draw(easel.painter, label, easel.palette.color(QPalette::Text), {words},
+                                       Qt::AlignHCenter);
+    }
+}
+
 /// What lies outside the range is filtered out of the other views, so it is veiled here.
 void drawRangeAndCursor(const Easel& easel) {
     const QRectF area = easel.plotArea();
@@ -93,6 +114,8 @@ void drawRangeAndCursor(const Easel& easel) {
 
 QString emptyTimelineText(const Workspace& workspace) {
     const model::Model& model = workspace.model();
+    if (workspace.session().isLive() && model.isSkipping())
+        return "The recording is paused. What the program has created will show once it resumes.";
     if (workspace.session().isLive())
         return "Waiting for the program's first OpenCL call…";
     if (model.ending && !model.ending->whyEmpty.empty())
@@ -130,6 +153,7 @@ void draw(const Easel& easel, const Scene& scene) {
     for (const Arrow& arrow : scene.arrows)
         drawArrow(easel, arrow);
     painter.setRenderHint(QPainter::Antialiasing, false);
+    drawSkips(easel);
     drawRangeAndCursor(easel);
 
     painter.setClipRect(whole.adjusted(0, stage.top, 0, 0));
