@@ -221,14 +221,19 @@ private slots:
                 app.type("Program", "sh", &dialog);
                 app.type("Arguments", arguments, &dialog);
                 app.type("Folder", folder, &dialog);
+                QTest::keyClick(&app.find("Find mistakes", &dialog), Qt::Key_Space);
+                QTest::keyClick(&app.find("More options", &dialog), Qt::Key_Space);
                 app.type("Environment", "GREETING=<b>a=b", &dialog);
-                QTest::keyClick(&app.find("Checks", &dialog), Qt::Key_Space);
+                app.type("Size limit", "plenty", &dialog);
+                app.click("Trace", &dialog);
+                VERIFY_CONTAINS(app.find<QLabel>("Problem", &dialog).text(), "plenty");
+                app.find<QLineEdit>("Size limit", &dialog).clear();
                 app.click("Trace", &dialog);
             });
             app.press({"Ctrl+T"});
             app.waitForEndOfTrace();
             QTRY_COMPARE(app.find<QPlainTextEdit>("Output").toPlainText(), "<b>a=b in " + folder + '\n');
-            QVERIFY(app.workspace.model().recording.sanitize);
+            QVERIFY(app.workspace.model().recording.checkKernels);
             VERIFY_CONTAINS(app.visibleText(), "Nothing was captured");
         }
         Desktop app({}, true);

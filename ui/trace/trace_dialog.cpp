@@ -1,19 +1,17 @@
 #include "ui/trace/trace_dialog.h"
 
 #include "ui/state/theme.h"
+#include "ui/trace/trace_options.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/wording.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
-#include <QSpinBox>
 
 namespace clscope::ui {
 
@@ -45,12 +43,7 @@ QLayout* withBrowse(QWidget* field, const std::function<void()>& browse) {
 
 TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
     : QDialog(parent), m_program(new QComboBox), m_arguments(new QLineEdit), m_folder(new QLineEdit),
-      m_environment(new QPlainTextEdit),
-      m_sanitize(new QCheckBox("&Sanitize: catch overruns and stale handles, more slowly")),
-      m_checkKernels(new QCheckBox("&Inside kernels: name the line of each overrun, race and bad barrier")),
-      m_profileKernels(new QCheckBox("Cou&nt the work of each kernel line, and say what bounds each kernel")),
-      m_stacks(new QComboBox), m_timing(new QComboBox), m_timeout(new QSpinBox), m_capture(new QLineEdit),
-      m_commandLine(noteLabel(theme::muted())),
+      m_options(new TraceOptions), m_commandLine(noteLabel(theme::muted())),
       m_problem(noteLabel(theme::colorOf(findings::Severity::Error))) {
     setWindowTitle("Trace a program");
     const QList<TraceRequest> recent = recentTraces();
@@ -72,33 +65,18 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
             m_arguments->setText(same ? shellWords(m_filled.mid(1)) : QString());
     });
     m_folder->setPlaceholderText("The folder that clscope was started in");
-    m_environment->setPlaceholderText("NAME=VALUE, one a line");
-    m_environment->setTabChangesFocus(true);
-    m_environment->setFixedHeight(3 * fontMetrics().height() + 12);
-    m_stacks->addItems({"None", "All but device queries and repeated scalar arguments", "Every call"});
-    m_timing->addItems({"None", "A sample of short kernels", "Every command"});
-    m_timeout->setRange(0, 24 * 3600);
-    m_timeout->setSpecialValueText("Never");
-    m_timeout->setSuffix(" s");
-    m_capture->setPlaceholderText("KERNEL or KERNEL:NTH, to keep its data for the lab");
     m_commandLine->setFont(theme::monospace());
     m_problem->setAccessibleName("Problem");
     arrange();
     fill(request);
+    resize(640, sizeHint().height());
 
-    for (QLineEdit* field : {m_program->lineEdit(), m_arguments, m_folder, m_capture})
+    for (QLineEdit* field : {m_program->lineEdit(), m_arguments, m_folder})
         connect(field, &QLineEdit::textChanged, this, &TraceDialog::showCommandLine);
-    for (QComboBox* field : {m_stacks, m_timing})
-        connect(field, &QComboBox::currentIndexChanged, this, &TraceDialog::showCommandLine);
-    connect(m_environment, &QPlainTextEdit::textChanged, this, &TraceDialog::showCommandLine);
-    connect(m_sanitize, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
-    connect(m_profileKernels, &QCheckBox::toggled, this, &TraceDialog::showCommandLine);
-    connect(m_checkKernels, &QCheckBox::toggled, this, [this](bool on) {
-        m_sanitize->setChecked(on || m_sanitize->isChecked());
-        m_sanitize->setEnabled(!on);
-        showCommandLine();
-    });
-    connect(m_timeout, &QSpinBox::valueChanged, this, &TraceDialog::showCommandLine);
+    connect(m_options, &TraceOptions::changed, this, &TraceDialog::showCommandLine);
+    connect(
+        m_options, &TraceOptions::folded, this, [this] { resize(width(), sizeHint().height()); },
+        Qt::QueuedConnection);
     m_program->setFocus();
     m_program->lineEdit()->selectAll();
 }
@@ -131,14 +109,6 @@ void TraceDialog::arrange() {
     add("&Program", m_program, withBrowse(m_program, browseProgram));
     add("&Arguments", m_arguments);
     add("&Folder", m_folder, withBrowse(m_folder, browseFolder));
-    add("&Environment", m_environment);
-    add("Checks", m_sanitize);
-    add("", m_checkKernels);
-    add("Profile", m_profileKernels);
-    add("Stac&ks", m_stacks);
-    add("&Device timing", m_timing);
-    add("St&op after", m_timeout);
-    add("Capture &launch", m_capture);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* start = buttons->addButton("&Trace", QDialogButtonBox::AcceptRole);
@@ -149,12 +119,13 @@ void TraceDialog::arrange() {
     layout->setContentsMargins(18, 16, 18, 14);
     layout->setSpacing(12);
     layout->addLayout(form);
+    layout->addSpacing(4);
+    layout->addWidget(m_options);
     layout->addWidget(m_commandLine);
     layout->addWidget(m_problem);
     layout->addStretch();
     layout->addWidget(buttons);
     start->setDefault(true); // This works only once the button is in the dialog.
-    resize(640, sizeHint().height());
 }
 
 void TraceDialog::fill(const TraceRequest& request) {
@@ -162,34 +133,18 @@ void TraceDialog::fill(const TraceRequest& request) {
     m_program->setCurrentText(shellWords(request.command.mid(0, 1)));
     m_arguments->setText(shellWords(request.command.mid(1)));
     m_folder->setText(request.folder);
-    m_environment->setPlainText(request.environment.join('\n'));
-    m_sanitize->setChecked(request.sanitize);
-    m_checkKernels->setChecked(request.checkKernels);
-    m_profileKernels->setChecked(request.profileKernels);
-    m_stacks->setCurrentIndex(static_cast<int>(request.stacks));
-    m_timing->setCurrentIndex(static_cast<int>(request.deviceTiming));
-    m_timeout->setValue(request.timeoutSeconds);
-    m_capture->setText(request.captureLaunch);
+    m_options->fill(request);
     showCommandLine();
 }
 
 TraceRequest TraceDialog::request() const {
     const QString folder = m_folder->text().trimmed();
-    TraceRequest request{.folder = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder,
-                         .sanitize = m_sanitize->isChecked(),
-                         .checkKernels = m_checkKernels->isChecked(),
-                         .profileKernels = m_profileKernels->isChecked(),
-                         .stacks = static_cast<session::Stacks>(m_stacks->currentIndex()),
-                         .deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex()),
-                         .timeoutSeconds = m_timeout->value(),
-                         .captureLaunch = m_capture->text().trimmed()};
+    TraceRequest request = m_options->request();
+    request.folder = folder.startsWith("~/") ? QDir::homePath() + folder.mid(1) : folder;
     const QString program = m_program->currentText().trimmed();
     const bool onePath = QFileInfo(QDir(request.folder), program).isFile();
     request.command =
         (onePath ? QStringList(program) : splitWords(program)) + splitWords(m_arguments->text());
-    for (const QString& line : m_environment->toPlainText().split('\n'))
-        if (!line.trimmed().isEmpty())
-            request.environment << line.trimmed();
     return request;
 }
 

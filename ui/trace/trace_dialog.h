@@ -4,14 +4,13 @@
 
 #include <QDialog>
 
-class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
-class QPlainTextEdit;
-class QSpinBox;
 
 namespace clscope::ui {
+
+class TraceOptions;
 
 /// Asks what to trace. It closes only on a request that can be started.
 class TraceDialog : public QDialog {
@@ -31,14 +30,7 @@ private:
     QComboBox* m_program;
     QLineEdit* m_arguments;
     QLineEdit* m_folder;
-    QPlainTextEdit* m_environment;
-    QCheckBox* m_sanitize;
-    QCheckBox* m_checkKernels;
-    QCheckBox* m_profileKernels;
-    QComboBox* m_stacks;
-    QComboBox* m_timing;
-    QSpinBox* m_timeout;
-    QLineEdit* m_capture;
+    TraceOptions* m_options;
     QLabel* m_commandLine;
     QLabel* m_problem;
 };

@@ -1,5 +1,6 @@
 #include "ui/trace/trace_request.h"
 
+#include "core/base/error.h"
 #include "core/model/describe.h"
 #include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
@@ -16,6 +17,7 @@ namespace {
 
 const QStringList stackNames{"off", "default", "all"};
 const QStringList timingNames{"off", "sampled", "all"};
+const QStringList groupNames{"none", "sample", "all"};
 
 template <typename Enum>
 Enum choiceNamed(const QStringList& names, const QVariant& name, Enum otherwise) {
@@ -50,10 +52,11 @@ TraceRequest TraceRequest::of(const session::Recording& recording) {
             .folder = qt(recording.folder),
             .sanitize = recording.sanitize,
             .checkKernels = recording.checkKernels,
-            .contents = recording.contents,
             .profileKernels = recording.profileKernels,
+            .contents = recording.contents,
             .stacks = recording.stacks,
-            .deviceTiming = recording.deviceTiming};
+            .deviceTiming = recording.deviceTiming,
+            .inspectedGroups = recording.inspectedGroups};
 }
 
 QStringList TraceRequest::recordArguments() const {
@@ -68,8 +71,17 @@ QStringList TraceRequest::recordArguments() const {
         words << "--stacks" << stackNames[static_cast<int>(stacks)];
     if (deviceTiming != session::DeviceTiming::All)
         words << "--device-timing" << timingNames[static_cast<int>(deviceTiming)];
-    if (timeoutSeconds > 0)
-        words << "--timeout" << QString::number(timeoutSeconds);
+    if (checkKernels && inspectedGroups != twin::Groups::Sample)
+        words << "--check-groups" << groupNames[static_cast<int>(inspectedGroups)];
+    for (const auto& [option, seconds] : {std::pair{"--start-after", startAfterSeconds},
+                                          {"--duration", durationSeconds},
+                                          {"--timeout", timeoutSeconds}})
+        if (seconds > 0)
+            words << option << QString::number(seconds);
+    if (contents && !contentsBudget.isEmpty())
+        words << "--contents-budget" << contentsBudget;
+    if (!maxSize.isEmpty())
+        words << "--max-size" << maxSize;
     if (!captureLaunch.isEmpty())
         words << "--capture-launch" << captureLaunch;
     return words << "--" << command;
@@ -83,6 +95,13 @@ QString TraceRequest::problem() const {
     for (const QString& entry : environment)
         if (entry.indexOf('=') < 1 || entry.section('=', 0, 0).contains(' '))
             return "“" + entry + "” in the environment is not NAME=VALUE.";
+    try {
+        for (const QString& size : {contents ? contentsBudget : QString(), maxSize})
+            if (!size.isEmpty())
+                parseBytes(size.toStdString());
+    } catch (const Error& error) {
+        return qt(error.what()) + '.';
+    }
     return programProblem(*this);
 }
 
@@ -116,17 +135,22 @@ QList<TraceRequest> recentTraces() {
     QList<TraceRequest> requests(settings.beginReadArray("traces"));
     for (int index = 0; TraceRequest & request : requests) {
         settings.setArrayIndex(index++);
-        request = {.command = settings.value("command").toStringList(),
-                   .folder = settings.value("folder").toString(),
-                   .environment = settings.value("environment").toStringList(),
-                   .sanitize = settings.value("sanitize").toBool(),
-                   .checkKernels = settings.value("checkKernels").toBool(),
-                   .contents = settings.value("contents").toBool(),
-                   .profileKernels = settings.value("profileKernels").toBool(),
-                   .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
-                   .deviceTiming =
-                       choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
-                   .timeoutSeconds = settings.value("timeout").toInt()};
+        request = {
+            .command = settings.value("command").toStringList(),
+            .folder = settings.value("folder").toString(),
+            .environment = settings.value("environment").toStringList(),
+            .sanitize = settings.value("sanitize").toBool(),
+            .checkKernels = settings.value("checkKernels").toBool(),
+            .profileKernels = settings.value("profileKernels").toBool(),
+            .contents = settings.value("contents").toBool(),
+            .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
+            .deviceTiming = choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
+            .timeoutSeconds = settings.value("timeout").toInt(),
+            .inspectedGroups = choiceNamed(groupNames, settings.value("groups"), request.inspectedGroups),
+            .startAfterSeconds = settings.value("startAfter").toInt(),
+            .durationSeconds = settings.value("duration").toInt(),
+            .contentsBudget = settings.value("contentsBudget").toString(),
+            .maxSize = settings.value("maxSize").toString()};
     }
     return requests;
 }
@@ -150,6 +174,11 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("stacks", stackNames[static_cast<int>(kept.stacks)]);
         settings.setValue("deviceTiming", timingNames[static_cast<int>(kept.deviceTiming)]);
         settings.setValue("timeout", kept.timeoutSeconds);
+        settings.setValue("groups", groupNames[static_cast<int>(kept.inspectedGroups)]);
+        settings.setValue("startAfter", kept.startAfterSeconds);
+        settings.setValue("duration", kept.durationSeconds);
+        settings.setValue("contentsBudget", kept.contentsBudget);
+        settings.setValue("maxSize", kept.maxSize);
     }
     settings.endArray();
 }

@@ -13,12 +13,17 @@ struct TraceRequest {
     QStringList environment; ///< NAME=VALUE, on top of the window's own.
     bool sanitize = false;
     bool checkKernels = false;
-    bool contents = false;
     bool profileKernels = false;
+    bool contents = false;
     session::Stacks stacks = session::Stacks::Default;
     session::DeviceTiming deviceTiming = session::DeviceTiming::All;
     int timeoutSeconds = 0; ///< Zero for none.
     QString captureLaunch;  ///< KERNEL:NTH, or empty.
+    twin::Groups inspectedGroups = twin::Groups::Sample;
+    int startAfterSeconds = 0;
+    int durationSeconds = 0; ///< Zero for the whole run.
+    QString contentsBudget;  ///< Sizes as the command line takes them, or empty for its defaults.
+    QString maxSize;
 
     /// A session does not hold its environment.
     static TraceRequest of(const session::Recording& recording);

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/trace/trace_request.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+class QPlainTextEdit;
+class QSpinBox;
+class QToolButton;
+
+namespace clscope::ui {
+
+/// How to trace: three plain choices, and every other option of `clscope record` folded away below them.
+class TraceOptions : public QWidget {
+    Q_OBJECT
+public:
+    explicit TraceOptions(QWidget* parent = nullptr);
+
+    /// Unfolds the other options if the request uses any.
+    void fill(const TraceRequest& request);
+    /// It has no command and no folder.
+    TraceRequest request() const;
+
+signals:
+    void changed();
+    void folded();
+
+private:
+    QWidget* arrangeOthers();
+    void enableDependents();
+
+    QCheckBox* m_profile;
+    QCheckBox* m_mistakes;
+    QCheckBox* m_data;
+    QToolButton* m_more;
+
+    QPlainTextEdit* m_environment;
+    QComboBox* m_depth;
+    QComboBox* m_stacks;
+    QComboBox* m_timing;
+    QLineEdit* m_capture;
+    QLineEdit* m_budget;
+    QLineEdit* m_maxSize;
+    QSpinBox* m_startAfter;
+    QSpinBox* m_duration;
+    QSpinBox* m_timeout;
+};
+
+} // namespace clscope::ui
