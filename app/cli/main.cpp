@@ -18,6 +18,12 @@ int dispatch(int argc, char** argv) {
         CLI::App* subcommand = app.add_subcommand(name);
         actions[subcommand] = declare(*subcommand);
     }
+    // This comes after the subcommands, which would inherit it.
+    app.footer("To begin:\n"
+               "  Profile            clscope record --profile-kernels -- ./program\n"
+               "  Find mistakes      clscope record --check-kernels -- ./program\n"
+               "  Look at the data   clscope record --contents -- ./program\n"
+               "Then open program.clscope with clscope-gui, or print it with clscope report.");
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

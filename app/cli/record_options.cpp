@@ -10,13 +10,18 @@ void addChoice(CLI::App& app, const std::string& flag, Choice& value,
     app.add_option_function<std::string>(flag, set, description)->check(CLI::IsMember(choices));
 }
 
-} // namespace
+void addMainChoices(CLI::App& app, record::Options& options) {
+    app.option_defaults()->group("To go beyond times, leaks and failed calls");
+    app.add_flag("--profile-kernels", options.profileKernels,
+                 "Profile: each kernel line's work, and what bounds each kernel");
+    app.add_flag("--check-kernels", options.checkKernels,
+                 "Find mistakes: overruns, races and results used too early");
+    app.add_flag("--contents", options.contents,
+                 "Look at the data: what buffers held after each command, and the first NaN");
+}
 
-void addRecordOptions(CLI::App& app, record::Options& options) {
-    using session::DeviceTiming;
-    using session::Stacks;
-    const auto setOutput = [&options](const std::string& path) { options.output = path; };
-    app.add_option_function<std::string>("-o,--output", setOutput, "The session to write")->type_name("FILE");
+void addLimits(CLI::App& app, record::Options& options) {
+    app.option_defaults()->group("How long and how much");
     const auto positive = [](const std::string& text) {
         return std::strtod(text.c_str(), nullptr) > 0 ? ""
                                                       : "'" + text + "' is not a number of seconds above 0";
@@ -40,24 +45,24 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
            },
            "Keep the latest part of the run that fits, such as 500M")
         ->type_name("SIZE");
-    app.add_flag("--sanitize", options.sanitize,
-                 "Also catch overruns and stale handles, at some cost in speed");
-    app.add_flag("--check-kernels", options.checkKernels,
-                 "Also check inside kernels: bounds, races, barriers, unwritten values");
-    addChoice(app, "--check-groups", options.inspectedGroups,
-              {{"none", twin::Groups::None}, {"sample", twin::Groups::Sample}, {"all", twin::Groups::All}},
-              "Which groups of a large launch get the race checks (default: sample)");
-    app.get_option("--check-groups")->needs("--check-kernels");
-    app.add_flag("--contents", options.contents,
-                 "Keep what memory objects hold after each command, and look for NaN");
     const auto setBudget = [&options](const std::string& size) { options.contentsBudget = parseBytes(size); };
     app.add_option_function<std::string>(
            "--contents-budget", setBudget,
            "Bytes of contents to keep (default: 1G); statistics are always kept")
         ->type_name("SIZE")
         ->needs("--contents");
-    app.add_flag("--profile-kernels", options.profileKernels,
-                 "Count each kernel line's work, and say what bounds each kernel");
+}
+
+void addFineTuning(CLI::App& app, record::Options& options) {
+    using session::DeviceTiming;
+    using session::Stacks;
+    app.option_defaults()->group("Fine tuning");
+    app.add_flag("--sanitize", options.sanitize,
+                 "Find mistakes around buffers only: quicker than --check-kernels");
+    addChoice(app, "--check-groups", options.inspectedGroups,
+              {{"none", twin::Groups::None}, {"sample", twin::Groups::Sample}, {"all", twin::Groups::All}},
+              "Which groups of a large launch get the race checks (default: sample)");
+    app.get_option("--check-groups")->needs("--check-kernels");
     addChoice(app, "--stacks", options.stacks,
               {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},
               "Which calls get a stack");
@@ -67,6 +72,18 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
     app.add_option("--capture-launch", options.captureLaunch,
                    "Keep one launch's buffers, for clscope extract")
         ->type_name("KERNEL[:NTH]");
+}
+
+} // namespace
+
+void addRecordOptions(CLI::App& app, record::Options& options) {
+    const auto setOutput = [&options](const std::string& path) { options.output = path; };
+    app.add_option_function<std::string>("-o,--output", setOutput, "The session to write")->type_name("FILE");
+    const std::string usualGroup = app.option_defaults()->get_group();
+    addMainChoices(app, options);
+    addLimits(app, options);
+    addFineTuning(app, options);
+    app.option_defaults()->group(usualGroup);
     app.add_option("PROGRAM", options.command, "The program and its arguments, after --")->required();
     app.positionals_at_end();
 }
