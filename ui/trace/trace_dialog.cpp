@@ -34,6 +34,7 @@ QLayout* withBrowse(QWidget* field, const std::function<void()>& browse) {
     button->setAutoDefault(false);
     QObject::connect(button, &QPushButton::clicked, field, browse);
     auto* row = new QHBoxLayout;
+    row->setSpacing(6);
     row->addWidget(field, 1);
     row->addWidget(button);
     return row;
