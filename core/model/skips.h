@@ -3,8 +3,7 @@
 #include "core/model/statistics.h"
 
 /// The parts of a run that were skipped: before --start-after, after --duration, in a pause, or to keep
-/// within
-/// --max-size.
+/// within --max-size.
 ///
 /// Of such a part the session has the calls that made the objects, references, kernel arguments and mappings
 /// which outlasted it, and those that ended earlier ones. So lifetimes and leaks are right. It has no waits,

@@ -29,7 +29,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
                                         {Language::Label, "label"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, sanitize,
                                                 stacks, deviceTiming, captureLaunch, checkKernels,
-                                                inspectedGroups, contents, contentsBudget, profileKernels, origin, host, rank)
+                                                inspectedGroups, contents, contentsBudget, profileKernels,
+                                                origin, host, rank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,
                                                 estimatedOverhead, whyEmpty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language,

@@ -11,18 +11,28 @@ private slots:
         QTest::addColumn<QStringList>("command");
         for (const char* scene :
              {"release-in-build-callback", "destructors-while-a-kernel-runs",
-              "destructor-after-a-released-event", "submitted-callback", "native-kernel", "gpu-or-else-cpu",
-              "launch-of-nothing", "link-callbacks-at-reused-addresses"})
+              "destructor-after-a-released-event", "submitted-callback", "launches-in-a-callback",
+              "native-kernel", "gpu-or-else-cpu", "launch-of-nothing", "link-callbacks-at-reused-addresses"})
             QTest::newRow(scene) << QStringList{programPath("hazards"), scene};
         QTest::newRow("Python threads and a library's mutex") << libraryUser("threads");
     }
     void correctProgramsPass() {
         QFETCH(QStringList, command);
-        for (const QStringList& options : {QStringList{"--no-sanitize"}, QStringList()}) {
+        for (const QStringList& options :
+             {QStringList{"--no-sanitize"}, QStringList(), QStringList{"--check-kernels", "--contents"}}) {
             const Finished checked =
                 runClscope(QStringList{"check", "--timeout", "120"} + options << "--" << command);
             QVERIFY2(checked.status == 0, qPrintable(checked.err));
         }
+    }
+
+    void noTwinIsBuiltInACallback() {
+        const Traced run({programPath("hazards"), "launches-in-a-callback"}, {"--check-kernels"});
+        QCOMPARE(run.status, 0);
+        QCOMPARE(run.model.gaps.size(), 1U);
+        QCOMPARE(run.model.gaps[0].kind, session::GapKind::KernelNotChecked);
+        VERIFY_CONTAINS(runClscope({"report", run.session}).out,
+                        "'twice', because it is launched in a callback");
     }
 
     void closingTheLoaderUnderAnotherLayer() {

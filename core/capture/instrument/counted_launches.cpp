@@ -61,7 +61,9 @@ public:
         if (Problem problem = copyWhatIsWritten(side))
             return problem;
 
-        const std::lock_guard lock(m_twin->launching);
+        const auto lock = lockForLaunch(m_twin->launching);
+        if (!lock)
+            return launchLockProblem;
         for (const auto& [name, value] : kernel.settings)
             driver.clSetKernelExecInfo(m_twin->handle(), name, value.size(), value.data());
         const auto orNull = [](api::Sizes sizes) { return sizes.empty() ? nullptr : sizes.data(); };

@@ -46,8 +46,7 @@ Problem LaunchSetting::findBuild() {
         build = program->builds.begin()->second;
     if (!build && program && launch.kernel->parent->createdBy == Function::clCreateProgramWithBinary)
         return "its program was loaded as a binary, whose source clscope has not seen. If the program keeps "
-               "a "
-               "cache of kernels, clear that once";
+               "a cache of kernels, clear that once";
     return build ? Problem() : "its program was not built from OpenCL C source";
 }
 

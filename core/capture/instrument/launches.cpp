@@ -26,7 +26,8 @@ public:
                                  .inspects = m_groups != twin::Groups::None,
                                  .watchesFloats = settings.contents},
                                 forSamples);
-        return problemOf(*m_twin);
+        return m_twin ? problemOf(*m_twin)
+                      : "it is launched in a callback, where clscope may not build its twin";
     }
 
     /// Null if the wait list is the driver's to refuse.
@@ -39,7 +40,10 @@ public:
             measureArgument(i, shape);
 
         const std::shared_ptr<StatePool> pool = poolOfQueue();
-        const std::scoped_lock lock(pool->enqueuing, m_twin->launching);
+        const auto poolLock = lockForLaunch(pool->enqueuing);
+        const auto twinLock = lockForLaunch(m_twin->launching);
+        if (!poolLock || !twinLock)
+            return launchLockProblem;
         const twin::Plan plan = twin::planLaunch(m_twin->tables(), shape, m_groups, pool->room());
         const std::shared_ptr<_cl_mem> state = pool->take(plan.stateBytes);
         if (!state || !m_side->fill({state.get(), 0}, plan.clearedBytes, 0))

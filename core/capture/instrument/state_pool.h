@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/capture/instrument/launch_lock.h"
 #include "core/capture/instrument/owned.h"
-
-#include <mutex>
 
 namespace clscope::capture {
 
@@ -12,7 +11,7 @@ public:
     StatePool(cl_context context, cl_device_id device, bool inOrder);
 
     /// Hold it while enqueuing the commands that clear, use and read a buffer.
-    std::recursive_mutex enqueuing;
+    LaunchMutex enqueuing;
 
     /// The most that the next buffer should hold.
     Word room() const;

@@ -1,5 +1,7 @@
 #include "core/capture/instrument/twin_kernel.h"
 
+#include "core/capture/thread_log.h"
+
 #include <algorithm>
 #include <chrono>
 
@@ -117,7 +119,10 @@ std::vector<twin::Expanded> ProgramTwins::expandedFor(const twin::Compiler& comp
 std::shared_ptr<TwinKernel> ProgramTwins::twinFor(const twin::Compiler& compiler, cl_context context,
                                                   cl_device_id device, const api::Grid& grid,
                                                   twin::TwinRequest request, bool forSamples) {
-    const std::lock_guard lock(m_mutex);
+    const bool mayBuild = ThreadLog::current().callbackDepth == 0;
+    const auto lock = mayBuild ? std::unique_lock(m_mutex) : std::unique_lock(m_mutex, std::try_to_lock);
+    if (!lock)
+        return nullptr;
     auto& twins = m_twins[{device, request.kernel, request.counts}];
     bool fitsGroups = !grid.local.empty();
     for (const auto& twin : twins) {
@@ -126,6 +131,8 @@ std::shared_ptr<TwinKernel> ProgramTwins::twinFor(const twin::Compiler& compiler
             return twin;
         fitsGroups &= twin->suitsGroups(grid.local);
     }
+    if (!mayBuild)
+        return nullptr;
     request.units = expandedFor(compiler, context, device);
     if (fitsGroups) {
         request.groupLimit = {1, 1, 1};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/capture/instrument/count_schedule.h"
+#include "core/capture/instrument/launch_lock.h"
 #include "core/capture/instrument/program_source.h"
 #include "core/twin/plan.h"
 
@@ -42,7 +43,7 @@ public:
     bool setArguments(std::span<const ArgumentValue> values, std::span<const ArgumentExtent> extents,
                       cl_mem state, const twin::Sample& sample) const;
 
-    std::recursive_mutex launching;
+    LaunchMutex launching;
     std::atomic<Word> launches = 0;
 
 private:
@@ -64,7 +65,8 @@ public:
     std::vector<twin::Expanded> expandedFor(const twin::Compiler& compiler, cl_context context,
                                             cl_device_id device) const;
     /// The first launch's twin is fitted to its local size. One that suits any size is built if it has to be.
-    /// `request` names the kernel and the kind of twin.
+    /// `request` names the kernel and the kind of twin. In a callback, where the driver may hold its
+    /// compiler's lock, nothing is built or waited for, so the answer may be null.
     std::shared_ptr<TwinKernel> twinFor(const twin::Compiler& compiler, cl_context context,
                                         cl_device_id device, const api::Grid& grid, twin::TwinRequest request,
                                         bool forSamples = false);

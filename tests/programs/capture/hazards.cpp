@@ -81,6 +81,30 @@ void submittedCallback() {
     check(clReleaseMemObject(buffer));
 }
 
+/// One kernel has been launched before, and the other has not.
+void launchesInACallback() {
+    const Client owner;
+    static const Client& client = owner;
+    static cl_kernel known = client.kernel(fillSource);
+    static cl_kernel fresh = client.kernel("kernel void twice(global int* v) { v[get_global_id(0)] *= 2; }");
+    static cl_mem buffer = client.buffer(64);
+    client.launch(known, 16, buffer);
+    cl_event gate = clCreateUserEvent(client.context, nullptr);
+    const auto launchBoth = [](cl_event, cl_int, void*) {
+        client.launch(known, 16, buffer);
+        client.launch(fresh, 16, buffer);
+        ++callbacksRun;
+    };
+    check(clSetEventCallback(gate, CL_COMPLETE, launchBoth, nullptr));
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    awaitCallbacks(1);
+    expect(client.read(buffer, 15) == 14);
+    check(clReleaseEvent(gate));
+    check(clReleaseMemObject(buffer));
+    check(clReleaseKernel(known));
+    check(clReleaseKernel(fresh));
+}
+
 void nativeKernel() {
     const Client client;
     static std::array<int, 2048> zeros;
@@ -170,6 +194,7 @@ int main(int argc, char** argv) {
                  {"destructors-while-a-kernel-runs", destructorsWhileAKernelRuns},
                  {"destructor-after-a-released-event", destructorAfterAReleasedEvent},
                  {"submitted-callback", submittedCallback},
+                 {"launches-in-a-callback", launchesInACallback},
                  {"native-kernel", nativeKernel},
                  {"gpu-or-else-cpu", gpuOrElseCpu},
                  {"launch-of-nothing", launchOfNothing},
