@@ -62,7 +62,7 @@ private slots:
         QTest::addColumn<QStringList>("words");
         QTest::addColumn<QString>("offered");
         QTest::newRow("command") << QStringList{"re"} << "record report\n";
-        QTest::newRow("option") << QStringList{"check", "--max"} << "--max-memory\n";
+        QTest::newRow("option") << QStringList{"check", "--max"} << "--max-memory --max-size\n";
         QTest::newRow("choice") << QStringList{"record", "--device-timing", "s"} << "sampled\n";
         QTest::newRow("file") << QStringList{"report", "re"} << "\n";
     }

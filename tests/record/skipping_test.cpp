@@ -134,6 +134,8 @@ private slots:
         QTest::newRow("every kind of object") << service("rounds", 60) << QStringList() << 150;
         QTest::newRow("no device times")
             << service("rounds", 60) << QStringList{"--device-timing", "off"} << 50;
+        for (const char* option : {"--sanitize", "--check-kernels", "--contents", "--profile-kernels"})
+            QTest::newRow(option) << service("rounds", 20) << QStringList{option} << 40;
         QTest::newRow("piles that come and go") << service("sawtooth", 6) << QStringList() << 12;
     }
 

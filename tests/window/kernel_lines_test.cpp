@@ -57,5 +57,5 @@ private slots:
     }
 };
 
-CLSCOPE_TEST(KernelLinesTest)
+CLSCOPE_WINDOW_TEST(KernelLinesTest)
 #include "kernel_lines_test.moc"

@@ -98,6 +98,20 @@ private slots:
         QCOMPARE(app.workspace.session().findings().at(0).rule, findings::Rule::Blocked);
     }
 
+    void aRecordingCanBePausedAndResumed() {
+        Desktop app;
+        app.trace(programPath("storm") + " steady 100000000");
+        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.model().commands.size() > 0, 60'000);
+        app.click("Pause");
+        QTRY_VERIFY_WITH_TIMEOUT(app.visibleText().contains("Paused"), 60'000);
+        const std::size_t before = app.workspace.model().commands.size();
+        app.click("Resume");
+        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.model().commands.size() > before + 100, 60'000);
+        app.click("Stop");
+        app.waitForEndOfTrace();
+        QCOMPARE(app.workspace.model().skips.size(), 1U);
+    }
+
     void theProgramEndsWithTheApp_data() {
         QTest::addColumn<int>("signal");
         QTest::newRow("terminate") << SIGTERM;
