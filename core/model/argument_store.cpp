@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/varint.h"
 
-#include <cstring>
+#include <algorithm>
 #include <utility>
 
 namespace clscope::model {
@@ -17,35 +17,37 @@ constexpr std::size_t blockBytes = unitBytes << positionBits;
 constexpr std::size_t maxBlocks = 1 << (32 - positionBits);
 constexpr unsigned recentBits = 14;
 
-std::size_t offsetOf(std::uint32_t handle) {
-    return (handle & ((1U << positionBits) - 1)) * unitBytes;
+bool holds(const std::uint8_t* packed, std::span<const std::uint64_t> words) {
+    return getVarint(packed) == words.size() &&
+           std::ranges::all_of(words, [&packed](std::uint64_t word) { return getVarint(packed) == word; });
 }
 
 } // namespace
+
+const std::uint8_t* ArgumentStore::packedAt(std::uint32_t handle) const {
+    return &m_blocks[handle >> positionBits][(handle & ((1U << positionBits) - 1)) * unitBytes];
+}
 
 std::uint32_t ArgumentStore::add(std::span<const std::uint64_t> words) {
     if (m_blocks.empty()) {
         m_blocks.emplace_back(unitBytes).reserve(blockBytes); // Handle 0 is the empty list.
         m_recent.resize(1 << recentBits);
     }
+    std::uint64_t hash = 0;
+    for (const std::uint64_t word : words)
+        hash = (hash + word + 1) * 0x9e3779b97f4a7c15;
+    const auto check = static_cast<std::uint32_t>(hash >> (32 - recentBits));
+    Recent& recent = m_recent[hash >> (64 - recentBits)];
+    if (std::exchange(recent.hash, check) == check && holds(packedAt(recent.handle), words))
+        return recent.handle;
+
     if (const std::size_t room = (words.size() + 1) * maxVarintBytes; m_packed.size() < room)
         m_packed.resize(room);
     std::uint8_t* end = m_packed.data();
-    std::uint64_t hash = 0;
     putVarint(end, words.size());
-    for (const std::uint64_t word : words) {
+    for (const std::uint64_t word : words)
         putVarint(end, word);
-        hash = (hash + word + 1) * 0x9e3779b97f4a7c15;
-    }
     const std::size_t size = end - m_packed.data();
-
-    const auto check = static_cast<std::uint32_t>(hash >> (32 - recentBits));
-    Recent& recent = m_recent[hash >> (64 - recentBits)];
-    const std::vector<std::uint8_t>& known = m_blocks[recent.handle >> positionBits];
-    if (std::exchange(recent.hash, check) == check && offsetOf(recent.handle) + size <= known.size() &&
-        std::memcmp(&known[offsetOf(recent.handle)], m_packed.data(), size) == 0)
-        return recent.handle;
-
     const std::size_t padded = (size + unitBytes - 1) / unitBytes * unitBytes;
     if (m_blocks.back().size() + padded > blockBytes) {
         if (m_blocks.size() == maxBlocks)
@@ -63,7 +65,7 @@ void ArgumentStore::read(std::uint32_t handle, std::vector<std::uint64_t>& words
     words.clear();
     if (m_blocks.empty())
         return;
-    const std::uint8_t* packed = &m_blocks[handle >> positionBits][offsetOf(handle)];
+    const std::uint8_t* packed = packedAt(handle);
     words.resize(getVarint(packed));
     for (std::uint64_t& word : words)
         word = getVarint(packed);

@@ -19,6 +19,8 @@ private:
         std::uint32_t hash = 0; ///< Spares a look at a list that is long out of the processor's cache.
     };
 
+    const std::uint8_t* packedAt(std::uint32_t handle) const;
+
     std::vector<std::vector<std::uint8_t>> m_blocks;
     std::vector<Recent> m_recent;
     std::vector<std::uint8_t> m_packed;
