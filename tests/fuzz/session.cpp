@@ -1,5 +1,7 @@
 // Sessions with valid checksums and invalid contents. An input is either a chunk's raw streams, or a list of
-// edits to the records of the sample session, which reaches far deeper into the model.
+// edits to the records of a sample session, which reaches far deeper into the model.
+#include "core/base/error.h"
+#include "core/compare/data_trace.h"
 #include "core/findings/finding.h"
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
@@ -8,8 +10,10 @@
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/query/call_tree.h"
+#include "core/query/command_data.h"
 #include "core/query/host_functions.h"
 #include "core/query/overview.h"
+#include "core/report/report.h"
 #include "core/session/reader.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -25,9 +29,9 @@ struct OwnedRecord {
     std::vector<Word> words;
 };
 
-std::vector<OwnedRecord> readSample() {
+std::vector<OwnedRecord> readSample(const char* path) {
     std::vector<OwnedRecord> records;
-    for (session::Reader reader(SAMPLE_SESSION); reader.nextChunk();)
+    for (session::Reader reader(path); reader.nextChunk();)
         for (session::Record record; reader.next(record);)
             records.push_back({record, {record.words.begin(), record.words.end()}});
     return records;
@@ -46,7 +50,7 @@ void edit(std::vector<OwnedRecord>& records, FuzzedDataProvider& input) {
     case 1: pick(target.words) = input.ConsumeIntegral<std::uint8_t>(); break;
     case 2: pick(target.words) = pick(other.words); break;
     case 3: target.words.resize(input.ConsumeIntegralInRange(0, 24)); break;
-    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 18)}; break;
+    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 25)}; break;
     case 5: // A call becomes another, if its return follows.
         target.record.function = input.ConsumeIntegral<std::uint8_t>();
         if (&target != &records.back())
@@ -66,8 +70,9 @@ session::Streams streamsFrom(FuzzedDataProvider& input) {
         }
         return streams;
     }
-    static const std::vector<OwnedRecord> sample = readSample();
-    std::vector<OwnedRecord> records = sample;
+    static const std::array samples{readSample(TESTS "/fuzz/sample.clscope"),
+                                    readSample(TESTS "/session/format-2.0-insides.clscope")};
+    std::vector<OwnedRecord> records = samples[input.ConsumeBool() ? 1 : 0];
     while (input.remaining_bytes() > 0)
         edit(records, input);
     session::ChunkEncoder encoder;
@@ -81,7 +86,24 @@ session::Streams streamsFrom(FuzzedDataProvider& input) {
     return streams;
 }
 
+void askAboutContents(const model::Model& model) {
+    for (const model::VersionId version : model.contents.versions.ids()) {
+        describeStatistics(model[version]);
+        interpretationOf(model, version).placeOf(5);
+        try {
+            readVersion(model, version);
+        } catch (const Error&) {
+            continue; // It may refuse, but not crash.
+        }
+    }
+    for (const model::CommandId command : model.commands.ids())
+        query::dataOf(model, command);
+    if (const auto trace = compare::dataTraceOf(model))
+        compareData(*trace, *trace).describe();
+}
+
 void askEverything(const model::Model& model) {
+    askAboutContents(model);
     for (const model::CallId call : model.calls.ids()) {
         describeArguments(model, call);
         describeSite(model, call);
@@ -99,7 +121,9 @@ void askEverything(const model::Model& model) {
     query::hostFunctions(model);
     describeEnding(model);
     describeTracingCost(model);
-    findings::analyze(model);
+    const findings::Analysis analysis = findings::analyze(model);
+    report::asText(model, analysis, query::Scope(model));
+    report::asJson(model, analysis, query::Scope(model));
 }
 
 } // namespace

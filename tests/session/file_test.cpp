@@ -4,6 +4,7 @@
 #include "core/model/loader.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
+#include "core/model/versions.h"
 #include "core/session/reader.h"
 #include "core/session/writer.h"
 #include "tests/support/property.h"
@@ -78,6 +79,24 @@ private slots:
         const model::Snapshot& snapshot = model.capturedLaunches.at(0).snapshots.at(0);
         QCOMPARE(snapshot.before.read(model).at(4096), char{5});
         QCOMPARE(snapshot.after.read(model).at(4096), char{10});
+    }
+
+    /// Of in_data/nan_born_mid_pipeline.c with every option that looks inside, and a second run that was
+    /// skipped.
+    void sampleOfKernelsAndContentsOpensWhole() {
+        const model::Model model =
+            model::load(test::sourcePath("tests/session/format-2.0-insides.clscope").toStdString());
+        QVERIFY(!model.truncated && model.gaps.empty());
+        QCOMPARE(model.skips.at(0).calls, 7U);
+        QCOMPARE(model.checkedLaunches.size(), 3U);
+        QCOMPARE(model.kernelFaults.size(), 1U);
+        QCOMPARE(model.countedLaunches.size(), 3U);
+        const model::CommandId share = model.kernelFaults[0].command;
+        const model::ObjectId shares = model.bindings[model[model[share].launch].firstBinding + 1].object;
+        const model::VersionId output = outputOf(model, share, shares);
+        QCOMPARE(interpretationOf(model, output).type.name(), "float");
+        VERIFY_CONTAINS(describeStatistics(model[output]), "1 NaN");
+        QCOMPARE(readVersion(model, output).size(), 1024U);
     }
 
     void largeBlobsAreStoredOnceAndReadWhenAskedFor() {
