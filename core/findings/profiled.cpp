@@ -3,6 +3,8 @@
 #include "core/findings/costs.h"
 #include "core/findings/kernel_faults.h"
 
+#include <set>
+
 namespace clscope::findings {
 
 std::vector<query::KernelProfile> profilesThatMatter(const Model& model) {
@@ -52,18 +54,21 @@ void noteWastefulAccesses(Inspection& inspection, Rule rule, twin::Space space,
     struct Waste {
         double cost = 0;
         const twin::AccessPattern* worst = nullptr;
+        std::set<std::uint32_t> lines;
     };
     const auto excessOf = [](const twin::AccessPattern* pattern) {
         return pattern ? pattern->inLaunch(pattern->cost - pattern->leastCost) : 0;
     };
     for (const query::KernelProfile& profile : profilesThatMatter(inspection.model)) {
         double total = 0;
-        std::map<std::uint32_t, Waste> byLine;
+        // By object, since an unrolled loop makes one mistake on many lines.
+        std::map<std::string, Waste> byObject;
         for (const twin::AccessPattern& pattern : profile.countsIn(inspection.model).patterns) {
             total += pattern.space == space ? pattern.inLaunch(pattern.cost) : 0;
             if (pattern.space != space || !query::isWasteful(pattern))
                 continue;
-            Waste& waste = byLine[pattern.line];
+            Waste& waste = byObject[query::objectOf(pattern)];
+            waste.lines.insert(pattern.line);
             waste.cost += excessOf(&pattern);
             if (excessOf(&pattern) >= excessOf(waste.worst))
                 waste.worst = &pattern;
@@ -72,25 +77,26 @@ void noteWastefulAccesses(Inspection& inspection, Rule rule, twin::Space space,
         const double requests =
             static_cast<double>(profile.countsIn(inspection.model).operations) / twin::warpItems;
         double wasted = 0;
-        for (const auto& [line, waste] : byLine)
+        for (const auto& [object, waste] : byObject)
             wasted += waste.cost;
         if (wasted < total / 5 || wasted < requests / 20)
             continue;
-        for (const auto& [line, waste] : byLine) {
+        for (const auto& [object, waste] : byObject) {
             const twin::AccessPattern& worst = *waste.worst;
             const std::string spacing = worst.stride == 0
                                             ? "in scattered places"
                                             : fmt::format("with neighbouring work-items {} apart",
                                                           formatBytes(std::abs(worst.stride)));
-            const std::string mistake =
-                fmt::format("{} {} {}, which on a GPU takes {}",
-                            !worst.writes ? "reads"
-                            : worst.reads ? "updates"
-                                          : "writes",
-                            query::objectOf(worst), spacing, query::describeCost(worst));
-            if (Finding* finding = waste.cost < wasted / 10
-                                       ? nullptr
-                                       : addProfileNote(inspection, rule, profile, line, worst.item, mistake))
+            const std::string places =
+                waste.lines.size() == 1 ? "" : fmt::format(" on {} lines,", waste.lines.size());
+            const std::string mistake = fmt::format("{} {}{} {}, which on a GPU takes {}",
+                                                    !worst.writes ? "reads"
+                                                    : worst.reads ? "updates"
+                                                                  : "writes",
+                                                    object, places, spacing, query::describeCost(worst));
+            if (Finding* finding = waste.cost < wasted / 10 ? nullptr
+                                                            : addProfileNote(inspection, rule, profile,
+                                                                             worst.line, worst.item, mistake))
                 finding->advice = advise(worst);
         }
     }

@@ -255,19 +255,15 @@ std::string LoaderSighting::explainSilence() const {
             library.string());
     if (m_layerLoaded)
         return "The layer was loaded but could not reach the recorder, from which a container or sandbox "
-               "cuts "
-               "it off. Run clscope inside that.";
+               "cuts it off. Run clscope inside that.";
     std::error_code ignored;
     if (!std::getenv("OCL_ICD_VENDORS") && !std::getenv("OCL_ICD_FILENAMES") &&
         fs::directory_iterator("/etc/OpenCL/vendors", ignored) == fs::directory_iterator())
         return "No OpenCL driver is installed, so the loader answers by itself. `clscope devices` says what "
-               "to "
-               "install.";
+               "to install.";
     return "No OpenCL call reached the loader. Either the program made none, or it found no platform, is "
-           "linked "
-           "straight to a driver, or was started with a cleared environment (sudo, env -i, a container): "
-           "then run "
-           "clscope inside that.";
+           "linked straight to a driver, or was started with a cleared environment (sudo, env -i, a "
+           "container): then run clscope inside that.";
 }
 
 } // namespace clscope::record

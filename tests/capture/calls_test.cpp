@@ -72,8 +72,7 @@ private slots:
         for (const model::ArgumentText& argument : describeBindings(run.model, model::LaunchId(0)))
             arguments += argument.name + " = " + argument.value + "; ";
         QCOMPARE(arguments, "global float* x = sub-buffer 2 (part, 4 KiB); float a = 2.5; local int* scratch "
-                            "= 256 B of local "
-                            "memory; int2 pair = (3, -4); ");
+                            "= 256 B of local memory; int2 pair = (3, -4); ");
         VERIFY_CONTAINS(summarizeArguments(run.model, run.first(Function::clCreateImage)),
                         "CL_RGBA, CL_FLOAT");
     }

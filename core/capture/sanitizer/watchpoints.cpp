@@ -162,8 +162,7 @@ std::string_view armWatchpoints(std::span<const Watchpoint> wanted) {
     // A thread that blocks the signal may be collecting all of its signals with sigwait().
     if (isSignalBlocked() || !claimSignal())
         return "the program handles or blocks SIGURG, which clscope needs for that. Leave that signal alone "
-               "in a "
-               "run that is to be checked.";
+               "in a run that is to be checked.";
 
     std::string_view problem;
     for (const Watchpoint& point : wanted) {

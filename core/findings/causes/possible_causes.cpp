@@ -18,8 +18,7 @@ constexpr auto meanings = std::to_array<CodeMeaning>({
     {CL_MEM_OBJECT_ALLOCATION_FAILURE, "", "the device has no memory left for an object of this call"},
     {CL_OUT_OF_RESOURCES, "EnqueueNDRange",
      "the kernel needs too many registers or too much local memory for this local size, it has too many "
-     "image, "
-     "sampler or constant arguments, or an earlier kernel faulted"},
+     "image, sampler or constant arguments, or an earlier kernel faulted"},
     {CL_OUT_OF_RESOURCES, "",
      "the device is out of memory, or an earlier kernel went out of bounds or ran too long"},
     {CL_OUT_OF_HOST_MEMORY, "",

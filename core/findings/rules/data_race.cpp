@@ -28,8 +28,7 @@ std::string adviseOnRace(const model::KernelFault& fault) {
                "one write.";
     if (fault.raceTraits & twin::AcrossGroups)
         return "No barrier orders different groups. Write to a second buffer, split the kernel into two "
-               "launches, or use "
-               "atomic functions for both accesses.";
+               "launches, or use atomic functions for both accesses.";
     return fmt::format(
         "Put barrier({}) between the two accesses. In a loop, one is also needed before the next round.{}",
         fence,

@@ -22,8 +22,7 @@ void findDivergentBranches(Inspection& inspection) {
                     std::string("A GPU runs 32 neighbouring work-items in step, ") +
                     (parting.isLoop
                          ? "until the last of them is done. Put work of similar length side by side, or "
-                           "share "
-                           "a long loop among several work-items."
+                           "share a long loop among several work-items."
                          : "through every way that one of them takes. Give those that go the same way "
                            "neighbouring ids, as `id < count` does and `id % 2 == 0` does not.");
         }

@@ -49,8 +49,7 @@ std::string adviseFromNumbers(const FaultView& view) {
     const bool isArgument = object.kind == twin::Object::Kind::Argument;
     if (fault.value < 0)
         return "The index is negative. Leave out or clamp the neighbours that work-items at the edge don't "
-               "have, and "
-               "look for an index that has overflowed an int.";
+               "have, and look for an index that has overflowed an int.";
     if (view.indexOf(fault.value) >= 1LL << 31 && count < 1U << 30)
         return "An index this large is usually a negative number in an unsigned type. Test before "
                "subtracting.";

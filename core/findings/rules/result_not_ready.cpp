@@ -23,11 +23,10 @@ void findEarlyUsesOfResults(Inspection& inspection) {
         finding->message = fmt::format(
             "The host touched the result of a non-blocking {} of {} before it knew that the {} had finished.",
             functionOf(model, call), nameOf(model, violation.object), noun);
-        finding->advice = fmt::format(
-            "Until then the memory is the driver's, and it holds the right data only by luck. Wait for the "
-            "{0}'s "
-            "event or call clFinish first, or make the {0} blocking. Neither clFlush nor a pause is a wait.",
-            noun);
+        finding->advice = fmt::format("Until then the memory is the driver's, and it holds the right data "
+                                      "only by luck. Wait for the {0}'s event or call clFinish first, or "
+                                      "make the {0} blocking. Neither clFlush nor a pause is a wait.",
+                                      noun);
         finding->related.push_back({"touched here", touch});
     }
 }

@@ -47,11 +47,9 @@ std::string adviseOnUse(const model::StaleUse& use) {
                "object lets go.";
     if (use.kernelArgument >= 0)
         return "A kernel holds no reference to its arguments. Release the object after the last launch, or "
-               "set "
-               "the argument again.";
+               "set the argument again.";
     return "Release it after its last use, or retain it for each owner. A released handle can't be tested "
-           "for "
-           "validity: set it to NULL when you release it.";
+           "for validity: set it to NULL when you release it.";
 }
 
 } // namespace
