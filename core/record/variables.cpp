@@ -20,16 +20,15 @@ bool isName(std::string_view token) {
     return isNameLetter(token.front()) && std::isdigit(static_cast<unsigned char>(token.front())) == 0;
 }
 
-/// Names, numbers and single signs, up to the first comment or string.
+/// Names, numbers and single signs, up to the first comment, or the quote that opens the first string.
 Tokens tokensOf(std::string_view line) {
     Tokens tokens;
-    while (!line.empty() && !line.starts_with("//") && !line.starts_with("/*") &&
-           line.find_first_of("#\"'") != 0) {
+    while (!line.empty() && !line.starts_with("//") && !line.starts_with("/*") && line.front() != '#') {
         const auto length = static_cast<std::size_t>(
             std::max<std::ptrdiff_t>(std::ranges::find_if_not(line, isNameLetter) - line.begin(), 1));
         if (std::isspace(static_cast<unsigned char>(line.front())) == 0)
             tokens.push_back(line.substr(0, length));
-        line.remove_prefix(length);
+        line.remove_prefix(line.find_first_of("\"'") == 0 ? line.size() : length);
     }
     return tokens;
 }

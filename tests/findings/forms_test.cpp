@@ -76,6 +76,14 @@ QStringList commandFor(const QString& file) {
     return {programPath(QFileInfo(file).baseName())};
 }
 
+/// As Debian does to ordinary users, and Docker to all.
+bool systemDeniesWatchpoints() {
+    static const bool denies =
+        record({programPath("early_results"), "faulty", "a_map"}, {"--sanitize"})
+            .err.contains(QRegularExpression("system (denies the processor's|has no) watchpoints"));
+    return denies;
+}
+
 } // namespace
 
 class FormsTest : public QObject {
@@ -96,6 +104,8 @@ private slots:
     void faultyProgramsHaveExactlyTheMarkedFindings() {
         QFETCH(QString, file);
         QFETCH(QStringList, options);
+        if (file.startsWith("early_result") && systemDeniesWatchpoints())
+            QSKIP("This system denies watchpoints.");
         const QList<Expected> expected = expectedIn(file, options.contains("--sanitize"));
         QVERIFY(!expected.empty());
         const Recorded run = record(commandFor(file) << "faulty", options);
@@ -177,6 +187,8 @@ private slots:
     }
 
     void anEarlyTouchHasItsLine() {
+        if (systemDeniesWatchpoints())
+            QSKIP("This system denies watchpoints.");
         for (const QString file : {"early_results.c", "early_result.py"}) {
             const Recorded run = record(commandFor(file) << "faulty" << "a_pause_is_no_wait", {"--sanitize"});
             VERIFY_CONTAINS(runClscope({"report", run.session}).out,

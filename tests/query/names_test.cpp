@@ -28,6 +28,7 @@ private slots:
                  {">cl_mem a_1 = clCreateBuffer(c, 0, n == 1 ? 4 : 8, NULL, &err); // b = 1", "a_1"},
                  {">s->grids[i + k[0]] = clCreateBuffer(c, 0, 4, NULL, NULL);", "grids"},
                  {"cl_mem wide =\n>    clCreateBuffer(c, 0, 4, NULL, NULL);", "wide"},
+                 {"const char* name = \"blur\";\n>cl_mem out = make(4);", "out"},
                  {">const cl::Buffer lap(context, flags, 4);", "lap"},
                  {">compute::vector<float> xs(100, context);", "xs"},
                  {">cl::Buffer lap = field();", "lap"},

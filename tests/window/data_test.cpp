@@ -48,6 +48,23 @@ private slots:
         QCOMPARE(app.find<QSpinBox>("Launch").value(), 4);
     }
 
+    void aDifferenceBetweenDevicesRunsOnBothInTheLab() {
+        qputenv("POCL_DEVICES", "basic pthread");
+        const auto on = [](const char* device) {
+            return record({programPath("data_flow"), "by-device"}, {"--contents"},
+                          {QString("POCL_DEVICES=") + device})
+                .session;
+        };
+        Desktop app(on("basic"));
+        app.drop(on("pthread"));
+        app.press({"Ctrl+K"});
+        QTRY_VERIFY(app.visibleText().contains("Its inputs were equal"));
+        app.clickLink("Open in lab on both devices");
+        QTRY_VERIFY_WITH_TIMEOUT(app.shows("Measured variants") && app.rowCount("Measured variants") == 2,
+                                 60'000);
+        qunsetenv("POCL_DEVICES");
+    }
+
     void withoutContentsThePageSaysHowToGetThem() {
         Desktop app(record({m_program}).session);
         app.press({"Ctrl+D"});

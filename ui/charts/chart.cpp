@@ -18,6 +18,7 @@ struct Chart::Private {
     std::optional<Interval> zoomBounds;
     std::function<QString(double)> describe;
     std::optional<QPointF> pressedAt;
+    QPointF pointer;
     bool dragging = false;
 
     double xAt(QPointF position) const {
@@ -320,8 +321,14 @@ bool Chart::turnWheel(const QWheelEvent& event) {
     return true;
 }
 
+double Chart::distanceFromPointer(double x, double y) const {
+    return QLineF(m_private->pointer, {plot().xAxis->coordToPixel(x), plot().yAxis->coordToPixel(y)})
+        .length();
+}
+
 void Chart::movePointer(const QMouseEvent& event) {
     Private& state = *m_private;
+    state.pointer = event.position();
     if (!state.pressedAt) {
         const bool inside = plot().axisRect()->rect().contains(event.pos()) && !curves().empty();
         if (state.describe)
@@ -342,6 +349,7 @@ void Chart::movePointer(const QMouseEvent& event) {
 }
 
 void Chart::releasePointer(const QMouseEvent& event) {
+    m_private->pointer = event.position();
     const bool pressed = std::exchange(m_private->pressedAt, std::nullopt).has_value();
     if (std::exchange(m_private->dragging, false))
         emit selected(selection()->from, selection()->to);

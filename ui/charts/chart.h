@@ -78,6 +78,8 @@ public:
 
     /// Where an x is, half way up the plot, in the coordinates of canvas().
     QPoint positionOf(double x) const;
+    /// How many pixels a point is from where the pointer last moved or clicked.
+    double distanceFromPointer(double x, double y) const;
     QWidget& canvas() const;
     /// For what this class does not cover, such as a colour map. Include <qcustomplot.h> to use it.
     QCustomPlot& plot() const;

@@ -40,7 +40,7 @@ QString tickLabel(Unit unit, double value, double step) {
     case Unit::Duration: return scaledLabel(value, step, 1000, std::array{"ns", "µs", "ms", "s"});
     case Unit::Number: break;
     }
-    return QString::number(value, 'g', 8);
+    return QString::number(value, 'g', step >= 1e6 ? 6 : 8);
 }
 
 } // namespace clscope::ui

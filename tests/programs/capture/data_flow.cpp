@@ -56,6 +56,16 @@ void everyWayToWrite() {
     client.launch(add, 16);
 }
 
+/// Its result depends on the device: on its name, which the build gets, and not on any argument.
+void byDevice() {
+    const Client client;
+    const auto name = ask<std::array<char, 256>>(clGetDeviceInfo, client.device, CL_DEVICE_NAME);
+    const std::string options = "-DLETTER=" + std::to_string(name[0]);
+    client.launch(
+        client.kernel("kernel void mark(global int* v) { v[get_global_id(0)] += LETTER; }", options.c_str()),
+        count, upload(client, ramp<int>()));
+}
+
 /// The padding of its structs and vectors holds NaN.
 void structs() {
     const Client client;
@@ -224,6 +234,7 @@ int main(int argc, char** argv) {
                  {"structs", structs},
                  {"gated-queues", gatedQueues},
                  {"halves-in-the-other-order", halvesInTheOtherOrder},
+                 {"by-device", byDevice},
                  {"grow", grow},
                  {"markers", markers},
                  {"unwritten", unwritten},

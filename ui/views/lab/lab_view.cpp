@@ -379,7 +379,9 @@ void LabView::openCapturedLaunch(model::CommandId launch, const QStringList& dev
     std::vector<std::string> names;
     for (const QString& device : devices)
         names.push_back(device.toStdString());
-    m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel(), launch, names);
+    if (m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel(), launch, names) &&
+        !names.empty())
+        tune();
 }
 
 void LabView::runAll() {

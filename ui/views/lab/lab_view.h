@@ -23,7 +23,7 @@ public:
     void openExperiment(const QString& path);
     /// Runs it too, unless it is a lesson, which the user steps through.
     void openExample(const QString& path);
-    /// The launch that the workspace's session captured.
+    /// The launch that the workspace's session captured. Given devices, it is run on each.
     void openCapturedLaunch(model::CommandId launch, const QStringList& devices);
     void runAll();
     /// Asks about unsaved work; false if the user wants to stay.

@@ -105,6 +105,7 @@ void VariantsPanel::makeTable() {
                              return cellOf(row, column);
                          }));
     m_table->setObjectName("variants");
+    m_table->setAccessibleName("Measured variants");
     m_table->setEmptyText("Tune tries the values on the Tune tab, and lists them here.");
     m_table->sortBy(static_cast<int>(m_parameters.size()), Qt::AscendingOrder);
     m_halves->insertWidget(0, m_table);

@@ -70,8 +70,8 @@ ProfileView::ProfileView(Workspace& workspace, QWidget* parent)
         navigation().select(m_profiles[row].kernel);
     };
     connect(m_table, &RowTable::chosen, this, select);
-    connect(m_roofline, &Chart::clicked, this, [this, select](double x) {
-        if (const std::optional<std::size_t> row = m_roofline->rowAt(x))
+    connect(m_roofline, &Chart::clicked, this, [this, select] {
+        if (const std::optional<std::size_t> row = m_roofline->rowPointedAt())
             select(*row);
     });
     connect(m_files, &QComboBox::activated, this, &ProfileView::showSource);

@@ -4,8 +4,6 @@
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 
-#include <cmath>
-
 namespace clscope::ui {
 namespace {
 
@@ -22,8 +20,8 @@ std::string rateOf(double gigabytes) {
 RooflineChart::RooflineChart() : Chart("Roofline", Unit::Number, Unit::Number) {
     setXUnit(Unit::Number, true);
     setYUnit(Unit::Number, true);
-    setDescriber([this](double x) {
-        const Point* point = nearestTo(x);
+    setDescriber([this](double /*x*/) {
+        const Point* point = pointedAt();
         if (!point)
             return QString();
         FactSheet sheet(point->name);
@@ -33,14 +31,15 @@ RooflineChart::RooflineChart() : Chart("Roofline", Unit::Number, Unit::Number) {
     });
 }
 
-const RooflineChart::Point* RooflineChart::nearestTo(double x) const {
-    const auto nearest = std::ranges::min_element(
-        m_points, {}, [x](const Point& point) { return std::abs(std::log(point.intensity / x)); });
+const RooflineChart::Point* RooflineChart::pointedAt() const {
+    const auto nearest = std::ranges::min_element(m_points, {}, [this](const Point& point) {
+        return distanceFromPointer(point.intensity, point.flopsPerSecond / giga);
+    });
     return nearest == m_points.end() ? nullptr : &*nearest;
 }
 
-std::optional<std::size_t> RooflineChart::rowAt(double x) const {
-    const Point* point = nearestTo(x);
+std::optional<std::size_t> RooflineChart::rowPointedAt() const {
+    const Point* point = pointedAt();
     return point ? std::optional(point->row) : std::nullopt;
 }
 

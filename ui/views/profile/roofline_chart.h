@@ -20,11 +20,11 @@ public:
 
     /// The roofs are those of `chosen`, which may be none of the points.
     void showKernels(std::vector<Point> points, const twin::Profile& chosen, std::size_t chosenRow);
-    /// The row of the point that is nearest to an x, if there is one.
-    std::optional<std::size_t> rowAt(double x) const;
+    /// The row of the point that is nearest to the pointer, if there is one.
+    std::optional<std::size_t> rowPointedAt() const;
 
 private:
-    const Point* nearestTo(double x) const;
+    const Point* pointedAt() const;
 
     std::vector<Point> m_points;
 };

@@ -54,8 +54,10 @@ QString endingOf(const Model& model, const char* subject, bool live) {
     if (model.recording.sanitize)
         details << (model.recording.checkKernels ? "kernels instrumented, so their times include the checks"
                                                  : "sanitized");
-    if (model.recording.contents)
-        details << "with contents, so idle time includes measuring them";
+    if (model.recording.contents || model.recording.profileKernels)
+        details << (!model.recording.profileKernels ? "with contents, so idle time includes measuring them"
+                    : !model.recording.contents     ? "profiled, so idle time includes the counting"
+                                                    : "profiled and with contents, which idle time includes");
     return "<b>" + html::span(live ? "note" : style, html::text(subject + describeEnding(model))) + "</b>" +
            html::span("muted", details.isEmpty() ? "" : " &nbsp;·&nbsp; " + details.join(" &nbsp;·&nbsp; "));
 }

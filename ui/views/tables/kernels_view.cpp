@@ -174,11 +174,13 @@ void KernelsView::showKernel(BackgroundTask::Pace pace) {
         pace);
 
     filter.deviceTime = picked;
-    const std::string narrowing = m_kernels.empty() ? ""
-                                  : picked
-                                      ? " of " + m_shown + " that took " + formatDuration(picked->from) +
-                                            " to " + formatDuration(picked->to)
-                                      : " of " + m_shown + ". Click or drag in the histogram to pick some.";
+    const std::string narrowing =
+        m_kernels.empty() ? ""
+        : picked          ? " of " + m_shown + " that took " + formatDuration(picked->from) + " to " +
+                       formatDuration(picked->to)
+                 : " of " + m_shown +
+                       (model().checkedLaunches.empty() ? ". " : ", with times of instrumented kernels. ") +
+                       "Click or drag in the histogram to pick some.";
     m_launches->list(
         [filter](const Model& model, query::Query query, const std::stop_token& stop) {
             query.filter = filter;
