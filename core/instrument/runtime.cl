@@ -79,6 +79,9 @@ typedef struct {
     uint forks[_CS_FORKS];
 #if _CS_COUNTS
     __global ulong* notes; // Null unless its warp is sampled.
+#if _CS_CPU
+    volatile // Or Intel's vectoriser crashes on a goto that leads back.
+#endif
     _CS_COUNT counts[_CS_BLOCKS];
 #endif
 } _cs_Item;

@@ -188,6 +188,10 @@ struct Loader::Parts {
             if (const CallId call = threadOf(record).latestCall)
                 applyFacts(model, replay, call, record.words);
             return;
+        case Kind::OwnBuild:
+            if (const ThreadId thread = threadOf(record).id)
+                model.threads[thread].ownBuild = session::WordReader(record.words).blob();
+            return;
         case Kind::Stall:
             if (const ThreadId thread = threadOf(record).id) {
                 const auto waited = static_cast<Nanoseconds>(std::min(

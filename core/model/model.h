@@ -33,6 +33,8 @@ struct Thread {
     /// Its calls by depth, so each lane is in time order and without overlap.
     std::vector<Column<CallId>> lanes;
     std::vector<CallId> inProgress; ///< Outermost first.
+    std::string
+        ownBuild; ///< The kernel that the driver is building for clscope, within the innermost of those.
 };
 
 enum class Fate : std::uint8_t {

@@ -126,6 +126,7 @@ void SkippedPart::add(const Record& record) {
     case Kind::ProcessEnd:
     case Kind::Name:
     case Kind::ContentBytes:
+    case Kind::OwnBuild:
     case Kind::Ending: return keep(record);
     case Kind::Skip:
         m_innerCauses = wordAt(record, 0);

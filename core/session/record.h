@@ -38,6 +38,7 @@ enum class Kind : std::uint8_t {
     ProgramPart,
     CountedLaunch,
     Skip,
+    OwnBuild,
 };
 
 /// All other kinds come from the layer.

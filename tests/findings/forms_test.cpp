@@ -161,6 +161,12 @@ private slots:
         QVERIFY2(problems.isEmpty(), qPrintable(problems));
     }
 
+    void aCompilerThatCrashesOnATwinIsNotTheProgramsFault() {
+        const Recorded run = record({programPath("data_flow"), "grow"}, {"--check-kernels"},
+                                    {"OPENCL_LAYERS=" FAULTING_DEVICE});
+        VERIFY_CONTAINS(run.err.simplified(), "was building clscope's own kernel");
+    }
+
     void anInvalidLaunchIsExplainedWhetherTheDriverRefusesItOrAborts() {
         const Recorded run = record({programPath("bad_endings"), "faulty", "too_much_local_memory"});
         VERIFY_CONTAINS(run.err.simplified(), "needs 1073741824 bytes of local memory");

@@ -1,5 +1,6 @@
 #include "core/capture/contents/meter.h"
 
+#include "core/capture/instrument/owned.h"
 #include "core/capture/thread_log.h"
 
 #include <bit>
@@ -82,8 +83,7 @@ Meter::Variant Meter::build(cl_device_id device, std::optional<api::Scalar> scal
                                                 : " -DSCALAR=" + api::ElementType{*scalar}.name();
     const char* source = measureSource;
     variant.program.reset(driver.clCreateProgramWithSource(m_context, 1, &source, nullptr, nullptr));
-    if (variant.program && driver.clBuildProgram(variant.program.get(), 1, &device, options.c_str(), nullptr,
-                                                 nullptr) != CL_SUCCESS)
+    if (variant.program && !buildOwnProgram(variant.program.get(), device, options, "measure"))
         variant.program = nullptr;
     return variant;
 }

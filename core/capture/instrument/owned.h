@@ -17,6 +17,10 @@ struct Releaser {
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser>;
 
+/// The session learns of it, so that a compiler that crashes on `kernel` is not held against the program.
+bool buildOwnProgram(cl_program program, cl_device_id device, const std::string& options,
+                     std::string_view kernel);
+
 /// A kernel of a program of the layer's own.
 struct OwnKernel {
     Owned<cl_program> program;

@@ -40,6 +40,38 @@ std::string describeKernels(const Model& model, const std::vector<CommandId>& la
                        listed(names));
 }
 
+std::string_view adviceAfterCrash(const session::Recording& recording) {
+    if (recording.checkKernels)
+        return "Kernels' accesses were checked, apart from any gaps. Check the size of the host memory given "
+               "to reads and writes. If it crashes only with --check-kernels, the driver fails on clscope's "
+               "copy of a kernel.";
+    return recording.sanitize
+               ? "--sanitize was on, but it does not see a kernel's reads, or writes far out of bounds. "
+                 "Run again with --check-kernels, and check the size of the host memory given to reads and "
+                 "writes."
+               : "The damage is often done earlier, by a kernel that writes out of bounds or by a "
+                 "released handle. Run again with --sanitize to catch those where they happen.";
+}
+
+/// False unless the process ended while the driver was building a kernel of clscope's.
+bool reportOwnBuild(Inspection& inspection, const std::vector<CallId>& unreturned) {
+    const Model& model = inspection.model;
+    for (const CallId call : unreturned) {
+        const std::string& kernel = model[model[call].thread].ownBuild;
+        if (Finding* finding =
+                kernel.empty() ? nullptr : inspection.add(Rule::Crash, Severity::Error, call)) {
+            finding->message = fmt::format(
+                "The program ended while the driver's compiler was building clscope's own kernel '{}'.",
+                kernel);
+            finding->advice =
+                "This is most likely a fault of the driver or of clscope, and not of the program. Run it "
+                "with --sanitize in place of the options that look inside kernels and buffers.";
+            return true;
+        }
+    }
+    return false;
+}
+
 void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId inProgress) {
     const Model& model = inspection.model;
     const std::vector<CommandId> launches = lastLaunches(model, process);
@@ -62,12 +94,7 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         model.processes.size() > 1 ? fmt::format("Process {}", model[process].systemId) : "The program",
         signal != 0 ? "crashed with " + model::signalName(signal) : "ended abruptly", place,
         describeKernels(model, launches));
-    finding->advice =
-        model.recording.sanitize
-            ? "--sanitize was on, but it does not see a kernel's reads, or writes far out of bounds. "
-              "Check the kernels' indices, and the size of the host memory given to reads and writes."
-            : "The damage is often done earlier, by a kernel that writes out of bounds or by a "
-              "released handle. Run again with --sanitize to catch those where they happen.";
+    finding->advice = adviceAfterCrash(model.recording);
     // Some drivers crash or abort where the specification asks for an error code.
     for (const CallId suspect : {kernelPending ? model[launches[0]].call : CallId(), inProgress})
         if (const std::optional<Cause> cause = suspect ? diagnose(model, suspect) : std::nullopt)
@@ -90,7 +117,7 @@ void findCrashes(Inspection& inspection) {
         const std::vector<CallId> calls = unreturnedCalls(model, process);
         if (std::ranges::any_of(calls, [&](CallId call) { return inspection.claimed(call); }))
             continue; // A more specific finding explains the end.
-        if (signal != 0 || !calls.empty())
+        if ((signal != 0 || !calls.empty()) && !reportOwnBuild(inspection, calls))
             reportCrash(inspection, process, signal, calls.empty() ? CallId() : calls.front());
     }
 }

@@ -1,8 +1,10 @@
 /* Makes a CPU driver behave like a GPU whose kernel has faulted, which real ones here can't be made to do:
-   once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. */
+   once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. Its
+   compiler crashes on any twin. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include <signal.h>
 #include <string.h>
 
 static cl_icd_dispatch driver, own;
@@ -16,6 +18,15 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     lost |= strcmp(name, "poke") == 0;
     return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, waits,
                                          event);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                    void (*notify)(cl_program, void*), void* data) {
+    static char source[1 << 20];
+    if (driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL) == CL_SUCCESS &&
+        strstr(source, "_cs_state"))
+        raise(SIGSEGV);
+    return driver.clBuildProgram(program, count, devices, options, notify, data);
 }
 
 static cl_int finish(cl_command_queue queue) {
@@ -46,6 +57,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_
     memcpy(&driver, target, bytes);
     own = driver;
     own.clEnqueueNDRangeKernel = launch;
+    own.clBuildProgram = build;
     own.clFinish = finish;
     own.clEnqueueReadBuffer = read_buffer;
     *own_entries = bytes / sizeof(void*);
