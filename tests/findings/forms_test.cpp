@@ -162,7 +162,7 @@ private slots:
     }
 
     void aCompilerThatCrashesOnATwinIsNotTheProgramsFault() {
-        const Recorded run = record({programPath("data_flow"), "grow"}, {"--check-kernels"},
+        const Recorded run = record({programPath("data_flow"), "by-device"}, {"--check-kernels"},
                                     {"OPENCL_LAYERS=" FAULTING_DEVICE});
         VERIFY_CONTAINS(run.err.simplified(), "was building clscope's own kernel");
     }
