@@ -4,7 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
-#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static cl_icd_dispatch driver, own;
@@ -25,7 +25,7 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id* devic
     static char source[1 << 20];
     if (driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL) == CL_SUCCESS &&
         strstr(source, "_cs_state"))
-        raise(SIGSEGV);
+        abort();
     return driver.clBuildProgram(program, count, devices, options, notify, data);
 }
 
