@@ -59,6 +59,7 @@ void HeatMargin::clear() {
     if (m_titles.isEmpty())
         return;
     m_titles.clear();
+    m_editor.setWrapMode(m_wrapped ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
     m_editor.clearMarginText();
     m_editor.setMarginWidth(heatMargin, 0);
     m_editor.SendScintilla(Scintilla::SCI_SETMARGINLEFT, 0UL, 1L);
@@ -66,14 +67,15 @@ void HeatMargin::clear() {
     hide();
 }
 
-void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& find) {
+void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth) {
     clear();
+    const int columnWidth = QFontMetrics(theme::monospace()).horizontalAdvance('0') * (columnLetters + 1);
     std::vector<std::string> texts(profile.lines.size()), styles(texts.size());
     for (const HeatColumn& column : heatColumns) {
         std::uint64_t most = 0;
         for (const twin::LineCounts& line : profile.lines)
             most = std::max(most, column.valueOf(line));
-        if (most == 0)
+        if (most == 0 || (m_titles.size() > 1 && (m_titles.size() + 1) * columnWidth > mostWidth))
             continue;
         m_titles << column.title;
         for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -100,6 +102,10 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
             notes.push_back({.line = line, .severity = api::Diagnostic::Severity::Note, .message = remark});
     }
     m_editor.setDiagnostics(notes);
+    // Beside the columns, wrapped code would be a ribbon.
+    m_wrapped = m_editor.wrapMode() != QsciScintilla::WrapNone;
+    if (!m_titles.isEmpty())
+        m_editor.setWrapMode(QsciScintilla::WrapNone);
     restyle();
     setVisible(!m_titles.isEmpty());
 }

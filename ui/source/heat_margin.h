@@ -19,7 +19,8 @@ public:
 
     explicit HeatMargin(CodeEditor& editor);
 
-    void showProfile(const twin::Profile& profile, const LineFinder& find);
+    /// The last columns are left out if they would take more than `mostWidth` pixels.
+    void showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth = QWIDGETSIZE_MAX);
     void clear();
 
 protected:
@@ -31,6 +32,7 @@ private:
 
     CodeEditor& m_editor;
     QStringList m_titles;
+    bool m_wrapped = false; ///< The editor, before it had the columns.
 };
 
 } // namespace clscope::ui

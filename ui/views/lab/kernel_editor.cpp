@@ -111,8 +111,9 @@ void KernelEditor::showBuildLog(const std::string& log) {
 void KernelEditor::showProfile(const std::optional<twin::Profile>& profile) {
     m_heat->clear();
     if (profile)
-        m_heat->showProfile(*profile,
-                            [](const twin::Line& line) { return static_cast<int>(line.inProgram); });
+        m_heat->showProfile(
+            *profile, [](const twin::Line& line) { return static_cast<int>(line.inProgram); },
+            width() * 3 / 5);
 }
 
 int KernelEditor::wantedHeight() const {
