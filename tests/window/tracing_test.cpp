@@ -101,7 +101,7 @@ private slots:
     void aRecordingCanBePausedAndResumed() {
         Desktop app;
         app.trace(programPath("storm") + " steady 100000000");
-        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.model().commands.size() > 0, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!app.workspace.model().commands.empty(), 60'000);
         app.click("Pause");
         QTRY_VERIFY_WITH_TIMEOUT(app.visibleText().contains("Paused"), 60'000);
         const std::size_t before = app.workspace.model().commands.size();
