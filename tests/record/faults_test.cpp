@@ -29,7 +29,7 @@ public:
     long completed() const { return m_words[0]; }
     pid_t program() const { return static_cast<pid_t>(m_words[1]); }
     pid_t recorderId() const { return static_cast<pid_t>(recorder.processId()); }
-    bool hasChunks() const { return QFileInfo(m_session).size() > 2000; }
+    bool hasCalls() const { return QFileInfo(m_session).size() > 2000 && session().callCount > 0; }
     model::Model session() const { return model::load(m_session.toStdString()); }
 
     template <typename Condition>
@@ -110,7 +110,7 @@ private slots:
     void killedRecorderSparesTheProgram() {
         const QStringList sharedBefore = QDir("/dev/shm").entryList({"*clscope*"});
         CountingRun run("20000000");
-        QVERIFY(run.eventually([&] { return run.hasChunks(); }));
+        QVERIFY(run.eventually([&] { return run.hasCalls(); }));
         kill(run.recorderId(), SIGKILL);
         QVERIFY(run.eventually([&] { return run.completed() == 20'000'000; }));
         QVERIFY(run.recorder.waitForFinished());
@@ -121,7 +121,7 @@ private slots:
 
     void fullDiskStopsTheRecordingAndSparesTheProgram() {
         CountingRun run("20000000");
-        QVERIFY(run.eventually([&] { return run.hasChunks(); }));
+        QVERIFY(run.eventually([&] { return run.hasCalls(); }));
         const rlimit noRoom{1000, 1000};
         QCOMPARE(prlimit(run.recorderId(), RLIMIT_FSIZE, &noRoom, nullptr), 0);
         QVERIFY(run.recorder.waitForFinished(120'000));

@@ -13,7 +13,7 @@ __kernel void matmul(__global float *c, __global const float *a, __global const 
 __kernel void stencil(__global float *out, __global const float *in, __global const float *unused, int n) {
   __local float tile[16][16];
   int x = get_local_id(0), y = get_local_id(1), i = get_global_id(1) * n + get_global_id(0);
-  tile[x][y] = in[i]; // bank-conflict
+  tile[x][y] = in[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   out[i] = 0.5f * (tile[x][y] + tile[x ^ 1][y]); // bank-conflict
 }
