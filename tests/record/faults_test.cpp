@@ -29,8 +29,18 @@ public:
     long completed() const { return m_words[0]; }
     pid_t program() const { return static_cast<pid_t>(m_words[1]); }
     pid_t recorderId() const { return static_cast<pid_t>(recorder.processId()); }
-    bool hasCalls() const { return QFileInfo(m_session).size() > 2000 && session().callCount > 0; }
     model::Model session() const { return model::load(m_session.toStdString()); }
+
+    /// Reads only as far as the first call: the file may grow faster than it loads.
+    bool hasCalls() const {
+        if (QFileInfo(m_session).size() == 0)
+            return false;
+        model::Loader loader(m_session.toStdString());
+        while (loader.model().callCount == 0)
+            if (!loader.step())
+                return false;
+        return true;
+    }
 
     template <typename Condition>
     static bool eventually(Condition condition) {
@@ -139,6 +149,8 @@ private slots:
         kill(run.recorderId(), SIGCONT);
         QVERIFY(run.recorder.waitForFinished(120'000));
         const model::Model model = run.session();
+        QCOMPARE(run.recorder.readAllStandardError(), "");
+        QCOMPARE(model.damage, "");
         QCOMPARE(model.callCount, 3'000'000U);
         QVERIFY(!model.stalls.empty());
     }
