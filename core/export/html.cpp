@@ -36,7 +36,7 @@ th, td { padding: .25em .6em; border-bottom: 1px solid var(--line); text-align: 
 th { font-weight: 500 } th:first-child, td:first-child { text-align: left; white-space: normal }
 .chart { width: 100% } text { fill: var(--dim); font-size: 12px }
 .grid { stroke: var(--line) } .whisker { stroke: var(--text) } .failure { fill: var(--red) }
-.host { fill: var(--host) } .device { fill: var(--blue) }
+.host { fill: var(--host) } .device { fill: var(--blue) } .skip { fill: var(--dim); fill-opacity: .2 }
 .requested { color: var(--blue) } .touched { color: var(--green) } .resident { color: #cc79a7 }
 path.requested, path.touched, path.resident { stroke: currentColor; stroke-width: 1.5; fill: currentColor;
   fill-opacity: .18 } path.resident { fill: none }

@@ -23,7 +23,7 @@ double columnOf(const Model& model, Nanoseconds time) {
     return std::clamp(share, 0.0, 1.0) * chartColumns;
 }
 
-/// Wraps a plot of the given height with a time axis and the marks of failed calls.
+/// Wraps a plot of the given height with a time axis, the skipped parts and the marks of failed calls.
 std::string timeChart(const Model& model, std::string_view title, int height, std::string_view plot) {
     std::string svg = fmt::format(R"(<svg class="chart" role="img" aria-label="{}" viewBox="0 -10 1000 {}">)",
                                   title, height + axisHeight + 10);
@@ -34,6 +34,13 @@ std::string timeChart(const Model& model, std::string_view title, int height, st
             chartLeft + columnOf(model, tick * step), height, height + 18,
             tick == 0 ? "0" : formatDuration(tick * step));
     svg += plot;
+    for (const Skip& skip : model.skips) {
+        const double left = columnOf(model, skip.from);
+        svg += fmt::format(R"(<rect class="skip" x="{:.1f}" width="{:.1f}" height="{}">)"
+                           "<title>Skipped: {}</title></rect>",
+                           chartLeft + left, columnOf(model, skip.to.value_or(model.end)) - left, height,
+                           counted(skip.calls, "call"));
+    }
     int marked = -1;
     for (const CallId call : model.failedCalls)
         if (const int column = static_cast<int>(columnOf(model, model[call].start)); column != marked) {

@@ -84,6 +84,13 @@ private slots:
         }
     }
 
+    void theHtmlChartsMarkASkippedPart() {
+        const QString output = scratchPath("skipped.html");
+        const Recorded run = record(habit("plain"), {"--start-after", "600"});
+        QCOMPARE(runClscope({"export", run.session, "--format", "html", "-o", output}).status, 0);
+        VERIFY_CONTAINS(readFile(output.toStdString(), 1 << 24), R"(<rect class="skip" x="130.0")");
+    }
+
     void aCleanRunSaysWhatWasLookedFor() {
         const QString summary = record(habit("plain")).err.simplified();
         VERIFY_CONTAINS(summary, "looked for failed calls");

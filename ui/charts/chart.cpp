@@ -212,6 +212,11 @@ void Chart::setMarks(std::vector<double> xs) {
     repaintSoon();
 }
 
+void Chart::setSkips(std::vector<Interval> ranges) {
+    m_private->decoration->skips = std::move(ranges);
+    repaintSoon();
+}
+
 void Chart::setCursorAt(std::optional<double> x) {
     m_private->decoration->cursor = x;
     repaintSoon();

@@ -66,6 +66,8 @@ public:
     void setLimit(std::optional<double> y, const QString& label = {});
     /// Failures, as triangles on the top edge.
     void setMarks(std::vector<double> xs);
+    /// Ranges of x of which little is known, as hatching.
+    void setSkips(std::vector<Interval> ranges);
     void setCursorAt(std::optional<double> x);
     void setSelection(std::optional<Interval> range);
     std::optional<Interval> selection() const;

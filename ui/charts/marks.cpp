@@ -38,4 +38,10 @@ void drawRange(QPainter& painter, double left, double right, const QRectF& area)
             painter.fillRect(QRectF(edge, area.top(), 1, area.height()), color);
 }
 
+void drawSkip(QPainter& painter, const QRectF& place) {
+    QColor color = theme::muted();
+    color.setAlpha(70);
+    painter.fillRect(place, QBrush(color, Qt::BDiagPattern));
+}
+
 } // namespace clscope::ui

@@ -18,4 +18,7 @@ void drawFailureMark(QPainter& painter, QPointF tip);
 /// The selected range, from x = `left` to `right` over the height of `area`.
 void drawRange(QPainter& painter, double left, double right, const QRectF& area);
 
+/// What the recording skipped, so that it is not taken for a time in which nothing happened.
+void drawSkip(QPainter& painter, const QRectF& place);
+
 } // namespace clscope::ui

@@ -60,6 +60,7 @@ public:
     std::optional<double> limit;
     QString limitLabel;
     std::vector<double> marks;
+    std::vector<Interval> skips;
     std::optional<double> cursor;
     std::optional<Interval> selection;
 
@@ -81,6 +82,9 @@ protected:
         for (const Curve& curve : curves)
             if (curve.style == Curve::Style::Bars)
                 drawBars(*painter, curve, area);
+        for (const Interval skip : skips)
+            drawSkip(*painter,
+                     QRectF(xOf(skip.from), area.top(), xOf(skip.to) - xOf(skip.from), area.height()));
         if (limit)
             drawLimit(*painter, area);
         if (selection)

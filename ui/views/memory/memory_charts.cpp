@@ -2,6 +2,7 @@
 
 #include "core/api/names.h"
 #include "core/api/opencl.h"
+#include "core/model/skips.h"
 #include "ui/charts/fact_sheet.h"
 #include "ui/charts/marks.h"
 #include "ui/charts/outline.h"
@@ -153,8 +154,13 @@ void MemoryCharts::redraw() {
          failuresIn(model, std::llround(view.from), std::llround(view.to), width() / 6))
         marks.push_back(static_cast<double>(model[group.first].start));
     m_bytes->setMarks(std::move(marks));
+    std::vector<Interval> skips;
+    skips.reserve(model.skips.size());
+    for (const Skip& skip : model.skips)
+        skips.push_back({static_cast<double>(skip.from), static_cast<double>(skip.to.value_or(model.end))});
     const TimeRange range = m_workspace.navigation().range();
     for (Chart* chart : {m_bytes, m_counts}) {
+        chart->setSkips(skips);
         chart->setXRange(view);
         chart->setZoomBounds(whole());
         chart->setSelection(range == TimeRange() ? std::nullopt
@@ -234,6 +240,8 @@ QString MemoryCharts::describe(double time) const {
     FactSheet sheet("At " + formatMoment(moment).toStdString());
     if (const std::optional<FailureGroup> failure = failureNear(time))
         sheet.addWarning(ui::describe(model, *failure));
+    if (keptParts(model, {moment, moment + 1}).empty() && moment < model.end)
+        sheet.addWarning("Skipped: short-lived objects are not counted.");
     sheet.add("Requested", formatBytes(model.requestedBytes.at(moment)));
     sheet.add("Touched", formatBytes(model.touchedBytes.at(moment)));
     std::int64_t resident = 0;

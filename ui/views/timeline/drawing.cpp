@@ -1,5 +1,6 @@
 #include "ui/views/timeline/drawing.h"
 
+#include "ui/charts/marks.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 
@@ -68,7 +69,6 @@ void drawHighlight(const Easel& easel, const Highlight& highlight) {
     easel.painter.drawRect(highlight.place.adjusted(-spare, 0, spare - 1, 0));
 }
 
-/// Hatches what the recording skipped, so that it is not taken for idle time.
 void drawSkips(const Easel& easel) {
     const QRectF area = easel.plotArea();
     for (const model::Skip& skip : easel.model().skips) {
@@ -78,9 +78,7 @@ void drawSkips(const Easel& easel) {
         if (right <= left)
             continue;
         const QRectF place(left, area.top(), right - left, area.height());
-        QColor color = theme::muted();
-        color.setAlpha(70);
-        easel.painter.fillRect(place, QBrush(color, Qt::BDiagPattern));
+        drawSkip(easel.painter, place);
         const QString words = "Skipped: " + qt(counted(skip.calls, "call"));
         const QRectF label(left, area.bottom() - 24, place.width(), 20);
         if (easel.lettering.small.widthOf(words) < label.width())
