@@ -74,7 +74,8 @@ Trend trendOf(const model::Model& model, std::span<const model::CommandId> launc
     for (const model::CommandId launch : launches) {
         if (stop.stop_requested())
             break;
-        if (std::exchange(previous, model[launch].launch) != previous) {
+        if (model[launch].launch != previous) {
+            previous = model[launch].launch;
             const std::vector<model::NamedNumber> numbers = numbersOf(model, previous);
             const auto number = std::ranges::find(numbers, name, &model::NamedNumber::name);
             value = number != numbers.end() && std::isfinite(number->value)

@@ -3,6 +3,7 @@
 #include "core/session/description_json.h"
 
 #include <cmath>
+#include <utility>
 
 namespace clscope::record {
 namespace {

@@ -103,7 +103,7 @@ bool Program::supervise() {
         m_statuses[ended] = status;
 
     const Nanoseconds now = session::monotonicNow();
-    if (std::exchange(m_interrupts, interruptCount) != m_interrupts)
+    if (const int interrupts = interruptCount; std::exchange(m_interrupts, interrupts) != interrupts)
         m_interruptedAt = now;
     const bool ended = m_statuses.contains(m_process);
     // A program that runs on after Ctrl+C was not ended by it.

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 namespace clscope::record {
 
 struct SizeCap::Shorter {

@@ -6,6 +6,7 @@
 #include "core/model/versions.h"
 
 #include <regex>
+#include <utility>
 
 namespace clscope::findings {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/ids.h"
 #include "ui/views/lab/document.h"
 
 #include <QFileSystemWatcher>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/ids.h"
+
 #include <QWidget>
 
 #include <memory>
