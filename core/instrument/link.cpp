@@ -83,7 +83,7 @@ twin::Expanded link(const std::vector<twin::Expanded>& units) {
                 previous = token;
             }
         }
-        joined.text += copied;
+        joined.text.append(copied, unit.text.data() + unit.text.size());
         joined.lines.insert(joined.lines.end(), unit.lines.begin(), unit.lines.end());
         joined.lines.resize(std::ranges::count(joined.text, '\n'));
         if (joined.driverOptions.empty() || unit.standard > joined.standard) {
