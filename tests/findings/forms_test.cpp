@@ -240,6 +240,12 @@ private slots:
                            "import pyopencl as cl, pyopencl.tools as tools\n"
                            "queue = cl.CommandQueue(cl.create_some_context(False))\n"
                            "tools.SVMPool(tools.SVMAllocator(queue.context, queue=queue))(1024)"};
+        QTest::newRow("PyOpenCL's lists of objects") << QStringList{
+            "/usr/bin/python3", "-c",
+            "import pyopencl as cl\n"
+            "context = cl.create_some_context(False)\n"
+            "cl.Program(context, 'kernel void a() {} kernel void b() {}').build().all_kernels()\n"
+            "context.devices[0].create_sub_devices([cl.device_partition_property.EQUALLY, 1])"};
         QTest::newRow("clinfo") << QStringList{"clinfo"};
         QTest::newRow("clpeak") << QStringList{"clpeak", "-p", "0", "-d", "0", "--kernel-latency"};
     }

@@ -27,6 +27,19 @@ bool madeInPython(const Model& model, CallId call) {
     return site && site->language == session::Language::Python;
 }
 
+/// The library that answers for what the call made. PyOpenCL is a binding, whose objects are the script's,
+/// but it takes one reference too many to each object of a list that the driver fills.
+std::string keeperOf(const Model& model, CallId call) {
+    const bool makesList = model[call].function == Function::clCreateKernelsInProgram ||
+                           model[call].function == Function::clCreateSubDevices;
+    const auto isPyOpenCls = [](const model::Frame& frame) {
+        return frame.module.find("/pyopencl/") != std::string::npos;
+    };
+    return makesList && model[call].stack && std::ranges::any_of(model[model[call].stack].frames, isPyOpenCls)
+               ? "PyOpenCL"
+               : libraryOf(model, call);
+}
+
 void describeLeak(const Model& model, const Leak& leak) {
     Finding& finding = *leak.finding;
     const bool one = finding.count == 1;
@@ -48,7 +61,7 @@ void describeLeak(const Model& model, const Leak& leak) {
         kept.empty() ? "" : fmt::format(", and {} {} alive", one ? "keeps" : "keep", listed(names, 3)));
     finding.advice =
         fmt::format("Call {} when you are done with {}.", releaseFunctionOf(kind), one ? "it" : "each");
-    if (const std::string library = libraryOf(model, finding.call); !library.empty())
+    if (const std::string library = keeperOf(model, finding.call); !library.empty())
         finding.advice =
             fmt::format("{0} made these for this line, and they piled up. Look for results that the "
                         "program keeps or never releases; if there are none, the leak is in {0}.",
@@ -218,7 +231,7 @@ void findLeaks(Inspection& inspection) {
     std::map<std::string, std::vector<ObjectId>> keptByLibrary;
     std::vector<ObjectId> lost;
     for (const auto& [site, objects] : heldAtTheEnd(inspection)) {
-        const std::string library = libraryOf(model, model[objects.front()].createdBy);
+        const std::string library = keeperOf(model, model[objects.front()].createdBy);
         std::vector<ObjectId>& list =
             library.empty() || pileUp(inspection, objects) ? lost : keptByLibrary[library];
         list.insert(list.end(), objects.begin(), objects.end());
