@@ -5,8 +5,18 @@
 #define _CS_APART __attribute__((noinline))
 #define _CS_ROLLED _Pragma("unroll 1")
 
-// A generic pointer and a named one to the same byte differ as integers, so all are made generic first.
 #if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+#define _CS_GENERIC
+#endif
+// Under -cl-std=CL2.0, PoCL 3 has the macros of the generic address space, but not the space.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#if !__has_builtin(to_global)
+#undef _CS_GENERIC
+#endif
+#endif
+
+// A generic pointer and a named one to the same byte differ as integers, so all are made generic first.
+#ifdef _CS_GENERIC
 #define _CS_ADDRESS(p) ((ulong)(size_t)(const volatile void*)(p))
 #else
 #define _CS_ADDRESS(p) ((ulong)(size_t)(p))

@@ -108,6 +108,19 @@ private slots:
                         "faulty.cl:9\n      | values[k] = 0; // out-of");
     }
 
+    void checksEveryVersionOfTheLanguage_data() {
+        QTest::addColumn<QString>("option");
+        for (const char* version : {"CL1.1", "CL1.2", "CL2.0", "CL3.0"})
+            QTest::newRow(version) << QString("-cl-std=") + version;
+    }
+
+    void checksEveryVersionOfTheLanguage() {
+        QFETCH(QString, option);
+        const Checked checked(kernelsOf("large.cl", 192, {option}), {"--profile-kernels"});
+        QCOMPARE(checked.gaps(), "");
+        QVERIFY(checked.lines().contains("4 out-of-bounds-write"));
+    }
+
     void leavesCorrectKernelsAsTheyAre() {
         const QStringList command =
             kernelsOf("correct.cl", 128, {"-DSCALE=1.1f -I " + sourcePath("tests/kernel_checks")});

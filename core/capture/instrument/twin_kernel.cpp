@@ -1,5 +1,6 @@
 #include "core/capture/instrument/twin_kernel.h"
 
+#include "core/api/build_log.h"
 #include "core/capture/thread_log.h"
 
 #include <algorithm>
@@ -16,10 +17,13 @@ twin::Target targetOf(cl_device_id device) {
                                                                           : twin::Target::OtherGpu;
 }
 
+/// Without its place, which is in a source that the user never sees.
 std::string firstErrorIn(const std::string& log) {
-    const std::size_t error = log.find("error");
-    const std::size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
-    return log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 200));
+    constexpr std::size_t longest = 200;
+    for (const api::Diagnostic& diagnostic : api::parseBuildLog(log))
+        if (diagnostic.severity == api::Diagnostic::Severity::Error)
+            return diagnostic.message.substr(0, longest);
+    return log.substr(0, std::min(log.find('\n'), longest));
 }
 
 /// The registers that NVIDIA's compiler gives a twin without the inspection, or zero if it does not say.
