@@ -48,8 +48,7 @@ Owner ownerOfNative(const Frame& frame) {
                                 "libjvm", "libffi"}) ||
         isCPython(frame) || frame.file.starts_with("/rustc/"))
         return Owner::System;
-    if (startsWithAny(library, {"liblwjgl", "libjocl", "libJOCL", "libgluegen"}) ||
-        containsAny(frame.module, {"/pyopencl/"}) ||
+    if (startsWithAny(library, {"liblwjgl", "libjocl", "libJOCL", "libgluegen"}) || isPyOpenCl(frame) ||
         startsWithAny(frame.function,
                       {"cl::", "boost::compute::", "cl3::", "opencl3::", "ocl::", "ocl_core::"}) ||
         containsAny(frame.file, {"/boost/compute/", "/include/c++/"}) ||
@@ -105,7 +104,7 @@ std::string libraryNameOf(const Frame& frame) {
 }
 
 std::string shortNameOf(const Frame& frame) {
-    if (frame.language == Language::Native && containsAny(frame.module, {"/pyopencl/"}))
+    if (isPyOpenCl(frame))
         return "PyOpenCL";
     if (frame.function.empty())
         return std::string(fileNameOf(frame.module));
@@ -150,6 +149,10 @@ std::string functionOf(const Frame& frame) {
 
 bool isUsersOwn(const Frame& frame) {
     return ownerOf(frame) == Owner::User;
+}
+
+bool isPyOpenCl(const Frame& frame) {
+    return frame.language == Language::Native && containsAny(frame.module, {"/pyopencl/"});
 }
 
 bool isPlumbing(const Frame& frame) {

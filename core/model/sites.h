@@ -30,6 +30,8 @@ std::string functionOf(const Frame& frame);
 std::string plainFunctionOf(const Frame& frame);
 /// Whether a frame is the system's, the loader's or a binding's.
 bool isPlumbing(const Frame& frame);
+/// Whether a frame is of PyOpenCL's native module.
+bool isPyOpenCl(const Frame& frame);
 /// Whether a frame is of code that the user would change, and not a library's or a binding's.
 bool isUsersOwn(const Frame& frame);
 

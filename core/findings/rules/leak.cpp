@@ -32,10 +32,8 @@ bool madeInPython(const Model& model, CallId call) {
 std::string keeperOf(const Model& model, CallId call) {
     const bool makesList = model[call].function == Function::clCreateKernelsInProgram ||
                            model[call].function == Function::clCreateSubDevices;
-    const auto isPyOpenCls = [](const model::Frame& frame) {
-        return frame.module.find("/pyopencl/") != std::string::npos;
-    };
-    return makesList && model[call].stack && std::ranges::any_of(model[model[call].stack].frames, isPyOpenCls)
+    return makesList && model[call].stack &&
+                   std::ranges::any_of(model[model[call].stack].frames, model::isPyOpenCl)
                ? "PyOpenCL"
                : libraryOf(model, call);
 }
