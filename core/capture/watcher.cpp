@@ -19,10 +19,25 @@ struct Watcher {
     std::once_flag started;
     std::atomic<int> waitingThreads = 0;
     std::atomic<int> expectedDestructors = 0;
-    std::atomic<bool> polling = false;
-    std::atomic<bool> exiting = false;
+    std::atomic<bool> busy = false; ///< Its thread is starting up or polling.
+    std::atomic<int> pauses = 0;
     std::atomic<bool> stopped = false;
 };
+
+thread_local bool onWatcherThread = false;
+
+/// Brings the watcher to rest, and keeps it so until `resumeWatcher`. It may be in a callback of the
+/// program's that waits for this very thread, so the wait for it has an end.
+void pauseWatcher() {
+    auto& watcher = processState<Watcher>();
+    ++watcher.pauses;
+    for (int tries = 0; watcher.busy && !onWatcherThread && tries < 1000; ++tries)
+        std::this_thread::sleep_for(1ms);
+}
+
+void resumeWatcher() {
+    --processState<Watcher>().pauses;
+}
 
 void pollOrReport(Occasion occasion) noexcept {
     try {
@@ -34,35 +49,39 @@ void pollOrReport(Occasion occasion) noexcept {
 
 void watch(Watcher* watcher) {
     pthread_setname_np(pthread_self(), "clscope");
+    onWatcherThread = true;
     for (;;) {
+        watcher->busy = false;
         std::this_thread::sleep_for(watcher->expectedDestructors > 0 ? 20ms : 100ms);
-        watcher->polling = true;
-        if (!watcher->exiting && watcher->expectedDestructors > 0)
+        watcher->busy = true;
+        if (watcher->pauses > 0)
+            continue;
+        if (watcher->expectedDestructors > 0)
             pollOrReport(Occasion::InPassing);
-        else if (!watcher->exiting && watcher->waitingThreads > 0)
+        else if (watcher->waitingThreads > 0)
             pollOrReport(Occasion::DuringWait);
-        watcher->polling = false;
     }
 }
 
 void startWatcher(Watcher* watcher) {
+    // A lock that the thread held during a fork, the driver's or an allocator's, would stay locked in the
+    // child for good. The child needs no handler, since it gets a new Watcher.
+    [[maybe_unused]] static const int registered = pthread_atfork(pauseWatcher, resumeWatcher, nullptr);
+    watcher->busy = true;
     sigset_t all{}, previous{};
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous); // The program's signals are not for this thread.
     try {
         std::thread(watch, watcher).detach();
-    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): times then come after each wait.
+    } catch (const std::system_error&) {
+        watcher->busy = false; // Times then come after each wait.
     }
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 
-/// The watcher must be out of the driver before that closes down. But it may be in a callback of the
-/// program's that waits for this very thread, so the wait for it has an end.
+/// The watcher must be out of the driver before that closes down.
 void pollAtExit() {
-    auto& watcher = processState<Watcher>();
-    watcher.exiting = true;
-    for (int tries = 0; watcher.polling && tries < 1000; ++tries)
-        std::this_thread::sleep_for(1ms);
+    pauseWatcher();
     pollOrReport(Occasion::AtExit);
 }
 

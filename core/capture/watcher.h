@@ -7,7 +7,8 @@
 /// Mostly that is on the program's own threads, after its waits and now and then as it enqueues. A thread of
 /// the layer's looks too: during a long wait, so that its progress shows live and it is not taken for a hang,
 /// and while the program expects a destructor callback, which an event that the layer holds would keep back.
-/// Nothing looks from inside a callback, where the driver may hold its own locks.
+/// Nothing looks from inside a callback, where the driver may hold its own locks. The thread rests while the
+/// program forks, and from its exit on.
 namespace clscope::capture {
 
 enum class Occasion : std::uint8_t {

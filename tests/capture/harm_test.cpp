@@ -43,7 +43,7 @@ private slots:
 
     void anAddressSanitizerBuildStaysClean_data() {
         QTest::addColumn<QString>("scene");
-        for (const char* scene : {"gpu-or-else-cpu", "fork-and-exit"})
+        for (const char* scene : {"destructor-after-a-released-event", "submitted-callback", "fork-and-exit"})
             QTest::newRow(scene) << scene;
     }
     void anAddressSanitizerBuildStaysClean() {

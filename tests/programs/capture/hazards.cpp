@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <filesystem>
+#include <fstream>
 
 namespace {
 
@@ -166,18 +168,37 @@ void linkCallbacksAtReusedAddresses() {
     check(clReleaseProgram(compiled));
 }
 
-/// The child runs its exit handlers, and so a leak checker's.
+bool otherThreadsSleep() {
+    int awake = 0;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+        std::string line;
+        std::getline(std::ifstream(thread.path() / "stat"), line);
+        awake += line.find(") S ") == std::string::npos;
+    }
+    return awake == 1;
+}
+
+/// The child runs its exit handlers, and so a leak checker's, which needs every lock of the allocator. The
+/// driver's threads are left to fall asleep first, so only a layer's own can hold one.
 void forkAndExit() {
     const Client client;
     cl_mem buffer = client.buffer(1024);
     const int zero = 0;
-    check(clEnqueueFillBuffer(client.queue, buffer, &zero, sizeof zero, 0, 1024, 0, nullptr, nullptr));
-    check(clFinish(client.queue));
-    if (fork() == 0)
+    cl_event filled = nullptr;
+    check(clEnqueueFillBuffer(client.queue, buffer, &zero, sizeof zero, 0, 1024, 0, nullptr, &filled));
+    check(clFlush(client.queue));
+    while (ask<cl_int>(clGetEventInfo, filled, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE ||
+           !otherThreadsSleep())
+        usleep(1000);
+    check(clWaitForEvents(1, &filled));
+    if (fork() == 0) {
+        alarm(60);
         std::exit(0);
+    }
     int status = 1;
     wait(&status);
     expect(status == 0);
+    check(clReleaseEvent(filled));
     check(clReleaseMemObject(buffer));
 }
 
