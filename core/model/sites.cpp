@@ -128,7 +128,12 @@ std::string plainFunctionOf(const Frame& frame) {
             plain += letter;
         depth -= letter == '>';
     }
-    return plain.substr(plain.rfind(' ') + 1);
+    constexpr std::string_view anonymous = "(anonymous namespace)::";
+    for (std::size_t at = plain.find(anonymous); at != plain.npos; at = plain.find(anonymous))
+        plain.erase(at, anonymous.size());
+    if (const std::size_t space = plain.substr(0, plain.find('(')).rfind(' '); space != plain.npos)
+        plain.erase(0, space + 1); // A local class's name has a parameter list, with spaces of its own.
+    return plain;
 }
 
 std::string functionOf(const Frame& frame) {

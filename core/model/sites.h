@@ -26,7 +26,7 @@ bool isBindingsOwn(const Model& model, CallId call);
 
 /// The function's name, with the template arguments of a long one left out.
 std::string functionOf(const Frame& frame);
-/// Its name without any template arguments, return type or Java package.
+/// Its name without any template arguments, return type, anonymous namespace or Java package.
 std::string plainFunctionOf(const Frame& frame);
 /// Whether a frame is the system's, the loader's or a binding's.
 bool isPlumbing(const Frame& frame);

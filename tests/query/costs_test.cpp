@@ -56,6 +56,17 @@ class CostsTest : public QObject {
 private slots:
     void initTestCase() { m_model = traced({programPath("phases")}); }
 
+    void plainNamesOfFunctions() {
+        const auto plain = [](const std::string& name) {
+            model::Frame frame;
+            frame.function = name;
+            return asText(model::plainFunctionOf(frame));
+        };
+        QCOMPARE(plain("unsigned int solve<float, 3>"), "solve");
+        QCOMPARE(plain("void app::(anonymous namespace)::Service::load<int>"), "app::Service::load");
+        QCOMPARE(plain("load(int, char const*)::Reader::next"), "load(int, char const*)::Reader::next");
+    }
+
     void thePartsOfAnyRangeAddUpToIt() {
         const Model pipeline = traced({programPath("two_queues"), "20", "faulty"});
         std::mt19937_64 random(1);
