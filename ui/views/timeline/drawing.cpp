@@ -80,10 +80,15 @@ void drawSkips(const Easel& easel) {
         const QRectF place(left, area.top(), right - left, area.height());
         drawSkip(easel.painter, place);
         const QString words = "Skipped: " + qt(counted(skip.calls, "call"));
-        const QRectF label(left, area.bottom() - 24, place.width(), 20);
-        if (easel.lettering.small.widthOf(words) < label.width())
-            easel.lettering.small.draw(easel.painter, label, easel.palette.color(QPalette::Text), {words},
-                                       Qt::AlignHCenter);
+        const double width = easel.lettering.small.widthOf(words) + 12;
+        if (width > place.width())
+            continue;
+        const QRectF label(std::round(place.center().x() - width / 2), area.bottom() - 28, width, 20);
+        easel.painter.setPen(theme::line());
+        easel.painter.setBrush(easel.palette.base()); // Rows scroll under it.
+        easel.painter.drawRect(label);
+        easel.lettering.small.draw(easel.painter, label, easel.palette.color(QPalette::Text), {words},
+                                   Qt::AlignHCenter);
     }
 }
 
@@ -151,12 +156,12 @@ void draw(const Easel& easel, const Scene& scene) {
     for (const Arrow& arrow : scene.arrows)
         drawArrow(easel, arrow);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    drawSkips(easel);
     drawRangeAndCursor(easel);
 
     painter.setClipRect(whole.adjusted(0, stage.top, 0, 0));
     for (const SceneRow& row : scene.rows)
         drawRowName(easel, row);
+    drawSkips(easel);
     painter.setClipRect(whole);
     drawRuler(easel, scene);
 }
