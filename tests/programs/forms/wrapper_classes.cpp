@@ -34,12 +34,24 @@ void work(const cl::Context& context, const cl::Program& program, bool faulty) {
     compute.finish();
 }
 
+/// The allocator maps what it allocates, and frees it mapped.
+void shareAVector(const cl::Context& context, const cl::Program& program) {
+    using Allocator = cl::SVMAllocator<int, cl::SVMTraitCoarse<>>;
+    std::vector<int, Allocator> values(count, 1, Allocator(context));
+    cl::unmapSVM(values);
+    cl::KernelFunctor<int*>(program, "bump")(cl::EnqueueArgs(cl::NDRange(count)), values.data());
+    cl::mapSVM(values);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     const bool faulty = argc < 2 || std::string(argv[1]) != "fixed";
     const cl::Context context(CL_DEVICE_TYPE_ALL);
     const cl::Program program(context, "kernel void bump(global int* v) { v[get_global_id(0)] += 1; }", true);
+    cl::Context::setDefault(context);
+    cl::CommandQueue::setDefault(cl::CommandQueue(context));
+    shareAVector(context, program);
     std::array<std::jthread, 4> threads;
     for (std::jthread& thread : threads)
         thread = std::jthread(work, std::cref(context), std::cref(program), faulty);
