@@ -162,6 +162,13 @@ private slots:
         VERIFY_CONTAINS(found[0].message, "1 of its 1,024 values, the first at [700]");
     }
 
+    void aMappingForWritingIsAnUpload() {
+        const std::vector<Finding> found =
+            findingsOf(withContents({"same-bytes-through-maps"}), Rule::RepeatedUpload);
+        QCOMPARE(found.size(), 1U);
+        VERIFY_CONTAINS(found[0].message, "9 times to buffer 1 (table, 8 MiB): 72 MiB");
+    }
+
     void bitsOfAnotherTypeAreRecognised() {
         QStringList guesses;
         for (const Finding& finding : findingsOf(withContents({"wrong-types"}), Rule::SuspiciousData))

@@ -191,6 +191,27 @@ void uploadedNan() {
     client.launch(client.kernel(copySource), count, in, client.buffer(4 * count));
 }
 
+/// The same 8 MiB go through a mapping ten times, and then are only looked at through one as often.
+void sameBytesThroughMaps() {
+    const Client client;
+    constexpr size_t values = 2 << 20;
+    cl_mem table = client.buffer(4 * values);
+    const auto map = [&](cl_map_flags flags) {
+        return static_cast<int*>(clEnqueueMapBuffer(client.queue, table, CL_TRUE, flags, 0, 4 * values, 0,
+                                                    nullptr, nullptr, nullptr));
+    };
+    for (int round = 0; round < 10; ++round) {
+        int* view = map(CL_MAP_WRITE);
+        std::iota(view, view + values, 0);
+        check(clEnqueueUnmapMemObject(client.queue, table, view, 0, nullptr, nullptr));
+    }
+    for (int round = 0; round < 10; ++round) {
+        int* view = map(CL_MAP_READ | CL_MAP_WRITE);
+        expect(view[round] == round);
+        check(clEnqueueUnmapMemObject(client.queue, table, view, 0, nullptr, nullptr));
+    }
+}
+
 template <typename Value>
 void give(const Client& client, const std::string& parameter, const std::vector<Value>& values) {
     static int number = 0;
@@ -240,6 +261,7 @@ int main(int argc, char** argv) {
                  {"unwritten", unwritten},
                  {"over-unwritten", overUnwritten},
                  {"uploaded-nan", uploadedNan},
+                 {"same-bytes-through-maps", sameBytesThroughMaps},
                  {"wrong-types", wrongTypes},
                  {"right-types", rightTypes}});
 }
