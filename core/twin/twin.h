@@ -71,7 +71,7 @@ struct Site {
 };
 
 /// What the kernel's code can do through a parameter, on any path.
-struct Use {
+struct ParameterUse {
     bool reads = false;
     bool writes = false;
     bool writesUnseen = false; ///< By means that the twin does not follow, such as inline assembly.
@@ -85,7 +85,7 @@ struct Twin {
     std::string source;
     std::string options;
     std::vector<Parameter> parameters;
-    std::vector<Use> uses; ///< One for each parameter.
+    std::vector<ParameterUse> uses; ///< One for each parameter.
     std::vector<Object> objects;
     std::vector<Site> sites;
     std::uint64_t localBytes = 0; ///< Of the kernel's own local variables.

@@ -76,7 +76,7 @@ private slots:
             twinOf("void put(global int* p, int v) { *p = v; }\n"
                    "kernel void k(global int* a, global int* b, global int* c) { put(b + 1, a[0]); }");
         std::string uses;
-        for (const twin::Use& use : twin.uses)
+        for (const twin::ParameterUse& use : twin.uses)
             uses += std::string(use.reads ? "r" : "") + (use.writes ? "w" : "") + ",";
         QCOMPARE(uses, "r,w,,");
     }

@@ -42,7 +42,7 @@ public:
             if (!object && isSvm && isWritten(i))
                 return "it writes to memory of unknown size, which can't be copied";
         }
-        if (sharesAddresses && std::ranges::any_of(tables().uses, &twin::Use::writesUnseen))
+        if (sharesAddresses && std::ranges::any_of(tables().uses, &twin::ParameterUse::writesUnseen))
             return "it may write to shared virtual memory by means that clscope does not follow";
         return sharesAddresses && tables().counters.writesAnywhere
                    ? "it writes through pointers that it finds in shared virtual memory, which can't be "

@@ -105,7 +105,7 @@ private:
         }
     }
 
-    void addMap(const TrackedPointer& object, const twin::Use& use, ArgumentExtent& extent) {
+    void addMap(const TrackedPointer& object, const twin::ParameterUse& use, ArgumentExtent& extent) {
         const std::shared_ptr<WrittenMap> written = writtenMapOf(object);
         if (!written || (!use.reads && !use.writes))
             return;
