@@ -150,6 +150,15 @@ Gap describeGap(const model::Gap& gap) {
                             "that Clang can read.",
                             gap.detail),
                 {Rule::NonFinite, Rule::SuspiciousData}};
+    case SourceNotRead:
+        return {"source-not-read",
+                count,
+                fmt::format(
+                    "The source of {} was not read, so its structs and typedefs count as plain bytes, NaN "
+                    "that it stores on purpose counts as a mistake, and its includes may be missing: "
+                    "that of kernel {}.",
+                    counted(count, "program"), gap.detail),
+                {Rule::NonFinite, Rule::SuspiciousData}};
     case KernelNotProfiled:
         return {"kernel-not-profiled", count,
                 fmt::format("{} not counted: kernel {}.", were("launch"), gap.detail),

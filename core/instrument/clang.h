@@ -10,19 +10,28 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #pragma GCC diagnostic pop
 
 #include <fmt/format.h>
 
+#include <array>
 #include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <stdexcept>
+
+#if LLVM_VERSION_MAJOR >= 21
+namespace clang {
+using OpenCLKernelAttr = DeviceKernelAttr; // One attribute now serves the kernels of several languages.
+}
+#endif
 
 namespace clscope::instrument {
 
@@ -34,5 +43,29 @@ class Unsupported : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+// What the versions of Clang give in different forms.
+
+inline std::string assemblyTextOf(const clang::GCCAsmStmt& assembly) {
+#if LLVM_VERSION_MAJOR >= 21
+    return assembly.getAsmString();
+#else
+    return assembly.getAsmString()->getString().str();
+#endif
+}
+
+/// From reqd_work_group_size.
+inline std::optional<std::array<std::int64_t, 3>> requiredGroupSizeOf(const FunctionDecl& kernel) {
+    const auto* size = kernel.getAttr<clang::ReqdWorkGroupSizeAttr>();
+    if (!size)
+        return std::nullopt;
+    const auto valueOf = [&](auto extent) -> std::int64_t {
+        if constexpr (std::is_pointer_v<decltype(extent)>)
+            return extent->EvaluateKnownConstInt(kernel.getASTContext()).getExtValue();
+        else
+            return extent;
+    };
+    return std::array{valueOf(size->getXDim()), valueOf(size->getYDim()), valueOf(size->getZDim())};
+}
 
 } // namespace clscope::instrument

@@ -1,99 +1,18 @@
+#include "core/instrument/device_names.h"
 #include "core/instrument/front_end.h"
+#include "core/instrument/included_files.h"
 #include "core/instrument/instrument.h"
 #include "core/instrument/locate.h"
-
-#include <regex>
 
 namespace clscope::instrument {
 namespace {
 
-struct BuildOptions {
-    std::string definitions; ///< As directives.
-    std::vector<std::string> forClang;
-    std::vector<std::string> includeFolders;
-    std::string standard;
-    std::string forDriver;
-};
-
-BuildOptions readOptions(const std::string& text) {
-    llvm::BumpPtrAllocator allocator;
-    llvm::StringSaver saver(allocator);
-    llvm::SmallVector<const char*> words;
-    llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-
-    BuildOptions options;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string word = words[i];
-        const auto valueAfter = [&](std::size_t flagSize) -> std::string {
-            return word.size() == flagSize && i + 1 < words.size() ? words[++i] : word.substr(flagSize);
-        };
-        if (word.starts_with("-D")) {
-            std::string definition = valueAfter(2);
-            if (const std::size_t equals = definition.find('='); equals != std::string::npos)
-                definition[equals] = ' ';
-            else
-                definition += " 1";
-            options.definitions += "#define " + definition + "\n";
-        } else if (word.starts_with("-U")) {
-            options.definitions += "#undef " + valueAfter(2) + "\n";
-        } else if (word.starts_with("-I")) {
-            options.includeFolders.push_back(valueAfter(2));
-            options.forClang.push_back("-I" + options.includeFolders.back());
-        } else if (word == "-include") {
-            options.definitions += "#include \"" + valueAfter(word.size()) + "\"\n";
-        } else if (word != "-Werror" && word != "-cl-kernel-arg-info") {
-            if (word.starts_with("-cl-std="))
-                options.standard = llvm::StringRef(word).substr(8).upper();
-            if (word == "-cl-fast-relaxed-math")
-                options.forClang.push_back(word);
-            options.forDriver += word + " ";
-        }
-    }
-    return options;
-}
-
-/// Macros of Clang's header that a driver defines in its own way. They are left for it to expand.
-bool belongsToDriver(const std::string& name) {
-    static const std::regex pattern("(CLK_|as_|M_|ATOMIC_|FP_ILOGB|HUGE_VAL).*|NULL|MAXFLOAT|INFINITY|NAN");
-    return std::regex_match(name, pattern);
-}
-
-/// Whether a driver might define a name that a directive tests.
-bool mayBePredefined(std::string_view name) {
-    constexpr std::array prefixes{"_",     "cl_",   "cles_",  "CL_", "FP_FAST_",
-                                  "POCL_", "LLVM_", "CLANG_", "NV_", "AMD"};
-    constexpr std::array dynamic{"__FILE__",    "__LINE__", "__COUNTER__",
-                                 "__VA_ARGS__", "_Pragma",  "__VA_OPT__"};
-    return std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); }) &&
-           std::ranges::find(dynamic, name) == dynamic.end() && !name.starts_with("__has_");
-}
-
 /// Writes the preprocessor's tokens out as text, with a new line wherever the source has one.
-class Expansion : public clang::PreprocessorFrontendAction {
+class Expansion : public clang::PreprocessorFrontendAction, private clang::CommentHandler {
 public:
-    Expansion(std::string prelude, twin::Expanded& result)
-        : m_prelude(std::move(prelude)), m_result(result) {}
-
-    std::set<std::string> testedNames;
+    Expansion(DeviceNames& names, twin::Expanded& result) : m_names(names), m_result(result) {}
 
 private:
-    struct Callbacks : clang::PPCallbacks {
-        explicit Callbacks(Expansion& owner) : expansion(owner) {}
-        void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
-            if (expansion.sources().isInSystemHeader(name.getLocation()) &&
-                belongsToDriver(name.getIdentifierInfo()->getName().str()))
-                const_cast<clang::MacroInfo*>(directive->getMacroInfo())->DisableMacro();
-        }
-        void FileChanged(clang::SourceLocation place, FileChangeReason reason,
-                         clang::SrcMgr::CharacteristicKind kind, clang::FileID) override {
-            const clang::FileID file = expansion.sources().getFileID(place);
-            if (reason == EnterFile && kind == clang::SrcMgr::C_User &&
-                expansion.sources().getFileEntryForID(file))
-                expansion.findTestedNames(file);
-        }
-        Expansion& expansion;
-    };
-
     struct Pragmas : clang::PragmaHandler {
         explicit Pragmas(Expansion& owner) : expansion(owner) {}
         void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
@@ -114,24 +33,13 @@ private:
 
     clang::SourceManager& sources() { return getCompilerInstance().getSourceManager(); }
 
-    /// Reads the branches that are skipped too, since the answers may change which those are.
-    void findTestedNames(clang::FileID file) {
-        clang::Lexer lexer(file, sources().getBufferOrFake(file), sources(),
-                           getCompilerInstance().getLangOpts());
-        bool afterHash = false, inCondition = false;
-        for (bool last = false; !last;) {
-            clang::Token token;
-            last = lexer.LexFromRawLexer(token);
-            inCondition &= !token.isAtStartOfLine();
-            if (token.is(clang::tok::raw_identifier)) {
-                const std::string_view name = token.getRawIdentifier();
-                if (afterHash)
-                    inCondition = name.starts_with("if") || name == "elif";
-                else if (mayBePredefined(name) && (inCondition || name.starts_with("__OPENCL_")))
-                    testedNames.emplace(name);
-            }
-            afterHash = token.is(clang::tok::hash) && token.isAtStartOfLine();
-        }
+    bool HandleComment(clang::Preprocessor&, clang::SourceRange comment) override {
+        if (sources().isWrittenInMainFile(comment.getBegin()))
+            m_result.comments
+                .append(sources().getCharacterData(comment.getBegin()),
+                        sources().getCharacterData(comment.getEnd()))
+                .push_back('\n');
+        return false;
     }
 
     twin::Line lineAt(clang::FileID file, unsigned offset, unsigned number) {
@@ -172,18 +80,23 @@ private:
 
     void ExecuteAction() override {
         clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
-        preprocessor.setPredefines(preprocessor.getPredefines() + m_prelude);
-        preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+        m_names.attachTo(preprocessor);
+        const IncludedFiles& included = IncludedFiles::attachTo(preprocessor);
         preprocessor.AddPragmaHandler(new Pragmas(*this));
+        preprocessor.addCommentHandler(this);
         preprocessor.EnterMainSourceFile();
         clang::Token token;
         for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token))
             if (!token.isAnnotation())
                 write(token.getLocation(), preprocessor.getSpelling(token), false);
         m_result.text += '\n';
+        m_result.questions = m_names.questions();
+        m_result.includes = included.files();
+        if (!m_result.includes.empty())
+            m_result.withIncludes = included.inPlace();
     }
 
-    std::string m_prelude;
+    DeviceNames& m_names;
     twin::Expanded& m_result;
     std::pair<clang::FileID, unsigned> m_line;
 };
@@ -191,32 +104,31 @@ private:
 } // namespace
 
 twin::Expanded expand(const twin::Source& source) {
-    const BuildOptions options = readOptions(source.options);
-    twin::Expanded result{.standard = options.standard, .driverOptions = options.forDriver};
+    const api::BuildOptions options = api::readBuildOptions(source.options);
     if (options.standard.starts_with("CLC++"))
         return {.problem = "it is written in C++ for OpenCL"};
 
-    std::string prelude = "\n#define __OPENCL_VERSION__ 300\n";
-    for (const twin::Macro& macro : source.macros)
-        prelude += fmt::format(fmt::runtime(macro.defined ? "#undef {0}\n#define {0} {1}\n" : "#undef {0}\n"),
-                               macro.name, macro.value);
     FrontEndJob job{.path = "/clscope/program/program.cl",
                     .text = source.text,
                     .folder = source.folder,
                     .standard = options.standard.empty() ? "CL1.2" : options.standard,
                     .arguments = {"-I/clscope/headers"}};
-    job.arguments.insert(job.arguments.end(), options.forClang.begin(), options.forClang.end());
+    for (const std::string& folder : options.includeFolders)
+        if (!folder.empty())
+            job.arguments.push_back("-I" + folder);
     job.arguments.emplace_back("-I.");
+    if (options.hasFastMath)
+        job.arguments.emplace_back("-cl-fast-relaxed-math");
     for (const twin::Header& header : source.headers)
         job.files.push_back({"/clscope/headers/" + header.name, header.text});
 
-    Expansion expansion(prelude + options.definitions, result);
-    if (const std::optional<FirstError> error = runFrontEnd(job, expansion))
-        result.problem = "Clang can't preprocess it: " + error->message;
-    for (const twin::Macro& macro : source.macros)
-        expansion.testedNames.erase(macro.name);
-    result.questions.assign(expansion.testedNames.begin(), expansion.testedNames.end());
-    if (result.problem.empty())
+    twin::Expanded result{
+        .standard = options.standard, .driverOptions = options.forCompiler, .language = source.language};
+    DeviceNames names(source.macros, options);
+    Expansion expansion(names, result);
+    if (const std::optional<FrontEndMessage> error = runFrontEnd(job, expansion).firstError)
+        result.problem = "Clang can't preprocess it: " + error->text;
+    else
         locateFiles(source, options.includeFolders, result.lines);
     return result;
 }

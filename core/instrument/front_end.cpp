@@ -1,34 +1,44 @@
 #include "core/instrument/front_end.h"
 
+#include "core/api/build_options.h"
 #include "core/instrument/embedded.h"
 
 namespace clscope::instrument {
 namespace {
 
-class ErrorKeeper : public clang::DiagnosticConsumer {
+/// Expanded macros set off most other warnings in code that is right.
+constexpr std::array usefulWarnings{"-Wuninitialized",       "-Warray-bounds", "-Wreturn-type",
+                                    "-Wdivision-by-zero",    "-Wunsequenced",  "-Wshift-count-overflow",
+                                    "-Wshift-count-negative"};
+
+class MessageKeeper : public clang::DiagnosticConsumer {
 public:
-    std::optional<FirstError> first;
+    FrontEndMessages messages;
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                           const clang::Diagnostic& diagnostic) override {
-        if (level < clang::DiagnosticsEngine::Error || first)
+        if (level < clang::DiagnosticsEngine::Warning || messages.firstError)
             return;
-        llvm::SmallString<128> message;
-        diagnostic.FormatDiagnostic(message);
-        first = {std::string(message)};
-        if (!diagnostic.hasSourceManager() || diagnostic.getLocation().isInvalid())
-            return;
-        const clang::SourceManager& sources = diagnostic.getSourceManager();
-        if (const clang::SourceLocation place = sources.getFileLoc(diagnostic.getLocation());
-            sources.isWrittenInMainFile(place))
-            first->line = sources.getSpellingLineNumber(place);
+        llvm::SmallString<128> text;
+        diagnostic.FormatDiagnostic(text);
+        FrontEndMessage message{std::string(text)};
+        if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
+            const clang::SourceManager& sources = diagnostic.getSourceManager();
+            if (const clang::SourceLocation place = sources.getFileLoc(diagnostic.getLocation());
+                sources.isWrittenInMainFile(place))
+                message.line = sources.getSpellingLineNumber(place);
+        }
+        if (level == clang::DiagnosticsEngine::Warning)
+            messages.warnings.push_back(message);
+        else
+            messages.firstError = message;
     }
 };
 
 /// Exceptions must not pass through Clang, which is built without them.
 class TreeAction : public clang::ASTFrontendAction {
 public:
-    explicit TreeAction(const std::function<void(clang::ASTContext&)>& use) : m_use(use) {}
+    explicit TreeAction(const TreeUse& use) : m_use(use) {}
 
     std::exception_ptr failure;
 
@@ -51,7 +61,7 @@ private:
         return std::make_unique<Consumer>(*this);
     }
 
-    const std::function<void(clang::ASTContext&)>& m_use;
+    const TreeUse& m_use;
 };
 
 /// Pragmas other than OpenCL's and `pack` don't change what a program means, and drivers accept more forms of
@@ -66,9 +76,100 @@ std::string withoutHints(std::string text) {
     return text;
 }
 
+using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
+
+/// Makes the diagnostics anew, from the compiler's options as they are now.
+void connectCompiler(clang::CompilerInstance& compiler, const FileSystem& files, MessageKeeper& keeper) {
+#if LLVM_VERSION_MAJOR >= 22
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics(&keeper, false);
+    compiler.createFileManager();
+#elif LLVM_VERSION_MAJOR >= 20
+    compiler.createDiagnostics(*files, &keeper, false);
+    compiler.createFileManager(files);
+#else
+    compiler.createDiagnostics(&keeper, false);
+    compiler.createFileManager(files);
+#endif
+}
+
+bool deviceHas(const twin::Expanded& unit, std::string_view feature) {
+    return unit.language.empty() || std::ranges::count(unit.language, feature) > 0;
+}
+
+/// One way to read the source.
+struct ParseDialect {
+    std::string standard;
+    bool hasGenericPointers = true; ///< It is optional in OpenCL C 3.0.
+};
+
+/// The device's own comes first. Drivers accept more than the standard that they are asked for, such as
+/// `static` in OpenCL C 1.1, so the others follow.
+std::vector<ParseDialect> parseDialectsOf(const twin::Expanded& unit) {
+    const ParseDialect third{"CL3.0", deviceHas(unit, "__opencl_c_generic_address_space")};
+    if (unit.standard < "CL2")
+        return {{"CL1.2"}, {"CL2.0"}, third};
+    if (unit.standard >= "CL3" && !third.hasGenericPointers)
+        return {third, {"CL2.0"}, {"CL1.2"}};
+    return {{"CL2.0"}, third, {"CL1.2"}};
+}
+
+/// Clang allows every extension for these targets. Only those are turned off whose absence changes what valid
+/// source means, since drivers accept some that they do not list.
+std::vector<std::string> languageArguments(const twin::Expanded& unit, const ParseDialect& dialect) {
+    std::vector<std::string> arguments;
+    if (api::readBuildOptions(unit.driverOptions).hasSingleConstants)
+        arguments.emplace_back("-cl-single-precision-constant");
+    if (!deviceHas(unit, "cl_khr_fp64") && !deviceHas(unit, "cl_amd_fp64") &&
+        !deviceHas(unit, "__opencl_c_fp64"))
+        arguments.emplace_back("-cl-ext=-cl_khr_fp64,-__opencl_c_fp64");
+    if (!dialect.hasGenericPointers)
+        arguments.emplace_back(
+            "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue");
+    // Clang's header declares a vendor's builtins where the extension's macro is defined.
+    for (const std::string& name : unit.language)
+        if (name.starts_with("cl_intel_") || name.starts_with("cl_amd_") || name.starts_with("cl_arm_"))
+            arguments.push_back("-D" + name + "=1");
+    return arguments;
+}
+
+/// Gives the messages of the attempt that succeeded.
+FrontEndMessages parseInSomeDialect(const twin::Expanded& unit, unsigned addressBits, bool warns,
+                                    const TreeUse& use) {
+    FrontEndJob job{.path = "/clscope/expanded.cl", .text = withoutHints(unit.text), .warns = warns};
+    const std::string width = addressBits == 32 ? "" : "64";
+    std::vector<std::string> triples{"spir" + width};
+    if (unit.text.find("asm") != std::string::npos)
+        triples.insert(triples.end(), {"nvptx" + width, "amdgcn"});
+
+    std::optional<FrontEndMessage> furthest;
+    for (const ParseDialect& dialect : parseDialectsOf(unit)) {
+        for (const bool wholeHeader : {false, true}) {
+            for (const std::string& triple : triples) {
+                job.wholeHeader = wholeHeader;
+                job.triple = triple;
+                job.standard = dialect.standard;
+                job.arguments = languageArguments(unit, dialect);
+                TreeAction action(use);
+                FrontEndMessages messages = runFrontEnd(job, action);
+                if (action.failure)
+                    std::rethrow_exception(action.failure);
+                if (!messages.firstError)
+                    return messages;
+                if (!furthest || messages.firstError->line > furthest->line)
+                    furthest = messages.firstError;
+            }
+        }
+    }
+    const bool placed = furthest->line > 0 && furthest->line <= unit.lines.size();
+    throw Unsupported(fmt::format(
+        "Clang does not accept {}: {}",
+        placed ? fmt::format("line {}", unit.lines[furthest->line - 1].number) : "it", furthest->text));
+}
+
 } // namespace
 
-std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action) {
+FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action) {
     const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     const auto files =
         llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
@@ -80,7 +181,12 @@ std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAct
         memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
     };
     add("/clscope/builtin/opencl-c-base.h", clscopeBaseHeader);
-    add("/clscope/builtin/opencl-c.h", clscopeWholeHeader);
+    // Clang's own NAN can't be the first value of a constant, as drivers' can.
+    const std::string wholeHeader =
+        job.wholeHeader
+            ? clscopeWholeHeader + std::string("\n#undef NAN\n#define NAN (__builtin_nanf(\"\"))\n")
+            : "";
+    add("/clscope/builtin/opencl-c.h", job.wholeHeader ? wholeHeader.c_str() : clscopeWholeHeader);
     add(job.path, job.text);
     for (const twin::Header& file : job.files)
         add(file.name, file.text);
@@ -91,7 +197,6 @@ std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAct
                                        "-x",
                                        "cl",
                                        standard.c_str(),
-                                       "-w",
                                        "-Wno-everything",
                                        "-fgnu-keywords",
                                        "-fno-spell-checking",
@@ -102,57 +207,37 @@ std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAct
                                        "-finclude-default-header"};
     if (!job.wholeHeader)
         arguments.push_back("-fdeclare-opencl-builtins");
+    if (job.warns)
+        arguments.insert(arguments.end(), usefulWarnings.begin(), usefulWarnings.end());
+    else
+        arguments.push_back("-w");
     for (const std::string& argument : job.arguments)
         arguments.push_back(argument.c_str());
     arguments.push_back(job.path.c_str());
 
-    ErrorKeeper errors;
+    MessageKeeper keeper;
     clang::CompilerInstance compiler;
-    compiler.createDiagnostics(&errors, false);
+    connectCompiler(compiler, files, keeper);
     if (clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
                                                   compiler.getDiagnostics())) {
         compiler.getDiagnosticOpts().ShowCarets = false;
-        compiler.createDiagnostics(&errors, false);
-        compiler.createFileManager(files);
+        connectCompiler(compiler, files, keeper);
         compiler.ExecuteAction(action);
     }
-    return errors.first;
+    return keeper.messages;
 }
 
-void parse(const twin::Expanded& unit, unsigned addressBits,
-           const std::function<void(clang::ASTContext&)>& use) {
-    FrontEndJob job{.path = "/clscope/expanded.cl", .text = withoutHints(unit.text)};
-    const std::string width = addressBits == 64 ? "64" : "";
-    // Drivers accept more than the standard that they are asked for, such as `static` in OpenCL C 1.1.
-    std::vector<std::string> standards{"CL1.2", "CL2.0"};
-    if (unit.standard >= "CL2")
-        standards = {"CL2.0", "CL3.0", "CL1.2"};
-    std::vector<std::string> triples{"spir" + width};
-    if (unit.text.find("asm") != std::string::npos)
-        triples.insert(triples.end(), {"nvptx" + width, "amdgcn"});
+void parse(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use) {
+    parseInSomeDialect(unit, addressBits, false, use);
+}
 
-    std::optional<FirstError> furthest;
-    for (const bool wholeHeader : {false, true}) {
-        for (const std::string& triple : triples) {
-            for (const std::string& standard : standards) {
-                job.wholeHeader = wholeHeader;
-                job.triple = triple;
-                job.standard = standard;
-                TreeAction action(use);
-                const std::optional<FirstError> error = runFrontEnd(job, action);
-                if (action.failure)
-                    std::rethrow_exception(action.failure);
-                if (!error)
-                    return;
-                if (!furthest || error->line > furthest->line)
-                    furthest = error;
-            }
-        }
-    }
-    const bool placed = furthest->line > 0 && furthest->line <= unit.lines.size();
-    throw Unsupported(fmt::format(
-        "Clang does not accept {}: {}",
-        placed ? fmt::format("line {}", unit.lines[furthest->line - 1].number) : "it", furthest->message));
+std::vector<twin::Warning> parseAndWarn(const twin::Expanded& unit, unsigned addressBits,
+                                        const TreeUse& use) {
+    std::vector<twin::Warning> warnings;
+    for (const FrontEndMessage& message : parseInSomeDialect(unit, addressBits, true, use).warnings)
+        if (message.line > 0 && message.line <= unit.lines.size())
+            warnings.push_back({unit.lines[message.line - 1], message.text});
+    return warnings;
 }
 
 } // namespace clscope::instrument

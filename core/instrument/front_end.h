@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/instrument/clang.h"
-#include "core/twin/source.h"
+#include "core/twin/facts.h"
 
 namespace clscope::instrument {
 
@@ -14,18 +14,28 @@ struct FrontEndJob {
     std::string standard;
     std::string triple = "spir64";
     bool wholeHeader = false; ///< Slower, but it declares vendors' builtins.
+    bool warns = false;
     std::vector<std::string> arguments;
 };
 
-struct FirstError {
-    std::string message;
+struct FrontEndMessage {
+    std::string text;
     unsigned line = 0; ///< Zero unless it is in the job's own text.
 };
 
-std::optional<FirstError> runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action);
+struct FrontEndMessages {
+    std::optional<FrontEndMessage> firstError;
+    std::vector<FrontEndMessage> warnings;
+};
 
-/// Parses preprocessed source and calls `use` with its tree. Throws Unsupported if no dialect accepts it.
-void parse(const twin::Expanded& unit, unsigned addressBits,
-           const std::function<void(clang::ASTContext&)>& use);
+FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action);
+
+using TreeUse = std::function<void(clang::ASTContext&)>;
+
+/// Parses preprocessed source in its device's language, and calls `use` with its tree. Throws Unsupported if
+/// no dialect accepts it.
+void parse(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use);
+/// The same, with Clang's warnings about what is likely to be a mistake.
+std::vector<twin::Warning> parseAndWarn(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use);
 
 } // namespace clscope::instrument

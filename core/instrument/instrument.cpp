@@ -1,9 +1,10 @@
 #include "core/instrument/instrument.h"
 
 #include "core/instrument/front_end.h"
+#include "core/instrument/kernel_facts.h"
 #include "core/instrument/link.h"
 #include "core/instrument/rewriter.h"
-#include "core/instrument/types.h"
+#include "core/instrument/variable_facts.h"
 
 namespace clscope::instrument {
 namespace {
@@ -35,15 +36,22 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
     return {.problem = error.what()};
 }
 
-twin::Signatures describe(const twin::Source& source) try {
-    twin::Signatures signatures;
-    parse(link({expand(source)}), 64, [&](clang::ASTContext& context) {
-        for (const FunctionDecl* kernel : kernelsOf(context))
-            signatures.kernels.push_back({kernel->getNameAsString(), describeParameters(*kernel)});
-    });
-    return signatures;
-} catch (const std::exception& error) {
-    return {.problem = error.what()};
+twin::Facts describe(const twin::FactsRequest& request) {
+    twin::Facts facts;
+    for (const twin::Expanded& unit : request.units)
+        facts.includes.insert(facts.includes.end(), unit.includes.begin(), unit.includes.end());
+    try {
+        const twin::Expanded unit = link(request.units);
+        facts.warnings = parseAndWarn(unit, request.addressBits, [&](clang::ASTContext& context) {
+            const Text text(context, unit);
+            for (const FunctionDecl* kernel : kernelsOf(context))
+                facts.kernels.push_back(describeKernel(*kernel, text));
+            addVariables(context, text, facts);
+        });
+    } catch (const std::exception& error) {
+        facts.problem = error.what();
+    }
+    return facts;
 }
 
 } // namespace clscope::instrument

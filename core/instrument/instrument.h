@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/twin/facts.h"
 #include "core/twin/twin.h"
 
 /// Parses OpenCL C with Clang's libraries, and writes a kernel's twin. rewriter.h says how.
@@ -8,6 +9,6 @@ namespace clscope::instrument {
 
 twin::Expanded expand(const twin::Source& source);
 twin::Twin rewrite(const twin::TwinRequest& request);
-twin::Signatures describe(const twin::Source& source);
+twin::Facts describe(const twin::FactsRequest& request);
 
 } // namespace clscope::instrument

@@ -89,8 +89,8 @@ std::optional<Interval> Intervals::ofCall(const CallExpr* call) {
     if (!dimension || dimension->low != dimension->high || dimension->low < 0 || dimension->low > 2)
         return {};
     auto size = static_cast<std::int64_t>(m_groupLimit[dimension->low]);
-    if (const auto* required = m_survey.kernel.getAttr<clang::ReqdWorkGroupSizeAttr>())
-        size = std::array{required->getXDim(), required->getYDim(), required->getZDim()}[dimension->low];
+    if (const auto required = requiredGroupSizeOf(m_survey.kernel))
+        size = (*required)[dimension->low];
     else
         m_usedGroupLimit |= size != 0;
     if (size == 0)

@@ -1,5 +1,6 @@
 #include "core/instrument/link.h"
 
+#include "core/api/build_options.h"
 #include "core/instrument/clang.h"
 
 namespace clscope::instrument {
@@ -59,6 +60,12 @@ twin::Expanded link(const std::vector<twin::Expanded>& units) {
     if (units.size() == 1)
         return units.front();
 
+    const auto hasSingleConstants = [](const twin::Expanded& unit) {
+        return api::readBuildOptions(unit.driverOptions).hasSingleConstants;
+    };
+    if (std::ranges::any_of(units, hasSingleConstants) && !std::ranges::all_of(units, hasSingleConstants))
+        throw Unsupported("only some of its parts were compiled with -cl-single-precision-constant");
+
     twin::Expanded joined;
     std::set<Tokens> seen;
     for (const twin::Expanded& unit : units) {
@@ -89,6 +96,7 @@ twin::Expanded link(const std::vector<twin::Expanded>& units) {
         if (joined.driverOptions.empty() || unit.standard > joined.standard) {
             joined.standard = unit.standard;
             joined.driverOptions = unit.driverOptions;
+            joined.language = unit.language;
         }
     }
     return joined;

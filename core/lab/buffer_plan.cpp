@@ -44,13 +44,20 @@ constexpr std::array<ChannelType, 8> channelTypes{{{data::Scalar::Char, CL_SIGNE
                                                    {data::Scalar::Half, CL_HALF_FLOAT, CL_HALF_FLOAT},
                                                    {data::Scalar::Float, CL_FLOAT, CL_FLOAT}}};
 
-data::Scalar pixelScalarOf(const std::string& code) {
-    const auto mentions = [&](const char* call) { return code.find(call) != std::string::npos; };
-    if (mentions("_imagef") || mentions("_imageh"))
-        return data::Scalar::Float;
-    return mentions("_imageui")  ? data::Scalar::UInt
-           : mentions("_imagei") ? data::Scalar::Int
-                                 : data::Scalar::Float;
+/// What the first kernel that reads or writes the buffer as an image takes its pixels for.
+data::Scalar pixelScalarOf(const Experiment& experiment, const std::string& buffer, const Program& program) {
+    for (const Step& step : experiment.steps) {
+        const KernelSignature* kernel = step.passes(buffer) ? program.find(step.kernel) : nullptr;
+        const twin::KernelFacts* facts = kernel ? program.facts.kernel(kernel->name) : nullptr;
+        for (std::size_t i = 0; facts && i < facts->parameters.size(); ++i) {
+            const twin::ParameterFacts& parameter = facts->parameters[i];
+            const std::string* given = valueOf(step.arguments, parameter.name);
+            given = given ? given : valueOf(step.arguments, std::to_string(i));
+            if (const auto type = api::builtInType(parameter.pixel); type && given && *given == buffer)
+                return type->scalar;
+        }
+    }
+    return data::Scalar::Float;
 }
 
 cl_mem_flags parseMemoryFlags(const std::vector<std::string>& names) {
@@ -231,7 +238,6 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
     const auto find = [&](const std::string& name) {
         return std::ranges::find_if(plans, [&](const BufferPlan& plan) { return plan.spec.name == name; });
     };
-    const data::Scalar pixelScalar = pixelScalarOf(experiment.code);
     for (const BufferSpec& spec : experiment.buffers) {
         const std::string place = experiment.placeOf(spec.line);
         if (spec.name.empty())
@@ -241,8 +247,8 @@ std::vector<BufferPlan> planBuffers(const Experiment& experiment, const Program&
         if (!spec.parent.empty() && find(spec.parent) == plans.end())
             throw Error(fmt::format("{}buffer '{}': its parent '{}' must be declared before it", place,
                                     spec.name, spec.parent));
-        plans.push_back(
-            {spec, experiment.folder, parameterTaking(experiment, spec.name, program), pixelScalar});
+        plans.push_back({spec, experiment.folder, parameterTaking(experiment, spec.name, program),
+                         pixelScalarOf(experiment, spec.name, program)});
     }
     for (BufferPlan& plan : plans)
         concerning(

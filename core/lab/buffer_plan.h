@@ -11,8 +11,7 @@ struct BufferPlan {
     std::filesystem::path folder;
     /// The first parameter that takes it, which decides its type and whether it is an image.
     std::optional<Parameter> parameter;
-    /// For an image that does not say: the scalar that the source's read_image and write_image calls work
-    /// with.
+    /// For an image that does not say: the scalar that the kernel reads or writes it as.
     data::Scalar pixelScalar = data::Scalar::Float;
 
     bool isImage() const { return parameter && parameter->isImage(); }

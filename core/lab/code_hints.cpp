@@ -2,6 +2,7 @@
 
 #include "core/api/build_log.h"
 #include "core/base/words.h"
+#include "core/lab/experiment/build_options.h"
 #include "core/lab/experiment/expression.h"
 
 #include <fmt/core.h>
@@ -10,18 +11,6 @@
 
 namespace clscope::lab {
 namespace {
-
-std::string commentsOf(const std::string& code) {
-    std::string comments;
-    for (std::size_t at = code.find('/'); at != std::string::npos; at = code.find('/', at + 1)) {
-        if (code[at + 1] != '/' && code[at + 1] != '*')
-            continue;
-        const std::size_t end = std::min(code.size(), code.find(code[at + 1] == '/' ? "\n" : "*/", at + 2));
-        comments.append(code, at, end - at).push_back('\n');
-        at = end;
-    }
-    return comments;
-}
 
 /// What stands in the brackets of "WORD = (...)" or "WORD work size: {...}".
 std::string bracketedAfter(const std::string& comments, std::string_view word) {
@@ -46,51 +35,72 @@ std::string bracketedAfter(const std::string& comments, std::string_view word) {
     return {};
 }
 
-/// The extents of "local float a[ROWS][COLUMNS]" in the order of a work size, if each is a name or a number.
-std::string firstTileIn(const std::string& code) {
-    for (std::size_t at = code.find("local "); at != std::string::npos; at = code.find("local ", at + 1)) {
-        const std::string declaration = code.substr(at, code.find_first_of(",;)\n", at) - at);
-        std::vector<std::string> extents = split(declaration, "[]");
-        std::erase(extents, "");
-        const auto isPlain = [](const std::string& extent) {
-            return isIdentifier(extent) || parseCount(extent);
-        };
-        if (declaration.ends_with(']') && std::all_of(extents.begin() + 1, extents.end(), isPlain))
-            return joined({extents.rbegin(), extents.rend() - 1});
-    }
-    return {};
+/// The variables of a kernel and of the functions that it reaches.
+std::vector<const twin::Variable*> variablesOf(const Program& program, const KernelSignature& kernel) {
+    std::vector<const twin::Variable*> variables;
+    const twin::KernelFacts* facts = program.facts.kernel(kernel.name);
+    for (const twin::FunctionFacts& function : program.facts.functions)
+        if (facts && std::ranges::count(facts->functions, function.name) > 0)
+            for (const twin::Variable& variable : function.variables)
+                variables.push_back(&variable);
+    return variables;
+}
+
+/// An array's extents as its line spells them, since a macro's name goes on fitting when its value changes.
+/// Empty unless each is a name or a number.
+std::vector<std::string> plainExtentsOf(const twin::Variable& array) {
+    std::vector<std::string> extents;
+    const std::vector<std::string> pieces = split(array.line.text, "[]");
+    const auto name = std::ranges::find_if(pieces, [&](const std::string& piece) {
+        return !piece.empty() && split(piece, " \t,*").back() == array.name;
+    });
+    for (auto at = name; pieces.end() - at > 1 && extents.size() < array.extents.size(); at += 2)
+        if (isIdentifier(at[1]) || parseCount(at[1]))
+            extents.push_back(at[1]);
+        else
+            return {};
+    return extents.size() == array.extents.size() ? extents : std::vector<std::string>();
 }
 
 /// Whether the variable that takes get_global_id(0) is named like a row.
-bool rowsComeFirst(const std::string& code) {
-    const std::size_t equals = code.rfind('=', code.find("get_global_id(0)"));
-    const std::vector<std::string> words = split(trimmed(lowercase(code.substr(0, equals))), " \t\n,(");
-    return !words.empty() && (words.back().find("row") != std::string::npos || words.back() == "i" ||
-                              words.back() == "m" || words.back() == "r");
+bool rowsComeFirst(const Program& program, const KernelSignature& kernel) {
+    const std::vector<const twin::Variable*> variables = variablesOf(program, kernel);
+    const auto first = std::ranges::find(variables, 1, &twin::Variable::globalIds);
+    const std::string name = first == variables.end() ? "" : lowercase((*first)->name);
+    return name.find("row") != std::string::npos || name == "i" || name == "m" || name == "r";
 }
 
 } // namespace
 
-StatedSizes sizesStatedIn(const std::string& code) {
-    const std::string comments = commentsOf(code);
-    StatedSizes stated{bracketedAfter(comments, "global"), bracketedAfter(comments, "local"),
-                       firstTileIn(code)};
-    if (stated.local.empty() && code.find("block_size_x") != std::string::npos) // Kernel Tuner's convention.
-        stated.local =
-            code.find("block_size_y") != std::string::npos ? "block_size_x, block_size_y" : "block_size_x";
+StatedSizes sizesStatedIn(const Program& program, const std::string& options) {
+    const std::string& comments = program.source.comments;
+    StatedSizes stated{bracketedAfter(comments, "global"), bracketedAfter(comments, "local")};
+    if (const Pairs defines = definesOf(options);
+        stated.local.empty() && valueOf(defines, "block_size_x")) // Kernel Tuner's convention.
+        stated.local = valueOf(defines, "block_size_y") ? "block_size_x, block_size_y" : "block_size_x";
+    if (program.kernels.empty())
+        return stated;
+    for (const twin::Variable* variable : variablesOf(program, program.kernels.front())) {
+        if (variable->space == twin::Space::Local && stated.tile.empty()) {
+            const std::vector<std::string> extents = plainExtentsOf(*variable);
+            stated.tile = joined({extents.rbegin(), extents.rend()});
+        }
+    }
     return stated;
 }
 
-std::size_t dimensionsOf(const std::string& code, const KernelSignature& kernel) {
+std::size_t dimensionsOf(const Program& program, const KernelSignature& kernel) {
     const auto takes = [&](Parameter::Kind kind) {
         return std::ranges::count(kernel.parameters, kind, &Parameter::kind) > 0;
     };
-    if (takes(Parameter::Kind::Image3D) || code.find("_id(2)") != std::string::npos)
-        return 3;
-    return takes(Parameter::Kind::Image2D) || code.find("_id(1)") != std::string::npos ? 2 : 1;
+    const twin::KernelFacts* facts = program.facts.kernel(kernel.name);
+    const std::size_t ofImages = takes(Parameter::Kind::Image3D)   ? 3
+                                 : takes(Parameter::Kind::Image2D) ? 2
+                                                                   : 1;
+    return std::max<std::size_t>(ofImages, facts ? facts->dimensions : 0);
 }
 
-std::optional<MatrixProduct> matrixProductOf(const std::string& code, const KernelSignature& kernel) {
+std::optional<MatrixProduct> matrixProductOf(const Program& program, const KernelSignature& kernel) {
     std::array<std::string, 3> sizes; // M, N and K as the kernel spells them.
     std::vector<const Parameter*> buffers;
     for (const Parameter& parameter : kernel.parameters) {
@@ -110,9 +120,9 @@ std::optional<MatrixProduct> matrixProductOf(const std::string& code, const Kern
     MatrixProduct product{{{buffers[0]->name, joined({m, k})},
                            {buffers[1]->name, joined({k, n})},
                            {buffers[2]->name, joined({m, n})}},
-                          rowsComeFirst(code) ? joined({m, n}) : joined({n, m}),
+                          rowsComeFirst(program, kernel) ? joined({m, n}) : joined({n, m}),
                           fmt::format("2 * {} * {} * {}", m, n, k)};
-    if (dimensionsOf(code, kernel) == 1)
+    if (dimensionsOf(program, kernel) == 1)
         product.global = fmt::format("{} * {}", m, n);
     return product;
 }

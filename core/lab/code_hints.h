@@ -14,11 +14,11 @@ struct StatedSizes {
 
     bool operator==(const StatedSizes&) const = default;
 };
-/// From a comment such as "// global = (N, M / WPT), local = (TS, TS / WPT)".
-StatedSizes sizesStatedIn(const std::string& code);
+/// Of a program with one kernel, from a comment such as "// global = (N, M / WPT), local = (TS, TS / WPT)".
+StatedSizes sizesStatedIn(const Program& program, const std::string& options);
 
 /// How many dimensions the code asks for its work-item's place in.
-std::size_t dimensionsOf(const std::string& code, const KernelSignature& kernel);
+std::size_t dimensionsOf(const Program& program, const KernelSignature& kernel);
 
 /// C = A B, known by three buffers and the sizes M, N and K.
 struct MatrixProduct {
@@ -26,7 +26,7 @@ struct MatrixProduct {
     std::string global;
     std::string flops;
 };
-std::optional<MatrixProduct> matrixProductOf(const std::string& code, const KernelSignature& kernel);
+std::optional<MatrixProduct> matrixProductOf(const Program& program, const KernelSignature& kernel);
 
 /// The undeclared names that look like -D options, being in capitals or among Kernel Tuner's, each with a
 /// value to start from.

@@ -68,11 +68,10 @@ bool isUnwanted(const Experiment& experiment, const BufferSpec& spec) {
 
 class StepFitter {
 public:
-    StepFitter(Experiment& experiment, Step& step, const KernelSignature& kernel, FitMemory& memory,
-               const StatedSizes& stated)
+    StepFitter(Experiment& experiment, Step& step, const Program& program, const KernelSignature& kernel,
+               FitMemory& memory, const StatedSizes& stated)
         : m_experiment(experiment), m_step(step), m_kernel(kernel), m_memory(memory), m_stated(stated),
-          m_dimensions(dimensionsOf(experiment.code, kernel)),
-          m_product(matrixProductOf(experiment.code, kernel)) {}
+          m_dimensions(dimensionsOf(program, kernel)), m_product(matrixProductOf(program, kernel)) {}
 
     /// Lets go of the arguments and sizes that were another kernel's.
     void startAfresh() {
@@ -253,12 +252,14 @@ void fitToProgram(Experiment& experiment, const Program& program, FitMemory& mem
         experiment.steps.emplace_back();
     // With several kernels or steps, there is no telling which of them a comment is about.
     const bool single = program.kernels.size() == 1 && experiment.steps.size() == 1;
-    const StatedSizes stated = single ? sizesStatedIn(experiment.code) : memory.stated;
+    const StatedSizes stated = single ? sizesStatedIn(program, experiment.options) : memory.stated;
+    if (std::exchange(memory.hasOwnSizes, false))
+        memory.stated = stated;
     for (Step& step : experiment.steps) {
         const KernelSignature* kernel = program.find(step.kernel);
         if (step.action != Action::Launch || (!kernel && !step.kernel.empty() && experiment.steps.size() > 1))
             continue;
-        StepFitter fitter(experiment, step, kernel ? *kernel : program.kernels[0], memory, stated);
+        StepFitter fitter(experiment, step, program, kernel ? *kernel : program.kernels[0], memory, stated);
         if (!kernel && !step.global.empty() && !fitter.suits())
             fitter.startAfresh();
         fitter.fit();

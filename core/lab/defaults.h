@@ -9,6 +9,7 @@ namespace clscope::lab {
 struct FitMemory {
     Pairs shelvedArguments; ///< Of parameters that went, in case they return.
     StatedSizes stated; ///< Sizes from comments are taken when they change, and are the user's from then on.
+    bool hasOwnSizes = false; ///< It was opened with steps, so what the comments say at first is not taken.
 };
 
 /// Brings the launches in line with the kernels as they are now: there is at least one, each parameter has an

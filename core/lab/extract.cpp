@@ -145,7 +145,7 @@ private:
             return;
         m_experiment.options = withIncludeFolder(m_experiment.options, "include");
         Pairs renamed; // Included files whose names would lead out of the folder get new names.
-        for (const model::IncludedFile& file : m_captured.includes) {
+        for (const twin::Header& file : m_captured.includes) {
             const bool leaves = file.name.starts_with('/') || file.name.find("..") != std::string::npos;
             if (leaves)
                 assign(renamed, file.name, fileSafe(file.name) + ".h");

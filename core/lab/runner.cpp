@@ -232,7 +232,7 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
         m_connection->worker->setTimeout(experiment.measure.timeout);
         programs.push_back({request, m_connection->worker->call(request)});
         m_connection->worker->setTimeout(0);
-        addStructLayouts(request, programs.back().program);
+        addStructLayouts(programs.back().program);
     }
     result.program = programs.back().program;
     if (!result.program.built)
@@ -242,8 +242,9 @@ void Runner::compile(const Experiment& experiment, RunResult& result) {
 void Runner::beginRun(const Experiment& experiment, bool compared, RunResult& result) {
     m_previousOutputs = std::exchange(m_lastOutputs, {});
     // A kernel that leaves out part of its output would pass on what the last run had written there.
-    std::pair work(experiment.options + '\n' + codeWithIncludes(experiment), experiment.steps);
-    const bool sameWork = work == m_lastWork;
+    const std::optional<std::string> code = builtCodeWithIncludes(experiment, result.program);
+    std::pair work(experiment.options + '\n' + code.value_or(""), experiment.steps);
+    const bool sameWork = code && work == m_lastWork;
     m_lastWork = std::move(work);
     if (compared || experiment.measure.repeat > 0 || !sameWork)
         for (const std::string& name : m_connection->buffers->changed())

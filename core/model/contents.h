@@ -4,7 +4,6 @@
 #include "core/model/column.h"
 #include "core/model/observations.h"
 #include "core/session/contents.h"
-#include "core/twin/signature.h"
 
 #include <map>
 #include <unordered_map>
@@ -32,9 +31,6 @@ struct Contents {
     std::unordered_map<ObjectId, std::vector<VersionId>> histories; ///< In the order of their commands.
     std::unordered_map<std::uint64_t, StoredBytes> bytes;           ///< By hash.
     std::map<VersionId, session::Sample> samples;                   ///< Of each object's first input.
-    /// Of parameters that are structs or typedefs, by program, kernel name and index.
-    std::map<std::tuple<ObjectId, std::string, std::size_t>, twin::Type> parameterTypes;
-    std::unordered_map<ObjectId, std::vector<IncludedFile>> includes; ///< By program.
 };
 
 } // namespace clscope::model

@@ -176,6 +176,8 @@ struct Loader::Parts {
         case Kind::ContentBytes: return applyContentBytes(model, record.words);
         case Kind::ProgramPart:
             return applyProgramPart(model, replay, threadOf(record).description.process, record.words);
+        case Kind::ProgramFacts:
+            return applyProgramFacts(model, replay, threadOf(record).description.process, record.words);
         case Kind::KernelFault: return applyKernelFault(model, replay, record.words);
         case Kind::CountedLaunch: return applyCountedLaunch(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);

@@ -114,6 +114,8 @@ struct Model {
     Column<CommandBufferDetails> commandBuffers;
     Column<std::uint64_t> subBufferOffsets;
     std::unordered_set<std::string> sources;
+    std::unordered_map<ObjectId, std::vector<ProgramFacts>>
+        programFacts;                                      ///< Read them through program_facts.h.
     std::unordered_map<ObjectId, std::string> objectNames; ///< Those that the program or the user gave.
 
     std::vector<StaleUse> staleUses;

@@ -5,6 +5,7 @@
 #include "core/api/signature.h"
 #include "core/base/units.h"
 #include "core/model/column.h"
+#include "core/twin/facts.h"
 
 #include <limits>
 #include <map>
@@ -105,6 +106,13 @@ struct ProgramDetails {
     /// Null for a binary, IL or linked program. Programs with equal sources share one pointer.
     const std::string* source = nullptr;
     std::vector<Build> builds;
+};
+
+/// What clscope-compiler said of one build of a program, for one device.
+struct ProgramFacts {
+    std::size_t buildsBefore = 0;
+    ObjectId device;
+    twin::Facts facts;
 };
 
 using api::KernelParameter;

@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 #include "core/model/ids.h"
 #include "core/session/record.h"
+#include "core/twin/source.h"
 
 #include <optional>
 #include <string>
@@ -77,16 +78,11 @@ struct Snapshot {
     StoredBytes after;
 };
 
-struct IncludedFile {
-    std::string name; ///< As the #include line spells it.
-    std::string text;
-};
-
 /// What --capture-launch kept.
 struct CapturedLaunch {
     CommandId command;
     std::vector<Snapshot> snapshots;
-    std::vector<IncludedFile> includes;
+    std::vector<twin::Header> includes;
     bool complete = false; ///< The launch ended, and every `after` is there.
     std::string refusal;   ///< Why the contents were not kept, if they were not.
 };

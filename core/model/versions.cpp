@@ -6,6 +6,7 @@
 #include "core/model/arguments.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/program_facts.h"
 #include "core/model/skips.h"
 
 #include <fmt/core.h>
@@ -123,15 +124,14 @@ std::optional<ValueType> parameterTypeOf(const Model& model, ObjectId kernelObje
     if (index < kernel.parameters.size())
         if (const auto builtIn = kernel.parameters[index].elementType())
             return ValueType{*builtIn};
-    const auto& types = model.contents.parameterTypes;
-    const auto found = kernelObject && !types.empty()
-                           ? types.find({model[kernelObject].parent, kernel.name, index})
-                           : types.end();
-    if (found == types.end())
+    const twin::Facts* facts = recordedFactsOf(model, kernelObject);
+    const twin::KernelFacts* declared = facts ? facts->kernel(kernel.name) : nullptr;
+    if (!declared || index >= declared->parameters.size())
         return std::nullopt;
-    if (const auto builtIn = api::builtInType(found->second.name))
+    const twin::Type& named = declared->parameters[index].type;
+    if (const auto builtIn = api::builtInType(named.name))
         return ValueType{*builtIn};
-    ValueType type{.layout = data::structTypeOf(found->second)};
+    ValueType type{.layout = data::structTypeOf(named)};
     return type.isStruct() ? std::optional(std::move(type)) : std::nullopt;
 }
 
@@ -293,10 +293,9 @@ std::optional<CapturedLaunch> keptLaunchOf(const Model& model, CommandId launch)
         kept.complete &= output != nullptr;
         kept.snapshots.push_back({binding.object, *input, output ? *output : StoredBytes()});
     }
-    const auto includes =
-        model.contents.includes.find(model[model[model[launch].launch].kernelObject].parent);
-    if (includes != model.contents.includes.end())
-        kept.includes = includes->second;
+    if (const twin::Facts* facts = recordedFactsOf(model, model[model[launch].launch].kernelObject,
+                                                   queueOf(model, model[launch].queue).device))
+        kept.includes = facts->includes;
     return kept;
 }
 

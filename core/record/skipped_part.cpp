@@ -108,10 +108,10 @@ void SkippedPart::add(const Record& record) {
     case Kind::Enter: return enter(m_threads.at(record.thread), record);
     case Kind::Return: return leave(m_threads.at(record.thread), record);
     case Kind::Facts: return addFacts(m_threads.at(record.thread), record);
-    case Kind::ProgramPart: {
+    case Kind::ProgramFacts: {
         const auto note = std::make_shared<HeldCall>(HeldCall{m_threads.at(record.thread).process});
         note->facts.emplace_back().assign(m_order, record);
-        return m_survivors.attach(note, api::ObjectKind::Kernel, wordAt(record, 1));
+        return m_survivors.attach(note, api::ObjectKind::Program, wordAt(record, 0));
     }
     case Kind::Gap: return addGap(record);
     case Kind::Resident: return addResident(record);

@@ -48,6 +48,7 @@ struct ContentsRecord {
     Statistics statistics;
 };
 
+/// Format 2.0 had these in the place of ProgramFacts.
 enum class ProgramPart : std::uint8_t { ParameterType, Include };
 
 } // namespace clscope::session

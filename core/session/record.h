@@ -39,6 +39,7 @@ enum class Kind : std::uint8_t {
     CountedLaunch,
     Skip,
     OwnBuild,
+    ProgramFacts,
 };
 
 /// All other kinds come from the layer.
@@ -127,6 +128,7 @@ enum class GapKind : std::uint8_t {
     ResultNotWatched,
     HostViewNotCompared,
     KernelNotProfiled,
+    SourceNotRead,
 };
 
 /// Why a part of the run was skipped, as bits.

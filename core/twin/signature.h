@@ -37,18 +37,4 @@ struct Parameter {
     auto fields() { return std::tie(name, kind, space, type); }
 };
 
-struct Signature {
-    std::string kernel;
-    std::vector<Parameter> parameters;
-
-    auto fields() { return std::tie(kernel, parameters); }
-};
-
-struct Signatures {
-    std::string problem;
-    std::vector<Signature> kernels;
-
-    auto fields() { return std::tie(problem, kernels); }
-};
-
 } // namespace clscope::twin

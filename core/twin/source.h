@@ -9,7 +9,7 @@
 /// launches twins, shares with clscope-compiler, which writes them. It uses the standard library alone.
 namespace clscope::twin {
 
-/// A file that clCompileProgram was given as a program object.
+/// A file that the source includes, under the name that its #include has.
 struct Header {
     std::string name;
     std::string text;
@@ -19,7 +19,7 @@ struct Header {
 
 /// What the device's own compiler says about a name.
 struct Macro {
-    std::string name;
+    std::string name; ///< "cl_khr_fp16", or an operator with its operand: "__has_builtin(to_global)".
     bool defined = false;
     std::string value;
 
@@ -30,12 +30,13 @@ struct Macro {
 struct Source {
     std::string text;
     std::string options;
-    std::string folder; ///< The working folder at the time of the build.
-    std::vector<Header> headers;
+    std::string folder;          ///< The working folder at the time of the build.
+    std::vector<Header> headers; ///< Those that clCompileProgram was given as program objects.
     std::vector<Macro> macros;
     std::vector<std::string> searchFolders; ///< Where the file that `text` was read from may lie.
+    std::vector<std::string> language;      ///< The device's extensions and features. Empty allows them all.
 
-    auto fields() { return std::tie(text, options, folder, headers, macros, searchFolders); }
+    auto fields() { return std::tie(text, options, folder, headers, macros, searchFolders, language); }
 };
 
 /// A line as the user wrote it.
@@ -58,8 +59,16 @@ struct Expanded {
     /// Names that the text depends on, which a driver may define and Source::macros did not cover. The text
     /// is a guess until there are none.
     std::vector<std::string> questions;
+    std::vector<std::string> language; ///< The Source's.
+    std::vector<Header> includes;      ///< Each once, in the order in which they were reached.
+    /// The Source's text with those files in the place of their directives. Empty if there are none.
+    std::string withIncludes;
+    std::string comments; ///< Those of the Source's own text, outside the branches that were skipped.
 
-    auto fields() { return std::tie(problem, text, lines, standard, driverOptions, questions); }
+    auto fields() {
+        return std::tie(problem, text, lines, standard, driverOptions, questions, language, includes,
+                        withIncludes, comments);
+    }
 };
 
 } // namespace clscope::twin

@@ -1,1 +1,1 @@
-clscope_tests(instrument clscope_twin)
+clscope_tests(instrument clscope_twin clscope_findings)

@@ -23,13 +23,13 @@ class CompilerTest : public QObject {
 
 private slots:
     void describesStructsAsTheKernelLaysThemOut() {
-        const twin::Signatures found =
-            m_compiler.describe({"typedef struct { float3 at; struct { REAL low[2]; } box; char id; } Body;\n"
+        const twin::Facts found = m_compiler.describe(
+            {{m_compiler.expand({"typedef struct { float3 at; struct { REAL low[2]; } box; char id; } Body;\n"
                                  "kernel void k(global const Body* bodies, local uint4* tile, read_only "
                                  "image2d_t image, short n) {}",
-                                 "-D REAL=double"});
+                                 "-D REAL=double"})}});
         QCOMPARE(found.problem, "");
-        const std::vector<twin::Parameter>& parameters = found.kernels.at(0).parameters;
+        const std::vector<twin::ParameterFacts>& parameters = found.kernels.at(0).parameters;
         const twin::Type& body = parameters.at(0).type;
         QCOMPARE(std::tuple(body.name, body.bytes, body.padding), std::tuple("Body", 48, 19));
         twin::Field low = body.members.at(1);

@@ -1,6 +1,8 @@
 #include "core/api/build_log.h"
+#include "core/base/installation.h"
 #include "core/lab/defaults.h"
 #include "core/lab/experiment/file.h"
+#include "core/twin/compiler.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
@@ -11,6 +13,13 @@ class ExperimentTest : public QObject {
     Q_OBJECT
     static Experiment sample() {
         return loadExperiment(test::sourcePath("tests/lab/samples/format-1/experiment.toml").toStdString());
+    }
+
+    static Program withFacts(Program program, const Experiment& experiment) {
+        const twin::Compiler compiler(installation::compiler());
+        program.source = compiler.expand({experiment.code, experiment.options});
+        program.facts = compiler.describe({{program.source}});
+        return program;
     }
 
 private slots:
@@ -103,20 +112,21 @@ private slots:
     void aPastedMatrixProductTakesItsSizesFromItsCommentAndFiles() {
         using Kind = Parameter::Kind;
         const data::ElementType whole{data::Scalar::Int};
-        const Program program{true,
-                              "",
-                              {{"product",
-                                {{"M", "int", Kind::Value, false, whole},
-                                 {"N", "int", Kind::Value, false, whole},
-                                 {"K", "int", Kind::Value, false, whole},
-                                 {"A", "float", Kind::Global},
-                                 {"B", "float", Kind::Global},
-                                 {"C", "float", Kind::Global, true}}}}};
+        const Program declared{true,
+                               "",
+                               {{"product",
+                                 {{"M", "int", Kind::Value, false, whole},
+                                  {"N", "int", Kind::Value, false, whole},
+                                  {"K", "int", Kind::Value, false, whole},
+                                  {"A", "float", Kind::Global},
+                                  {"B", "float", Kind::Global},
+                                  {"C", "float", Kind::Global, true}}}}};
         Experiment experiment =
             loadExperiment(test::sourcePath("tests/lab/samples/format-2/product.cl").toStdString());
         experiment.options = "-DTS=8 -DWPT=2";
         experiment.buffers = {{.name = "sum", .shape = "1024"}};
         experiment.steps = {{.kernel = "add", .global = "1024", .arguments = {{"sum", "sum"}}}};
+        const Program program = withFacts(declared, experiment);
         FitMemory memory;
         fitToProgram(experiment, program, memory);
         Step& step = experiment.steps[0];
@@ -142,12 +152,32 @@ private slots:
     void aLocalArraySuggestsTheLocalSize() {
         for (const auto& [extents, local] :
              {std::pair("[4][TS]", "TS, 4"), {"[TS]", ""}, {"[TS][TS + 1]", ""}, {"[7][7]", ""}}) {
-            Experiment experiment{.code = std::string("__local float tile") + extents + "; get_local_id(1);",
-                                  .options = "-DTS=16"};
+            Experiment experiment{
+                .code = std::string("// local float old[2][2];\nkernel void k() { __local float tile") +
+                        extents + "; get_local_id( 1 ); }",
+                .options = "-DTS=16"};
             FitMemory memory;
-            fitToProgram(experiment, {true, "", {{"k"}}}, memory);
+            fitToProgram(experiment, withFacts({true, "", {{"k"}}}, experiment), memory);
             QCOMPARE(experiment.steps.at(0).local, local);
         }
+    }
+
+    void sizesComeFromCodeThatRunsAndFromRealComments() {
+        Experiment experiment{.code =
+                                  "int unused() { return get_global_id(2); }\n"
+                                  "#if 0\n// global = (7)\n#endif\n"
+                                  "kernel void k() { printf(\"// global = (5)\"); } // not get_global_id(1)"};
+        FitMemory memory;
+        fitToProgram(experiment, withFacts({true, "", {{"k"}}}, experiment), memory);
+        QCOMPARE(experiment.steps.at(0).global, "1024");
+
+        experiment.code += "\n// global = (64)";
+        memory = {.hasOwnSizes = true};
+        fitToProgram(experiment, withFacts({true, "", {{"k"}}}, experiment), memory);
+        QCOMPARE(experiment.steps.at(0).global, "1024");
+        experiment.code.replace(experiment.code.size() - 3, 2, "32");
+        fitToProgram(experiment, withFacts({true, "", {{"k"}}}, experiment), memory);
+        QCOMPARE(experiment.steps.at(0).global, "32");
     }
 
     void readsTheLogsOfFourDrivers() {

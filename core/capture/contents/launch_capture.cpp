@@ -1,6 +1,6 @@
 // --capture-launch
 #include "core/capture/chain.h"
-#include "core/capture/contents/includes.h"
+#include "core/capture/contents/program_facts.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 
@@ -55,8 +55,8 @@ bool isLaunchToCapture(const Launch& launch) {
 }
 
 /// Records the files that the kernel's source includes, and its memory before and after the launch.
-void planLaunchCapture(SideCommands& side, const Invocation& launch,
-                       const std::vector<KernelArgument>& arguments) {
+void planLaunchCapture(SideCommands& side, const Invocation& launch, const Launch& captured) {
+    const std::vector<KernelArgument>& arguments = captured.arguments;
     const Word command = side.token();
     const auto before = std::make_shared<std::vector<Kept>>();
     Word total = 0;
@@ -80,10 +80,9 @@ void planLaunchCapture(SideCommands& side, const Invocation& launch,
 
     const auto queue = launch.get<cl_command_queue>(Meaning::Queue);
     const auto device = valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-    visitIncludes(launch.get<cl_kernel>(Meaning::Kernel), device,
-                  [command](std::string_view name, std::string_view text) {
-                      recordPart(SnapshotPart::Include, command, 0, name, text);
-                  });
+    const std::shared_ptr<const twin::Facts> facts = factsOf(captured, device);
+    for (const twin::Header& file : facts->includes)
+        recordPart(SnapshotPart::Include, command, 0, file.name, file.text);
 
     // The inputs of a launch that crashes are the ones worth having, so they are recorded first if they come
     // soon.
@@ -114,7 +113,7 @@ void captureLaunch(Invocation& call) {
         }
         side = command.addSideCommands(call);
         if (side)
-            planLaunchCapture(*side, call, launch.arguments);
+            planLaunchCapture(*side, call, launch);
     }
     if (side)
         side->proceed(call);
@@ -126,6 +125,8 @@ void captureLaunch(Invocation& call) {
 
 Handler launchCaptureStage(Function function) {
     const api::Effect& effect = api::signature(function).effect;
+    if (settings.captureNth != 0 && effect.role == Role::Build)
+        return beginProgramContents;
     const bool launches =
         effect.command == api::CommandKind::Kernel || effect.command == api::CommandKind::CommandBuffer;
     return settings.captureNth != 0 && effect.role == Role::Enqueue && launches ? captureLaunch : nullptr;

@@ -5,6 +5,7 @@
 #include "core/capture/command_list.h"
 #include "core/capture/contents/keeper.h"
 #include "core/capture/contents/meter.h"
+#include "core/capture/contents/program_facts.h"
 #include "core/capture/process_state.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
@@ -308,12 +309,6 @@ void countGate(Invocation& call) {
         processState<ProcessContents>().gates += change;
 }
 
-void rebuild(Invocation& call) {
-    if (call.tracked && call.tracked->subject && call.tracked->subject->kind == ObjectKind::Program)
-        forgetLayouts(*call.tracked->subject);
-    call.proceed();
-}
-
 } // namespace
 
 Handler contentsStage(Function function) {
@@ -326,7 +321,7 @@ Handler contentsStage(Function function) {
         (effect.kind == ObjectKind::Event || effect.kind == ObjectKind::Semaphore))
         return countGate<1>;
     if (effect.role == Role::Build)
-        return rebuild;
+        return beginProgramContents;
     constexpr std::array writers{CommandKind::Kernel, CommandKind::NativeKernel, CommandKind::Read,
                                  CommandKind::Write,  CommandKind::Copy,         CommandKind::Fill,
                                  CommandKind::Unmap,  CommandKind::Acquire,      CommandKind::CommandBuffer};

@@ -1,44 +1,11 @@
 #include "core/capture/contents/value_layout.h"
 
-#include "core/capture/contents/includes.h"
+#include "core/capture/contents/program_facts.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
-#include "core/session/contents.h"
-#include "core/twin/compiler.h"
-
-#include <filesystem>
 
 namespace clscope::capture {
 namespace {
-
-using session::ProgramPart;
-
-/// Guarded by the registry's mutex.
-struct ProgramLayouts {
-    std::map<std::string, std::vector<ValueLayout>> kernels;
-    std::shared_ptr<const twin::Signatures> signatures;
-};
-
-ThreadLog& beginProgramPart(ProgramPart part, const Launch& launch) {
-    ThreadLog& log = ThreadLog::current();
-    log.put(static_cast<Word>(part));
-    log.put(launch.kernel->handle);
-    return log;
-}
-
-void recordParameterType(const Launch& launch, Word argument, const twin::Type& type) {
-    ThreadLog& log = beginProgramPart(ProgramPart::ParameterType, launch);
-    log.put(argument);
-    log.put(type.bytes);
-    log.putBlob(type.name);
-    for (const twin::Field& field : type.members) {
-        log.put(field.offset);
-        log.put(field.count);
-        log.putBlob(field.name);
-        log.putBlob(field.type);
-    }
-    log.publish(session::Kind::ProgramPart);
-}
 
 /// A struct is measured by its floating fields, or failing those by the type of its first.
 ValueLayout layoutOfDeclared(const twin::Type& type) {
@@ -65,30 +32,11 @@ ValueLayout layoutOfDeclared(const twin::Type& type) {
     return layout;
 }
 
-std::shared_ptr<const twin::Signatures> signaturesOf(ProgramLayouts& known, cl_program program,
-                                                     cl_device_id device) {
-    std::unique_lock lock(registry().mutex);
-    if (known.signatures)
-        return known.signatures;
-    lock.unlock();
-    std::error_code ignored;
-    twin::Source source{
-        .text = textAnswer(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE),
-        .options = textAnswer(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS),
-        .folder = std::filesystem::current_path(ignored)};
-    const auto signatures = std::make_shared<const twin::Signatures>(
-        source.text.empty() ? twin::Signatures{.problem = "its program has no source"}
-                            : twin::Compiler(settings.compiler.data()).describe(std::move(source)));
-    lock.lock();
-    return known.signatures = signatures;
-}
-
-std::vector<ValueLayout> describeParameters(ProgramLayouts& known, const Launch& launch,
-                                            cl_device_id device) {
+std::vector<ValueLayout> layoutsOfParameters(const Launch& launch, const twin::Facts& facts) {
     using Kind = api::KernelParameter::Kind;
     const auto kernel = fromWord<cl_kernel>(launch.kernel->handle);
-    const auto program = valueAnswer<cl_program>(driver.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
     const std::string& name = launch.kernel->kernel->name;
+    const twin::KernelFacts* declared = facts.kernel(name);
     std::vector<ValueLayout> layouts(launch.arguments.size());
     for (cl_uint i = 0; i < layouts.size() && driver.clGetKernelArgInfo; ++i) {
         const api::KernelParameter parameter = api::parameterAnswer(driver.clGetKernelArgInfo, kernel, i);
@@ -98,19 +46,14 @@ std::vector<ValueLayout> describeParameters(ProgramLayouts& known, const Launch&
         if (layouts[i].scalar ||
             (kind != Kind::Value && kind != Kind::Global && kind != Kind::Constant && kind != Kind::Unknown))
             continue;
-        const auto signatures = signaturesOf(known, program, device);
-        const auto signature = std::ranges::find(signatures->kernels, name, &twin::Signature::kernel);
-        if (signature == signatures->kernels.end() || i >= signature->parameters.size()) {
-            ThreadLog::current().reportGap(session::GapKind::ContentsNotTyped,
-                                           "'" + name + "', because " +
-                                               (signatures->problem.empty()
-                                                    ? "it is not in its program's source"
-                                                    : signatures->problem));
+        if (!declared || i >= declared->parameters.size()) {
+            ThreadLog::current().reportGap(
+                session::GapKind::ContentsNotTyped,
+                "'" + name + "', because " +
+                    (facts.problem.empty() ? "it is not in its program's source" : facts.problem));
             break;
         }
-        const twin::Type& type = signature->parameters[i].type;
-        layouts[i] = layoutOfDeclared(type);
-        recordParameterType(launch, i, type);
+        layouts[i] = layoutOfDeclared(declared->parameters[i].type);
     }
     return layouts;
 }
@@ -122,33 +65,13 @@ ValueLayout layoutOf(api::ElementType type) {
 }
 
 KernelLayouts layoutsOf(const Launch& launch, cl_device_id device) {
-    Tracked& program = launch.kernel->parent ? *launch.kernel->parent : *launch.kernel;
-    const std::string& name = launch.kernel->kernel->name;
-    std::unique_lock lock(registry().mutex);
-    const bool isNewProgram = !program.contents;
-    if (isNewProgram)
-        program.contents = std::make_shared<ProgramLayouts>();
-    const auto known = std::static_pointer_cast<ProgramLayouts>(program.contents);
-    if (const auto found = known->kernels.find(name); found != known->kernels.end())
-        return {found->second};
-    lock.unlock();
-
-    if (isNewProgram)
-        visitIncludes(fromWord<cl_kernel>(launch.kernel->handle), device,
-                      [&](std::string_view file, std::string_view text) {
-                          ThreadLog& log = beginProgramPart(ProgramPart::Include, launch);
-                          log.putBlob(file);
-                          log.putBlob(text);
-                          log.publish(session::Kind::ProgramPart);
-                      });
-    std::vector<ValueLayout> layouts = describeParameters(*known, launch, device);
-    lock.lock();
-    return {known->kernels[name] = std::move(layouts), true};
-}
-
-void forgetLayouts(Tracked& program) {
+    const std::shared_ptr<ProgramContents> known = programContentsOf(launch);
+    const std::pair key{device, launch.kernel->kernel->name};
+    if (const std::lock_guard lock(registry().mutex); known->layouts.contains(key))
+        return {known->layouts[key]};
+    std::vector<ValueLayout> layouts = layoutsOfParameters(launch, *factsOf(launch, device));
     const std::lock_guard lock(registry().mutex);
-    program.contents = nullptr;
+    return {known->layouts[key] = std::move(layouts), true};
 }
 
 } // namespace clscope::capture

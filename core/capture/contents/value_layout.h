@@ -20,10 +20,7 @@ struct KernelLayouts {
     bool isFirstLaunch = false;
 };
 
-/// What a launch's parameters point to. At a kernel's first launch this asks Clang about its structs and
-/// typedefs, and records them and the files that its source includes.
+/// What a launch's parameters point to.
 KernelLayouts layoutsOf(const Launch& launch, cl_device_id device);
-/// For a program that is built again.
-void forgetLayouts(Tracked& program);
 
 } // namespace clscope::capture

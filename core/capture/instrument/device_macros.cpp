@@ -1,96 +1,120 @@
 #include "core/capture/instrument/device_macros.h"
 
+#include "core/api/build_options.h"
+#include "core/api/device_language.h"
+#include "core/base/wire.h"
+#include "core/capture/instrument/user_cache.h"
 #include "core/capture/process_state.h"
+#include "core/capture/thread_log.h"
+#include "core/twin/macro_probe.h"
 
 #include <map>
 #include <mutex>
-#include <set>
-#include <sstream>
 
 namespace clscope::capture {
 namespace {
 
-using Macros = std::map<std::string, twin::Macro>;
+/// Its name changes whenever twin::Macro or the probe does.
+constexpr std::string_view folderOfMacros = "macros-1";
 
-struct KnownMacros {
-    std::mutex mutex;
-    std::map<std::pair<cl_device_id, std::string>, Macros> byDevice;
+/// All that decides which macros a build has, as one text.
+std::string dialectOf(cl_device_id device, const twin::Source& source) {
+    const auto platform = valueAnswer<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    std::string dialect = textAnswer(driver.clGetPlatformInfo, platform, CL_PLATFORM_VERSION) + '\n';
+    for (const cl_device_info query : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
+        dialect += textAnswer(driver.clGetDeviceInfo, device, query) + '\n';
+    for (const std::string& name : source.language)
+        dialect += name + ' ';
+    for (const char* addsOptions : {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
+                                    "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"})
+        if (const char* options = std::getenv(addsOptions))
+            dialect.append("\n").append(options);
+    return dialect + '\n' + api::readBuildOptions(source.options).forMacros;
+}
+
+/// What a device has answered in one dialect, in this run and in earlier ones.
+class DialectMacros {
+public:
+    explicit DialectMacros(const std::string& dialect)
+        : m_file(std::to_string(std::hash<std::string>()(dialect))) {
+        try {
+            const std::string bytes = UserCache(folderOfMacros).read(m_file);
+            std::string_view rest = bytes;
+            m_answers = wire::take<std::vector<twin::Macro>>(rest);
+        } catch (const std::runtime_error&) {
+            m_answers.clear();
+        }
+    }
+
+    std::vector<twin::Macro> answers() {
+        const std::lock_guard lock(m_answersMutex);
+        return m_answers;
+    }
+
+    /// Gives all the answers, with those to the questions unless the probe fails.
+    std::vector<twin::Macro> ask(std::vector<std::string> questions, twin::Source source, cl_context context,
+                                 cl_device_id device) {
+        // Threads take turns, since one probe mostly answers them all. In a callback the driver may hold a
+        // lock that the probing thread needs.
+        std::unique_lock turn(m_probeMutex, std::defer_lock);
+        if (ThreadLog::current().callbackDepth == 0)
+            turn.lock();
+        source.macros = answers();
+        std::erase_if(questions, [&](const std::string& name) { return isIn(source.macros, name); });
+        if (!questions.empty()) {
+            const twin::MacroProbe probe(std::move(questions), source);
+            const OwnKernel own(context, device, probe.source(), probe.options(), twin::MacroProbe::kernel);
+            keep(
+                probe.answersIn(api::textWrittenBy(driver, context, device, own.kernel.get(), probe.room())));
+        }
+        return answers();
+    }
+
+private:
+    static bool isIn(const std::vector<twin::Macro>& answers, const std::string& name) {
+        return std::ranges::count(answers, name, &twin::Macro::name) > 0;
+    }
+
+    void keep(const std::vector<twin::Macro>& found) {
+        const std::lock_guard lock(m_answersMutex);
+        for (const twin::Macro& answer : found)
+            if (!isIn(m_answers, answer.name))
+                m_answers.push_back(answer);
+        std::string bytes;
+        wire::put(bytes, m_answers);
+        UserCache(folderOfMacros).write(m_file, bytes);
+    }
+
+    const std::string m_file;
+    std::mutex m_probeMutex;
+    std::mutex m_answersMutex;
+    std::vector<twin::Macro> m_answers;
 };
 
-/// A kernel that writes out a line for each name: "-", or "+" and the macro's value.
-std::string probeFor(const std::set<std::string>& names) {
-    std::string source =
-        "#define _CS_QUOTE(x) #x\n#define _CS_TEXT(x) _CS_QUOTE((x))\n__constant char answers[] =\n";
-    for (const std::string& name : names)
-        source.append("#ifdef ")
-            .append(name)
-            .append("\n\"+\" _CS_TEXT(")
-            .append(name)
-            .append(") \"\\n\"\n#else\n\"-\\n\"\n#endif\n");
-    return source + ";\n__kernel void probe(__global char* out, uint room) {\n"
-                    "    for (uint i = 0; i < sizeof answers && i < room; i++) out[i] = answers[i];\n}\n";
-}
+struct KnownDialects {
+    std::mutex mutex;
+    std::map<std::string, DialectMacros> macros;
 
-Macros probe(cl_context context, cl_device_id device, const std::string& options,
-             const std::set<std::string>& names) {
-    const OwnKernel own(context, device, probeFor(names), options, "probe");
-    std::string answers(256 * names.size(), '\0');
-    const auto room = static_cast<cl_uint>(answers.size());
-    const Owned<cl_command_queue> queue(driver.clCreateCommandQueue(context, device, 0, nullptr));
-    const Owned<cl_mem> buffer(
-        driver.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, room, answers.data(), nullptr));
-    cl_mem out = buffer.get();
-    const std::size_t one = 1;
-    if (!own.kernel || !queue || !buffer ||
-        driver.clSetKernelArg(own.kernel.get(), 0, sizeof(cl_mem), &out) != CL_SUCCESS ||
-        driver.clSetKernelArg(own.kernel.get(), 1, sizeof room, &room) != CL_SUCCESS ||
-        driver.clEnqueueNDRangeKernel(queue.get(), own.kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
-                                      nullptr) != CL_SUCCESS ||
-        driver.clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, room, answers.data(), 0, nullptr, nullptr) !=
-            CL_SUCCESS)
-        return {};
-
-    Macros macros;
-    std::istringstream lines(api::textIn(answers));
-    for (const std::string& name : names) {
-        std::string line;
-        if (!std::getline(lines, line))
-            return {};
-        const bool defined = line.starts_with("+(");
-        macros[name] = {name, defined, defined ? line.substr(2, line.size() - 3) : ""};
+    DialectMacros& of(const std::string& dialect) {
+        const std::lock_guard lock(mutex);
+        return macros.try_emplace(dialect, dialect).first->second;
     }
-    return macros;
-}
+};
 
 } // namespace
 
-std::vector<twin::Macro> askDeviceMacros(cl_context context, cl_device_id device, const std::string& options,
-                                         const std::vector<std::string>& names) {
-    auto& known = processState<KnownMacros>();
-    std::unique_lock lock(known.mutex);
-    Macros& macros = known.byDevice[{device, options}];
-    std::set<std::string> unknown;
-    for (const std::string& name : names)
-        if (!macros.contains(name))
-            unknown.insert(name);
-    if (!unknown.empty()) {
-        // The commonest are asked along with the first, to save later probes.
-        if (macros.empty())
-            unknown.insert({"__OPENCL_VERSION__", "__OPENCL_C_VERSION__", "__ENDIAN_LITTLE__", "__cplusplus",
-                            "cl_khr_fp16", "cl_khr_fp64", "cl_amd_fp64", "cl_khr_subgroups",
-                            "cl_intel_subgroups"});
-        lock.unlock();
-        Macros found = probe(context, device, options, unknown);
-        if (found.empty())
-            return {};
-        lock.lock();
-        macros.merge(found);
-    }
-    std::vector<twin::Macro> answers;
-    answers.reserve(names.size());
-    for (const std::string& name : names)
-        answers.push_back(macros.at(name));
-    return answers;
+twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source source, cl_context context,
+                              cl_device_id device) {
+    source.language = api::languageOf(driver, device);
+    DialectMacros& macros = processState<KnownDialects>().of(dialectOf(device, source));
+    source.macros = macros.answers();
+    twin::Expanded expanded =
+        compiler.expand(std::move(source), [&](const auto& questions, const twin::Source& asking) {
+            return macros.ask(questions, asking, context, device);
+        });
+    if (!expanded.questions.empty())
+        expanded.problem = "the device's predefined macros can't be found out";
+    return expanded;
 }
 
 } // namespace clscope::capture

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/capture/instrument/owned.h"
-#include "core/twin/source.h"
+#include "core/twin/compiler.h"
 
 namespace clscope::capture {
 
-/// What the device's own compiler makes of these names, under these options. A small kernel is built and run
-/// on a queue of the layer's own to find out, and the answers are kept. Empty if that fails.
-std::vector<twin::Macro> askDeviceMacros(cl_context context, cl_device_id device, const std::string& options,
-                                         const std::vector<std::string>& names);
+/// Preprocesses the source as the device's own compiler does. Where that depends on the device's macros, a
+/// small kernel is built and run on a queue of the layer's own to find them out. Its answers are kept in the
+/// user's cache. Threads may call this at once.
+twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source source, cl_context context,
+                              cl_device_id device);
 
 } // namespace clscope::capture

@@ -44,7 +44,7 @@ std::string nameOfBinary(std::string_view binary) {
 }
 
 /// Its name changes whenever twin::Expanded does.
-constexpr std::string_view folderOfSources = "sources-1";
+constexpr std::string_view folderOfSources = "sources-2";
 
 } // namespace
 
@@ -67,16 +67,7 @@ twin::Expanded SourceUnit::expandedFor(const twin::Compiler& compiler, cl_contex
         return found->second;
     twin::Source source = m_source;
     source.searchFolders = foldersOfProgram(source.folder);
-    twin::Expanded expanded = compiler.expand(source);
-    while (!expanded.questions.empty()) {
-        const std::vector<twin::Macro> answers =
-            askDeviceMacros(context, device, expanded.driverOptions, expanded.questions);
-        source.macros.insert(source.macros.end(), answers.begin(), answers.end());
-        expanded = answers.empty()
-                       ? twin::Expanded{.problem = "the device's predefined macros can't be found out"}
-                       : compiler.expand(source);
-    }
-    return m_expanded[device] = expanded;
+    return m_expanded[device] = expandAsDevice(compiler, std::move(source), context, device);
 }
 
 void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units) {

@@ -1,4 +1,5 @@
 #include "core/findings/inspection.h"
+#include "core/findings/launch_facts.h"
 #include "core/findings/regions.h"
 #include "core/model/sites.h"
 
@@ -11,7 +12,9 @@ namespace {
 struct Alias {
     model::MemoryAccess used;
     model::MemoryAccess written;
-    bool ofImage = false; ///< Otherwise a parameter is restrict.
+    bool ofImage = false;        ///< Otherwise a parameter is restrict.
+    bool mayBeKeptApart = false; ///< The kernel may use a part of its own through each.
+    bool isCodeKnown = true;
 };
 
 bool isRestrict(const model::Kernel& kernel, int argument) {
@@ -43,13 +46,65 @@ bool namesMemoryTwice(const Model& model, const model::Launch& launch, std::vect
     return std::ranges::adjacent_find(roots) != roots.end();
 }
 
-std::optional<Alias> aliasIn(const Model& model, CommandId command) {
+/// The values that these arguments have in a launch, sorted and without the zeros.
+std::vector<std::string> nonZeroValues(const Model& model, model::LaunchId launch,
+                                       const std::vector<std::uint32_t>& arguments) {
+    const std::vector<model::Binding> bindings = bindingsOf(model, launch);
+    std::vector<std::string> values;
+    for (const std::uint32_t argument : arguments) {
+        if (argument >= bindings.size() || !bindings[argument].setBy)
+            continue;
+        const std::string bytes(
+            model::Arguments(model, bindings[argument].setBy).bytes(Meaning::ArgumentValue));
+        if (const std::size_t last = bytes.find_last_not_of('\0'); last != std::string::npos)
+            values.push_back(bytes.substr(0, last + 1));
+    }
+    std::ranges::sort(values);
+    return values;
+}
+
+/// Where the code is not known, any argument but a floating one could be an offset.
+std::vector<std::uint32_t> possibleOffsets(const model::Kernel& kernel) {
+    std::vector<std::uint32_t> offsets;
+    for (std::uint32_t i = 0; i < kernel.parameters.size(); ++i)
+        if (const auto type = kernel.parameters[i].elementType();
+            kernel.parameters[i].kind() == api::KernelParameter::Kind::Value &&
+            !(type && isFloating(type->scalar)))
+            offsets.push_back(i);
+    return offsets;
+}
+
+/// Looks at what the code does through two parameters of which one is restrict. Nothing if that is harmless.
+std::optional<Alias> restrictAlias(const Model& model, CommandId command, Alias alias, LaunchFacts& facts) {
+    // Libraries such as CLBlast pass one buffer several times, with an offset for each.
+    alias.mayBeKeptApart = !libraryOf(model, model[command].call).empty();
+    if (alias.mayBeKeptApart)
+        return alias;
+    const model::LaunchId launch = model[command].launch;
+    const twin::KernelFacts* code = facts.of(command);
+    if (!code) {
+        alias.isCodeKnown = false;
+        alias.mayBeKeptApart =
+            !nonZeroValues(model, launch, possibleOffsets(model[model[launch].kernel])).empty();
+        return alias;
+    }
+    const twin::ParameterFacts &used = code->parameters[alias.used.kernelArgument],
+                               &written = code->parameters[alias.written.kernelArgument];
+    if (!written.mayWrite || (!used.mayRead && !used.mayWrite))
+        return std::nullopt;
+    alias.mayBeKeptApart =
+        nonZeroValues(model, launch, used.offsets) != nonZeroValues(model, launch, written.offsets);
+    return alias;
+}
+
+std::optional<Alias> aliasIn(const Model& model, CommandId command, LaunchFacts& facts) {
     const model::LaunchId launch = model[command].launch;
     const model::Kernel& kernel = model[model[launch].kernel];
     const std::vector<model::MemoryAccess> accesses = accessesOf(model, command);
     const auto is = [&](ObjectKind kind, const model::MemoryAccess& access) {
         return model[access.object].kind == kind;
     };
+    std::optional<Alias> doubtful;
     for (const model::MemoryAccess& written : accesses) {
         for (const model::MemoryAccess& used : accesses) {
             if (&used == &written || used.root != written.root || !writes(written.access) ||
@@ -64,22 +119,14 @@ std::optional<Alias> aliasIn(const Model& model, CommandId command) {
                         isRestrict(kernel, written.kernelArgument)) &&
                        (!is(ObjectKind::Svm, used) ||
                         pointersOverlap(model, launch, used.kernelArgument, written.kernelArgument))) {
-                return Alias{used, written, false};
+                const std::optional<Alias> alias = restrictAlias(model, command, {used, written}, facts);
+                if (alias && !alias->mayBeKeptApart)
+                    return alias;
+                doubtful = doubtful ? doubtful : alias;
             }
         }
     }
-    return {};
-}
-
-/// Libraries such as CLBlast pass one buffer several times, with an offset for each.
-bool mayKeepPartsApart(const Model& model, CommandId command) {
-    const auto isOffset = [](const api::KernelParameter& parameter) {
-        return parameter.kind() == api::KernelParameter::Kind::Value &&
-               (parameter.name.find("off") != std::string::npos ||
-                parameter.name.find("Off") != std::string::npos);
-    };
-    return !libraryOf(model, model[command].call).empty() ||
-           std::ranges::any_of(model[model[model[command].launch].kernel].parameters, isOffset);
+    return doubtful;
 }
 
 void describeAlias(const Model& model, CommandId command, const Alias& alias, Finding& finding) {
@@ -109,6 +156,12 @@ void describeAlias(const Model& model, CommandId command, const Alias& alias, Fi
             : "The compiler takes restrict as a promise that no other parameter reaches those bytes, and "
               "reorders the accesses. Pass separate buffers, or drop restrict. If the kernel only reads "
               "them, make both parameters const.";
+    if (alias.mayBeKeptApart)
+        finding.advice +=
+            alias.isCodeKnown
+                ? " If offsets keep the two parts apart, there is nothing to do."
+                : " The kernel's source could not be read, so it is not known whether an argument is "
+                  "an offset that keeps the two parts apart.";
     finding.object = alias.written.object;
     relateCreation(model, finding.object, finding.related);
 }
@@ -126,18 +179,18 @@ void findAliasedArguments(Inspection& inspection) {
 
     model::LaunchId latest;
     std::optional<Alias> alias;
-    Severity severity = Severity::Warning;
+    LaunchFacts facts(model);
     for (const CommandId id : model.commands.ids()) {
         const model::Command& command = model[id];
         if (!command.launch || !suspect[command.launch.index()] || !command.accepted ||
             inspection.claimed(command.call))
             continue;
-        if (std::exchange(latest, command.launch) != command.launch || !model.checkedLaunches.empty()) {
-            alias = aliasIn(model, id);
-            severity =
-                alias && !alias->ofImage && mayKeepPartsApart(model, id) ? Severity::Note : Severity::Warning;
-        }
-        if (Finding* finding = alias ? inspection.add(Rule::AliasedArguments, severity, id) : nullptr)
+        if (std::exchange(latest, command.launch) != command.launch || !model.checkedLaunches.empty())
+            alias = aliasIn(model, id, facts);
+        if (!alias)
+            continue;
+        if (Finding* finding = inspection.add(Rule::AliasedArguments,
+                                              alias->mayBeKeptApart ? Severity::Note : Severity::Warning, id))
             describeAlias(model, id, *alias, *finding);
     }
 }

@@ -1,11 +1,11 @@
 #include "core/base/error.h"
 #include "core/base/words.h"
 #include "core/findings/kernel_faults.h"
+#include "core/findings/launch_facts.h"
 #include "core/model/accesses.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/versions.h"
 
-#include <regex>
 #include <utility>
 
 namespace clscope::findings {
@@ -20,19 +20,15 @@ struct Special {
     std::string_view name;
     session::Word Statistics::* count;
     session::Word Statistics::* first;
-    const char* stores;  ///< What source that stores it on purpose has in it,
-    const char* expects; ///< and source that knows how to take it.
+    twin::NonFiniteUse twin::KernelFacts::* use;
 };
 
-constexpr Special notANumber{
-    "NaN", &Statistics::nans, &Statistics::firstNan, R"(\bNAN\b|\bnan\s*\(|\bas_(float|double|half)\d*\s*\()",
-    R"(\bis(nan|finite|ordered|unordered|normal)\b|\bas_u?(int|long|short|char)\d*\s*\(|\b(\w+)\s*!=\s*\3\b)"};
+constexpr Special notANumber{"NaN", &Statistics::nans, &Statistics::firstNan, &twin::KernelFacts::nan};
 constexpr Special infinity{"Inf", &Statistics::infinities, &Statistics::firstInfinity,
-                           R"(\bINFINITY\b|\bHUGE_VALF?\b|\bas_(float|double|half)\d*\s*\()",
-                           R"(\bINFINITY\b|\bHUGE_VALF?\b|\bis(inf|finite)\b)"};
+                           &twin::KernelFacts::infinity};
 
 /// Where such values came from.
-struct Birth {
+struct Appearance {
     VersionId version; ///< The first that has them.
     CallId call;
     CommandId launch; ///< That made them, or else that was the first to be given them.
@@ -40,38 +36,11 @@ struct Birth {
     bool isMarker = false;
 };
 
-/// Whether the kernel's own lines, or those that belong to no kernel, match.
-bool sourceHas(const Model& model, CommandId command, const char* pattern) {
-    static const std::regex kernelStart(R"(\b(__)?kernel\b)");
-    constexpr std::size_t longestLine = 1000; // The library's matching is recursive.
-    const model::Launch& launch = model[model[command].launch];
-    const std::string* source = programOf(model, model[launch.kernelObject].parent).source;
-    if (!source)
-        return false;
-    const std::regex wanted(pattern);
-    bool inKernel = false, isOwn = false;
-    std::ptrdiff_t depth = 0;
-    for (const std::string& whole : split(*source, "\n")) {
-        const std::string line = whole.substr(0, std::min(whole.find("//"), longestLine));
-        if (depth <= 0 && std::regex_search(line, kernelStart)) {
-            inKernel = true;
-            isOwn = false;
-        }
-        isOwn |=
-            inKernel && depth <= 0 && std::ranges::count(split(line, " \t("), model[launch.kernel].name) > 0;
-        if ((isOwn || !inKernel) && std::regex_search(line, wanted))
-            return true;
-        depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
-        inKernel &= depth > 0 || line.find('}') == std::string::npos;
-    }
-    return false;
-}
-
 /// Follows one kind of value through the launches. Equal bytes have an equal hash, so copies need no
 /// following.
 class Tracing {
 public:
-    Tracing(const Model& model, const Special& special) : m_model(model), m_special(special) {
+    Tracing(const Model& model, const Special& special) : m_model(model), m_special(special), m_facts(model) {
         if (std::ranges::any_of(model.contents.versions.ids(),
                                 [this](VersionId id) { return countIn(id) > 0; }))
             for (const CommandId id : model.commands.ids())
@@ -79,7 +48,7 @@ public:
                     follow(id);
     }
 
-    std::vector<Birth> births;
+    std::vector<Appearance> appearances;
 
 private:
     enum class Kind : std::uint8_t { Unwritten, Real };
@@ -88,12 +57,9 @@ private:
         return id && m_model[id].isKnown ? m_model[id].statistics.*m_special.count : 0;
     }
 
-    bool says(CommandId launch, const char* pattern) {
-        const auto [entry, isNew] =
-            m_sourceMatches.try_emplace({m_model[m_model[launch].launch].kernel, pattern});
-        if (isNew)
-            entry->second = sourceHas(m_model, launch, pattern);
-        return entry->second;
+    twin::NonFiniteUse useBy(CommandId launch) {
+        const twin::KernelFacts* facts = m_facts.of(launch);
+        return facts ? facts->*m_special.use : twin::NonFiniteUse();
     }
 
     void follow(CommandId launch) {
@@ -119,8 +85,7 @@ private:
                                                              : Kind::Real;
             m_kinds[m_model[output].statistics.hash] = kind;
             if (isNew && kind == Kind::Real && inputsAreKnown && !std::exchange(givenReal, true))
-                births.push_back(
-                    {output, m_model[launch].call, launch, false, says(launch, m_special.stores)});
+                appearances.push_back({output, m_model[launch].call, launch, false, useBy(launch).stores});
         }
     }
 
@@ -159,10 +124,10 @@ private:
             how == api::CommandKind::Unmap) {
             const VersionId output = outputOf(m_model, launch, version.object);
             const bool isOverwritten = output && countIn(output) == 0;
-            births.push_back({input, writer ? m_model[writer].call : m_model[version.object].createdBy,
-                              launch, true,
-                              how == api::CommandKind::Fill || version.statistics.finite == 0 ||
-                                  isOverwritten || says(launch, m_special.expects)});
+            appearances.push_back({input, writer ? m_model[writer].call : m_model[version.object].createdBy,
+                                   launch, true,
+                                   how == api::CommandKind::Fill || version.statistics.finite == 0 ||
+                                       isOverwritten || useBy(launch).expects});
         }
         return entry->second = Kind::Real;
     }
@@ -185,7 +150,7 @@ private:
     const Model& m_model;
     const Special& m_special;
     std::unordered_map<std::uint64_t, Kind> m_kinds; ///< By hash.
-    std::map<std::pair<model::KernelId, const char*>, bool> m_sourceMatches;
+    LaunchFacts m_facts;
 };
 
 std::string numberedLaunch(const Model& model, CommandId launch) {
@@ -204,36 +169,38 @@ std::string inputsOf(const Model& model, CommandId launch) {
     return lines;
 }
 
-Finding* reportBirth(Inspection& inspection, const Birth& birth, const Special& special, Severity severity) {
+Finding* reportAppearance(Inspection& inspection, const Appearance& appearance, const Special& special,
+                          Severity severity) {
     const Model& model = inspection.model;
-    const Version& version = model[birth.version];
-    Finding* finding = birth.isUpload ? inspection.add(Rule::NonFinite, severity, birth.call)
-                                      : inspection.add(Rule::NonFinite, severity, birth.launch);
+    const Version& version = model[appearance.version];
+    Finding* finding = appearance.isUpload ? inspection.add(Rule::NonFinite, severity, appearance.call)
+                                           : inspection.add(Rule::NonFinite, severity, appearance.launch);
     if (!finding)
         return nullptr;
     const Statistics& numbers = version.statistics;
     const std::string amount =
         fmt::format("{} of its {} values, the first at {}", formatCount(numbers.*special.count),
                     formatCount(numbers.finite + numbers.nans + numbers.infinities),
-                    interpretationOf(model, birth.version)
+                    interpretationOf(model, appearance.version)
                         .placeOf(version.offset + numbers.*special.first *
                                                       bytesOf(version.scalar.value_or(api::Scalar::Float))));
     finding->object = version.object;
-    if (birth.isUpload) {
-        finding->message = fmt::format("{} put {} in {}: {}.", functionOf(model, birth.call), special.name,
-                                       nameOf(model, version.object), amount);
+    if (appearance.isUpload) {
+        finding->message = fmt::format("{} put {} in {}: {}.", functionOf(model, appearance.call),
+                                       special.name, nameOf(model, version.object), amount);
         finding->related.push_back(
-            {"first given to " + numberedLaunch(model, birth.launch), model[birth.launch].call});
+            {"first given to " + numberedLaunch(model, appearance.launch), model[appearance.launch].call});
         finding->advice = "The host's array had them already. Check how it is computed, and that it has the "
                           "type that the kernel takes.";
     } else {
         finding->message = fmt::format(
-            "{} put {} in {}: {}.", capitalized(numberedLaunch(model, birth.launch)), special.name,
-            reachedObject(model, birth.launch, version.object, version.argument), amount);
-        finding->detail = inputsOf(model, birth.launch);
-        finding->kernelSite = originOfNonFinite(
-            model, birth.launch, &special == &infinity ? twin::FaultKind::MadeInf : twin::FaultKind::MadeNan,
-            numbers.*special.first);
+            "{} put {} in {}: {}.", capitalized(numberedLaunch(model, appearance.launch)), special.name,
+            reachedObject(model, appearance.launch, version.object, version.argument), amount);
+        finding->detail = inputsOf(model, appearance.launch);
+        finding->kernelSite =
+            originOfNonFinite(model, appearance.launch,
+                              &special == &infinity ? twin::FaultKind::MadeInf : twin::FaultKind::MadeNan,
+                              numbers.*special.first);
         finding->advice = &special == &infinity ? "Look for a division by zero, or for values that grow from "
                                                   "launch to launch until they overflow."
                                                 : "Its inputs had none. Look for 0 / 0, Inf - Inf, 0 * Inf, "
@@ -241,7 +208,7 @@ Finding* reportBirth(Inspection& inspection, const Birth& birth, const Special& 
         if (!model.recording.checkKernels)
             finding->advice += " With --check-kernels too, clscope names the kernel's line.";
     }
-    if (birth.isMarker)
+    if (appearance.isMarker)
         finding->advice =
             "It looks like a marker that is stored on purpose. If it is, there is nothing to do.";
     return finding;
@@ -251,26 +218,26 @@ Finding* reportBirth(Inspection& inspection, const Birth& birth, const Special& 
 
 void findNonFiniteValues(Inspection& inspection) {
     const Model& model = inspection.model;
-    const std::vector<Birth> infinities = Tracing(model, infinity).births;
-    const auto firstInfinity = std::ranges::find(infinities, false, &Birth::isMarker);
+    const std::vector<Appearance> infinities = Tracing(model, infinity).appearances;
+    const auto firstInfinity = std::ranges::find(infinities, false, &Appearance::isMarker);
     bool infinityIsTold = false;
-    for (const Birth& birth : Tracing(model, notANumber).births) {
-        Finding* finding =
-            reportBirth(inspection, birth, notANumber, birth.isMarker ? Severity::Note : Severity::Warning);
-        if (!finding || birth.isMarker || birth.isUpload || firstInfinity == infinities.end() ||
-            firstInfinity->launch > birth.launch)
+    for (const Appearance& appearance : Tracing(model, notANumber).appearances) {
+        Finding* finding = reportAppearance(inspection, appearance, notANumber,
+                                            appearance.isMarker ? Severity::Note : Severity::Warning);
+        if (!finding || appearance.isMarker || appearance.isUpload || firstInfinity == infinities.end() ||
+            firstInfinity->launch > appearance.launch)
             continue;
         const std::string maker =
             firstInfinity->isUpload ? "this upload" : numberedLaunch(model, firstInfinity->launch);
         finding->related.push_back({"the first Inf came from " + maker, firstInfinity->call});
-        if (firstInfinity->launch < birth.launch)
+        if (firstInfinity->launch < appearance.launch)
             finding->advice = "Values had overflowed to Inf before, in " + maker +
                               ". Follow the buffer's history back to where they begin to grow, and look at "
                               "the arguments that change from launch to launch, such as a time step.";
         infinityIsTold = true;
     }
     if (firstInfinity != infinities.end() && !infinityIsTold)
-        reportBirth(inspection, *firstInfinity, infinity, Severity::Note);
+        reportAppearance(inspection, *firstInfinity, infinity, Severity::Note);
 }
 
 } // namespace clscope::findings

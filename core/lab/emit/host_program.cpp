@@ -165,7 +165,11 @@ private:
 HostProgram describeHostProgram(Experiment experiment, const Program& program, const std::string& deviceName,
                                 const std::filesystem::path& file) {
     declareInlineBuffers(experiment, program);
-    HostProgram host{file.filename(), codeWithIncludes(experiment),
+    const std::optional<std::string> code = builtCodeWithIncludes(experiment, program);
+    if (!code)
+        throw Error("the files that the source includes can't be found out, because " +
+                    program.source.problem);
+    HostProgram host{file.filename(), *code,
                      mapIncludeFolders(experiment.options, [](const std::string&) { return ""; }),
                      deviceName};
     HostProgramBuilder builder(experiment, program, host);

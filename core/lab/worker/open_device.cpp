@@ -30,8 +30,12 @@ Program OpenDevice::serve(const protocol::Build& request, std::string& /*payload
     std::error_code
         ignored; // Only an #include needs the folder, and then the compiler names what is missing.
     std::filesystem::current_path(request.folder, ignored);
-    return (m_programs[request.program] = compile(m_context.get(), m_device, request.source, request.options))
-        .description;
+    CompiledProgram& compiled = m_programs[request.program] =
+        compile(m_context.get(), m_device, request.source, request.options);
+    Program program = compiled.description;
+    if (program.built)
+        m_sourceReader.read(request, program);
+    return program;
 }
 
 protocol::Done OpenDevice::serve(const protocol::DropProgram& request, std::string& /*payload*/) {

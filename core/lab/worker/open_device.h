@@ -2,6 +2,7 @@
 
 #include "core/lab/worker/compiler.h"
 #include "core/lab/worker/device_memory.h"
+#include "core/lab/worker/source_reader.h"
 
 namespace clscope::lab {
 
@@ -34,6 +35,7 @@ private:
     void (*m_setPlace)(const char*) = nullptr;
     Owned<cl_context> m_context;
     Owned<cl_command_queue> m_queue;
+    SourceReader m_sourceReader{m_context.get(), m_device};
     std::map<protocol::ProgramId, CompiledProgram> m_programs;
     std::map<protocol::BufferId, DeviceMemory> m_memory;
     std::map<std::array<std::uint32_t, 3>, Owned<cl_sampler>> m_samplers;

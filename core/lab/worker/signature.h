@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/struct_type.h"
+#include "core/twin/facts.h"
 
 #include <array>
 #include <tuple>
@@ -43,10 +44,13 @@ struct Program {
     bool built = false;
     std::string log;
     std::vector<KernelSignature> kernels;
+    // What clscope-compiler reads in the source, with the device's macros. Empty unless it built.
+    twin::Expanded source;
+    twin::Facts facts;
 
     /// An empty name stands for the only kernel. Null when there is none such.
     const KernelSignature* find(std::string_view name) const;
-    auto fields() { return std::tie(built, log, kernels); }
+    auto fields() { return std::tie(built, log, kernels, source, facts); }
 };
 
 } // namespace clscope::lab

@@ -2,6 +2,7 @@
 
 #include "core/model/accesses.h"
 #include "core/model/details.h"
+#include "core/session/fields.h"
 
 namespace clscope::model {
 namespace {
@@ -72,6 +73,16 @@ void applyContentBytes(Model& model, session::Words words) {
     stored.size += reader.next();
 }
 
+void applyProgramFacts(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
+    session::WordReader reader(words);
+    const ObjectId program = replay.objects().find(process, reader.next(), api::ObjectKind::Program);
+    ProgramFacts answer{programOf(model, program).builds.size(),
+                        replay.objects().find(process, reader.next(), api::ObjectKind::Device)};
+    session::readFields(reader, answer.facts);
+    if (program)
+        model.programFacts[program].push_back(std::move(answer));
+}
+
 void applyProgramPart(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
     session::WordReader reader(words);
     const auto part = static_cast<session::ProgramPart>(reader.next());
@@ -79,11 +90,21 @@ void applyProgramPart(Model& model, CallReplay& replay, ProcessId process, sessi
     if (!kernel)
         return;
     const ObjectId program = model[kernel].parent;
+    std::vector<ProgramFacts>& answers = model.programFacts[program];
+    if (const std::size_t builds = programOf(model, program).builds.size();
+        answers.empty() || answers.back().buildsBefore != builds)
+        answers.push_back({builds});
+    twin::Facts& facts = answers.back().facts;
     if (part == session::ProgramPart::Include) {
-        model.contents.includes[program].push_back({std::string(reader.blob()), std::string(reader.blob())});
-    } else if (part == session::ProgramPart::ParameterType) {
-        twin::Type& type =
-            model.contents.parameterTypes[{program, kernelOf(model, kernel).name, reader.next()}];
+        facts.includes.push_back({std::string(reader.blob()), std::string(reader.blob())});
+    } else if (const session::Word index = reader.next();
+               part == session::ProgramPart::ParameterType && index < Kernel::maxParameters) {
+        const std::string& name = kernelOf(model, kernel).name;
+        if (!facts.kernel(name))
+            facts.kernels.push_back({name, "its session is of format 2.0"});
+        auto& parameters = std::ranges::find(facts.kernels, name, &twin::KernelFacts::name)->parameters;
+        parameters.resize(std::max<std::size_t>(parameters.size(), index + 1));
+        twin::Type& type = parameters[index].type;
         type = {.bytes = reader.next()};
         type.name = reader.blob();
         while (!reader.atEnd()) {

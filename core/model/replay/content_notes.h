@@ -7,6 +7,8 @@ namespace clscope::model {
 
 void applyContents(Model& model, CallReplay& replay, session::Words words);
 void applyContentBytes(Model& model, session::Words words);
+void applyProgramFacts(Model& model, CallReplay& replay, ProcessId process, session::Words words);
+/// Adds what format 2.0 had of a program to its facts.
 void applyProgramPart(Model& model, CallReplay& replay, ProcessId process, session::Words words);
 
 } // namespace clscope::model

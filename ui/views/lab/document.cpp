@@ -6,8 +6,7 @@ void LabDocument::open(lab::Experiment experiment, bool modified, lab::SweepResu
     m_experiment = std::move(experiment);
     m_program = {};
     m_results = std::move(results);
-    m_fitMemory = {.stated = m_experiment.steps.empty() ? lab::StatedSizes()
-                                                        : lab::sizesStatedIn(m_experiment.code)};
+    m_fitMemory = {.hasOwnSizes = !m_experiment.steps.empty()};
     m_modified = modified;
     emit opened();
     emit restructured();

@@ -1,0 +1,69 @@
+#include "core/findings/launch_facts.h"
+
+#include "core/api/device_language.h"
+#include "core/base/installation.h"
+#include "core/base/wire.h"
+#include "core/model/details.h"
+#include "core/model/program_facts.h"
+#include "core/twin/compiler.h"
+#include "core/twin/macro_probe.h"
+
+#include <mutex>
+
+namespace clscope::findings {
+namespace {
+
+/// A live session is analysed again and again, so the latest answers are kept for the whole process.
+std::shared_ptr<const twin::Facts> askOrRecall(twin::Source source, std::uint32_t addressBits) {
+    constexpr std::size_t mostKept = 256;
+    static std::mutex mutex;
+    static std::map<std::string, std::shared_ptr<const twin::Facts>> kept;
+    std::string question;
+    wire::put(question, source);
+    wire::put(question, addressBits);
+    if (const std::lock_guard lock(mutex); kept.contains(question))
+        return kept[question];
+
+    const twin::Compiler compiler(installation::compiler());
+    const auto facts = std::make_shared<const twin::Facts>(
+        compiler.describe({{compiler.expand(std::move(source), twin::answersFromLanguage)}, addressBits}));
+    const std::lock_guard lock(mutex);
+    if (kept.size() >= mostKept)
+        kept.clear();
+    return kept[question] = facts;
+}
+
+} // namespace
+
+const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId device) {
+    const model::Build* build = buildOf(m_model, kernel);
+    const std::string* text = build ? programOf(m_model, m_model[kernel].parent).source : nullptr;
+    if (!text)
+        return nullptr;
+    std::shared_ptr<const twin::Facts>& facts = m_asked[{build, device}];
+    if (!facts) {
+        const model::DeviceDetails& details = deviceOf(m_model, device);
+        facts = askOrRecall({.text = *text,
+                             .options = build->options,
+                             .folder = m_model.recording.folder,
+                             .language = api::extensionsIn(details.text(CL_DEVICE_EXTENSIONS))},
+                            details.number(CL_DEVICE_ADDRESS_BITS));
+    }
+    return facts.get();
+}
+
+const twin::KernelFacts* LaunchFacts::of(model::CommandId launch) {
+    const model::Launch& launched = m_model[m_model[launch].launch];
+    const model::Kernel& kernel = m_model[launched.kernel];
+    const model::ObjectId device = queueOf(m_model, m_model[launch].queue).device;
+    const auto usable = [&](const twin::Facts* facts) -> const twin::KernelFacts* {
+        const twin::KernelFacts* found = facts ? facts->kernel(kernel.name) : nullptr;
+        return found && found->problem.empty() && found->parameters.size() == kernel.parameters.size()
+                   ? found
+                   : nullptr;
+    };
+    const twin::KernelFacts* recorded = usable(recordedFactsOf(m_model, launched.kernelObject, device));
+    return recorded ? recorded : usable(asked(launched.kernelObject, device));
+}
+
+} // namespace clscope::findings

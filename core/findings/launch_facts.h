@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/model.h"
+#include "core/twin/facts.h"
+
+namespace clscope::findings {
+
+/// What the code of launched kernels does. Most sessions do not hold that, because finding it out would slow
+/// the program. Then clscope-compiler is asked here, only about the kernels that a rule has doubts about,
+/// with the recorded source and the device's list of extensions. Included files are read as they are now.
+class LaunchFacts {
+public:
+    explicit LaunchFacts(const model::Model& model) : m_model(model) {}
+
+    /// Null if it can't be found out.
+    const twin::KernelFacts* of(model::CommandId launch);
+
+private:
+    const twin::Facts* asked(model::ObjectId kernel, model::ObjectId device);
+
+    const model::Model& m_model;
+    std::map<std::pair<const model::Build*, model::ObjectId>, std::shared_ptr<const twin::Facts>> m_asked;
+};
+
+} // namespace clscope::findings

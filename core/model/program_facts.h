@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace clscope::model {
+
+/// The build of its program that a kernel object comes from. Null if none was recorded.
+const Build* buildOf(const Model& model, ObjectId kernel);
+
+/// What clscope-compiler said of that build while the program ran, for this device if it was asked for it.
+/// Null if it was not asked.
+const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device = {});
+
+} // namespace clscope::model

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/session/record.h"
+
+#include <string>
+#include <tuple>
+
+/// A struct in a record: its `fields()` in order. A number is a word, a text is a blob, and a list is its
+/// length and then its items.
+namespace clscope::session {
+
+/// `log` has put() for a word, and putBlob().
+template <typename Log, typename Value>
+void writeFields(Log& log, Value& value) {
+    if constexpr (requires { value.fields(); }) {
+        std::apply([&](auto&... field) { (writeFields(log, field), ...); }, value.fields());
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        log.putBlob(value);
+    } else if constexpr (requires { value.size(); }) {
+        if constexpr (requires { value.emplace_back(); })
+            log.put(value.size());
+        for (auto& item : value)
+            writeFields(log, item);
+    } else {
+        log.put(static_cast<Word>(value));
+    }
+}
+
+template <typename Value>
+void readFields(WordReader& reader, Value& value) {
+    if constexpr (requires { value.fields(); }) {
+        std::apply([&](auto&... field) { (readFields(reader, field), ...); }, value.fields());
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        value = reader.blob();
+    } else if constexpr (requires { value.emplace_back(); }) {
+        for (Word left = reader.next(); left > 0 && !reader.atEnd(); --left)
+            readFields(reader, value.emplace_back());
+    } else if constexpr (requires { value.size(); }) {
+        for (auto& item : value)
+            readFields(reader, item);
+    } else {
+        value = static_cast<Value>(reader.next());
+    }
+}
+
+} // namespace clscope::session

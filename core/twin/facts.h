@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/twin/signature.h"
+
+#include <algorithm>
+
+/// What clscope-compiler knows about a program, as one device reads it. Sessions store these structs field by
+/// field, so a change to them needs a new kind of record.
+namespace clscope::twin {
+
+/// A parameter, and what the kernel's code can do with it on any path.
+struct ParameterFacts : Parameter {
+    bool mayRead = true;
+    bool mayWrite = true;
+    /// The integer or struct parameters that move every access through it, as `start` does in a[start + i].
+    std::vector<std::uint32_t> offsets;
+    std::string pixel; ///< For an image, the scalar that it is read or written as: "float", "int" or "uint".
+
+    auto fields() { return std::tuple_cat(Parameter::fields(), std::tie(mayRead, mayWrite, offsets, pixel)); }
+};
+
+struct Variable {
+    std::string name;
+    Space space = Space::Private;
+    Type type;                          ///< Of an array, its elements'.
+    std::vector<std::uint64_t> extents; ///< Of an array, outermost first.
+    Line line;                          ///< Its declaration.
+    std::uint32_t lastLine = 0;         ///< Where its scope ends. Zero at program scope.
+    /// The dimensions, as bits, whose get_global_id() its first value is computed from.
+    std::uint8_t globalIds = 0;
+
+    auto fields() { return std::tie(name, space, type, extents, line, lastLine, globalIds); }
+};
+
+struct FunctionFacts {
+    std::string name;
+    std::vector<Variable> variables; ///< Its parameters come first.
+
+    auto fields() { return std::tie(name, variables); }
+};
+
+/// How a kernel deals with NaN, or with Inf.
+struct NonFiniteUse {
+    bool stores = false;  ///< It has the value as a constant, or keeps other bits in floats.
+    bool expects = false; ///< It tests for the value, or takes floats as bits.
+
+    auto fields() { return std::tie(stores, expects); }
+};
+
+/// All of it covers the kernel and the functions that it can reach, and no other code.
+struct KernelFacts {
+    std::string name;
+    std::string problem; ///< Why only its parameters' declarations are known.
+    std::vector<ParameterFacts> parameters;
+    std::vector<std::string> functions; ///< The kernel comes first.
+    std::vector<std::string> builtins;  ///< Sorted.
+    std::uint32_t dimensions = 0;       ///< How many the work-item asks for its place in.
+    NonFiniteUse nan;
+    NonFiniteUse infinity;
+
+    auto fields() {
+        return std::tie(name, problem, parameters, functions, builtins, dimensions, nan, infinity);
+    }
+};
+
+struct Warning {
+    Line line;
+    std::string message;
+
+    auto fields() { return std::tie(line, message); }
+};
+
+struct Facts {
+    std::string problem; ///< Why nothing is known, but perhaps the includes.
+    std::vector<Header> includes;
+    std::vector<KernelFacts> kernels;
+    std::vector<FunctionFacts> functions;
+    std::vector<Variable> variables; ///< At program scope.
+    std::vector<Warning> warnings;
+
+    /// Null if there is none of that name.
+    const KernelFacts* kernel(std::string_view name) const {
+        const auto found = std::ranges::find(kernels, name, &KernelFacts::name);
+        return found == kernels.end() ? nullptr : &*found;
+    }
+    auto fields() { return std::tie(problem, includes, kernels, functions, variables, warnings); }
+};
+
+struct FactsRequest {
+    std::vector<Expanded> units; ///< Several for a linked program.
+    std::uint32_t addressBits = 64;
+
+    auto fields() { return std::tie(units, addressBits); }
+};
+
+} // namespace clscope::twin
