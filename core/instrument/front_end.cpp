@@ -35,6 +35,33 @@ public:
     }
 };
 
+template <typename Call>
+void placeCallee(Call& call, clang::DeclRefExpr& callee, clang::SourceLocation place) {
+    callee.setLocation(place);
+    // From version 21 a call keeps a copy of its place, which this setter renews.
+    if constexpr (requires { call.setUsesMemberSyntax(false); })
+        call.setUsesMemberSyntax(false);
+}
+
+/// Clang declares a builtin such as to_global() anew for the address spaces of its arguments, and loses the
+/// place of its name. The call would then seem to begin at its first argument.
+void restoreCalleePlaces(Stmt* node, const clang::SourceManager& sources) {
+    if (!node)
+        return;
+    for (Stmt* child : node->children())
+        restoreCalleePlaces(child, sources);
+    auto* call = dyn_cast<CallExpr>(node);
+    auto* callee = call ? dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImpCasts()) : nullptr;
+    if (!callee || callee->getLocation().isValid() || call->getNumArgs() == 0)
+        return;
+    const auto [file, argument] =
+        sources.getDecomposedLoc(sources.getFileLoc(call->getArg(0)->getBeginLoc()));
+    const std::size_t name =
+        sources.getBufferData(file).substr(0, argument).rfind(callee->getDecl()->getNameAsString());
+    if (name != llvm::StringRef::npos)
+        placeCallee(*call, *callee, sources.getComposedLoc(file, name));
+}
+
 /// Exceptions must not pass through Clang, which is built without them.
 class TreeAction : public clang::ASTFrontendAction {
 public:
@@ -47,8 +74,11 @@ private:
         explicit Consumer(TreeAction& owner) : action(owner) {}
         void HandleTranslationUnit(clang::ASTContext& context) override {
             try {
-                if (!context.getDiagnostics().hasErrorOccurred())
-                    action.m_use(context);
+                if (context.getDiagnostics().hasErrorOccurred())
+                    return;
+                for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls())
+                    restoreCalleePlaces(declaration->getBody(), context.getSourceManager());
+                action.m_use(context);
             } catch (...) {
                 action.failure = std::current_exception();
             }

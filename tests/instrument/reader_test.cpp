@@ -106,6 +106,15 @@ private slots:
             "");
     }
 
+    void keepsTheNameOfABuiltinThatTakesAnyAddressSpace() {
+        const twin::Twin twin = m_reader.rewrite(
+            {.units = {m_reader.expand(
+                 {"kernel void k(global int* a) { int* p = a; a[1] = to_global(p)[0]; }", "-cl-std=CL2.0"})},
+             .kernel = "k"});
+        VERIFY_CONTAINS(twin.problem + twin.source, "to_global (");
+        QCOMPARE(std::ranges::count(twin.source, '('), std::ranges::count(twin.source, ')'));
+    }
+
     void knowsTheIncludedFiles() {
         const std::filesystem::path folder = test::scratchPath("includes").toStdString();
         std::filesystem::create_directories(folder / "lib");

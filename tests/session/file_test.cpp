@@ -2,6 +2,7 @@
 #include "core/base/files.h"
 #include "core/model/describe.h"
 #include "core/model/loader.h"
+#include "core/model/program_facts.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/model/versions.h"
@@ -97,6 +98,19 @@ private slots:
         QCOMPARE(interpretationOf(model, output).type.name(), "float");
         VERIFY_CONTAINS(describeStatistics(model[output]), "1 NaN");
         QCOMPARE(readVersion(model, output).size(), 1024U);
+    }
+
+    void sampleOfFactsOpensWhole() {
+        const model::Model model =
+            model::load(test::sourcePath("tests/session/format-2.1.clscope").toStdString());
+        QVERIFY(!model.truncated && model.gaps.empty());
+        const twin::Facts* facts = recordedFactsOf(model, model[model::LaunchId(0)].kernelObject);
+        QVERIFY(facts && facts->kernel("weigh"));
+        QCOMPARE(facts->includes.at(0).name, "body.h");
+        const twin::ParameterFacts& out = facts->kernel("weigh")->parameters.at(1);
+        QCOMPARE(std::tuple(out.type.members.at(1).name, out.mayRead, out.offsets.at(0)),
+                 std::tuple("id", false, 2));
+        QCOMPARE(facts->functions.at(0).variables.at(2).lastLine, 4U);
     }
 
     void largeBlobsAreStoredOnceAndReadWhenAskedFor() {
