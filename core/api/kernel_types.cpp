@@ -96,7 +96,7 @@ bool KernelParameter::isWriteOnly() const {
 }
 
 std::optional<ElementType> KernelParameter::elementType() const {
-    return builtInType(std::string_view(type).substr(0, type.find_last_not_of("* ") + 1));
+    return builtInType(typeName());
 }
 
 } // namespace clscope::api

@@ -52,6 +52,8 @@ struct KernelParameter {
     /// Whether its declaration forbids the kernel to write, or to read.
     bool isReadOnly() const;
     bool isWriteOnly() const;
+    /// As the source spells it, without a pointer's star.
+    std::string typeName() const { return type.substr(0, type.find_last_not_of("* ") + 1); }
     /// The type of the value, or of what it points to, if that is built in.
     std::optional<ElementType> elementType() const;
 

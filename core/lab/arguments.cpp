@@ -99,11 +99,12 @@ std::string valueBytes(const Parameter& parameter, std::string_view text, const 
     if (text.starts_with("bytes:"))
         return hexadecimalBytes(std::string(text.substr(text.find(':') + 1)));
     if (const auto file = fileOf(text, context.folder)) {
-        data::Array array = data::readArray(*file, parameter.type, {.member = parameter.name});
-        return parameter.type ? adapt(std::move(array), *parameter.type, context.notes).bytes : array.bytes;
+        data::Array array = data::readArray(*file, parameter.element, {.member = parameter.name});
+        return parameter.element ? adapt(std::move(array), *parameter.element, context.notes).bytes
+                                 : array.bytes;
     }
-    if (parameter.type)
-        return vectorBytes(*parameter.type, evaluatedList(text, context.scope));
+    if (parameter.element)
+        return vectorBytes(*parameter.element, evaluatedList(text, context.scope));
     return text.starts_with('{') ? structByField(parameter, text) : structBytes(text);
 }
 
@@ -221,7 +222,7 @@ void declareInlineBuffers(Experiment& experiment, const Program& program) {
 std::string structByField(const Parameter& parameter, std::string_view text) {
     if (parameter.layout.fields.empty())
         throw Error(fmt::format("the fields of {} are not known; give its bytes as bytes:HEX or @FILE",
-                                parameter.typeName));
+                                parameter.typeName()));
     return data::parseStruct(parameter.layout, text);
 }
 
@@ -232,11 +233,11 @@ bool isNullPointer(const Parameter& parameter, std::string_view text) {
 
 Argument plainArgument(const Parameter& parameter, std::string_view text, const ArgumentContext& context) {
     text = trimmed(text);
-    if (parameter.kind == Parameter::Kind::Sampler)
+    if (parameter.kind() == Parameter::Kind::Sampler)
         return samplerArgument(text);
-    if (parameter.kind == Parameter::Kind::Local)
+    if (parameter.kind() == Parameter::Kind::Local)
         return localArgument(text, context);
-    if (parameter.kind != Parameter::Kind::Value)
+    if (parameter.kind() != Parameter::Kind::Value)
         throw Error("the lab has no arguments of this type");
     Argument argument{Argument::Kind::Bytes, valueBytes(parameter, text, context)};
     if (parameter.bytes > 0 && argument.bytes.size() != parameter.bytes)

@@ -91,9 +91,7 @@ std::optional<data::ElementType> declaredTypeOf(const BufferSpec& spec) {
 /// A file's values as pixels: a last axis of channels becomes a vector, and 64 bits become 32.
 data::Array asPixels(data::Array array, const BufferPlan& plan, data::Notes& notes) {
     data::ElementType type = array.type;
-    if (type.width == 1 &&
-        array.shape.size() == (plan.parameter->kind == Parameter::Kind::Image2D ? 3U : 4U) &&
-        array.shape.back() <= 4) {
+    if (type.width == 1 && array.shape.size() == plan.parameter->imageAxes() + 1 && array.shape.back() <= 4) {
         type.width = static_cast<int>(array.shape.back());
         if (type.width == 1)
             array.shape.pop_back();
@@ -162,9 +160,9 @@ data::Array generatedContents(const BufferPlan& plan, std::optional<data::Elemen
 }
 
 void describeImage(const BufferPlan& plan, const data::Array& contents, protocol::Create& creation) {
-    const std::size_t axes = plan.parameter->kind == Parameter::Kind::Image2D ? 2 : 3;
+    const std::size_t axes = plan.parameter->imageAxes();
     if (contents.shape.size() != axes)
-        throw Error(fmt::format("as an {} it needs a shape of {}, and it is {}", plan.parameter->typeName,
+        throw Error(fmt::format("as an {} it needs a shape of {}, and it is {}", plan.parameter->typeName(),
                                 axes == 2 ? "ROWSxCOLUMNS" : "SLICESxROWSxCOLUMNS", contents.describe()));
     const auto* order = std::ranges::find_if(channelOrders, [&](const ChannelOrder& known) {
         return known.width == contents.type.width &&
@@ -193,8 +191,9 @@ std::string BufferPlan::fingerprint() const {
                 std::to_string(spec.origin), spec.reinterpret ? "reinterpret" : ""},
                "\n");
     if (parameter)
-        text += fmt::format(" {} {} {}", parameter->type ? parameter->type->name() : parameter->typeName,
-                            parameter->bytes, isImage() ? static_cast<int>(pixelScalar) : -1);
+        text +=
+            fmt::format(" {} {} {}", parameter->element ? parameter->element->name() : parameter->typeName(),
+                        parameter->bytes, isImage() ? static_cast<int>(pixelScalar) : -1);
     if (parameter && spec.fill.starts_with('{'))
         for (const data::StructType::Field& field : parameter->layout.fields)
             text += fmt::format(" {} {} {}", field.name, field.offset, field.typeName());
@@ -270,7 +269,7 @@ BufferSpec subBufferOf(const Step& step, data::ElementType parentType) {
 }
 
 data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes, data::Notes& notes) {
-    const std::optional<data::ElementType> wanted = plan.parameter ? plan.parameter->type : std::nullopt;
+    const std::optional<data::ElementType> wanted = plan.parameter ? plan.parameter->element : std::nullopt;
     const std::optional<data::ElementType> declared = declaredTypeOf(plan.spec);
     const std::optional<std::filesystem::path> file = fileOf(plan.spec.fill, plan.folder);
     if (!plan.spec.parent.empty() && !plan.spec.fill.empty())
@@ -288,7 +287,7 @@ data::Array initialContents(const BufferPlan& plan, std::uint64_t maxBytes, data
     if (plan.parameter && !wanted && !plan.spec.reinterpret && plan.parameter->bytes > 0 &&
         bytes % plan.parameter->bytes != 0)
         throw Error(fmt::format("its {} are not a whole number of {} ({} each)", counted(bytes, "byte"),
-                                plan.parameter->typeName, counted(plan.parameter->bytes, "byte")));
+                                plan.parameter->typeName(), counted(plan.parameter->bytes, "byte")));
     checkBufferSize(bytes, maxBytes);
     return array;
 }

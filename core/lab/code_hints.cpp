@@ -90,14 +90,11 @@ StatedSizes sizesStatedIn(const Program& program, const std::string& options) {
 }
 
 std::size_t dimensionsOf(const Program& program, const KernelSignature& kernel) {
-    const auto takes = [&](Parameter::Kind kind) {
-        return std::ranges::count(kernel.parameters, kind, &Parameter::kind) > 0;
-    };
     const twin::KernelFacts* facts = program.facts.kernel(kernel.name);
-    const std::size_t ofImages = takes(Parameter::Kind::Image3D)   ? 3
-                                 : takes(Parameter::Kind::Image2D) ? 2
-                                                                   : 1;
-    return std::max<std::size_t>(ofImages, facts ? facts->dimensions : 0);
+    std::size_t dimensions = std::max(1U, facts ? facts->dimensions : 0);
+    for (const Parameter& parameter : kernel.parameters)
+        dimensions = std::max(dimensions, parameter.imageAxes());
+    return dimensions;
 }
 
 std::optional<MatrixProduct> matrixProductOf(const Program& program, const KernelSignature& kernel) {
@@ -109,12 +106,12 @@ std::optional<MatrixProduct> matrixProductOf(const Program& program, const Kerne
                                       : sizes.size();
         if (parameter.takesBuffer())
             buffers.push_back(&parameter);
-        else if (which < sizes.size() && parameter.kind == Parameter::Kind::Value)
+        else if (which < sizes.size() && parameter.kind() == Parameter::Kind::Value)
             sizes[which] = parameter.name;
     }
     if (buffers.size() != 3 || std::ranges::count(sizes, "") > 0)
         return std::nullopt;
-    if (buffers[0]->writable && !buffers[2]->writable) // The result comes first.
+    if (buffers[0]->isWritable() && !buffers[2]->isWritable()) // The result comes first.
         std::ranges::rotate(buffers, buffers.begin() + 1);
     const auto& [m, n, k] = sizes;
     MatrixProduct product{{{buffers[0]->name, joined({m, k})},

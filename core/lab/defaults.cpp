@@ -156,12 +156,12 @@ private:
         if (m_product)
             spec.shape = *valueOf(m_product->shapes, parameter.name);
         const bool isInput =
-            m_product ? parameter.name != m_product->shapes.back().first : !parameter.writable;
+            m_product ? parameter.name != m_product->shapes.back().first : !parameter.isWritable();
         if (isInput && (m_product || parameter.isImage()))
             spec.fill = fmt::format("random({})", m_experiment.buffers.size() + 1);
         else if (isInput)
             spec.fill = "ramp";
-        if (!parameter.type &&
+        if (!parameter.element &&
             !parameter.isImage()) // Structs of arbitrary bytes would hold NaN and wild indices.
             spec.fill.clear();
         return spec;
@@ -175,13 +175,13 @@ private:
                 m_experiment.buffers.push_back(firstBuffer(parameter, shape));
             return parameter.name;
         }
-        if (parameter.kind == Parameter::Kind::Local)
+        if (parameter.kind() == Parameter::Kind::Local)
             return "local:4096";
-        if (parameter.kind == Parameter::Kind::Sampler)
+        if (parameter.kind() == Parameter::Kind::Sampler)
             return "nearest,clamp_to_edge";
-        if (!parameter.type)
+        if (!parameter.element)
             return parameter.layout.fields.empty() ? "bytes:" + std::string(2 * parameter.bytes, '0') : "{}";
-        if (isFloating(parameter.type->scalar))
+        if (isFloating(parameter.element->scalar))
             return "1";
         if (m_product && mentions(m_product->flops, parameter.name))
             return std::to_string(firstSide);

@@ -53,17 +53,18 @@ protocol::Argument PreparedLaunch::bindBuffer(const Parameter& parameter, const 
         throw Error(excerpt(name) +
                     " is no buffer; write @FILE, zeros:N, iota:N, random:N or a buffer's name");
     Buffers::Buffer& buffer = m_buffers.named(name);
-    if (buffer.plan.isImage() ? buffer.plan.parameter->kind != parameter.kind : parameter.isImage())
+    if (buffer.plan.isImage() ? buffer.plan.parameter->imageAxes() != parameter.imageAxes()
+                              : parameter.isImage())
         throw Error(fmt::format("'{}' is {}", name,
-                                buffer.plan.isImage() ? "an " + buffer.plan.parameter->typeName
+                                buffer.plan.isImage() ? "an " + buffer.plan.parameter->typeName()
                                                       : "a buffer, not an image"));
-    if (parameter.type && parameter.type->scalar != buffer.type.scalar && !buffer.plan.spec.reinterpret)
+    if (parameter.element && parameter.element->scalar != buffer.type.scalar && !buffer.plan.spec.reinterpret)
         throw Error(fmt::format("buffer '{}' holds {}; to pass its bytes as they are, set reinterpret = true",
                                 name, buffer.type.name()));
-    if (parameter.kind == Parameter::Kind::Constant && buffer.bytes > m_buffers.device().constantBytes)
+    if (parameter.kind() == Parameter::Kind::Constant && buffer.bytes > m_buffers.device().constantBytes)
         throw Error(fmt::format("buffer '{}' has {}, and the device's largest constant buffer is {}", name,
                                 formatBytes(buffer.bytes), formatBytes(m_buffers.device().constantBytes)));
-    m_written[&buffer] |= parameter.writable;
+    m_written[&buffer] |= parameter.isWritable();
     return {.kind = protocol::Argument::Kind::Memory, .buffer = buffer.id};
 }
 

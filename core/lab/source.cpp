@@ -16,14 +16,10 @@ fs::path sourceFolderOf(const Experiment& experiment) {
     return (experiment.folder / experiment.source).lexically_normal().parent_path();
 }
 
-bool mayTakeStruct(const Parameter& parameter) {
-    return !parameter.type && parameter.kind <= Parameter::Kind::Constant && parameter.typeName != "void";
-}
-
 } // namespace
 
 bool mayInclude(const Experiment& experiment) {
-    return experiment.code.find("include") != std::string::npos;
+    return twin::mayIncludeFiles(experiment.code, experiment.options);
 }
 
 // The build runs in the source's folder, since drivers cannot be given a folder with a space in its path.
@@ -58,7 +54,7 @@ void addStructLayouts(Program& program) {
             continue;
         for (std::size_t index = 0; Parameter & parameter : kernel.parameters) {
             const twin::Type& type = signature->parameters[index++].type;
-            if (!mayTakeStruct(parameter) || (parameter.bytes > 0 && parameter.bytes != type.bytes))
+            if (!parameter.hasNamedType() || (parameter.bytes > 0 && parameter.bytes != type.bytes))
                 continue;
             parameter.bytes = type.bytes;
             parameter.layout = data::structTypeOf(type);

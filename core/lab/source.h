@@ -6,7 +6,6 @@
 /// An experiment's code on its way to the compiler.
 namespace clscope::lab {
 
-/// A quick test that can only rule includes out, for where the compiler has not been asked.
 bool mayInclude(const Experiment& experiment);
 /// All but the program's id.
 protocol::Build buildRequestOf(const Experiment& experiment);

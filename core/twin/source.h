@@ -39,6 +39,9 @@ struct Source {
     auto fields() { return std::tie(text, options, folder, headers, macros, searchFolders, language); }
 };
 
+/// A quick test that can only rule includes out, so that the compiler need not be asked.
+bool mayIncludeFiles(std::string_view text, std::string_view options);
+
 /// A line as the user wrote it.
 struct Line {
     std::string file;            ///< Empty unless it was included, or its file was found.

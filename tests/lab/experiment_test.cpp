@@ -1,4 +1,5 @@
 #include "core/api/build_log.h"
+#include "core/api/opencl.h"
 #include "core/base/installation.h"
 #include "core/lab/defaults.h"
 #include "core/lab/experiment/file.h"
@@ -13,6 +14,15 @@ class ExperimentTest : public QObject {
     Q_OBJECT
     static Experiment sample() {
         return loadExperiment(test::sourcePath("tests/lab/samples/format-1/experiment.toml").toStdString());
+    }
+
+    static Parameter floats(const char* name, std::uint64_t qualifiers) {
+        return {{name, "float*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ACCESS_NONE, qualifiers}};
+    }
+    static Parameter input(const char* name) { return floats(name, CL_KERNEL_ARG_TYPE_CONST); }
+    static Parameter output(const char* name) { return floats(name, 0); }
+    static Parameter integer(const char* name) {
+        return {{name, "int", CL_KERNEL_ARG_ADDRESS_PRIVATE}, data::ElementType{data::Scalar::Int}};
     }
 
     static Program withFacts(Program program, const Experiment& experiment) {
@@ -93,13 +103,7 @@ private slots:
     }
 
     void aPastedKernelFollowsItsFile() {
-        using Kind = Parameter::Kind;
-        const Program program{true,
-                              "",
-                              {{"scale",
-                                {{"in", "float", Kind::Global},
-                                 {"out", "float", Kind::Global, true},
-                                 {"n", "int", Kind::Value, false, data::ElementType{data::Scalar::Int}}}}}};
+        const Program program{true, "", {{"scale", {input("in"), output("out"), integer("n")}}}};
         Experiment experiment;
         FitMemory memory;
         fitToProgram(experiment, program, memory);
@@ -110,17 +114,10 @@ private slots:
     }
 
     void aPastedMatrixProductTakesItsSizesFromItsCommentAndFiles() {
-        using Kind = Parameter::Kind;
-        const data::ElementType whole{data::Scalar::Int};
-        const Program declared{true,
-                               "",
-                               {{"product",
-                                 {{"M", "int", Kind::Value, false, whole},
-                                  {"N", "int", Kind::Value, false, whole},
-                                  {"K", "int", Kind::Value, false, whole},
-                                  {"A", "float", Kind::Global},
-                                  {"B", "float", Kind::Global},
-                                  {"C", "float", Kind::Global, true}}}}};
+        const Program declared{
+            true,
+            "",
+            {{"product", {integer("M"), integer("N"), integer("K"), input("A"), input("B"), output("C")}}}};
         Experiment experiment =
             loadExperiment(test::sourcePath("tests/lab/samples/format-2/product.cl").toStdString());
         experiment.options = "-DTS=8 -DWPT=2";

@@ -54,8 +54,7 @@ SourceUnit::SourceUnit(std::string text, std::string options, std::vector<twin::
 }
 
 bool SourceUnit::includesFiles() const {
-    return m_source.text.find("include") != std::string::npos ||
-           m_source.options.find("-include") != std::string::npos;
+    return twin::mayIncludeFiles(m_source.text, m_source.options);
 }
 
 twin::Expanded SourceUnit::expandedFor(const twin::Compiler& compiler, cl_context context,

@@ -16,7 +16,7 @@ public:
     /// Source that an earlier run has preprocessed.
     explicit SourceUnit(twin::Expanded expanded) : m_remembered(std::move(expanded)) {}
 
-    /// Whether it reads files, which may be changed or gone by the time of a launch.
+    /// Whether it may read files, which could be changed or gone by the time of a launch.
     bool includesFiles() const;
     /// Preprocessed as the device would. This is done once.
     twin::Expanded expandedFor(const twin::Compiler& compiler, cl_context context, cl_device_id device);

@@ -146,10 +146,10 @@ private:
                                           {scope, launch.size.local, m_experiment.folder, m_notes});
                 } else if (!isNullPointer(parameter, text)) {
                     value.buffer = indexOf(text) + 1;
-                    m_host.buffers[value.buffer - 1].output |= parameter.writable;
+                    m_host.buffers[value.buffer - 1].output |= parameter.isWritable();
                 }
             });
-            launch.arguments.push_back({parameter.name, value, parameter.type});
+            launch.arguments.push_back({parameter.name, value, parameter.element});
         }
     }
 

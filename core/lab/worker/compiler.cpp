@@ -12,7 +12,6 @@ namespace {
 
 using devices::textAnswer;
 using devices::valueAnswer;
-using Kind = Parameter::Kind;
 
 std::pair<Owned<cl_program>, cl_int> buildSource(cl_context context, cl_device_id device,
                                                  const std::string& source, const std::string& options) {
@@ -23,33 +22,12 @@ std::pair<Owned<cl_program>, cl_int> buildSource(cl_context context, cl_device_i
     return {std::move(program), status};
 }
 
-Kind kindOf(const api::KernelParameter& parameter) {
-    using Takes = api::KernelParameter::Kind;
-    switch (parameter.kind()) {
-    case Takes::Value: return Kind::Value;
-    case Takes::Global: return Kind::Global;
-    case Takes::Constant: return Kind::Constant;
-    case Takes::Local: return Kind::Local;
-    case Takes::Sampler: return Kind::Sampler;
-    case Takes::Image:
-        if (parameter.type == "image2d_t" || parameter.type == "image3d_t")
-            return parameter.type == "image2d_t" ? Kind::Image2D : Kind::Image3D;
-        [[fallthrough]];
-    default: return Kind::Unsupported;
-    }
-}
-
 Parameter describeParameter(cl_kernel kernel, cl_uint index) {
     const api::KernelParameter declared = api::parameterAnswer(clGetKernelArgInfo, kernel, index);
     if (declared.type.empty())
         throw Failure("the driver does not tell the names and types of a kernel's parameters");
-    Parameter parameter{declared.name, declared.type.substr(0, declared.type.find_last_not_of("* ") + 1)};
-    parameter.kind = kindOf(declared);
-    if (parameter.isImage() || parameter.kind == Kind::Global)
-        parameter.writable = !declared.isReadOnly();
-    parameter.type = declared.elementType();
-    parameter.bytes = parameter.type ? parameter.type->bytes() : 0;
-    return parameter;
+    const std::optional<data::ElementType> element = declared.elementType();
+    return {declared, element, element ? element->bytes() : 0};
 }
 
 std::array<std::uint64_t, 3> requiredGroupSize(cl_kernel kernel, cl_device_id device) {
@@ -101,8 +79,8 @@ void resolveNamedTypes(cl_context context, cl_device_id device, std::string sour
     std::map<std::string, std::vector<Parameter*>> unknown;
     for (KernelSignature& kernel : program.kernels)
         for (Parameter& parameter : kernel.parameters)
-            if (!parameter.type && parameter.kind <= Kind::Local && parameter.typeName != "void")
-                unknown[parameter.typeName].push_back(&parameter);
+            if (parameter.hasNamedType())
+                unknown[parameter.typeName()].push_back(&parameter);
     if (unknown.empty())
         return;
     source += "\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n"
@@ -119,7 +97,7 @@ void resolveNamedTypes(cl_context context, cl_device_id device, std::string sour
         for (Parameter* parameter : parameters) {
             parameter->bytes = bytes;
             if (scalar > 1)
-                parameter->type = {static_cast<data::Scalar>(scalar - 2), static_cast<int>(width - 1)};
+                parameter->element = {static_cast<data::Scalar>(scalar - 2), static_cast<int>(width - 1)};
         }
     }
 }

@@ -4,14 +4,17 @@
 
 namespace clscope::lab {
 
+bool Parameter::hasNamedType() const {
+    return !element && kind() >= Kind::Value && kind() <= Kind::Local && typeName() != "void";
+}
+
 std::string Parameter::declaredType() const {
-    switch (kind) {
-    case Kind::Global: return (writable ? "global " : "global const ") + typeName + '*';
-    case Kind::Constant: return "constant " + typeName + '*';
-    case Kind::Local: return "local " + typeName + '*';
-    case Kind::Image2D:
-    case Kind::Image3D: return (writable ? "write_only " : "read_only ") + typeName;
-    default: return typeName;
+    switch (kind()) {
+    case Kind::Global: return (isReadOnly() ? "global const " : "global ") + typeName() + '*';
+    case Kind::Constant: return "constant " + typeName() + '*';
+    case Kind::Local: return "local " + typeName() + '*';
+    case Kind::Image: return (isReadOnly() ? "read_only " : "write_only ") + typeName();
+    default: return typeName();
     }
 }
 

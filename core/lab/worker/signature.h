@@ -10,23 +10,23 @@
 /// What a build reveals. `fields()` lists what travels from the worker.
 namespace clscope::lab {
 
-struct Parameter {
-    enum class Kind : std::uint8_t { Value, Global, Constant, Local, Image2D, Image3D, Sampler, Unsupported };
-
-    std::string name;
-    std::string typeName; ///< As the source spells it, without a pointer's star.
-    Kind kind = Kind::Value;
-    bool writable = false;
+/// The driver's parameter, and what is behind the name of its type.
+struct Parameter : api::KernelParameter {
     /// Of the value, or of what is pointed to, with typedefs seen through. Nothing for a struct or an image.
-    std::optional<data::ElementType> type;
+    std::optional<data::ElementType> element;
     std::uint64_t bytes = 0; ///< The size of that; zero when it is not known.
     data::StructType layout; ///< Of a struct, if the lab could learn it. The worker does not know it.
 
-    bool isImage() const { return kind == Kind::Image2D || kind == Kind::Image3D; }
-    bool takesBuffer() const { return kind == Kind::Global || kind == Kind::Constant || isImage(); }
+    /// Two or three for the kinds of image that the lab can make, and else zero.
+    std::size_t imageAxes() const { return type == "image2d_t" ? 2 : type == "image3d_t" ? 3 : 0; }
+    bool isImage() const { return imageAxes() > 0; }
+    bool takesBuffer() const { return kind() == Kind::Global || kind() == Kind::Constant || isImage(); }
+    bool isWritable() const { return takesBuffer() && !isReadOnly(); }
+    /// Whether it is, or points to, a struct or a typedef that has not been seen through.
+    bool hasNamedType() const;
     std::string declaredType() const; ///< "global const float*"
     bool operator==(const Parameter&) const = default;
-    auto fields() { return std::tie(name, typeName, kind, writable, type, bytes); }
+    auto fields() { return std::tie(name, type, addressSpace, access, typeQualifiers, element, bytes); }
 };
 
 struct KernelSignature {

@@ -61,15 +61,16 @@ void BufferForm::showBuffer(const std::string& name) {
 void BufferForm::addTypeAndShape() {
     const QStringList types{"float", "float2", "float4", "double", "half", "int",   "uint",
                             "long",  "ulong",  "short",  "ushort", "char", "uchar", "uchar4"};
-    addRow("Type",
-           choiceField(types,
-                       m_parameter && !m_parameter->isImage() ? qt(m_parameter->typeName) : "the parameter's",
-                       field(&BufferSpec::type)),
-           [this] {
-               if (!spec().type.empty() && !data::parseElementType(spec().type))
-                   throw Error(excerpt(spec().type) + " is not an OpenCL C type, like float, uchar or int4");
-               return "";
-           });
+    addRow(
+        "Type",
+        choiceField(types,
+                    m_parameter && !m_parameter->isImage() ? qt(m_parameter->typeName()) : "the parameter's",
+                    field(&BufferSpec::type)),
+        [this] {
+            if (!spec().type.empty() && !data::parseElementType(spec().type))
+                throw Error(excerpt(spec().type) + " is not an OpenCL C type, like float, uchar or int4");
+            return "";
+        });
     addRow("Shape",
            textField(spec().fill.starts_with('@') ? "the file's" : "1024, 480x640 or M, K",
                      field(&BufferSpec::shape)),
@@ -83,7 +84,7 @@ void BufferForm::addTypeAndShape() {
 std::optional<data::ElementType> BufferForm::elementType() const {
     if (!spec().type.empty() || !m_parameter)
         return data::parseElementType(spec().type);
-    return m_parameter->type;
+    return m_parameter->element;
 }
 
 void BufferForm::addName() {

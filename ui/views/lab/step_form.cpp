@@ -116,7 +116,7 @@ void StepForm::checkArgument(const Parameter& parameter, const std::string& text
     if (text.empty())
         throw Error("it needs a value");
     if (text.starts_with('@'))
-        return checkContents(text, parameter.type);
+        return checkContents(text, parameter.element);
     if (!parameter.takesBuffer()) {
         data::Notes notes;
         lab::plainArgument(parameter, text, {scope(), {1}, experiment().folder, notes});
@@ -126,7 +126,7 @@ void StepForm::checkArgument(const Parameter& parameter, const std::string& text
             throw Error(excerpt(text) +
                         " is no buffer; choose one, or write zeros:N, iota:N, random:N or @FILE");
         scope().countsOf(spec->shape, 1);
-        checkContents(spec->fill, parameter.type);
+        checkContents(spec->fill, parameter.element);
     }
 }
 
@@ -138,7 +138,7 @@ void StepForm::addArgument(const std::string& name, const Parameter* parameter) 
     const QString type = parameter ? qt(parameter->declaredType()) : "";
     const bool takesBuffer =
         parameter ? parameter->takesBuffer() : experiment().buffer(valueOf(value)) != nullptr;
-    if (parameter && parameter->kind == Parameter::Kind::Value && !parameter->layout.fields.empty())
+    if (parameter && parameter->kind() == Parameter::Kind::Value && !parameter->layout.fields.empty())
         return addStructArgument(*parameter, value);
     QWidget* editor = nullptr;
     QWidget* chooser = nullptr;
@@ -148,14 +148,14 @@ void StepForm::addArgument(const std::string& name, const Parameter* parameter) 
             if (const std::optional<std::string> fill = askForDataFile())
                 emit fileChosen(experiment().buffer(valueOf(value)) ? valueOf(value) : name, *fill);
         });
-    } else if (parameter && parameter->kind == Parameter::Kind::Sampler) {
+    } else if (parameter && parameter->kind() == Parameter::Kind::Sampler) {
         editor = choiceField({"nearest,clamp_to_edge", "nearest,clamp", "linear,clamp_to_edge",
                               "linear,repeat,normalized", "linear,mirrored_repeat,normalized"},
                              type, value);
-    } else if (parameter && parameter->kind == Parameter::Kind::Local) {
+    } else if (parameter && parameter->kind() == Parameter::Kind::Local) {
         editor = choiceField({"local:4096", "local:4/item"}, "local:BYTES", value);
     } else {
-        editor = textField(parameter && !parameter->type ? "int:3,float:1.5 or bytes:HEX" : type, value);
+        editor = textField(parameter && !parameter->element ? "int:3,float:1.5 or bytes:HEX" : type, value);
     }
     editor->setToolTip(plainTooltip((type + ' ' + qt(name)).trimmed()));
     Check check;
