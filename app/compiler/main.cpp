@@ -27,7 +27,22 @@ int serve(Answer (*operation)(const Question&)) {
     return std::cout << bytes << std::flush ? 0 : 1;
 }
 
-/// Prints a kernel's twin, for whoever works on the rewriter.
+template <typename Value>
+using Names = std::map<std::string, Value>;
+const Names<twin::Purpose> purposes{{"check", twin::Purpose::Check},         {"inspect", twin::Purpose::Inspect},
+                                    {"summarize", twin::Purpose::Summarize}, {"watch", twin::Purpose::Watch},
+                                    {"count", twin::Purpose::Count},         {"trace", twin::Purpose::Trace}};
+const Names<twin::Target> targets{
+    {"cpu", twin::Target::Cpu}, {"nvidia", twin::Target::Nvidia}, {"gpu", twin::Target::OtherGpu}};
+
+template <typename Value>
+Value named(const Names<Value>& names, const std::string& name) {
+    if (!names.contains(name))
+        throw std::runtime_error("there is no twin for '" + name + "'");
+    return names.at(name);
+}
+
+/// Prints a kernel's twin, for whoever works on the passes.
 int show(const std::string& path, const std::string& kernel, const std::string& options,
          twin::TwinRequest request) {
     std::ifstream file(path);
@@ -55,16 +70,13 @@ int main(int argc, char** argv) try {
         return serve(instrument::rewrite);
     if (operation == "describe")
         return serve(instrument::describe);
-    const std::map<std::string_view, twin::TwinRequest> twins{
-        {"show", {}},
-        {"show-nvidia", {.target = twin::Target::Nvidia}},
-        {"show-floats", {.watchesFloats = true}},
-        {"show-counting", {.inspects = false, .counts = true}}};
-    if (twins.contains(operation) && argc >= 4)
-        return show(argv[2], argv[3], argc > 4 ? argv[4] : "", twins.at(operation));
-    std::cerr
-        << "clscope runs this program to check kernels. To see what it makes of one:\n"
-           "  clscope-compiler show|show-nvidia|show-floats|show-counting FILE KERNEL ['BUILD OPTIONS']\n";
+    if (operation == "show" && argc >= 4)
+        return show(argv[2], argv[3], argc > 4 ? argv[4] : "",
+                    {.purpose = named(purposes, argc > 5 ? argv[5] : "inspect"),
+                     .target = named(targets, argc > 6 ? argv[6] : "cpu")});
+    std::cerr << "clscope runs this program to check kernels. To see what it makes of one:\n"
+                 "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' [check|inspect|summarize|watch|count|trace "
+                 "[cpu|nvidia|gpu]]]\n";
     return 2;
 } catch (const std::exception& error) {
     std::cerr << "clscope-compiler: " << error.what() << '\n';

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(clscope_layer MODULE ${sources})
-target_link_libraries(clscope_layer PRIVATE clscope_api clscope_twin ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(clscope_layer PRIVATE clscope_api clscope_judges ${CMAKE_DL_LIBS} Threads::Threads)
 set_target_properties(clscope_layer PROPERTIES
     OUTPUT_NAME clscope-layer
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clscope
@@ -28,6 +28,7 @@ if(CLSCOPE_SANITIZERS MATCHES address)
     target_link_options(clscope_layer PRIVATE -fno-sanitize=address)
     target_compile_options(clscope_api PRIVATE -fno-sanitize=address)
     target_compile_options(clscope_twin PRIVATE -fno-sanitize=address)
+    target_compile_options(clscope_judges PRIVATE -fno-sanitize=address)
 endif()
 
 # Only the headers are used: the layer finds the JVM at run time.

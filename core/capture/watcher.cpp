@@ -48,7 +48,6 @@ void pollOrReport(Occasion occasion) noexcept {
 }
 
 void watch(Watcher* watcher) {
-    pthread_setname_np(pthread_self(), "clscope");
     onWatcherThread = true;
     for (;;) {
         watcher->busy = false;
@@ -68,15 +67,8 @@ void startWatcher(Watcher* watcher) {
     // child for good. The child needs no handler, since it gets a new Watcher.
     [[maybe_unused]] static const int registered = pthread_atfork(pauseWatcher, resumeWatcher, nullptr);
     watcher->busy = true;
-    sigset_t all{}, previous{};
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous); // The program's signals are not for this thread.
-    try {
-        std::thread(watch, watcher).detach();
-    } catch (const std::system_error&) {
+    if (!startOwnThread([watcher] { watch(watcher); }))
         watcher->busy = false; // Times then come after each wait.
-    }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 
 /// The watcher must be out of the driver before that closes down.
@@ -86,6 +78,23 @@ void pollAtExit() {
 }
 
 } // namespace
+
+bool startOwnThread(std::function<void()> work) {
+    sigset_t all{}, previous{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    bool started = true;
+    try {
+        std::thread([work = std::move(work)] {
+            pthread_setname_np(pthread_self(), "clscope");
+            work();
+        }).detach();
+    } catch (const std::system_error&) {
+        started = false;
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    return started;
+}
 
 void watchWith(Poll poll, bool first) {
     [[maybe_unused]] static const int registered = std::atexit(pollAtExit);

@@ -2,6 +2,8 @@
 
 #include "core/capture/invocation.h"
 
+#include <functional>
+
 /// When the layer looks at the events that it holds.
 ///
 /// Mostly that is on the program's own threads, after its waits and now and then as it enqueues. A thread of
@@ -20,6 +22,9 @@ enum class Occasion : std::uint8_t {
     DuringWait,
     AtExit ///< The last look. Waiting now crashes some drivers.
 };
+
+/// Starts a thread that gets none of the program's signals. False if the system has no room for one.
+bool startOwnThread(std::function<void()> work);
 
 using Poll = void (*)(Occasion);
 

@@ -6,8 +6,9 @@ set_target_properties(clscope_instrument PROPERTIES UNITY_BUILD ON UNITY_BUILD_B
 
 # The files are built into the program, which then works wherever it is put.
 set(digests "")
-foreach(runtime runtime.cl counting.cl)
-    file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${runtime} digest)
+file(GLOB runtimes CONFIGURE_DEPENDS *.cl)
+foreach(runtime ${runtimes})
+    file(SHA256 ${runtime} digest)
     string(APPEND digests ${digest})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime})
 endforeach()

@@ -1,7 +1,6 @@
 #include "core/instrument/blocks.h"
 
 #include "core/instrument/flops.h"
-#include "core/instrument/initialization.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {
@@ -36,9 +35,7 @@ std::uint32_t bytesOfAccess(const clang::ASTContext& context, const Access& acce
     if (access.place)
         return bytesOf(context, access.place->getType());
     const auto* call = cast<CallExpr>(access.operation);
-    const unsigned width = builtinOf(call) == Builtin::Load    ? widthOf(call->getType())
-                           : builtinOf(call) == Builtin::Store ? widthOf(call->getArg(0)->getType())
-                                                               : 1;
+    const unsigned width = widthOfMemoryCall(call);
     return width * bytesOf(context, access.pointer->getType()->getPointeeType());
 }
 
@@ -229,21 +226,15 @@ void Blocks::addAccess(const Access& access, std::uint32_t block) {
     const Origins::Set origins = m_origins.of(access);
     Probe probe{.block = block,
                 .line = lineOf(key),
-                .space = spaceOf(access.place ? key->getType() : key->getType()->getPointeeType()),
+                .space = m_origins.spaceReachedBy(access),
                 .reads = access.reads,
                 .writes = access.writes,
                 .bytes = bytesOfAccess(m_survey.context, access)};
-    // A component's type has no address space, so its vector's is taken.
-    for (const Expr *whole = access.place, *vector; whole && (vector = vectorOf(whole)); whole = vector)
-        probe.space = spaceOf(vector->getType()->isPointerType() ? vector->getType()->getPointeeType()
-                                                                 : vector->getType());
     describeObject(origins, probe);
     const Builtin builtin = builtinOf(access.operation);
     if ((probe.space == twin::Space::Global || probe.space == twin::Space::Local) &&
         builtin != Builtin::Atomic && builtin != Builtin::Copy)
         probe.slotCount = slotsFor(access.operation);
-    m_tables.writesAnywhere |= access.writes && origins.contains(nullptr) &&
-                               (probe.space == twin::Space::Global || probe.space == twin::Space::Generic);
     m_tables.blocks[block].operations += probe.space == twin::Space::Private ? 0 : 2;
     shareOf(key, block);
     if (probe.bytes > 0)
@@ -254,8 +245,6 @@ void Blocks::addPixelAccess(const CallExpr* call, std::uint32_t block) {
     if (call->getNumArgs() == 0 || !call->getArg(0)->getType()->isImageType())
         return;
     const Builtin builtin = builtinOf(call);
-    if (builtin != Builtin::ImageWrite && calledName(call).find("write") != std::string::npos)
-        throw Unsupported(fmt::format("it writes an image with {}", calledName(call)));
     if (builtin != Builtin::ImageRead && builtin != Builtin::ImageWrite)
         return;
     Probe probe{.block = block,
@@ -269,24 +258,12 @@ void Blocks::addPixelAccess(const CallExpr* call, std::uint32_t block) {
 }
 
 void Blocks::describeObject(const Origins::Set& origins, Probe& probe) const {
-    std::set<twin::Space> spaces;
-    for (const VarDecl* origin : origins) {
-        const bool isArgument =
-            origin && isa<clang::ParmVarDecl>(origin) && origin->getDeclContext() == &m_survey.kernel;
-        if (!origin)
-            spaces.insert(twin::Space::Generic);
-        else if (isArgument && origin->getType()->isPointerType())
-            spaces.insert(spaceOf(origin->getType()->getPointeeType()));
-        else
-            spaces.insert(spaceOf(origin->getType()));
-        if (origin && origins.size() == 1) {
-            probe.object = origin->getNameAsString();
-            probe.argument =
-                isArgument ? static_cast<int>(cast<clang::ParmVarDecl>(origin)->getFunctionScopeIndex()) : -1;
-        }
-    }
-    if (probe.space == twin::Space::Generic && spaces.size() == 1)
-        probe.space = *spaces.begin();
+    const VarDecl* origin = origins.size() == 1 ? *origins.begin() : nullptr;
+    if (!origin)
+        return;
+    probe.object = origin->getNameAsString();
+    if (isa<clang::ParmVarDecl>(origin) && origin->getDeclContext() == &m_survey.kernel)
+        probe.argument = static_cast<int>(cast<clang::ParmVarDecl>(origin)->getFunctionScopeIndex());
 }
 
 std::uint32_t Blocks::start(const Stmt* node, std::uint32_t parent) {

@@ -6,10 +6,9 @@
 namespace clscope::instrument {
 
 /// Cuts a kernel's code into the blocks that a counting twin counts, and works out what each of them does.
-/// rewrite_counting.cpp writes the code that goes with it.
+/// pass_count.cpp writes the code that goes with it.
 class Blocks {
 public:
-    /// Throws Unsupported for code that can't run a second time without the program noticing.
     Blocks(const Survey& survey, const Origins& origins);
 
     const twin::Counters& tables() const { return m_tables; }

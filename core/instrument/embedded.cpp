@@ -5,8 +5,12 @@
     asm(".pushsection .rodata\n.global " #symbol "\n" #symbol ": .incbin \"" file "\"\n.byte "               \
         "0\n.popsection")
 
-EMBED(clscopeRuntime, RUNTIME_FOLDER "/runtime.cl");
-EMBED(clscopeCountingRuntime, RUNTIME_FOLDER "/counting.cl");
+EMBED(clscope_runtime, RUNTIME_FOLDER "/runtime.cl");
+EMBED(clscope_pass_bounds, RUNTIME_FOLDER "/pass_bounds.cl");
+EMBED(clscope_pass_count, RUNTIME_FOLDER "/pass_count.cl");
+EMBED(clscope_pass_log, RUNTIME_FOLDER "/pass_log.cl");
+EMBED(clscope_pass_summary, RUNTIME_FOLDER "/pass_summary.cl");
+EMBED(clscope_pass_written, RUNTIME_FOLDER "/pass_written.cl");
 EMBED(clscopeBaseHeader, CLANG_HEADERS "/opencl-c-base.h");
 EMBED(clscopeWholeHeader, CLANG_HEADERS "/opencl-c.h");
 // A compiler cache does not see what the assembler includes, so this changes along with them.

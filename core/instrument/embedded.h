@@ -2,8 +2,9 @@
 
 /// Files that are built into the program.
 extern "C" {
-extern const char clscopeRuntime[];         ///< runtime.cl
-extern const char clscopeCountingRuntime[]; ///< counting.cl
+// The .cl files of this folder.
+extern const char clscope_runtime[], clscope_pass_bounds[], clscope_pass_count[], clscope_pass_log[],
+    clscope_pass_summary[], clscope_pass_written[];
 extern const char clscopeBaseHeader[];      ///< Clang's opencl-c-base.h
 extern const char clscopeWholeHeader[];     ///< Clang's opencl-c.h
 }

@@ -7,120 +7,77 @@ namespace {
 
 using twin::Space;
 
-constexpr std::uint64_t largestMarked = 16 << 10;
+constexpr std::uint64_t largestLogged = 16 << 10;
 
-/// Whether a statement assigns to the variable whenever it runs.
-bool alwaysAssigns(const Stmt* statement, const VarDecl* variable) {
-    if (!statement)
-        return false;
-    if (const auto* loop = dyn_cast<clang::ForStmt>(statement))
-        return alwaysAssigns(loop->getInit(), variable);
-    if (const auto* choice = dyn_cast<clang::IfStmt>(statement))
-        return alwaysAssigns(choice->getThen(), variable) && alwaysAssigns(choice->getElse(), variable);
-    const auto* binary = dyn_cast<clang::BinaryOperator>(statement);
-    if (binary && binary->getOpcode() == clang::BO_Assign && wholeVariableOf(binary->getLHS()) == variable)
-        return true;
-    return ((binary && !binary->isLogicalOp()) || isa<clang::CompoundStmt, clang::ParenExpr>(statement)) &&
-           std::ranges::any_of(partsOf(statement),
-                               [&](const Stmt* part) { return alwaysAssigns(part, variable); });
+bool isSwizzleOrWhole(const Expr* place) {
+    const Expr* vector = vectorOf(place);
+    return !vector || (isa<clang::ExtVectorElementExpr>(place->IgnoreParens()) && isSwizzleOrWhole(vector));
 }
 
 } // namespace
 
-const VarDecl* wholeVariableOf(const Expr* place) {
-    while (const Expr* vector = vectorOf(place)) {
-        if (vector->getType()->isPointerType())
-            return nullptr;
-        place = vector;
-    }
-    return variableOf(place);
+std::optional<std::uint32_t> componentMaskOf(const Expr* place) {
+    if (!isSwizzleOrWhole(place))
+        return {};
+    const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(place->IgnoreParens());
+    std::uint32_t mask = swizzle ? 0 : (1U << widthOf(place->getType())) - 1;
+    for (const unsigned component : swizzle ? componentsOf(swizzle) : std::vector<unsigned>())
+        mask |= 1U << component;
+    return mask;
 }
 
-Initialization::Initialization(const Survey& survey, const Origins& origins, Intervals& intervals)
-    : m_survey(survey), m_origins(origins), m_intervals(intervals) {
+bool goesWholeToGlobalMemory(const Survey& survey, const Expr* value) {
+    const Stmt* user = survey.userOf(value);
+    if (const auto* call = dyn_cast<CallExpr>(user))
+        return builtinOf(call) == Builtin::Store &&
+               spaceOf(call->getArg(2)->getType()->getPointeeType()) == Space::Global;
+    const auto* binary = dyn_cast<clang::BinaryOperator>(user);
+    if (binary && binary->isAssignmentOp())
+        return spaceOf(binary->getLHS()->getType()) == Space::Global;
+    const bool keepsComponents = isa<clang::ImplicitCastExpr>(user) ||
+                                 (binary && (binary->isAdditiveOp() || binary->isMultiplicativeOp()));
+    return keepsComponents && goesWholeToGlobalMemory(survey, cast<Expr>(user));
+}
+
+Initialization::Initialization(const Survey& survey, const Origins& origins, const Flow& flow,
+                               Intervals& intervals)
+    : m_survey(survey), m_flow(flow), m_intervals(intervals), m_unseen(survey, origins) {
     for (const Stmt* node : survey.nodes)
-        findHiddenWrites(node);
-    for (const Stmt* node : survey.nodes)
-        if (const auto* declarations = dyn_cast<clang::DeclStmt>(node);
-            declarations && isa<clang::CompoundStmt>(survey.parentOf(node)))
+        if (const auto* declarations = dyn_cast<clang::DeclStmt>(node))
             for (const clang::Decl* declaration : declarations->decls())
                 if (const auto* variable = dyn_cast<VarDecl>(declaration))
                     classify(variable);
 }
 
-void Initialization::hide(const Origins::Set& objects, Space space) {
-    m_hidden.insert(objects.begin(), objects.end());
-    if (objects.contains(nullptr) && space == Space::Generic)
-        m_hiddenSpaces.insert({Space::Private, Space::Local, Space::Global});
-    else if (objects.contains(nullptr))
-        m_hiddenSpaces.insert(space);
-}
-
-void Initialization::findHiddenWrites(const Stmt* node) {
-    if (const auto* assembly = dyn_cast<clang::GCCAsmStmt>(node)) {
-        // Assembly that can reach memory is given a pointer, or says that it changes memory.
-        bool reachesMemory = std::ranges::any_of(assembly->inputs(), [](const Expr* input) {
-            return input->IgnoreParenCasts()->getType()->isPointerType() ||
-                   input->IgnoreParenCasts()->getType()->isArrayType();
-        });
-        reachesMemory |= std::ranges::any_of(assembly->outputs(),
-                                             [](const Expr* output) { return !wholeVariableOf(output); });
-        for (unsigned i = 0; i < assembly->getNumClobbers(); ++i)
-            reachesMemory |= assembly->getClobber(i) == "memory";
-        if (reachesMemory)
-            hide({nullptr}, Space::Generic);
-    }
-    const Builtin builtin = builtinOf(node);
-    if (builtin == Builtin::Other || builtin == Builtin::SubGroup || builtin == Builtin::Collective)
-        for (const Expr* argument : cast<CallExpr>(node)->arguments())
-            if (const QualType target = argument->getType()->getPointeeType();
-                !target.isNull() && !target.isConstQualified())
-                hide(m_origins.ofPointer(argument), spaceOf(target));
-    for (const Access& access : accessesOf(node)) {
-        const Space space =
-            spaceOf(access.place ? access.place->getType() : access.pointer->getType()->getPointeeType());
-        if (access.writes && builtin == Builtin::Copy && space == Space::Local)
-            hide(m_origins.of(access), space);
-        // Global and local objects are found by a pointer's value, but private ones are not.
-        if (access.writes && (space == Space::Private || space == Space::Generic) &&
-            m_origins.of(access).contains(nullptr))
-            m_hiddenSpaces.insert(Space::Private);
-    }
-}
-
 void Initialization::classify(const VarDecl* variable) {
     const QualType type = variable->getType();
     const Usage& usage = m_survey.usageOf(variable);
-    if (variable->getInit() || !variable->hasLocalStorage() || spaceOf(type) != Space::Private ||
-        usage.inAssembly || usage.mentions.empty() || !isPlainData(m_survey.context.getBaseElementType(type)))
+    if (variable->getInit() || !isPrivate(variable) || usage.inAssembly || usage.mentions.empty() ||
+        !isPlainData(m_survey.context.getBaseElementType(type)))
         return;
     if (type->isArrayType() || type->isRecordType() || usage.addressTaken) {
-        if (seesWritesTo(variable, Space::Private) && bytesOf(m_survey.context, type) <= largestMarked &&
-            !isFilledFirst(variable))
-            m_marked.insert(variable);
+        if (isa<clang::CompoundStmt>(m_survey.parentOf(usage.declaration)) &&
+            !m_unseen.mayReach(variable, Space::Private) &&
+            bytesOf(m_survey.context, type) <= largestLogged && !isFilledFirst(variable))
+            m_logged.insert(variable);
         return;
     }
-    for (const Access& access : m_survey.accesses)
-        if (access.reads && access.place && wholeVariableOf(access.place) == variable &&
-            !isSurelySet(variable, access.operation))
-            m_flagged.insert(variable);
-}
-
-bool Initialization::isSurelySet(const VarDecl* variable, const Stmt* read) const {
-    for (const Stmt *inner = read, *outer; (outer = m_survey.parentOf(inner)); inner = outer) {
-        if (const auto* loop = dyn_cast<clang::ForStmt>(outer);
-            loop && inner != loop->getInit() && alwaysAssigns(loop, variable))
-            return true;
-        if (const auto* block = dyn_cast<clang::CompoundStmt>(outer))
-            for (const auto* earlier = block->body_begin(); *earlier != inner; ++earlier)
-                if (alwaysAssigns(*earlier, variable))
-                    return true;
+    const auto assignsWhole = [variable](const Stmt* node) {
+        const auto* store = dyn_cast<clang::BinaryOperator>(node);
+        return store && store->getOpcode() == clang::BO_Assign && variableOf(store->getLHS()) == variable;
+    };
+    for (const Stmt* node : m_flow.afterDeclaration(variable, assignsWhole)) {
+        for (const Access& access : accessesOf(node)) {
+            if (access.reads && access.place && wholeVariableOf(access.place) == variable) {
+                m_flagged.insert(variable);
+                m_doubtfulReads.insert(node);
+            }
+        }
     }
-    return false;
 }
 
-/// Whether its first use is a store that, with the loops around it, covers all of it. Marks would only slow
-/// such a variable down.
+/// Whether its first use is a store that, with the loops around it, covers all of it. Logging such a
+/// variable would find nothing.
 bool Initialization::isFilledFirst(const VarDecl* variable) const {
     const Usage& usage = m_survey.usageOf(variable);
     const Stmt* place = usage.mentions.front();

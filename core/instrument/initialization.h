@@ -1,44 +1,41 @@
 #pragma once
 
+#include "core/instrument/flow.h"
 #include "core/instrument/intervals.h"
-#include "core/instrument/origins.h"
-#include "core/twin/signature.h"
+#include "core/instrument/uses.h"
 
 namespace clscope::instrument {
 
-/// Decides which objects are checked for reads of what nothing wrote, and how.
+/// Decides which private variables are checked for reads of what nothing wrote, and how.
 class Initialization {
 public:
-    Initialization(const Survey& survey, const Origins& origins, Intervals& intervals);
+    Initialization(const Survey& survey, const Origins& origins, const Flow& flow, Intervals& intervals);
 
-    /// A scalar or vector that gets a flag beside it.
+    /// A scalar or vector that gets a bit beside it for each component.
     bool isFlagged(const VarDecl* variable) const { return m_flagged.contains(variable); }
-    /// Whether a read of a flagged variable comes after an assignment on every path.
-    bool isSurelySet(const VarDecl* variable, const Stmt* read) const;
-    /// Private memory that gets an array of marks beside it.
-    bool isMarked(const VarDecl* variable) const { return m_marked.contains(variable); }
-    /// Whether every write to a variable, or through one of the kernel's parameters, is one that the twin
-    /// sees.
-    bool seesWritesTo(const VarDecl* object, twin::Space space) const {
-        return !m_hidden.contains(object) && !m_hiddenSpaces.contains(space);
-    }
+    /// Whether some path leads to a read of a flagged variable with no assignment to all of it.
+    bool mayReadUnset(const Access& access) const { return m_doubtfulReads.contains(access.operation); }
+    /// Private memory whose accesses go into the log.
+    bool isLogged(const VarDecl* variable) const { return m_logged.contains(variable); }
+    const UnseenWrites& unseenWrites() const { return m_unseen; }
 
 private:
-    void hide(const Origins::Set& objects, twin::Space space);
-    void findHiddenWrites(const Stmt* node);
     void classify(const VarDecl* variable);
     bool isFilledFirst(const VarDecl* variable) const;
 
     const Survey& m_survey;
-    const Origins& m_origins;
+    const Flow& m_flow;
     Intervals& m_intervals;
+    UnseenWrites m_unseen;
     std::set<const VarDecl*> m_flagged;
-    std::set<const VarDecl*> m_marked;
-    std::set<const VarDecl*> m_hidden;
-    std::set<twin::Space> m_hiddenSpaces;
+    std::set<const VarDecl*> m_logged;
+    std::set<const Stmt*> m_doubtfulReads;
 };
 
-/// The variable that an lvalue is, or is a component of. Null for an element, a member or other memory.
-const VarDecl* wholeVariableOf(const Expr* place);
+/// A bit for each component of a scalar or vector that an lvalue is. None if a subscript picks it.
+std::optional<std::uint32_t> componentMaskOf(const Expr* place);
+/// Whether every part of a value is stored in global memory, at most after arithmetic. Code often copies a
+/// vector or struct of which it uses only a part, so only such a read needs all of it written.
+bool goesWholeToGlobalMemory(const Survey& survey, const Expr* value);
 
 } // namespace clscope::instrument

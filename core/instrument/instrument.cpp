@@ -2,7 +2,7 @@
 
 #include "core/instrument/front_end.h"
 #include "core/instrument/link.h"
-#include "core/instrument/rewriter.h"
+#include "core/instrument/printer.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {
@@ -27,7 +27,7 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
         const Text text(context, unit);
         for (const FunctionDecl* kernel : kernelsOf(context))
             if (kernel->getName() == request.kernel)
-                twin = Rewriter(Survey(*kernel, text), request).write();
+                twin = writeTwin(Survey(*kernel, text), request);
     });
     twin.options = unit.driverOptions + "-w";
     return twin;

@@ -2,7 +2,7 @@
 
 #include "core/twin/twin.h"
 
-/// Parses OpenCL C with Clang's libraries, and writes a kernel's twin. rewriter.h says how.
+/// Parses OpenCL C with Clang's libraries, and writes a kernel's twin. printer.h says how.
 /// Source that can't be handled gives an answer with a `problem`.
 namespace clscope::instrument {
 

@@ -11,14 +11,21 @@ bool isReference(QualType type) {
     return type->isPointerType() || type->isImageType() || type->isSamplerT();
 }
 
-/// The last member of a struct is often declared short and allocated long.
+bool liesInVariable(const clang::MemberExpr* member) {
+    const auto* outer = dyn_cast<clang::MemberExpr>(member->getBase()->IgnoreParens());
+    return !member->isArrow() && (outer ? liesInVariable(outer) : variableOf(member->getBase()) != nullptr);
+}
+
+/// The last member of a struct may be declared with one element, or none, and allocated longer.
 bool hasOwnBounds(const Expr* array) {
     const auto* member = dyn_cast<clang::MemberExpr>(array->IgnoreParens());
     const auto* field = member ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
     if (!field || field->getParent()->isUnion() || !member->isGLValue())
         return false;
     const auto fields = field->getParent()->fields();
-    return field->getFieldIndex() + 1 < std::distance(fields.begin(), fields.end());
+    const auto* type = field->getASTContext().getAsConstantArrayType(field->getType());
+    return field->getFieldIndex() + 1 < std::distance(fields.begin(), fields.end()) ||
+           (type && (type->getSize().ugt(1) || liesInVariable(member)));
 }
 
 } // namespace
@@ -79,6 +86,8 @@ Provenance Origins::stepOfPointer(const Expr* pointer) const {
         const Expr* from = conversion->getSubExpr();
         if (conversion->getCastKind() == clang::CK_NullToPointer)
             return {Step::Null};
+        if (isa<clang::StringLiteral>(from->IgnoreParens()))
+            return {Step::Literal, pointer};
         if (conversion->getCastKind() == clang::CK_ArrayToPointerDecay)
             return hasOwnBounds(from) ? Provenance{Step::Member, from->IgnoreParens()} : stepOfPlace(from);
         if (conversion->getCastKind() != clang::CK_LValueToRValue && from->getType()->isPointerType())
@@ -97,6 +106,8 @@ Provenance Origins::stepOfPointer(const Expr* pointer) const {
                                      : binary->getLHS());
         variable = binary->getLHS();
     }
+    if (const auto* call = dyn_cast<CallExpr>(pointer); call && builtinOf(call) == Builtin::Harmless)
+        return stepOfPointer(call->getArg(0)); // to_global and its like
     if (isFollowed(variableOf(variable)))
         return {Step::Variable, pointer, variableOf(variable)};
     if (isa<clang::ConditionalOperator>(pointer))
@@ -126,6 +137,25 @@ Origins::Set Origins::ofVariable(const VarDecl* pointer) const {
     return found == m_held.end() ? Set() : found->second;
 }
 
+twin::Space Origins::spaceOfObject(const VarDecl* object) const {
+    const bool isArgument = isa<clang::ParmVarDecl>(object) && object->getDeclContext() == &m_survey.kernel;
+    const QualType type = object->getType();
+    return spaceOf(isArgument && type->isPointerType() ? type->getPointeeType() : type);
+}
+
+twin::Space Origins::spaceReachedBy(const Access& access) const {
+    // A component's type has no address space, so its vector's is taken.
+    const Expr* whole = access.place ? access.place : access.pointer;
+    bool isPointer = !access.place;
+    for (const Expr* vector; !isPointer && (vector = vectorOf(whole)); whole = vector)
+        isPointer = vector->getType()->isPointerType();
+    const twin::Space declared = spaceOf(isPointer ? whole->getType()->getPointeeType() : whole->getType());
+    std::set<twin::Space> spaces;
+    for (const VarDecl* origin : declared == twin::Space::Generic ? of(access) : Set())
+        spaces.insert(origin ? spaceOfObject(origin) : declared);
+    return spaces.size() == 1 ? *spaces.begin() : declared;
+}
+
 Origins::Set Origins::resolve(const Provenance& step) const {
     switch (step.kind) {
     case Step::Object:
@@ -147,6 +177,7 @@ Origins::Set Origins::resolve(const Provenance& step) const {
     }
     case Step::Loaded: return {nullptr};
     case Step::Null:
+    case Step::Literal:
     case Step::Unnamed: return {};
     }
     return {};

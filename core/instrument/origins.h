@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/instrument/survey.h"
+#include "core/twin/signature.h"
 
 namespace clscope::instrument {
 
@@ -10,11 +11,12 @@ struct Provenance {
         Object,   ///< It is in `variable`.
         Variable, ///< It was copied from the pointer `variable`, whose bounds are kept beside it.
         Member,   ///< It is in the array `expression`, which is a member of a struct.
+        Literal,  ///< It is in the string `expression`.
         Choice,   ///< `expression` is a `?:`.
         Call,     ///< `expression` calls one of the program's functions.
         Loaded,   ///< `expression` came from memory or from an integer, so only its value tells.
         Null,
-        Unnamed, ///< A literal or a temporary.
+        Unnamed, ///< A compound literal or a temporary.
     };
 
     Kind kind = Kind::Unnamed;
@@ -40,6 +42,10 @@ public:
         return access.place ? resolve(stepOfPlace(access.place)) : ofPointer(access.pointer);
     }
     Set ofVariable(const VarDecl* pointer) const;
+    /// The memory that an access reaches. It is generic only if its objects lie in several spaces.
+    twin::Space spaceReachedBy(const Access& access) const;
+    /// Of a variable, or of what one of the kernel's parameters points to.
+    twin::Space spaceOfObject(const VarDecl* object) const;
 
 private:
     Set resolve(const Provenance& step) const;

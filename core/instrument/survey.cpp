@@ -19,7 +19,8 @@ std::vector<Access> builtinAccesses(const CallExpr* call, Builtin builtin) {
                 !has("_store") && !has("_init") && !has("_clear") && !has("_xchg") && !has("atomic_exchange");
             access.writes = !has("_load");
         } else {
-            access.writes = builtin == Builtin::Copy ? isFirst : builtin != Builtin::Load;
+            access.writes =
+                builtin == Builtin::Copy ? isFirst : builtin != Builtin::Load && builtin != Builtin::BlockRead;
             access.reads = !access.writes;
         }
         accesses.push_back(access);
@@ -33,12 +34,14 @@ std::vector<const Stmt*> partsOf(const Stmt* node) {
     std::vector<const Stmt*> parts;
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(node)) {
         for (const clang::Decl* declaration : declarations->decls())
-            if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && !isPinned(variable))
+            if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && isPrivate(variable))
                 parts.push_back(variable->getInit());
     } else if (!isa<clang::UnaryExprOrTypeTraitExpr, clang::ConstantExpr, clang::AsmStmt>(node)) {
         parts.assign(node->child_begin(), node->child_end());
     }
-    std::erase(parts, nullptr);
+    // One initializer can stand for several elements.
+    std::set<const Stmt*> seen{nullptr};
+    std::erase_if(parts, [&seen](const Stmt* part) { return !seen.insert(part).second; });
     return parts;
 }
 
@@ -64,15 +67,29 @@ bool isLoop(const Stmt* node) {
     return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(node);
 }
 
-bool isPinned(const VarDecl* variable) {
-    return !variable->hasLocalStorage() || spaceOf(variable->getType()) != twin::Space::Private;
+bool isPrivate(const VarDecl* variable) {
+    return variable->hasLocalStorage() && spaceOf(variable->getType()) == twin::Space::Private;
 }
 
-bool isPinned(const Stmt* statement) {
-    const auto* declarations = dyn_cast<clang::DeclStmt>(statement);
-    return declarations && std::ranges::any_of(declarations->decls(), [](const clang::Decl* declaration) {
-               return isa<VarDecl>(declaration) && isPinned(cast<VarDecl>(declaration));
-           });
+const VarDecl* wholeVariableOf(const Expr* place) {
+    while (const Expr* vector = vectorOf(place)) {
+        if (vector->getType()->isPointerType())
+            return nullptr;
+        place = vector;
+    }
+    return variableOf(place);
+}
+
+std::vector<unsigned> componentsOf(const clang::ExtVectorElementExpr* swizzle) {
+    llvm::SmallVector<std::uint32_t> own;
+    swizzle->getEncodedElementAccess(own);
+    std::vector<unsigned> components(own.begin(), own.end());
+    if (const auto* inner = dyn_cast<clang::ExtVectorElementExpr>(swizzle->getBase()->IgnoreParens())) {
+        const std::vector<unsigned> picked = componentsOf(inner);
+        for (unsigned& component : components)
+            component = picked[std::min<std::size_t>(component, picked.size() - 1)];
+    }
+    return components;
 }
 
 const VarDecl* variableOf(const Expr* expression) {
@@ -103,6 +120,8 @@ std::vector<Access> accessesOf(const Stmt* node) {
     switch (const Builtin builtin = builtinOf(node)) {
     case Builtin::Load:
     case Builtin::Store:
+    case Builtin::BlockRead:
+    case Builtin::BlockWrite:
     case Builtin::Atomic:
     case Builtin::SecondResult:
     case Builtin::Copy: return builtinAccesses(cast<CallExpr>(node), builtin);
@@ -113,15 +132,12 @@ std::vector<Access> accessesOf(const Stmt* node) {
 Survey::Survey(const FunctionDecl& kernel, const Text& text)
     : kernel(kernel), context(kernel.getASTContext()), text(text) {
     m_callers[&kernel];
-    std::vector<const FunctionDecl*> open{&kernel};
-    while (!open.empty()) {
-        const FunctionDecl* function = open.back();
-        open.pop_back();
-        visit(function->getBody(), nullptr, function, open);
-    }
+    functions.push_back(&kernel);
+    for (std::size_t done = 0; done < functions.size(); ++done) // NOLINT(modernize-loop-convert): it grows.
+        visit(functions[done]->getBody(), nullptr, functions[done]);
+    std::map<const FunctionDecl*, bool> isOpen;
+    refuseRecursion(&kernel, isOpen);
     for (const Stmt* node : nodes) {
-        if (calleeOf(node) && withCallers(node).contains(nullptr))
-            throw Unsupported("it is recursive");
         if (const auto* mention = dyn_cast<clang::DeclRefExpr>(node))
             noteMention(mention);
         for (const Access& access : accessesOf(node))
@@ -129,16 +145,15 @@ Survey::Survey(const FunctionDecl& kernel, const Text& text)
     }
 }
 
-void Survey::visit(const Stmt* node, const Stmt* parent, const FunctionDecl* function,
-                   std::vector<const FunctionDecl*>& open) {
+void Survey::visit(const Stmt* node, const Stmt* parent, const FunctionDecl* function) {
     if (isa<clang::BlockExpr>(node))
         throw Unsupported("it uses blocks");
-    if (!m_places.emplace(node, Place{parent, function, nodes.size(), 0}).second)
+    if (!m_places.emplace(node, Position{parent, function, nodes.size(), 0}).second)
         return;
     nodes.push_back(node);
     if (const FunctionDecl* callee = calleeOf(node)) {
         if (!m_callers.contains(callee))
-            open.push_back(callee);
+            functions.push_back(callee);
         m_callers[callee].push_back(cast<CallExpr>(node));
     }
     if (isa<clang::LabelStmt>(node))
@@ -155,7 +170,7 @@ void Survey::visit(const Stmt* node, const Stmt* parent, const FunctionDecl* fun
         }
     }
     for (const Stmt* part : partsOf(node))
-        visit(part, node, function, open);
+        visit(part, node, function);
     m_places.at(node).end = nodes.size();
 }
 
@@ -173,10 +188,6 @@ void Survey::noteMention(const clang::DeclRefExpr* mention) {
     const VarDecl* variable = variableOf(mention);
     if (!variable)
         return;
-    if (variable->hasGlobalStorage() && spaceOf(variable->getType()) == twin::Space::Global &&
-        !context.getBaseElementType(variable->getType()).isConstQualified())
-        throw Unsupported(fmt::format("it uses the program-scope variable '{}', which a twin would not share",
-                                      variable->getNameAsString()));
     Usage& usage = m_usages[variable];
     usage.mentions.push_back(mention);
 
@@ -198,6 +209,11 @@ const Stmt* Survey::userOf(const Stmt* node) const {
     return parent && isa<clang::ParenExpr>(parent) ? userOf(parent) : parent;
 }
 
+bool Survey::isSwitchedOn(const Stmt* value) const {
+    const Stmt* user = userOf(value);
+    return isa<clang::ImplicitCastExpr>(user) ? isSwitchedOn(user) : isa<clang::SwitchStmt>(user);
+}
+
 const Usage& Survey::usageOf(const VarDecl* variable) const {
     static const Usage unused;
     const auto found = m_usages.find(variable);
@@ -209,41 +225,14 @@ bool Survey::contains(const Stmt* outer, const Stmt* inner) const {
     return m_places.at(outer).first <= index && index < m_places.at(outer).end;
 }
 
-bool Survey::precedes(const Stmt* first, const Stmt* second) const {
-    return first != second &&
-           (contains(second, first) || m_places.at(first).end <= m_places.at(second).first);
-}
-
-/// A null among them means that the function is in progress twice.
-std::set<const Stmt*> Survey::withCallers(const Stmt* node) const {
-    std::set<const Stmt*> found{node};
-    for (std::vector<const Stmt*> open{node}; !open.empty();) {
-        const FunctionDecl* function = functionOf(open.back());
-        open.pop_back();
-        for (const CallExpr* call : callersOf(function)) {
-            if (call == node)
-                found.insert(nullptr);
-            else if (found.insert(call).second)
-                open.push_back(call);
-        }
-    }
-    return found;
-}
-
-bool Survey::mayFollow(const Stmt* later, const Stmt* earlier) const {
-    const std::set<const Stmt*> seconds = withCallers(later);
-    for (const Stmt* first : withCallers(earlier)) {
-        for (const Stmt* second : seconds) {
-            if (functionOf(first) != functionOf(second))
-                continue;
-            if (precedes(first, second) || hasLabels(functionOf(first)))
-                return true;
-            for (const Stmt* outer = first; outer; outer = parentOf(outer))
-                if (isLoop(outer) && contains(outer, second))
-                    return true;
-        }
-    }
-    return false;
+void Survey::refuseRecursion(const FunctionDecl* function, std::map<const FunctionDecl*, bool>& isOpen) const {
+    const auto [entry, isNew] = isOpen.try_emplace(function, true);
+    if (!isNew && entry->second)
+        throw Unsupported("it is recursive");
+    for (const Stmt* node : isNew ? within(function->getBody(), false) : std::vector<const Stmt*>())
+        if (const FunctionDecl* callee = calleeOf(node))
+            refuseRecursion(callee, isOpen);
+    entry->second = false;
 }
 
 std::vector<const Stmt*> Survey::within(const Stmt* node, bool followCalls) const {

@@ -12,9 +12,12 @@ std::vector<const Stmt*> partsOf(const Stmt* node);
 /// What decides whether the rest of a statement, or of a `?:`, `&&` or `||`, runs.
 const Expr* conditionOf(const Stmt* node);
 bool isLoop(const Stmt* node);
-/// Whether a variable is not private, so that a kernel can declare it only once and in its outermost block.
-bool isPinned(const VarDecl* variable);
-bool isPinned(const Stmt* statement);
+/// Whether each work-item has the variable to itself, and only for as long as its block runs.
+bool isPrivate(const VarDecl* variable);
+/// The variable that an lvalue is, or is a component of. Null for an element, a member or other memory.
+const VarDecl* wholeVariableOf(const Expr* place);
+/// The components of the whole vector that a chain of swizzles picks.
+std::vector<unsigned> componentsOf(const clang::ExtVectorElementExpr* swizzle);
 /// The variable that an expression names, looking through parentheses and implicit casts.
 const VarDecl* variableOf(const Expr* expression);
 /// The vector that a swizzle or a subscript picks from, or the pointer to it for `p->x`. Otherwise null.
@@ -39,7 +42,8 @@ struct Usage {
     bool inAssembly = false;
 };
 
-/// The code that one kernel can run: its functions, their nodes and their variables.
+/// The code that one kernel can run: its functions, their nodes and their variables. This is the one walk over
+/// the tree, and the analyses and passes read what it found.
 class Survey {
 public:
     /// Throws Unsupported for code that a twin can't stand in for.
@@ -48,6 +52,7 @@ public:
     const FunctionDecl& kernel;
     clang::ASTContext& context;
     const Text& text;
+    std::vector<const FunctionDecl*> functions; ///< The kernel comes first.
     std::vector<const Stmt*> nodes; ///< Of every function, parents first.
     std::vector<Access> accesses;
 
@@ -55,36 +60,33 @@ public:
     const std::vector<const CallExpr*>& callersOf(const FunctionDecl* function) const {
         return m_callers.at(function);
     }
+    bool has(const Stmt* node) const { return m_places.contains(node); }
     const Stmt* parentOf(const Stmt* node) const { return m_places.at(node).parent; }
     /// The nearest parent that is not a pair of parentheses.
     const Stmt* userOf(const Stmt* node) const;
+    /// Whether a value is the condition of a `switch`.
+    bool isSwitchedOn(const Stmt* value) const;
     const FunctionDecl* functionOf(const Stmt* node) const { return m_places.at(node).function; }
     const Usage& usageOf(const VarDecl* variable) const;
     bool hasLabels(const FunctionDecl* function) const { return m_labelled.contains(function); }
     bool contains(const Stmt* outer, const Stmt* inner) const;
-    /// Whether `first` is evaluated before `second`, in one pass through their function.
-    bool precedes(const Stmt* first, const Stmt* second) const;
-    /// Whether a work-item can run `later` after `earlier`, in whatever functions they are.
-    bool mayFollow(const Stmt* later, const Stmt* earlier) const;
     /// The nodes under one, and under those the nodes of the functions that it calls.
     std::vector<const Stmt*> within(const Stmt* node, bool followCalls) const;
 
 private:
-    struct Place {
+    struct Position {
         const Stmt* parent;
         const FunctionDecl* function;
         std::size_t first; ///< Its own index in `nodes`,
         std::size_t end;   ///< and the one past its last descendant's.
     };
 
-    void visit(const Stmt* node, const Stmt* parent, const FunctionDecl* function,
-               std::vector<const FunctionDecl*>& open);
+    void visit(const Stmt* node, const Stmt* parent, const FunctionDecl* function);
     void noteMention(const clang::DeclRefExpr* mention);
     void noteAssembly(const Stmt* node);
-    /// The node, and every call that can be in progress while it runs.
-    std::set<const Stmt*> withCallers(const Stmt* node) const;
+    void refuseRecursion(const FunctionDecl* function, std::map<const FunctionDecl*, bool>& isOpen) const;
 
-    std::unordered_map<const Stmt*, Place> m_places;
+    std::unordered_map<const Stmt*, Position> m_places;
     std::map<const FunctionDecl*, std::vector<const CallExpr*>> m_callers;
     std::unordered_map<const VarDecl*, Usage> m_usages;
     std::set<const FunctionDecl*> m_labelled;

@@ -2,10 +2,10 @@
 
 namespace clscope::instrument {
 
-Taint::Taint(const Survey& survey, const Origins& origins, Seed seed)
-    : m_survey(survey), m_origins(origins), m_seed(std::move(seed)) {
-    for (std::size_t before = -1; before != m_tainted.size() + m_controlling.size();) {
-        before = m_tainted.size() + m_controlling.size();
+Taint::Taint(const Survey& survey, const Origins& origins, const Flow& flow, Seed seed)
+    : m_survey(survey), m_origins(origins), m_flow(flow), m_seed(std::move(seed)) {
+    for (std::size_t before = -1; before != m_tainted.size();) {
+        before = m_tainted.size();
         for (const Stmt* node : survey.nodes)
             spreadFrom(node);
     }
@@ -26,22 +26,13 @@ bool Taint::of(const Stmt* value) const {
     return std::ranges::any_of(partsOf(value), [this](const Stmt* part) { return of(part); });
 }
 
-bool Taint::isControlled(const Stmt* node) const {
-    while ((node = m_survey.parentOf(node)))
-        if (m_controlling.contains(node))
-            return true;
-    return false;
+bool Taint::isControlled(const Stmt* node) {
+    return std::ranges::any_of(m_flow.decidersOf(node), [this](const Expr* condition) {
+        return m_conditions.contains(condition) || (of(condition) && m_conditions.insert(condition).second);
+    });
 }
 
 void Taint::spreadFrom(const Stmt* node) {
-    if (const Expr* condition = conditionOf(node); condition && of(condition))
-        m_controlling.insert(node);
-    if (isa<clang::BreakStmt, clang::ContinueStmt>(node) && isControlled(node)) {
-        const Stmt* loop = node;
-        while (loop && !isLoop(loop))
-            loop = m_survey.parentOf(loop);
-        m_controlling.insert(loop);
-    }
     for (const Access& access : accessesOf(node)) {
         if (!access.writes || !(of(node) || isControlled(node)))
             continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrument/flow.h"
 #include "core/instrument/origins.h"
 
 namespace clscope::instrument {
@@ -9,19 +10,20 @@ class Taint {
 public:
     using Seed = std::function<bool(const Expr*)>;
 
-    Taint(const Survey& survey, const Origins& origins, Seed seed);
+    Taint(const Survey& survey, const Origins& origins, const Flow& flow, Seed seed);
 
     bool of(const Stmt* value) const;
 
 private:
-    bool isControlled(const Stmt* node) const;
+    bool isControlled(const Stmt* node);
     void spreadFrom(const Stmt* node);
 
     const Survey& m_survey;
     const Origins& m_origins;
+    const Flow& m_flow;
     Seed m_seed;
     std::set<const clang::Decl*> m_tainted; ///< Variables, objects, and functions for their results.
-    std::set<const Stmt*> m_controlling;    ///< Statements whose parts run depending on a tainted value.
+    std::set<const Expr*> m_conditions;     ///< Those that are known to be tainted.
 };
 
 } // namespace clscope::instrument

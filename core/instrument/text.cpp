@@ -24,9 +24,16 @@ std::size_t Text::offsetOf(clang::SourceLocation place) const {
 }
 
 Span Text::spanOf(const Expr* expression) const {
-    const clang::CharSourceRange range = clang::Lexer::makeFileCharRange(
-        clang::CharSourceRange::getTokenRange(expression->IgnoreParenImpCasts()->getSourceRange()),
-        m_context.getSourceManager(), m_context.getLangOpts());
+    // The parentheses may be those of a macro that the driver expands, such as NULL, and then they stay.
+    clang::CharSourceRange range;
+    for (const Expr* inner = expression->IgnoreImpCasts(); inner;) {
+        const clang::CharSourceRange own =
+            clang::Lexer::makeFileCharRange(clang::CharSourceRange::getTokenRange(inner->getSourceRange()),
+                                            m_context.getSourceManager(), m_context.getLangOpts());
+        range = own.isValid() ? own : range;
+        const auto* parentheses = dyn_cast<clang::ParenExpr>(inner);
+        inner = parentheses ? parentheses->getSubExpr()->IgnoreImpCasts() : nullptr;
+    }
     if (range.isInvalid())
         throw Unsupported(fmt::format("line {} can't be rewritten", lineAt(expression->getExprLoc()).number));
     Span span{offsetOf(range.getBegin()), offsetOf(range.getEnd())};
@@ -68,6 +75,21 @@ std::size_t Text::startOf(const clang::CompoundStmt* block) const {
     return start;
 }
 
+std::size_t Text::startOfPart(const Stmt* whole, const Stmt* part) const {
+    const auto after = [this](clang::SourceLocation token, std::string_view spelling) {
+        return all().find(spelling, offsetOf(token)) + spelling.size();
+    };
+    if (const auto* choice = dyn_cast<clang::IfStmt>(whole))
+        return part == choice->getThen() ? after(choice->getRParenLoc(), ")") : after(choice->getElseLoc(), "else");
+    if (const auto* loop = dyn_cast<clang::ForStmt>(whole))
+        return after(loop->getRParenLoc(), ")");
+    if (const auto* loop = dyn_cast<clang::WhileStmt>(whole))
+        return after(loop->getRParenLoc(), ")");
+    if (const auto* label = dyn_cast<clang::SwitchCase>(whole))
+        return after(label->getColonLoc(), ":");
+    return after(whole->getBeginLoc(), isa<clang::DoStmt>(whole) ? "do" : ":");
+}
+
 const twin::Line& Text::lineAt(clang::SourceLocation place) const {
     const clang::SourceManager& sources = m_context.getSourceManager();
     return m_unit.lines.at(sources.getSpellingLineNumber(sources.getFileLoc(place)) - 1);
@@ -84,12 +106,14 @@ std::string Text::edited(Span span, Edits edits) const {
     std::string result;
     std::size_t copied = span.begin;
     for (const Edit& edit : edits) {
-        if (edit.span.begin < copied)
-            continue;
+        if (edit.span.begin < copied || edit.span.end > span.end)
+            throw Unsupported(
+                fmt::format("clscope's changes to line {} overlap",
+                            m_unit.lines.at(std::ranges::count(all().substr(0, edit.span.begin), '\n')).number));
         result.append(all().substr(copied, edit.span.begin - copied)).append(edit.text);
         copied = edit.span.end;
     }
-    return result.append(all().substr(copied, span.end - std::min(copied, span.end)));
+    return result.append(all().substr(copied, span.end - copied));
 }
 
 } // namespace clscope::instrument

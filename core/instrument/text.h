@@ -5,6 +5,9 @@
 
 namespace clscope::instrument {
 
+/// OpenCL C.
+using Code = std::string;
+
 struct Span {
     std::size_t begin = 0;
     std::size_t end = 0;
@@ -30,11 +33,13 @@ public:
     std::size_t endOf(const Stmt* statement) const;
     /// The first place in a block where a statement can be added.
     std::size_t startOf(const clang::CompoundStmt* block) const;
+    /// The first place in front of a statement that a branch, loop or label holds. A pragma may follow it.
+    std::size_t startOfPart(const Stmt* whole, const Stmt* part) const;
     const twin::Line& lineAt(clang::SourceLocation place) const;
 
     /// As it was written, in parentheses.
     std::string original(const Expr* expression) const;
-    /// Edits that begin inside an earlier one are dropped.
+    /// Throws Unsupported if edits overlap, since one of them would be lost.
     std::string edited(Span span, Edits edits) const;
 
 private:

@@ -1,6 +1,5 @@
 #include "core/instrument/uses.h"
 
-#include "core/instrument/initialization.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {
@@ -72,7 +71,8 @@ std::vector<twin::ParameterUse> usesOf(const Survey& survey, const Origins& orig
         if (builtin == Builtin::None || !accessesOf(node).empty())
             continue;
         const bool changesImage =
-            builtin != Builtin::ImageRead && !calledName(cast<CallExpr>(node)).starts_with("get_");
+            builtin != Builtin::ImageRead && builtin != Builtin::BlockRead &&
+            !calledName(cast<CallExpr>(node)).starts_with("get_");
         for (const Expr* argument : cast<CallExpr>(node)->arguments())
             if (argument->getType()->isPointerType() || argument->getType()->isImageType())
                 note(origins.ofPointer(argument), {.reads = builtin != Builtin::ImageWrite,

@@ -69,8 +69,8 @@ bool isWasteful(const twin::AccessPattern& pattern) {
     return cost >= 1.9 * least && cost - least >= slack;
 }
 
-double idleShareOf(const twin::Profile& profile, const twin::Parting& parting) {
-    return ratioOf(parting.idleOperations, profile.operations + parting.idleOperations);
+double idleShareOf(const twin::Profile& profile, const twin::DivergentBranch& branch) {
+    return ratioOf(branch.idleOperations, profile.operations + branch.idleOperations);
 }
 
 std::string objectOf(const twin::AccessPattern& pattern) {
@@ -104,11 +104,11 @@ std::vector<std::vector<std::string>> remarksByLine(const twin::Profile& profile
                                           : pattern.reads ? "Updating"
                                                           : "Writing",
                                           objectOf(pattern), describeCost(pattern)));
-    for (const twin::Parting& parting : profile.partings)
-        if (idleShareOf(profile, parting) >= worthSaying)
-            add(parting.line, fmt::format("Warps part here, and go on with about {} of their work-items.",
-                                          percentOf(ratioOf(parting.operations,
-                                                            parting.operations + parting.idleOperations))));
+    for (const twin::DivergentBranch& branch : profile.divergentBranches)
+        if (idleShareOf(profile, branch) >= worthSaying)
+            add(branch.line, fmt::format("Warps part here, and go on with about {} of their work-items.",
+                                          percentOf(ratioOf(branch.operations,
+                                                            branch.operations + branch.idleOperations))));
     return remarks;
 }
 

@@ -23,7 +23,7 @@ LineTotals totalsOf(const twin::Profile& profile);
 /// Whether an access costs at least twice what it would with its bytes side by side.
 bool isWasteful(const twin::AccessPattern& pattern);
 /// The share of the kernel's time that work-items would spend waiting there, if every operation took as long.
-double idleShareOf(const twin::Profile& profile, const twin::Parting& parting);
+double idleShareOf(const twin::Profile& profile, const twin::DivergentBranch& branch);
 /// "argument 0 (in)", "local array 'tile'", "global memory"
 std::string objectOf(const twin::AccessPattern& pattern);
 /// "32 sectors a request, where 4 would do"

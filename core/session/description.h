@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
-#include "core/twin/launch.h"
+#include "core/twin/groups.h"
 
 #include <optional>
 #include <string>

@@ -3,6 +3,7 @@
 #include "core/twin/warps.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <map>
 #include <numeric>
@@ -12,31 +13,44 @@ namespace {
 
 using Row = WarpNotes::value_type;
 
-std::uint64_t bytesBeforeNotes(const Counters& counters) {
-    return sizeof(std::uint64_t) * (Counters::headerWords + Counters::shards * counters.blocks.size());
+/// Sorts the events of one warp into the slots of their probes. Empty if the warp did not run.
+std::vector<Row> notesOf(const Counters& counters, const Log& log, std::uint32_t firstColumn) {
+    std::vector<Row> notes;
+    for (std::uint32_t lane = 0; lane < warpItems; ++lane) {
+        const std::optional<Log::Column> column = log.column(firstColumn + lane);
+        if (!column)
+            continue;
+        notes.resize(counters.slotCount);
+        notes[0][lane] = {column->item, 1};
+        std::vector<std::uint32_t> filled(counters.probes.size());
+        for (std::uint32_t step = 0; step < column->kept; ++step) {
+            const Event& event = log.event(firstColumn + lane, step);
+            const std::size_t probe = Event::place.in(event.head);
+            if (probe < filled.size() && filled[probe] < counters.probes[probe].slotCount)
+                notes[counters.probes[probe].firstSlot + filled[probe]++][lane] =
+                    std::bit_cast<Counters::Note>(event.value);
+        }
+    }
+    return notes;
 }
 
-class Reckoning {
+class ProfileBuilder {
 public:
-    Reckoning(const Counters& counters, std::string_view state)
+    ProfileBuilder(const Counters& counters, std::string_view sums, const Log& log)
         : m_counters(counters), m_counts(counters.blocks.size()), m_sampled(counters.probes.size()),
           m_children(counters.blocks.size()), m_work(counters.blocks.size(), -1) {
-        std::vector<std::uint64_t> words(bytesBeforeNotes(counters) / sizeof(std::uint64_t));
-        std::memcpy(words.data(), state.data(), bytesBeforeNotes(counters));
-        for (std::size_t i = Counters::headerWords; i < words.size(); ++i)
-            m_counts[(i - Counters::headerWords) % m_counts.size()] += words[i];
+        std::vector<std::uint64_t> words(bytesOfSums(counters) / sizeof(std::uint64_t));
+        std::memcpy(words.data(), sums.data(), bytesOfSums(counters));
+        for (std::size_t i = 0; i < words.size(); ++i)
+            m_counts[i % m_counts.size()] += words[i];
         for (std::uint32_t block = 0; block < m_counts.size(); ++block) {
             m_profile.operations += m_counts[block] * counters.blocks[block].operations;
             if (counters.blocks[block].parent != Counters::none)
                 m_children[counters.blocks[block].parent].push_back(block);
         }
-        std::vector<Row> notes(counters.slotCount);
-        const std::size_t warpBytes = notes.size() * sizeof(Row);
-        for (state.remove_prefix(bytesBeforeNotes(counters)); state.size() >= warpBytes;
-             state.remove_prefix(warpBytes)) {
-            std::memcpy(notes.data(), state.data(), warpBytes);
-            addWarp(counters, notes, m_sampled);
-        }
+        for (std::uint32_t column = 0; column < log.setup.columns; column += warpItems)
+            if (const std::vector<Row> notes = notesOf(counters, log, column); !notes.empty())
+                addWarp(counters, notes, m_sampled);
     }
 
     Profile conclude(std::span<const ArgumentMemory> arguments) && {
@@ -46,7 +60,7 @@ public:
                 probe.kind == Counters::Probe::Kind::Access)
                 addAccess(probe, m_sampled[i].pattern, arguments);
             else
-                addParting(probe, m_sampled[i]);
+                addDivergentBranch(probe, m_sampled[i]);
         }
         std::uint64_t all = 0;
         for (const ArgumentMemory& argument : arguments)
@@ -100,7 +114,7 @@ private:
                                           sums.stride, sums.item});
     }
 
-    void addParting(const Counters::Probe& probe, const Sampled& sampled) {
+    void addDivergentBranch(const Counters::Probe& probe, const Sampled& sampled) {
         double operations = 0, idle = 0;
         for (std::size_t way = 0; way < sampled.arms.size(); ++way) {
             if (probe.arms[way] == Counters::none || sampled.arms[way].taking == 0)
@@ -109,7 +123,7 @@ private:
             idle += workUnder(probe.arms[way]) * sampled.arms[way].waiting / sampled.arms[way].taking;
         }
         if (idle >= 1)
-            m_profile.partings.push_back({m_places[probe.line], probe.kind == Counters::Probe::Kind::Loop,
+            m_profile.divergentBranches.push_back({m_places[probe.line], probe.kind == Counters::Probe::Kind::Loop,
                                           static_cast<std::uint64_t>(operations),
                                           static_cast<std::uint64_t>(idle), sampled.pattern.item});
     }
@@ -140,18 +154,20 @@ private:
 
 } // namespace
 
-std::uint32_t warpsToSample(const Counters& counters, std::uint64_t items) {
+Setup planCountingLog(const Counters& counters, std::uint64_t items) {
     constexpr std::uint64_t room = 4 << 20, fewest = 4, most = 128;
-    return std::min(std::clamp(room / (counters.slotCount * sizeof(Row)), fewest, most), items);
+    const auto warps = static_cast<std::uint32_t>(
+        std::min(std::clamp(room / (counters.slotCount * sizeof(Row)), fewest, most), items));
+    return {.span = warps, .columns = warps * warpItems, .rows = counters.slotCount + Event::rowsBesideSteps};
 }
 
-std::uint64_t stateBytesFor(const Counters& counters, std::uint32_t warps) {
-    return bytesBeforeNotes(counters) + std::uint64_t{warps} * counters.slotCount * sizeof(Row);
+std::uint64_t bytesOfSums(const Counters& counters) {
+    return sizeof(std::uint64_t) * Counters::shards * counters.blocks.size();
 }
 
-Profile profileOf(const Counters& counters, std::string_view state,
+Profile profileOf(const Counters& counters, std::string_view sums, const Log& log,
                   std::span<const ArgumentMemory> arguments) {
-    return Reckoning(counters, state).conclude(arguments);
+    return ProfileBuilder(counters, sums, log).conclude(arguments);
 }
 
 } // namespace clscope::twin

@@ -4,17 +4,16 @@
 
 namespace clscope::twin {
 
-/// What the counters of a counting twin mean. core/instrument/counting.cl is the device's side of this.
+/// What the counters of a counting twin mean. core/instrument/pass_count.cl is the device's side of this.
 ///
 /// Every work-item counts how often it enters each *block*, which is code that runs as a whole. What a block
 /// does is known from the source. The work-items of some warps also fill the slots of *probes*.
 ///
-/// The twin's state holds, in 64-bit words: `headerWords` that are not used, `shards` rows with a sum for
-/// each block, and for each sampled warp `slotCount` rows with a Note for each work-item. Sample::span is the
-/// number of those warps.
+/// The sums lie where other twins have their report: `shards` rows of 64-bit words, with one for each block. The
+/// log has `warpItems` columns for each sampled warp, and Setup::span is the number of those warps. An event's
+/// place is its probe, and its value is a Note.
 struct Counters {
     static constexpr std::uint32_t none = ~0U;
-    static constexpr std::uint32_t headerWords = 16;
     static constexpr std::uint32_t shards = 64; ///< Groups take turns at the rows, so that fewer contend.
 
     struct Note {
@@ -73,10 +72,8 @@ struct Counters {
     std::vector<Share> shares;
     std::vector<Probe> probes;
     std::uint32_t slotCount = 1; ///< The first holds the work-item's number in the launch.
-    /// It may write global memory through a pointer that is not known to come from an argument.
-    bool writesAnywhere = false;
 
-    auto fields() { return std::tie(lines, blocks, shares, probes, slotCount, writesAnywhere); }
+    auto fields() { return std::tie(lines, blocks, shares, probes  , slotCount); }
 };
 
 } // namespace clscope::twin

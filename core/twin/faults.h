@@ -1,13 +1,30 @@
 #pragma once
 
 #include "core/twin/launch.h"
-#include "core/twin/twin.h"
-
-#include <span>
+#include "core/twin/sites.h"
 
 namespace clscope::twin {
 
-/// What one launch did wrong at one site, as the first work-item to do it saw it.
+/// Sessions store these.
+enum RaceTrait : std::uint8_t {
+    AcrossGroups = 1,
+    AcrossBarrier = 2, ///< Which lacks the fence for this memory.
+    /// Both lie in one run of so many work-items, and a fence or `volatile` keeps their order there.
+    InLockstepOf32 = 4,
+    InLockstepOf64 = 8,
+    OutOfScope = 16, ///< Both are atomic, but one only within its group.
+    WithCopy = 32,   ///< The other side is an asynchronous copy of the same group.
+};
+
+/// A call of a helper function.
+struct Caller {
+    std::string function;
+    Line line;
+
+    auto fields() { return std::tie(function, line); }
+};
+
+/// What one launch did wrong at one place, as the first work-item to do it saw it.
 struct Fault {
     FaultKind kind{};
     Site site;
@@ -21,9 +38,10 @@ struct Fault {
     std::uint64_t furthest = 0; ///< The greatest such value of any work-item.
     std::uint8_t raceTraits = 0;
     std::array<std::int64_t, 3> pixel{};
+    std::vector<Caller> callers; ///< That led to `site`, the innermost first.
+    std::vector<Caller> otherCallers;
+    /// Equal for the races of a kernel that follow the same barrier. Zero if that is not known.
+    std::uint64_t stretch = 0;
 };
-
-/// `sizes` has the bytes behind each of the kernel's parameters. Faults come in the order of the source.
-std::vector<Fault> faultsIn(const Report& report, const Twin& twin, std::span<const std::uint64_t> sizes);
 
 } // namespace clscope::twin

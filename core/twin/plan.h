@@ -1,27 +1,23 @@
 #pragma once
 
 #include "core/twin/launch.h"
-#include "core/twin/twin.h"
+
+#include <optional>
 
 namespace clscope::twin {
 
 struct LaunchShape {
-    std::uint64_t items = 0;
-    std::uint64_t groupItems = 0;     ///< Zero when the driver chooses.
-    std::uint64_t contendedBytes = 0; ///< Of the global memory that it may write.
-    std::uint64_t localBytes = 0;     ///< Of its local arguments.
+    std::uint64_t items = 0;      ///< With the last groups counted as full.
+    std::uint64_t groupItems = 0; ///< The most that a group can have.
+    /// The events of the busiest work-item, as far as the code or earlier launches tell.
+    std::optional<std::uint64_t> steps;
     std::uint64_t earlierLaunches = 0;
 };
 
-/// How much of one launch is inspected, and the memory that this takes.
-struct Plan {
-    Sample sample;
-    bool everyGroup = false;
-    std::uint64_t clearedBytes = sizeof(Report);
-    std::uint64_t stateBytes = sizeof(Report);
-};
+/// A log for every step of every work-item, if that has at most so many events.
+std::optional<Setup> planWholeLog(const LaunchShape& shape, std::uint64_t events);
 
-/// The state takes at most about `room` bytes.
-Plan planLaunch(const Twin& twin, const LaunchShape& shape, Groups groups, std::uint64_t room);
+/// A log of about so many events, for the first steps of some or all groups.
+Setup planSampledLog(const LaunchShape& shape, std::uint64_t events);
 
 } // namespace clscope::twin

@@ -65,7 +65,7 @@ struct AccessPattern {
 };
 
 /// An `if`, `switch` or loop at which the work-items of a sampled warp parted.
-struct Parting {
+struct DivergentBranch {
     std::uint32_t line = 0;
     bool isLoop = false;
     /// Of Profile::operations, those in its branches, and an estimate of how many more would fit in the time
@@ -96,9 +96,9 @@ struct Profile {
     std::uint64_t distinctBytes = 0;
     std::vector<LineCounts> lines; ///< By file and number. Lines that never ran are among them.
     std::vector<AccessPattern> patterns;
-    std::vector<Parting> partings;
+    std::vector<DivergentBranch> divergentBranches;
 
-    auto fields() { return std::tie(peaks, operations, distinctBytes, lines, patterns, partings); }
+    auto fields() { return std::tie(peaks, operations, distinctBytes, lines, patterns, divergentBranches); }
 };
 
 } // namespace clscope::twin

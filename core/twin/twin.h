@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/twin/counters.h"
+#include "core/twin/sites.h"
 
 #include <array>
 
@@ -9,65 +10,97 @@ namespace clscope::twin {
 /// Devices differ in what a twin may do on them.
 enum class Target : std::uint8_t { Cpu, Nvidia, OtherGpu };
 
+/// What a twin is for, which decides its passes. Every twin stops bad accesses.
+enum class Purpose : std::uint8_t {
+    Check,     ///< It reports the faults that a work-item can find by itself.
+    Inspect,   ///< It also writes the log in which the judges find the rest.
+    Summarize, ///< It finds out which groups are worth a log. summary.h says how.
+    Watch,     ///< It only notes where NaN and Inf are made.
+    Count,     ///< It counts its work.
+    Trace,     ///< It logs every step, with its value.
+};
+
 struct TwinRequest {
     std::vector<Expanded> units; ///< Several for a linked program.
     std::string kernel;
+    Purpose purpose = Purpose::Inspect;
     Target target = Target::Cpu;
     std::uint32_t addressBits = 64;
+    std::uint64_t parameterBytes = 1024; ///< CL_DEVICE_MAX_PARAMETER_SIZE
     /// The largest work-group that the twin will be launched with, or zeros. Knowing it removes checks.
     std::array<std::uint64_t, 3> groupLimit{};
-    /// Without it the twin leaves out races, barriers and unwritten memory, and no group is inspected.
-    bool inspects = true;
-    bool watchesFloats = false; ///< It also notes where a work-item first makes NaN, and first Inf.
-    /// It counts its work and reports no fault. It prints nothing, and writes only to buffers that have the
-    /// trait Contended. It does not inspect.
-    bool counts = false;
+    bool marksWrites = true;    ///< It keeps the maps of written memory.
+    bool watchesFloats = false; ///< It notes NaN and Inf besides its purpose.
 
     auto fields() {
-        return std::tie(units, kernel, target, addressBits, groupLimit, inspects, watchesFloats, counts);
+        return std::tie(units, kernel, purpose, target, addressBits, parameterBytes, groupLimit, marksWrites,
+                        watchesFloats);
     }
 };
 
-/// Memory with bounds of its own. Sessions store its kinds, and those of Site and Space: add at the end.
-struct Object {
-    enum class Kind : std::uint8_t { Unknown, Null, Argument, Variable, Member };
-
-    Kind kind = Kind::Unknown;
-    std::string name;
-    Space space = Space::Private;
-    std::uint64_t bytes = 0; ///< Zero for a pointer argument, whose size comes with the launch.
-    Type element;
-    bool isArray = true;
-
-    auto fields() { return std::tie(kind, name, space, bytes, element, isArray); }
-};
-
-/// Twin::objects begins with these, and then has one for each parameter.
-inline constexpr std::uint32_t unknownObject = 0, nullObject = 1, firstParameterObject = 2;
-
-/// A place in the source where the twin checks something.
-struct Site {
-    enum class Kind : std::uint8_t {
-        Read,
-        Write,
-        Update,
-        Atomic,
-        Division,
-        Multiplication,
-        Condition,
-        Barrier,
-        Arithmetic, ///< In floating point.
+/// What a judge needs to know about the events of one site.
+struct Probe {
+    /// What an event's object, offset and value hold.
+    enum class Role : std::uint8_t {
+        None,
+        Access,             ///< The place that is reached, and for a store the bits.
+        Declaration,        ///< The private object that begins anew.
+        Condition,          ///< The value is 0 or 1, or that of a `switch`.
+        Barrier,            ///< The value has the Fence bits.
+        Collective,         ///< Another function of the whole group.
+        CopyTarget,         ///< The first element of an asynchronous copy. The value counts the elements.
+        CopySource,         ///< It follows a CopyTarget. The value is the stride in global memory.
+        Wait,               ///< wait_group_events
+        SubGroupBarrier,    ///< The value is the sub-group's id and the offset its size,
+        SubGroupCollective, ///< and so it is here.
+        Assignment,         ///< A variable, and its new bits.
+        Call,               ///< A helper function is entered.
+    };
+    enum Trait : std::uint16_t {
+        IsAtomic = 1,       ///< Or a plain read that only peeks at what an atomic then settles.
+        HasGroupScope = 2,  ///< An atomic that is atomic only within its group.
+        Releases = 4,       ///< An atomic can follow it.
+        Acquires = 8,       ///< It can follow a decision on what an atomic returned.
+        IsVolatile = 16,
+        PrecedesFence = 32, ///< With no barrier between them,
+        FollowsFence = 64,  ///< and the same here.
+        HasValue = 128,     ///< The event's value tells stores apart.
+        IsAssembly = 256,   ///< A barrier for which only some work-items may be meant.
+        Reads = 512,
+        Writes = 1024,
     };
 
-    Kind kind = Kind::Read;
-    Line line;
-    std::string function; ///< The builtin that is called here, if any.
-    std::string type;     ///< Of what is accessed or computed.
-    std::uint32_t bytes = 0;
-    std::uint32_t alignment = 1;
-    std::uint32_t barrier = 0; ///< For a condition, the site of the first barrier that depends on it.
+    /// One way out of a condition.
+    struct Way {
+        bool isDefault = false;
+        std::int64_t low = 0; ///< The values that take it, unless it is the default.
+        std::int64_t high = 0;
+        std::vector<std::uint32_t> next; ///< The conditions and barriers that can come first, or `end`.
 
-    auto fields() { return std::tie(kind, line, function, type, bytes, alignment, barrier); }
+        auto fields() { return std::tie(isDefault, low, high, next); }
+    };
+    static constexpr std::uint32_t end = ~0U;
+    static constexpr std::uint16_t allLanes = 0xffff;
+
+    Role role = Role::None;
+    std::uint16_t traits = 0;
+    std::uint16_t lanes = allLanes; ///< A bit for each sixteenth of the site's bytes that is reached.
+    /// A bit for each byte that a read must find written. Without any, one written byte will do.
+    std::uint64_t neededBytes = 0;
+    std::vector<Way> ways;
+    /// The first barrier that depends on a condition, or the copies that a wait may end.
+    std::vector<std::uint32_t> related;
+
+    bool is(Trait trait) const { return (traits & trait) != 0; }
+    auto fields() { return std::tie(role, traits, lanes, neededBytes, ways, related); }
+};
+
+/// A site as it is reached through one chain of calls. Events and faults name places.
+struct Place {
+    static constexpr std::uint32_t none = ~0U;
+
+    std::uint32_t site = 0;
+    std::uint32_t caller = none; ///< The place of the call that led here.
 };
 
 /// What the kernel's code can do through a parameter, on any path.
@@ -78,24 +111,49 @@ struct ParameterUse {
     bool isInspected = true;   ///< An inspected group notes every access through it.
 };
 
-/// A program with one kernel, of the original's name. It takes the original's arguments, and after them
-/// those that core/twin/launch.h describes.
+/// An argument that a twin takes after the kernel's own. launch.h describes each kind.
+struct AddedArgument {
+    enum class Kind : std::uint8_t { State, Log, Setup, Extent, Map };
+
+    Kind kind = Kind::State;
+    std::uint32_t parameter = 0; ///< That an extent or a map belongs to.
+};
+
+/// What decides how a kernel's twin can be launched.
+struct Behaviour {
+    bool hasLoops = false;
+    bool observesGroups = false; ///< Its result can depend on the local size,
+    bool mayVary = false;        ///< or on the order of its atomics, or on where its memory lies.
+    bool polls = false;          ///< It makes decisions on atomic or volatile memory, and so may wait for it.
+    bool mayDiverge = false;     ///< A barrier depends on a condition that can differ within a group.
+    bool prints = false;
+    bool writesAnywhere = false; ///< To global memory, through a pointer that may be no argument's.
+    bool usesVariables = false;  ///< Of program scope, and of those that some kernel can change.
+};
+
+/// A program with a kernel of the original's name. If it uses program-scope variables, it also has the kernel
+/// `variablesKernel`, which copies them out to a buffer or, if its second argument is not zero, in.
 struct Twin {
+    static constexpr const char* variablesKernel = "_cs_moveVariables";
+
     std::string problem; ///< Why the kernel can't be checked.
     std::string source;
     std::string options;
     std::vector<Parameter> parameters;
     std::vector<ParameterUse> uses; ///< One for each parameter.
+    std::vector<AddedArgument> added;
     std::vector<Object> objects;
     std::vector<Site> sites;
-    std::uint64_t localBytes = 0; ///< Of the kernel's own local variables.
-    bool hasLoops = false;
+    std::vector<Probe> probes; ///< One for each site.
+    std::vector<Place> places;
+    Behaviour behaviour;
+    std::uint64_t variableBytes = 0;
     bool reliesOnGroupLimit = false;
     Counters counters;
 
     auto fields() {
-        return std::tie(problem, source, options, parameters, uses, objects, sites, localBytes, hasLoops,
-                        reliesOnGroupLimit, counters);
+        return std::tie(problem, source, options, parameters, uses, added, objects, sites, probes, places,
+                        behaviour, variableBytes, reliesOnGroupLimit, counters);
     }
 };
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/capture/instrument/state_pool.h"
-#include "core/capture/instrument/twin_kernel.h"
+#include "core/capture/instrument/program_twins.h"
 #include "core/capture/instrument/written_map.h"
 #include "core/capture/tracking/registry.h"
 
-/// What this stage keeps with the program's objects. A buffer has a WrittenMap, and a queue a StatePool.
+/// What this stage keeps with the program's objects. A buffer has a WrittenMap, a queue its QueueChecks, a
+/// context its Fingerprinters, and a command buffer its RecordedChecks.
 namespace clscope::capture {
 
 struct InstrumentedProgram {
@@ -35,6 +35,18 @@ std::shared_ptr<State> stateOf(const TrackedPointer& object) {
 inline void attach(const TrackedPointer& object, std::shared_ptr<void> state) {
     const std::lock_guard lock(registry().mutex);
     object->instrumented.swap(state);
+}
+
+/// Makes it if there is none yet.
+template <typename State, typename... Arguments>
+std::shared_ptr<State> stateMadeFor(const TrackedPointer& object, const Arguments&... arguments) {
+    if (const std::shared_ptr<State> state = stateOf<State>(object))
+        return state;
+    const auto made = std::make_shared<State>(arguments...);
+    const std::lock_guard lock(registry().mutex);
+    if (!object->instrumented)
+        object->instrumented = made;
+    return std::static_pointer_cast<State>(object->instrumented);
 }
 
 /// The map of the buffer that holds an object's bytes, if that has one.

@@ -26,14 +26,6 @@ std::vector<twin::Header> headersOf(const Invocation& call) {
     return headers;
 }
 
-/// A kernel that was made along with others has no state until it gets an argument.
-std::shared_ptr<InstrumentedKernel> kernelStateOf(const TrackedPointer& kernel) {
-    const std::lock_guard lock(registry().mutex);
-    if (!kernel->instrumented)
-        kernel->instrumented = std::make_shared<InstrumentedKernel>();
-    return std::static_pointer_cast<InstrumentedKernel>(kernel->instrumented);
-}
-
 } // namespace
 
 void keepSource(Invocation& call) {
@@ -120,8 +112,7 @@ void rememberBinaries(Invocation& call) {
         lock.unlock();
         if (build && binaries[i] && sizes[i] != 0)
             rememberSourceOfBinary({binaries[i], sizes[i]},
-                                   build->expandedFor(twinCompiler(),
-                                                      fromWord<cl_context>(tracked->context->handle),
+                                   build->expandedFor(fromWord<cl_context>(tracked->context->handle),
                                                       devices[i]));
     }
 }
@@ -148,7 +139,7 @@ void keepArgument(Invocation& call) {
         value.kind = Kind::Svm;
         value.bytes.assign(reinterpret_cast<const char*>(&given), sizeof given);
     }
-    const auto kernel = kernelStateOf(tracked);
+    const auto kernel = stateMadeFor<InstrumentedKernel>(tracked);
     const std::lock_guard lock(registry().mutex);
     kernel->arguments.resize(tracked->kernel->arguments.size());
     kernel->arguments[index] = std::move(value);
@@ -158,7 +149,7 @@ void keepKernelSetting(Invocation& call) {
     call.proceed();
     if (!call.succeeded() || !call.tracked->subject || call.tracked->subject->kind != ObjectKind::Kernel)
         return;
-    const auto kernel = kernelStateOf(call.tracked->subject);
+    const auto kernel = stateMadeFor<InstrumentedKernel>(call.tracked->subject);
     const std::lock_guard lock(registry().mutex);
     kernel->settings[call.number(Meaning::Query)] = call.bytes(Meaning::Value);
 }

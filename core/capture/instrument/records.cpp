@@ -1,7 +1,6 @@
 #include "core/capture/instrument/records.h"
 
 #include "core/capture/thread_log.h"
-#include "core/twin/faults.h"
 
 namespace clscope::capture {
 namespace {
@@ -39,42 +38,27 @@ void putSite(ThreadLog& log, const twin::Site& site) {
 
 } // namespace
 
-void recordCheckedLaunch(Word command, const twin::Twin& twin, const twin::Plan& plan,
-                         const twin::Report& report, std::span<const Word> sizes) {
-    // Parameters past the 64th count as read and written.
-    Word mayRead = 0, mayWrite = 0;
-    for (std::size_t i = 0; i < std::min<std::size_t>(twin.uses.size(), 64); ++i) {
-        mayRead |= Word{twin.uses[i].reads} << i;
-        mayWrite |= Word{twin.uses[i].writes} << i;
-    }
-    Word limits = plan.everyGroup ? 0 : plan.sample.fuel == 0 ? session::NoGroups : session::SomeGroups;
-    limits |= report.flags & (twin::Report::OutOfFuel | twin::Report::OutOfCells) ? session::SomeAccesses : 0;
-    limits |= report.flags & twin::Report::OutOfSlots ? session::SomeFaults : 0;
-    const Word read = std::bit_cast<Word>(report.read), written = std::bit_cast<Word>(report.written);
-    if (limits == 0) { // Every access was seen, except for those that the inspection leaves out.
-        for (std::size_t i = 0; i < std::min<std::size_t>(twin.uses.size(), 64); ++i) {
-            if (twin.uses[i].isInspected) {
-                mayRead &= read | ~(Word{1} << i);
-                mayWrite &= written | ~(Word{1} << i);
-            }
-        }
-    }
-
+void recordCheckedLaunch(Word command, Word step, const CheckedLaunchRecord& launch) {
     ThreadLog& log = ThreadLog::current();
-    putWords(log, command, limits, mayRead, mayWrite, read, written);
+    putWords(log, command, launch.limits, launch.mayRead, launch.mayWrite, launch.didRead, launch.didWrite, step,
+             launch.inspectedItems);
     log.publish(session::Kind::CheckedLaunch);
-    for (const twin::Fault& fault : twin::faultsIn(report, twin, sizes)) {
-        const twin::Object& object = fault.object;
-        putWords(log, command, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value,
-                 fault.furthest, fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
-        putWords(log, object.kind, object.space, object.bytes, object.isArray, object.element.bytes,
-                 object.element.padding);
-        log.putBlob(object.name);
-        log.putBlob(object.element.name);
-        putSite(log, fault.site);
-        putSite(log, fault.other);
-        log.publish(session::Kind::KernelFault);
-    }
+}
+
+void recordFault(Word command, Word step, twin::Fault fault) {
+    ThreadLog& log = ThreadLog::current();
+    const twin::Object& object = fault.object;
+    putWords(log, command, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value, fault.furthest,
+             fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
+    putWords(log, object.kind, object.space, object.bytes, object.isArray, object.element.bytes, object.element.padding);
+    log.putBlob(object.name);
+    log.putBlob(object.element.name);
+    putSite(log, fault.site);
+    putSite(log, fault.other);
+    putWords(log, step, fault.stretch);
+    putFields(log, fault.callers);
+    putFields(log, fault.otherCallers);
+    log.publish(session::Kind::KernelFault);
 }
 
 void recordCountedLaunch(Word command, twin::Profile profile) {

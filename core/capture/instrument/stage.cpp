@@ -1,8 +1,10 @@
 #include "core/capture/chain.h"
+#include "core/capture/instrument/command_buffers.h"
 #include "core/capture/instrument/counted_launches.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/instrument/launches.h"
 #include "core/capture/instrument/programs.h"
+#include "core/capture/instrument/waiting.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 
@@ -42,12 +44,11 @@ api::Region writtenRegion(const Invocation& call, const Tracked& buffer) {
     return api::regionOf(call, api::targetEnd, [](Meaning) { return api::ImageShape(); });
 }
 
-template <session::GapKind kind>
 void leaveOutCommandBuffer(Invocation& call) {
     call.proceed();
     for (const Launch& launch : call.tracked->command->work.launches)
         if (call.succeeded())
-            ThreadLog::current().reportGap(kind, "'" + launch.kernel->kernel->name +
+            ThreadLog::current().reportGap(session::GapKind::KernelNotProfiled, "'" + launch.kernel->kernel->name +
                                                      "', because it is in a command buffer");
 }
 
@@ -61,8 +62,16 @@ void noteWrites(Invocation& call) {
                 map->add(object->origin + region.offset, region.end() - region.offset);
         }
     }
-    assumeKernelsWriteAll(call);
-    leaveOutCommandBuffer<session::GapKind::KernelNotChecked>(call);
+    if (call.blocks())
+        QueueChecks::fetchAll();
+    proceedWithRecordedChecks(call);
+}
+
+/// For the calls through which the program can learn that a launch is over, or gives up its queue.
+void fetchReportsFirst(Invocation& call) {
+    if (ThreadLog::current().callbackDepth == 0)
+        QueueChecks::fetchAll();
+    call.proceed();
 }
 
 } // namespace
@@ -78,7 +87,7 @@ Handler countingStage(Function function) {
         return nullptr;
     return effect.command == api::CommandKind::Kernel
                ? ifTracked<countLaunch>
-               : ifTracked<leaveOutCommandBuffer<session::GapKind::KernelNotProfiled>>;
+               : ifTracked<leaveOutCommandBuffer>;
 }
 
 Handler instrumentStage(Function function) {
@@ -100,8 +109,22 @@ Handler instrumentStage(Function function) {
         return ifTracked<keepArgument>;
     if (!settings.checkKernels)
         return nullptr;
+    switch (function) {
+    case Function::clCreateKernel:
+    case Function::clCreateKernelsInProgram: return ifTracked<buildTwinsAhead>;
+    case Function::clCreateUserEvent:
+    case Function::clSetUserEventStatus: return countUserEvents;
+    case Function::clCommandNDRangeKernelKHR: return ifTracked<recordTwin>;
+    case Function::clFinish:
+    case Function::clWaitForEvents:
+    case Function::clGetEventInfo:
+    case Function::clGetEventProfilingInfo:
+    case Function::clSetEventCallback:
+    case Function::clReleaseCommandQueue: return fetchReportsFirst;
+    default: break;
+    }
     if (signature.effect.role == Role::Enqueue)
-        return signature.effect.command == api::CommandKind::Kernel ? ifTracked<launchTwin>
+        return signature.effect.command == api::CommandKind::Kernel ? ifTracked<checkLaunch>
                                                                     : ifTracked<noteWrites>;
     const bool makesMemory = signature.effect.role == Role::Create && api::isMemory(signature.effect.kind);
     return makesMemory && settings.inspectedGroups != twin::Groups::None ? ifTracked<startWrittenMap>

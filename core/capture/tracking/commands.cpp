@@ -76,6 +76,7 @@ void releaseFreedAllocations(const PendingCommand& command) {
 void recordInCommandBuffer(Invocation& call) {
     TrackedCall tracked(call);
     Work work = workOf(call, tracked);
+    tracked.recorded = &work;
     call.proceed();
     if (!call.succeeded() || !tracked.subject)
         return;

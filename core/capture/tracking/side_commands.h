@@ -39,8 +39,11 @@ public:
     template <typename Enqueue>
     SharedEvent add(Enqueue command, const SharedEvent& earlier = nullptr) {
         bool added = false;
-        follow(earlier,
-               [&] { added = enqueue([&](auto... events) { return command(m_queue, events...); }); });
+        const auto step = [&] { added = enqueue([&](auto... events) { return command(m_queue, events...); }); };
+        if (earlier)
+            follow(earlier, step);
+        else
+            step();
         return added ? latest() : nullptr;
     }
     /// The commands that `steps` adds come after `earlier`, which is one of these, or null.
@@ -51,7 +54,11 @@ public:
         steps();
         m_follows = usual;
     }
+    /// From now on each command follows the one before it, on an out-of-order queue too.
+    void keepInOrder() { m_keepsOrder = true; }
     const SharedEvent& latest() const { return m_events.back(); }
+    /// Holds something that a command uses until all are over.
+    void keepAlive(std::shared_ptr<void> used) { m_used.push_back(std::move(used)); }
     /// Makes the launch wait for another event.
     void waitFor(SharedEvent event) { m_events.push_back(std::move(event)); }
 
@@ -76,18 +83,22 @@ private:
                     &event) != CL_SUCCESS)
             return false;
         m_events.push_back(adoptEvent(event));
+        if (m_keepsOrder)
+            m_follows = {event};
         return true;
     }
     Bytes keep(Word size);
 
     static inline std::atomic<Word> s_heldBytes = 0;
 
+    bool m_keepsOrder = false;
     Word m_heldBytes = 0;
     cl_command_queue m_queue;
     Word m_token;
     std::vector<cl_event> m_follows;
     std::vector<SharedEvent> m_events;
     std::vector<Bytes> m_memory;
+    std::vector<std::shared_ptr<void>> m_used;
     std::vector<std::function<void()>> m_afterLaunch;
     std::vector<std::function<void()>> m_conclusions;
 };

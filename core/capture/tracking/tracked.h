@@ -137,6 +137,7 @@ struct TrackedCall {
     /// The specification's error if the call names a destroyed object, or releases one that it does not hold.
     cl_int staleHandle = CL_SUCCESS;
     PendingCommand* command = nullptr;
+    Work* recorded = nullptr; ///< What the call adds to a command buffer.
 
 private:
     Invocation& m_call;

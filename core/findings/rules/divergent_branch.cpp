@@ -6,21 +6,21 @@ void findDivergentBranches(Inspection& inspection) {
     constexpr double muchIdle = 0.25;
     for (const query::KernelProfile& profile : profilesThatMatter(inspection.model)) {
         const twin::Profile& counts = profile.countsIn(inspection.model);
-        for (const twin::Parting& parting : counts.partings) {
-            if (query::idleShareOf(counts, parting) < muchIdle)
+        for (const twin::DivergentBranch& branch : counts.divergentBranches) {
+            if (query::idleShareOf(counts, branch) < muchIdle)
                 continue;
             const std::string mistake =
                 fmt::format("has a {} which on a GPU leaves work-items waiting for about {:.0f}% of the "
                             "kernel's operations",
-                            parting.isLoop ? "loop that neighbouring work-items leave at different times,"
+                            branch.isLoop ? "loop that neighbouring work-items leave at different times,"
                                            : "branch that neighbouring work-items take different ways,",
-                            100 * query::idleShareOf(counts, parting));
-            Finding* finding = addProfileNote(inspection, Rule::DivergentBranch, profile, parting.line,
-                                              parting.item, mistake);
+                            100 * query::idleShareOf(counts, branch));
+            Finding* finding = addProfileNote(inspection, Rule::DivergentBranch, profile, branch.line,
+                                              branch.item, mistake);
             if (finding)
                 finding->advice =
                     std::string("A GPU runs 32 neighbouring work-items in step, ") +
-                    (parting.isLoop
+                    (branch.isLoop
                          ? "until the last of them is done. Put work of similar length side by side, or "
                            "share a long loop among several work-items."
                          : "through every way that one of them takes. Give those that go the same way "

@@ -35,17 +35,20 @@ void takeFields(session::WordReader& reader, Value& value) {
 
 void applyCheckedLaunch(Model& model, CallReplay& replay, session::Words words) {
     session::WordReader reader(words);
-    const CommandId command = replay.commands().byToken(reader.next());
-    if (!command || !model[command].launch)
-        return;
-    CheckedLaunch& launch = model.checkedLaunches[command];
+    const session::Word token = reader.next();
+    CheckedLaunch launch;
     takeWords(reader, launch.limits, launch.mayRead, launch.mayWrite, launch.didRead, launch.didWrite);
+    const CommandId command = replay.commands().byToken(token, reader.next());
+    if (!reader.atEnd())
+        launch.inspectedItems = reader.next();
+    if (command && model[command].launch)
+        model.checkedLaunches[command] = launch;
 }
 
 void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
     session::WordReader reader(words);
     KernelFault fault;
-    fault.command = replay.commands().byToken(reader.next());
+    const session::Word token = reader.next();
     twin::Object& object = fault.object;
     takeWords(reader, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value, fault.furthest,
               fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
@@ -55,6 +58,10 @@ void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
     object.element.name = reader.blob();
     takeSite(reader, fault.site);
     takeSite(reader, fault.other);
+    fault.command = replay.commands().byToken(token, reader.next());
+    fault.stretch = reader.next();
+    takeFields(reader, fault.callers);
+    takeFields(reader, fault.otherCallers);
     if (fault.command && model[fault.command].launch)
         model.kernelFaults.push_back(std::move(fault));
 }
@@ -66,7 +73,7 @@ void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) 
     takeFields(reader, launch);
     const auto lacksLine = [&launch](const auto& part) { return part.line >= launch.lines.size(); };
     std::erase_if(launch.patterns, lacksLine);
-    std::erase_if(launch.partings, lacksLine);
+    std::erase_if(launch.divergentBranches, lacksLine);
     if (launch.command && model[launch.command].launch)
         model.countedLaunches.push_back(std::move(launch));
 }

@@ -1,0 +1,24 @@
+#include "core/capture/instrument/device_traits.h"
+
+namespace clscope::capture {
+
+DeviceTraits::DeviceTraits(cl_device_id device) {
+    const auto text = [device](cl_device_info query) { return textAnswer(driver.clGetDeviceInfo, device, query); };
+    const auto word = [device](cl_device_info query) { return valueAnswer<Word>(driver.clGetDeviceInfo, device, query); };
+    const std::string extensions = text(CL_DEVICE_EXTENSIONS);
+    identity = text(CL_DEVICE_NAME) + ", driver " + text(CL_DRIVER_VERSION);
+    if (!(word(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
+        target = extensions.find("cl_nv_compiler_options") != std::string::npos ? twin::Target::Nvidia
+                                                                                : twin::Target::OtherGpu;
+    addressBits = valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);
+    parameterBytes = word(CL_DEVICE_MAX_PARAMETER_SIZE);
+    mostGroupItems = std::max<Word>(word(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
+    memoryBytes = word(CL_DEVICE_GLOBAL_MEM_SIZE);
+    largestBuffer = word(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    if (extensions.find("cl_khr_suggested_local_work_size") != std::string::npos)
+        suggestLocalSize = reinterpret_cast<SuggestLocalSize>(driver.clGetExtensionFunctionAddressForPlatform(
+            valueAnswer<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM),
+            "clGetKernelSuggestedLocalWorkSizeKHR"));
+}
+
+} // namespace clscope::capture

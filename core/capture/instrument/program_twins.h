@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/capture/instrument/count_schedule.h"
+#include "core/capture/instrument/program_source.h"
+#include "core/capture/instrument/twin_kernel.h"
+#include "core/capture/instrument/workers.h"
+
+#include <set>
+
+namespace clscope::capture {
+
+/// What the launches of one kernel have shown so far, whichever of its twins ran.
+struct KernelHistory {
+    std::atomic<Word> launches = 0;
+    std::atomic<Word> mostSteps = 0; ///< Of a work-item, plus one. Zero until a log has told.
+    /// It has a race, or reads what nothing wrote, so that its results can differ from build to build.
+    std::atomic<bool> hasUndefinedResults = false;
+
+    void noteSteps(Word steps);
+    /// False if that was asked before. It is for launches whose groups the driver chooses.
+    bool isNewShape(Word shape);
+
+private:
+    std::mutex m_mutex;
+    std::set<Word> m_shapes;
+};
+
+/// The twins' own copy of a program's changeable program-scope variables.
+struct ProgramVariables {
+    LaunchMutex moving;
+    Owned<cl_mem> kept; ///< Null until a twin has run.
+    std::atomic<bool> areLost = false; ///< A launch has changed the program's own, and no twin followed it.
+};
+
+/// The source of a built program, and the twins of its kernels.
+class ProgramTwins {
+public:
+    /// Which twin of which kernel, for which device.
+    struct Order {
+        cl_context context = nullptr;
+        cl_device_id device = nullptr;
+        std::string kernel;
+        twin::Purpose purpose = twin::Purpose::Inspect;
+        api::Sizes localSize; ///< The first twin is fitted to it, and one for any size is built if that changes.
+    };
+
+    explicit ProgramTwins(SourceUnits source) : units(std::move(source)) {}
+
+    const SourceUnits units;
+    CountSchedule schedule;
+    ProgramVariables variables;
+
+    std::vector<twin::Expanded> expandedFor(cl_context context, cl_device_id device) const;
+    std::shared_ptr<KernelHistory> historyOf(cl_device_id device, const std::string& kernel);
+
+    /// Has the twin built beside the program's own work, and gives it if it is ready.
+    std::shared_ptr<TwinKernel> twinIfReady(const Order& order, Urgency urgency = Urgency::Soon);
+    /// Waits for it. In a callback, where the driver may hold its compiler's lock, the answer may be null.
+    std::shared_ptr<TwinKernel> twinFor(const Order& order);
+
+private:
+    struct Build {
+        std::array<Word, 3> groupLimit{};
+        std::shared_ptr<std::shared_ptr<TwinKernel>> twin;
+        std::shared_ptr<Job> job;
+    };
+
+    /// The second is whether it is new.
+    std::pair<Build, bool> buildFor(const Order& order);
+
+    std::mutex m_mutex;
+    std::map<std::tuple<cl_device_id, std::string, twin::Purpose>, std::vector<Build>> m_builds;
+    std::map<std::pair<cl_device_id, std::string>, std::shared_ptr<KernelHistory>> m_histories;
+};
+
+} // namespace clscope::capture

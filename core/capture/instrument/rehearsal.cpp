@@ -1,0 +1,171 @@
+#include "core/capture/instrument/rehearsal.h"
+
+#include "core/capture/instrument/copies.h"
+#include "core/capture/instrument/fingerprints.h"
+#include "core/capture/instrument/launches.h"
+#include "core/capture/instrument/waiting.h"
+
+#include <bit>
+
+namespace clscope::capture {
+namespace {
+
+class Rehearsal {
+public:
+    Rehearsal(CheckedLaunch& launch, SideCommands& side)
+        : m_launch(launch), m_side(side), m_check(*launch.check), m_twin(*launch.twin),
+          m_behaviour(launch.tables().behaviour), m_copies(launch, launch.tables()) {}
+
+    Rehearsed run() {
+        if (isMisaligned() || m_copies.allocate() || !awaitTurn(m_side))
+            return Rehearsed::Not;
+        const auto variablesLock = m_behaviour.usesVariables ? lockForLaunch(m_launch.build->variables.moving) : std::unique_lock<LaunchMutex>();
+        if (!runTwinAndFetchLog() || !moveVariables(false))
+            return Rehearsed::Not;
+        const auto judging = std::make_shared<Job>([check = m_launch.check] { check->judge(); });
+        const bool hasStopped = m_check.hasStoppedSomething();
+        startJob(judging, Urgency::Soon);
+        // Only the judges can tell of a divergent barrier, at which the kernel itself could hang.
+        const bool mayHang = m_behaviour.mayDiverge && (judging->finish(), m_check.hasStoppedSomething());
+        const bool isHarmful = hasStopped || mayHang;
+        if (isHarmful && !m_behaviour.usesVariables) {
+            concludeCheck(m_launch.check, judging);
+            return Rehearsed::TwinMustRun;
+        }
+
+        const bool compares = !isHarmful && m_twin.trust == Trust::InPlace;
+        const SideCommands::Bytes ofTwin = compares ? fingerprintOf(m_copies.values()) : nullptr;
+        const bool hasInputs = ofTwin && m_copies.fill(m_side);
+        if (!isHarmful)
+            m_launch.spareSanitizer();
+        m_side.proceed(m_launch.call);
+        if (!m_launch.call.succeeded())
+            return Rehearsed::Launched;
+        if (hasInputs && isUnfaithful(*ofTwin)) {
+            judging->finish();
+            m_twin.trust = m_behaviour.mayVary || m_check.history->hasUndefinedResults ? Trust::Beside : Trust::None;
+        }
+        if (const Problem problem = m_launch.problemOf(m_launch.twin))
+            leaveUnchecked(m_launch, *problem);
+        else
+            concludeCheck(m_launch.check, judging);
+        return Rehearsed::Launched;
+    }
+
+private:
+    /// A copy would be aligned, and hide that.
+    bool isMisaligned() const {
+        for (std::size_t i = 0; i < m_launch.launch.arguments.size(); ++i) {
+            const TrackedPointer& object = m_launch.launch.arguments[i].object;
+            const twin::Type& type = m_launch.tables().parameters[i].type;
+            const Word alignment = type.members.empty() ? std::max<Word>(type.bytes, 16) : 16;
+            if (object && m_launch.isWritten(m_launch.tables(), i) && object->root().hostPointer % alignment != 0)
+                return true;
+        }
+        return false;
+    }
+
+    SideCommands::Bytes fingerprintOf(std::span<const ArgumentValue> values) {
+        return takeFingerprint(m_launch, m_launch.tables(), values, m_side);
+    }
+
+    bool moveVariables(bool inwards) {
+        if (!m_behaviour.usesVariables || m_launch.tables().variableBytes == 0)
+            return true;
+        Owned<cl_mem>& kept = m_launch.build->variables.kept;
+        if (!kept) { // This twin has their first values.
+            kept.reset(driver.clCreateBuffer(m_launch.checks->context, 0, m_launch.tables().variableBytes, nullptr, nullptr));
+            return kept && moveVariables(false);
+        }
+        const Owned<cl_kernel> mover = m_twin.variablesKernel();
+        const std::size_t items = 64;
+        const auto launch = [&](cl_command_queue on, auto... events) {
+            return driver.clEnqueueNDRangeKernel(on, mover.get(), 1, nullptr, &items, nullptr, events...);
+        };
+        return mover && setOwnArguments(mover.get(), 0, kept.get(), cl_uint{inwards}) && m_side.add(launch) &&
+               (inwards || awaitSideCommands(m_side));
+    }
+
+    /// Leaves the report in the check, and the first row of the log.
+    bool runTwin(twin::Setup plan) {
+        plan.mode |= twin::Setup::Beside;
+        if (!m_launch.prepareRun(plan) || !m_copies.fill(m_side) || !moveVariables(true))
+            return false;
+        TwinArguments arguments = m_launch.arguments();
+        const std::vector<ArgumentExtent> extents = m_copies.moved(m_launch.extents);
+        arguments.values = m_copies.values();
+        arguments.extents = extents;
+        if (!m_launch.addRun(m_side, m_twin, arguments) || (plan.columns != 0 && !m_check.fetchLog(m_side, m_launch.log, 1)))
+            return false;
+        const SideCommands::Bytes report = m_side.read({arguments.state, m_launch.report.offset}, sizeof(twin::Report));
+        if (report->empty() || !awaitSideCommands(m_side))
+            return false;
+        m_check.addReport(api::valueIn<twin::Report>(*report));
+        return true;
+    }
+
+    /// A first run tells how long the log must be. If it fell short, and a whole one can be had, a second follows.
+    bool runTwinAndFetchLog() {
+        if (!runTwin(m_launch.plan))
+            return false;
+        if (m_launch.plan.columns == 0)
+            return true;
+        const Word steps = m_check.log().mostSteps();
+        m_check.history->noteSteps(steps);
+        const bool fellShort = m_launch.plan.edge < m_launch.grid.workItems() || steps + twin::Event::rowsBesideSteps > m_launch.plan.rows;
+        if (const auto whole = fellShort && !(m_launch.plan.mode & twin::Setup::ListsGroups) && !m_behaviour.usesVariables
+                                   ? m_launch.planWholeLog() : std::nullopt) {
+            m_launch.isLogWhole = true;
+            if (!runTwin(*whole))
+                return false;
+        }
+        return m_check.fetchLog(m_side, m_launch.log, m_check.log().mostSteps() + Word{1}) && awaitSideCommands(m_side);
+    }
+
+    /// Whether the launch has left other results than the twin, while the kernel agrees with itself. The copies
+    /// hold the launch's inputs again.
+    bool isUnfaithful(const std::string& ofTwin) {
+        const SideCommands::Bytes ofKernel = fingerprintOf(m_launch.kernel.arguments);
+        if (!ofKernel || ofKernel->empty() || ofTwin.empty() || !awaitSideCommands(m_side))
+            return false;
+        m_twin.wasCompared = true;
+        if (*ofKernel == ofTwin)
+            return false;
+        // The program would notice a second run of such a kernel.
+        if (m_behaviour.prints || m_behaviour.usesVariables || m_behaviour.writesAnywhere)
+            return true;
+        const auto program = valueAnswer<cl_program>(driver.clGetKernelInfo, fromWord<cl_kernel>(m_launch.launch.kernel->handle), CL_KERNEL_PROGRAM);
+        const Owned<cl_kernel> again(driver.clCreateKernel(program, m_launch.launch.kernel->kernel->name.c_str(), nullptr));
+        bool isSet = again != nullptr;
+        for (cl_uint i = 0; isSet && i < m_copies.values().size(); ++i)
+            isSet = m_copies.values()[i].giveTo(again.get(), i);
+        const SideCommands::Bytes repeated = isSet && m_launch.addRun(m_side, again.get()) ? fingerprintOf(m_copies.values()) : nullptr;
+        return !repeated || !awaitSideCommands(m_side) || *repeated == *ofKernel;
+    }
+
+    CheckedLaunch& m_launch;
+    SideCommands& m_side;
+    LaunchCheck& m_check;
+    TwinKernel& m_twin;
+    const twin::Behaviour& m_behaviour;
+    Copies m_copies;
+};
+
+} // namespace
+
+bool needsRehearsal(CheckedLaunch& launch) {
+    TwinKernel& twin = *launch.twin;
+    const twin::Behaviour& behaviour = twin.tables().behaviour;
+    const Word earlier = twin.launches++;
+    // The driver may give a twin other groups than its kernel.
+    const bool hasNewGroups = launch.grid.local.empty() && behaviour.observesGroups &&
+                              launch.check->history->isNewShape(launch.launch.shape + toWord(&twin));
+    return twin.trust == Trust::Beside || behaviour.usesVariables || hasNewGroups || isMilestone(earlier) ||
+           (!twin.wasCompared && std::has_single_bit(earlier + 1));
+}
+
+Rehearsed rehearse(CheckedLaunch& launch, SideCommands& side) {
+    return Rehearsal(launch, side).run();
+}
+
+} // namespace clscope::capture

@@ -1,0 +1,40 @@
+#include "core/capture/instrument/waiting.h"
+
+#include "core/capture/command_list.h"
+#include "core/capture/process_state.h"
+#include "core/capture/thread_log.h"
+
+namespace clscope::capture {
+namespace {
+
+struct UserEvents {
+    std::atomic<std::int64_t> unset = 0;
+};
+
+constexpr Nanoseconds millisecond = 1'000'000;
+
+} // namespace
+
+void countUserEvents(Invocation& call) {
+    call.proceed();
+    if (call.succeeded())
+        processState<UserEvents>().unset += call.function == Function::clCreateUserEvent ? 1 : -1;
+}
+
+bool awaitTurn(SideCommands& side) {
+    if (ThreadLog::current().callbackDepth > 0 || !driver.clEnqueueMarkerWithWaitList)
+        return false;
+    const SharedEvent marker = side.add(driver.clEnqueueMarkerWithWaitList);
+    return marker && side.ends((processState<UserEvents>().unset > 0 ? 20 : 10'000) * millisecond) &&
+           stateOf(marker.get()) == CL_COMPLETE;
+}
+
+/// Only another thread's command, on the same queue, can have come between.
+bool awaitSideCommands(SideCommands& side) {
+    for (int seconds = 1; !side.ends(1000 * millisecond); ++seconds)
+        if (processState<UserEvents>().unset > 0 && seconds >= 10)
+            return false;
+    return stateOf(side.latest().get()) == CL_COMPLETE;
+}
+
+} // namespace clscope::capture

@@ -1,0 +1,157 @@
+#include "core/instrument/embedded.h"
+#include "core/instrument/pass.h"
+#include "core/instrument/types.h"
+#include "core/instrument/values.h"
+#include "core/twin/launch.h"
+
+#include <fmt/ranges.h>
+
+namespace clscope::instrument {
+namespace {
+
+class BoundsPass : public Pass {
+public:
+    using Pass::Pass;
+
+    bool wants(const Access& access) override { return !draft.isProven(access); }
+
+    bool wants(Hook hook, const Stmt* node) override {
+        const Builtin builtin = hook == Hook::Builtin ? builtinOf(node) : Builtin::None;
+        if (builtin != Builtin::ImageRead && builtin != Builtin::ImageWrite)
+            return builtin == Builtin::Copy;
+        const auto* call = cast<CallExpr>(node);
+        return call->getNumArgs() == (builtin == Builtin::ImageWrite || isSampled(call) ? 3 : 2) &&
+               samplerOf(call).has_value();
+    }
+
+    void onMemory(MemoryEvent& event) override {
+        const twin::Site& site = draft.sites.site(event.site);
+        // Without a cast, only a misaligned argument makes a misaligned access, and any inspection finds that.
+        const bool checksAlignment = draft.castsPointers || draft.request.purpose == twin::Purpose::Inspect;
+        event.allowed = draft.newName();
+        event.before += fmt::format("bool {} = _cs_check(_cs, {}, {}, {}, {}, {}); ", event.allowed, event.bounds,
+                                    event.address, site.bytes, checksAlignment ? site.alignment : 1, event.site.place);
+    }
+
+    void onBuiltin(BuiltinEvent& event) override {
+        if (builtinOf(event.call) == Builtin::Copy)
+            checkCopy(event);
+        else
+            checkPixel(event);
+    }
+
+    Support support() override {
+        const twin::Purpose purpose = draft.request.purpose;
+        const bool reports = purpose == twin::Purpose::Check || purpose == twin::Purpose::Inspect;
+        return {.functions = clscope_pass_bounds,
+                .atEnd = reports ? "_cs_report(_cs, fault); if (_CS_FINDS) { _CS_IF(_cs->flags != 0) "
+                                   "_cs_setBits(_cs_reportOf(_cs), 0, _cs->flags); } "
+                                 : ""};
+    }
+
+private:
+    static bool isSampled(const CallExpr* call) {
+        return call->getNumArgs() > 1 && call->getArg(1)->getType()->isSamplerT();
+    }
+
+    /// The kernel's own parameter that an image or sampler is sure to be, or null.
+    const clang::ParmVarDecl* parameterBehind(const Expr* value) const {
+        const Origins::Set origins = draft.origins.ofPointer(value);
+        return origins.size() == 1 ? dyn_cast_or_null<clang::ParmVarDecl>(*origins.begin()) : nullptr;
+    }
+
+    /// The twin::Extent of a call's sampler. None if it clamps, or is not known.
+    std::optional<Code> samplerOf(const CallExpr* call) const {
+        using twin::Extent;
+        if (!isSampled(call))
+            return std::to_string(Extent::isUnclamped.holding(1));
+        const Expr* sampler = call->getArg(1);
+        if (const clang::ParmVarDecl* parameter = parameterBehind(sampler))
+            return fmt::format("_cs->opaque[{}]", parameter->getFunctionScopeIndex());
+        const Origins::Set origins = draft.origins.ofPointer(sampler);
+        const Expr* value = origins.size() == 1 && *origins.begin() ? (*origins.begin())->getInit() : sampler;
+        constexpr unsigned addressing = 0xe, normalized = 1;
+        if (Expr::EvalResult bits; value && value->IgnoreParenImpCasts()->getType()->isIntegerType() &&
+                                   value->IgnoreParenImpCasts()->EvaluateAsInt(bits, draft.survey.context) &&
+                                   (bits.Val.getInt().getZExtValue() & addressing) == 0)
+            return std::to_string(Extent::isUnclamped.holding(1) |
+                                  Extent::isNormalized.holding(bits.Val.getInt().getZExtValue() & normalized));
+        return {};
+    }
+
+    void checkCopy(BuiltinEvent& event) {
+        const CallExpr* call = event.call;
+        std::vector<Code> fits;
+        for (const std::size_t side : {0, 1}) {
+            const QualType element = call->getArg(side)->getType()->getPointeeType();
+            const bool strides = call->getNumArgs() == 5 && spaceOf(element) != twin::Space::Local;
+            const auto kind = side == 0 ? twin::Site::Kind::Write : twin::Site::Kind::Read;
+            fits.push_back(fmt::format("_cs_checkCopy(_cs, {}, {}, {}, {}, {}, {})", event.bounds[side],
+                                       addressOf(event.arguments[side], spaceOf(element)),
+                                       bytesOf(draft.survey.context, element), event.arguments[2],
+                                       strides ? event.arguments[3] : "1", draft.sites.of(call, kind, element).place));
+        }
+        // The call stays, since the group waits for its event.
+        const Code count = draft.newName();
+        event.before += fmt::format("size_t {} = {} ? {} : 0; ", count, fmt::join(fits, " & "), event.arguments[2]);
+        event.arguments[2] = count;
+    }
+
+    Code sizeOfImage(const BuiltinEvent& event) const {
+        const Expr* image = event.call->getArg(0);
+        const std::string kind = image->getType().getCanonicalType().getAsString();
+        const auto is = [&kind](const char* part) { return kind.find(part) != std::string::npos; };
+        // PoCL answers get_image_width wrongly for an image over a buffer.
+        if (const clang::ParmVarDecl* parameter = parameterBehind(image); is("_buffer"))
+            return parameter ? fmt::format("(int4)((int)_cs->opaque[{}], 0, 0, 0)", parameter->getFunctionScopeIndex())
+                             : "(int4)0";
+        std::vector<Code> sizes{"width"};
+        if (!is("image1d"))
+            sizes.emplace_back("height");
+        if (is("image3d"))
+            sizes.emplace_back("depth");
+        if (is("_array") && !isSampled(event.call)) // A sampler always clamps the layer.
+            sizes.emplace_back("array_size");
+        for (Code& size : sizes)
+            size = fmt::format("(int)get_image_{}({})", size, event.arguments[0]);
+        sizes.resize(4, "0");
+        return fmt::format("(int4)({})", fmt::join(sizes, ", "));
+    }
+
+    void checkPixel(BuiltinEvent& event) {
+        using twin::Extent;
+        const CallExpr* call = event.call;
+        const bool writes = builtinOf(call) == Builtin::ImageWrite;
+        const Code size = sizeOfImage(event), sampler = *samplerOf(call), inside = draft.newName();
+        Code& coordinate = event.arguments[1 + isSampled(call)];
+        const QualType type = call->getArg(1 + isSampled(call))->getType();
+        const bool isFloat = type->hasFloatingRepresentation();
+        const unsigned width = widthOf(type);
+        Code at = fmt::format("({}4)({}{})", isFloat ? "float" : "int", coordinate,
+                              width == 1   ? ", 0, 0, 0"
+                              : width == 2 ? ", 0, 0"
+                                           : "");
+        if (isFloat)
+            at = fmt::format("_cs_pixelAt({}, {}, {} & {})", at, size, sampler, Extent::isNormalized.holding(1));
+        const clang::ParmVarDecl* image = parameterBehind(call->getArg(0));
+        event.before += fmt::format("bool {} = _cs_checkPixel(_cs, {} & {}, {}, {}, {}, {}); ", inside, sampler,
+                                    Extent::isUnclamped.holding(1), at, size,
+                                    draft.sites.of(call, writes ? twin::Site::Kind::Write : twin::Site::Kind::Read).place,
+                                    image ? draft.sites.objectOf(image) : twin::unknownObject);
+        // An image has no spare pixel, so this one check needs a branch.
+        if (writes) {
+            event.onlyIf = inside;
+            return;
+        }
+        coordinate = fmt::format("({} ? {} : ({})0)", inside, coordinate, builtinName(type));
+        event.after += fmt::format("{0} = {1} ? {0} : ({2})0; ", event.result, inside, builtinName(call->getType()));
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> boundsPass(Draft& draft) {
+    return std::make_unique<BoundsPass>(draft);
+}
+
+} // namespace clscope::instrument
