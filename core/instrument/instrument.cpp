@@ -3,7 +3,7 @@
 #include "core/instrument/front_end.h"
 #include "core/instrument/kernel_facts.h"
 #include "core/instrument/link.h"
-#include "core/instrument/rewriter.h"
+#include "core/instrument/printer.h"
 #include "core/instrument/variable_facts.h"
 
 namespace clscope::instrument {
@@ -28,7 +28,7 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
         const Text text(context, unit);
         for (const FunctionDecl* kernel : kernelsOf(context))
             if (kernel->getName() == request.kernel)
-                twin = Rewriter(Survey(*kernel, text), request).write();
+                twin = writeTwin(Survey(*kernel, text), request);
     });
     twin.options = unit.driverOptions + "-w";
     return twin;
