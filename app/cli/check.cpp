@@ -60,7 +60,8 @@ int judge(const model::Model& model, int exitStatus, const findings::Policy& pol
 int check(CheckOptions options) {
     const findings::Policy policy = policyOf(options);
     options.record.sanitize = !options.noSanitize;
-    std::optional<DraftFile> scratch; // Never committed, and so removed.
+    // A draft that is never committed is deleted, which makes this a temporary file.
+    std::optional<DraftFile> scratch;
     if (options.record.output.empty())
         options.record.output =
             scratch.emplace(std::filesystem::temp_directory_path() / "check.clscope").path();

@@ -63,7 +63,7 @@ std::optional<std::uint64_t> parseCount(std::string_view text) {
 std::string validUtf8(std::string_view text) {
     std::string valid;
     valid.reserve(text.size());
-    // The library refuses text that ends inside a character, so it gets one more to end on.
+    // utfcpp throws on text that ends inside a character, so a space is added here and removed below.
     const std::string ended = std::string(text) + ' ';
     utf8::replace_invalid(ended.begin(), ended.end(), std::back_inserter(valid));
     valid.pop_back();

@@ -51,7 +51,9 @@ void Invocation::proceed() {
     try {
         link.handler(*this);
     } catch (const std::exception& failure) {
-        if (m_progress == Progress::InTarget) // It is the program's own, thrown by a callback.
+        // An exception from inside the driver's call was thrown by the program's callback, so it is passed
+        // on.
+        if (m_progress == Progress::InTarget)
             throw;
         m_stage = link.following;
         recover(failure);

@@ -42,7 +42,9 @@ void ThreadLog::startProcess() {
             s_current->m_slot = nullptr;
             s_current->makeRoom();
         }
-        processState<const ThreadLog*>() = std::exchange(s_current, nullptr); // For leak checkers.
+        // The parent's log is never freed here. Keeping a pointer to it stops leak checkers from reporting
+        // it.
+        processState<const ThreadLog*>() = std::exchange(s_current, nullptr);
         pthread_setspecific(threadEnd, nullptr);
         processSerial = ++shared->serials;
         processIntroduced = false;
@@ -88,7 +90,8 @@ void ThreadLog::introduce() {
     putBlob(commandLine());
     publish(Message::ThreadStart);
     if (!processIntroduced.exchange(true))
-        shared->wakeRecorder(); // So that even a short process gets its resident size sampled.
+        // The recorder is woken at once, so that it samples the resident size of even a short-lived process.
+        shared->wakeRecorder();
 }
 
 void ThreadLog::putAnyBlob(const void* bytes, std::size_t size) {

@@ -41,7 +41,8 @@ public:
 
     /// A null pointer and no bytes are told apart.
     void putBlob(const void* bytes, std::size_t size) {
-        if (bytes && (size == 4 || size == 8)) { // Most kernel arguments.
+        // Most kernel arguments have one of these two sizes, so they get a quicker path.
+        if (bytes && (size == 4 || size == 8)) {
             Word word = 0;
             if (size == 4)
                 std::memcpy(&word, bytes, 4);

@@ -74,7 +74,8 @@ void startWatcher(Watcher* watcher) {
     try {
         std::thread(watch, watcher).detach();
     } catch (const std::system_error&) {
-        watcher->busy = false; // Times then come after each wait.
+        // Without the thread, device times are still collected after each of the program's waits.
+        watcher->busy = false;
     }
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }

@@ -39,7 +39,8 @@ char separatorOf(std::string_view text) {
                 seen += letter;
     };
     std::string_view lastRow;
-    bool outerTab = false; // The only separator that shows in rows whose other cells are empty.
+    // In a row with one value and empty cells, trimming removes the tabs that show the separator.
+    bool outerTab = false;
     for (int rows = 0; !text.empty() && rows < 20;) {
         const std::string_view whole = takeLine(text);
         const std::string_view line = trimmed(whole);

@@ -84,7 +84,8 @@ Array decodePng(std::string_view content, int channels) {
     if (channels == 3)
         png_set_strip_alpha(png);
     if (wantsColor || (png_get_color_type(png, reader.info) & PNG_COLOR_MASK_COLOR) != 0)
-        png_set_filler(png, 0xffff, PNG_FILLER_AFTER); // An opaque alpha, or the padding of a vector of 3.
+        // The fourth channel serves as an opaque alpha, or as the padding of a vector of three.
+        png_set_filler(png, 0xffff, PNG_FILLER_AFTER);
     png_read_update_info(png, reader.info);
 
     const Scalar scalar = png_get_bit_depth(png, reader.info) == 16 ? Scalar::UShort : Scalar::UChar;

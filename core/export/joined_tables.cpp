@@ -5,7 +5,8 @@ namespace {
 
 /// What is added to a column's numbers.
 std::int64_t shiftOf(std::string_view column, const model::Member& member) {
-    constexpr std::int64_t idsOfSession = 10'000'000'000; // More than any session has, and easy to read.
+    // Each session gets a range of ids this long: more than it can use, and a round number to read.
+    constexpr std::int64_t idsOfSession = 10'000'000'000;
     constexpr std::array moments{"start_ns",     "end_ns",    "created_ns",   "released_ns",
                                  "destroyed_ns", "queued_ns", "submitted_ns", "time_ns"};
     const std::string_view name = column.substr(0, column.find(' '));

@@ -73,7 +73,8 @@ Finding* Inspection::claim(Rule rule, Severity severity, CallId call, int varian
 }
 
 Finding* Inspection::claim(Rule rule, Severity severity, CommandId command, int variant) {
-    if (!model[command].recorded) // Its call has other commands too.
+    // One call enqueues all the commands of a command buffer, so one of them does not claim that call.
+    if (!model[command].recorded)
         claim(model[command].call);
     return add(rule, severity, command, variant);
 }
@@ -103,8 +104,8 @@ Site Inspection::siteOf(CallId call) {
         return Site{0};
     const model::Call& row = model[call];
     const std::uint64_t place = placeOf(row.stack);
-    const std::uint64_t early =
-        call < policy.since ? 1 : 0; // So that later repeats start a finding of their own.
+    // Calls before `policy.since` get a site of their own, so that later repeats are a separate finding.
+    const std::uint64_t early = call < policy.since ? 1 : 0;
     return Site{place << 17 | early << 16 | static_cast<std::uint64_t>(row.function)};
 }
 

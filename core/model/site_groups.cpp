@@ -61,7 +61,8 @@ SiteGroups::SiteGroups(const Model& model)
             if (path.size() > 1 && linesOfFunction[{path.front(), frame.file, frame.function}].size() > 1)
                 break;
         }
-        if (path.empty()) { // Live, it has yet to be resolved.
+        // In a live session a stack can be used before its frames have been resolved.
+        if (path.empty()) {
             m_groups[id.index()] = ++m_count;
             continue;
         }

@@ -54,7 +54,8 @@ private:
         Nanoseconds sum = 0;
         std::uint64_t measured = 0;
         std::uint64_t leftOut = 0;
-        // Since the first one was left out. The first launches are always timed, and are often the slowest.
+        // The sample has only launches since the first untimed one. The first launches are always timed and
+        // are often the slowest, so they would bias it.
         Nanoseconds sampleSum = 0;
         std::uint64_t samples = 0;
 

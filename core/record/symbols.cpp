@@ -2,7 +2,8 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#define HAVE_DECL_BASENAME 1 // Or libiberty declares its own.
+// Without this, libiberty declares a basename() that conflicts with the C library's.
+#define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
 #include <filesystem>

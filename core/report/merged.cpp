@@ -42,7 +42,8 @@ std::string formatMeasure(bool inBytes, std::int64_t value) {
 
 bool MergedReport::SharedList::add(std::string key, std::size_t member, const findings::Finding& finding) {
     while (m_rows.contains(key) && items[m_rows[key]].members.back() == member)
-        key += '+'; // A session's second finding at a site goes with the others' second.
+        // If a session has several findings with one key, its nth shares a row with the other sessions' nth.
+        key += '+';
     const auto [row, isNew] = m_rows.try_emplace(key, items.size());
     if (isNew) {
         items.push_back({{}, finding, {member}});

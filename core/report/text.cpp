@@ -200,7 +200,7 @@ std::string asText(const Model& model, const findings::Analysis& analysis, const
                 transferSiteTable(model, scope) + objectTable(model) + memoryTable(model, scope) +
                 errorTable(model, scope) + callTable(narrowed.calls);
     }
-    // Last, where a terminal leaves them in view.
+    // The findings come last, so that they are still on the screen when the output ends.
     if (!analysis.findings.empty())
         text += fmt::format("\nFindings: {}\n\n{}", countFindings(analysis.findings),
                             findingsAsText(model, analysis.findings));

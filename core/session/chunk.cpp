@@ -118,7 +118,8 @@ std::vector<char> compressChunk(const Streams& streams) {
         const std::size_t stored =
             ZSTD_compress(&chunk[start], chunk.size() - start, streams[i].bytes.data(), streams[i].used, 1);
         if (ZSTD_isError(stored))
-            throw std::bad_alloc(); // With room for the bound, nothing else can fail.
+            // The output has room for ZSTD's worst case, so compression can fail only for lack of memory.
+            throw std::bad_alloc();
         chunk.resize(start + stored);
         header.storedBytes[i] = static_cast<std::uint32_t>(stored);
         header.streamBytes[i] = static_cast<std::uint32_t>(streams[i].used);

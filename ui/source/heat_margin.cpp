@@ -102,7 +102,7 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
             notes.push_back({.line = line, .severity = api::Diagnostic::Severity::Note, .message = remark});
     }
     m_editor.setDiagnostics(notes);
-    // Beside the columns, wrapped code would be a ribbon.
+    // The columns leave little width for the code, so wrapping is off while they are shown.
     m_wrapped = m_editor.wrapMode() != QsciScintilla::WrapNone;
     if (!m_titles.isEmpty())
         m_editor.setWrapMode(QsciScintilla::WrapNone);
@@ -131,9 +131,9 @@ void HeatMargin::restyle() {
 }
 
 void HeatMargin::changeEvent(QEvent* event) {
+    // The call is queued so that it runs after the editor has restyled itself.
     if (event->type() == QEvent::PaletteChange && !m_titles.isEmpty())
-        QMetaObject::invokeMethod(this, &HeatMargin::restyle,
-                                  Qt::QueuedConnection); // After the editor's own.
+        QMetaObject::invokeMethod(this, &HeatMargin::restyle, Qt::QueuedConnection);
 }
 
 void HeatMargin::paintEvent(QPaintEvent* /*event*/) {

@@ -201,7 +201,8 @@ void Sessions::discard(OpenSession& session) {
     if (m_scratch && session.kind() == SessionKind::Trace &&
         QFileInfo(session.file()).path() == m_scratch->path())
         QFile::remove(session.file());
-    session.deleteLater(); // Not at once, since one of its own signals may be the caller.
+    // The session is deleted later, because this may be called from one of its own signals.
+    session.deleteLater();
 }
 
 void Sessions::unloadSurplus() {

@@ -40,7 +40,8 @@ public:
     /// The selected rows under their titles, separated by tabs.
     QString selectionAsText() const;
 
-    void keyboardSearch(const QString&) override {} // It would format every row.
+    // Qt's search as you type is turned off, because it would format every row.
+    void keyboardSearch(const QString&) override {}
 
 signals:
     void chosen(std::uint32_t index);

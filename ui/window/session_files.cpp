@@ -39,7 +39,8 @@ bool copySession(const QString& from, const QString& to, const exports::Progress
     };
     check(source.open(QIODevice::ReadOnly), source);
     check(target.open(QIODevice::WriteOnly), target);
-    target.setPermissions(QFile::ReadOwner | QFile::WriteOwner); // Some file systems have none to set.
+    // A failure is ignored, because some file systems have no permissions.
+    target.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
     while (!source.atEnd()) {
         const QByteArray piece = source.read(pieceBytes);
         check(!piece.isEmpty(), source);

@@ -38,7 +38,8 @@ void quitOnSignals() {
     for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
         struct sigaction previous{};
         sigaction(signal, nullptr, &previous);
-        if (previous.sa_handler != SIG_IGN) // As under nohup.
+        // A signal that is already ignored, as SIGHUP is under nohup, stays ignored.
+        if (previous.sa_handler != SIG_IGN)
             sigaction(signal, &action, nullptr);
     }
 }

@@ -70,7 +70,7 @@ bool informsUnasked(cl_program program, Given given) {
 bool takesArgumentInfo(const Invocation& build) {
     const auto program = build.get<cl_program>(Meaning::Program);
     std::size_t sourceSize = 0;
-    // Through the later stages, which refuse a program that has been destroyed.
+    // The query goes through the later stages, which keep a destroyed program from reaching the driver.
     if (!program || build.below(Function::clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, nullptr,
                                                             &sourceSize) != CL_SUCCESS)
         return false;
@@ -92,7 +92,7 @@ void buildWithArgumentInfo(Invocation& call) {
     processState<FlaggedPrograms>().set(call.get<cl_program>(Meaning::Program),
                                         flagged ? std::optional(given ? Given::Options : Given::Null)
                                                 : std::nullopt);
-    // In front, where an option that lacks its value can't take the flag for one.
+    // The flag goes first. At the end, a last option that lacks its value would take the flag as that value.
     options.insert(0, options.empty() ? "" : " ").insert(0, argumentInfo);
     const Substitution withFlag(call, Meaning::Options, options.c_str(), flagged);
     call.proceed();

@@ -120,7 +120,8 @@ void TimedCommand::watch() {
         return;
     [[maybe_unused]] static const bool watched = (watchWith(pollTimes, true), true);
     auto queue = m_call.get<cl_command_queue>(Meaning::Queue);
-    if (!queue) // A command buffer has its own.
+    // The enqueue of a command buffer need not name a queue, so the event is asked for it.
+    if (!queue)
         queue = valueAnswer<cl_command_queue>(driver.clGetEventInfo, m_event, CL_EVENT_COMMAND_QUEUE);
     auto& timed = processState<TimedCommands>();
     timed.list.add(queue, {m_event, m_call.commandToken, m_sampleGroup});
@@ -145,7 +146,7 @@ void queryEvent(Invocation& call) {
     };
     if (count && *count > 1 && timed.list.any(isThisOne))
         --*count;
-    // For a program that polls, this is its wait.
+    // A program that polls an event never waits, so an answer of "complete" is treated as the end of a wait.
     if (const auto state = call.answered<cl_int>(CL_EVENT_COMMAND_EXECUTION_STATUS);
         state && *state <= CL_COMPLETE) {
         timed.someMayFail = timed.someMayFail || *state < CL_COMPLETE;

@@ -155,7 +155,8 @@ public:
             found.beyondGuard = found.bytesBefore >= m_front.size;
         }
         if (const auto damage = damageOf(m_rear)) {
-            const Word ragged = m_object.size % element; // Of an element that the end cuts through.
+            // If the size is not a whole number of elements, these are the bytes of the last, partial one.
+            const Word ragged = m_object.size % element;
             found.bytesAfter = roundUp(ragged + damage->end, element) - ragged;
             found.beyondGuard |= found.bytesAfter >= m_rear.size;
         }

@@ -139,7 +139,7 @@ void releaseOrQuarantine(Invocation& call) {
 
 void retainOrRevive(Invocation& call) {
     std::unique_lock lock(registry().mutex);
-    // The release that was held back pays for this retain.
+    // The driver never saw the last release of a quarantined object, so it must not see this retain either.
     if (call.tracked->subject && std::exchange(call.tracked->subject->quarantined, false))
         return call.conclude(CL_SUCCESS);
     lock.unlock();

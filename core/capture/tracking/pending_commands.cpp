@@ -90,7 +90,8 @@ void pollPendingCommands(Occasion occasion) {
     auto& pending = processState<PendingCommands>();
     if (pending.list.size() == 0 || occasion == Occasion::DuringWait)
         return;
-    std::vector<std::unique_ptr<PendingCommand>> ended; // Destroyed after the unlock, since that releases.
+    // Destroying a command releases OpenCL objects, so `ended` is declared first and outlives the lock.
+    std::vector<std::unique_ptr<PendingCommand>> ended;
     // A thread that has waited for a launch must not go on while another is still reading its memory.
     const bool patient = occasion == Occasion::AfterWait;
     const std::unique_lock lock(pending.polling, std::chrono::seconds(patient ? 3 : 0));

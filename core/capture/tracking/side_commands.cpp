@@ -125,7 +125,8 @@ bool SideCommands::write(Storage to, std::string_view bytes) {
 }
 
 bool SideCommands::fill(Storage to, Word size, std::uint8_t byte) {
-    std::array<std::uint8_t, 16> pattern{}; // Some drivers copy it once for each time that it fits.
+    // Some drivers fill with one copy for each repeat of the pattern, so a wide pattern is quicker.
+    std::array<std::uint8_t, 16> pattern{};
     pattern.fill(byte);
     const Word width = (to.offset | size) % pattern.size() == 0 ? pattern.size() : 1;
     return enqueue([&](auto... events) {

@@ -55,7 +55,8 @@ bool isProbe(const Model& model, CallId id) {
     case CL_DEVICE_NOT_FOUND:
     case CL_PLATFORM_NOT_FOUND_KHR:
     case CL_KERNEL_ARG_INFO_NOT_AVAILABLE: return true;
-    case CL_INVALID_DEVICE_TYPE: // Older drivers answer so for the types that came after them.
+    // Drivers older than CL_DEVICE_TYPE_CUSTOM give this code when they are asked for such devices.
+    case CL_INVALID_DEVICE_TYPE:
         return model::Arguments(model, id).number(Meaning::DeviceType) == CL_DEVICE_TYPE_CUSTOM;
     case CL_INVALID_OPERATION:
     case CL_INVALID_GL_OBJECT: return call.role() == api::Role::Query;

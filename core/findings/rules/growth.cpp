@@ -166,7 +166,8 @@ void findGrowth(Inspection& inspection) {
             continue;
         const auto born = std::ranges::lower_bound(ofProcess, object.createdBy);
         if (born == ofProcess.end() || object.releasedBy < *born)
-            continue; // No wait saw it.
+            // The object was not alive at any wait, so it is in none of the counts.
+            continue;
         const auto gone = std::lower_bound(born, ofProcess.end(), object.releasedBy);
         const auto size = static_cast<std::int64_t>(object.ownsMemory() ? object.size : 0);
         Population& population = populations[{process, inspection.siteOf(object.createdBy)}];

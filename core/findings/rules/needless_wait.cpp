@@ -160,7 +160,8 @@ private:
 
     /// The device stood still while the host woke up, and again until the next command had started.
     void count(CallId wait, const model::Command& before, const model::Command& after) {
-        constexpr Nanoseconds longestLatency = 5'000'000; // More is a compilation or a dependency.
+        // A command that takes longer than this to start is waiting for a compilation or a dependency.
+        constexpr Nanoseconds longestLatency = 5'000'000;
         Waits& waits = m_sites[m_lines(wait)];
         if (!waits.first)
             waits = {wait, after.call};

@@ -50,7 +50,8 @@ void findRepeatedUploads(Inspection& inspection) {
     CallLines lines(model);
     std::map<CallLine, Resent> sites;
     std::map<std::pair<ObjectId, std::uint64_t>, CallId> sent; // By context and hash.
-    std::unordered_set<std::uint64_t> computed;                // Sending these back is a round trip.
+    // Uploading what the device computed is a round trip, which another rule reports.
+    std::unordered_set<std::uint64_t> computed;
     for (const model::VersionId id : model.contents.versions.ids()) {
         const model::Version& version = model[id];
         const model::Command& command = model[version.command];

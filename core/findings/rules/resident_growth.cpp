@@ -12,7 +12,7 @@ bool openClGrew(const Model& model, Nanoseconds from, Nanoseconds to, std::int64
     if (const auto [low, high] = model.requestedBytes.between(from, to);
         model.recording.sanitize && low != high)
         return true;
-    // One more program is enough: compilers keep memory even once it is released.
+    // A single new program explains the growth, since compilers keep their memory after its release.
     return rise(model.touchedBytes) > muchMemory || rise(model.requestedBytes) > muchMemory ||
            model[ObjectKind::Program].alive.between(from, to).high >
                model[ObjectKind::Program].alive.at(from) ||

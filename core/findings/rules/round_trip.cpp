@@ -28,7 +28,8 @@ struct RoundTrips {
 bool isStraightBack(const Model& model, const RecentRead& read, CallId write) {
     constexpr std::uint32_t mostCallsBetween = 200;
     constexpr std::uint64_t page = 4096;
-    constexpr std::uint64_t bytesInNanosecond = 64; // Faster than a core works through memory.
+    // No core works through memory this fast, so a host that was quicker can't have changed all the data.
+    constexpr std::uint64_t bytesInNanosecond = 64;
     const CallId from = model[read.command].call;
     if (write.index() - from.index() > mostCallsBetween)
         return false;

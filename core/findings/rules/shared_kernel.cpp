@@ -74,7 +74,8 @@ public:
                        expects(own->second, used->second) && !setTheSame(m_model, own->second.call, setBy)) {
                 clash = clash.value_or(Clash{i, own->second.call, setBy});
             } else if (!used->second.launched) {
-                m_settings.erase(used); // It was set up for this thread, and its own has no more use for it.
+                // Another thread set the argument for this one to launch with, and is done with it.
+                m_settings.erase(used);
             }
         }
         return clash;

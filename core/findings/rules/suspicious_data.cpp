@@ -50,7 +50,7 @@ private:
     static bool isOrdinary(double value) { return std::abs(value) > 1e-7 && std::abs(value) < 1e9; }
     static bool isOrdinaryFloat(std::uint32_t word) { return isOrdinary(std::bit_cast<float>(word)); }
     static bool isOrdinaryDouble(std::uint64_t pair) { return isOrdinary(std::bit_cast<double>(pair)); }
-    /// As a float that is a denormal or NaN.
+    /// Whether the word is an int so near zero that, read as a float, it would be a denormal or NaN.
     static bool isSmallInt(std::uint32_t word) { return word + (1U << 23) < 1U << 24; }
 
     template <typename Test>

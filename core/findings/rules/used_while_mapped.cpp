@@ -64,7 +64,8 @@ void findUsesWhileMapped(Inspection& inspection) {
     AccessReader accesses(model);
     std::unordered_map<ObjectId, std::vector<OpenMapping>> openByRoot;
     auto next = model.mappings.begin();
-    CommandId lastUnmap(0); // None, which sorts last, once a mapping stays open.
+    // If a mapping is never unmapped this becomes the empty id, which sorts after every command.
+    CommandId lastUnmap(0);
     for (const CommandId id : model.commands.ids()) {
         const bool maps = next != model.mappings.end() && next->map == id;
         const model::Mapping* mapping = maps ? &*next++ : nullptr;

@@ -61,7 +61,8 @@ ObjectId CallReplay::subjectOf(const OpenCall& call) const {
     const Role role = signature.effect.role;
     if (const ObjectId kernel = signature.setsArgument() ? arguments.object(Meaning::Kernel) : ObjectId())
         return kernel;
-    // A command is about what it does and not where, and freeing about the allocation and not its context.
+    // The subject of a command is what it works on, not its queue. That of a free is the allocation, not its
+    // context.
     const auto isSetting = [&](Meaning meaning) {
         if (role == Role::Enqueue || role == Role::Record)
             return meaning == Meaning::Queue || meaning == Meaning::Queues || meaning == Meaning::WaitList ||

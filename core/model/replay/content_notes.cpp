@@ -66,7 +66,8 @@ void applyContents(Model& model, CallReplay& replay, session::Words words) {
 void applyContentBytes(Model& model, session::Words words) {
     session::WordReader reader(words);
     StoredBytes& stored = model.contents.bytes[reader.next()];
-    if (reader.next() != stored.size) // Another process has kept the same.
+    // A piece at any other offset repeats bytes that another process has already stored.
+    if (reader.next() != stored.size)
         return;
     stored.largeBlobs.push_back(reader.next());
     stored.size += reader.next();

@@ -234,7 +234,8 @@ void CompareView::refresh(Changes changes) {
 
 void CompareView::listSessions() {
     if (m_baselines->view()->isVisible() || m_sessions->view()->isVisible())
-        return; // The user is choosing.
+        // A list that the user has open must not change under the pointer.
+        return;
     const auto noted = [](const QString& title, const std::optional<Profile>& profile) {
         return profile && profile->truncated ? title + " (cut short)" : title;
     };

@@ -59,7 +59,8 @@ void Bench::start(Work work, Done done, Asker asker) {
                     resets = m_resets] {
         m_resetsAtJobStart = resets;
         lab::Runner& runner = byUser ? m_runner : m_editorRunner;
-        runner.resume(); // Before the check, so that a stop between the two is not lost.
+        // Resuming comes before the check of `m_stops`, so that a stop between the two is not lost.
+        runner.resume();
         lab::RunResult result{.failure = "stopped"};
         try {
             if (stops == m_stops)

@@ -22,7 +22,8 @@ QComboBox* makeDeviceChoice(LabDocument& document) {
                 choice->setCurrentIndex(
                     choice->findData(qt(devices::choose(inventory, document.experiment().device).id)));
             } catch (const Error&) {
-                choice->setCurrentIndex(-1); // A run says why.
+                // No device matches. The error is shown when the experiment is run.
+                choice->setCurrentIndex(-1);
             }
         };
         QObject::connect(&document, &LabDocument::restructured, choice, showChosen);

@@ -176,7 +176,8 @@ void StepForm::addStructArgument(const Parameter& parameter, const Member<std::s
         bytes =
             lab::plainArgument(parameter, valueOf(value), {scope(), {}, experiment().folder, notes}).bytes;
     } catch (const Error&) {
-        bytes.clear(); // Such as for a field that has just been renamed. The others keep their text.
+        // The value may name a field that has just been renamed. The other fields then keep their text.
+        bytes.clear();
     }
     addStructFields(qt(parameter.name) + '.', parameter.layout, value,
                     valueOf(value).starts_with('{') ? "" : bytes);

@@ -85,7 +85,8 @@ void drawSkips(const Easel& easel) {
             continue;
         const QRectF label(std::round(place.center().x() - width / 2), area.bottom() - 28, width, 20);
         easel.painter.setPen(theme::line());
-        easel.painter.setBrush(easel.palette.base()); // Rows scroll under it.
+        // The label is opaque because rows scroll under it.
+        easel.painter.setBrush(easel.palette.base());
         easel.painter.drawRect(label);
         easel.lettering.small.draw(easel.painter, label, easel.palette.color(QPalette::Text), {words},
                                    Qt::AlignHCenter);
