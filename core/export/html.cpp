@@ -145,10 +145,10 @@ std::string breakdownSection(const Export& job) {
     std::string html;
     for (const query::DeviceTime& time : overview.devices) {
         HtmlTable table("Where the time went", {deviceNameOf(job.model, time), "Time", "Share"});
-        for (std::size_t use = 0; use < query::useCount; ++use)
+        for (std::size_t use = 0; use < query::timeUseCount; ++use)
             if (time.parts[use] > 0)
-                table.add({titleOf(static_cast<query::Use>(use), time.timed), formatDuration(time.parts[use]),
-                           shareOf(time.parts[use], overview.span)});
+                table.add({titleOf(static_cast<query::TimeUse>(use), time.timed),
+                           formatDuration(time.parts[use]), shareOf(time.parts[use], overview.span)});
         html += table.html() +
                 fmt::format("<p>{}</p>\n", escapeHtml(describeBottleneck(job.model, overview, time)));
     }

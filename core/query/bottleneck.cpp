@@ -17,7 +17,7 @@ struct UseWords {
     std::string_view key, title, explanation;
 };
 
-constexpr std::array<UseWords, useCount> useWords{{
+constexpr std::array<UseWords, timeUseCount> useWords{{
     {"kernels", "Kernels", "The device ran a kernel."},
     {"transfers", "Transfers", "The device ran a read, write, copy, fill or map."},
     {"host-code", "Host code",
@@ -35,7 +35,7 @@ constexpr std::array<UseWords, useCount> useWords{{
     {"filtered-out", "Filtered out", "Time whose call does not pass the filter."},
 }};
 
-const IdleSite* largestSite(const DeviceTime& time, Use cause) {
+const IdleSite* largestSite(const DeviceTime& time, TimeUse cause) {
     const auto found = std::ranges::find(time.sites, cause, &IdleSite::cause);
     return found == time.sites.end() ? nullptr : &*found;
 }
@@ -45,57 +45,58 @@ bool stopsAndGoes(const DeviceTime& time) {
     constexpr std::uint64_t manyWaits = 20;
     std::uint64_t waits = 0, launches = 0;
     for (const IdleSite& site : time.sites) {
-        waits += site.cause == Use::Wait ? site.count : 0;
-        launches += site.cause == Use::LaunchLatency ? site.count : 0;
+        waits += site.cause == TimeUse::Wait ? site.count : 0;
+        launches += site.cause == TimeUse::LaunchLatency ? site.count : 0;
     }
     return time.timed && waits >= manyWaits && waits * 3 >= launches;
 }
 
 /// What took most of the time in which the device did not work, as a phrase.
 std::string largestCause(const Model& model, const DeviceTime& time, Nanoseconds whole) {
-    std::array<Nanoseconds, useCount> parts = time.parts;
+    std::array<Nanoseconds, timeUseCount> parts = time.parts;
     const bool joined = stopsAndGoes(time);
     if (joined)
-        parts[static_cast<std::size_t>(Use::Wait)] +=
-            std::exchange(parts[static_cast<std::size_t>(Use::LaunchLatency)], 0);
-    Use cause = Use::HostCode;
-    for (std::size_t use = 0; use < useCount; ++use)
-        if (isIdle(static_cast<Use>(use)) && parts[use] > parts[static_cast<std::size_t>(cause)])
-            cause = static_cast<Use>(use);
+        parts[static_cast<std::size_t>(TimeUse::Wait)] +=
+            std::exchange(parts[static_cast<std::size_t>(TimeUse::LaunchLatency)], 0);
+    TimeUse cause = TimeUse::HostCode;
+    for (std::size_t use = 0; use < timeUseCount; ++use)
+        if (isIdle(static_cast<TimeUse>(use)) && parts[use] > parts[static_cast<std::size_t>(cause)])
+            cause = static_cast<TimeUse>(use);
     const std::string share = formatShare(parts[static_cast<std::size_t>(cause)], whole);
     const IdleSite* site = largestSite(time, cause);
     const std::string place = site ? ", above all " + describePlace(model, *site) : "";
     switch (cause) {
-    case Use::Build: return fmt::format("{} goes to building programs{}", share, place);
-    case Use::Wait:
+    case TimeUse::Build: return fmt::format("{} goes to building programs{}", share, place);
+    case TimeUse::Wait:
         return fmt::format("{} goes to {}{}", share,
                            joined       ? "stopping for the host's waits and starting again"
                            : time.timed ? "waking from waits"
                                         : "waiting for the device",
                            place);
-    case Use::LaunchLatency:
+    case TimeUse::LaunchLatency:
         return fmt::format("{} goes to the latency of starting commands{}", share, place);
-    case Use::FirstLaunch:
+    case TimeUse::FirstLaunch:
         return fmt::format("{} goes to kernels' first launches, for which drivers often compile{}", share,
                            place);
-    case Use::Dependency: return fmt::format("{} goes to waiting for other queues' events{}", share, place);
-    case Use::Calls: return fmt::format("{} goes to OpenCL calls that enqueue nothing{}", share, place);
+    case TimeUse::Dependency:
+        return fmt::format("{} goes to waiting for other queues' events{}", share, place);
+    case TimeUse::Calls: return fmt::format("{} goes to OpenCL calls that enqueue nothing{}", share, place);
     default: return fmt::format("{} goes to host code{}", share, place);
     }
 }
 
 } // namespace
 
-std::string_view keyOf(Use use) {
+std::string_view keyOf(TimeUse use) {
     return useWords[static_cast<std::size_t>(use)].key;
 }
 
-std::string_view titleOf(Use use, bool timed) {
-    return use == Use::Wait && !timed ? "Waiting for the device"
-                                      : useWords[static_cast<std::size_t>(use)].title;
+std::string_view titleOf(TimeUse use, bool timed) {
+    return use == TimeUse::Wait && !timed ? "Waiting for the device"
+                                          : useWords[static_cast<std::size_t>(use)].title;
 }
 
-std::string_view explanationOf(Use use, bool timed) {
+std::string_view explanationOf(TimeUse use, bool timed) {
     return timed ? useWords[static_cast<std::size_t>(use)].explanation
                  : "A part of the busiest thread's time. What the device did meanwhile is not known.";
 }
@@ -111,8 +112,9 @@ std::string deviceNameOf(const Model& model, const DeviceTime& time) {
 }
 
 std::string describePlace(const Model& model, const IdleSite& site) {
-    if (site.cause != Use::HostCode)
-        return (site.cause >= Use::LaunchLatency && site.cause <= Use::Dependency ? "after " : "in ") +
+    if (site.cause != TimeUse::HostCode)
+        return (site.cause >= TimeUse::LaunchLatency && site.cause <= TimeUse::Dependency ? "after "
+                                                                                          : "in ") +
                describeCall(model, site.call);
     if (!site.after)
         return site.call ? "before " + describeCall(model, site.call) : "outside OpenCL";
@@ -124,10 +126,10 @@ std::string describePlace(const Model& model, const IdleSite& site) {
 }
 
 std::string describeBottleneck(const Model& model, const Overview& overview, const DeviceTime& time) {
-    const Nanoseconds whole = overview.span - time[Use::FilteredOut];
+    const Nanoseconds whole = overview.span - time[TimeUse::FilteredOut];
     if (whole <= 0 || model.calls.empty())
         return {};
-    const std::string of = time[Use::FilteredOut] > 0        ? "the time that passes the filter"
+    const std::string of = time[TimeUse::FilteredOut] > 0    ? "the time that passes the filter"
                            : overview.span < keptTime(model) ? "this range"
                            : model.skips.empty()             ? "the run"
                                                              : "the time that was kept";
@@ -137,21 +139,21 @@ std::string describeBottleneck(const Model& model, const Overview& overview, con
                            model.commands.empty() ? "No command was enqueued"
                                                   : "Not every command has device times",
                            of, about, largestCause(model, time, whole));
-    if (time[Use::Unfinished] > std::max(time.busy(), time.idle()))
+    if (time[TimeUse::Unfinished] > std::max(time.busy(), time.idle()))
         return fmt::format("For {} of {}, a command is enqueued that has not ended.",
-                           formatShare(time[Use::Unfinished], whole), of);
+                           formatShare(time[TimeUse::Unfinished], whole), of);
     if (time.idle() > time.busy())
         return fmt::format("The device is idle for {}{} of {}: {}.", about, formatShare(time.idle(), whole),
                            of, largestCause(model, time, whole));
     Nanoseconds kernels = 0;
     for (const KernelStatistics& kernel : overview.kernels)
         kernels += kernel.times.total;
-    const bool transfers = time[Use::Transfers] > time[Use::Kernels] || kernels == 0;
+    const bool transfers = time[TimeUse::Transfers] > time[TimeUse::Kernels] || kernels == 0;
     const std::string work = transfers
                                  ? fmt::format("The device moves data for {}{} of {}", about,
-                                               formatShare(time[Use::Transfers], whole), of)
+                                               formatShare(time[TimeUse::Transfers], whole), of)
                                  : fmt::format("The device runs kernels for {}{} of {} ({} of that in '{}')",
-                                               about, formatShare(time[Use::Kernels], whole), of,
+                                               about, formatShare(time[TimeUse::Kernels], whole), of,
                                                formatShare(overview.kernels.front().times.total, kernels),
                                                overview.kernels.front().name);
     if (time.idle() * 5 < whole)

@@ -5,10 +5,10 @@
 /// An overview in words, the same in the app and in reports.
 namespace clscope::query {
 
-std::string_view keyOf(Use use); ///< "host-code". Scripts rely on these.
+std::string_view keyOf(TimeUse use); ///< "host-code". Scripts rely on these.
 /// "Host code". In the time of a device that was not `timed`, a wait means something else.
-std::string_view titleOf(Use use, bool timed = true);
-std::string_view explanationOf(Use use, bool timed = true); ///< A sentence.
+std::string_view titleOf(TimeUse use, bool timed = true);
+std::string_view explanationOf(TimeUse use, bool timed = true); ///< A sentence.
 
 /// "71%", or "<1%".
 std::string formatShare(Nanoseconds part, Nanoseconds whole);

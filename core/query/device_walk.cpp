@@ -63,12 +63,13 @@ std::vector<CallId> firstLaunchesOf(const Model& model) {
     return first;
 }
 
-Use useOfCall(const Call& call) {
+TimeUse useOfCall(const Call& call) {
     if (call.blocking)
-        return Use::Wait;
+        return TimeUse::Wait;
     // Some drivers generate a program's machine code only when they are asked for its binary.
-    return call.role() == api::Role::Build || call.function == api::Function::clGetProgramInfo ? Use::Build
-                                                                                               : Use::Calls;
+    return call.role() == api::Role::Build || call.function == api::Function::clGetProgramInfo
+               ? TimeUse::Build
+               : TimeUse::Calls;
 }
 
 class Walk {
@@ -90,7 +91,7 @@ public:
                 idleBefore(id, now, std::min(start, end));
                 now = start;
             }
-            report(command.launch ? Use::Kernels : Use::Transfers, std::min(command.end(), end) - now,
+            report(command.launch ? TimeUse::Kernels : TimeUse::Transfers, std::min(command.end(), end) - now,
                    command.call);
             now = std::max(now, command.end());
             m_thread = m_model[command.call].thread;
@@ -98,7 +99,7 @@ public:
         const CallId unfinished = device.unfinished ? m_model[device.unfinished].call : CallId();
         const Nanoseconds known = unfinished ? std::min(std::max(m_model[unfinished].start, now), end) : end;
         followThread(m_thread, now, known);
-        report(Use::Unfinished, end - known, unfinished);
+        report(TimeUse::Unfinished, end - known, unfinished);
     }
 
 private:
@@ -144,7 +145,7 @@ private:
         return id;
     }
 
-    void report(Use use, Nanoseconds length, CallId call, CallId after = {}) const {
+    void report(TimeUse use, Nanoseconds length, CallId call, CallId after = {}) const {
         if (length > 0)
             m_visit({use, length, call, after});
     }
@@ -164,13 +165,13 @@ private:
             report(whyNotStarted(next), to - enqueued, call);
     }
 
-    Use whyNotStarted(CommandId id) {
+    TimeUse whyNotStarted(CommandId id) {
         if (m_mayDepend && waitsForOthers(m_model[id]))
-            return Use::Dependency;
+            return TimeUse::Dependency;
         const std::vector<CallId>& first = m_index.firstLaunches;
         const bool isFirst = !first.empty() && m_model[id].call <= first.back() &&
                              std::ranges::binary_search(first, m_model[id].call);
-        return isFirst ? Use::FirstLaunch : Use::LaunchLatency;
+        return isFirst ? TimeUse::FirstLaunch : TimeUse::LaunchLatency;
     }
 
     /// Whether it was enqueued before something outside its queue, which it waits for, was over.
@@ -219,7 +220,7 @@ private:
         if (now >= end)
             return;
         if (!thread)
-            return report(Use::HostCode, end - now, {});
+            return report(TimeUse::HostCode, end - now, {});
         const Column<CallId>& calls = m_model[thread].lanes[0];
         std::size_t row = seek(thread, calls, now);
         CallId after = withStack(calls, row - 1, -1);
@@ -250,13 +251,13 @@ private:
             const Nanoseconds end = std::min(m_model.endOf(build), to);
             if (end <= start)
                 continue;
-            report(Use::HostCode, start - from, before, after);
-            report(Use::Build, end - start, build);
+            report(TimeUse::HostCode, start - from, before, after);
+            report(TimeUse::Build, end - start, build);
             from = end;
             if (m_model.endOf(build) > to)
                 break;
         }
-        report(Use::HostCode, to - from, before, after);
+        report(TimeUse::HostCode, to - from, before, after);
     }
 
     const Model& m_model;

@@ -12,7 +12,7 @@
 /// the session is.
 namespace clscope::query {
 
-enum class Use : std::uint8_t {
+enum class TimeUse : std::uint8_t {
     Kernels,   ///< Where commands overlap, the time counts for the one that began first.
     Transfers, ///< And other commands that are no kernel.
     // The causes of idle time.
@@ -27,14 +27,14 @@ enum class Use : std::uint8_t {
     Unfinished, ///< Behind a command that has no end in the session.
     FilteredOut
 };
-inline constexpr std::size_t useCount = static_cast<std::size_t>(Use::FilteredOut) + 1;
+inline constexpr std::size_t timeUseCount = static_cast<std::size_t>(TimeUse::FilteredOut) + 1;
 
-constexpr bool isIdle(Use use) {
-    return use >= Use::HostCode && use <= Use::Calls;
+constexpr bool isIdle(TimeUse use) {
+    return use >= TimeUse::HostCode && use <= TimeUse::Calls;
 }
 
 struct Stretch {
-    Use use{};
+    TimeUse use{};
     Nanoseconds length = 0;
     model::CallId call;  ///< For host code, the call that ends it; none after the thread's last.
     model::CallId after; ///< For host code, the call before it; none before the thread's first.

@@ -61,7 +61,7 @@ public:
 
     void add(const Stretch& stretch, const Slice& slice) {
         const CallId call = stretch.call ? stretch.call : stretch.after;
-        const Use use = !m_matches || (call && (*m_matches)(call)) ? stretch.use : Use::FilteredOut;
+        const TimeUse use = !m_matches || (call && (*m_matches)(call)) ? stretch.use : TimeUse::FilteredOut;
         const Nanoseconds length = slice.inTime(stretch.length);
         m_time.parts[static_cast<std::size_t>(use)] += length;
         if (!isIdle(use))
@@ -96,7 +96,7 @@ private:
                     : 0;
     }
 
-    Site& siteOf(Use use, std::uint64_t key) {
+    Site& siteOf(TimeUse use, std::uint64_t key) {
         auto& [lastKey, last] = m_last[static_cast<std::size_t>(use)];
         if (!last || lastKey != key) {
             lastKey = key;
@@ -109,8 +109,8 @@ private:
     const Matcher* m_matches;
     SiteLines m_lines;
     DeviceTime m_time;
-    std::array<std::unordered_map<std::uint64_t, Site>, useCount> m_sites;
-    std::array<std::pair<std::uint64_t, Site*>, useCount> m_last{};
+    std::array<std::unordered_map<std::uint64_t, Site>, timeUseCount> m_sites;
+    std::array<std::pair<std::uint64_t, Site*>, timeUseCount> m_last{};
 };
 
 void countCalls(const Model& model, const Slice& slice, const Matcher* matches, CallTotals& totals) {
@@ -191,8 +191,8 @@ Overview overviewOf(const Model& model, TimeRange range, const Filter& filter, s
 
 Nanoseconds DeviceTime::idle() const {
     Nanoseconds sum = 0;
-    for (std::size_t use = 0; use < useCount; ++use)
-        sum += isIdle(static_cast<Use>(use)) ? parts[use] : 0;
+    for (std::size_t use = 0; use < timeUseCount; ++use)
+        sum += isIdle(static_cast<TimeUse>(use)) ? parts[use] : 0;
     return sum;
 }
 

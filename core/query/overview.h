@@ -10,7 +10,7 @@ namespace clscope::query {
 
 /// The idle time that has one cause and one line.
 struct IdleSite {
-    Use cause{};
+    TimeUse cause{};
     Nanoseconds time = 0;
     std::uint64_t count = 0;
     model::CallId call; ///< Of its longest stretch; see Stretch.
@@ -23,11 +23,11 @@ struct DeviceTime {
     /// False when not all commands were timed. The parts are then those of the busiest thread's time, and
     /// Wait includes the device's work.
     bool timed = false;
-    std::array<Nanoseconds, useCount> parts{};
+    std::array<Nanoseconds, timeUseCount> parts{};
     std::vector<IdleSite> sites; ///< The largest first.
 
-    Nanoseconds operator[](Use use) const { return parts[static_cast<std::size_t>(use)]; }
-    Nanoseconds busy() const { return (*this)[Use::Kernels] + (*this)[Use::Transfers]; }
+    Nanoseconds operator[](TimeUse use) const { return parts[static_cast<std::size_t>(use)]; }
+    Nanoseconds busy() const { return (*this)[TimeUse::Kernels] + (*this)[TimeUse::Transfers]; }
     Nanoseconds idle() const;
 };
 

@@ -166,8 +166,8 @@ Json timeJson(const model::Model& model, const query::Overview& narrowed) {
     Json devices = Json::array();
     for (const query::DeviceTime& time : narrowed.devices) {
         Json parts = Json::object();
-        for (std::size_t use = 0; use < query::useCount; ++use)
-            parts[std::string(keyOf(static_cast<query::Use>(use)))] = time.parts[use];
+        for (std::size_t use = 0; use < query::timeUseCount; ++use)
+            parts[std::string(keyOf(static_cast<query::TimeUse>(use)))] = time.parts[use];
         devices.push_back({{"device", time.device ? Json(nameOf(model, time.device)) : Json()},
                            {"timed", time.timed},
                            {"total_ns", narrowed.span},
@@ -186,7 +186,7 @@ Json idleJson(const model::Model& model, const query::Overview& narrowed) {
     };
     for (const query::DeviceTime& time : narrowed.devices) {
         std::vector<query::IdleSite> sites;
-        std::map<query::Use, query::IdleSite> others;
+        std::map<query::TimeUse, query::IdleSite> others;
         for (const query::IdleSite& site : time.sites) {
             if (sites.size() < mostSites)
                 sites.push_back(site);
@@ -197,15 +197,15 @@ Json idleJson(const model::Model& model, const query::Overview& narrowed) {
         std::ranges::copy(others | std::views::values, std::back_inserter(sites));
         for (const query::IdleSite& site : sites)
             if (time.timed)
-                rows.emplace(site.time,
-                             Json{{"cause", keyOf(site.cause)},
-                                  {"ns", site.time},
-                                  {"count", site.count},
-                                  {"site", siteJson(site.call ? site.call : site.after)},
-                                  {"after", siteJson(site.after)},
-                                  {"before", siteJson(site.cause == query::Use::HostCode ? site.call
-                                                                                         : model::CallId())},
-                                  {"device", nameOf(model, time.device)}});
+                rows.emplace(site.time, Json{{"cause", keyOf(site.cause)},
+                                             {"ns", site.time},
+                                             {"count", site.count},
+                                             {"site", siteJson(site.call ? site.call : site.after)},
+                                             {"after", siteJson(site.after)},
+                                             {"before", siteJson(site.cause == query::TimeUse::HostCode
+                                                                     ? site.call
+                                                                     : model::CallId())},
+                                             {"device", nameOf(model, time.device)}});
     }
     Json list = Json::array();
     for (const auto& [time, row] : rows)

@@ -36,9 +36,9 @@ std::string callsInProgress(const Model& model) {
 std::string timeTables(const Model& model, const query::Overview& narrowed, const query::DeviceTime& time) {
     constexpr std::size_t mostSites = 8;
     std::vector<Row> parts{{"Time", "total", "share"}};
-    for (std::size_t use = 0; use < query::useCount; ++use)
+    for (std::size_t use = 0; use < query::timeUseCount; ++use)
         if (time.parts[use] > 0)
-            parts.push_back({std::string(titleOf(static_cast<query::Use>(use), time.timed)),
+            parts.push_back({std::string(titleOf(static_cast<query::TimeUse>(use), time.timed)),
                              formatDuration(time.parts[use]),
                              query::formatShare(time.parts[use], narrowed.span)});
     parts.push_back({"In all", formatDuration(narrowed.span)});

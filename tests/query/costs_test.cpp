@@ -79,7 +79,7 @@ private slots:
                 const DeviceTime before = takeOverview(*model, {0, cut}).devices.at(0);
                 const DeviceTime after = takeOverview(*model, {cut, model::never}).devices.at(0);
                 QCOMPARE(sumOf(before), std::min(cut, model->end));
-                for (std::size_t use = 0; use < useCount; ++use)
+                for (std::size_t use = 0; use < timeUseCount; ++use)
                     QCOMPARE(before.parts[use] + after.parts[use], whole.parts[use]);
             }
         }
@@ -89,21 +89,22 @@ private slots:
         const Overview overview = takeOverview(m_model);
         const DeviceTime& time = overview.devices.at(0);
         QVERIFY(time.timed);
-        QCOMPARE(time[Use::Kernels], overview.kernels.at(0).times.total);
-        QCOMPARE(time[Use::Build],
+        QCOMPARE(time[TimeUse::Kernels], overview.kernels.at(0).times.total);
+        QCOMPARE(time[TimeUse::Build],
                  m_model.timeByFunction[static_cast<std::size_t>(api::Function::clBuildProgram)]);
         const auto thinking = std::ranges::find_if(time.sites, [&](const IdleSite& site) {
-            return site.cause == Use::HostCode && site.after && site.call &&
+            return site.cause == TimeUse::HostCode && site.after && site.call &&
                    lineOfCall(site.after) == lineWith("clEnqueueReadBuffer") &&
                    lineOfCall(site.call) == lineWith("clEnqueueWriteBuffer");
         });
         QVERIFY(thinking != time.sites.end());
         QCOMPARE(thinking->count, 4);
         QVERIFY(thinking->time >= 80 * millisecond);
-        const auto gated = std::ranges::find(time.sites, Use::Dependency, &IdleSite::cause);
+        const auto gated = std::ranges::find(time.sites, TimeUse::Dependency, &IdleSite::cause);
         QVERIFY(gated != time.sites.end() && gated->time >= 30 * millisecond);
         QCOMPARE(lineOfCall(gated->call), lineWith("clEnqueueNDRangeKernel"));
-        QVERIFY(time[Use::Wait] > 0 && time[Use::LaunchLatency] > 0 && time[Use::FirstLaunch] > 0);
+        QVERIFY(time[TimeUse::Wait] > 0 && time[TimeUse::LaunchLatency] > 0 &&
+                time[TimeUse::FirstLaunch] > 0);
         VERIFY_CONTAINS(describeBottleneck(m_model, overview, time), "The device is idle for");
     }
 
@@ -113,7 +114,7 @@ private slots:
         const Overview overview = takeOverview(m_model, {}, {.text = "solve"});
         const DeviceTime& time = overview.devices.at(0);
         QCOMPARE(overview.calls.count, 15);
-        QCOMPARE(time[Use::Build], 0);
+        QCOMPARE(time[TimeUse::Build], 0);
         QCOMPARE(sumOf(time), m_model.end);
         VERIFY_CONTAINS(describeBottleneck(m_model, overview, time), "of the time that passes the filter");
     }
@@ -126,7 +127,7 @@ private slots:
             const DeviceTime& time = overview.devices.at(0);
             QVERIFY(!time.timed);
             QCOMPARE(sumOf(time), model.end);
-            QCOMPARE(time[Use::Wait], model.blockedTime);
+            QCOMPARE(time[TimeUse::Wait], model.blockedTime);
             VERIFY_CONTAINS(describeBottleneck(model, overview, time), "Not every command has device times");
         }
     }

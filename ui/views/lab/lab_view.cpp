@@ -236,7 +236,7 @@ void LabView::connectBuffers() {
     connect(parts.buffers, &BuffersPanel::saveRequested, parts.page, [this] { saveBuffer(); });
     connect(parts.buffers, &BuffersPanel::expectRequested, parts.page, [&] {
         if (parts.files.keepAsExpected(parts.buffers->current(), *parts.buffers->currentContents()))
-            parts.outcome->showOutcome({Outcome::Mood::Neutral,
+            parts.outcome->showOutcome({RunOutcome::Mood::Neutral,
                                         qt(parts.buffers->current()) + " now expects these contents",
                                         {"Later runs and variants are checked against them."}});
     });
@@ -317,7 +317,7 @@ bool LabView::fieldsAreValid(bool forTuning) {
             continue;
         parts.setup->showPage(page);
         form->focusProblem();
-        parts.outcome->showOutcome({Outcome::Mood::Failed, "It did not run", {form->problem()}});
+        parts.outcome->showOutcome({RunOutcome::Mood::Failed, "It did not run", {form->problem()}});
         return false;
     }
     return true;
@@ -334,7 +334,7 @@ void LabView::tune() {
     parts.tuneForm->suggestValues();
     parts.setup->showPage(parts.tuneForm);
     parts.outcome->showOutcome(
-        {Outcome::Mood::Neutral,
+        {RunOutcome::Mood::Neutral,
          "Choose the values to try",
          {"The Tune tab has suggestions. Change them as you like, then press Tune again."}});
 }

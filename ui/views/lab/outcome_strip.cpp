@@ -25,7 +25,7 @@ OutcomeStrip::OutcomeStrip()
     column->addWidget(m_details);
 }
 
-void OutcomeStrip::showOutcome(const Outcome& outcome) {
+void OutcomeStrip::showOutcome(const RunOutcome& outcome) {
     m_outcome = outcome;
     m_outcome.details.removeAll("");
     m_headline->setText(outcome.headline);
@@ -38,13 +38,13 @@ void OutcomeStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     QIcon sign = icon("lab", theme::muted());
     QColor background = palette().color(QPalette::Base);
-    if (m_outcome.mood == Outcome::Mood::Passed) {
+    if (m_outcome.mood == RunOutcome::Mood::Passed) {
         sign = icon("passed", theme::good());
         background = theme::tint(theme::good(), 0.08);
-    } else if (m_outcome.mood == Outcome::Mood::Failed) {
+    } else if (m_outcome.mood == RunOutcome::Mood::Failed) {
         sign = theme::iconOf(findings::Severity::Error);
         background = theme::tint(theme::colorOf(findings::Severity::Error), 0.08);
-    } else if (m_outcome.mood == Outcome::Mood::Working) {
+    } else if (m_outcome.mood == RunOutcome::Mood::Working) {
         sign = icon("run", theme::accent());
     }
     painter.fillRect(rect(), background);

@@ -7,7 +7,7 @@ namespace clscope::ui {
 class Caption;
 
 /// How the last run or sweep came out.
-struct Outcome {
+struct RunOutcome {
     enum class Mood : std::uint8_t { Neutral, Working, Passed, Failed };
 
     Mood mood = Mood::Neutral;
@@ -21,13 +21,13 @@ class OutcomeStrip : public QWidget {
 public:
     OutcomeStrip();
 
-    void showOutcome(const Outcome& outcome);
+    void showOutcome(const RunOutcome& outcome);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    Outcome m_outcome;
+    RunOutcome m_outcome;
     Caption* m_headline;
     Caption* m_details;
 };

@@ -9,7 +9,7 @@
 namespace clscope::ui {
 namespace {
 
-using Mood = Outcome::Mood;
+using Mood = RunOutcome::Mood;
 
 /// "1.20 ms · 28.1 GFLOP/s"
 QString speedOf(const lab::Measurement& time) {
@@ -26,11 +26,11 @@ QString speedOf(const lab::Measurement& time) {
 }
 
 /// For a run that ends before the last step, or is of one step among several.
-Outcome outcomeOfStep(const lab::Experiment& experiment, const lab::StepResult& step) {
+RunOutcome outcomeOfStep(const lab::Experiment& experiment, const lab::StepResult& step) {
     const bool listed = step.index < experiment.steps.size();
     const QString place =
         listed ? QString("Step %1 of %2: ").arg(step.index + 1).arg(experiment.steps.size()) : "";
-    Outcome outcome{Mood::Neutral, listed ? place + qt(step.title) : asSentence(step.title)};
+    RunOutcome outcome{Mood::Neutral, listed ? place + qt(step.title) : asSentence(step.title)};
     if (listed)
         outcome.details << qt(experiment.steps[step.index].note);
     if (!step.findings.empty())
@@ -50,9 +50,9 @@ const lab::StepResult* slowestProfiledStep(const lab::RunResult& result) {
     return slowest;
 }
 
-Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved) {
+RunOutcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved) {
     if (saved.fastest()) {
-        const Outcome outcome = outcomeOfSweep(experiment, saved);
+        const RunOutcome outcome = outcomeOfSweep(experiment, saved);
         return {Mood::Neutral, "Saved results: " + outcome.headline, outcome.details};
     }
     if (lab::isLesson(experiment))
@@ -64,7 +64,7 @@ Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResu
             {qt(experiment.description), "Run (Ctrl+Enter) shows the time and the output here."}};
 }
 
-Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result) {
+RunOutcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result) {
     if (result.failure == "stopped")
         return {Mood::Neutral, "Stopped"};
     const auto wrong = std::ranges::find(result.checks, false,
@@ -80,7 +80,8 @@ Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& re
         return outcomeOfStep(experiment, result.steps.back());
 
     const std::optional<lab::Measurement> time = lab::timedStepOf(experiment, result);
-    Outcome outcome{result.checks.empty() ? Mood::Neutral : Mood::Passed, time ? speedOf(*time) : "It ran"};
+    RunOutcome outcome{result.checks.empty() ? Mood::Neutral : Mood::Passed,
+                       time ? speedOf(*time) : "It ran"};
     if (const lab::StepResult* step = slowestProfiledStep(result)) {
         const std::optional<query::Bound> bound = query::boundOf(*step->profile, step->plainTime());
         outcome.details << qt((result.steps.size() > 1 ? step->title + ": " : "") +
@@ -103,10 +104,10 @@ Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& re
     return outcome;
 }
 
-Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep) {
+RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep) {
     using State = lab::SweepResult::State;
     const lab::Variant* fastest = sweep.fastest();
-    Outcome outcome{Mood::Neutral, sweep.state == State::Running ? "Tuning…" : "No variant has passed"};
+    RunOutcome outcome{Mood::Neutral, sweep.state == State::Running ? "Tuning…" : "No variant has passed"};
     QString progress = qt(lab::describeProgress(sweep));
     if (fastest) {
         outcome.headline =

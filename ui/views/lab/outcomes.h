@@ -9,8 +9,8 @@ namespace clscope::ui {
 /// Null if no step has a profile.
 const lab::StepResult* slowestProfiledStep(const lab::RunResult& result);
 
-Outcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved);
-Outcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result);
-Outcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep);
+RunOutcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepResult& saved);
+RunOutcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult& result);
+RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepResult& sweep);
 
 } // namespace clscope::ui

@@ -83,13 +83,13 @@ std::string LabRuns::runInputs() const {
     }
 }
 
-void LabRuns::showVerdict(Outcome outcome) {
+void LabRuns::showVerdict(RunOutcome outcome) {
     const bool current = m_ran == runInputs();
     m_verdict.reset();
-    if (current && outcome.mood != Outcome::Mood::Working) {
+    if (current && outcome.mood != RunOutcome::Mood::Working) {
         m_verdict = outcome;
-    } else if (outcome.mood != Outcome::Mood::Working) {
-        outcome.mood = Outcome::Mood::Neutral;
+    } else if (outcome.mood != RunOutcome::Mood::Working) {
+        outcome.mood = RunOutcome::Mood::Neutral;
         outcome.headline.prepend("Before your changes: ");
     }
     emit outcomeChanged(outcome);
@@ -139,7 +139,7 @@ void LabRuns::runAll(bool profiles) {
     if (m_bench.isBusy())
         return;
     m_log.add(m_log.document()->isEmpty() ? "" : " ");
-    emit outcomeChanged({Outcome::Mood::Working, "Running…"});
+    emit outcomeChanged({RunOutcome::Mood::Working, "Running…"});
     afterBuild(Bench::Asker::User, [this, profiles] { run({.profiles = profiles}); });
 }
 
@@ -181,7 +181,7 @@ void LabRuns::sweep() {
     showSession();
     m_sweeping = true;
     m_ran = runInputs();
-    emit outcomeChanged({Outcome::Mood::Working, "Tuning…", {"The first variant is being built."}});
+    emit outcomeChanged({RunOutcome::Mood::Working, "Tuning…", {"The first variant is being built."}});
     m_bench.sweep(m_document.experiment(), m_document.results(), [this](const RunResult& result) {
         m_sweeping = false;
         setNextStep(0);
@@ -219,7 +219,7 @@ void LabRuns::startProviding() {
     m_bench.start([experiment = m_document.experiment()](
                       Runner& runner) { return runner.run(experiment, {.stepCount = 0}); },
                   [this](const RunResult& result) {
-                      Outcome outcome{Outcome::Mood::Neutral, "The buffers are ready"};
+                      RunOutcome outcome{RunOutcome::Mood::Neutral, "The buffers are ready"};
                       for (const std::string& note : result.notes)
                           outcome.details << asSentence(note);
                       emit outcomeChanged(outcome);
@@ -281,7 +281,7 @@ void LabRuns::exportProgram(lab::Language language, const QString& path) {
                 return;
             const QString name = QFileInfo(path).fileName();
             emit outcomeChanged(
-                {Outcome::Mood::Neutral,
+                {RunOutcome::Mood::Neutral,
                  "Wrote " + name,
                  {language == lab::Language::C ? "Build it with: cc " + name + " -lOpenCL"
                                                : "Run it with: python3 " + name,

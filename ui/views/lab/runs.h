@@ -43,7 +43,7 @@ signals:
     void nextStepChanged(std::size_t index);
     void memoryChanged(const clscope::lab::MemoryStatus& memory);
     void ran(const clscope::lab::RunResult& result);
-    void outcomeChanged(const clscope::ui::Outcome& outcome);
+    void outcomeChanged(const clscope::ui::RunOutcome& outcome);
 
 private:
     /// What decides whether a build is still current.
@@ -53,7 +53,7 @@ private:
     /// Differs when a run would.
     std::string runInputs() const;
     /// The outcome of a run or sweep, which holds only as long as the experiment stays as it ran.
-    void showVerdict(Outcome outcome);
+    void showVerdict(RunOutcome outcome);
     void noteEdit();
     /// Builds if need be, and then goes on unless that failed.
     void afterBuild(Bench::Asker asker, const std::function<void()>& next);
@@ -71,7 +71,7 @@ private:
     BuildInputs m_edited;
     std::optional<BuildInputs> m_built;
     std::string m_ran; ///< The runInputs() of the last run or sweep.
-    std::optional<Outcome> m_verdict;
+    std::optional<RunOutcome> m_verdict;
     QTimer m_buildDue;
     std::size_t m_nextStep = 0;
     bool m_sweeping = false;

@@ -16,7 +16,7 @@
 #include <QPainterPath>
 
 namespace clscope::ui {
-using query::Use;
+using query::TimeUse;
 
 /// One bar, divided among parts that add up to a whole.
 class ShareBar : public QWidget {
@@ -59,26 +59,26 @@ private:
 
 namespace {
 
-QColor colorOfUse(Use use) {
+QColor colorOfUse(TimeUse use) {
     switch (use) {
-    case Use::Kernels: return theme::colorOf(api::CommandKind::Kernel);
-    case Use::Transfers: return theme::colorOf(api::CommandKind::Write);
-    case Use::HostCode: return theme::colorOf(api::Role::Change);
-    case Use::Build: return theme::colorOf(api::Role::Build);
-    case Use::Wait: return theme::colorOf(api::Role::Wait);
-    case Use::LaunchLatency: return theme::colorOf(api::ObjectKind::Event);
-    case Use::FirstLaunch: return theme::colorOf(api::ObjectKind::Svm);
-    case Use::Dependency: return theme::colorOf(api::CommandKind::Copy);
-    case Use::Calls: return theme::colorOf(api::Role::Query);
-    case Use::Unfinished: return theme::colorOf(findings::Severity::Error);
-    case Use::FilteredOut: break;
+    case TimeUse::Kernels: return theme::colorOf(api::CommandKind::Kernel);
+    case TimeUse::Transfers: return theme::colorOf(api::CommandKind::Write);
+    case TimeUse::HostCode: return theme::colorOf(api::Role::Change);
+    case TimeUse::Build: return theme::colorOf(api::Role::Build);
+    case TimeUse::Wait: return theme::colorOf(api::Role::Wait);
+    case TimeUse::LaunchLatency: return theme::colorOf(api::ObjectKind::Event);
+    case TimeUse::FirstLaunch: return theme::colorOf(api::ObjectKind::Svm);
+    case TimeUse::Dependency: return theme::colorOf(api::CommandKind::Copy);
+    case TimeUse::Calls: return theme::colorOf(api::Role::Query);
+    case TimeUse::Unfinished: return theme::colorOf(findings::Severity::Error);
+    case TimeUse::FilteredOut: break;
     }
     return theme::tint(theme::muted(), 0.25);
 }
 
-QString linkOfUse(const query::DeviceTime& time, Use use) {
-    if (use == Use::Kernels || use == Use::Transfers)
-        return linkTo(use == Use::Kernels ? Page::Kernels : Page::Transfers);
+QString linkOfUse(const query::DeviceTime& time, TimeUse use) {
+    if (use == TimeUse::Kernels || use == TimeUse::Transfers)
+        return linkTo(use == TimeUse::Kernels ? Page::Kernels : Page::Transfers);
     const auto site = std::ranges::find(time.sites, use, &query::IdleSite::cause);
     return site == time.sites.end() ? QString() : linkTo(site->call ? site->call : site->after);
 }
@@ -93,7 +93,7 @@ QString callAndLine(const model::Model& model, model::CallId call) {
 }
 
 QString placeOfIdleTime(const model::Model& model, const query::IdleSite& site) {
-    if (site.cause != Use::HostCode || (site.call && site.call == site.after))
+    if (site.cause != TimeUse::HostCode || (site.call && site.call == site.after))
         return callAndLine(model, site.call);
     if (site.after && site.call)
         return callAndLine(model, site.after) + " → " + callAndLine(model, site.call);
@@ -179,14 +179,14 @@ void TimeCard::showParts(const query::DeviceTime& time) {
     const QString about = m_overview->sampled ? "≈ " : "";
     Nanoseconds rest = 0;
     QStringList inRest;
-    for (std::size_t index = 0; index < query::useCount; ++index) {
-        const auto use = static_cast<Use>(index);
+    for (std::size_t index = 0; index < query::timeUseCount; ++index) {
+        const auto use = static_cast<TimeUse>(index);
         if (time[use] == 0)
             continue;
         const QString title = qt(titleOf(use, time.timed));
         const double share = static_cast<double>(time[use]) / static_cast<double>(whole);
         parts.push_back({share, colorOfUse(use), title + ' ' + qt(query::formatShare(time[use], whole))});
-        if (share < 0.01 && use != Use::Kernels) {
+        if (share < 0.01 && use != TimeUse::Kernels) {
             rest += time[use];
             inRest << title + ": " + qt(formatDuration(time[use]));
             continue;
