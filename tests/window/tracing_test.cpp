@@ -6,6 +6,7 @@
 #include "ui/widgets/wording.h"
 #include "ui/window/stop_signals.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QDir>
 #include <QLabel>

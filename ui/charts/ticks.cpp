@@ -5,6 +5,7 @@
 #include "ui/state/text.h"
 
 #include <cmath>
+#include <span>
 
 namespace clscope::ui {
 namespace {

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QInputDialog>
 #include <QMenu>
+#include <QPointer>
 
 namespace clscope::ui {
 using namespace model;

@@ -3,6 +3,8 @@
 #include "ui/views/timeline/labels.h"
 #include "ui/views/timeline/scene.h"
 
+#include <QPalette>
+
 namespace clscope::ui::timeline {
 
 struct Lettering {

@@ -3,6 +3,8 @@
 #include "core/model/details.h"
 #include "core/model/lanes.h"
 
+#include <utility>
+
 namespace clscope::ui::timeline {
 using namespace model;
 

@@ -5,6 +5,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QShowEvent>
 #include <QToolButton>
 
 namespace clscope::ui {
