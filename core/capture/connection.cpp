@@ -87,7 +87,7 @@ bool recorderAlive() {
     return result == EBUSY;
 }
 
-Slot* claimSlot() {
+ThreadSlot* claimSlot() {
     for (;;) {
         bool someRetired = false;
         for (std::uint32_t index = 0; index < usableRings; ++index) {

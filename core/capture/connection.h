@@ -15,6 +15,6 @@ extern session::Settings settings;
 bool recorderAlive();
 
 /// A slot for the calling thread; null when all are in use.
-session::Slot* claimSlot();
+session::ThreadSlot* claimSlot();
 
 } // namespace clscope::capture

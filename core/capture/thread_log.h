@@ -126,7 +126,7 @@ private:
     std::uint64_t m_checkpoint = 0; ///< Up to here there is room, and the recorder needs no waking.
     std::atomic<std::uint64_t> m_unread = 0;
     std::atomic<std::uint64_t>* m_published = &m_unread;
-    session::Slot* m_slot = nullptr;
+    session::ThreadSlot* m_slot = nullptr;
     Word m_commandToken = 0;
     Nanoseconds m_waited = 0;
     std::unique_ptr<StackTable> m_stacks;

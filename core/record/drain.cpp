@@ -156,7 +156,7 @@ void Drain::settle(Source& source, bool retired) {
                              (touched & ~4095) - std::exchange(source.ringBytes, touched & ~4095));
     if (source.position < source.head || (!retired && !m_processes.hasEnded(source.process)))
         return;
-    Slot& slot = *source.slot;
+    ThreadSlot& slot = *source.slot;
     // The next thread writes over the same pages, which the process has mapped already.
     m_processes.addRingBytes(source.process, -source.ringBytes);
     source = {};

@@ -29,7 +29,7 @@ public:
 private:
     /// The reading end of one ring.
     struct Source {
-        session::Slot* slot = nullptr;
+        session::ThreadSlot* slot = nullptr;
         const session::Word* ring = nullptr;
         std::uint64_t position = 0;
         std::uint64_t head = 0;

@@ -54,7 +54,7 @@ void SkippedPart::leave(Thread& thread, const Record& record) {
     // An exception or a longjmp out of a callback leaves calls that never return.
     while (!thread.open.empty() && thread.open.back()->entry.header.function != record.function)
         thread.open.pop_back();
-    const session::Outcome outcome(api::signatures[record.function], record.words);
+    const session::CallOutcome outcome(api::signatures[record.function], record.words);
     if (thread.open.empty()) {
         thread.latest = std::make_shared<HeldCall>(HeldCall{thread.process});
     } else {

@@ -12,16 +12,17 @@ using api::Type;
 using session::Word;
 
 /// What a skipped part did to one object or mapping.
-struct Life {
+struct ObjectHistory {
     bool isEarlier = false; ///< It was made before the skip, so its references are not known.
     bool released = false;
     bool gathered = false;
-    std::shared_ptr<Life>* hold = nullptr; ///< In its address's entry, unless another object has that now.
+    std::shared_ptr<ObjectHistory>* hold =
+        nullptr; ///< In its address's entry, unless another object has that now.
     std::vector<Survivors::Call> calls;
     std::vector<Survivors::Call> retains;                               ///< That no release has answered.
     std::vector<Survivors::Call> arguments;                             ///< Of a kernel, by index.
     std::map<std::pair<api::Function, Word>, Survivors::Call> settings; ///< The latest of each.
-    std::shared_ptr<Life> mapping;                                      ///< Of the event of a map or unmap.
+    std::shared_ptr<ObjectHistory> mapping;                             ///< Of the event of a map or unmap.
 };
 
 /// The words of an Enter record.
@@ -54,38 +55,39 @@ Survivors::Addresses& Survivors::addressesOf(std::uint32_t process, ObjectKind k
     return m_processes[process][static_cast<std::size_t>(handleKind(kind))];
 }
 
-std::shared_ptr<Life> Survivors::find(std::uint32_t process, ObjectKind kind, Word address) {
+std::shared_ptr<ObjectHistory> Survivors::find(std::uint32_t process, ObjectKind kind, Word address) {
     const Addresses& addresses = addressesOf(process, kind);
     const auto found = addresses.find(address);
     return found == addresses.end() ? nullptr : found->second.latest.lock();
 }
 
 /// An address that has not been seen is an earlier object's. Null for one that is gone and forgotten.
-std::shared_ptr<Life> Survivors::resolve(std::uint32_t process, ObjectKind kind, Word address) {
+std::shared_ptr<ObjectHistory> Survivors::resolve(std::uint32_t process, ObjectKind kind, Word address) {
     const auto [entry, isNew] = addressesOf(process, kind).try_emplace(address);
     Address& known = entry->second;
     if (isNew)
-        known.latest = known.held = std::make_shared<Life>(Life{.isEarlier = true, .hold = &known.held});
+        known.latest = known.held =
+            std::make_shared<ObjectHistory>(ObjectHistory{.isEarlier = true, .hold = &known.held});
     return known.held ? known.held : known.latest.lock();
 }
 
-Life& Survivors::create(const Call& call, ObjectKind kind, Word address) {
+ObjectHistory& Survivors::create(const Call& call, ObjectKind kind, Word address) {
     Address& known = addressesOf(call->process, kind)[address];
-    if (const std::shared_ptr<Life> previous = known.latest.lock()) {
+    if (const std::shared_ptr<ObjectHistory> previous = known.latest.lock()) {
         previous->hold = nullptr;
         if (previous->isEarlier)
             m_displaced.push_back(previous);
     }
-    known.latest = known.held = std::make_shared<Life>(
-        Life{.isEarlier = call->entry.order == 0, .hold = &known.held, .calls = {call}});
+    known.latest = known.held = std::make_shared<ObjectHistory>(
+        ObjectHistory{.isEarlier = call->entry.order == 0, .hold = &known.held, .calls = {call}});
     return *known.held;
 }
 
 /// Wait lists are left out: each event would keep the one before it, and so all of them.
 void Survivors::name(HeldCall& call, const Parameters& parameters) {
     const auto add = [&](ObjectKind kind, Word address) {
-        if (std::shared_ptr<Life> life = find(call.process, kind, address))
-            call.named.push_back(std::move(life));
+        if (std::shared_ptr<ObjectHistory> history = find(call.process, kind, address))
+            call.named.push_back(std::move(history));
     };
     const Role role = parameters.signature.effect.role;
     for (std::size_t i = 0; i < parameters.signature.count; ++i) {
@@ -106,8 +108,8 @@ void Survivors::name(HeldCall& call, const Parameters& parameters) {
     }
     const Word kernel = parameters.number(Meaning::Kernel) | parameters.number(Meaning::Original);
     if (role != Role::Change && kernel != 0)
-        if (const std::shared_ptr<Life> life = find(call.process, ObjectKind::Kernel, kernel))
-            call.arguments = life->arguments;
+        if (const std::shared_ptr<ObjectHistory> history = find(call.process, ObjectKind::Kernel, kernel))
+            call.arguments = history->arguments;
 }
 
 /// By the time that a release returns, another thread may have got its address for a new object.
@@ -129,18 +131,18 @@ void Survivors::enter(HeldCall& call) {
 
 void Survivors::changeReferences(const Call& call, bool retains) {
     constexpr std::size_t releasedKept = 64;
-    for (const std::shared_ptr<Life>& life : std::exchange(call->named, {})) {
+    for (const std::shared_ptr<ObjectHistory>& history : std::exchange(call->named, {})) {
         if (retains) {
-            life->retains.push_back(call);
-        } else if (!life->retains.empty()) {
-            life->retains.pop_back();
-        } else if (life->isEarlier || !std::exchange(life->released, true)) {
-            life->calls.push_back(call);
-            if (!life->isEarlier)
-                m_released.push_back(life);
+            history->retains.push_back(call);
+        } else if (!history->retains.empty()) {
+            history->retains.pop_back();
+        } else if (history->isEarlier || !std::exchange(history->released, true)) {
+            history->calls.push_back(call);
+            if (!history->isEarlier)
+                m_released.push_back(history);
         }
-        if (life->hold)
-            *life->hold = life->released && life->retains.empty() ? nullptr : life;
+        if (history->hold)
+            *history->hold = history->released && history->retains.empty() ? nullptr : history;
         if (m_released.size() > releasedKept)
             m_released.pop_front();
     }
@@ -155,36 +157,36 @@ void Survivors::change(Call& call, const Parameters& parameters) {
         m_untraced.try_emplace({call->process, std::string(parameters.bytes(Meaning::Name))}, call);
     if (signature.declared[0].type != Type::Handle || function == api::Function::clFlush)
         return;
-    const std::shared_ptr<Life> life =
+    const std::shared_ptr<ObjectHistory> history =
         resolve(call->process, signature.declared[0].kind, parameters.number(std::size_t{0}));
-    if (!life)
+    if (!history)
         return;
     name(*call, parameters);
-    std::erase(call->named, life);
+    std::erase(call->named, history);
     if (const Word index = parameters.number(Meaning::ArgumentIndex);
         signature.setsArgument() && index < mostArguments) {
-        life->arguments.resize(std::max<std::size_t>(life->arguments.size(), index + 1));
-        life->arguments[index].swap(call);
+        history->arguments.resize(std::max<std::size_t>(history->arguments.size(), index + 1));
+        history->arguments[index].swap(call);
     } else if (signature.effect.role == Role::Record || signature.declared[0].kind == ObjectKind::Event) {
-        life->calls.push_back(call);
+        history->calls.push_back(call);
     } else {
-        life->settings[{function, parameters.number(Meaning::Query)}] = call;
+        history->settings[{function, parameters.number(Meaning::Query)}] = call;
     }
 }
 
-void Survivors::enqueue(const Call& call, const Parameters& parameters, const session::Outcome& outcome) {
+void Survivors::enqueue(const Call& call, const Parameters& parameters, const session::CallOutcome& outcome) {
     const api::CommandKind kind = parameters.signature.effect.command;
     const bool maps = kind == api::CommandKind::Map;
     if (kind == api::CommandKind::Free)
         changeReferences(call, false);
     name(*call, parameters);
-    std::shared_ptr<Life> mapping;
+    std::shared_ptr<ObjectHistory> mapping;
     if (maps || kind == api::CommandKind::Unmap) {
         const Meaning mapped = maps ? Meaning::Source : Meaning::Memory;
         const Word pointer = maps ? outcome.result : parameters.number(Meaning::MappedPointer);
         const MappingKey key{call->process, parameters.number(mapped), pointer};
         if (maps) {
-            mapping = m_mappings.emplace(key, std::make_shared<Life>())->second;
+            mapping = m_mappings.emplace(key, std::make_shared<ObjectHistory>())->second;
         } else if (const auto [first, end] = m_mappings.equal_range(key); first != end) {
             mapping = m_mappings.extract(std::prev(end)).mapped();
         }
@@ -194,7 +196,7 @@ void Survivors::enqueue(const Call& call, const Parameters& parameters, const se
         create(call, ObjectKind::Event, outcome.event).mapping = std::move(mapping);
 }
 
-void Survivors::leave(Call& call, const session::Outcome& outcome) {
+void Survivors::leave(Call& call, const session::CallOutcome& outcome) {
     using enum api::CommandKind;
     const auto function = static_cast<api::Function>(call->exit.header.function);
     const api::Signature& signature = api::signature(function);
@@ -223,8 +225,8 @@ void Survivors::leave(Call& call, const session::Outcome& outcome) {
 }
 
 void Survivors::attach(const Call& call, ObjectKind kind, Word address) {
-    if (const std::shared_ptr<Life> life = resolve(call->process, kind, address))
-        life->calls.push_back(call);
+    if (const std::shared_ptr<ObjectHistory> history = resolve(call->process, kind, address))
+        history->calls.push_back(call);
 }
 
 std::vector<const HeldRecord*> Survivors::gather(std::vector<Call> others) {
@@ -232,14 +234,14 @@ std::vector<const HeldRecord*> Survivors::gather(std::vector<Call> others) {
     calls.insert(calls.end(), m_lasting.begin(), m_lasting.end());
     for (const auto& [name, call] : m_untraced)
         calls.push_back(call);
-    std::vector<std::shared_ptr<Life>> lives = m_displaced;
-    lives.insert(lives.end(), m_released.begin(), m_released.end());
+    std::vector<std::shared_ptr<ObjectHistory>> histories = m_displaced;
+    histories.insert(histories.end(), m_released.begin(), m_released.end());
     for (const auto& [key, mapping] : m_mappings)
-        lives.push_back(mapping);
+        histories.push_back(mapping);
     for (const auto& process : m_processes)
         for (const Addresses& addresses : process)
             for (const auto& [address, known] : addresses)
-                lives.push_back(known.held);
+                histories.push_back(known.held);
 
     std::vector<const HeldRecord*> records;
     const auto take = [](auto& list) {
@@ -247,19 +249,19 @@ std::vector<const HeldRecord*> Survivors::gather(std::vector<Call> others) {
         list.pop_back();
         return last && !std::exchange(last->gathered, true) ? last.get() : nullptr;
     };
-    while (!calls.empty() || !lives.empty()) {
-        if (const Life* life = lives.empty() ? nullptr : take(lives)) {
-            for (const std::vector<Call>* list : {&life->calls, &life->retains, &life->arguments})
+    while (!calls.empty() || !histories.empty()) {
+        if (const ObjectHistory* history = histories.empty() ? nullptr : take(histories)) {
+            for (const std::vector<Call>* list : {&history->calls, &history->retains, &history->arguments})
                 calls.insert(calls.end(), list->begin(), list->end());
-            for (const auto& [key, call] : life->settings)
+            for (const auto& [key, call] : history->settings)
                 calls.push_back(call);
-            lives.push_back(life->mapping);
+            histories.push_back(history->mapping);
         }
         if (const HeldCall* call = calls.empty() ? nullptr : take(calls)) {
             records.insert(records.end(), {&call->entry, &call->exit});
             for (const HeldRecord& fact : call->facts)
                 records.push_back(&fact);
-            lives.insert(lives.end(), call->named.begin(), call->named.end());
+            histories.insert(histories.end(), call->named.begin(), call->named.end());
             calls.insert(calls.end(), call->arguments.begin(), call->arguments.end());
         }
     }

@@ -23,7 +23,7 @@ struct HeldRecord {
     }
 };
 
-struct Life;
+struct ObjectHistory;
 
 /// A call of a skipped part. It is forgotten when nothing refers to it any more.
 struct HeldCall {
@@ -31,8 +31,8 @@ struct HeldCall {
     HeldRecord entry; ///< None if that came before the skip.
     HeldRecord exit;
     std::vector<HeldRecord> facts;
-    std::vector<std::shared_ptr<Life>> named;         ///< The objects without which it would make no sense.
-    std::vector<std::shared_ptr<HeldCall>> arguments; ///< The calls that had set up its kernel.
+    std::vector<std::shared_ptr<ObjectHistory>> named; ///< The objects without which it would make no sense.
+    std::vector<std::shared_ptr<HeldCall>> arguments;  ///< The calls that had set up its kernel.
     bool gathered = false;
 };
 
@@ -45,7 +45,7 @@ public:
 
     void enter(HeldCall& call);
     /// It may swap `call` for one that this makes needless, whose memory can be used again.
-    void leave(Call& call, const session::Outcome& outcome);
+    void leave(Call& call, const session::CallOutcome& outcome);
     /// Keeps `call` for as long as that object matters.
     void attach(const Call& call, api::ObjectKind kind, session::Word address);
     /// The records of all calls that matter, and of `others`, in no order. Call it once.
@@ -54,26 +54,28 @@ public:
 private:
     class Parameters;
     struct Address {
-        std::weak_ptr<Life> latest;
-        std::shared_ptr<Life> held; ///< While the program has references, or may have.
+        std::weak_ptr<ObjectHistory> latest;
+        std::shared_ptr<ObjectHistory> held; ///< While the program has references, or may have.
     };
     using Addresses = std::unordered_map<session::Word, Address>;
     using MappingKey = std::tuple<std::uint32_t, session::Word, session::Word>; ///< Process, memory, pointer.
 
     Addresses& addressesOf(std::uint32_t process, api::ObjectKind kind);
-    std::shared_ptr<Life> find(std::uint32_t process, api::ObjectKind kind, session::Word address);
-    std::shared_ptr<Life> resolve(std::uint32_t process, api::ObjectKind kind, session::Word address);
-    Life& create(const Call& call, api::ObjectKind kind, session::Word address);
+    std::shared_ptr<ObjectHistory> find(std::uint32_t process, api::ObjectKind kind, session::Word address);
+    std::shared_ptr<ObjectHistory> resolve(std::uint32_t process, api::ObjectKind kind,
+                                           session::Word address);
+    ObjectHistory& create(const Call& call, api::ObjectKind kind, session::Word address);
     void name(HeldCall& call, const Parameters& parameters);
     void changeReferences(const Call& call, bool retains);
     void change(Call& call, const Parameters& parameters);
-    void enqueue(const Call& call, const Parameters& parameters, const session::Outcome& outcome);
+    void enqueue(const Call& call, const Parameters& parameters, const session::CallOutcome& outcome);
 
     std::deque<std::array<Addresses, api::objectKindCount>> m_processes;
-    std::multimap<MappingKey, std::shared_ptr<Life>> m_mappings;
+    std::multimap<MappingKey, std::shared_ptr<ObjectHistory>> m_mappings;
     /// The last few, since commands and callbacks may still be using them, and so may a mistake.
-    std::deque<std::shared_ptr<Life>> m_released;
-    std::vector<std::shared_ptr<Life>> m_displaced; ///< Earlier objects whose address is another's now.
+    std::deque<std::shared_ptr<ObjectHistory>> m_released;
+    std::vector<std::shared_ptr<ObjectHistory>>
+        m_displaced; ///< Earlier objects whose address is another's now.
     std::vector<Call> m_lasting;
     std::map<std::pair<std::uint32_t, std::string>, Call> m_untraced; ///< One call of each such function.
 };

@@ -2,7 +2,7 @@
 
 namespace clscope::session {
 
-void Outcome::read(const api::Signature& signature, Words words) {
+void CallOutcome::read(const api::Signature& signature, Words words) {
     WordReader reader(words);
     status = static_cast<int>(reader.next());
     result = reader.next();

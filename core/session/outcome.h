@@ -6,7 +6,7 @@
 namespace clscope::session {
 
 /// What a Return record holds.
-struct Outcome {
+struct CallOutcome {
     int status = 0;
     std::uint64_t result = 0;
     bool timed = false;
@@ -14,7 +14,7 @@ struct Outcome {
     Words handles;
     Words outputs;
 
-    Outcome(const api::Signature& signature, Words words) {
+    CallOutcome(const api::Signature& signature, Words words) {
         if (!words.empty())
             read(signature, words);
     }

@@ -50,7 +50,7 @@ inline constexpr std::size_t maxBlobBytes = 16 << 20;
 
 enum class SlotState : std::uint32_t { Free, Claimed, Retired };
 
-struct Slot {
+struct ThreadSlot {
     alignas(128) std::atomic<std::uint64_t> head; ///< Words published.
     std::atomic<std::uint64_t> overheadTicks;
     alignas(128) std::atomic<std::uint64_t> tail; ///< Words consumed.
@@ -90,7 +90,7 @@ struct SharedMemory {
     std::atomic<std::uint64_t> droppedCalls;
     std::atomic<std::uint64_t> capturedKernelLaunches;
     std::atomic<std::uint64_t> keptContentBytes;
-    std::array<Slot, maxThreads> slots;
+    std::array<ThreadSlot, maxThreads> slots;
     std::array<Ring, maxThreads> rings;
 
     void wakeRecorder() {

@@ -35,21 +35,21 @@ struct Keeper {
     }
 };
 
-Word shareOfBudget(Worth worth) {
+Word shareOfBudget(Priority priority) {
     const Word budget = settings.contentsBudget;
     const Word reserve = std::min(budget / 4 * 3, std::max<Word>(budget / 4, 64 << 20));
-    switch (worth) {
-    case Worth::Ordinary: return budget - reserve;
-    case Worth::FirstLaunch: return budget - reserve / 3 * 2;
-    case Worth::Suspect: return budget - reserve / 2;
-    case Worth::Essential: break;
+    switch (priority) {
+    case Priority::Ordinary: return budget - reserve;
+    case Priority::FirstLaunch: return budget - reserve / 3 * 2;
+    case Priority::Suspect: return budget - reserve / 2;
+    case Priority::Essential: break;
     }
     return budget;
 }
 
-bool spend(Word bytes, Worth worth) {
+bool spend(Word bytes, Priority priority) {
     Word spent = shared->keptContentBytes;
-    while (spent + bytes <= shareOfBudget(worth))
+    while (spent + bytes <= shareOfBudget(priority))
         if (shared->keptContentBytes.compare_exchange_weak(spent, spent + bytes))
             return true;
     return false;
@@ -63,7 +63,7 @@ void keepLatestAtExit(Occasion occasion) {
     const std::list<Keeper::Latest> latest = keeper.latest;
     lock.unlock();
     for (const Keeper::Latest& one : latest)
-        keep(one.held, Worth::Essential);
+        keep(one.held, Priority::Essential);
 }
 
 } // namespace
@@ -74,13 +74,13 @@ bool wantsBytes(Word size) {
            (inFlight + size <= mostInFlight || inFlight < mostInFlight / 4);
 }
 
-void keep(const HeldPointer& held, Worth worth) {
+void keep(const HeldPointer& held, Priority priority) {
     auto& keeper = processState<Keeper>();
     std::unique_lock lock(keeper.mutex);
     if (!held || !held->bytes)
         return;
     const bool isNew = !keeper.kept.contains(held->hash);
-    if (isNew && !spend(held->bytes->size(), worth))
+    if (isNew && !spend(held->bytes->size(), priority))
         return;
     keeper.kept.insert(held->hash);
     const SideCommands::Bytes bytes = std::exchange(held->bytes, nullptr);

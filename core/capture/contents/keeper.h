@@ -11,13 +11,13 @@ struct HeldBytes {
 };
 using HeldPointer = std::shared_ptr<HeldBytes>;
 
-/// How much of the budget is open to a version. The more use it is, the more.
-enum class Worth : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential };
+/// How useful a version is to keep. A higher priority may use more of the budget.
+enum class Priority : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential };
 
 /// Whether bytes of this size are worth reading now.
 bool wantsBytes(Word size);
 /// Puts the bytes in the session, unless it has them or they do not fit.
-void keep(const HeldPointer& held, Worth worth);
+void keep(const HeldPointer& held, Priority priority);
 /// Holds on to an object's latest bytes if the session lacks them. They may be the input of a launch that
 /// goes wrong, and they are kept at the exit.
 void holdLatest(const void* object, const HeldPointer& held);

@@ -85,14 +85,25 @@ public:
         for (const Launch& launch : command.work.launches) {
             const KernelLayouts layouts = layoutsOf(launch, m_device);
             if (layouts.isFirstLaunch)
-                m_worth = Worth::FirstLaunch;
+                m_priority = Priority::FirstLaunch;
             for (Word i = 0; i < launch.arguments.size(); ++i)
                 if (Use* use = useOf(launch.arguments[i].object)) {
                     if (!use->isInput)
-                        *use = {use->object, layouts.arguments[i], i + 1, launch.step, launch.step, false,
-                                true};
+                        *use = {.object = use->object,
+                                .layout = layouts.arguments[i],
+                                .argument = i + 1,
+                                .firstStep = launch.step,
+                                .lastStep = launch.step,
+                                .writes = false,
+                                .isInput = true};
                     if (launch.arguments[i].writable)
-                        *use = {use->object, use->layout, i + 1, use->firstStep, launch.step, true, true};
+                        *use = {.object = use->object,
+                                .layout = use->layout,
+                                .argument = i + 1,
+                                .firstStep = use->firstStep,
+                                .lastStep = launch.step,
+                                .writes = true,
+                                .isInput = true};
                 }
         }
         for (const TrackedPointer& target : command.work.transferTargets)
@@ -112,7 +123,7 @@ public:
                 use.layout = own.layout;
             const bool isKnown = own.measuredAt == root.generation && own.layout == use.layout &&
                                  !(use.object->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) &&
-                                 m_worth == Worth::Ordinary;
+                                 m_priority == Priority::Ordinary;
             // New memory holds nothing of interest, unless it could be taken for NaN or the lab may need it.
             const bool isBlank = root.generation == 1 && use.writes && settings.contentsBudget == 0 &&
                                  !(use.object->flags & api::hostMemoryFlags) &&
@@ -151,9 +162,9 @@ public:
         for (const auto& [use, version] : m_versions)
             record(*use->object, *version);
         for (const HeldPointer& input : m_heldInputs)
-            keep(input, m_worth);
+            keep(input, m_priority);
         for (const auto& [use, version] : m_versions) {
-            keep(version->held, m_worth);
+            keep(version->held, m_priority);
             if (!(version->record.flags & ContentsRecord::IsPart))
                 holdLatest(use->object->contents.get(), version->held);
         }
@@ -271,9 +282,9 @@ private:
         const bool firstInfinity =
             std::exchange(own.infinities, record.statistics.infinities) == 0 && own.infinities > 0;
         if (isOutput && firstNan && !processState<ProcessContents>().sawNan.exchange(true))
-            m_worth = Worth::Essential;
+            m_priority = Priority::Essential;
         else if (isOutput && (firstNan || firstInfinity))
-            m_worth = std::max(m_worth, Worth::Suspect);
+            m_priority = std::max(m_priority, Priority::Suspect);
     }
 
     PendingCommand& m_command;
@@ -282,7 +293,7 @@ private:
     std::vector<Use> m_uses;
     std::vector<std::pair<const Use*, std::shared_ptr<Version>>> m_versions;
     std::vector<HeldPointer> m_heldInputs;
-    Worth m_worth = Worth::Ordinary;
+    Priority m_priority = Priority::Ordinary;
     bool m_disturbed = false;
 };
 

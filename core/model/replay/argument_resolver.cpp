@@ -181,7 +181,7 @@ ObjectId ArgumentResolver::kernelArgumentObject(const OpenCall& call, std::strin
                                                     : ObjectId();
 }
 
-void ArgumentResolver::leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made) {
+void ArgumentResolver::leave(OpenCall& call, const CallOutcome& outcome, std::span<const ObjectId> made) {
     const bool isPlain = outcome.result == 0 && outcome.outputs.size() == 1 && outcome.outputs[0] == 0;
     if (isPlain && call.plainReturn) {
         m_model.calls[call.id].arguments = *call.plainReturn;

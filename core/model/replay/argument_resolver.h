@@ -28,7 +28,7 @@ struct OpenCall {
     std::optional<std::uint32_t> plainReturn; ///< Its stored arguments, if it returned nothing but success.
 };
 
-using session::Outcome;
+using session::CallOutcome;
 
 /// Turns the layer's words, which hold addresses, into Arguments, which hold objects. It is the one place
 /// that sees every use of a handle, so it also notes stale uses and mixed contexts.
@@ -41,7 +41,7 @@ public:
     /// since.
     bool repeat(OpenCall& call, const api::Signature& signature, session::Words words);
     /// `made` is the event or the handles that the call returned.
-    void leave(OpenCall& call, const Outcome& outcome, std::span<const ObjectId> made);
+    void leave(OpenCall& call, const CallOutcome& outcome, std::span<const ObjectId> made);
     void store(OpenCall& call) {
         m_model.calls[call.id].arguments = m_model.arguments.add(call.arguments.m_words);
         call.stored = true;

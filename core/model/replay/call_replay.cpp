@@ -136,7 +136,7 @@ void CallReplay::leave(ThreadId threadId, Function function, StackId stack, sess
     thread.inProgress.pop_back();
     OpenCall& call = m_open[threadId.index()][thread.inProgress.size()];
     Call& row = m_model.calls[call.id];
-    const Outcome outcome(row.signature(), words);
+    const CallOutcome outcome(row.signature(), words);
     const Nanoseconds duration = m_model.end - row.start;
     row.duration = Span(duration);
     row.returned = true;
@@ -153,7 +153,7 @@ void CallReplay::leave(ThreadId threadId, Function function, StackId stack, sess
     m_resolver.leave(call, outcome, m_made);
 }
 
-void CallReplay::applyReturn(OpenCall& call, const Outcome& outcome) {
+void CallReplay::applyReturn(OpenCall& call, const CallOutcome& outcome) {
     const Call& row = m_model[call.id];
     switch (row.role()) {
     case Role::Create:
@@ -255,7 +255,7 @@ void CallReplay::applyChange(const OpenCall& call) {
     }
 }
 
-void CallReplay::applyQuery(const OpenCall& call, const Outcome& outcome) {
+void CallReplay::applyQuery(const OpenCall& call, const CallOutcome& outcome) {
     const Call& row = m_model[call.id];
     const ObjectKind listed = row.signature()[Meaning::Found].kind;
     for (const std::uint64_t address : outcome.handles)

@@ -26,11 +26,11 @@ public:
 
 private:
     void applyEntry(OpenCall& call);
-    void applyReturn(OpenCall& call, const Outcome& outcome);
+    void applyReturn(OpenCall& call, const CallOutcome& outcome);
     void create(OpenCall& call, std::uint64_t address);
     void repeatEarlyReferences(const OpenCall& link, ObjectId early, ObjectId program);
     void applyChange(const OpenCall& call);
-    void applyQuery(const OpenCall& call, const Outcome& outcome);
+    void applyQuery(const OpenCall& call, const CallOutcome& outcome);
     void addBuild(const OpenCall& call, ObjectId program);
     ObjectId subjectOf(const OpenCall& call) const;
 

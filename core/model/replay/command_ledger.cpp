@@ -144,7 +144,7 @@ void CommandLedger::forEachUsed(const Pending& pending, Action action) {
     action(command.queue);
 }
 
-void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId event) {
+void CommandLedger::leave(const OpenCall& call, const CallOutcome& outcome, ObjectId event) {
     Command& command = m_model.commands[call.command];
     command.status = m_model[call.id].status;
     command.event = event;
@@ -192,7 +192,7 @@ void CommandLedger::leave(const OpenCall& call, const Outcome& outcome, ObjectId
 
 /// A command of a skipped part is in the session for its event, its mapping or what it frees. It is not
 /// `accepted`, so it counts as no work, and keeps nothing alive.
-void CommandLedger::leaveSkipped(const OpenCall& call, const Outcome& outcome) {
+void CommandLedger::leaveSkipped(const OpenCall& call, const CallOutcome& outcome) {
     m_model.commands[call.command].finished = true;
     noteMapping(call, outcome);
     noteFreeing(call);
@@ -205,7 +205,7 @@ void CommandLedger::noteFreeing(const OpenCall& call) {
                 m_objects.release(allocation, call.id);
 }
 
-void CommandLedger::noteMapping(const OpenCall& call, const Outcome& outcome) {
+void CommandLedger::noteMapping(const OpenCall& call, const CallOutcome& outcome) {
     const CommandKind kind = m_model[call.command].kind;
     if (kind != CommandKind::Map && kind != CommandKind::Unmap)
         return;

@@ -13,7 +13,7 @@ public:
     CommandLedger(Model& model, ObjectLedger& objects) : m_model(model), m_objects(objects) {}
 
     void enter(OpenCall& call, LaunchId launch);
-    void leave(const OpenCall& call, const Outcome& outcome, ObjectId event);
+    void leave(const OpenCall& call, const CallOutcome& outcome, ObjectId event);
     /// A CommandEnd record.
     void end(session::Words words);
 
@@ -51,9 +51,9 @@ private:
     void forEachRecorded(CommandId closing, Action action);
     void finish(Pending& pending);
     void finishThrough(Pending& pending);
-    void leaveSkipped(const OpenCall& call, const Outcome& outcome);
+    void leaveSkipped(const OpenCall& call, const CallOutcome& outcome);
     void noteFreeing(const OpenCall& call);
-    void noteMapping(const OpenCall& call, const Outcome& outcome);
+    void noteMapping(const OpenCall& call, const CallOutcome& outcome);
     void place(Command& command, session::WordReader& times, Nanoseconds seenOverAt);
     void addToLane(CommandId id, Nanoseconds seenOverAt);
 
