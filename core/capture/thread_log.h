@@ -41,7 +41,8 @@ public:
 
     /// A null pointer and no bytes are told apart.
     void putBlob(const void* bytes, std::size_t size) {
-        if (bytes && (size == 4 || size == 8)) { // Most kernel arguments.
+        // Most kernel arguments have one of these two sizes, so they get a quicker path.
+        if (bytes && (size == 4 || size == 8)) {
             Word word = 0;
             if (size == 4)
                 std::memcpy(&word, bytes, 4);
@@ -125,7 +126,7 @@ private:
     std::uint64_t m_checkpoint = 0; ///< Up to here there is room, and the recorder needs no waking.
     std::atomic<std::uint64_t> m_unread = 0;
     std::atomic<std::uint64_t>* m_published = &m_unread;
-    session::Slot* m_slot = nullptr;
+    session::ThreadSlot* m_slot = nullptr;
     Word m_commandToken = 0;
     Nanoseconds m_waited = 0;
     std::unique_ptr<StackTable> m_stacks;

@@ -265,15 +265,14 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
     const std::array limits{
         Limit{session::NoGroups, "kernel-not-inspected",
-              "races, barriers and unwritten values were not checked. That needs a device with 64-bit "
-              "atomics, and --check-groups other than none."},
+              "races, barriers and unwritten values were not checked. That needs --check-groups other than none."},
         Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
               wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
                          "that reached. Try a smaller problem."
-                       : "races, barriers and unwritten values were checked in a sample of the groups and "
-                         "loop rounds, and bounds in all. --check-groups all checks everything."},
+                       : "races, barriers and unwritten values were checked only as far as the time for that reached, "
+                         "and bounds everywhere. --check-groups all checks everything."},
         Limit{session::SomeFaults, "kernel-faults-dropped",
-              "there were more than 128 different faults. Fix these to see the rest."},
+              "there were more different faults than a launch's report holds. Fix these to see the rest."},
     };
     for (const Limit& limit : limits) {
         Gap gap{limit.kind, 0, {}, {Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue}};

@@ -24,6 +24,54 @@ std::vector<std::uint64_t> globalIdOf(const Model& model, CommandId launch, std:
     return id;
 }
 
+constexpr std::size_t mostRelated = 24;
+
+bool isSameLine(const twin::Line& one, const twin::Line& other) {
+    return one.number == other.number && one.file == other.file;
+}
+
+/// Unless the finding names that line already.
+void relateLine(Finding& finding, std::string role, const KernelSite& site) {
+    const auto isKnown = [&site](const std::optional<KernelSite>& known) { return known && isSameLine(known->line, site.line); };
+    if (finding.related.size() < mostRelated && !isKnown(finding.kernelSite) &&
+        std::ranges::none_of(finding.related, isKnown, &Related::kernelSite))
+        finding.related.push_back({std::move(role), finding.call, site});
+}
+
+void relateCallers(const FaultView& view, Finding& finding) {
+    const model::KernelFault& fault = view.fault;
+    for (const auto& [callers, item] : {std::pair{&fault.callers, fault.item}, {&fault.otherCallers, fault.otherItem}})
+        for (const twin::Caller& caller : *callers)
+            relateLine(finding, fmt::format("'{}' is called here", caller.function),
+                       kernelSiteOf(view.model, fault.command, caller.line, item));
+}
+
+void describeFirst(const FaultView& view, FaultWording describe, Finding& finding) {
+    finding.kernelSite = view.siteOf(view.fault.site, view.fault.item);
+    describe(view, finding);
+    relateCallers(view, finding);
+    finding.object = view.memory() ? view.memory() : view.launch.kernelObject;
+    if (view.memory())
+        relateCreation(view.model, view.memory(), finding.related);
+}
+
+/// Sets of names that can be joined.
+class Causes {
+public:
+    std::size_t of(const std::string& name) {
+        const auto [entry, isNew] = m_indices.try_emplace(name, m_parents.size());
+        if (isNew)
+            m_parents.push_back(entry->second);
+        return rootOf(entry->second);
+    }
+    std::size_t rootOf(std::size_t index) const { return m_parents[index] == index ? index : rootOf(m_parents[index]); }
+    void join(std::size_t one, std::size_t other) { m_parents[std::max(one, other)] = std::min(one, other); }
+
+private:
+    std::map<std::string, std::size_t> m_indices;
+    std::vector<std::size_t> m_parents;
+};
+
 } // namespace
 
 KernelSite kernelSiteOf(const Model& model, CommandId command, const twin::Line& line, std::uint64_t item) {
@@ -59,12 +107,14 @@ std::string FaultView::object() const {
     const twin::Object& object = fault.object;
     const char* space = object.space == twin::Space::Local     ? "local"
                         : object.space == twin::Space::Private ? "private"
+                        : object.space == twin::Space::Global  ? "global"
                                                                : "constant";
     switch (object.kind) {
     case Kind::Argument: return fmt::format("argument {} ({})", fault.argument, object.name);
     case Kind::Variable:
         return fmt::format("{} {} '{}'", space, object.isArray ? "array" : "variable", object.name);
     case Kind::Member: return fmt::format("member array '{}'", object.name);
+    case Kind::Literal: return "a string";
     case Kind::Null: return "a null pointer";
     default: return "the memory behind a stored pointer";
     }
@@ -108,8 +158,8 @@ std::string formatSigned(std::int64_t number) {
 }
 
 bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultKind kind) {
-    // A launch has at most this many faults, and they lie close together.
-    const auto reach = static_cast<std::ptrdiff_t>(twin::Report().faults.size());
+    // A launch's faults lie close together.
+    constexpr std::ptrdiff_t reach = 256;
     const std::ptrdiff_t at = &fault - model.kernelFaults.data();
     return std::any_of(model.kernelFaults.begin() + std::max<std::ptrdiff_t>(at - reach, 0),
                        model.kernelFaults.begin() + std::min(at + reach, std::ssize(model.kernelFaults)),
@@ -119,36 +169,74 @@ bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultK
                        });
 }
 
-void reportFaults(Inspection& inspection, Rule rule, Severity severity,
-                  const std::function<bool(const model::KernelFault&)>& matches,
-                  void (*describe)(const FaultView&, Finding&)) {
-    using Place = std::pair<std::string_view, std::uint32_t>;
-    std::map<std::tuple<Place, Place, std::string_view>, int> variants;
+void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches, FaultWording describe) {
+    const Model& model = inspection.model;
+    std::map<std::tuple<std::string_view, std::uint32_t, std::string_view>, int> variants;
+    std::map<std::tuple<Site, model::KernelId, int>, Finding*> findings;
     std::set<std::pair<CommandId, int>> counted;
-    for (const model::KernelFault& fault : inspection.model.kernelFaults) {
+    for (const model::KernelFault& fault : model.kernelFaults) {
         if (!matches(fault))
             continue;
-        // Either side of a race may be the one that notices it.
-        const Place one{fault.site.line.file, fault.site.line.number},
-            other{fault.other.line.file, fault.other.line.number};
         // The guard zones' findings have the argument as their variant, so these stay clear of those.
         const int variant = variants
-                                .try_emplace({std::min(one, other), std::max(one, other), fault.object.name},
+                                .try_emplace({fault.site.line.file, fault.site.line.number, fault.object.name},
                                              -2 - static_cast<int>(variants.size()))
                                 .first->second;
-        if (!counted.emplace(fault.command, variant).second)
+        const FaultView view(model, fault);
+        Finding*& finding = findings[{inspection.siteOf(model[fault.command].call), view.launch.kernel, variant}];
+        const bool isNewLaunch = counted.emplace(fault.command, variant).second;
+        if (Finding* added = isNewLaunch ? inspection.claim(rule, severity, fault.command, variant) : nullptr)
+        {
+            finding = added;
+            describeFirst(view, describe, *finding);
+        } else if (finding) {
+            relateCallers(view, *finding);
+        }
+    }
+}
+
+void reportCauses(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches,
+                  std::string (*causeOf)(const model::KernelFault&), FaultWording describe) {
+    const Model& model = inspection.model;
+    Causes causes;
+    std::vector<std::pair<const model::KernelFault*, std::size_t>> faults;
+    for (const model::KernelFault& fault : model.kernelFaults) {
+        if (!matches(fault))
             continue;
-        Finding* finding = severity == Severity::Note
-                               ? inspection.add(rule, severity, fault.command, variant)
-                               : inspection.claim(rule, severity, fault.command, variant);
-        if (!finding)
-            continue;
-        const FaultView view(inspection.model, fault);
-        finding->kernelSite = view.siteOf(fault.site, fault.item);
-        describe(view, *finding);
-        finding->object = view.memory() ? view.memory() : view.launch.kernelObject;
-        if (view.memory())
-            relateCreation(inspection.model, view.memory(), finding->related);
+        const model::Launch& launch = model[model[fault.command].launch];
+        const std::string kernel = fmt::format("{} {} ", model[launch.kernel].name, model[fault.command].call < inspection.policy.since);
+        const auto spell = [](const twin::Line& line) { return fmt::format("{}:{}:{}\n", line.file, line.number, line.text); };
+        const std::string one = spell(fault.site.line), other = spell(fault.other.line), cause = causeOf(fault);
+        faults.emplace_back(&fault, causes.of(kernel + std::min(one, other) + std::max(one, other)));
+        if (!cause.empty())
+            causes.join(faults.back().second, causes.of(fmt::format("{}{} {}", kernel, model[launch.kernelObject].parent.index(), cause)));
+    }
+
+    std::map<std::size_t, Finding*> findings;
+    std::set<std::pair<std::size_t, CommandId>> counted;
+    std::set<std::pair<std::size_t, Site>> sites;
+    for (const auto& [fault, first] : faults) {
+        const std::size_t cause = causes.rootOf(first);
+        const model::Command& command = model[fault->command];
+        const FaultView view(model, *fault);
+        Finding*& finding = findings[cause];
+        if (severity != Severity::Note && !command.recorded)
+            inspection.claim(command.call);
+        if (counted.emplace(cause, fault->command).second) {
+            if (finding) {
+                ++finding->count;
+            } else {
+                finding = inspection.addAcrossSites(rule, severity, command.call, fmt::format("fault {}", fault - model.kernelFaults.data()));
+                describeFirst(view, describe, *finding);
+            }
+            if (sites.emplace(cause, inspection.siteOf(command.call)).second && command.call != finding->call &&
+                finding->related.size() < mostRelated)
+                finding->related.push_back({"also launched here", command.call});
+        }
+        relateLine(*finding, "also here", view.siteOf(fault->site, fault->item));
+        if (fault->other.line.number != 0)
+            relateLine(*finding, "also here", view.siteOf(fault->other, fault->otherItem));
+        relateCallers(view, *finding);
     }
 }
 

@@ -15,6 +15,7 @@ CL_RULE(MisalignedAccess, "misaligned-access", CheckKernels, findMisalignedAcces
 CL_RULE(UndefinedOperation, "undefined-operation", CheckKernels, findUndefinedOperations)
 CL_RULE(UninitializedValue, "uninitialized-value", CheckKernels, findUninitializedValues)
 CL_RULE(ReadOnlyWritten, "read-only-written", Sanitize, findReadOnlyWrites)
+CL_RULE(WriteOnlyRead, "write-only-read", CheckKernels, findWriteOnlyReads)
 CL_RULE(HostMemoryChanged, "host-memory-changed", Sanitize, findChangedHostMemory)
 CL_RULE(ResultNotReady, "result-not-ready", Sanitize, findEarlyUsesOfResults)
 CL_RULE(DeviceLost, "device-lost", Nothing, findLostDevices)

@@ -4,7 +4,13 @@ namespace clscope::findings {
 namespace {
 
 void describeUnwritten(const FaultView& view, Finding& finding) {
-    finding.message = fmt::format("{} reads {}, which nothing has written.", view.kernel(), view.element());
+    const twin::Object& object = view.fault.object;
+    const std::uint64_t inElement = static_cast<std::uint64_t>(view.fault.value) % view.elementBytes();
+    const std::optional<api::ElementType> type = api::builtInType(object.element.name);
+    std::string part;
+    if (inElement != 0 && type && type->width > 1)
+        part = fmt::format("component {} of ", inElement / bytesOf(type->scalar));
+    finding.message = fmt::format("{} reads {}{}, which nothing has written.", view.kernel(), part, view.element());
     if (view.memory())
         finding.advice =
             "New memory holds whatever was there before, and a leftover NaN survives even a product with "
