@@ -1,6 +1,7 @@
 #include "core/capture/instrument/records.h"
 
 #include "core/capture/thread_log.h"
+#include "core/session/fields.h"
 
 namespace clscope::capture {
 namespace {
@@ -12,20 +13,8 @@ void putWords(ThreadLog& log, Values... values) {
 
 constexpr std::size_t longestLine = 16 << 10;
 
-template <typename Value>
-void putFields(ThreadLog& log, Value& value) {
-    if constexpr (requires { value.fields(); }) {
-        std::apply([&](auto&... field) { (putFields(log, field), ...); }, value.fields());
-    } else if constexpr (std::is_same_v<Value, std::string>) {
-        log.putBlob(std::string_view(value).substr(0, longestLine));
-    } else if constexpr (requires { value.size(); }) {
-        if constexpr (requires { value.emplace_back(); })
-            log.put(value.size());
-        for (auto& item : value)
-            putFields(log, item);
-    } else {
-        putWords(log, value);
-    }
+void shorten(twin::Line& line) {
+    line.text.resize(std::min(line.text.size(), longestLine));
 }
 
 void putSite(ThreadLog& log, const twin::Site& site) {
@@ -46,6 +35,9 @@ void recordCheckedLaunch(Word command, Word step, const CheckedLaunchRecord& lau
 }
 
 void recordFault(Word command, Word step, twin::Fault fault) {
+    for (std::vector<twin::Caller>* callers : {&fault.callers, &fault.otherCallers})
+        for (twin::Caller& caller : *callers)
+            shorten(caller.line);
     ThreadLog& log = ThreadLog::current();
     const twin::Object& object = fault.object;
     putWords(log, command, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value, fault.furthest,
@@ -56,15 +48,17 @@ void recordFault(Word command, Word step, twin::Fault fault) {
     putSite(log, fault.site);
     putSite(log, fault.other);
     putWords(log, step, fault.stretch);
-    putFields(log, fault.callers);
-    putFields(log, fault.otherCallers);
+    session::writeFields(log, fault.callers);
+    session::writeFields(log, fault.otherCallers);
     log.publish(session::Kind::KernelFault);
 }
 
 void recordCountedLaunch(Word command, twin::Profile profile) {
+    for (twin::LineCounts& counts : profile.lines)
+        shorten(counts.line);
     ThreadLog& log = ThreadLog::current();
     log.put(command);
-    putFields(log, profile);
+    session::writeFields(log, profile);
     log.publish(session::Kind::CountedLaunch);
 }
 

@@ -1,5 +1,7 @@
 #include "core/model/replay/kernel_notes.h"
 
+#include "core/session/fields.h"
+
 namespace clscope::model {
 namespace {
 
@@ -12,23 +14,6 @@ void takeSite(session::WordReader& reader, twin::Site& site) {
     takeWords(reader, site.kind, site.bytes, site.alignment, site.line.number, site.line.inProgram);
     for (std::string* text : {&site.line.file, &site.line.text, &site.function, &site.type})
         *text = reader.blob();
-}
-
-template <typename Value>
-void takeFields(session::WordReader& reader, Value& value) {
-    if constexpr (requires { value.fields(); }) {
-        std::apply([&](auto&... field) { (takeFields(reader, field), ...); }, value.fields());
-    } else if constexpr (std::is_same_v<Value, std::string>) {
-        value = reader.blob();
-    } else if constexpr (requires { value.emplace_back(); }) {
-        for (session::Word left = reader.next(); left > 0 && !reader.atEnd(); --left)
-            takeFields(reader, value.emplace_back());
-    } else if constexpr (requires { value.size(); }) {
-        for (auto& item : value)
-            takeFields(reader, item);
-    } else {
-        takeWords(reader, value);
-    }
 }
 
 } // namespace
@@ -60,8 +45,8 @@ void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
     takeSite(reader, fault.other);
     fault.command = replay.commands().byToken(token, reader.next());
     fault.stretch = reader.next();
-    takeFields(reader, fault.callers);
-    takeFields(reader, fault.otherCallers);
+    session::readFields(reader, fault.callers);
+    session::readFields(reader, fault.otherCallers);
     if (fault.command && model[fault.command].launch)
         model.kernelFaults.push_back(std::move(fault));
 }
@@ -70,7 +55,7 @@ void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) 
     session::WordReader reader(words);
     CountedLaunch launch;
     launch.command = replay.commands().byToken(reader.next());
-    takeFields(reader, launch);
+    session::readFields(reader, launch);
     const auto lacksLine = [&launch](const auto& part) { return part.line >= launch.lines.size(); };
     std::erase_if(launch.patterns, lacksLine);
     std::erase_if(launch.divergentBranches, lacksLine);
