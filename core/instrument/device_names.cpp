@@ -148,6 +148,7 @@ std::string DeviceNames::directivesOfOptions() {
     using Kind = api::BuildOptions::Directive::Kind;
     std::string text;
     for (const auto& [kind, operand] : m_options.directives) {
+        const std::size_t start = text.size();
         if (kind == Kind::Define) {
             std::string definition = asDriverReads(operand);
             if (const std::size_t equals = definition.find('='); equals != std::string::npos)
@@ -158,6 +159,9 @@ std::string DeviceNames::directivesOfOptions() {
         } else {
             text += kind == Kind::Undefine ? "#undef " + operand + '\n' : "#include \"" + operand + "\"\n";
         }
+        // A quoted value may span lines, and a directive may not.
+        std::replace_if(
+            text.begin() + start, text.end() - 1, [](char c) { return c == '\n' || c == '\r'; }, ' ');
     }
     return text;
 }

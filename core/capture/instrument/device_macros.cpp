@@ -54,11 +54,7 @@ public:
     /// Gives all the answers, with those to the questions unless the probe fails.
     std::vector<twin::Macro> ask(std::vector<std::string> questions, twin::Source source, cl_context context,
                                  cl_device_id device) {
-        // Threads take turns, since one probe mostly answers them all. In a callback the driver may hold a
-        // lock that the probing thread needs.
-        std::unique_lock turn(m_probeMutex, std::defer_lock);
-        if (ThreadLog::current().callbackDepth == 0)
-            turn.lock();
+        const std::lock_guard turn(m_probeMutex); // One probe mostly answers all the threads that wait.
         source.macros = answers();
         std::erase_if(questions, [&](const std::string& name) { return isIn(source.macros, name); });
         if (!questions.empty()) {
@@ -108,12 +104,16 @@ twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source sourc
     source.language = api::languageOf(driver, device);
     DialectMacros& macros = processState<KnownDialects>().of(dialectOf(device, source));
     source.macros = macros.answers();
+    const bool isInCallback = ThreadLog::current().callbackDepth > 0;
     twin::Expanded expanded =
         compiler.expand(std::move(source), [&](const auto& questions, const twin::Source& asking) {
-            return macros.ask(questions, asking, context, device);
+            // Building a program inside a callback is undefined.
+            return isInCallback ? twin::answersFromLanguage(questions, asking)
+                                : macros.ask(questions, asking, context, device);
         });
     if (!expanded.questions.empty())
-        expanded.problem = "the device's predefined macros can't be found out";
+        expanded.problem = std::string("the device's predefined macros can't be found out") +
+                           (isInCallback ? " inside a callback" : "");
     return expanded;
 }
 

@@ -7,7 +7,8 @@ namespace clscope::capture {
 
 /// Preprocesses the source as the device's own compiler does. Where that depends on the device's macros, a
 /// small kernel is built and run on a queue of the layer's own to find them out. Its answers are kept in the
-/// user's cache. Threads may call this at once.
+/// user's cache. Threads may call this at once. Inside a callback, questions that no earlier probe and no
+/// extension answers stay open.
 twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source source, cl_context context,
                               cl_device_id device);
 

@@ -4,6 +4,7 @@
 #include "core/capture/instrument/device_macros.h"
 #include "core/capture/instrument/user_cache.h"
 #include "core/capture/process_state.h"
+#include "core/capture/thread_log.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -66,7 +67,11 @@ twin::Expanded SourceUnit::expandedFor(const twin::Compiler& compiler, cl_contex
         return found->second;
     twin::Source source = m_source;
     source.searchFolders = foldersOfProgram(source.folder);
-    return m_expanded[device] = expandAsDevice(compiler, std::move(source), context, device);
+    twin::Expanded expanded = expandAsDevice(compiler, std::move(source), context, device);
+    // Outside a callback, the device can still be asked.
+    if (expanded.questions.empty() || ThreadLog::current().callbackDepth == 0)
+        m_expanded[device] = expanded;
+    return expanded;
 }
 
 void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units) {
