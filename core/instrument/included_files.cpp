@@ -121,8 +121,8 @@ void IncludedFiles::addSkippedInclude(clang::FileID file, unsigned offset, const
         if (folder.Group != clang::frontend::System)
             folders.push_back(folder.Path);
     for (const std::string& folder : folders) {
-        const auto found =
-            m_sources.getFileManager().getOptionalFileRef(name.starts_with('/') ? name : folder + '/' + name);
+        const auto found = m_sources.getFileManager().getOptionalFileRef(
+            name.starts_with('/') ? name : fmt::format("{}/{}", folder, name));
         // Devices and pipes have no size. A file that can't be read must not become an error.
         if (!found || found->getSize() == 0 || m_skippedFilesLeft == 0 ||
             !m_sources.getFileManager().getBufferForFile(found->getName()))

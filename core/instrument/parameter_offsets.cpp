@@ -41,7 +41,7 @@ private:
     }
 
     Term ofOperator(const clang::BinaryOperator* binary) {
-        const Term left = ofValue(binary->getLHS()), right = ofValue(binary->getRHS());
+        Term left = ofValue(binary->getLHS()), right = ofValue(binary->getRHS());
         switch (binary->getOpcode()) {
         case clang::BO_Add:
         case clang::BO_AddAssign: return sum(left, right);
