@@ -126,6 +126,8 @@ std::int64_t FaultView::indexOf(std::int64_t offset) const {
 }
 
 std::string FaultView::element() const {
+    if (fault.site.function.starts_with("write_image"))
+        return "a pixel of " + object();
     if (!fault.object.isArray || fault.object.element.bytes == 0)
         return object();
     return fmt::format("element {} of {}", formatSigned(indexOf(fault.value)), object());

@@ -38,7 +38,7 @@ Draft::Draft(const Survey& surveyed, const twin::TwinRequest& asked)
     twin.parameters = describeParameters(survey.kernel);
     twin.uses = usesOf(survey, origins);
     twin::Behaviour& behaviour = twin.behaviour;
-    behaviour.mayVary = ordering.dependsOnOrder();
+    behaviour.mayVary = ordering.dependsOnOrder() || initialization.mayCopyUnsetParts();
     behaviour.polls = ordering.polls();
     behaviour.mayDiverge = !divergentConditions.empty();
     for (const Stmt* node : survey.nodes) {

@@ -8,6 +8,7 @@
 EMBED(clscope_runtime, RUNTIME_FOLDER "/runtime.cl");
 EMBED(clscope_pass_bounds, RUNTIME_FOLDER "/pass_bounds.cl");
 EMBED(clscope_pass_count, RUNTIME_FOLDER "/pass_count.cl");
+EMBED(clscope_pass_inspect, RUNTIME_FOLDER "/pass_inspect.cl");
 EMBED(clscope_pass_log, RUNTIME_FOLDER "/pass_log.cl");
 EMBED(clscope_pass_summary, RUNTIME_FOLDER "/pass_summary.cl");
 EMBED(clscope_pass_written, RUNTIME_FOLDER "/pass_written.cl");

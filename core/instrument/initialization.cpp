@@ -1,5 +1,6 @@
 #include "core/instrument/initialization.h"
 
+#include "core/instrument/flops.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {
@@ -28,9 +29,12 @@ std::optional<std::uint32_t> componentMaskOf(const Expr* place) {
 
 bool goesWholeToGlobalMemory(const Survey& survey, const Expr* value) {
     const Stmt* user = survey.userOf(value);
-    if (const auto* call = dyn_cast<CallExpr>(user))
-        return builtinOf(call) == Builtin::Store &&
-               spaceOf(call->getArg(2)->getType()->getPointeeType()) == Space::Global;
+    const Builtin builtin = builtinOf(user);
+    if (builtin == Builtin::Store)
+        return spaceOf(cast<CallExpr>(user)->getArg(2)->getType()->getPointeeType()) == Space::Global;
+    if (builtin != Builtin::None) // A function of numbers, and not one that picks among components.
+        return flopsOf(survey.context, user).count > 0 && calledName(cast<CallExpr>(user)) != "cross" &&
+               goesWholeToGlobalMemory(survey, cast<Expr>(user));
     const auto* binary = dyn_cast<clang::BinaryOperator>(user);
     if (binary && binary->isAssignmentOp())
         return spaceOf(binary->getLHS()->getType()) == Space::Global;
@@ -47,6 +51,14 @@ Initialization::Initialization(const Survey& survey, const Origins& origins, con
             for (const clang::Decl* declaration : declarations->decls())
                 if (const auto* variable = dyn_cast<VarDecl>(declaration))
                     classify(variable);
+}
+
+bool Initialization::mayCopyUnsetParts() const {
+    const auto hasParts = [this](const VarDecl* variable) {
+        const QualType element = m_survey.context.getBaseElementType(variable->getType());
+        return element->isVectorType() || element->isRecordType();
+    };
+    return std::ranges::any_of(m_flagged, hasParts) || std::ranges::any_of(m_logged, hasParts);
 }
 
 void Initialization::classify(const VarDecl* variable) {

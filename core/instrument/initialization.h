@@ -17,6 +17,8 @@ public:
     bool mayReadUnset(const Access& access) const { return m_doubtfulReads.contains(access.operation); }
     /// Private memory whose accesses go into the log.
     bool isLogged(const VarDecl* variable) const { return m_logged.contains(variable); }
+    /// Whether a vector or struct may be copied with some of its parts unset, which is no fault.
+    bool mayCopyUnsetParts() const;
     const UnseenWrites& unseenWrites() const { return m_unseen; }
 
 private:

@@ -27,7 +27,8 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
     parse(unit, request.addressBits, [&](clang::ASTContext& context) {
         const Text text(context, unit);
         for (const FunctionDecl* kernel : kernelsOf(context))
-            if (kernel->getName() == request.kernel)
+            // PoCL renames a kernel that is named like a builtin function.
+if (kernel->getName() == request.kernel || "_cl_" + kernel->getNameAsString() == request.kernel)
                 twin = writeTwin(Survey(*kernel, text), request);
     });
     twin.options = unit.driverOptions + "-w";

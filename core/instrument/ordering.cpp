@@ -102,7 +102,7 @@ bool Ordering::dependsOnOrder() const {
     return std::ranges::any_of(m_atomics, [this](const Stmt* atomic) {
         const auto* call = cast<CallExpr>(atomic);
         const std::string name = calledName(call);
-        return !isa<clang::CompoundStmt>(m_survey.userOf(call)) || call->getType()->isFloatingType() ||
+        return !m_survey.isStatement(call) || call->getType()->isFloatingType() ||
                name.find("xch") != std::string::npos || name.find("store") != std::string::npos;
     });
 }

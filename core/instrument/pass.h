@@ -35,7 +35,7 @@ struct VariableEvent : Probes {
 struct BuiltinEvent : Probes {
     const CallExpr* call = nullptr;
     std::vector<Code> arguments; ///< A pass may put others of the same type in their place.
-    std::vector<Code> bounds;    ///< For each argument of an asynchronous copy that is a pointer.
+    std::vector<Code> bounds;    ///< Of the pointers that a copy or a wait for one is given.
     Code onlyIf;                 ///< Otherwise the call is left out, and its result is zero.
     Code instead;                ///< Runs in the call's place.
 };

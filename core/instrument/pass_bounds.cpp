@@ -1,5 +1,5 @@
 #include "core/instrument/embedded.h"
-#include "core/instrument/pass.h"
+#include "core/instrument/images.h"
 #include "core/instrument/types.h"
 #include "core/instrument/values.h"
 #include "core/twin/launch.h"
@@ -50,23 +50,13 @@ public:
     }
 
 private:
-    static bool isSampled(const CallExpr* call) {
-        return call->getNumArgs() > 1 && call->getArg(1)->getType()->isSamplerT();
-    }
-
-    /// The kernel's own parameter that an image or sampler is sure to be, or null.
-    const clang::ParmVarDecl* parameterBehind(const Expr* value) const {
-        const Origins::Set origins = draft.origins.ofPointer(value);
-        return origins.size() == 1 ? dyn_cast_or_null<clang::ParmVarDecl>(*origins.begin()) : nullptr;
-    }
-
     /// The twin::Extent of a call's sampler. None if it clamps, or is not known.
     std::optional<Code> samplerOf(const CallExpr* call) const {
         using twin::Extent;
         if (!isSampled(call))
             return std::to_string(Extent::isUnclamped.holding(1));
         const Expr* sampler = call->getArg(1);
-        if (const clang::ParmVarDecl* parameter = parameterBehind(sampler))
+        if (const clang::ParmVarDecl* parameter = parameterBehind(draft, sampler))
             return fmt::format("_cs->opaque[{}]", parameter->getFunctionScopeIndex());
         const Origins::Set origins = draft.origins.ofPointer(sampler);
         const Expr* value = origins.size() == 1 && *origins.begin() ? (*origins.begin())->getInit() : sampler;
@@ -97,43 +87,17 @@ private:
         event.arguments[2] = count;
     }
 
-    Code sizeOfImage(const BuiltinEvent& event) const {
-        const Expr* image = event.call->getArg(0);
-        const std::string kind = image->getType().getCanonicalType().getAsString();
-        const auto is = [&kind](const char* part) { return kind.find(part) != std::string::npos; };
-        // PoCL answers get_image_width wrongly for an image over a buffer.
-        if (const clang::ParmVarDecl* parameter = parameterBehind(image); is("_buffer"))
-            return parameter ? fmt::format("(int4)((int)_cs->opaque[{}], 0, 0, 0)", parameter->getFunctionScopeIndex())
-                             : "(int4)0";
-        std::vector<Code> sizes{"width"};
-        if (!is("image1d"))
-            sizes.emplace_back("height");
-        if (is("image3d"))
-            sizes.emplace_back("depth");
-        if (is("_array") && !isSampled(event.call)) // A sampler always clamps the layer.
-            sizes.emplace_back("array_size");
-        for (Code& size : sizes)
-            size = fmt::format("(int)get_image_{}({})", size, event.arguments[0]);
-        sizes.resize(4, "0");
-        return fmt::format("(int4)({})", fmt::join(sizes, ", "));
-    }
-
     void checkPixel(BuiltinEvent& event) {
         using twin::Extent;
         const CallExpr* call = event.call;
         const bool writes = builtinOf(call) == Builtin::ImageWrite;
-        const Code size = sizeOfImage(event), sampler = *samplerOf(call), inside = draft.newName();
+        const Code size = sizeOfImage(draft, event), sampler = *samplerOf(call), inside = draft.newName();
         Code& coordinate = event.arguments[1 + isSampled(call)];
         const QualType type = call->getArg(1 + isSampled(call))->getType();
-        const bool isFloat = type->hasFloatingRepresentation();
-        const unsigned width = widthOf(type);
-        Code at = fmt::format("({}4)({}{})", isFloat ? "float" : "int", coordinate,
-                              width == 1   ? ", 0, 0, 0"
-                              : width == 2 ? ", 0, 0"
-                                           : "");
-        if (isFloat)
+        Code at = coordinateOf(event);
+        if (type->hasFloatingRepresentation())
             at = fmt::format("_cs_pixelAt({}, {}, {} & {})", at, size, sampler, Extent::isNormalized.holding(1));
-        const clang::ParmVarDecl* image = parameterBehind(call->getArg(0));
+        const clang::ParmVarDecl* image = parameterBehind(draft, call->getArg(0));
         event.before += fmt::format("bool {} = _cs_checkPixel(_cs, {} & {}, {}, {}, {}, {}); ", inside, sampler,
                                     Extent::isUnclamped.holding(1), at, size,
                                     draft.sites.of(call, writes ? twin::Site::Kind::Write : twin::Site::Kind::Read).place,

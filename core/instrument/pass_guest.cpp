@@ -12,6 +12,8 @@ public:
     bool wants(const Access& access) override { return access.writes && draft.origins.of(access).contains(nullptr); }
 
     bool wants(Hook hook, const Stmt* node) override {
+        if (hook == Hook::Condition)
+            return draft.request.target == twin::Target::Cpu && draft.divergentConditions.contains(cast<Expr>(node));
         const bool maySplitWarps = draft.request.target == twin::Target::Nvidia && draft.twin.behaviour.mayDiverge;
         return hook == Hook::Builtin &&
                (builtinOf(node) == Builtin::Print || (builtinOf(node) == Builtin::Barrier && maySplitWarps));
@@ -23,6 +25,12 @@ public:
                                     "_cs->flags |= {0} ? _CS_STRAY_WRITE : 0; ",
                                     isLeftOut, runsInPlace, event.bounds);
         event.allowed = fmt::format("({} & !{})", event.allowed, isLeftOut);
+    }
+
+    /// PoCL takes it for unreachable that a work-item goes another way than its group's first. If its compiler can
+    /// see that one does, it makes code that crashes. So the condition depends on a zero from memory.
+    Code onCondition(const Expr* /*condition*/, const Code& value) override {
+        return value + " ^= *(_cs_Halves)_cs->state; ";
     }
 
     void onBuiltin(BuiltinEvent& event) override {

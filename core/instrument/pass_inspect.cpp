@@ -1,4 +1,5 @@
-#include "core/instrument/pass.h"
+#include "core/instrument/embedded.h"
+#include "core/instrument/images.h"
 #include "core/instrument/types.h"
 #include "core/instrument/values.h"
 #include "core/instrument/words.h"
@@ -31,6 +32,16 @@ std::uint64_t bytesOfScalars(const clang::ASTContext& context, QualType type, st
     return mask;
 }
 
+/// False for a call or load whose value is thrown away, or goes to a variable that nothing names.
+bool isResultUsed(const Survey& survey, const Expr* operation) {
+    const Stmt* user = survey.userOf(operation);
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(user))
+        return std::ranges::any_of(declarations->decls(), [&](const clang::Decl* declaration) {
+            return !isa<VarDecl>(declaration) || !survey.usageOf(cast<VarDecl>(declaration)).mentions.empty();
+        });
+    return isa<clang::BinaryOperator, clang::UnaryOperator>(operation) || !survey.isStatement(operation);
+}
+
 class InspectPass : public Pass {
 public:
     explicit InspectPass(Draft& shared) : Pass(shared) {
@@ -47,7 +58,7 @@ public:
 
     bool wants(Hook hook, const Stmt* node) override {
         return hook == Hook::Condition ? draft.divergentConditions.contains(cast<Expr>(node))
-               : hook == Hook::Builtin ? isMeeting(node)
+               : hook == Hook::Builtin ? isMeeting(node) || isPixelWrite(node)
                                        : hook == Hook::Entry && isAssemblyBarrier(draft.survey.context, node);
     }
 
@@ -57,6 +68,7 @@ public:
         probe.role = Role::Access;
         probe.traits = draft.ordering.traitsOf(access) | (event.bits.empty() ? 0 : twin::Probe::HasValue) |
 (access.reads ? twin::Probe::Reads : 0) | (access.writes ? twin::Probe::Writes : 0);
+        probe.traits |= isResultUsed(draft.survey, access.operation) ? 0 : twin::Probe::IsResultUnused;
         if (access.place && !access.writes && !vectorOf(access.place) && goesWholeToGlobalMemory(draft.survey, access.operation))
             probe.neededBytes = bytesOfScalars(draft.survey.context, access.place->getType(), 0);
         if (draft.request.purpose == twin::Purpose::Summarize)
@@ -90,12 +102,15 @@ public:
     }
 
     void onBuiltin(BuiltinEvent& event) override {
+        if (builtinOf(event.call) == Builtin::ImageWrite)
+            return logPixel(event);
         const Sites::Entry site = siteOfMeeting(event.call);
         const char* subGroupSize = "_CS_TO_OFFSET(get_max_sub_group_size())";
         switch (builtinOf(event.call)) {
         case Builtin::Barrier: event.before += log(site, Role::Barrier, "_cs_fencesOf(" + event.arguments[0] + ")"); break;
         case Builtin::Collective: event.before += log(site, Role::Collective, "0"); break;
-        case Builtin::Wait: event.before += log(site, Role::Wait, "0"); break;
+        case Builtin::Wait: event.before += log(site, Role::Wait, "(long)" + event.arguments[0],
+ fmt::format("_cs_holderOf({0}, _CS_ADDRESS({1}), sizeof(*{1}))", event.bounds[0], event.arguments[1])); break;
         case Builtin::Copy: logCopy(event); break;
         case Builtin::SubGroupBarrier: event.before += log(site, Role::SubGroupBarrier, "get_sub_group_id()", subGroupSize); break;
         default: event.before += log(site, Role::SubGroupCollective, "get_sub_group_id()", subGroupSize);
@@ -105,14 +120,7 @@ public:
     Support support() override {
         for (const auto& [condition, meeting] : draft.divergentConditions)
             describeCondition(condition, meeting);
-        for (const Stmt* node : draft.survey.nodes)
-            if (builtinOf(node) == Builtin::Wait)
-                describeWait(cast<CallExpr>(node));
-        Support support{.constants = "#define _cs_fencesOf(flags) (((flags) & CLK_LOCAL_MEM_FENCE ? _CS_LOCAL_FENCE : 0) | "
-                                     "((flags) & CLK_GLOBAL_MEM_FENCE ? _CS_GLOBAL_FENCE : 0))\n"
-                                     "#define _cs_bitOfArgument(bounds, allowed) ((uint)((allowed) & "
-                                     "((bounds).whole - _CS_FIRST_PARAMETER < 32)) << ((bounds).whole - _CS_FIRST_PARAMETER))\n",
-                        .fields = "uint read; uint written; "};
+        Support support{.fields = "uint read; uint written; ", .functions = clscope_pass_inspect};
         if (draft.request.purpose == twin::Purpose::Inspect)
             support.atEnd = "_CS_IF(_cs->columns != 0) { _cs_setBits(_cs_reportOf(_cs), _CS_READ_WORD, _cs->read); "
                             "_cs_setBits(_cs_reportOf(_cs), _CS_WRITTEN_WORD, _cs->written); } ";
@@ -159,6 +167,59 @@ private:
         event.before += log(siteOfMeeting(call), Role::CopyTarget, event.arguments[2], headOf(0));
         event.before += log(draft.sites.of(call, SiteKind::Read, call->getArg(1)->getType()->getPointeeType()),
                             Role::CopySource, call->getNumArgs() == 5 ? event.arguments[3] : "1", headOf(1));
+
+        const Expr* joined = call->getArg(call->getNumArgs() - 1)->IgnoreParenCasts();
+        const Sites::Entry site = draft.sites.of(call, SiteKind::Declaration);
+        if (!isa<clang::IntegerLiteral>(joined))
+            event.before += log(site, Role::CopyEvent, "true", holderOf(joined));
+        const Stmt* user = draft.survey.userOf(call);
+        if (const auto* store = dyn_cast<clang::BinaryOperator>(user); store && store->isAssignmentOp()) {
+            event.before += log(site, Role::CopyEvent, "false", holderOf(store->getLHS()));
+        } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(user)) {
+            for (const clang::Decl* declaration : declarations->decls())
+                if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && variable->getInit() && variable->getInit()->IgnoreParens() == call)
+                    event.before += log(site, Role::CopyEvent, "false", holderOf(variable, "0"));
+        } else if (isa<Expr, clang::ReturnStmt>(user)) {
+            event.before += log(site, Role::CopyEvent, "false");
+        }
+    }
+
+    /// The head of an event that names a variable or element of type event_t. Its object is unknown if the
+    /// kernel passes events around.
+    Code holderOf(const Expr* place) {
+        const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place->IgnoreParens());
+        const VarDecl* variable = variableOf(element ? element->getBase() : place);
+        const auto isCall = [](const Stmt* node) { return calleeOf(node) != nullptr; };
+        if (!variable || variable->getType()->isPointerType() || place->HasSideEffects(draft.survey.context) ||
+            std::ranges::any_of(draft.survey.within(place, false), isCall))
+            return "0";
+        return holderOf(variable, element ? draft.survey.text.original(element->getIdx()) : "0");
+    }
+
+    Code holderOf(const VarDecl* variable, const Code& index) {
+        const bool passesEvents = std::ranges::any_of(draft.survey.accesses, [this](const Access& access) {
+            return access.reads && access.place && access.place->getType()->isEventT() &&
+                   builtinOf(draft.survey.userOf(access.operation)) != Builtin::Copy;
+        });
+        return passesEvents ? "0" : fmt::format("_CS_TO_OBJECT({}) | _CS_TO_OFFSET((uint){})", draft.sites.objectOf(variable), index);
+    }
+
+    bool isPixelWrite(const Stmt* node) const {
+        return builtinOf(node) == Builtin::ImageWrite && cast<CallExpr>(node)->getNumArgs() == 3 &&
+               parameterBehind(draft, cast<CallExpr>(node)->getArg(0));
+    }
+
+    /// For the judges an image is a row of pixels of four bytes each.
+    void logPixel(BuiltinEvent& event) {
+        const Sites::Entry site = draft.sites.of(event.call, SiteKind::Write);
+        const std::uint32_t image = draft.sites.objectOf(parameterBehind(draft, event.call->getArg(0)));
+        draft.sites.object(image).space = twin::Space::Global;
+        draft.sites.site(site).bytes = 4;
+        draft.sites.probe(site).role = Role::Access;
+        draft.sites.probe(site).traits = twin::Probe::Writes | twin::Probe::HasValue;
+        event.before += fmt::format("_cs_log(_cs, {}, {} | _CS_TO_OBJECT({}) | _CS_TO_OFFSET(4 * _cs_numberOfPixel({}, {})), {}); ",
+                                    event.onlyIf, site.place, image, coordinateOf(event), sizeOfImage(draft, event),
+                                    bitsOf(draft.survey.context, event.arguments[2], event.call->getArg(2)->getType()));
     }
 
     void describeCondition(const Expr* condition, const CallExpr* meeting) {
@@ -186,40 +247,7 @@ private:
         const std::uint32_t barrier = siteOfMeeting(meeting).index;
         twin::Probe& probe = draft.sites.probe(draft.sites.of(condition, SiteKind::Condition));
         probe.ways = std::move(ways);
-        probe.related = {barrier};
-    }
-
-    /// The variables that a copy's event ends up in. A null among them means that it may get anywhere.
-    Origins::Set holdersOfEvent(const CallExpr* copy) const {
-        Origins::Set holders;
-        const Stmt* user = draft.survey.userOf(copy);
-        if (const auto* store = dyn_cast<clang::BinaryOperator>(user); store && store->isAssignmentOp())
-            holders = draft.origins.of(Access{.place = store->getLHS()});
-        else if (const auto* declarations = dyn_cast<clang::DeclStmt>(user))
-            for (const clang::Decl* declaration : declarations->decls())
-                holders.insert(dyn_cast<VarDecl>(declaration));
-        else if (isa<Expr, clang::ReturnStmt>(user))
-            holders.insert(nullptr);
-        for (const Stmt* node : draft.survey.within(copy->getArg(copy->getNumArgs() - 1), false))
-            for (const Access& access : accessesOf(node))
-                holders.merge(draft.origins.of(access));
-        for (const Access& access : draft.survey.accesses)
-            if (access.reads && access.place && access.place->getType()->isEventT() &&
-                builtinOf(draft.survey.userOf(access.operation)) != Builtin::Copy)
-                holders.insert(nullptr);
-        return holders;
-    }
-
-    void describeWait(const CallExpr* wait) {
-        const Origins::Set awaited = draft.origins.ofPointer(wait->getArg(1));
-        std::vector<std::uint32_t> copies;
-        for (const Stmt* node : draft.survey.nodes) {
-            const Origins::Set holders = builtinOf(node) == Builtin::Copy ? holdersOfEvent(cast<CallExpr>(node)) : Origins::Set();
-            if (!holders.empty() && (holders.contains(nullptr) || awaited.contains(nullptr) ||
-                                     std::ranges::find_first_of(holders, awaited) != holders.end()))
-                copies.push_back(siteOfMeeting(cast<CallExpr>(node)).index);
-        }
-        draft.sites.probe(siteOfMeeting(wait)).related = copies;
+        probe.meeting = barrier;
     }
 };
 

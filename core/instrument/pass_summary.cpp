@@ -9,8 +9,8 @@ namespace {
 class SummaryPass : public Pass {
 public:
     explicit SummaryPass(Draft& shared) : Pass(shared) {
-        if (std::ranges::any_of(draft.survey.nodes, [](const Stmt* node) { return builtinOf(node) == Builtin::Copy; }))
-            throw Unsupported("its asynchronous copies have no owners");
+        if (std::ranges::any_of(draft.survey.nodes, [](const Stmt* node) { return builtinOf(node) == Builtin::Copy || builtinOf(node) == Builtin::ImageWrite; }))
+            throw Unsupported("what its copies and image writes reach has no owners");
     }
 
     Support support() override {

@@ -35,6 +35,8 @@ std::optional<Code> Printer::builtin(const CallExpr* call) {
     BuiltinEvent event{{.result = m_draft.newName()}, call};
     for (const Access& access : accesses)
         event.bounds.push_back(boundsOf(m_origins.stepOfPointer(access.pointer)));
+    if (kind == Builtin::Wait)
+        event.bounds.push_back(boundsOf(m_origins.stepOfPointer(call->getArg(1))));
     Code statements;
     Operands operands;
     for (const Expr* argument : call->arguments()) {

@@ -38,7 +38,11 @@ void Printer::printFunction(const FunctionDecl& function, Edits& edits) {
         return;
 
     Code code;
-    if (!isKernel(function) || (isUsed && !isEntry))
+    if (const clang::TagDecl* tag = function.getReturnType()->getAsTagDecl();
+        tag && tag->isEmbeddedInDeclarator() && m_text.offsetOf(tag->getEndLoc()) + 1 == header.begin)
+        // The declaration defines the struct that it returns, which the twin's can only name.
+        code = fmt::format("{};\n{} {} ", m_text.edited(header, {}), tag->getKindName().str(), tag->getNameAsString()) + (isUsed ? "" : ";");
+    else if (!isKernel(function) || (isUsed && !isEntry))
         code = m_text.edited(header, {}) + ";\n";
     if (isUsed && (defines || !isEntry)) {
         m_draft.locals.clear();

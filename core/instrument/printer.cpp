@@ -20,13 +20,13 @@ Passes passesFor(Draft& draft) {
         {summarizes, summaryPass},
         {true, boundsPass},
         {true, integerPass},
-        {true, guestPass},
         {request.marksWrites && (inspects || purpose == Purpose::Check), writtenPass},
         {inspects, unsetPass},
         {inspects || summarizes, inspectPass},
         {request.watchesFloats || purpose == Purpose::Watch, floatsPass},
         {purpose == Purpose::Count, countPass},
         {purpose == Purpose::Trace, tracePass},
+        {true, guestPass},
     };
     Passes passes;
     for (const auto& [isWanted, make] : table)

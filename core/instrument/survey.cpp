@@ -209,6 +209,14 @@ const Stmt* Survey::userOf(const Stmt* node) const {
     return parent && isa<clang::ParenExpr>(parent) ? userOf(parent) : parent;
 }
 
+bool Survey::isStatement(const Expr* expression) const {
+    const Stmt* user = userOf(expression);
+    const Expr* condition = conditionOf(user);
+    const Stmt* outer = parentOf(user);
+    return !isa<Expr, clang::DeclStmt, clang::ReturnStmt>(user) && !(condition && condition->IgnoreParens() == expression) &&
+           !(outer && isa<clang::StmtExpr>(outer));
+}
+
 bool Survey::isSwitchedOn(const Stmt* value) const {
     const Stmt* user = userOf(value);
     return isa<clang::ImplicitCastExpr>(user) ? isSwitchedOn(user) : isa<clang::SwitchStmt>(user);

@@ -64,6 +64,8 @@ public:
     const Stmt* parentOf(const Stmt* node) const { return m_places.at(node).parent; }
     /// The nearest parent that is not a pair of parentheses.
     const Stmt* userOf(const Stmt* node) const;
+    /// Whether an expression stands by itself, so that its value is thrown away.
+    bool isStatement(const Expr* expression) const;
     /// Whether a value is the condition of a `switch`.
     bool isSwitchedOn(const Stmt* value) const;
     const FunctionDecl* functionOf(const Stmt* node) const { return m_places.at(node).function; }

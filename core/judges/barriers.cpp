@@ -54,8 +54,7 @@ private:
     std::uint32_t meetingUnder(const Step* condition, const Step* one, const Step* other) const {
         if (!one || !other)
             return (one ? one : other)->place;
-        const bool isFirst = condition && std::ranges::count(m_evidence.probeAt(condition->place).related,
-                                                             m_evidence.twin.places[one->place].site) > 0;
+        const bool isFirst = condition && m_evidence.probeAt(condition->place).meeting == m_evidence.twin.places[one->place].site;
         return (isFirst ? one : other)->place;
     }
 
@@ -123,11 +122,10 @@ private:
     /// Places are laid out call by call, so the first that fits after the start of the condition's own call is in it.
     std::uint32_t placeOfMeetingUnder(const Step& condition) const {
         const std::vector<twin::Place>& places = m_evidence.twin.places;
-        const std::vector<std::uint32_t>& related = m_evidence.probeAt(condition.place).related;
         std::uint32_t place = condition.place;
         while (place > 0 && places[place - 1].caller == places[condition.place].caller)
             --place;
-        while (place < places.size() && std::ranges::count(related, places[place].site) == 0)
+        while (place < places.size() && places[place].site != m_evidence.probeAt(condition.place).meeting)
             ++place;
         return place < places.size() ? place : condition.place;
     }

@@ -1,5 +1,8 @@
 #include "core/judges/copies.h"
 
+#include <memory>
+#include <utility>
+
 namespace clscope::judges {
 namespace {
 
@@ -17,6 +20,39 @@ std::optional<std::uint64_t> firstShared(const Evidence& evidence, const CopySid
     return index < copy.count && shared < std::min(from + bytes, element + copy.bytes) ? std::optional(shared - origin)
                                                                                      : std::nullopt;
 }
+
+/// Which copies each variable of type event_t stands for.
+class Events {
+public:
+    /// `next` begins with the steps that say where the copy's event goes.
+    void add(std::size_t firstSide, std::span<const Step> next) {
+        auto event = std::make_shared<Sides>();
+        for (; !next.empty() && next.front().role == Role::CopyEvent; next = next.subspan(1)) {
+            const Step& step = next.front();
+            std::shared_ptr<Sides>& held = m_held[{step.object, step.offset}];
+            if (held && (step.value != 0 || step.object == twin::unknownObject)) {
+                held->insert(held->end(), event->begin(), event->end());
+                event = held;
+            }
+            held = event;
+        }
+        event->insert(event->end(), {firstSide, firstSide + 1});
+    }
+
+    /// A wait or an event whose variable is not known goes with any.
+    std::vector<std::size_t> awaitedBy(const Step& wait) {
+        Sides sides;
+        for (const auto& [holder, event] : m_held)
+            if (wait.object == twin::unknownObject || holder.first == twin::unknownObject ||
+                (holder.first == wait.object && holder.second - wait.offset < wait.value))
+                std::ranges::move(std::exchange(*event, {}), std::back_inserter(sides));
+        return sides;
+    }
+
+private:
+    using Sides = std::vector<std::size_t>;
+    std::map<std::pair<std::uint32_t, std::uint64_t>, std::shared_ptr<Sides>> m_held;
+};
 
 class CopyJudge {
 public:
@@ -68,26 +104,21 @@ private:
 
 std::vector<CopySide> copiesOf(const Evidence& evidence, const Group& group) {
     std::vector<CopySide> copies;
-    std::vector<std::size_t> open;
+    Events events;
     const std::vector<Step>& steps = group.furthest->steps;
     for (std::size_t meeting = 0; meeting + 1 < group.stretches; ++meeting) {
         const std::size_t at = group.furthest->meetings[meeting];
-        const std::vector<std::uint32_t>& ended = evidence.probeAt(steps[at].place).related;
         if (steps[at].role == Role::Wait)
-            std::erase_if(open, [&](std::size_t index) {
-                const std::uint32_t site = evidence.twin.places[group.meeting(copies[index].begun).place].site;
-                if (std::ranges::count(ended, site) > 0)
-                    copies[index].awaited = meeting;
-                return copies[index].awaited.has_value();
-            });
+            for (const std::size_t side : events.awaitedBy(steps[at]))
+                copies[side].awaited = copies[side].awaited.value_or(meeting);
         if (steps[at].role != Role::CopyTarget || at + 1 == steps.size())
             continue;
+        events.add(copies.size(), std::span(steps).subspan(at + 2));
         for (const Step& side : {steps[at], steps[at + 1]}) {
             const std::uint64_t bytes = evidence.siteAt(side.place).bytes, size = evidence.bytesOf(side.object);
             const bool strides = evidence.twin.objects[side.object].space != twin::Space::Local;
             const std::uint64_t step = bytes * (strides ? std::min(steps[at + 1].value, size) : 1);
             const std::uint64_t room = side.offset + bytes > size ? 0 : step == 0 ? 1 : (size - side.offset - bytes) / step + 1;
-            open.push_back(copies.size());
             copies.push_back({side, std::min(steps[at].value, room), bytes, step, side.role == Role::CopyTarget, meeting});
         }
     }
@@ -96,7 +127,8 @@ std::vector<CopySide> copiesOf(const Evidence& evidence, const Group& group) {
 
 void judgeCopies(const Evidence& evidence, const Group& group, std::span<const CopySide> copies, FaultList& faults) {
     CopyJudge judge(evidence, group, faults);
-    const bool sawTheEnd = group.wholeStretches > group.furthest->meetings.size();
+    // Work-items that wait for different events have been reported for that.
+    const bool sawTheEnd = group.wholeStretches > group.furthest->meetings.size() && !faults.has({twin::FaultKind::UnequalArguments});
     for (std::size_t i = 0; i < copies.size(); ++i) {
         const CopySide& copy = copies[i];
         // All that follows such a copy races with it, and has the same cause.

@@ -9,6 +9,7 @@ UnwrittenJudge::UnwrittenJudge(const Evidence& evidence, FaultList& faults) : m_
     for (std::uint32_t object = 0; object < evidence.twin.objects.size(); ++object) {
         const bool isFollowed = evidence.twin.objects[object].startsUnwritten && evidence.bytesOf(object) <= largest;
         m_spaces.push_back(isFollowed ? std::optional(evidence.twin.objects[object].space) : std::nullopt);
+        m_spoilers.emplace_back();
         m_marks.emplace_back(isFollowed ? evidence.bytesOf(object) : 0);
     }
 }
@@ -30,7 +31,7 @@ std::optional<std::uint64_t> UnwrittenJudge::firstMissing(const Step& step, std:
     std::optional<std::uint64_t> first, firstNeeded;
     bool anyIsWritten = false;
     forEachMark(step, [&](std::uint16_t mark, std::uint64_t byte) {
-        const bool isWritten = mark != unwritten && (ignored == unwritten || (mark != updated && mark != ignored));
+        const bool isWritten = mark != unwritten && (ignored == unwritten || (mark >= copied && mark != ignored));
         anyIsWritten |= isWritten;
         if (!isWritten && !first)
             first = step.offset + byte;
@@ -42,12 +43,21 @@ std::optional<std::uint64_t> UnwrittenJudge::firstMissing(const Step& step, std:
 
 bool UnwrittenJudge::make(const Step& step, const WorkItem& item) {
     const twin::Probe& probe = m_evidence.probeAt(step.place);
-    const bool reads = probe.is(twin::Probe::Reads);
-    const bool isMissing = reads && firstMissing(step, unwritten);
-    const std::uint16_t own = reads ? updated : firstStorer + item.column.inGroup;
-    if (probe.is(twin::Probe::Writes))
-        forEachMark(step, [own](std::uint16_t& mark, std::uint64_t) { mark = mark <= updated ? own : mark; });
-    return isMissing;
+    const bool reads = probe.is(twin::Probe::Reads), writes = probe.is(twin::Probe::Writes);
+    const bool isUsed = reads && !probe.is(twin::Probe::IsResultUnused), isMissing = reads && firstMissing(step, unwritten);
+    // An atomic on unwritten memory is the mistake, but only once something uses what it has left.
+    std::optional<Read>& spoiler = m_spoilers[step.object];
+    if (isMissing && writes && !isUsed && !spoiler)
+        spoiler = {&step, &item};
+    const std::uint16_t own = !reads ? firstStorer + item.column.inGroup : isMissing && !isUsed ? spoilt : updated;
+    if (writes || (isUsed && spoiler))
+        forEachMark(step, [&](std::uint16_t& mark, std::uint64_t) {
+            if (mark == spoilt && isUsed && spoiler)
+                m_doubtful.push_back(*std::exchange(spoiler, {}));
+            if (writes && (mark == unwritten || (!reads && mark < copied)))
+                mark = own;
+        });
+    return isMissing && isUsed;
 }
 
 void UnwrittenJudge::report(const Read& read, std::uint64_t offset) {
@@ -74,7 +84,8 @@ void UnwrittenJudge::judgeLocal(const Group& group, std::span<const CopySide> co
     for (std::size_t object = 0; object < m_marks.size(); ++object)
         if (m_spaces[object] == twin::Space::Local)
             std::ranges::fill(m_marks[object], unwritten);
-    std::vector<Read> doubtful;
+    m_doubtful.clear();
+    m_spoilers.assign(m_marks.size(), {});
     for (std::size_t stretch = 0; stretch < group.wholeStretches; ++stretch) {
         for (; !copies.empty() && copies.front().begun <= stretch; copies = copies.subspan(1))
             if (const CopySide& copy = copies.front(); copy.writes && follows(copy.first, twin::Space::Local))
@@ -84,12 +95,12 @@ void UnwrittenJudge::judgeLocal(const Group& group, std::span<const CopySide> co
                 if (step.role == Role::Access && step.object == twin::unknownObject)
                     return; // It may have written any of them.
                 if (step.role == Role::Access && follows(step, twin::Space::Local) && make(step, item))
-                    doubtful.push_back({&step, &item});
+                    m_doubtful.push_back({&step, &item});
             }
         }
         if (stretch + 1 < group.stretches && !group.fences(stretch, twin::LocalFence))
             continue;
-        for (const Read& read : std::exchange(doubtful, {}))
+        for (const Read& read : std::exchange(m_doubtful, {}))
             if (const auto offset = firstMissing(*read.step, firstStorer + read.item->column.inGroup))
                 report(read, *offset);
     }

@@ -14,7 +14,7 @@ public:
 private:
     /// For each byte, the work-item that first stored there, plus `firstStorer`.
     using Marks = std::vector<std::uint16_t>;
-    static constexpr std::uint16_t unwritten = 0, updated = 1, copied = 2, firstStorer = 3;
+    static constexpr std::uint16_t unwritten = 0, updated = 1, spoilt = 2, copied = 3, firstStorer = 4;
 
     struct Read {
         const Step* step;
@@ -36,6 +36,8 @@ private:
     FaultList& m_faults;
     std::vector<std::optional<twin::Space>> m_spaces; ///< Of each object that starts unwritten.
     std::vector<Marks> m_marks;                       ///< By object.
+    std::vector<std::optional<Read>> m_spoilers; ///< By object, the first atomic that has left a mark `spoilt`.
+    std::vector<Read> m_doubtful; ///< The reads of local memory that the stores of their stretch may yet excuse.
 };
 
 } // namespace clscope::judges

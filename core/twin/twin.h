@@ -50,7 +50,9 @@ struct Probe {
         Collective,         ///< Another function of the whole group.
         CopyTarget,         ///< The first element of an asynchronous copy. The value counts the elements.
         CopySource,         ///< It follows a CopyTarget. The value is the stride in global memory.
-        Wait,               ///< wait_group_events
+        /// The variable and index that hold a copy's event, if known. The value says whether they did already.
+        CopyEvent,
+        Wait, ///< The same for the first event of wait_group_events. The value counts the events.
         SubGroupBarrier,    ///< The value is the sub-group's id and the offset its size,
         SubGroupCollective, ///< and so it is here.
         Assignment,         ///< A variable, and its new bits.
@@ -68,6 +70,7 @@ struct Probe {
         IsAssembly = 256,   ///< A barrier for which only some work-items may be meant.
         Reads = 512,
         Writes = 1024,
+        IsResultUnused = 2048, ///< What it reads goes nowhere, or only back to the same place.
     };
 
     /// One way out of a condition.
@@ -88,11 +91,10 @@ struct Probe {
     /// A bit for each byte that a read must find written. Without any, one written byte will do.
     std::uint64_t neededBytes = 0;
     std::vector<Way> ways;
-    /// The first barrier that depends on a condition, or the copies that a wait may end.
-    std::vector<std::uint32_t> related;
+    std::uint32_t meeting = 0; ///< The site of the first barrier or the like that depends on a condition.
 
     bool is(Trait trait) const { return (traits & trait) != 0; }
-    auto fields() { return std::tie(role, traits, lanes, neededBytes, ways, related); }
+    auto fields() { return std::tie(role, traits, lanes, neededBytes, ways, meeting); }
 };
 
 /// A site as it is reached through one chain of calls. Events and faults name places.
@@ -123,7 +125,7 @@ struct AddedArgument {
 struct Behaviour {
     bool hasLoops = false;
     bool observesGroups = false; ///< Its result can depend on the local size,
-    bool mayVary = false;        ///< or on the order of its atomics, or on where its memory lies.
+    bool mayVary = false;        ///< or on the order of its atomics, its addresses or unset padding.
     bool polls = false;          ///< It makes decisions on atomic or volatile memory, and so may wait for it.
     bool mayDiverge = false;     ///< A barrier depends on a condition that can differ within a group.
     bool prints = false;

@@ -23,16 +23,22 @@ public:
         if (!runTwinAndFetchLog() || !moveVariables(false))
             return Rehearsed::Not;
         const auto judging = std::make_shared<Job>([check = m_launch.check] { check->judge(); });
-        const bool hasStopped = m_check.hasStoppedSomething();
+        bool isHarmful = m_check.hasStoppedSomething();
+        const bool readsUnwritten = m_check.faults.has({twin::FaultKind::Unwritten});
         startJob(judging, Urgency::Soon);
         // Only the judges can tell of a divergent barrier, at which the kernel itself could hang.
-        const bool mayHang = m_behaviour.mayDiverge && (judging->finish(), m_check.hasStoppedSomething());
-        const bool isHarmful = hasStopped || mayHang;
+        if (m_behaviour.mayDiverge || readsUnwritten) {
+            judging->finish();
+            isHarmful = m_check.hasStoppedSomething();
+        }
         if (isHarmful && !m_behaviour.usesVariables) {
             concludeCheck(m_launch.check, judging);
             return Rehearsed::TwinMustRun;
         }
 
+        // What the kernel itself finds there may crash it, and no comparison would drop these findings.
+        if (readsUnwritten)
+            m_check.record();
         const bool compares = !isHarmful && m_twin.trust == Trust::InPlace;
         const SideCommands::Bytes ofTwin = compares ? fingerprintOf(m_copies.values()) : nullptr;
         const bool hasInputs = ofTwin && m_copies.fill(m_side);
@@ -47,7 +53,7 @@ public:
         }
         if (const Problem problem = m_launch.problemOf(m_launch.twin))
             leaveUnchecked(m_launch, *problem);
-        else
+        else if (!readsUnwritten)
             concludeCheck(m_launch.check, judging);
         return Rehearsed::Launched;
     }
