@@ -162,7 +162,7 @@ void StepForm::addArgument(const std::string& name, const Parameter* parameter) 
     if (parameter)
         check = [this, value, known = *parameter] {
             checkArgument(known, valueOf(value));
-            return known.isImage() ? known.typeName
+            return known.isImage() ? known.typeName()
                                    : qt(known.declaredType()).remove("global ").toStdString();
         };
     addRow(qt(name), editor, check, chooser);
