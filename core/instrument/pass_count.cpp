@@ -31,7 +31,8 @@ public:
     }
 
     void onMemory(MemoryEvent& event) override {
-        const unsigned firstLane = std::countr_zero(draft.sites.probe(event.site).lanes);
+        const bool isSwizzle = event.access.place && vectorOf(event.access.place);
+const unsigned firstLane = isSwizzle ? std::countr_zero(draft.sites.probe(event.site).lanes) : 0;
         event.before += note(keyOf(event.access), fmt::format("_cs_offset({}, {} + {})", event.bounds, event.address,
                                                               draft.sites.site(event.site).bytes * firstLane / 16));
     }

@@ -11,9 +11,9 @@ using Role = twin::Probe::Role;
 using SiteKind = twin::Site::Kind;
 
 /// PTX's `bar` and `barrier`, or GCN's `s_barrier`.
-bool isAssemblyBarrier(const clang::ASTContext& context, const Stmt* node) {
+bool isAssemblyBarrier(const Stmt* node) {
     const auto* assembly = dyn_cast<clang::GCCAsmStmt>(node);
-    const std::string code = assembly ? assembly->generateAsmString(context) : "";
+    const std::string code = assembly ? assemblyTextOf(*assembly) : "";
     return code.find("bar.") != Code::npos ? code.find("membar") == Code::npos : code.find("barrier") != Code::npos;
 }
 
@@ -59,7 +59,7 @@ public:
     bool wants(Hook hook, const Stmt* node) override {
         return hook == Hook::Condition ? draft.divergentConditions.contains(cast<Expr>(node))
                : hook == Hook::Builtin ? isMeeting(node) || isPixelWrite(node)
-                                       : hook == Hook::Entry && isAssemblyBarrier(draft.survey.context, node);
+                                       : hook == Hook::Entry && isAssemblyBarrier(node);
     }
 
     void onMemory(MemoryEvent& event) override {
@@ -97,7 +97,7 @@ public:
     Code onEntry(const Stmt* assembly) override {
         const Sites::Entry site = draft.sites.of(assembly, SiteKind::Barrier);
         draft.sites.probe(site).traits = twin::Probe::IsAssembly;
-        const bool isOfWarp = cast<clang::GCCAsmStmt>(assembly)->generateAsmString(draft.survey.context).find("warp") != Code::npos;
+        const bool isOfWarp = assemblyTextOf(*cast<clang::GCCAsmStmt>(assembly)).find("warp") != Code::npos;
         return log(site, Role::SubGroupBarrier, isOfWarp ? "_cs_inGroup() / 32" : "0");
     }
 

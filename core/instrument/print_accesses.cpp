@@ -28,6 +28,23 @@ std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::ui
     return lanes;
 }
 
+/// For a vector that is loaded into a variable of which only swizzles are read, the components of those.
+std::optional<std::uint32_t> componentsUsedOf(const Survey& survey, const Access& access) {
+    const auto* declarations = dyn_cast<clang::DeclStmt>(survey.userOf(access.operation));
+    const auto* variable = declarations && declarations->isSingleDecl() ? dyn_cast<VarDecl>(declarations->getSingleDecl()) : nullptr;
+    if (!variable || access.writes || !access.place->getType()->isVectorType() || isa<clang::AsTypeExpr>(access.operation) ||
+        survey.usageOf(variable).inAssembly)
+        return std::nullopt;
+    std::uint32_t components = 0;
+    for (const clang::DeclRefExpr* mention : survey.usageOf(variable).mentions) {
+        const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(survey.userOf(mention));
+        if (!swizzle)
+            return std::nullopt;
+        components |= *componentMaskOf(swizzle);
+    }
+    return components == 0 ? std::nullopt : std::optional(components);
+}
+
 } // namespace
 
 std::optional<Code> Printer::access(const Access& access) {
@@ -112,7 +129,7 @@ Code Printer::locate(MemoryEvent& event, Code& statements) {
     const QualType reached = isOneComponent ? access.place->getType() : type;
     event.site = m_draft.sites.of(access.place, !access.writes ? Kind::Read : access.reads ? Kind::Update : Kind::Write, reached);
     m_draft.sites.site(event.site).alignment = isPacked ? 1 : context.getTypeAlignInChars(reached).getQuantity();
-    if (const auto components = selector.empty() ? std::nullopt : componentMaskOf(access.place))
+    if (const auto components = selector.empty() ? componentsUsedOf(m_survey, access) : componentMaskOf(access.place))
         m_draft.sites.probe(event.site).lanes = lanesOf(context, type, *components);
     event.bounds = bounds;
     event.address = addressOf(pointer, spaceOf(type));

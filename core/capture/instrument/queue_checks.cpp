@@ -111,7 +111,8 @@ QueueChecks::QueueChecks(cl_command_queue queue, cl_context inContext, bool inOr
       traits(device), isInOrder(inOrder), pool(context, std::min<Word>(traits.memoryBytes / 64, 1 << 30)), m_queue(queue) {}
 
 ReportPlace QueueChecks::nextReport() {
-    constexpr std::uint32_t bytes = reportsOfState * sizeof(twin::Report);
+    // A driver may put commands in order that share a buffer, where the program has not.
+    const std::uint32_t bytes = (isInOrder ? reportsOfState : 1) * sizeof(twin::Report);
     const std::lock_guard lock(m_mutex);
     if (!m_next.state || m_next.offset == twin::firstReport + bytes)
         m_next = {makeState(context, bytes), twin::firstReport};

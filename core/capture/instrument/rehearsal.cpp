@@ -17,7 +17,7 @@ public:
           m_behaviour(launch.tables().behaviour), m_copies(launch, launch.tables()) {}
 
     Rehearsed run() {
-        if (isMisaligned() || m_copies.allocate() || !awaitTurn(m_side))
+        if (isMisaligned() || m_copies.allocate() || !awaitTurn(m_side, m_launch.borrow(1)))
             return Rehearsed::Not;
         const auto variablesLock = m_behaviour.usesVariables ? lockForLaunch(m_launch.build->variables.moving) : std::unique_lock<LaunchMutex>();
         if (!runTwinAndFetchLog() || !moveVariables(false))

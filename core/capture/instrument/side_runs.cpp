@@ -39,7 +39,7 @@ std::vector<twin::GroupSummary> summarize(CheckedLaunch& launch, TwinKernel& twi
     const Word bytes = groups * sizeof(twin::GroupSummary);
     const ReportPlace report = launch.checks->nextReport();
     cl_mem summaries = launch.borrow(bytes);
-    if (!report.state || !summaries || copies.allocate() || !awaitTurn(side) || !side.fill({summaries, 0}, bytes, 0) ||
+    if (!report.state || !summaries || copies.allocate() || !awaitTurn(side, summaries) || !side.fill({summaries, 0}, bytes, 0) ||
         !addOwners(launch, twin, extents, side))
         return {};
     extents = copies.moved(extents);

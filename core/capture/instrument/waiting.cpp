@@ -21,12 +21,11 @@ void countUserEvents(Invocation& call) {
         processState<UserEvents>().unset += call.function == Function::clCreateUserEvent ? 1 : -1;
 }
 
-bool awaitTurn(SideCommands& side) {
-    if (ThreadLog::current().callbackDepth > 0 || !driver.clEnqueueMarkerWithWaitList)
-        return false;
-    const SharedEvent marker = side.add(driver.clEnqueueMarkerWithWaitList);
-    return marker && side.ends((processState<UserEvents>().unset > 0 ? 20 : 10'000) * millisecond) &&
-           stateOf(marker.get()) == CL_COMPLETE;
+bool awaitTurn(SideCommands& side, cl_mem scratch) {
+    // A marker would not do: with no wait list, it waits for all that is on an out-of-order queue.
+    return ThreadLog::current().callbackDepth == 0 && scratch && side.fill({scratch, 0}, 16, 0) &&
+           side.ends((processState<UserEvents>().unset > 0 ? 20 : 10'000) * millisecond) &&
+           stateOf(side.latest().get()) == CL_COMPLETE;
 }
 
 /// Only another thread's command, on the same queue, can have come between.

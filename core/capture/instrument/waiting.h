@@ -9,8 +9,9 @@ namespace clscope::capture {
 /// For clCreateUserEvent and clSetUserEventStatus.
 void countUserEvents(Invocation& call);
 
-/// Waits until all that the launch depends on is over. False if that does not happen soon.
-bool awaitTurn(SideCommands& side);
+/// Waits until all that the launch depends on is over. False if that does not happen soon. It overwrites
+/// the start of `scratch`.
+bool awaitTurn(SideCommands& side, cl_mem scratch);
 /// After that, waits for the side commands so far. False if one has failed or is held up.
 bool awaitSideCommands(SideCommands& side);
 

@@ -31,7 +31,14 @@ void findUninitializedValues(Inspection& inspection) {
         return fault.kind == twin::FaultKind::Unwritten &&
                !comesWith(inspection.model, fault, twin::FaultKind::Race);
     };
-    reportFaults(inspection, Rule::UninitializedValue, Severity::Warning, matches, describeUnwritten);
+    const auto ofBuffer = [](const model::KernelFault& fault) {
+        return fault.object.space == twin::Space::Global || fault.object.space == twin::Space::Constant;
+    };
+    reportFaults(inspection, Rule::UninitializedValue, Severity::Warning,
+                 [&](const auto& fault) { return ofBuffer(fault) && matches(fault); }, describeUnwritten);
+    reportCauses(inspection, Rule::UninitializedValue, Severity::Warning,
+                 [&](const auto& fault) { return !ofBuffer(fault) && matches(fault); },
+                 [](const model::KernelFault& fault) { return fault.object.name; }, describeUnwritten);
 }
 
 } // namespace clscope::findings
