@@ -265,11 +265,13 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
     const std::array limits{
         Limit{session::NoGroups, "kernel-not-inspected",
-              "races, barriers and unwritten values were not checked. That needs --check-groups other than none."},
+              "races, barriers and unwritten values were not checked. That needs --check-groups other than "
+              "none."},
         Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
               wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
                          "that reached. Try a smaller problem."
-                       : "races, barriers and unwritten values were checked only as far as the time for that reached, "
+                       : "races, barriers and unwritten values were checked only as far as the time for that "
+                         "reached, "
                          "and bounds everywhere. --check-groups all checks everything."},
         Limit{session::SomeFaults, "kernel-faults-dropped",
               "there were more different faults than a launch's report holds. Fix these to see the rest."},

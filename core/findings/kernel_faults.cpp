@@ -32,7 +32,9 @@ bool isSameLine(const twin::Line& one, const twin::Line& other) {
 
 /// Unless the finding names that line already.
 void relateLine(Finding& finding, std::string role, const KernelSite& site) {
-    const auto isKnown = [&site](const std::optional<KernelSite>& known) { return known && isSameLine(known->line, site.line); };
+    const auto isKnown = [&site](const std::optional<KernelSite>& known) {
+        return known && isSameLine(known->line, site.line);
+    };
     if (finding.related.size() < mostRelated && !isKnown(finding.kernelSite) &&
         std::ranges::none_of(finding.related, isKnown, &Related::kernelSite))
         finding.related.push_back({std::move(role), finding.call, site});
@@ -40,7 +42,8 @@ void relateLine(Finding& finding, std::string role, const KernelSite& site) {
 
 void relateCallers(const FaultView& view, Finding& finding) {
     const model::KernelFault& fault = view.fault;
-    for (const auto& [callers, item] : {std::pair{&fault.callers, fault.item}, {&fault.otherCallers, fault.otherItem}})
+    for (const auto& [callers, item] :
+         {std::pair{&fault.callers, fault.item}, {&fault.otherCallers, fault.otherItem}})
         for (const twin::Caller& caller : *callers)
             relateLine(finding, fmt::format("'{}' is called here", caller.function),
                        kernelSiteOf(view.model, fault.command, caller.line, item));
@@ -64,7 +67,9 @@ public:
             m_parents.push_back(entry->second);
         return rootOf(entry->second);
     }
-    std::size_t rootOf(std::size_t index) const { return m_parents[index] == index ? index : rootOf(m_parents[index]); }
+    std::size_t rootOf(std::size_t index) const {
+        return m_parents[index] == index ? index : rootOf(m_parents[index]);
+    }
     void join(std::size_t one, std::size_t other) { m_parents[std::max(one, other)] = std::min(one, other); }
 
 private:
@@ -171,7 +176,8 @@ bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultK
                        });
 }
 
-void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches, FaultWording describe) {
+void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches,
+                  FaultWording describe) {
     const Model& model = inspection.model;
     std::map<std::tuple<std::string_view, std::uint32_t, std::string_view>, int> variants;
     std::map<std::tuple<Site, model::KernelId, int>, Finding*> findings;
@@ -180,15 +186,17 @@ void reportFaults(Inspection& inspection, Rule rule, Severity severity, const Fa
         if (!matches(fault))
             continue;
         // The guard zones' findings have the argument as their variant, so these stay clear of those.
-        const int variant = variants
-                                .try_emplace({fault.site.line.file, fault.site.line.number, fault.object.name},
-                                             -2 - static_cast<int>(variants.size()))
-                                .first->second;
+        const int variant =
+            variants
+                .try_emplace({fault.site.line.file, fault.site.line.number, fault.object.name},
+                             -2 - static_cast<int>(variants.size()))
+                .first->second;
         const FaultView view(model, fault);
-        Finding*& finding = findings[{inspection.siteOf(model[fault.command].call), view.launch.kernel, variant}];
+        Finding*& finding =
+            findings[{inspection.siteOf(model[fault.command].call), view.launch.kernel, variant}];
         const bool isNewLaunch = counted.emplace(fault.command, variant).second;
-        if (Finding* added = isNewLaunch ? inspection.claim(rule, severity, fault.command, variant) : nullptr)
-        {
+        if (Finding* added =
+                isNewLaunch ? inspection.claim(rule, severity, fault.command, variant) : nullptr) {
             finding = added;
             describeFirst(view, describe, *finding);
         } else if (finding) {
@@ -206,12 +214,18 @@ void reportCauses(Inspection& inspection, Rule rule, Severity severity, const Fa
         if (!matches(fault))
             continue;
         const model::Launch& launch = model[model[fault.command].launch];
-        const std::string kernel = fmt::format("{} {} ", model[launch.kernel].name, model[fault.command].call < inspection.policy.since);
-        const auto spell = [](const twin::Line& line) { return fmt::format("{}:{}:{}\n", line.file, line.number, line.text); };
-        const std::string one = spell(fault.site.line), other = spell(fault.other.line), cause = causeOf(fault);
+        const std::string kernel = fmt::format("{} {} ", model[launch.kernel].name,
+                                               model[fault.command].call < inspection.policy.since);
+        const auto spell = [](const twin::Line& line) {
+            return fmt::format("{}:{}:{}\n", line.file, line.number, line.text);
+        };
+        const std::string one = spell(fault.site.line), other = spell(fault.other.line),
+                          cause = causeOf(fault);
         faults.emplace_back(&fault, causes.of(kernel + std::min(one, other) + std::max(one, other)));
         if (!cause.empty())
-            causes.join(faults.back().second, causes.of(fmt::format("{}{} {}", kernel, model[launch.kernelObject].parent.index(), cause)));
+            causes.join(
+                faults.back().second,
+                causes.of(fmt::format("{}{} {}", kernel, model[launch.kernelObject].parent.index(), cause)));
     }
 
     std::map<std::size_t, Finding*> findings;
@@ -228,11 +242,12 @@ void reportCauses(Inspection& inspection, Rule rule, Severity severity, const Fa
             if (finding) {
                 ++finding->count;
             } else {
-                finding = inspection.addAcrossSites(rule, severity, command.call, fmt::format("fault {}", fault - model.kernelFaults.data()));
+                finding = inspection.addAcrossSites(
+                    rule, severity, command.call, fmt::format("fault {}", fault - model.kernelFaults.data()));
                 describeFirst(view, describe, *finding);
             }
-            if (sites.emplace(cause, inspection.siteOf(command.call)).second && command.call != finding->call &&
-                finding->related.size() < mostRelated)
+            if (sites.emplace(cause, inspection.siteOf(command.call)).second &&
+                command.call != finding->call && finding->related.size() < mostRelated)
                 finding->related.push_back({"also launched here", command.call});
         }
         relateLine(*finding, "also here", view.siteOf(fault->site, fault->item));

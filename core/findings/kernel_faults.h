@@ -51,13 +51,14 @@ using FaultTest = std::function<bool(const model::KernelFault&)>;
 /// Gives a finding its message and advice, from its first fault.
 using FaultWording = void (*)(const FaultView&, Finding&);
 
-/// For mistakes that the host may have a part in. Makes one finding for each kernel line and object at each launch
-/// site, from the faults that `matches`, and counts the launches.
-void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches, FaultWording describe);
+/// For mistakes that the host may have a part in. Makes one finding for each kernel line and object at each
+/// launch site, from the faults that `matches`, and counts the launches.
+void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches,
+                  FaultWording describe);
 
-/// For mistakes in a kernel's own code. Faults at the same lines have one cause, and so do those of one program's
-/// kernel for which `causeOf` gives the same text, unless that is empty. Each cause is one finding, with its other
-/// lines and launch sites as related sites.
+/// For mistakes in a kernel's own code. Faults at the same lines have one cause, and so do those of one
+/// program's kernel for which `causeOf` gives the same text, unless that is empty. Each cause is one finding,
+/// with its other lines and launch sites as related sites.
 void reportCauses(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches,
                   std::string (*causeOf)(const model::KernelFault&), FaultWording describe);
 

@@ -7,8 +7,8 @@
 
 namespace clscope::instrument {
 
-/// A twin while it is written: what is known about its kernel, and the tables and names so far. The printer and
-/// the passes share it. Generated names begin with `_cs_`.
+/// A twin while it is written: what is known about its kernel, and the tables and names so far. The printer
+/// and the passes share it. Generated names begin with `_cs_`.
 struct Draft {
     Draft(const Survey& surveyed, const twin::TwinRequest& asked);
 

@@ -80,7 +80,8 @@ void Flow::add(const FunctionDecl& function) {
     const std::unique_ptr<clang::CFG> graph =
         clang::CFG::buildCFG(&function, function.getBody(), &m_survey.context, options);
     if (!graph)
-        throw Unsupported(fmt::format("Clang can't follow the control flow of '{}'", function.getNameAsString()));
+        throw Unsupported(
+            fmt::format("Clang can't follow the control flow of '{}'", function.getNameAsString()));
     const std::size_t firstBlock = m_deciders.size();
     m_deciders.resize(firstBlock + graph->getNumBlockIDs());
     m_owners.resize(m_deciders.size(), &function);
@@ -124,8 +125,9 @@ void Flow::add(const FunctionDecl& function) {
                 continue;
             link(spans[block].second, spans[next].first);
             if (const Expr* condition = conditionEnding(block))
-                m_ways[condition].push_back({spans[next].first, isTrue,
-                                             isLast ? nullptr : dyn_cast_or_null<clang::CaseStmt>(next->getLabel())});
+                m_ways[condition].push_back(
+                    {spans[next].first, isTrue,
+                     isLast ? nullptr : dyn_cast_or_null<clang::CaseStmt>(next->getLabel())});
         }
     }
 }

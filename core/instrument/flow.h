@@ -6,8 +6,8 @@
 
 namespace clscope::instrument {
 
-/// The order in which a kernel's nodes can run, from Clang's control-flow graphs. Every question about control
-/// flow is asked here.
+/// The order in which a kernel's nodes can run, from Clang's control-flow graphs. Every question about
+/// control flow is asked here.
 class Flow {
 public:
     using Nodes = std::unordered_set<const Stmt*>;
@@ -57,7 +57,8 @@ private:
     std::vector<std::vector<const Expr*>> m_deciders; ///< By block.
     std::vector<const FunctionDecl*> m_owners;        ///< By block.
     std::map<const FunctionDecl*, Function> m_functions;
-    std::unordered_map<const void*, std::size_t> m_vertexOf; ///< By node, or by the variable that it declares.
+    std::unordered_map<const void*, std::size_t>
+        m_vertexOf; ///< By node, or by the variable that it declares.
     std::map<const Expr*, std::vector<Way>> m_ways;
 };
 

@@ -21,7 +21,9 @@ Code sizeOfImage(const Draft& draft, const BuiltinEvent& event) {
     const auto is = [&kind](const char* part) { return kind.find(part) != std::string::npos; };
     // PoCL answers get_image_width wrongly for an image over a buffer.
     if (const clang::ParmVarDecl* parameter = parameterBehind(draft, image); is("_buffer"))
-        return parameter ? fmt::format("(int4)((int)_cs->opaque[{}], 0, 0, 0)", parameter->getFunctionScopeIndex()) : "(int4)0";
+        return parameter
+                   ? fmt::format("(int4)((int)_cs->opaque[{}], 0, 0, 0)", parameter->getFunctionScopeIndex())
+                   : "(int4)0";
     std::vector<Code> sizes{"width"};
     if (!is("image1d"))
         sizes.emplace_back("height");
@@ -38,8 +40,11 @@ Code sizeOfImage(const Draft& draft, const BuiltinEvent& event) {
 Code coordinateOf(const BuiltinEvent& event) {
     const unsigned position = 1 + isSampled(event.call);
     const QualType type = event.call->getArg(position)->getType();
-    return fmt::format("({}4)({}{})", type->hasFloatingRepresentation() ? "float" : "int", event.arguments[position],
-                       widthOf(type) == 1 ? ", 0, 0, 0" : widthOf(type) == 2 ? ", 0, 0" : "");
+    return fmt::format("({}4)({}{})", type->hasFloatingRepresentation() ? "float" : "int",
+                       event.arguments[position],
+                       widthOf(type) == 1   ? ", 0, 0, 0"
+                       : widthOf(type) == 2 ? ", 0, 0"
+                                            : "");
 }
 
 } // namespace clscope::instrument

@@ -28,7 +28,7 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
         const Text text(context, unit);
         for (const FunctionDecl* kernel : kernelsOf(context))
             // PoCL renames a kernel that is named like a builtin function.
-if (kernel->getName() == request.kernel || "_cl_" + kernel->getNameAsString() == request.kernel)
+            if (kernel->getName() == request.kernel || "_cl_" + kernel->getNameAsString() == request.kernel)
                 twin = writeTwin(Survey(*kernel, text), request);
     });
     twin.options = unit.driverOptions + "-w";

@@ -29,8 +29,9 @@ bool hasGroupScope(const CallExpr* call) {
     const Expr* last = call->getArg(call->getNumArgs() - 1)->IgnoreParenImpCasts();
     const auto* name = dyn_cast<clang::DeclRefExpr>(last);
     const auto* scope = name ? dyn_cast<clang::EnumConstantDecl>(name->getDecl()) : nullptr;
-    return scope && (scope->getName() == "memory_scope_work_group" ||
-                     scope->getName() == "memory_scope_sub_group" || scope->getName() == "memory_scope_work_item");
+    return scope &&
+           (scope->getName() == "memory_scope_work_group" || scope->getName() == "memory_scope_sub_group" ||
+            scope->getName() == "memory_scope_work_item");
 }
 
 } // namespace
@@ -61,8 +62,9 @@ Ordering::Ordering(const Survey& survey, const Origins& origins, const Flow& flo
     m_beforeAtomic.insert(m_atomics.begin(), m_atomics.end());
 
     const Taint fromAtomics(survey, origins, flow, [](const Expr* value) {
-        return std::ranges::any_of(accessesOf(value),
-                                   [](const Access& access) { return isAtomic(access) || pollsGlobalMemory(access); });
+        return std::ranges::any_of(accessesOf(value), [](const Access& access) {
+            return isAtomic(access) || pollsGlobalMemory(access);
+        });
     });
     for (const Stmt* node : survey.nodes)
         if (const Expr* condition = conditionOf(node); condition && fromAtomics.of(condition))
@@ -82,7 +84,8 @@ std::uint16_t Ordering::traitsOf(const Access& access) const {
     return trait(isAtomic(access) || peeks(access), Probe::IsAtomic) |
            trait(isAtomic(access) && hasGroupScope(cast<CallExpr>(node)), Probe::HasGroupScope) |
            trait(m_beforeAtomic.contains(node), Probe::Releases) |
-           trait(m_afterDecision.contains(node), Probe::Acquires) | trait(isVolatile(access), Probe::IsVolatile) |
+           trait(m_afterDecision.contains(node), Probe::Acquires) |
+           trait(isVolatile(access), Probe::IsVolatile) |
            trait(m_beforeFence.contains(node), Probe::PrecedesFence) |
            trait(m_afterFence.contains(node), Probe::FollowsFence);
 }

@@ -5,8 +5,8 @@
 
 namespace clscope::instrument {
 
-/// What besides barriers may order a kernel's accesses: atomics, as in a lock or a flag that says that data is
-/// ready, and fences among work-items that move in lockstep.
+/// What besides barriers may order a kernel's accesses: atomics, as in a lock or a flag that says that data
+/// is ready, and fences among work-items that move in lockstep.
 class Ordering {
 public:
     Ordering(const Survey& survey, const Origins& origins, const Flow& flow);

@@ -19,9 +19,9 @@ struct MemoryEvent : Probes {
     Access access;
     Sites::Entry site;
     twin::Space space = twin::Space::Private;
-    Code bounds;           ///< A _cs_Bounds.
-    Code address;          ///< A ulong.
-    Code bits;             ///< What a plain store writes, as a ulong that is equal for equal values. Or empty.
+    Code bounds;  ///< A _cs_Bounds.
+    Code address; ///< A ulong.
+    Code bits;    ///< What a plain store writes, as a ulong that is equal for equal values. Or empty.
     Code allowed = "true"; ///< Where this is false, the access goes to spare memory, and a read gives zero.
 };
 
@@ -51,11 +51,12 @@ struct DeclarationEvent : Probes {
     Code initializer; ///< For a scalar, vector or pointer that has none.
 };
 
-/// One feature of a twin. The printer finds the events in the kernel, and a pass says what code goes with them.
+/// One feature of a twin. The printer finds the events in the kernel, and a pass says what code goes with
+/// them.
 ///
-/// A probe is straight-line: no branch, loop or atomic. Anything else splits warps, changes which products are
-/// fused with which sums, and is miscompiled by PoCL after a barrier. The functions that probes call are in
-/// a .cl file of the pass's name.
+/// A probe is straight-line: no branch, loop or atomic. Anything else splits warps, changes which products
+/// are fused with which sums, and is miscompiled by PoCL after a barrier. The functions that probes call are
+/// in a .cl file of the pass's name.
 class Pass {
 public:
     explicit Pass(Draft& shared) : draft(shared) {}
@@ -104,7 +105,8 @@ std::unique_ptr<Pass> boundsPass(Draft& draft);
 std::unique_ptr<Pass> integerPass(Draft& draft);
 /// Keeps a twin from printing twice, from writing where its copies do not reach, and from hanging.
 std::unique_ptr<Pass> guestPass(Draft& draft);
-/// Marks the maps of written global memory. In an inspecting twin it also reports reads of what is not marked.
+/// Marks the maps of written global memory. In an inspecting twin it also reports reads of what is not
+/// marked.
 std::unique_ptr<Pass> writtenPass(Draft& draft);
 /// Reports reads of private variables that have no value.
 std::unique_ptr<Pass> unsetPass(Draft& draft);

@@ -26,11 +26,13 @@ public:
 
     void onMemory(MemoryEvent& event) override {
         const twin::Site& site = draft.sites.site(event.site);
-        // Without a cast, only a misaligned argument makes a misaligned access, and any inspection finds that.
+        // Without a cast, only a misaligned argument makes a misaligned access, and any inspection finds
+        // that.
         const bool checksAlignment = draft.castsPointers || draft.request.purpose == twin::Purpose::Inspect;
         event.allowed = draft.newName();
-        event.before += fmt::format("bool {} = _cs_check(_cs, {}, {}, {}, {}, {}); ", event.allowed, event.bounds,
-                                    event.address, site.bytes, checksAlignment ? site.alignment : 1, event.site.place);
+        event.before +=
+            fmt::format("bool {} = _cs_check(_cs, {}, {}, {}, {}, {}); ", event.allowed, event.bounds,
+                        event.address, site.bytes, checksAlignment ? site.alignment : 1, event.site.place);
     }
 
     void onBuiltin(BuiltinEvent& event) override {
@@ -64,8 +66,9 @@ private:
         if (Expr::EvalResult bits; value && value->IgnoreParenImpCasts()->getType()->isIntegerType() &&
                                    value->IgnoreParenImpCasts()->EvaluateAsInt(bits, draft.survey.context) &&
                                    (bits.Val.getInt().getZExtValue() & addressing) == 0)
-            return std::to_string(Extent::isUnclamped.holding(1) |
-                                  Extent::isNormalized.holding(bits.Val.getInt().getZExtValue() & normalized));
+            return std::to_string(
+                Extent::isUnclamped.holding(1) |
+                Extent::isNormalized.holding(bits.Val.getInt().getZExtValue() & normalized));
         return {};
     }
 
@@ -79,11 +82,13 @@ private:
             fits.push_back(fmt::format("_cs_checkCopy(_cs, {}, {}, {}, {}, {}, {})", event.bounds[side],
                                        addressOf(event.arguments[side], spaceOf(element)),
                                        bytesOf(draft.survey.context, element), event.arguments[2],
-                                       strides ? event.arguments[3] : "1", draft.sites.of(call, kind, element).place));
+                                       strides ? event.arguments[3] : "1",
+                                       draft.sites.of(call, kind, element).place));
         }
         // The call stays, since the group waits for its event.
         const Code count = draft.newName();
-        event.before += fmt::format("size_t {} = {} ? {} : 0; ", count, fmt::join(fits, " & "), event.arguments[2]);
+        event.before +=
+            fmt::format("size_t {} = {} ? {} : 0; ", count, fmt::join(fits, " & "), event.arguments[2]);
         event.arguments[2] = count;
     }
 
@@ -96,19 +101,22 @@ private:
         const QualType type = call->getArg(1 + isSampled(call))->getType();
         Code at = coordinateOf(event);
         if (type->hasFloatingRepresentation())
-            at = fmt::format("_cs_pixelAt({}, {}, {} & {})", at, size, sampler, Extent::isNormalized.holding(1));
+            at = fmt::format("_cs_pixelAt({}, {}, {} & {})", at, size, sampler,
+                             Extent::isNormalized.holding(1));
         const clang::ParmVarDecl* image = parameterBehind(draft, call->getArg(0));
-        event.before += fmt::format("bool {} = _cs_checkPixel(_cs, {} & {}, {}, {}, {}, {}); ", inside, sampler,
-                                    Extent::isUnclamped.holding(1), at, size,
-                                    draft.sites.of(call, writes ? twin::Site::Kind::Write : twin::Site::Kind::Read).place,
-                                    image ? draft.sites.objectOf(image) : twin::unknownObject);
+        event.before +=
+            fmt::format("bool {} = _cs_checkPixel(_cs, {} & {}, {}, {}, {}, {}); ", inside, sampler,
+                        Extent::isUnclamped.holding(1), at, size,
+                        draft.sites.of(call, writes ? twin::Site::Kind::Write : twin::Site::Kind::Read).place,
+                        image ? draft.sites.objectOf(image) : twin::unknownObject);
         // An image has no spare pixel, so this one check needs a branch.
         if (writes) {
             event.onlyIf = inside;
             return;
         }
         coordinate = fmt::format("({} ? {} : ({})0)", inside, coordinate, builtinName(type));
-        event.after += fmt::format("{0} = {1} ? {0} : ({2})0; ", event.result, inside, builtinName(call->getType()));
+        event.after +=
+            fmt::format("{0} = {1} ? {0} : ({2})0; ", event.result, inside, builtinName(call->getType()));
     }
 };
 

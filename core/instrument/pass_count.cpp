@@ -24,7 +24,8 @@ public:
         const Stmt* parent = draft.survey.parentOf(node);
         switch (hook) {
         case Hook::Builtin: return builtinOf(node) == Builtin::Copy;
-        case Hook::Condition: return isa<clang::IfStmt, clang::SwitchStmt>(parent) && node == conditionOf(parent);
+        case Hook::Condition:
+            return isa<clang::IfStmt, clang::SwitchStmt>(parent) && node == conditionOf(parent);
         case Hook::Entry: return m_blocks.startedBy(node) && !(parent && isa<CallExpr>(parent));
         default: return false;
         }
@@ -32,9 +33,10 @@ public:
 
     void onMemory(MemoryEvent& event) override {
         const bool isSwizzle = event.access.place && vectorOf(event.access.place);
-const unsigned firstLane = isSwizzle ? std::countr_zero(draft.sites.probe(event.site).lanes) : 0;
-        event.before += note(keyOf(event.access), fmt::format("_cs_offset({}, {} + {})", event.bounds, event.address,
-                                                              draft.sites.site(event.site).bytes * firstLane / 16));
+        const unsigned firstLane = isSwizzle ? std::countr_zero(draft.sites.probe(event.site).lanes) : 0;
+        event.before +=
+            note(keyOf(event.access), fmt::format("_cs_offset({}, {} + {})", event.bounds, event.address,
+                                                  draft.sites.site(event.site).bytes * firstLane / 16));
     }
 
     /// The group makes an asynchronous copy together. Its counter is of elements.
@@ -84,14 +86,16 @@ const unsigned firstLane = isSwizzle ? std::countr_zero(draft.sites.probe(event.
             counts += fmt::format("_cs->counts[{}], ", block);
         // Without `volatile`, Intel's vectoriser crashes on a goto that leads back.
         const bool onCpu = draft.request.target == twin::Target::Cpu;
-        return {.constants = fmt::format("#define _CS_COUNT {}\n", tables.blocks.size() <= mostLongCounters ? "ulong" : "uint") +
+        return {.constants = fmt::format("#define _CS_COUNT {}\n",
+                                         tables.blocks.size() <= mostLongCounters ? "ulong" : "uint") +
                              define({{"BLOCKS", tables.blocks.size()}, {"WARP", twin::warpItems}}),
                 .fields = fmt::format("{}_CS_COUNT counts[_CS_BLOCKS]; ", onCpu ? "volatile " : ""),
                 .functions = clscope_pass_count,
                 .atStart = "const uint _cs_round = 0; ",
-                .atEnd = fmt::format("{{ {}_CS_COUNT _cs_counts[] = {{{}}}; "
-                                     "_cs_addCounts(_cs_reportOf(_cs) + _cs_group() % {} * _CS_BLOCKS, _cs_counts); }} ",
-                                     loops, counts, twin::Counters::shards)};
+                .atEnd = fmt::format(
+                    "{{ {}_CS_COUNT _cs_counts[] = {{{}}}; "
+                    "_cs_addCounts(_cs_reportOf(_cs) + _cs_group() % {} * _CS_BLOCKS, _cs_counts); }} ",
+                    loops, counts, twin::Counters::shards)};
     }
 
 private:
@@ -104,21 +108,24 @@ private:
 
     Code note(const Stmt* node, const Code& value) const {
         const twin::Counters::Probe* probe = m_blocks.probeOf(node);
-        return fmt::format("_cs_note(_cs, {}, _cs->counts[{}] <= {}, {}, {}); ", probe - m_blocks.tables().probes.data(),
-                           probe->block, probe->slotCount, roundOf(m_blocks.loopAround(node)), value);
+        return fmt::format("_cs_note(_cs, {}, _cs->counts[{}] <= {}, {}, {}); ",
+                           probe - m_blocks.tables().probes.data(), probe->block, probe->slotCount,
+                           roundOf(m_blocks.loopAround(node)), value);
     }
 
     Code armTaken(const clang::SwitchStmt* choice, const Code& value) const {
         const std::vector<const clang::SwitchCase*> arms = Blocks::armsOf(choice);
         std::size_t otherwise = arms.size();
         Code tests;
-        for (const clang::SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
+        for (const clang::SwitchCase* label = choice->getSwitchCaseList(); label;
+             label = label->getNextSwitchCase()) {
             const clang::SwitchCase* last = label;
             while (const auto* next = dyn_cast<clang::SwitchCase>(last->getSubStmt()))
                 last = next;
             const std::size_t arm = std::ranges::find(arms, last) - arms.begin();
             if (const auto* numbered = dyn_cast<clang::CaseStmt>(label))
-                tests += fmt::format("{} == {} ? {} : ", value, draft.survey.text.original(numbered->getLHS()), arm);
+                tests += fmt::format("{} == {} ? {} : ", value,
+                                     draft.survey.text.original(numbered->getLHS()), arm);
             else
                 otherwise = arm;
         }

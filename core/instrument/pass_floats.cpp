@@ -5,10 +5,11 @@
 namespace clscope::instrument {
 namespace {
 
-/// Tests the bits against those of infinity, with a true result as 1 in each component's lowest bit. A compiler
-/// that may assume finite numbers would drop isnan().
+/// Tests the bits against those of infinity, with a true result as 1 in each component's lowest bit. A
+/// compiler that may assume finite numbers would drop isnan().
 Code compareWithInfinity(const Code& value, QualType type, const char* comparison) {
-    const std::string name = builtinName(type), width = widthOf(type) > 1 ? std::to_string(widthOf(type)) : "";
+    const std::string name = builtinName(type),
+                      width = widthOf(type) > 1 ? std::to_string(widthOf(type)) : "";
     using Bits = std::array<const char*, 3>;
     const auto [integer, magnitude, infinity] =
         name.starts_with("double")  ? Bits{"long", "0x7fffffffffffffffL", "0x7ff0000000000000L"}
@@ -17,7 +18,8 @@ Code compareWithInfinity(const Code& value, QualType type, const char* compariso
     return fmt::format("((as_{}{}({}) & {}) {} {})", integer, width, value, magnitude, comparison, infinity);
 }
 
-/// Joins the components of a comparison with an operator. The program may have variables named `any` and `all`.
+/// Joins the components of a comparison with an operator. The program may have variables named `any` and
+/// `all`.
 Code joined(const Code& comparison, QualType type, char with, Draft& draft) {
     if (widthOf(type) == 1)
         return comparison;
@@ -37,7 +39,9 @@ public:
         if (!value || !isFloating(value))
             return false;
         if (const auto* call = dyn_cast<CallExpr>(value)) {
-            const auto isNumber = [](const Expr* argument) { return !builtinName(argument->getType()).empty(); };
+            const auto isNumber = [](const Expr* argument) {
+                return !builtinName(argument->getType()).empty();
+            };
             return builtinOf(call) == Builtin::Other && std::ranges::all_of(call->arguments(), isNumber) &&
                    std::ranges::any_of(call->arguments(), isFloating) && !calledName(call).starts_with("__");
         }
@@ -46,7 +50,8 @@ public:
     }
 
     void onArithmetic(ArithmeticEvent& event) override {
-        const Code place = draft.sites.of(event.operation, twin::Site::Kind::Arithmetic, event.operation->getType()).place;
+        const Code place =
+            draft.sites.of(event.operation, twin::Site::Kind::Arithmetic, event.operation->getType()).place;
         event.after += fmt::format("_cs_keepFirst(&_cs->madeNan, {}, _CS_FAULT({}, _CS_MADE_NAN, 0), 0); ",
                                    isMade(event, ">", "<="), place);
         event.after += fmt::format("_cs_keepFirst(&_cs->madeInf, {}, _CS_FAULT({}, _CS_MADE_INF, 0), 0); ",

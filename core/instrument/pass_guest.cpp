@@ -9,12 +9,16 @@ class GuestPass : public Pass {
 public:
     using Pass::Pass;
 
-    bool wants(const Access& access) override { return access.writes && draft.origins.of(access).contains(nullptr); }
+    bool wants(const Access& access) override {
+        return access.writes && draft.origins.of(access).contains(nullptr);
+    }
 
     bool wants(Hook hook, const Stmt* node) override {
         if (hook == Hook::Condition)
-            return draft.request.target == twin::Target::Cpu && draft.divergentConditions.contains(cast<Expr>(node));
-        const bool maySplitWarps = draft.request.target == twin::Target::Nvidia && draft.twin.behaviour.mayDiverge;
+            return draft.request.target == twin::Target::Cpu &&
+                   draft.divergentConditions.contains(cast<Expr>(node));
+        const bool maySplitWarps =
+            draft.request.target == twin::Target::Nvidia && draft.twin.behaviour.mayDiverge;
         return hook == Hook::Builtin &&
                (builtinOf(node) == Builtin::Print || (builtinOf(node) == Builtin::Barrier && maySplitWarps));
     }
@@ -27,8 +31,9 @@ public:
         event.allowed = fmt::format("({} & !{})", event.allowed, isLeftOut);
     }
 
-    /// PoCL takes it for unreachable that a work-item goes another way than its group's first. If its compiler can
-    /// see that one does, it makes code that crashes. So the condition depends on a zero from memory.
+    /// PoCL takes it for unreachable that a work-item goes another way than its group's first. If its
+    /// compiler can see that one does, it makes code that crashes. So the condition depends on a zero from
+    /// memory.
     Code onCondition(const Expr* /*condition*/, const Code& value) override {
         return value + " ^= *(_cs_Halves)_cs->state; ";
     }
@@ -36,7 +41,8 @@ public:
     void onBuiltin(BuiltinEvent& event) override {
         if (builtinOf(event.call) == Builtin::Print)
             event.onlyIf = runsInPlace;
-        else // NVIDIA's usual barrier can hang when a warp is split around it. This one counts single threads.
+        else // NVIDIA's usual barrier can hang when a warp is split around it. This one counts single
+             // threads.
             event.instead = R"(__asm__ __volatile__("barrier.sync 0;" ::: "memory"))";
     }
 };

@@ -27,7 +27,8 @@ public:
         const Code replacement = fmt::format("{0} = {0} == ({1})0 ? ({1})1 : {0}; ", value, type);
         return mayBeThrownAway(division)
                    ? replacement
-                   : fault(isZero, draft.sites.of(division, twin::Site::Kind::Division, divisor->getType()), "0") +
+                   : fault(isZero, draft.sites.of(division, twin::Site::Kind::Division, divisor->getType()),
+                           "0") +
                          replacement;
     }
 
@@ -40,24 +41,28 @@ public:
                 continue;
             for (unsigned k = 0; k < widthOf(type); ++k) {
                 const Code factor = componentOf(event.arguments[i], type, k);
-                event.before += fault(fmt::format("(uint){} + {} >= {}u", factor,
-                                                  type->hasSignedIntegerRepresentation() ? half : 0, 2 * half),
-                                      draft.sites.of(event.call, twin::Site::Kind::Multiplication, type),
-                                      "(long)" + factor);
+                event.before += fault(
+                    fmt::format("(uint){} + {} >= {}u", factor,
+                                type->hasSignedIntegerRepresentation() ? half : 0, 2 * half),
+                    draft.sites.of(event.call, twin::Site::Kind::Multiplication, type), "(long)" + factor);
             }
         }
     }
 
 private:
     static Code fault(const Code& bad, const Sites::Entry& site, const Code& value) {
-        return fmt::format("_cs_fault(_cs, &_cs->fault, {}, _CS_FAULT({}, _CS_UNDEFINED, 0), {}); ", bad, site.place, value);
+        return fmt::format("_cs_fault(_cs, &_cs->fault, {}, _CS_FAULT({}, _CS_UNDEFINED, 0), {}); ", bad,
+                           site.place, value);
     }
 
     bool mayBeZeroDivisor(const Expr* divisor) {
         const auto* division = dyn_cast<clang::BinaryOperator>(draft.survey.parentOf(divisor));
-        constexpr std::array operations{clang::BO_Div, clang::BO_Rem, clang::BO_DivAssign, clang::BO_RemAssign};
-        if (!division || division->getRHS() != divisor || std::ranges::count(operations, division->getOpcode()) == 0 ||
-            !divisor->getType()->hasIntegerRepresentation() || !division->getLHS()->getType()->hasIntegerRepresentation())
+        constexpr std::array operations{clang::BO_Div, clang::BO_Rem, clang::BO_DivAssign,
+                                        clang::BO_RemAssign};
+        if (!division || division->getRHS() != divisor ||
+            std::ranges::count(operations, division->getOpcode()) == 0 ||
+            !divisor->getType()->hasIntegerRepresentation() ||
+            !division->getLHS()->getType()->hasIntegerRepresentation())
             return false;
         if (divisor->getType()->isVectorType() && !divisor->IgnoreParenImpCasts()->getType()->isVectorType())
             divisor = divisor->IgnoreParenImpCasts();
@@ -67,8 +72,8 @@ private:
         return !values || (values->low <= 0 && values->high >= 0);
     }
 
-    /// Dividing by zero is allowed, and gives any value. Code without branches computes such quotients and then
-    /// picks the others, with `select` or with a `?:` of vectors.
+    /// Dividing by zero is allowed, and gives any value. Code without branches computes such quotients and
+    /// then picks the others, with `select` or with a `?:` of vectors.
     bool mayBeThrownAway(const Stmt* value) const {
         const Stmt* user = draft.survey.parentOf(value);
         if (!isa<Expr>(user))

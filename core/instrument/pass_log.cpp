@@ -13,7 +13,8 @@ public:
         return {.fields = "__global ulong* column; uint columns; uint room; uint step; ",
                 .functions = clscope_pass_log,
                 .atStart = fmt::format("_cs_beginLog(_cs, _cs_logged, {}); ",
-                                       samplesWarps ? "_cs_columnInWarps(_cs)" : "_cs_columnInSample(_cs, _cs_logged)"),
+                                       samplesWarps ? "_cs_columnInWarps(_cs)"
+                                                    : "_cs_columnInSample(_cs, _cs_logged)"),
                 .atEnd = "_cs_endLog(_cs); "};
     }
 };

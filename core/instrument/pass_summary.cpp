@@ -9,7 +9,9 @@ namespace {
 class SummaryPass : public Pass {
 public:
     explicit SummaryPass(Draft& shared) : Pass(shared) {
-        if (std::ranges::any_of(draft.survey.nodes, [](const Stmt* node) { return builtinOf(node) == Builtin::Copy || builtinOf(node) == Builtin::ImageWrite; }))
+        if (std::ranges::any_of(draft.survey.nodes, [](const Stmt* node) {
+                return builtinOf(node) == Builtin::Copy || builtinOf(node) == Builtin::ImageWrite;
+            }))
             throw Unsupported("what its copies and image writes reach has no owners");
     }
 

@@ -12,7 +12,9 @@ public:
     using Role = twin::Probe::Role;
     using Kind = twin::Site::Kind;
 
-    bool wants(const Access& access) override { return !access.place || !isNamedScalar(wholeVariableOf(access.place)); }
+    bool wants(const Access& access) override {
+        return !access.place || !isNamedScalar(wholeVariableOf(access.place));
+    }
 
     bool wants(Hook hook, const Stmt* node) override {
         const Stmt* parent = draft.survey.parentOf(node);
@@ -31,8 +33,11 @@ public:
 
     void onMemory(MemoryEvent& event) override {
         const QualType type = event.access.operation->getType();
-        const Code bits = event.bits.empty() && !type->isVoidType() ? bitsOf(draft.survey.context, event.result, type) : event.bits;
-        event.after += log(event.site, Role::Access, fmt::format("_cs_headOf(0, {}, {})", event.bounds, event.address), bits);
+        const Code bits = event.bits.empty() && !type->isVoidType()
+                              ? bitsOf(draft.survey.context, event.result, type)
+                              : event.bits;
+        event.after += log(event.site, Role::Access,
+                           fmt::format("_cs_headOf(0, {}, {})", event.bounds, event.address), bits);
     }
 
     void onVariable(VariableEvent& event) override {
@@ -51,7 +56,9 @@ public:
         event.before += log(draft.sites.of(event.call, Kind::Barrier), Role::Barrier, "0", "0");
     }
 
-    Code onEntry(const Stmt* body) override { return log(draft.sites.of(body, Kind::Call), Role::Call, "0", "0"); }
+    Code onEntry(const Stmt* body) override {
+        return log(draft.sites.of(body, Kind::Call), Role::Call, "0", "0");
+    }
 
 private:
     static bool isNamedScalar(const VarDecl* variable) {
@@ -63,7 +70,8 @@ private:
         if (!declarations || isa<clang::InitListExpr>(value))
             return nullptr;
         for (const clang::Decl* declaration : declarations->decls())
-            if (const auto* variable = dyn_cast<VarDecl>(declaration); isNamedScalar(variable) && variable->getInit() == value)
+            if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                isNamedScalar(variable) && variable->getInit() == value)
                 return variable;
         return nullptr;
     }

@@ -21,8 +21,9 @@ public:
         if (!draft.initialization.isFlagged(event.variable))
             return;
         const Code type = builtinName(event.variable->getType());
-        event.initializer = fmt::format("({} = 0, ({})0)", bitsOf(event.variable),
-                                        type.empty() ? "__typeof__(" + event.variable->getNameAsString() + ")" : type);
+        event.initializer =
+            fmt::format("({} = 0, ({})0)", bitsOf(event.variable),
+                        type.empty() ? "__typeof__(" + event.variable->getNameAsString() + ")" : type);
     }
 
     void onVariable(VariableEvent& event) override {
@@ -31,10 +32,11 @@ public:
         const std::optional<std::uint32_t> picked = componentMaskOf(access.place);
         const std::uint32_t components = picked.value_or(~0U);
         if (access.reads && draft.initialization.mayReadUnset(access)) {
-            const bool needsAll = picked && !access.writes && goesWholeToGlobalMemory(draft.survey, access.operation);
+            const bool needsAll =
+                picked && !access.writes && goesWholeToGlobalMemory(draft.survey, access.operation);
             event.before += fmt::format(
-                "_cs_fault(_cs, &_cs->unset, ({} & {}u) {}, _CS_FAULT({}, _CS_UNWRITTEN, {}), {}); ", bits, components,
-                needsAll ? fmt::format("!= {}u", components) : "== 0",
+                "_cs_fault(_cs, &_cs->unset, ({} & {}u) {}, _CS_FAULT({}, _CS_UNWRITTEN, {}), {}); ", bits,
+                components, needsAll ? fmt::format("!= {}u", components) : "== 0",
                 draft.sites.of(access.place, twin::Site::Kind::Read, access.place->getType()).place,
                 draft.sites.objectOf(event.variable),
                 widthOf(event.variable->getType()) == 1
@@ -53,7 +55,8 @@ public:
     }
 
 private:
-    /// The variable that has a bit for each component that is set. A jump past the declaration leaves all set.
+    /// The variable that has a bit for each component that is set. A jump past the declaration leaves all
+    /// set.
     Code bitsOf(const VarDecl* variable) {
         const auto [entry, isNew] = m_bits.try_emplace(variable);
         if (isNew) {

@@ -23,16 +23,18 @@ public:
         constexpr std::size_t mostReadWords = 16;
         const std::vector<std::uint32_t> words = wordsReachedBy(draft, event);
         const auto call = [&](const char* function, std::uint32_t offset) {
-            return fmt::format("{}(_cs, {}, {} + {}, {})", function, event.bounds, event.address, offset, event.allowed);
+            return fmt::format("{}(_cs, {}, {} + {}, {})", function, event.bounds, event.address, offset,
+                               event.allowed);
         };
         // A read is fine if any part of it is written, so one of a large struct is let through.
         if (event.access.reads && checksReads() && words.size() <= mostReadWords) {
             Code isUnwritten = "true";
             for (const std::uint32_t offset : words)
                 isUnwritten += " & " + call("_cs_isUnwritten", offset);
-            event.before += fmt::format("_cs_fault(_cs, &_cs->unwritten, {0}, _CS_FAULT({1}, _CS_UNWRITTEN, {2}.object), "
-                                        "{3} - {2}.base); ",
-                                        isUnwritten, event.site.place, event.bounds, event.address);
+            event.before +=
+                fmt::format("_cs_fault(_cs, &_cs->unwritten, {0}, _CS_FAULT({1}, _CS_UNWRITTEN, {2}.object), "
+                            "{3} - {2}.base); ",
+                            isUnwritten, event.site.place, event.bounds, event.address);
         }
         for (const std::uint32_t offset : words)
             if (event.access.writes)
@@ -40,11 +42,11 @@ public:
     }
 
     void onBuiltin(BuiltinEvent& event) override {
-        event.before += fmt::format("_cs_markCopy({0}.map, {1} - {0}.start, sizeof(*{2}), {0}.traits & _CS_MAPPED ? {3} : 0, "
-                                    "{4}, _cs_inGroup(), _cs_groupItems()); ",
-                                    event.bounds[0], addressOf(event.arguments[0], twin::Space::Global),
-                                    event.arguments[0], event.arguments[2],
-                                    event.call->getNumArgs() == 5 ? event.arguments[3] : "1");
+        event.before += fmt::format(
+            "_cs_markCopy({0}.map, {1} - {0}.start, sizeof(*{2}), {0}.traits & _CS_MAPPED ? {3} : 0, "
+            "{4}, _cs_inGroup(), _cs_groupItems()); ",
+            event.bounds[0], addressOf(event.arguments[0], twin::Space::Global), event.arguments[0],
+            event.arguments[2], event.call->getNumArgs() == 5 ? event.arguments[3] : "1");
     }
 
     Support support() override {

@@ -13,15 +13,16 @@ bool isInPackedStruct(const Expr* place) {
                isInPackedStruct(subscript->getBase());
     const auto* member = dyn_cast<clang::MemberExpr>(place);
     const auto* field = member ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
-    return field && (field->hasAttr<clang::PackedAttr>() || field->getParent()->hasAttr<clang::PackedAttr>() ||
-                     field->getParent()->hasAttr<clang::MaxFieldAlignmentAttr>() ||
-                     (!member->isArrow() && isInPackedStruct(member->getBase())));
+    return field &&
+           (field->hasAttr<clang::PackedAttr>() || field->getParent()->hasAttr<clang::PackedAttr>() ||
+            field->getParent()->hasAttr<clang::MaxFieldAlignmentAttr>() ||
+            (!member->isArrow() && isInPackedStruct(member->getBase())));
 }
 
 /// The sixteenths of a vector that some of its components take.
 std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::uint32_t components) {
-    const unsigned width =
-        16 * bytesOf(context, vector->castAs<clang::VectorType>()->getElementType()) / bytesOf(context, vector);
+    const unsigned width = 16 * bytesOf(context, vector->castAs<clang::VectorType>()->getElementType()) /
+                           bytesOf(context, vector);
     unsigned lanes = 0;
     for (unsigned component = 0; component * width < 16; ++component)
         lanes |= (components >> component & 1) * ((1U << width) - 1) << component * width;
@@ -31,9 +32,11 @@ std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::ui
 /// For a vector that is loaded into a variable of which only swizzles are read, the components of those.
 std::optional<std::uint32_t> componentsUsedOf(const Survey& survey, const Access& access) {
     const auto* declarations = dyn_cast<clang::DeclStmt>(survey.userOf(access.operation));
-    const auto* variable = declarations && declarations->isSingleDecl() ? dyn_cast<VarDecl>(declarations->getSingleDecl()) : nullptr;
-    if (!variable || access.writes || !access.place->getType()->isVectorType() || isa<clang::AsTypeExpr>(access.operation) ||
-        survey.usageOf(variable).inAssembly)
+    const auto* variable = declarations && declarations->isSingleDecl()
+                               ? dyn_cast<VarDecl>(declarations->getSingleDecl())
+                               : nullptr;
+    if (!variable || access.writes || !access.place->getType()->isVectorType() ||
+        isa<clang::AsTypeExpr>(access.operation) || survey.usageOf(variable).inAssembly)
         return std::nullopt;
     std::uint32_t components = 0;
     for (const clang::DeclRefExpr* mention : survey.usageOf(variable).mentions) {
@@ -57,7 +60,8 @@ std::optional<Code> Printer::access(const Access& access) {
     const bool isArithmetic = !wanting(Hook::Arithmetic, access.operation).empty();
     const bool hasAddress = m_origins.stepOfPlace(access.place).kind != Provenance::Kind::Unnamed;
     const bool isMemory = hasAddress && (!wanting(access).empty() || (isArithmetic && !variable));
-    const std::vector<Pass*> byName = variable ? wanting(Hook::Variable, access.operation) : std::vector<Pass*>();
+    const std::vector<Pass*> byName =
+        variable ? wanting(Hook::Variable, access.operation) : std::vector<Pass*>();
     if (!isMemory && byName.empty() && !movesPointer && !(isArithmetic && variable))
         return {};
 
@@ -93,7 +97,8 @@ std::optional<Code> Printer::access(const Access& access) {
                                 step->isIncrementOp() ? "++" : "--");
     statements += fmt::format("{} {} = ({}); ", type, result, operation);
     // Bad reads of global and constant memory go to zeros. Other spare memory is shared with bad writes.
-    const bool findsZeros = !access.writes && (memory.space == twin::Space::Global || memory.space == twin::Space::Constant);
+    const bool findsZeros =
+        !access.writes && (memory.space == twin::Space::Global || memory.space == twin::Space::Constant);
     if (memory.allowed != "true" && access.reads && !findsZeros)
         statements += fmt::format("{0} {1}_zero = {2}; {1} = {3} ? {1} : {1}_zero; ", type, result,
                                   access.place->getType()->isRecordType() ? "{}" : "0", memory.allowed);
@@ -114,22 +119,30 @@ Code Printer::locate(MemoryEvent& event, Code& statements) {
         if (const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(whole))
             selector.insert(0, "." + swizzle->getAccessor().getName().str());
         else
-            selector.insert(0, "[" + (index = hold(cast<clang::ArraySubscriptExpr>(whole)->getIdx(), statements)) + "]");
+            selector.insert(
+                0, "[" + (index = hold(cast<clang::ArraySubscriptExpr>(whole)->getIdx(), statements)) + "]");
         isPointer = vector->getType()->isPointerType();
     }
     const QualType type = isPointer ? whole->getType()->getPointeeType() : whole->getType();
     const bool isPacked = !isPointer && isInPackedStruct(whole);
     const Code pointer = m_draft.newName();
-    statements += fmt::format("typedef __typeof__({}{}){} {}_t; ", isPointer ? "*" : "", m_text.original(whole),
-                              isPacked ? " __attribute__((aligned(1)))" : "", pointer);
+    statements +=
+        fmt::format("typedef __typeof__({}{}){} {}_t; ", isPointer ? "*" : "", m_text.original(whole),
+                    isPacked ? " __attribute__((aligned(1)))" : "", pointer);
     statements += fmt::format("{0}_t* {0} = {1}{2}; ", pointer, isPointer ? "" : "&", printed(whole));
 
     using Kind = twin::Site::Kind;
     const bool isOneComponent = selector == "[" + index + "]";
     const QualType reached = isOneComponent ? access.place->getType() : type;
-    event.site = m_draft.sites.of(access.place, !access.writes ? Kind::Read : access.reads ? Kind::Update : Kind::Write, reached);
-    m_draft.sites.site(event.site).alignment = isPacked ? 1 : context.getTypeAlignInChars(reached).getQuantity();
-    if (const auto components = selector.empty() ? componentsUsedOf(m_survey, access) : componentMaskOf(access.place))
+    event.site = m_draft.sites.of(access.place,
+                                  !access.writes ? Kind::Read
+                                  : access.reads ? Kind::Update
+                                                 : Kind::Write,
+                                  reached);
+    m_draft.sites.site(event.site).alignment =
+        isPacked ? 1 : context.getTypeAlignInChars(reached).getQuantity();
+    if (const auto components =
+            selector.empty() ? componentsUsedOf(m_survey, access) : componentMaskOf(access.place))
         m_draft.sites.probe(event.site).lanes = lanesOf(context, type, *components);
     event.bounds = bounds;
     event.address = addressOf(pointer, spaceOf(type));
@@ -141,7 +154,8 @@ Code Printer::locate(MemoryEvent& event, Code& statements) {
 
 void Printer::probe(MemoryEvent& event, const Code& pointer, std::uint64_t spareBytes, Code& statements) {
     const Code name = m_draft.newName();
-    statements += fmt::format("const _cs_Bounds {0} = {1}; const ulong {0}_at = {2}; ", name, event.bounds, event.address);
+    statements += fmt::format("const _cs_Bounds {0} = {1}; const ulong {0}_at = {2}; ", name, event.bounds,
+                              event.address);
     event.bounds = name;
     event.address = name + "_at";
     event.space = m_origins.spaceReachedBy(event.access);
@@ -154,8 +168,9 @@ void Printer::probe(MemoryEvent& event, const Code& pointer, std::uint64_t spare
         throw Unsupported("it copies a struct of more than 64 KiB");
     m_spareBytes[event.space] = std::max(m_spareBytes[event.space], spareBytes);
     constexpr std::array spaces{"PRIVATE", "GLOBAL", "CONSTANT", "LOCAL", "GENERIC"};
-    statements += fmt::format("{0} = {1} ? {0} : (__typeof__({0}))_CS_SPARE_{2}({3}); ", pointer, event.allowed,
-                              spaces.at(static_cast<std::size_t>(event.space)), event.access.writes ? 1 : 0);
+    statements +=
+        fmt::format("{0} = {1} ? {0} : (__typeof__({0}))_CS_SPARE_{2}({3}); ", pointer, event.allowed,
+                    spaces.at(static_cast<std::size_t>(event.space)), event.access.writes ? 1 : 0);
 }
 
 } // namespace clscope::instrument

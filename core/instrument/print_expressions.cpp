@@ -81,7 +81,10 @@ std::optional<Code> Printer::arithmetic(const Expr* expression) {
     Code statements, code;
     Operands operands;
     if (const auto* conversion = dyn_cast<clang::CastExpr>(expression))
-        code = operands.emplace_back(hold(conversion->getSubExpr(), statements), conversion->getSubExpr()->getType()).first;
+        code =
+            operands
+                .emplace_back(hold(conversion->getSubExpr(), statements), conversion->getSubExpr()->getType())
+                .first;
     else
         code = holdLeaves(expression, statements, operands);
     const Code result = m_draft.newName();

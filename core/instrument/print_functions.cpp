@@ -41,7 +41,9 @@ void Printer::printFunction(const FunctionDecl& function, Edits& edits) {
     if (const clang::TagDecl* tag = function.getReturnType()->getAsTagDecl();
         tag && tag->isEmbeddedInDeclarator() && m_text.offsetOf(tag->getEndLoc()) + 1 == header.begin)
         // The declaration defines the struct that it returns, which the twin's can only name.
-        code = fmt::format("{};\n{} {} ", m_text.edited(header, {}), tag->getKindName().str(), tag->getNameAsString()) + (isUsed ? "" : ";");
+        code = fmt::format("{};\n{} {} ", m_text.edited(header, {}), tag->getKindName().str(),
+                           tag->getNameAsString()) +
+               (isUsed ? "" : ";");
     else if (!isKernel(function) || (isUsed && !isEntry))
         code = m_text.edited(header, {}) + ";\n";
     if (isUsed && (defines || !isEntry)) {
@@ -49,7 +51,8 @@ void Printer::printFunction(const FunctionDecl& function, Edits& edits) {
         code += twinHeader(function, header);
         code += defines ? twinBody(function) : ";";
     }
-    edits.push_back({{header.begin, defines ? m_text.endOf(function.getBody()) : header.end + 1}, "\n" + code});
+    edits.push_back(
+        {{header.begin, defines ? m_text.endOf(function.getBody()) : header.end + 1}, "\n" + code});
 }
 
 Code Printer::twinName(const FunctionDecl* function) const {
@@ -71,12 +74,14 @@ Code Printer::twinHeader(const FunctionDecl& function, Span header) {
     Code parameters = own + "_cs_Self _cs, const uint _cs_at";
     for (const clang::ParmVarDecl* parameter : definition->parameters())
         if (parameter->getType()->isPointerType())
-            parameters += ", _cs_Bounds " + m_companions.try_emplace(parameter, m_draft.newName()).first->second;
+            parameters +=
+                ", _cs_Bounds " + m_companions.try_emplace(parameter, m_draft.newName()).first->second;
     for (const auto& pass : m_passes)
         parameters += pass->helperParameters();
     // Probes must not make a function too long to be inlined, which would change what is fused. And PoCL 3.1
     // miscompiles a static function that is given a local array, unless it is inlined.
-    const char* inlining = definition->getMostRecentDecl()->hasAttr<clang::NoInlineAttr>() ? "" : "_CS_INLINE ";
+    const char* inlining =
+        definition->getMostRecentDecl()->hasAttr<clang::NoInlineAttr>() ? "" : "_CS_INLINE ";
     if (isKernel(function))
         return fmt::format("{}void {}({})", inlining, twinName(definition), parameters);
     return inlining + m_text.edited(header, {{{name, name + function.getName().size()}, twinName(definition)},
@@ -89,7 +94,8 @@ Code Printer::twinBody(const FunctionDecl& function) {
     Edits edits;
     collectBlock(body, edits);
     const Span inside{m_text.startOf(body), m_text.endOf(body) - 1};
-    return fmt::format("{}\n{}{}{}\n{}}}", m_text.edited({m_text.offsetOf(body->getBeginLoc()), inside.begin}, {}),
+    return fmt::format("{}\n{}{}{}\n{}}}",
+                       m_text.edited({m_text.offsetOf(body->getBeginLoc()), inside.begin}, {}),
                        m_draft.locals, entry, m_text.edited(inside, edits),
                        &function == &m_survey.kernel ? "_CS_END\n" : "");
 }
@@ -97,7 +103,8 @@ Code Printer::twinBody(const FunctionDecl& function) {
 Code Printer::helperCall(const CallExpr* call) {
     const FunctionDecl* callee = calleeOf(call);
     if (call->getNumArgs() != callee->getNumParams())
-        throw Unsupported(fmt::format("it calls '{}' with the wrong number of arguments", callee->getNameAsString()));
+        throw Unsupported(
+            fmt::format("it calls '{}' with the wrong number of arguments", callee->getNameAsString()));
     Code arguments, added;
     for (const Expr* argument : call->arguments()) {
         if (argument->getType()->isPointerType())

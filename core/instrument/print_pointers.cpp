@@ -36,9 +36,10 @@ Code Printer::boundsOfObject(const VarDecl* variable) {
         return fmt::format("_cs_unknown({})", traitOf(space));
     // A pointer parameter's entry in the table describes what it points to.
     const bool isParameter = variable->getType()->isPointerType() && isa<clang::ParmVarDecl>(variable);
-    return fmt::format("_cs_bounds({}, sizeof({}), {}, {}{})", addressOf("&" + variable->getNameAsString(), space),
-                       variable->getNameAsString(), isParameter ? twin::unknownObject : m_draft.sites.objectOf(variable),
-                       traitOf(space), m_draft.isWorthLogging(variable) ? " | _CS_LOGGED" : "");
+    return fmt::format("_cs_bounds({}, sizeof({}), {}, {}{})",
+                       addressOf("&" + variable->getNameAsString(), space), variable->getNameAsString(),
+                       isParameter ? twin::unknownObject : m_draft.sites.objectOf(variable), traitOf(space),
+                       m_draft.isWorthLogging(variable) ? " | _CS_LOGGED" : "");
 }
 
 Code Printer::boundsOf(const Provenance& step) {
@@ -53,7 +54,8 @@ Code Printer::boundsOf(const Provenance& step) {
 
 Code Printer::remember(const Expr* pointer, const Code& type, const Code& target) {
     const Code bounds = boundsOf(m_origins.stepOfPointer(pointer)), name = m_draft.newName();
-    return fmt::format("({{ {0} {1} = {2}; {3} = {4}; {1}; }})", type, name, printed(pointer), target, bounds);
+    return fmt::format("({{ {0} {1} = {2}; {3} = {4}; {1}; }})", type, name, printed(pointer), target,
+                       bounds);
 }
 
 Code Printer::settleBounds(const Expr* expression, const Provenance& step, const std::optional<Code>& code) {
@@ -62,21 +64,23 @@ Code Printer::settleBounds(const Expr* expression, const Provenance& step, const
         const auto* choice = cast<clang::ConditionalOperator>(expression);
         const Code condition = printed(choice->getCond()), type = typeOf(m_text, choice);
         const Code first = remember(choice->getTrueExpr(), type, companion);
-        return fmt::format("({{ {} ? {} : {}; }})", condition, first, remember(choice->getFalseExpr(), type, companion));
+        return fmt::format("({{ {} ? {} : {}; }})", condition, first,
+                           remember(choice->getFalseExpr(), type, companion));
     }
     if (step.kind == Provenance::Kind::Member) {
         const Code whole = boundsOf(m_origins.stepOfPlace(expression));
-        return fmt::format("(*({{ __typeof__(&{0}) {1} = &{2}; {3} = _cs_member({4}, {5}, sizeof(*{1}), {6}); {1}; }}))",
-                           m_text.original(expression), name, partsPrinted(expression), companion, whole,
-                           addressOf(name, spaceOf(expression->getType())),
-                           m_draft.sites.objectOf(cast<clang::MemberExpr>(expression)->getMemberDecl()));
+        return fmt::format(
+            "(*({{ __typeof__(&{0}) {1} = &{2}; {3} = _cs_member({4}, {5}, sizeof(*{1}), {6}); {1}; }}))",
+            m_text.original(expression), name, partsPrinted(expression), companion, whole,
+            addressOf(name, spaceOf(expression->getType())),
+            m_draft.sites.objectOf(cast<clang::MemberExpr>(expression)->getMemberDecl()));
     }
     const twin::Space space = spaceOf(expression->getType()->getPointeeType());
     Code bounds = "_cs->returned";
     if (step.kind == Provenance::Kind::Literal) {
         const QualType array = expression->IgnoreParenImpCasts()->getType();
-        bounds = fmt::format("_cs_bounds({}, {}, {}, 0)", addressOf(name, space), bytesOf(m_survey.context, array),
-                             m_draft.sites.objectOfLiteral(array));
+        bounds = fmt::format("_cs_bounds({}, {}, {}, 0)", addressOf(name, space),
+                             bytesOf(m_survey.context, array), m_draft.sites.objectOfLiteral(array));
     } else if (step.kind == Provenance::Kind::Loaded && (space == twin::Space::Private || !m_findsObjects)) {
         bounds = "_cs_unknown(_CS_PRIVATE)";
     } else if (step.kind == Provenance::Kind::Loaded) {
@@ -97,14 +101,16 @@ std::pair<Code, Code> Printer::addArguments() {
     using Kind = twin::AddedArgument::Kind;
     twin::Twin& twin = m_draft.twin;
     twin.added = {{Kind::State}, {Kind::Log}, {Kind::Setup}};
-    Code declarations = "__global uchar* restrict _cs_state, __global ulong* restrict _cs_logged, uint8 _cs_setup";
+    Code declarations =
+        "__global uchar* restrict _cs_state, __global ulong* restrict _cs_logged, uint8 _cs_setup";
     Code reading;
     std::vector<const clang::ParmVarDecl*> used;
-    std::ranges::copy_if(m_survey.kernel.parameters(), std::back_inserter(used), [this](const auto* parameter) {
-        const QualType type = parameter->getType();
-        return (type->isPointerType() || type->isSamplerT() || type->isImageType()) &&
-               !m_survey.usageOf(parameter).mentions.empty();
-    });
+    std::ranges::copy_if(m_survey.kernel.parameters(), std::back_inserter(used),
+                         [this](const auto* parameter) {
+                             const QualType type = parameter->getType();
+                             return (type->isPointerType() || type->isSamplerT() || type->isImageType()) &&
+                                    !m_survey.usageOf(parameter).mentions.empty();
+                         });
     constexpr std::uint64_t ownBytes = 2 * 8 + 2 * sizeof(twin::Setup); // With the padding for its alignment.
     std::uint64_t bytes = bytesOfParameters(m_survey) + ownBytes + 8 * used.size();
     for (const clang::ParmVarDecl* parameter : used) {

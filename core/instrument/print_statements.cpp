@@ -9,16 +9,18 @@ Edit insertion(std::size_t at, Code code) {
     return {{at, at}, std::move(code)};
 }
 
-/// A private array stays in registers only if every loop that indexes it is unrolled, and probes can make a loop
-/// too long for a GPU's compiler to do that unasked.
+/// A private array stays in registers only if every loop that indexes it is unrolled, and probes can make a
+/// loop too long for a GPU's compiler to do that unasked.
 bool needsUnrollHint(Draft& draft, const clang::ForStmt* loop) {
     constexpr std::int64_t mostRounds = 16;
     constexpr std::size_t mostNodes = 400;
     const Survey& survey = draft.survey;
-    const std::string_view before = survey.text.all().substr(0, survey.text.offsetOf(loop->getBeginLoc()) - 1);
+    const std::string_view before =
+        survey.text.all().substr(0, survey.text.offsetOf(loop->getBeginLoc()) - 1);
     const auto* test = dyn_cast_or_null<clang::BinaryOperator>(loop->getCond());
     const VarDecl* counter = test ? variableOf(test->getLHS()) : nullptr;
-    if (draft.request.target == twin::Target::Cpu || !counter || isa<clang::AttributedStmt>(survey.parentOf(loop)) ||
+    if (draft.request.target == twin::Target::Cpu || !counter ||
+        isa<clang::AttributedStmt>(survey.parentOf(loop)) ||
         before.substr(before.rfind('\n') + 1).starts_with("#pragma"))
         return false;
     const auto values = draft.intervals.ofCounter(loop, counter), limit = draft.intervals.of(test->getRHS());
@@ -87,7 +89,8 @@ void Printer::collectBlock(const clang::CompoundStmt* block, Edits& edits) {
         around.before.insert(0, isa<Expr>(statement) ? "" : entryOf(statement));
         const Span span{begin, m_text.endOf(statement)};
         if (!own.empty() || !around.before.empty() || !around.after.empty())
-            edits.push_back({span, fmt::format("\n{}{} {}", around.before, m_text.edited(span, own), around.after)});
+            edits.push_back(
+                {span, fmt::format("\n{}{} {}", around.before, m_text.edited(span, own), around.after)});
         begin = span.end;
     }
 }
@@ -139,7 +142,8 @@ void Printer::collectReturn(const clang::ReturnStmt* result, Edits& edits) {
     else if (m_origins.stepOfPointer(value).kind == Provenance::Kind::Null)
         code = "_cs->returned = _cs_null(); return 0;";
     else
-        code = fmt::format("return {};", remember(value, typeOf(m_text, value->IgnoreParenImpCasts()), "_cs->returned"));
+        code = fmt::format("return {};",
+                           remember(value, typeOf(m_text, value->IgnoreParenImpCasts()), "_cs->returned"));
     edits.push_back({{m_text.offsetOf(result->getBeginLoc()), m_text.endOf(result)}, "{ " + code + " }"});
 }
 

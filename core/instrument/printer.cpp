@@ -66,7 +66,8 @@ twin::Twin writeTwin(const Survey& survey, const twin::TwinRequest& request) {
 }
 
 Printer::Printer(Draft& draft, const Passes& passes)
-    : m_draft(draft), m_passes(passes), m_survey(draft.survey), m_text(m_survey.text), m_origins(draft.origins) {
+    : m_draft(draft), m_passes(passes), m_survey(draft.survey), m_text(m_survey.text),
+      m_origins(draft.origins) {
     for (const Access& access : m_survey.accesses)
         m_findsObjects |= m_origins.of(access).contains(nullptr);
 }
@@ -84,14 +85,16 @@ Code Printer::program() {
 }
 
 Code Printer::constants() const {
-    const auto spare = [this](twin::Space space) { return m_spareBytes.contains(space) ? m_spareBytes.at(space) : 0; };
+    const auto spare = [this](twin::Space space) {
+        return m_spareBytes.contains(space) ? m_spareBytes.at(space) : 0;
+    };
     Code search;
     for (std::size_t i = 0; i < m_findable; ++i)
         search += fmt::format("_cs_consider(&found, it->objects[{}], address, spaces); ", i);
     return asMacro("_CS_SEARCH", search) +
            define({{"FINDABLE", std::max<std::size_t>(m_findable, 1)},
-{"FINDS", m_findsObjects},
-{"PARAMETERS", m_survey.kernel.getNumParams() + 1},
+                   {"FINDS", m_findsObjects},
+                   {"PARAMETERS", m_survey.kernel.getNumParams() + 1},
                    {"LOCAL_SPARE", spare(twin::Space::Local)},
                    {"CONSTANT_SPARE", spare(twin::Space::Constant)},
                    {"PRIVATE_SPARE", std::max(spare(twin::Space::Private), spare(twin::Space::Generic))}});

@@ -7,12 +7,12 @@ namespace clscope::instrument {
 /// Writes a kernel's twin with the passes that its purpose needs. Throws Unsupported.
 twin::Twin writeTwin(const Survey& survey, const twin::TwinRequest& request);
 
-/// Prints the functions that a kernel reaches, as edits of the preprocessed source, with the passes' probes. It
-/// knows no feature. The print_*.cpp files each hold a part.
+/// Prints the functions that a kernel reaches, as edits of the preprocessed source, with the passes' probes.
+/// It knows no feature. The print_*.cpp files each hold a part.
 ///
-/// An operation that has probes becomes a statement expression. Types are named with `__typeof__` of the original
-/// text, so each original function stays declared beside its twin. Every pointer carries its bounds in a
-/// *companion* variable.
+/// An operation that has probes becomes a statement expression. Types are named with `__typeof__` of the
+/// original text, so each original function stays declared beside its twin. Every pointer carries its bounds
+/// in a *companion* variable.
 class Printer {
 public:
     Printer(Draft& draft, const Passes& passes);

@@ -26,7 +26,8 @@ Sites::Entry Sites::of(const Stmt* node, twin::Site::Kind kind, QualType type, c
         site.bytes = bytesOf(m_survey.context, type);
     }
     std::vector<std::uint32_t>& own = m_functions[m_survey.functionOf(node)].sites;
-    entry->second = {static_cast<std::uint32_t>(m_twin.sites.size()), fmt::format("(_cs_at + {})", own.size())};
+    entry->second = {static_cast<std::uint32_t>(m_twin.sites.size()),
+                     fmt::format("(_cs_at + {})", own.size())};
     own.push_back(entry->second.index);
     m_twin.sites.push_back(site);
     m_twin.probes.emplace_back();
@@ -113,8 +114,9 @@ Code Sites::conclude() {
         const Function& own = m_functions[function];
         std::uint64_t next = own.sites.size();
         for (const auto& [callee, position] : own.calls) {
-            macros += fmt::format("#define _CS_CALL_{} ({})\n", own.sites[position],
-                                  followsCalls ? fmt::format("_cs_at + {}", next) : std::to_string(starts[callee]));
+            macros +=
+                fmt::format("#define _CS_CALL_{} ({})\n", own.sites[position],
+                            followsCalls ? fmt::format("_cs_at + {}", next) : std::to_string(starts[callee]));
             next += countPlaces(callee);
         }
     }

@@ -7,8 +7,8 @@ namespace clscope::instrument {
 
 /// Numbers the sites, places and objects of a twin, and fills its tables of them.
 ///
-/// Each function has a run of places for its own sites, followed by a run for each of its calls. A helper gets
-/// the first number of its run as the argument `_cs_at`, which is a constant once it is inlined.
+/// Each function has a run of places for its own sites, followed by a run for each of its calls. A helper
+/// gets the first number of its run as the argument `_cs_at`, which is a constant once it is inlined.
 class Sites {
 public:
     struct Entry {

@@ -19,8 +19,9 @@ std::vector<Access> builtinAccesses(const CallExpr* call, Builtin builtin) {
                 !has("_store") && !has("_init") && !has("_clear") && !has("_xchg") && !has("atomic_exchange");
             access.writes = !has("_load");
         } else {
-            access.writes =
-                builtin == Builtin::Copy ? isFirst : builtin != Builtin::Load && builtin != Builtin::BlockRead;
+            access.writes = builtin == Builtin::Copy
+                                ? isFirst
+                                : builtin != Builtin::Load && builtin != Builtin::BlockRead;
             access.reads = !access.writes;
         }
         accesses.push_back(access);
@@ -213,8 +214,8 @@ bool Survey::isStatement(const Expr* expression) const {
     const Stmt* user = userOf(expression);
     const Expr* condition = conditionOf(user);
     const Stmt* outer = parentOf(user);
-    return !isa<Expr, clang::DeclStmt, clang::ReturnStmt>(user) && !(condition && condition->IgnoreParens() == expression) &&
-           !(outer && isa<clang::StmtExpr>(outer));
+    return !isa<Expr, clang::DeclStmt, clang::ReturnStmt>(user) &&
+           !(condition && condition->IgnoreParens() == expression) && !(outer && isa<clang::StmtExpr>(outer));
 }
 
 bool Survey::isSwitchedOn(const Stmt* value) const {
@@ -233,7 +234,8 @@ bool Survey::contains(const Stmt* outer, const Stmt* inner) const {
     return m_places.at(outer).first <= index && index < m_places.at(outer).end;
 }
 
-void Survey::refuseRecursion(const FunctionDecl* function, std::map<const FunctionDecl*, bool>& isOpen) const {
+void Survey::refuseRecursion(const FunctionDecl* function,
+                             std::map<const FunctionDecl*, bool>& isOpen) const {
     const auto [entry, isNew] = isOpen.try_emplace(function, true);
     if (!isNew && entry->second)
         throw Unsupported("it is recursive");

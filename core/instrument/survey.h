@@ -42,8 +42,8 @@ struct Usage {
     bool inAssembly = false;
 };
 
-/// The code that one kernel can run: its functions, their nodes and their variables. This is the one walk over
-/// the tree, and the analyses and passes read what it found.
+/// The code that one kernel can run: its functions, their nodes and their variables. This is the one walk
+/// over the tree, and the analyses and passes read what it found.
 class Survey {
 public:
     /// Throws Unsupported for code that a twin can't stand in for.
@@ -53,7 +53,7 @@ public:
     clang::ASTContext& context;
     const Text& text;
     std::vector<const FunctionDecl*> functions; ///< The kernel comes first.
-    std::vector<const Stmt*> nodes; ///< Of every function, parents first.
+    std::vector<const Stmt*> nodes;             ///< Of every function, parents first.
     std::vector<Access> accesses;
 
     bool reaches(const FunctionDecl* function) const { return m_callers.contains(function); }

@@ -80,7 +80,8 @@ std::size_t Text::startOfPart(const Stmt* whole, const Stmt* part) const {
         return all().find(spelling, offsetOf(token)) + spelling.size();
     };
     if (const auto* choice = dyn_cast<clang::IfStmt>(whole))
-        return part == choice->getThen() ? after(choice->getRParenLoc(), ")") : after(choice->getElseLoc(), "else");
+        return part == choice->getThen() ? after(choice->getRParenLoc(), ")")
+                                         : after(choice->getElseLoc(), "else");
     if (const auto* loop = dyn_cast<clang::ForStmt>(whole))
         return after(loop->getRParenLoc(), ")");
     if (const auto* loop = dyn_cast<clang::WhileStmt>(whole))
@@ -107,9 +108,9 @@ std::string Text::edited(Span span, Edits edits) const {
     std::size_t copied = span.begin;
     for (const Edit& edit : edits) {
         if (edit.span.begin < copied || edit.span.end > span.end)
-            throw Unsupported(
-                fmt::format("clscope's changes to line {} overlap",
-                            m_unit.lines.at(std::ranges::count(all().substr(0, edit.span.begin), '\n')).number));
+            throw Unsupported(fmt::format(
+                "clscope's changes to line {} overlap",
+                m_unit.lines.at(std::ranges::count(all().substr(0, edit.span.begin), '\n')).number));
         result.append(all().substr(copied, edit.span.begin - copied)).append(edit.text);
         copied = edit.span.end;
     }

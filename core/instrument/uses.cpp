@@ -70,22 +70,23 @@ std::vector<twin::ParameterUse> usesOf(const Survey& survey, const Origins& orig
         const Builtin builtin = builtinOf(node);
         if (builtin == Builtin::None || !accessesOf(node).empty())
             continue;
-        const bool changesImage =
-            builtin != Builtin::ImageRead && builtin != Builtin::BlockRead &&
-            !calledName(cast<CallExpr>(node)).starts_with("get_");
+        const bool changesImage = builtin != Builtin::ImageRead && builtin != Builtin::BlockRead &&
+                                  !calledName(cast<CallExpr>(node)).starts_with("get_");
         for (const Expr* argument : cast<CallExpr>(node)->arguments())
             if (argument->getType()->isPointerType() || argument->getType()->isImageType())
-                note(origins.ofPointer(argument), {.reads = builtin != Builtin::ImageWrite,
-                                                   .writes = argument->getType()->isImageType() && changesImage,
-                                                   .isInspected = false});
+                note(origins.ofPointer(argument),
+                     {.reads = builtin != Builtin::ImageWrite,
+                      .writes = argument->getType()->isImageType() && changesImage,
+                      .isInspected = false});
     }
     const UnseenWrites unseen(survey, origins);
     for (std::size_t i = 0; i < uses.size(); ++i) {
         const clang::ParmVarDecl* parameter = survey.kernel.getParamDecl(i);
         const QualType type = parameter->getType();
         const bool isOpaque = !isPlainData(type) && !type->isImageType() && !type->isSamplerT();
-        if (isOpaque || (type->isPointerType() && (survey.usageOf(parameter).inAssembly ||
-                                                   unseen.mayReach(parameter, spaceOf(type->getPointeeType())))))
+        if (isOpaque ||
+            (type->isPointerType() && (survey.usageOf(parameter).inAssembly ||
+                                       unseen.mayReach(parameter, spaceOf(type->getPointeeType())))))
             uses[i] = {.reads = true, .writes = true, .writesUnseen = true, .isInspected = false};
     }
     return uses;

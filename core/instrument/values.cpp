@@ -11,20 +11,23 @@ struct Scalar {
     std::uint64_t bytes = 0;
 };
 
-bool addScalars(const clang::ASTContext& context, const Code& value, QualType type, std::vector<Scalar>& scalars) {
+bool addScalars(const clang::ASTContext& context, const Code& value, QualType type,
+                std::vector<Scalar>& scalars) {
     constexpr std::size_t mostScalars = 32;
     bool fits = scalars.size() < mostScalars;
     if (const auto* vector = type->getAs<clang::VectorType>()) {
         for (unsigned i = 0; fits && i < vector->getNumElements(); ++i)
-            fits = addScalars(context, fmt::format("({}).s{:x}", value, i), vector->getElementType(), scalars);
+            fits =
+                addScalars(context, fmt::format("({}).s{:x}", value, i), vector->getElementType(), scalars);
     } else if (const auto* array = context.getAsConstantArrayType(type)) {
         for (std::size_t i = 0; fits && array->getSize().ugt(i); ++i)
             fits = addScalars(context, fmt::format("{}[{}]", value, i), array->getElementType(), scalars);
     } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
         for (const clang::FieldDecl* field : record->fields())
-            fits = fits && !record->isUnion() &&
-                   addScalars(context, field->getName().empty() ? value : value + "." + field->getNameAsString(),
-                              field->getType(), scalars);
+            fits =
+                fits && !record->isUnion() &&
+                addScalars(context, field->getName().empty() ? value : value + "." + field->getNameAsString(),
+                           field->getType(), scalars);
     } else if (type->isArithmeticType() || type->isPointerType()) {
         const std::uint64_t bytes = bytesOf(context, type);
         const char* name = bytes == 8 ? "ulong" : bytes == 4 ? "uint" : bytes == 2 ? "ushort" : "uchar";
@@ -42,8 +45,9 @@ bool addScalars(const clang::ASTContext& context, const Code& value, QualType ty
 /// The operand of a sign or of a cast that changes nothing, which a compiler looks through.
 const Expr* operandSeenThrough(const Expr* value) {
     if (const auto* sign = dyn_cast<clang::UnaryOperator>(value))
-        return sign->getOpcode() == clang::UO_Minus || sign->getOpcode() == clang::UO_Plus ? sign->getSubExpr()
-                                                                                           : nullptr;
+        return sign->getOpcode() == clang::UO_Minus || sign->getOpcode() == clang::UO_Plus
+                   ? sign->getSubExpr()
+                   : nullptr;
     const auto* conversion = dyn_cast<clang::CastExpr>(value);
     return conversion && conversion->getCastKind() == clang::CK_NoOp ? conversion->getSubExpr() : nullptr;
 }

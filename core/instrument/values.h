@@ -6,17 +6,18 @@
 /// Pieces of OpenCL C for values of any type.
 namespace clscope::instrument {
 
-/// The type of a value, for a variable that holds it. Arrays decay, and qualifiers go. For other than numbers it
-/// is the type before any implicit conversion.
+/// The type of a value, for a variable that holds it. Arrays decay, and qualifiers go. For other than numbers
+/// it is the type before any implicit conversion.
 Code typeOf(const Text& text, const Expr* value);
 /// A pointer as a `ulong`.
 Code addressOf(const Code& pointer, twin::Space space);
-/// A `ulong` that has the bits of a value of up to eight bytes, and a hash of a larger one. Empty for a union or
-/// a very large value.
+/// A `ulong` that has the bits of a value of up to eight bytes, and a hash of a larger one. Empty for a union
+/// or a very large value.
 Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type);
 
-/// The operands of a floating sum of products and quotients, or else the value itself. A compiler fuses products
-/// and sums by the form of their expression, so that must stay while its operands are held in variables.
+/// The operands of a floating sum of products and quotients, or else the value itself. A compiler fuses
+/// products and sums by the form of their expression, so that must stay while its operands are held in
+/// variables.
 std::vector<const Expr*> leavesOf(const Expr* value);
 bool isFloating(const Expr* value);
 bool isFloatArithmetic(const Expr* value);

@@ -36,16 +36,18 @@ void addChangeable(const Stmt* node, bool isLoaded, Variables& changeable) {
     const auto* conversion = dyn_cast<clang::ImplicitCastExpr>(node);
     const bool loads = (conversion && conversion->getCastKind() == clang::CK_LValueToRValue) ||
                        isa<clang::UnaryExprOrTypeTraitExpr>(node);
-    const bool leadsToPart = (conversion && conversion->getCastKind() == clang::CK_ArrayToPointerDecay) ||
-                             isa<clang::ParenExpr, clang::MemberExpr, clang::ArraySubscriptExpr,
-                                 clang::ExtVectorElementExpr>(node);
+    const bool leadsToPart =
+        (conversion && conversion->getCastKind() == clang::CK_ArrayToPointerDecay) ||
+        isa<clang::ParenExpr, clang::MemberExpr, clang::ArraySubscriptExpr, clang::ExtVectorElementExpr>(
+            node);
     for (const Stmt* child : node->children())
         addChangeable(child, loads || (isLoaded && leadsToPart), changeable);
 }
 
 bool holdsPointer(const clang::ASTContext& context, QualType type) {
     const twin::Type described = describeType(context, context.getBaseElementType(type));
-    return described.name == "pointer" || std::ranges::count(described.members, "pointer", &twin::Field::type) > 0;
+    return described.name == "pointer" ||
+           std::ranges::count(described.members, "pointer", &twin::Field::type) > 0;
 }
 
 } // namespace
@@ -101,9 +103,10 @@ Code kernelThatMovesVariables(Draft& draft) {
         if (!changeable.contains(variable))
             continue;
         if (holdsPointer(context, variable->getType()))
-            throw Unsupported(fmt::format("the program-scope variable '{}' holds a pointer, which means nothing "
-                                          "to a twin",
-                                          variable->getNameAsString()));
+            throw Unsupported(
+                fmt::format("the program-scope variable '{}' holds a pointer, which means nothing "
+                            "to a twin",
+                            variable->getNameAsString()));
         moves += fmt::format("_cs_move((__global uchar*)&{0}, _cs_kept + {1}, sizeof({0}), _cs_inwards);\n",
                              variable->getNameAsString(), draft.twin.variableBytes);
         draft.twin.variableBytes += bytesOf(context, variable->getMostRecentDecl()->getType());

@@ -22,8 +22,9 @@ std::vector<std::uint32_t> wordsReachedBy(Draft& draft, const MemoryEvent& event
 bool mayReachArgument(const Draft& draft, const Access& access) {
     const twin::Space space = draft.origins.spaceReachedBy(access);
     return space != twin::Space::Private && space != twin::Space::Local &&
-           std::ranges::any_of(draft.origins.of(access),
-                               [](const VarDecl* origin) { return !origin || isa<clang::ParmVarDecl>(origin); });
+           std::ranges::any_of(draft.origins.of(access), [](const VarDecl* origin) {
+               return !origin || isa<clang::ParmVarDecl>(origin);
+           });
 }
 
 } // namespace clscope::instrument

@@ -28,7 +28,11 @@ private:
 
     void report(std::uint32_t meeting, std::uint32_t condition, const WorkItem& one, const WorkItem& other) {
         const auto [first, second] = std::minmax(one.column.item, other.column.item);
-        m_faults.add({.kind = FaultKind::Divergence, .place = meeting, .otherPlace = condition, .item = second, .otherItem = first});
+        m_faults.add({.kind = FaultKind::Divergence,
+                      .place = meeting,
+                      .otherPlace = condition,
+                      .item = second,
+                      .otherItem = first});
     }
 
     /// Both must make the same steps of those that `matter`.
@@ -44,7 +48,8 @@ private:
                 return;
             if (iEnd || theyEnd || mine->place != theirs->place) {
                 const Step* condition = decidingCondition({myStart, mine}, {theirStart, theirs});
-                const std::uint32_t meeting = meetingUnder(condition, iEnd ? nullptr : &*mine, theyEnd ? nullptr : &*theirs);
+                const std::uint32_t meeting =
+                    meetingUnder(condition, iEnd ? nullptr : &*mine, theyEnd ? nullptr : &*theirs);
                 return report(meeting, condition ? condition->place : meeting, one, other);
             }
         }
@@ -54,7 +59,8 @@ private:
     std::uint32_t meetingUnder(const Step* condition, const Step* one, const Step* other) const {
         if (!one || !other)
             return (one ? one : other)->place;
-        const bool isFirst = condition && m_evidence.probeAt(condition->place).meeting == m_evidence.twin.places[one->place].site;
+        const bool isFirst = condition && m_evidence.probeAt(condition->place).meeting ==
+                                              m_evidence.twin.places[one->place].site;
         return (isFirst ? one : other)->place;
     }
 
@@ -87,12 +93,14 @@ private:
 
     void compareArguments(const WorkItem& item) {
         const WorkItem& first = m_group.items.front();
-        const std::size_t shared = std::min({item.meetings.size(), first.meetings.size(), m_group.stretches - (m_group.stretches > 0)});
+        const std::size_t shared = std::min(
+            {item.meetings.size(), first.meetings.size(), m_group.stretches - (m_group.stretches > 0)});
         for (std::size_t i = 0; i < shared; ++i) {
             const std::size_t mine = item.meetings[i], theirs = first.meetings[i];
-            const bool hasSource = item.steps[mine].role == Role::CopyTarget && mine + 1 < item.steps.size() &&
-                                   theirs + 1 < first.steps.size();
-            if (item.steps[mine] != first.steps[theirs] || (hasSource && item.steps[mine + 1] != first.steps[theirs + 1]))
+            const bool hasSource = item.steps[mine].role == Role::CopyTarget &&
+                                   mine + 1 < item.steps.size() && theirs + 1 < first.steps.size();
+            if (item.steps[mine] != first.steps[theirs] ||
+                (hasSource && item.steps[mine + 1] != first.steps[theirs + 1]))
                 m_faults.add({.kind = FaultKind::UnequalArguments,
                               .place = item.steps[mine].place,
                               .item = item.column.item,
@@ -100,8 +108,8 @@ private:
         }
     }
 
-    /// PoCL sends a whole group the way of its first work-item, so all meet the same barriers. There a work-item
-    /// that went astray has a condition that does not lead to where it came next.
+    /// PoCL sends a whole group the way of its first work-item, so all meet the same barriers. There a
+    /// work-item that went astray has a condition that does not lead to where it came next.
     void findForcedWays(const WorkItem& item) {
         const Step* condition = nullptr;
         const auto check = [&](std::uint32_t next) {
@@ -119,7 +127,8 @@ private:
             check(twin::Probe::end);
     }
 
-    /// Places are laid out call by call, so the first that fits after the start of the condition's own call is in it.
+    /// Places are laid out call by call, so the first that fits after the start of the condition's own call
+    /// is in it.
     std::uint32_t placeOfMeetingUnder(const Step& condition) const {
         const std::vector<twin::Place>& places = m_evidence.twin.places;
         std::uint32_t place = condition.place;
@@ -130,8 +139,9 @@ private:
         return place < places.size() ? place : condition.place;
     }
 
-    /// A work-item that reaches none of their functions does not tell its sub-group. It is taken to share that of
-    /// its neighbours, where the sub-groups that are known show that they are runs in the order of the local ids.
+    /// A work-item that reaches none of their functions does not tell its sub-group. It is taken to share
+    /// that of its neighbours, where the sub-groups that are known show that they are runs in the order of
+    /// the local ids.
     void compareSubGroups() {
         const auto matters = [this](const Step& step) { return isOfSubGroup(step); };
         std::map<std::uint64_t, const WorkItem*> firstOf;

@@ -8,7 +8,8 @@
 
 namespace clscope::judges {
 
-Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t groupItems, std::uint64_t events) {
+Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t groupItems,
+                    std::uint64_t events) {
     // The first of each hash come first, and of those the ones that share memory with another group.
     std::vector<std::uint32_t> sharing, alone, repeated;
     std::unordered_set<std::uint64_t> hashes;
@@ -24,7 +25,8 @@ Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t
         previous = hash;
         ++group;
     }
-    const std::uint64_t room = events / (groupItems * (std::uint64_t{choice.mostSteps} + twin::Event::rowsBesideSteps));
+    const std::uint64_t room =
+        events / (groupItems * (std::uint64_t{choice.mostSteps} + twin::Event::rowsBesideSteps));
     std::set<std::uint32_t> chosen;
     bool allFit = true;
     for (const std::vector<std::uint32_t>* groups : {&sharing, &alone, &repeated}) {
@@ -39,7 +41,8 @@ Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t
     }
     choice.groups.assign(chosen.begin(), chosen.end());
     // A summary names only one of a group's partners.
-    choice.standsForAll = (allFit && sharing.empty() && repeated.empty()) || chosen.size() == summaries.size();
+    choice.standsForAll =
+        (allFit && sharing.empty() && repeated.empty()) || chosen.size() == summaries.size();
     return choice;
 }
 

@@ -15,6 +15,7 @@ struct Choice {
 };
 
 /// Chooses at most as many as fit in a log of so many events, but at least one and its partner.
-Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t groupItems, std::uint64_t events);
+Choice chooseGroups(std::span<const twin::GroupSummary> summaries, std::uint64_t groupItems,
+                    std::uint64_t events);
 
 } // namespace clscope::judges

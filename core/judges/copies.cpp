@@ -9,16 +9,19 @@ namespace {
 /// The first byte of a run that a copy reaches, as an offset in the run's object.
 std::optional<std::uint64_t> firstShared(const Evidence& evidence, const CopySide& copy, std::uint32_t object,
                                          std::uint64_t offset, std::uint64_t bytes) {
-    const ArgumentMemory *mine = evidence.argumentOf(copy.first.object), *theirs = evidence.argumentOf(object);
+    const ArgumentMemory *mine = evidence.argumentOf(copy.first.object),
+                         *theirs = evidence.argumentOf(object);
     const bool areInOneBuffer = mine && theirs && mine->allocation == theirs->allocation;
     if (copy.first.object == twin::unknownObject || (object != copy.first.object && !areInOneBuffer))
         return std::nullopt;
     const std::uint64_t origin = areInOneBuffer ? theirs->origin : 0, from = origin + offset;
     const std::uint64_t start = copy.first.offset + (areInOneBuffer ? mine->origin : 0);
-    const std::uint64_t index = from < start + copy.bytes || copy.step == 0 ? 0 : (from - start - copy.bytes) / copy.step + 1;
+    const std::uint64_t index =
+        from < start + copy.bytes || copy.step == 0 ? 0 : (from - start - copy.bytes) / copy.step + 1;
     const std::uint64_t element = start + index * copy.step, shared = std::max(element, from);
-    return index < copy.count && shared < std::min(from + bytes, element + copy.bytes) ? std::optional(shared - origin)
-                                                                                     : std::nullopt;
+    return index < copy.count && shared < std::min(from + bytes, element + copy.bytes)
+               ? std::optional(shared - origin)
+               : std::nullopt;
 }
 
 /// Which copies each variable of type event_t stands for.
@@ -63,12 +66,14 @@ public:
     void judgeAccesses(const CopySide& copy) {
         const bool isLocal = m_evidence.twin.objects[copy.first.object].space == twin::Space::Local;
         std::size_t first = copy.begun;
-        while (first > 0 && !(isLocal ? m_group.fences(first - 1, twin::LocalFence) : m_group.meeting(first - 1).role == Role::Barrier))
+        while (first > 0 && !(isLocal ? m_group.fences(first - 1, twin::LocalFence)
+                                      : m_group.meeting(first - 1).role == Role::Barrier))
             --first;
         for (std::size_t stretch = first; stretch <= *copy.awaited; ++stretch)
             for (const WorkItem& item : m_group.items)
                 for (const Step& step : item.stretch(stretch))
-                    if (step.role == Role::Access && (copy.writes || m_evidence.probeAt(step.place).is(twin::Probe::Writes)))
+                    if (step.role == Role::Access &&
+                        (copy.writes || m_evidence.probeAt(step.place).is(twin::Probe::Writes)))
                         report(copy, step, step.offset, m_evidence.siteAt(step.place).bytes, item);
     }
 
@@ -76,12 +81,14 @@ public:
         if (!earlier.writes && !later.writes)
             return;
         for (std::uint64_t index = 0; index < later.count; ++index)
-            if (report(earlier, later.first, later.first.offset + index * later.step, later.bytes, m_group.items.front()))
+            if (report(earlier, later.first, later.first.offset + index * later.step, later.bytes,
+                       m_group.items.front()))
                 return;
     }
 
 private:
-    bool report(const CopySide& copy, const Step& step, std::uint64_t offset, std::uint64_t bytes, const WorkItem& item) {
+    bool report(const CopySide& copy, const Step& step, std::uint64_t offset, std::uint64_t bytes,
+                const WorkItem& item) {
         const std::optional<std::uint64_t> shared = firstShared(m_evidence, copy, step.object, offset, bytes);
         if (shared)
             m_faults.add({.kind = twin::FaultKind::Race,
@@ -115,25 +122,33 @@ std::vector<CopySide> copiesOf(const Evidence& evidence, const Group& group) {
             continue;
         events.add(copies.size(), std::span(steps).subspan(at + 2));
         for (const Step& side : {steps[at], steps[at + 1]}) {
-            const std::uint64_t bytes = evidence.siteAt(side.place).bytes, size = evidence.bytesOf(side.object);
+            const std::uint64_t bytes = evidence.siteAt(side.place).bytes,
+                                size = evidence.bytesOf(side.object);
             const bool strides = evidence.twin.objects[side.object].space != twin::Space::Local;
             const std::uint64_t step = bytes * (strides ? std::min(steps[at + 1].value, size) : 1);
-            const std::uint64_t room = side.offset + bytes > size ? 0 : step == 0 ? 1 : (size - side.offset - bytes) / step + 1;
-            copies.push_back({side, std::min(steps[at].value, room), bytes, step, side.role == Role::CopyTarget, meeting});
+            const std::uint64_t room = side.offset + bytes > size ? 0
+                                       : step == 0                ? 1
+                                                                  : (size - side.offset - bytes) / step + 1;
+            copies.push_back(
+                {side, std::min(steps[at].value, room), bytes, step, side.role == Role::CopyTarget, meeting});
         }
     }
     return copies;
 }
 
-void judgeCopies(const Evidence& evidence, const Group& group, std::span<const CopySide> copies, FaultList& faults) {
+void judgeCopies(const Evidence& evidence, const Group& group, std::span<const CopySide> copies,
+                 FaultList& faults) {
     CopyJudge judge(evidence, group, faults);
     // Work-items that wait for different events have been reported for that.
-    const bool sawTheEnd = group.wholeStretches > group.furthest->meetings.size() && !faults.has({twin::FaultKind::UnequalArguments});
+    const bool sawTheEnd = group.wholeStretches > group.furthest->meetings.size() &&
+                           !faults.has({twin::FaultKind::UnequalArguments});
     for (std::size_t i = 0; i < copies.size(); ++i) {
         const CopySide& copy = copies[i];
         // All that follows such a copy races with it, and has the same cause.
         if (!copy.awaited && sawTheEnd && copy.writes)
-            faults.add({.kind = twin::FaultKind::NeverAwaited, .place = copy.first.place, .item = group.items.front().column.item});
+            faults.add({.kind = twin::FaultKind::NeverAwaited,
+                        .place = copy.first.place,
+                        .item = group.items.front().column.item});
         if (!copy.awaited)
             continue;
         judge.judgeAccesses(copy);

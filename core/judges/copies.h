@@ -20,6 +20,7 @@ struct CopySide {
 std::vector<CopySide> copiesOf(const Evidence& evidence, const Group& group);
 
 /// Finds copies that are never awaited, and those that race within their group.
-void judgeCopies(const Evidence& evidence, const Group& group, std::span<const CopySide> copies, FaultList& faults);
+void judgeCopies(const Evidence& evidence, const Group& group, std::span<const CopySide> copies,
+                 FaultList& faults);
 
 } // namespace clscope::judges

@@ -4,7 +4,8 @@
 
 #include <span>
 
-/// The judges find in a twin's log what no work-item can see by itself. They are plain C++, and need no device.
+/// The judges find in a twin's log what no work-item can see by itself. They are plain C++, and need no
+/// device.
 namespace clscope::judges {
 
 /// The memory behind one of a launch's arguments.

@@ -25,16 +25,19 @@ FaultList::Entry faultOf(std::uint64_t head, std::uint64_t item, std::uint64_t v
 
 void FaultList::add(const Entry& entry, std::uint64_t furthest) {
     const auto [low, high] = std::minmax(entry.place, entry.otherPlace);
-    Kept& kept = m_faults.try_emplace({low, high, entry.kind, entry.object, entry.raceTraits}, entry).first->second;
+    Kept& kept =
+        m_faults.try_emplace({low, high, entry.kind, entry.object, entry.raceTraits}, entry).first->second;
     if (entry.item < kept.first.item)
         kept.first = entry;
-    kept.furthest = std::max({kept.furthest, furthest, static_cast<std::uint64_t>(std::max<std::int64_t>(entry.value, 0))});
+    kept.furthest = std::max(
+        {kept.furthest, furthest, static_cast<std::uint64_t>(std::max<std::int64_t>(entry.value, 0))});
 }
 
 void FaultList::add(const twin::Report& report) {
     for (const twin::ReportedFault& fault : report.faults)
         if (fault.low != 0)
-            add(faultOf(fault.key, ~fault.low >> 32, ~(fault.high << 32 | (fault.low & 0xffffffff))), fault.furthest);
+            add(faultOf(fault.key, ~fault.low >> 32, ~(fault.high << 32 | (fault.low & 0xffffffff))),
+                fault.furthest);
 }
 
 bool FaultList::has(std::initializer_list<twin::FaultKind> kinds) const {
@@ -71,7 +74,8 @@ std::vector<twin::Fault> FaultList::describe(const Evidence& evidence) const {
             fault.otherCallers = callersOf(evidence, entry.otherPlace);
         }
         for (std::size_t axis = 0; axis < fault.pixel.size() && entry.kind == FaultKind::OutsideImage; ++axis)
-            fault.pixel[axis] = twin::pixelBits[axis].in(entry.value) - (twin::pixelBits[axis].largest() + 1) / 2;
+            fault.pixel[axis] =
+                twin::pixelBits[axis].in(entry.value) - (twin::pixelBits[axis].largest() + 1) / 2;
         faults.push_back(std::move(fault));
     }
     std::ranges::stable_sort(faults, {}, [](const twin::Fault& fault) {

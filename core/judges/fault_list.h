@@ -37,7 +37,8 @@ private:
         std::uint64_t furthest = 0;
     };
 
-    std::map<std::tuple<std::uint32_t, std::uint32_t, twin::FaultKind, std::uint32_t, std::uint8_t>, Kept> m_faults;
+    std::map<std::tuple<std::uint32_t, std::uint32_t, twin::FaultKind, std::uint32_t, std::uint8_t>, Kept>
+        m_faults;
 };
 
 /// The fault that a report's key or a log's event stands for.

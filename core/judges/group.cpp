@@ -4,12 +4,14 @@ namespace clscope::judges {
 namespace {
 
 void findStretches(Group& group) {
-    group.furthest = &*std::ranges::max_element(group.items, {}, [](const WorkItem& item) { return item.meetings.size(); });
+    group.furthest = &*std::ranges::max_element(group.items, {},
+                                                [](const WorkItem& item) { return item.meetings.size(); });
     const std::size_t meetings = group.furthest->meetings.size();
     group.stretches = group.wholeStretches = meetings + 1;
     for (const WorkItem& item : group.items) {
         std::size_t shared = 0;
-        while (shared < item.meetings.size() && item.steps[item.meetings[shared]].place == group.meeting(shared).place)
+        while (shared < item.meetings.size() &&
+               item.steps[item.meetings[shared]].place == group.meeting(shared).place)
             ++shared;
         if (shared < item.meetings.size() || (shared < meetings && !item.isCutOff()))
             group.stretches = std::min(group.stretches, shared);
@@ -28,7 +30,8 @@ std::span<const Step> WorkItem::stretch(std::size_t index) const {
             index < meetings.size() ? steps.begin() + meetings[index] : steps.end()};
 }
 
-void forEachGroup(const Evidence& evidence, const twin::Log& log, const std::function<void(const Group&)>& visit,
+void forEachGroup(const Evidence& evidence, const twin::Log& log,
+                  const std::function<void(const Group&)>& visit,
                   const std::function<void(const twin::Event&, std::uint32_t item)>& fault) {
     using twin::Event;
     const twin::Twin& twin = evidence.twin;
@@ -46,7 +49,9 @@ void forEachGroup(const Evidence& evidence, const twin::Log& log, const std::fun
             continue;
         }
         // The last group of a launch may have fewer work-items than columns.
-        const std::uint64_t end = std::uint64_t{next} + std::max(first->groupItems - std::min(first->inGroup, first->groupItems), 1U);
+        const std::uint64_t end =
+            std::uint64_t{next} +
+            std::max(first->groupItems - std::min(first->inGroup, first->groupItems), 1U);
         std::uint32_t rows = 0;
         for (columns.clear(); next < std::min<std::uint64_t>(end, log.setup.columns); ++next)
             if (log.column(next))
@@ -71,7 +76,8 @@ void forEachGroup(const Evidence& evidence, const twin::Log& log, const std::fun
                     fault(event, item.column.item);
                 if (Event::isFault.in(event.head) || place >= roles.size() || object >= twin.objects.size())
                     continue;
-                const Step& step = item.steps.emplace_back(Step{place, object, roles[place], Event::offset.in(event.head), event.value});
+                const Step& step = item.steps.emplace_back(
+                    Step{place, object, roles[place], Event::offset.in(event.head), event.value});
                 if (step.isMeeting())
                     item.meetings.push_back(item.steps.size() - 1);
             }

@@ -20,7 +20,8 @@ struct Step {
     bool operator==(const Step&) const = default;
     /// Whether the whole group must make it together.
     bool isMeeting() const {
-        return role == Role::Barrier || role == Role::Collective || role == Role::CopyTarget || role == Role::Wait;
+        return role == Role::Barrier || role == Role::Collective || role == Role::CopyTarget ||
+               role == Role::Wait;
     }
 };
 
@@ -39,7 +40,8 @@ struct Group {
     std::uint32_t number = 0; ///< Among those of the log.
     std::vector<WorkItem> items;
     const WorkItem* furthest = nullptr; ///< The one that has the most meetings.
-    /// The stretches between meetings that can be judged. What follows a meeting that some missed has no order.
+    /// The stretches between meetings that can be judged. What follows a meeting that some missed has no
+    /// order.
     std::size_t stretches = 0;
     std::size_t wholeStretches = 0; ///< Of those, the ones that no work-item's log was cut off in.
 
@@ -51,7 +53,8 @@ struct Group {
 };
 
 /// Goes through the groups of a log. The faults that the work-items have logged themselves go to `fault`.
-void forEachGroup(const Evidence& evidence, const twin::Log& log, const std::function<void(const Group&)>& visit,
+void forEachGroup(const Evidence& evidence, const twin::Log& log,
+                  const std::function<void(const Group&)>& visit,
                   const std::function<void(const twin::Event&, std::uint32_t item)>& fault = {});
 
 /// Calls `visit(word, bytes)` for each four bytes that an access reaches, with a bit for each of those.
@@ -59,9 +62,11 @@ template <typename Visit>
 void forEachWord(std::uint64_t offset, std::uint32_t size, std::uint16_t lanes, Visit visit) {
     for (std::uint64_t word = offset / 4; 4 * word < offset + size; ++word) {
         unsigned bytes = 0xf;
-        const bool isWhole = lanes == twin::Probe::allLanes && 4 * word >= offset && 4 * word + 4 <= offset + size;
+        const bool isWhole =
+            lanes == twin::Probe::allLanes && 4 * word >= offset && 4 * word + 4 <= offset + size;
         for (unsigned byte = 0; byte < 4 && !isWhole; ++byte)
-            if (const std::uint64_t at = 4 * word + byte - offset; at >= size || !(lanes >> at * 16 / size & 1))
+            if (const std::uint64_t at = 4 * word + byte - offset;
+                at >= size || !(lanes >> at * 16 / size & 1))
                 bytes &= ~(1U << byte);
         if (bytes != 0)
             visit(word, bytes);

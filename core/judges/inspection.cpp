@@ -10,7 +10,8 @@ namespace {
 void judgeWriteOnlyReads(const Evidence& evidence, const WorkItem& item, FaultList& faults) {
     for (const Step& step : item.steps) {
         const ArgumentMemory* argument = evidence.argumentOf(step.object);
-        const bool reads = step.role == Role::CopySource || evidence.probeAt(step.place).is(twin::Probe::Reads);
+        const bool reads =
+            step.role == Role::CopySource || evidence.probeAt(step.place).is(twin::Probe::Reads);
         if (argument && argument->isWriteOnly && reads)
             faults.add({.kind = twin::FaultKind::WriteOnlyRead,
                         .place = step.place,
@@ -45,7 +46,8 @@ Reach inspect(const Evidence& evidence, const twin::Log& log, FaultList& faults)
         faults.add(faultOf(event.head, item, event.value));
     });
     if (races.needsSecondLook()) {
-        forEachGroup(evidence, log, [&](const Group& group) { races.revisitGroup(group, copiesOf(evidence, group)); });
+        forEachGroup(evidence, log,
+                     [&](const Group& group) { races.revisitGroup(group, copiesOf(evidence, group)); });
         races.conclude();
     }
     reach.isCutOff |= races.overflowed();

@@ -12,29 +12,34 @@ RaceJudge::RaceJudge(const Evidence& evidence, FaultList& faults) : m_evidence(e
     for (std::uint32_t place = 0; place < evidence.twin.places.size(); ++place) {
         const Probe& probe = evidence.probeAt(place);
         m_accesses.push_back({evidence.siteAt(place).bytes, probe.lanes,
-                              probe.is(Probe::Writes) || probe.role == Role::CopyTarget, !probe.is(Probe::IsAtomic) || probe.is(Probe::HasGroupScope)});
+                              probe.is(Probe::Writes) || probe.role == Role::CopyTarget,
+                              !probe.is(Probe::IsAtomic) || probe.is(Probe::HasGroupScope)});
     }
     constexpr unsigned bitsOfObject = 42;
     for (std::uint32_t object = 0; object < evidence.twin.objects.size(); ++object) {
         const Space space = evidence.twin.objects[object].space;
         const ArgumentMemory* argument = space == Space::Local ? nullptr : evidence.argumentOf(object);
-        const std::uint64_t range = argument ? argument->allocation : twin::Event::object.largest() + 1 + object;
+        const std::uint64_t range =
+            argument ? argument->allocation : twin::Event::object.largest() + 1 + object;
         m_memory.push_back({space == Space::Constant ? Space::Global : space,
                             (range << bitsOfObject) + (argument ? argument->origin : 0)});
     }
 }
 
-/// Calls `visit(item, step, stretch, word, bytes)` for the accesses of some stretches, one work-item after another.
+/// Calls `visit(item, step, stretch, word, bytes)` for the accesses of some stretches, one work-item after
+/// another.
 template <typename Visit>
-void RaceJudge::forEachTouch(const Group& group, std::size_t from, std::size_t to, Space space, Visit visit) const {
+void RaceJudge::forEachTouch(const Group& group, std::size_t from, std::size_t to, Space space,
+                             Visit visit) const {
     for (const WorkItem& item : group.items) {
         for (std::size_t stretch = from; stretch < to; ++stretch) {
             for (const Step& step : item.stretch(stretch)) {
                 if (step.role != Role::Access || m_memory[step.object].space != space)
                     continue;
                 const Access& access = m_accesses[step.place];
-                forEachWord(m_memory[step.object].firstByte + step.offset, access.bytes, access.lanes,
-                            [&](std::uint64_t word, unsigned bytes) { visit(item, step, stretch, word, bytes); });
+                forEachWord(
+                    m_memory[step.object].firstByte + step.offset, access.bytes, access.lanes,
+                    [&](std::uint64_t word, unsigned bytes) { visit(item, step, stretch, word, bytes); });
             }
         }
     }
@@ -54,7 +59,8 @@ void RaceJudge::forEachCopiedWord(std::span<const CopySide> copies, Visit visit)
 void RaceJudge::addGroup(const Group& group, std::span<const CopySide> copies) {
     const auto addTo = [this](Sharing& sharing) {
         return [&](const WorkItem& item, const Step& step, std::size_t, std::uint64_t word, unsigned bytes) {
-            sharing.add(word, bytes, item.column.item, m_accesses[step.place].writes, m_accesses[step.place].isPlain);
+            sharing.add(word, bytes, item.column.item, m_accesses[step.place].writes,
+                        m_accesses[step.place].isPlain);
         };
     };
     forEachTouch(group, 0, group.stretches, Space::Global, addTo(m_global));
@@ -98,7 +104,8 @@ void RaceJudge::collect(const Group& group, std::size_t from, std::size_t to, Sp
     std::vector<Touch> shared(to - from, {.group = group.number});
     for (std::size_t stretch = std::max<std::size_t>(from, 1); stretch < to; ++stretch) {
         Touch& touch = shared[stretch - from] = shared[stretch - from - (stretch > from)];
-        touch.fences += group.fences(stretch - 1, space == Space::Local ? twin::LocalFence : twin::GlobalFence);
+        touch.fences +=
+            group.fences(stretch - 1, space == Space::Local ? twin::LocalFence : twin::GlobalFence);
         if (group.meeting(stretch - 1).role == Role::Barrier) {
             ++touch.barriers;
             touch.lastBarrier = group.meeting(stretch - 1).place;
@@ -108,32 +115,36 @@ void RaceJudge::collect(const Group& group, std::size_t from, std::size_t to, Sp
     const Step* counted = nullptr;
     std::uint32_t subGroup = 0, subGroupBarriers = 0;
     const auto isSubGroupBarrier = [](const Step& step) { return step.role == Role::SubGroupBarrier; };
-    forEachTouch(group, from, to, space, [&](const WorkItem& item, const Step& step, std::size_t stretch, std::uint64_t word, unsigned bytes) {
-        if (!sharing.isContested(word) || !hasRoom())
-            return;
-        if (latest != &item) {
-            latest = &item;
-            counted = item.stretch(from).data();
-            const Step* end = to <= item.meetings.size() ? &item.steps[item.meetings[to - 1]] : item.steps.data() + item.steps.size();
-            const Step* barrier = std::find_if(counted, end, isSubGroupBarrier);
-            subGroup = barrier == end ? ~item.column.inGroup : barrier->value;
-            subGroupBarriers = 0;
-        }
-        subGroupBarriers += std::count_if(std::exchange(counted, &step), &step, isSubGroupBarrier);
-        Touch& touch = m_touches.emplace_back(shared[stretch - from]);
-        touch.word = word;
-        touch.step = step;
-        touch.item = item.column.item;
-        touch.inGroup = item.column.inGroup;
-        touch.subGroup = subGroup;
-        touch.subGroupBarriers = subGroupBarriers;
-        touch.position = &step - item.stretch(stretch).data();
-        touch.bytes = bytes;
-    });
+    forEachTouch(
+        group, from, to, space,
+        [&](const WorkItem& item, const Step& step, std::size_t stretch, std::uint64_t word, unsigned bytes) {
+            if (!sharing.isContested(word) || !hasRoom())
+                return;
+            if (latest != &item) {
+                latest = &item;
+                counted = item.stretch(from).data();
+                const Step* end = to <= item.meetings.size() ? &item.steps[item.meetings[to - 1]]
+                                                             : item.steps.data() + item.steps.size();
+                const Step* barrier = std::find_if(counted, end, isSubGroupBarrier);
+                subGroup = barrier == end ? ~item.column.inGroup : barrier->value;
+                subGroupBarriers = 0;
+            }
+            subGroupBarriers += std::count_if(std::exchange(counted, &step), &step, isSubGroupBarrier);
+            Touch& touch = m_touches.emplace_back(shared[stretch - from]);
+            touch.word = word;
+            touch.step = step;
+            touch.item = item.column.item;
+            touch.inGroup = item.column.inGroup;
+            touch.subGroup = subGroup;
+            touch.subGroupBarriers = subGroupBarriers;
+            touch.position = &step - item.stretch(stretch).data();
+            touch.bytes = bytes;
+        });
 }
 
-/// Comparing all pairs would be quadratic where a whole launch meets in one word. So each access is compared, for
-/// each place and set of bytes, with the first access there, the latest, and the latest of another work-item.
+/// Comparing all pairs would be quadratic where a whole launch meets in one word. So each access is compared,
+/// for each place and set of bytes, with the first access there, the latest, and the latest of another
+/// work-item.
 void RaceJudge::compareTouches() {
     std::ranges::stable_sort(m_touches, {}, [](const Touch& touch) {
         return std::tuple(touch.word, touch.group, touch.fences, touch.subGroupBarriers);
@@ -168,8 +179,9 @@ void RaceJudge::compare(const Touch& one, const Touch& other) {
     if (!traits)
         return;
     const auto store = [this](const Touch& touch) {
-        return std::tuple(m_memory[touch.step.object].firstByte + touch.step.offset, m_accesses[touch.step.place].bytes,
-                          m_accesses[touch.step.place].lanes, touch.step.value);
+        return std::tuple(m_memory[touch.step.object].firstByte + touch.step.offset,
+                          m_accesses[touch.step.place].bytes, m_accesses[touch.step.place].lanes,
+                          touch.step.value);
     };
     const bool agree = m_evidence.probeAt(one.step.place).is(Probe::HasValue) &&
                        m_evidence.probeAt(other.step.place).is(Probe::HasValue) && store(one) == store(other);
@@ -192,7 +204,8 @@ void RaceJudge::compare(const Touch& one, const Touch& other) {
 std::optional<std::uint8_t> RaceJudge::traitsOfRace(const Touch& one, const Touch& other) const {
     const Probe &mine = m_evidence.probeAt(one.step.place), &theirs = m_evidence.probeAt(other.step.place);
     const bool areAtomic = mine.is(Probe::IsAtomic) && theirs.is(Probe::IsAtomic);
-    if (areAtomic && one.group != other.group && (mine.is(Probe::HasGroupScope) || theirs.is(Probe::HasGroupScope)))
+    if (areAtomic && one.group != other.group &&
+        (mine.is(Probe::HasGroupScope) || theirs.is(Probe::HasGroupScope)))
         return twin::AcrossGroups | twin::OutOfScope;
     if (areAtomic || (mine.is(Probe::Releases) && theirs.is(Probe::Acquires)) ||
         (theirs.is(Probe::Releases) && mine.is(Probe::Acquires)))

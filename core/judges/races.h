@@ -51,7 +51,8 @@ private:
     };
 
     template <typename Visit>
-    void forEachTouch(const Group& group, std::size_t from, std::size_t to, twin::Space space, Visit visit) const;
+    void forEachTouch(const Group& group, std::size_t from, std::size_t to, twin::Space space,
+                      Visit visit) const;
     template <typename Visit>
     void forEachCopiedWord(std::span<const CopySide> copies, Visit visit) const;
     bool hasRoom();

@@ -6,8 +6,9 @@
 
 namespace clscope::judges {
 
-/// Finds the words of memory in which a race is possible at all: some byte is written, is reached by more than one
-/// work-item, and is not reached by atomics alone. That is rare, so only those words need a closer look.
+/// Finds the words of memory in which a race is possible at all: some byte is written, is reached by more
+/// than one work-item, and is not reached by atomics alone. That is rare, so only those words need a closer
+/// look.
 class Sharing {
 public:
     void add(std::uint64_t word, unsigned bytes, std::uint32_t item, bool writes, bool isPlain) {

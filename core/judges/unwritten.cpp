@@ -4,10 +4,12 @@
 
 namespace clscope::judges {
 
-UnwrittenJudge::UnwrittenJudge(const Evidence& evidence, FaultList& faults) : m_evidence(evidence), m_faults(faults) {
+UnwrittenJudge::UnwrittenJudge(const Evidence& evidence, FaultList& faults)
+    : m_evidence(evidence), m_faults(faults) {
     constexpr std::uint64_t largest = 64 << 20;
     for (std::uint32_t object = 0; object < evidence.twin.objects.size(); ++object) {
-        const bool isFollowed = evidence.twin.objects[object].startsUnwritten && evidence.bytesOf(object) <= largest;
+        const bool isFollowed =
+            evidence.twin.objects[object].startsUnwritten && evidence.bytesOf(object) <= largest;
         m_spaces.push_back(isFollowed ? std::optional(evidence.twin.objects[object].space) : std::nullopt);
         m_spoilers.emplace_back();
         m_marks.emplace_back(isFollowed ? evidence.bytesOf(object) : 0);
@@ -24,14 +26,15 @@ void UnwrittenJudge::forEachMark(const Step& step, Visit visit) {
             visit(marks[step.offset + byte], byte);
 }
 
-/// The offset of the byte that makes a read one of unwritten memory. Updates and the work-item `ignored` do not
-/// count as writers, unless that is `unwritten`.
+/// The offset of the byte that makes a read one of unwritten memory. Updates and the work-item `ignored` do
+/// not count as writers, unless that is `unwritten`.
 std::optional<std::uint64_t> UnwrittenJudge::firstMissing(const Step& step, std::uint16_t ignored) {
     const std::uint64_t needed = m_evidence.probeAt(step.place).neededBytes;
     std::optional<std::uint64_t> first, firstNeeded;
     bool anyIsWritten = false;
     forEachMark(step, [&](std::uint16_t mark, std::uint64_t byte) {
-        const bool isWritten = mark != unwritten && (ignored == unwritten || (mark >= copied && mark != ignored));
+        const bool isWritten =
+            mark != unwritten && (ignored == unwritten || (mark >= copied && mark != ignored));
         anyIsWritten |= isWritten;
         if (!isWritten && !first)
             first = step.offset + byte;
@@ -44,12 +47,15 @@ std::optional<std::uint64_t> UnwrittenJudge::firstMissing(const Step& step, std:
 bool UnwrittenJudge::make(const Step& step, const WorkItem& item) {
     const twin::Probe& probe = m_evidence.probeAt(step.place);
     const bool reads = probe.is(twin::Probe::Reads), writes = probe.is(twin::Probe::Writes);
-    const bool isUsed = reads && !probe.is(twin::Probe::IsResultUnused), isMissing = reads && firstMissing(step, unwritten);
+    const bool isUsed = reads && !probe.is(twin::Probe::IsResultUnused),
+               isMissing = reads && firstMissing(step, unwritten);
     // An atomic on unwritten memory is the mistake, but only once something uses what it has left.
     std::optional<Read>& spoiler = m_spoilers[step.object];
     if (isMissing && writes && !isUsed && !spoiler)
         spoiler = {&step, &item};
-    const std::uint16_t own = !reads ? firstStorer + item.column.inGroup : isMissing && !isUsed ? spoilt : updated;
+    const std::uint16_t own = !reads                 ? firstStorer + item.column.inGroup
+                              : isMissing && !isUsed ? spoilt
+                                                     : updated;
     if (writes || (isUsed && spoiler))
         forEachMark(step, [&](std::uint16_t& mark, std::uint64_t) {
             if (mark == spoilt && isUsed && spoiler)
@@ -79,7 +85,8 @@ void UnwrittenJudge::judgePrivate(const WorkItem& item) {
     }
 }
 
-/// A read that another work-item's store in the same stretch may precede is a race or is in lockstep, and no more.
+/// A read that another work-item's store in the same stretch may precede is a race or is in lockstep, and no
+/// more.
 void UnwrittenJudge::judgeLocal(const Group& group, std::span<const CopySide> copies) {
     for (std::size_t object = 0; object < m_marks.size(); ++object)
         if (m_spaces[object] == twin::Space::Local)
@@ -89,7 +96,8 @@ void UnwrittenJudge::judgeLocal(const Group& group, std::span<const CopySide> co
     for (std::size_t stretch = 0; stretch < group.wholeStretches; ++stretch) {
         for (; !copies.empty() && copies.front().begun <= stretch; copies = copies.subspan(1))
             if (const CopySide& copy = copies.front(); copy.writes && follows(copy.first, twin::Space::Local))
-                std::fill_n(m_marks[copy.first.object].begin() + (copy.count == 0 ? 0 : copy.first.offset), copy.count * copy.bytes, copied);
+                std::fill_n(m_marks[copy.first.object].begin() + (copy.count == 0 ? 0 : copy.first.offset),
+                            copy.count * copy.bytes, copied);
         for (const WorkItem& item : group.items) {
             for (const Step& step : item.stretch(stretch)) {
                 if (step.role == Role::Access && step.object == twin::unknownObject)

@@ -36,8 +36,10 @@ private:
     FaultList& m_faults;
     std::vector<std::optional<twin::Space>> m_spaces; ///< Of each object that starts unwritten.
     std::vector<Marks> m_marks;                       ///< By object.
-    std::vector<std::optional<Read>> m_spoilers; ///< By object, the first atomic that has left a mark `spoilt`.
-    std::vector<Read> m_doubtful; ///< The reads of local memory that the stores of their stretch may yet excuse.
+    std::vector<std::optional<Read>>
+        m_spoilers; ///< By object, the first atomic that has left a mark `spoilt`.
+    std::vector<Read>
+        m_doubtful; ///< The reads of local memory that the stores of their stretch may yet excuse.
 };
 
 } // namespace clscope::judges

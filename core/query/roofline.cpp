@@ -107,8 +107,8 @@ std::vector<std::vector<std::string>> remarksByLine(const twin::Profile& profile
     for (const twin::DivergentBranch& branch : profile.divergentBranches)
         if (idleShareOf(profile, branch) >= worthSaying)
             add(branch.line, fmt::format("Warps part here, and go on with about {} of their work-items.",
-                                          percentOf(ratioOf(branch.operations,
-                                                            branch.operations + branch.idleOperations))));
+                                         percentOf(ratioOf(branch.operations,
+                                                           branch.operations + branch.idleOperations))));
     return remarks;
 }
 

@@ -123,9 +123,10 @@ private:
             idle += workUnder(probe.arms[way]) * sampled.arms[way].waiting / sampled.arms[way].taking;
         }
         if (idle >= 1)
-            m_profile.divergentBranches.push_back({m_places[probe.line], probe.kind == Counters::Probe::Kind::Loop,
-                                          static_cast<std::uint64_t>(operations),
-                                          static_cast<std::uint64_t>(idle), sampled.pattern.item});
+            m_profile.divergentBranches.push_back({m_places[probe.line],
+                                                   probe.kind == Counters::Probe::Kind::Loop,
+                                                   static_cast<std::uint64_t>(operations),
+                                                   static_cast<std::uint64_t>(idle), sampled.pattern.item});
     }
 
     /// The operations of a block, of those that it leads to, and of its share of the functions that they

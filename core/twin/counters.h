@@ -9,9 +9,9 @@ namespace clscope::twin {
 /// Every work-item counts how often it enters each *block*, which is code that runs as a whole. What a block
 /// does is known from the source. The work-items of some warps also fill the slots of *probes*.
 ///
-/// The sums lie where other twins have their report: `shards` rows of 64-bit words, with one for each block. The
-/// log has `warpItems` columns for each sampled warp, and Setup::span is the number of those warps. An event's
-/// place is its probe, and its value is a Note.
+/// The sums lie where other twins have their report: `shards` rows of 64-bit words, with one for each block.
+/// The log has `warpItems` columns for each sampled warp, and Setup::span is the number of those warps. An
+/// event's place is its probe, and its value is a Note.
 struct Counters {
     static constexpr std::uint32_t none = ~0U;
     static constexpr std::uint32_t shards = 64; ///< Groups take turns at the rows, so that fewer contend.
@@ -73,7 +73,7 @@ struct Counters {
     std::vector<Probe> probes;
     std::uint32_t slotCount = 1; ///< The first holds the work-item's number in the launch.
 
-    auto fields() { return std::tie(lines, blocks, shares, probes  , slotCount); }
+    auto fields() { return std::tie(lines, blocks, shares, probes, slotCount); }
 };
 
 } // namespace clscope::twin

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-/// What a twin takes besides the kernel's arguments, and what it gives back. Each layout is stated here alone:
-/// core/instrument/constants.cpp hands it to the device's code.
+/// What a twin takes besides the kernel's arguments, and what it gives back. Each layout is stated here
+/// alone: core/instrument/constants.cpp hands it to the device's code.
 namespace clscope::twin {
 
 /// A run of bits in a 64-bit word.
@@ -18,8 +18,8 @@ struct Bits {
     constexpr std::uint64_t holding(std::uint64_t value) const { return (value & largest()) << first; }
 };
 
-/// The log is a table of these, with a column for each inspected work-item. Row 0 has the work-item's summary,
-/// the next rows have its first events, and the last row takes what does not fit.
+/// The log is a table of these, with a column for each inspected work-item. Row 0 has the work-item's
+/// summary, the next rows have its first events, and the last row takes what does not fit.
 struct Event {
     static constexpr Bits place{0, 18}, object{18, 10}, offset{28, 35};
     /// A fault has its kind in place of the offset, and its offset or operand as its value.
@@ -36,8 +36,8 @@ struct Event {
 
 enum Fence : std::uint8_t { LocalFence = 1, GlobalFence = 2 };
 
-/// One argument of type uint8. Groups are laid end to end and measured in work-items. Those that lie wholly in
-/// the first `edge`, the last `edge` or the `span` from `from` get columns, in that order.
+/// One argument of type uint8. Groups are laid end to end and measured in work-items. Those that lie wholly
+/// in the first `edge`, the last `edge` or the `span` from `from` get columns, in that order.
 struct Setup {
     static constexpr std::array<std::string_view, 8> names{"FROM", "SPAN",   "EDGE",   "COLUMNS",
                                                            "ROWS", "SERIAL", "REPORT", "MODE"};
@@ -61,8 +61,8 @@ struct Setup {
     std::uint64_t events() const { return std::uint64_t{columns} * rows; }
 };
 
-/// The `ulong` that comes with each pointer, image buffer and sampler that the kernel uses. A pointer to global
-/// or constant memory also gets a *map*, as long as the device's limit on arguments has room.
+/// The `ulong` that comes with each pointer, image buffer and sampler that the kernel uses. A pointer to
+/// global or constant memory also gets a *map*, as long as the device's limit on arguments has room.
 struct Extent {
     static constexpr Bits bytes{0, 38}; ///< All ones if that is not known. For an image, pixels.
     /// Its accesses go into the log, since the launch may write its memory or must not read it.
@@ -110,7 +110,8 @@ struct ReportedFault {
     std::uint64_t furthest; ///< The greatest value of all.
 };
 
-/// What every work-item adds to as it ends: its first fault, and if it is inspected the arguments that it used.
+/// What every work-item adds to as it ends: its first fault, and if it is inspected the arguments that it
+/// used.
 struct Report {
     enum Flag : std::uint32_t {
         Full = 1,

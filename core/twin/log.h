@@ -8,8 +8,8 @@
 
 namespace clscope::twin {
 
-/// A log that has come back from the device. A kernel that runs on the CPU can scribble over it, so nothing in
-/// it is trusted to be in range.
+/// A log that has come back from the device. A kernel that runs on the CPU can scribble over it, so nothing
+/// in it is trusted to be in range.
 struct Log {
     /// One work-item's summary.
     struct Column {

@@ -43,26 +43,27 @@ struct Probe {
     /// What an event's object, offset and value hold.
     enum class Role : std::uint8_t {
         None,
-        Access,             ///< The place that is reached, and for a store the bits.
-        Declaration,        ///< The private object that begins anew.
-        Condition,          ///< The value is 0 or 1, or that of a `switch`.
-        Barrier,            ///< The value has the Fence bits.
-        Collective,         ///< Another function of the whole group.
-        CopyTarget,         ///< The first element of an asynchronous copy. The value counts the elements.
-        CopySource,         ///< It follows a CopyTarget. The value is the stride in global memory.
-        /// The variable and index that hold a copy's event, if known. The value says whether they did already.
+        Access,      ///< The place that is reached, and for a store the bits.
+        Declaration, ///< The private object that begins anew.
+        Condition,   ///< The value is 0 or 1, or that of a `switch`.
+        Barrier,     ///< The value has the Fence bits.
+        Collective,  ///< Another function of the whole group.
+        CopyTarget,  ///< The first element of an asynchronous copy. The value counts the elements.
+        CopySource,  ///< It follows a CopyTarget. The value is the stride in global memory.
+        /// The variable and index that hold a copy's event, if known. The value says whether they did
+        /// already.
         CopyEvent,
-        Wait, ///< The same for the first event of wait_group_events. The value counts the events.
-        SubGroupBarrier,    ///< The value is the sub-group's id and the offset its size,
+        Wait,            ///< The same for the first event of wait_group_events. The value counts the events.
+        SubGroupBarrier, ///< The value is the sub-group's id and the offset its size,
         SubGroupCollective, ///< and so it is here.
         Assignment,         ///< A variable, and its new bits.
         Call,               ///< A helper function is entered.
     };
     enum Trait : std::uint16_t {
-        IsAtomic = 1,       ///< Or a plain read that only peeks at what an atomic then settles.
-        HasGroupScope = 2,  ///< An atomic that is atomic only within its group.
-        Releases = 4,       ///< An atomic can follow it.
-        Acquires = 8,       ///< It can follow a decision on what an atomic returned.
+        IsAtomic = 1,      ///< Or a plain read that only peeks at what an atomic then settles.
+        HasGroupScope = 2, ///< An atomic that is atomic only within its group.
+        Releases = 4,      ///< An atomic can follow it.
+        Acquires = 8,      ///< It can follow a decision on what an atomic returned.
         IsVolatile = 16,
         PrecedesFence = 32, ///< With no barrier between them,
         FollowsFence = 64,  ///< and the same here.

@@ -55,7 +55,8 @@ Nanoseconds payForEvents(Word events, bool isSample) {
 }
 
 void settleBudget(Nanoseconds paid, Word fetchedEvents, Nanoseconds judging, bool isSample) {
-    processState<Budget>().pay(static_cast<Nanoseconds>(fetchedEvents) * toFetchEvent + judging - paid, isSample);
+    processState<Budget>().pay(static_cast<Nanoseconds>(fetchedEvents) * toFetchEvent + judging - paid,
+                               isSample);
 }
 
 } // namespace clscope::capture

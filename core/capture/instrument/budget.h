@@ -2,13 +2,14 @@
 
 #include "core/capture/invocation.h"
 
-/// The time that a process may spend on fetching and judging logs under `--check-groups sample`. It starts with
-/// a second, so that a short run is inspected whole, and earns a twentieth of the time that passes.
+/// The time that a process may spend on fetching and judging logs under `--check-groups sample`. It starts
+/// with a second, so that a short run is inspected whole, and earns a twentieth of the time that passes.
 namespace clscope::capture {
 
 /// How many events it can pay for now.
 Word affordableEvents();
-/// The same, from what it has earned alone. A sample of a launch that is too large must not use up the second.
+/// The same, from what it has earned alone. A sample of a launch that is too large must not use up the
+/// second.
 Word earnedEvents();
 
 /// Pays for a log in advance, and gives what that took.

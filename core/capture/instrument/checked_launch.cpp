@@ -27,7 +27,8 @@ bool isMilestone(Word earlierLaunches) {
 }
 
 twin::LaunchShape CheckedLaunch::shape() const {
-    twin::LaunchShape shape{.items = 1, .groupItems = grid.groupItems(), .earlierLaunches = m_earlierLaunches};
+    twin::LaunchShape shape{
+        .items = 1, .groupItems = grid.groupItems(), .earlierLaunches = m_earlierLaunches};
     for (std::size_t axis = 0; axis < grid.global.size(); ++axis) {
         const Word side = axis < grid.local.size() ? grid.local[axis] : 1;
         shape.items *= (grid.global[axis] + side - 1) / side * side;
@@ -36,9 +37,12 @@ twin::LaunchShape CheckedLaunch::shape() const {
         shape.groupItems = std::min(checks->traits.mostGroupItems, shape.items);
     const twin::Twin& inspecting = m_inspecting->tables();
     constexpr Word spareEvents = 1 << 16;
-    if (const Word known = m_history->mostSteps) // The next launch may take longer, and a little room costs little.
-        shape.steps = !inspecting.behaviour.hasLoops ? std::max<Word>(known, std::min<Word>(inspecting.places.size(), spareEvents / shape.items))
-                                                     : known + std::max(known / 8, spareEvents / shape.items);
+    if (const Word known =
+            m_history->mostSteps) // The next launch may take longer, and a little room costs little.
+        shape.steps =
+            !inspecting.behaviour.hasLoops
+                ? std::max<Word>(known, std::min<Word>(inspecting.places.size(), spareEvents / shape.items))
+                : known + std::max(known / 8, spareEvents / shape.items);
     else if (!inspecting.behaviour.hasLoops)
         shape.steps = inspecting.places.size() + 1;
     return shape;
@@ -51,22 +55,27 @@ Word CheckedLaunch::mostEvents() const {
 }
 
 std::optional<twin::Setup> CheckedLaunch::planWholeLog() const {
-    return twin::planWholeLog(shape(), settings.inspectedGroups == Groups::All ? mostEvents() : std::min(mostEvents(), affordableEvents()));
+    return twin::planWholeLog(shape(), settings.inspectedGroups == Groups::All
+                                           ? mostEvents()
+                                           : std::min(mostEvents(), affordableEvents()));
 }
 
-/// A launch that is too costly to inspect whole gets a sample at its kernel's milestones, and when time has been earned.
+/// A launch that is too costly to inspect whole gets a sample at its kernel's milestones, and when time has
+/// been earned.
 void CheckedLaunch::planLog() {
     const std::optional<twin::Setup> whole = planWholeLog();
     isLogWhole = whole.has_value();
     if (isRecorded) // It keeps its log for as long as its command buffer lives.
-        plan = twin::planSampledLog(shape(), settings.inspectedGroups == Groups::All ? firstSampledEvents : sampledEvents);
+        plan = twin::planSampledLog(shape(), settings.inspectedGroups == Groups::All ? firstSampledEvents
+                                                                                     : sampledEvents);
     else if (whole)
         plan = *whole;
     else if (settings.inspectedGroups == Groups::All && m_history->mostSteps != 0)
         plan = twin::planSampledLog(shape(), mostEvents());
     else if (m_earlierLaunches < 2 && grid.workItems() <= smallLaunch)
         plan = twin::planSampledLog(shape(), std::min(firstSampledEvents, mostEvents()));
-    else if (settings.inspectedGroups == Groups::All || isMilestone(m_earlierLaunches) || earnedEvents() >= sampledEvents)
+    else if (settings.inspectedGroups == Groups::All || isMilestone(m_earlierLaunches) ||
+             earnedEvents() >= sampledEvents)
         plan = twin::planSampledLog(shape(), std::min(sampledEvents, mostEvents()));
 }
 
@@ -78,18 +87,22 @@ Problem CheckedLaunch::chooseTwin() {
     askForLocalSize();
     const bool onCpu = checks->traits.target == twin::Target::Cpu;
     if (settings.inspectedGroups != Groups::None) {
-        if (!onCpu && settings.inspectedGroups == Groups::Sample && (m_earlierLaunches == 1 || grid.workItems() > 16 * smallLaunch))
+        if (!onCpu && settings.inspectedGroups == Groups::Sample &&
+            (m_earlierLaunches == 1 || grid.workItems() > 16 * smallLaunch))
             build->twinIfReady(orderFor(Purpose::Check));
         twin = m_inspecting = build->twinFor(orderFor(Purpose::Inspect));
         if (!problemOf(twin))
             planLog();
     }
-    // The inspecting twin can do without a log, but is slower. That is worth a wait for the other only in a large
-    // launch, and its program-scope variables must stay with one twin.
+    // The inspecting twin can do without a log, but is slower. That is worth a wait for the other only in a
+    // large launch, and its program-scope variables must stay with one twin.
     const bool canInspect = twin && !problemOf(twin);
-    if (plan.columns == 0 && (twin || settings.inspectedGroups == Groups::None) && !(twin && tables().behaviour.usesVariables)) {
+    if (plan.columns == 0 && (twin || settings.inspectedGroups == Groups::None) &&
+        !(twin && tables().behaviour.usesVariables)) {
         const ProgramTwins::Order order = orderFor(Purpose::Check);
-        const std::shared_ptr<TwinKernel> light = canInspect && grid.workItems() <= 16 * smallLaunch ? build->twinIfReady(order) : build->twinFor(order);
+        const std::shared_ptr<TwinKernel> light = canInspect && grid.workItems() <= 16 * smallLaunch
+                                                      ? build->twinIfReady(order)
+                                                      : build->twinFor(order);
         if (!twin || (light && !problemOf(light) && (!canInspect || light->trust <= twin->trust)))
             twin = light;
     }
@@ -115,7 +128,8 @@ void CheckedLaunch::describeArguments() {
         if (parameter.kind != twin::Parameter::Kind::Pointer)
             continue;
         memory = {.bytes = extents[i].bytes,
-                  .allocation = static_cast<std::uint32_t>(std::ranges::find(allocations, allocations.back()) - allocations.begin()),
+                  .allocation = static_cast<std::uint32_t>(
+                      std::ranges::find(allocations, allocations.back()) - allocations.begin()),
                   .origin = object ? object->origin : 0,
                   .isWriteOnly = object && (object->flags & CL_MEM_WRITE_ONLY) && tables().uses[i].reads};
         if (plan.columns != 0 && memory.bytes <= twin::Event::offset.largest())
@@ -128,7 +142,8 @@ void CheckedLaunch::addMaps(SideCommands& side) {
         const TrackedPointer& object = launch.arguments[i].object;
         const twin::ParameterUse& use = tables().uses[i];
         const bool needsMap = use.writes || (use.reads && twin == m_inspecting);
-        const std::shared_ptr<WrittenMap> written = needsMap && object && object->kind != ObjectKind::Image ? writtenMapOf(object) : nullptr;
+        const std::shared_ptr<WrittenMap> written =
+            needsMap && object && object->kind != ObjectKind::Image ? writtenMapOf(object) : nullptr;
         if (!written)
             continue;
         const Word origin = object->origin / Extent::originUnit;
@@ -141,7 +156,9 @@ void CheckedLaunch::addMaps(SideCommands& side) {
         const WrittenMap::ForLaunch map = written->forLaunch(checks->context);
         if (map.overBudget)
             ThreadLog::current().reportGap(session::GapKind::WritesNotFollowed);
-        const auto fill = [&](const auto& range) { return side.fill({map.map.get(), range.first}, range.second - range.first, 1); };
+        const auto fill = [&](const auto& range) {
+            return side.fill({map.map.get(), range.first}, range.second - range.first, 1);
+        };
         if (!map.map || !std::ranges::all_of(map.missing, fill)) {
             written->addAll();
             continue;

@@ -18,11 +18,14 @@ public:
     void addMaps(SideCommands& side);
     /// Makes a plan the check's, with a new log and a report. False if the device has no memory for them.
     bool prepareRun(const twin::Setup& wanted);
-    /// Tells the sanitizer that it need not guard what the twin checks, nor compare what the code can't write.
+    /// Tells the sanitizer that it need not guard what the twin checks, nor compare what the code can't
+    /// write.
     void spareSanitizer();
 
     const twin::Twin& tables() const { return twin->tables(); }
-    TwinArguments arguments() const { return {kernel.arguments, extents, report.state.get(), log, check->setup}; }
+    TwinArguments arguments() const {
+        return {kernel.arguments, extents, report.state.get(), log, check->setup};
+    }
 
     std::shared_ptr<TwinKernel> twin;
     std::shared_ptr<LaunchCheck> check;

@@ -35,7 +35,10 @@ Problem recordInPlace(CheckedLaunch& checked, RecordedCheck& recorded) {
         recorded.log = checked.checks->pool.take(setup.events() * sizeof(twin::Event));
     if (!recorded.state || (setup.columns != 0 && !recorded.log))
         return "the device has no memory left for the checks";
-    Problem problem = checked.proceedWith(*checked.twin, {checked.kernel.arguments, checked.extents, recorded.state.get(), recorded.log.get(), setup}, nullptr);
+    Problem problem = checked.proceedWith(
+        *checked.twin,
+        {checked.kernel.arguments, checked.extents, recorded.state.get(), recorded.log.get(), setup},
+        nullptr);
     if (!problem)
         checked.spareSanitizer();
     return problem;
@@ -47,11 +50,13 @@ void fetchAfterRun(const RecordedCheck& recorded, std::uint32_t step, SideComman
     check->step = step;
     const Word events = check->setup.events();
     check->isSample = isMilestone(check->history->launches++ - 1) && events > affordableEvents();
-    if (recorded.log && (check->isSample || settings.inspectedGroups == twin::Groups::All || events <= affordableEvents())) {
+    if (recorded.log &&
+        (check->isSample || settings.inspectedGroups == twin::Groups::All || events <= affordableEvents())) {
         check->paid = payForEvents(events, check->isSample);
         check->fetchLog(side, recorded.log.get(), check->setup.rows);
     }
-    const SideCommands::Bytes report = side.read({recorded.state.get(), twin::firstReport}, sizeof(twin::Report));
+    const SideCommands::Bytes report =
+        side.read({recorded.state.get(), twin::firstReport}, sizeof(twin::Report));
     side.keepAlive(recorded.state);
     side.keepAlive(recorded.log);
     side.conclude([check, report] {
@@ -74,9 +79,11 @@ void recordTwin(Invocation& call) {
     const std::vector<cl_command_queue> queues = buffer->commands->queues;
     lock.unlock();
     const auto given = call.get<cl_command_queue>(Meaning::Queue);
-    CheckedLaunch checked(call, call.tracked->recorded->launches.front(), given || queues.empty() ? given : queues.front());
+    CheckedLaunch checked(call, call.tracked->recorded->launches.front(),
+                          given || queues.empty() ? given : queues.front());
     RecordedCheck recorded;
-    if (const Problem problem = checked.isWellFormed() ? recordInPlace(checked, recorded) : "its command buffer has no queue") {
+    if (const Problem problem =
+            checked.isWellFormed() ? recordInPlace(checked, recorded) : "its command buffer has no queue") {
         recorded = {.problem = *problem};
         call.proceed();
     }
@@ -111,7 +118,9 @@ void proceedWithRecordedChecks(Invocation& call) {
         else
             ThreadLog::current().reportGap(session::GapKind::KernelNotChecked,
                                            "'" + launch.kernel->kernel->name + "', because " +
-                                               (recorded == checks.end() ? "it is in a copy of a command buffer" : recorded->second.problem));
+                                               (recorded == checks.end()
+                                                    ? "it is in a copy of a command buffer"
+                                                    : recorded->second.problem));
     }
 }
 

@@ -4,7 +4,9 @@ namespace clscope::capture {
 namespace {
 
 cl_mem imageLike(cl_context context, cl_mem image) {
-    const auto ask = [image](cl_image_info query) { return valueAnswer<std::size_t>(driver.clGetImageInfo, image, query); };
+    const auto ask = [image](cl_image_info query) {
+        return valueAnswer<std::size_t>(driver.clGetImageInfo, image, query);
+    };
     const auto format = valueAnswer<cl_image_format>(driver.clGetImageInfo, image, CL_IMAGE_FORMAT);
     cl_image_desc shape{};
     shape.image_type = valueAnswer<cl_mem_object_type>(driver.clGetMemObjectInfo, image, CL_MEM_TYPE);
@@ -26,8 +28,10 @@ Problem Copies::refusal() const {
         sharesAddresses |= isSvm;
         if (m_twin.parameters[i].kind == twin::Parameter::Kind::Other)
             return "it takes a pipe or a queue, which can't be copied";
-        const bool hostReaches = object && (isSvm ? (object->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 : object->root().hostPointer != 0);
-        if ((object && isSvm && (object->flags & CL_MEM_SVM_ATOMICS)) || (hostReaches && m_twin.behaviour.polls))
+        const bool hostReaches = object && (isSvm ? (object->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0
+                                                  : object->root().hostPointer != 0);
+        if ((object && isSvm && (object->flags & CL_MEM_SVM_ATOMICS)) ||
+            (hostReaches && m_twin.behaviour.polls))
             return "it shares memory with the host, and may wait for it";
         if (!setting.isWritten(m_twin, i))
             continue;
@@ -66,14 +70,17 @@ Problem Copies::allocate() {
     if (bytes > m_setting.checks->traits.memoryBytes / 4)
         return "what it writes is over a quarter of the device's memory, and so is not copied";
     const bool made = std::ranges::all_of(m_parts, [this](Part& part) { return allocate(part); }) &&
-                      std::ranges::all_of(partOfArgument, [this](const auto& each) { return substitute(each.first, m_parts[each.second]); });
+                      std::ranges::all_of(partOfArgument, [this](const auto& each) {
+                          return substitute(each.first, m_parts[each.second]);
+                      });
     return made ? Problem() : "the device has no memory left for copies of what it writes";
 }
 
 bool Copies::allocate(Part& part) {
     const cl_context context = m_setting.checks->context;
     if (part.root->kind == ObjectKind::Image) {
-        part.copy = toWord(m_owned.emplace_back(imageLike(context, fromWord<cl_mem>(part.root->handle))).get());
+        part.copy =
+            toWord(m_owned.emplace_back(imageLike(context, fromWord<cl_mem>(part.root->handle))).get());
     } else if (part.root->kind != ObjectKind::Svm) {
         part.copy = toWord(m_setting.borrow(part.end - part.begin));
     } else if (void* copy = driver.clSVMAlloc(context, CL_MEM_READ_WRITE, part.end, 0)) {
@@ -89,7 +96,8 @@ bool Copies::substitute(std::size_t index, const Part& part) {
     if (object.kind == ObjectKind::Svm) {
         argument += api::valueIn<Word>(m_values[index].bytes) - object.handle;
     } else if (const cl_buffer_region region{object.origin - part.begin, object.size}; region.origin != 0) {
-        cl_mem inner = driver.clCreateSubBuffer(fromWord<cl_mem>(part.copy), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+        cl_mem inner = driver.clCreateSubBuffer(fromWord<cl_mem>(part.copy), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                                &region, nullptr);
         argument = toWord(m_owned.emplace_back(inner).get());
     }
     m_values[index].bytes.assign(reinterpret_cast<const char*>(&argument), sizeof argument);
@@ -102,11 +110,14 @@ bool Copies::fill(SideCommands& side) const {
             const Storage from = part.root->storage() + part.begin;
             const auto to = fromWord<cl_mem>(part.copy);
             if (part.root->kind == ObjectKind::Svm)
-                return driver.clEnqueueSVMMemcpy(on, CL_FALSE, fromWord<void*>(part.copy), fromWord<void*>(from.offset), part.end, events...);
+                return driver.clEnqueueSVMMemcpy(on, CL_FALSE, fromWord<void*>(part.copy),
+                                                 fromWord<void*>(from.offset), part.end, events...);
             if (part.root->kind != ObjectKind::Image)
-                return driver.clEnqueueCopyBuffer(on, from.buffer, to, from.offset, 0, part.end - part.begin, events...);
+                return driver.clEnqueueCopyBuffer(on, from.buffer, to, from.offset, 0, part.end - part.begin,
+                                                  events...);
             constexpr std::array<std::size_t, 3> origin{};
-            return driver.clEnqueueCopyImage(on, from.buffer, to, origin.data(), origin.data(), regionOfImage(to).data(), events...);
+            return driver.clEnqueueCopyImage(on, from.buffer, to, origin.data(), origin.data(),
+                                             regionOfImage(to).data(), events...);
         }) != nullptr;
     });
 }

@@ -22,7 +22,8 @@ public:
         Word shape = launch.shape;
         for (const Word size : grid.local)
             shape = shape * 1'000'003 + size;
-        return build->schedule.isDue({checks->device, launch.kernel->kernel->name}, shape, grid.workItems()) ||
+        return build->schedule.isDue({checks->device, launch.kernel->kernel->name}, shape,
+                                     grid.workItems()) ||
                counting == Counting::All;
     }
 
@@ -31,7 +32,9 @@ public:
         m_twin = build->twinFor(orderFor(twin::Purpose::Count));
         if (Problem problem = problemOf(m_twin))
             return problem;
-        return m_twin->tables().behaviour.usesVariables ? "it uses program-scope variables that kernels can change" : Problem();
+        return m_twin->tables().behaviour.usesVariables
+                   ? "it uses program-scope variables that kernels can change"
+                   : Problem();
     }
 
     Problem enqueue(SideCommands& side) {
@@ -57,7 +60,8 @@ public:
         side.conclude([&side, twin = m_twin, setup, sums, events, peaks, memory = memoryOf(extents)] {
             if (sums->empty() || events->empty())
                 return;
-            const twin::Log fetched{setup, {reinterpret_cast<const twin::Event*>(events->data()), setup.events()}};
+            const twin::Log fetched{setup,
+                                    {reinterpret_cast<const twin::Event*>(events->data()), setup.events()}};
             twin::Profile profile = twin::profileOf(twin->tables().counters, *sums, fetched, memory);
             profile.peaks = peaks;
             recordCountedLaunch(side.token(), std::move(profile));

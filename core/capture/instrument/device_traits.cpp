@@ -3,8 +3,12 @@
 namespace clscope::capture {
 
 DeviceTraits::DeviceTraits(cl_device_id device) {
-    const auto text = [device](cl_device_info query) { return textAnswer(driver.clGetDeviceInfo, device, query); };
-    const auto word = [device](cl_device_info query) { return valueAnswer<Word>(driver.clGetDeviceInfo, device, query); };
+    const auto text = [device](cl_device_info query) {
+        return textAnswer(driver.clGetDeviceInfo, device, query);
+    };
+    const auto word = [device](cl_device_info query) {
+        return valueAnswer<Word>(driver.clGetDeviceInfo, device, query);
+    };
     const std::string extensions = text(CL_DEVICE_EXTENSIONS);
     identity = text(CL_DEVICE_NAME) + ", driver " + text(CL_DRIVER_VERSION);
     if (!(word(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))

@@ -7,8 +7,8 @@ namespace clscope::capture {
 
 /// What the twins need to know about a device.
 struct DeviceTraits {
-    using SuggestLocalSize = cl_int (*)(cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*,
-                                        std::size_t*);
+    using SuggestLocalSize = cl_int (*)(cl_command_queue, cl_kernel, cl_uint, const std::size_t*,
+                                        const std::size_t*, std::size_t*);
 
     std::string identity; ///< Its name, with the driver's version.
     twin::Target target = twin::Target::Cpu;
@@ -22,8 +22,9 @@ struct DeviceTraits {
     explicit DeviceTraits(cl_device_id device);
 };
 
-/// Testing a product for NaN gives it a second use, and a GPU's compiler then fuses it otherwise. So there a twin
-/// of its own does that, on copies. A CPU's compiler fuses by the form of the expression, which a twin keeps.
+/// Testing a product for NaN gives it a second use, and a GPU's compiler then fuses it otherwise. So there a
+/// twin of its own does that, on copies. A CPU's compiler fuses by the form of the expression, which a twin
+/// keeps.
 inline bool watchesFloatsInPlace(const DeviceTraits& device) {
     return device.target == twin::Target::Cpu;
 }

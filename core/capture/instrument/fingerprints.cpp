@@ -5,8 +5,8 @@
 namespace clscope::capture {
 namespace {
 
-/// A work-item takes the words from its number times `lead`, `step` apart, for as far as `reach`. Of each `period`
-/// words, `masks` has the bits that count and then the greatest magnitude that is no NaN.
+/// A work-item takes the words from its number times `lead`, `step` apart, for as far as `reach`. Of each
+/// `period` words, `masks` has the bits that count and then the greatest magnitude that is no NaN.
 constexpr const char* fingerprintKernel = R"(
 __kernel void fingerprint(__global const uchar* bytes, ulong size, __global const uint2* masks, uint period,
                           ulong lead, ulong step, ulong reach, volatile __global uint* sums, uint which) {
@@ -47,9 +47,10 @@ struct Fingerprinters {
         Fingerprinter& one = byDevice[device];
         if (!one.job) {
             driver.clRetainContext(handle);
-            one.job = std::make_shared<Job>([context = std::shared_ptr<_cl_context>(handle, Releaser()), device, own = one.own] {
-                *own = OwnKernel(context.get(), device, fingerprintKernel, "-w", "fingerprint");
-            });
+            one.job = std::make_shared<Job>(
+                [context = std::shared_ptr<_cl_context>(handle, Releaser()), device, own = one.own] {
+                    *own = OwnKernel(context.get(), device, fingerprintKernel, "-w", "fingerprint");
+                });
             startJob(one.job, Urgency::Ahead);
         }
         return one;
@@ -71,17 +72,19 @@ void addMasks(std::string_view name, Word offset, Word count, std::vector<WordMa
         for (Word byte = at; byte < at + scalar; ++byte)
             masks[byte / 4].bits |= 0xffU << byte % 4 * 8;
         if (type->scalar >= api::Scalar::Float && at % 4 == 0)
-            masks[(at + scalar) / 4 - 1].greatestNumber = type->scalar == api::Scalar::Float ? 0x7f800000 : 0x7ff00000;
+            masks[(at + scalar) / 4 - 1].greatestNumber =
+                type->scalar == api::Scalar::Float ? 0x7f800000 : 0x7ff00000;
     }
 }
 
 /// Of a type that is not known in full, every bit counts.
 std::vector<WordMask> masksOf(const twin::Type& type) {
     constexpr Word largest = 4096;
-    const bool isKnown = api::builtInType(type.name) || type.name == "pointer" ||
-                         (!type.members.empty() && std::ranges::all_of(type.members, [](const twin::Field& field) {
-                             return api::builtInType(field.type) || field.type == "pointer";
-                         }));
+    const bool isKnown =
+        api::builtInType(type.name) || type.name == "pointer" ||
+        (!type.members.empty() && std::ranges::all_of(type.members, [](const twin::Field& field) {
+            return api::builtInType(field.type) || field.type == "pointer";
+        }));
     if (!isKnown || type.bytes == 0 || type.bytes > largest)
         return {{.bits = ~0U}};
     std::vector<WordMask> masks(std::lcm(type.bytes, Word{4}) / 4);
@@ -94,17 +97,21 @@ std::vector<WordMask> masksOf(const twin::Type& type) {
 }
 
 /// A kernel can't read an image of every format as bytes, so that goes through a buffer.
-std::optional<ArgumentValue> asBuffer(LaunchSetting& setting, const ArgumentValue& value, Word& bytes, SideCommands& side) {
+std::optional<ArgumentValue> asBuffer(LaunchSetting& setting, const ArgumentValue& value, Word& bytes,
+                                      SideCommands& side) {
     const auto image = api::valueIn<cl_mem>(value.bytes);
     const std::array<std::size_t, 3> origin{}, region = regionOfImage(image);
-    bytes = region[0] * region[1] * region[2] * valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
+    bytes = region[0] * region[1] * region[2] *
+            valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
     cl_mem buffer = setting.borrow(bytes);
     const auto copy = [&](cl_command_queue on, auto... events) {
-        return driver.clEnqueueCopyImageToBuffer(on, image, buffer, origin.data(), region.data(), 0, events...);
+        return driver.clEnqueueCopyImageToBuffer(on, image, buffer, origin.data(), region.data(), 0,
+                                                 events...);
     };
     if (!buffer || !side.add(copy))
         return std::nullopt;
-    return ArgumentValue{ArgumentValue::Kind::Bytes, sizeof buffer, {reinterpret_cast<const char*>(&buffer), sizeof buffer}};
+    return ArgumentValue{
+        ArgumentValue::Kind::Bytes, sizeof buffer, {reinterpret_cast<const char*>(&buffer), sizeof buffer}};
 }
 
 } // namespace
@@ -113,8 +120,8 @@ void prepareFingerprints(const TrackedPointer& context, cl_device_id device) {
     stateMadeFor<Fingerprinters>(context)->of(fromWord<cl_context>(context->handle), device);
 }
 
-SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& twin, std::span<const ArgumentValue> values,
-                                    SideCommands& side) {
+SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& twin,
+                                    std::span<const ArgumentValue> values, SideCommands& side) {
     const QueueChecks& checks = *setting.checks;
     const auto all = stateMadeFor<Fingerprinters>(setting.launch.kernel->context);
     Fingerprinter& fingerprinter = all->of(checks.context, checks.device);
@@ -131,7 +138,8 @@ SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& tw
         if (!object || !twin.uses[i].writes || !setting.isWritten(twin, i))
             continue;
         Word bytes = object->size;
-        std::optional<ArgumentValue> value = object->kind == ObjectKind::Image ? asBuffer(setting, values[i], bytes, side) : values[i];
+        std::optional<ArgumentValue> value =
+            object->kind == ObjectKind::Image ? asBuffer(setting, values[i], bytes, side) : values[i];
         std::vector<WordMask> masks = masksOf(twin.parameters[i].type);
         if (const Word inside = api::valueIn<Word>(setting.kernel.arguments[i].bytes) - object->handle;
             object->kind == ObjectKind::Svm) {
@@ -139,17 +147,21 @@ SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& tw
             value->bytes.assign(reinterpret_cast<const char*>(&start), sizeof start);
             std::ranges::rotate(masks, masks.end() - inside / 4 % masks.size());
         }
-        const Owned<cl_mem> table(driver.clCreateBuffer(checks.context, CL_MEM_COPY_HOST_PTR, masks.size() * sizeof(WordMask), masks.data(), nullptr));
-        // A CPU is fastest when each work-item reads a run of its own, and a GPU when neighbours read neighbours.
+        const Owned<cl_mem> table(driver.clCreateBuffer(
+            checks.context, CL_MEM_COPY_HOST_PTR, masks.size() * sizeof(WordMask), masks.data(), nullptr));
+        // A CPU is fastest when each work-item reads a run of its own, and a GPU when neighbours read
+        // neighbours.
         const bool onCpu = checks.traits.target == twin::Target::Cpu;
-        const Word words = bytes / 4 + 1, items = onCpu ? 16 : std::min<Word>((words / 16 + 256) / 256 * 256, 1 << 18);
+        const Word words = bytes / 4 + 1,
+                   items = onCpu ? 16 : std::min<Word>((words / 16 + 256) / 256 * 256, 1 << 18);
         const Word run = (words + items - 1) / items, one = 1;
         const auto launch = [&](cl_command_queue on, auto... events) {
-            return driver.clEnqueueNDRangeKernel(on, kernel, 1, nullptr, &items, onCpu ? &one : nullptr, events...);
+            return driver.clEnqueueNDRangeKernel(on, kernel, 1, nullptr, &items, onCpu ? &one : nullptr,
+                                                 events...);
         };
         if (!value || !table || !value->giveTo(kernel, 0) ||
-            !setOwnArguments(kernel, 1, bytes, table.get(), static_cast<cl_uint>(masks.size()), onCpu ? run : one,
-                             onCpu ? one : items, onCpu ? run : words, sums, i) ||
+            !setOwnArguments(kernel, 1, bytes, table.get(), static_cast<cl_uint>(masks.size()),
+                             onCpu ? run : one, onCpu ? one : items, onCpu ? run : words, sums, i) ||
             !side.add(launch))
             return nullptr;
     }

@@ -23,7 +23,8 @@ bool LaunchCheck::fetchLog(SideCommands& side, cl_mem log, Word rows) {
     m_events = std::make_shared_for_overwrite<twin::Event[]>(m_eventCount);
     side.keepAlive(m_events);
     const bool fetches = bool(side.add([&](cl_command_queue on, auto... events) {
-        return driver.clEnqueueReadBuffer(on, log, CL_FALSE, 0, m_eventCount * sizeof(twin::Event), m_events.get(), events...);
+        return driver.clEnqueueReadBuffer(on, log, CL_FALSE, 0, m_eventCount * sizeof(twin::Event),
+                                          m_events.get(), events...);
     }));
     m_eventCount = fetches ? m_eventCount : 0;
     return fetches;
@@ -41,8 +42,8 @@ void LaunchCheck::addReport(const twin::Report& report) {
 
 bool LaunchCheck::hasStoppedSomething() const {
     return (m_flags & (twin::Report::StrayWrite | twin::Report::Full)) ||
-           faults.has({FaultKind::OutOfBounds, FaultKind::Misaligned, FaultKind::OutsideImage, FaultKind::Undefined,
-                       FaultKind::Divergence, FaultKind::UnequalArguments});
+           faults.has({FaultKind::OutOfBounds, FaultKind::Misaligned, FaultKind::OutsideImage,
+                       FaultKind::Undefined, FaultKind::Divergence, FaultKind::UnequalArguments});
 }
 
 void LaunchCheck::judge() {
@@ -60,9 +61,12 @@ void LaunchCheck::judge() {
 
 Word LaunchCheck::limits() const {
     const bool sawAll = m_reach.items >= items || (standsForAll && m_reach.items > 0);
-    const bool skipsHugeBuffer = std::ranges::any_of(
-        arguments, [](const judges::ArgumentMemory& memory) { return memory.bytes > twin::Event::offset.largest(); });
-    return (settings.inspectedGroups == twin::Groups::None ? session::NoGroups : sawAll ? 0 : session::SomeGroups) |
+    const bool skipsHugeBuffer = std::ranges::any_of(arguments, [](const judges::ArgumentMemory& memory) {
+        return memory.bytes > twin::Event::offset.largest();
+    });
+    return (settings.inspectedGroups == twin::Groups::None ? session::NoGroups
+            : sawAll                                       ? 0
+                                                           : session::SomeGroups) |
            (m_reach.isCutOff || (skipsHugeBuffer && m_reach.items > 0) ? session::SomeAccesses : 0) |
            (m_flags & twin::Report::Full ? session::SomeFaults : 0);
 }

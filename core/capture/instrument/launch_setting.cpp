@@ -8,9 +8,12 @@ namespace {
 using twin::Extent;
 
 Word flagsOfSampler(cl_sampler sampler) {
-    const auto addressing = valueAnswer<cl_addressing_mode>(driver.clGetSamplerInfo, sampler, CL_SAMPLER_ADDRESSING_MODE);
-    const auto normalized = valueAnswer<cl_bool>(driver.clGetSamplerInfo, sampler, CL_SAMPLER_NORMALIZED_COORDS);
-    return Extent::isUnclamped.holding(addressing == CL_ADDRESS_NONE) | Extent::isNormalized.holding(normalized);
+    const auto addressing =
+        valueAnswer<cl_addressing_mode>(driver.clGetSamplerInfo, sampler, CL_SAMPLER_ADDRESSING_MODE);
+    const auto normalized =
+        valueAnswer<cl_bool>(driver.clGetSamplerInfo, sampler, CL_SAMPLER_NORMALIZED_COORDS);
+    return Extent::isUnclamped.holding(addressing == CL_ADDRESS_NONE) |
+           Extent::isNormalized.holding(normalized);
 }
 
 const Word* orNull(api::Sizes sizes) {
@@ -50,8 +53,8 @@ Problem LaunchSetting::findBuild() {
     const auto isUnknown = [](const ArgumentValue& value) {
         return value.kind == ArgumentValue::Kind::Unset || value.kind == ArgumentValue::Kind::Unsupported;
     };
-    if (kernel.arguments.size() != launch.arguments.size() || std::ranges::any_of(kernel.arguments, isUnknown) ||
-        registry().untraced().setsArguments())
+    if (kernel.arguments.size() != launch.arguments.size() ||
+        std::ranges::any_of(kernel.arguments, isUnknown) || registry().untraced().setsArguments())
         return "its arguments are set through an extension";
     const auto program = stateOf<InstrumentedProgram>(launch.kernel->parent);
     const std::lock_guard lock(registry().mutex);
@@ -72,23 +75,26 @@ ProgramTwins::Order LaunchSetting::orderFor(twin::Purpose purpose) const {
 
 Problem LaunchSetting::problemOf(const std::shared_ptr<TwinKernel>& twin) const {
     if (!twin)
-        return ThreadLog::current().callbackDepth > 0 ? "it is launched in a callback, where clscope may not wait for its twin"
-                                                      : "clscope failed while it built its twin";
+        return ThreadLog::current().callbackDepth > 0
+                   ? "it is launched in a callback, where clscope may not wait for its twin"
+                   : "clscope failed while it built its twin";
     if (!twin->problem().empty())
         return twin->problem();
     if (twin->trust == Trust::None)
-        return "its twin computes other results than it does from the same inputs. That is a fault of clscope or of "
+        return "its twin computes other results than it does from the same inputs. That is a fault of "
+               "clscope or of "
                "the driver's compiler, so the kernel itself runs and the twin's findings are dropped";
-    return twin->tables().parameters.size() == launch.arguments.size() ? Problem()
-                                                                       : "Clang and the driver disagree on its parameters";
+    return twin->tables().parameters.size() == launch.arguments.size()
+               ? Problem()
+               : "Clang and the driver disagree on its parameters";
 }
 
 void LaunchSetting::askForLocalSize() {
     if (!grid.local.empty() || !checks->traits.suggestLocalSize)
         return;
     std::vector<Word> size(grid.global.size());
-    if (checks->traits.suggestLocalSize(queue, fromWord<cl_kernel>(launch.kernel->handle), size.size(), orNull(grid.offset),
-                                        grid.global.data(), size.data()) == CL_SUCCESS &&
+    if (checks->traits.suggestLocalSize(queue, fromWord<cl_kernel>(launch.kernel->handle), size.size(),
+                                        orNull(grid.offset), grid.global.data(), size.data()) == CL_SUCCESS &&
         std::ranges::count(size, 0) == 0)
         setLocalSize(std::move(size));
 }
@@ -110,7 +116,8 @@ ArgumentExtent LaunchSetting::extentOf(const TwinKernel& twin, std::size_t index
     const TrackedPointer& object = launch.arguments[index].object;
     if (parameter.kind == Kind::Pointer && parameter.space == twin::Space::Local)
         return {.bytes = value.size, .flags = Extent::isLogged.holding(1)};
-    const auto given = parameter.kind == Kind::Value || parameter.kind == Kind::Other ? 0 : api::valueIn<Word>(value.bytes);
+    const auto given =
+        parameter.kind == Kind::Value || parameter.kind == Kind::Other ? 0 : api::valueIn<Word>(value.bytes);
     if (given == 0)
         return {};
     if (parameter.kind == Kind::Sampler)
@@ -118,12 +125,15 @@ ArgumentExtent LaunchSetting::extentOf(const TwinKernel& twin, std::size_t index
     if (parameter.kind == Kind::Image)
         return {.bytes = valueAnswer<Word>(driver.clGetImageInfo, fromWord<cl_mem>(given), CL_IMAGE_WIDTH)};
     if (value.kind != ArgumentValue::Kind::Svm)
-        return {.bytes = object ? object->size : valueAnswer<Word>(driver.clGetMemObjectInfo, fromWord<cl_mem>(given), CL_MEM_SIZE)};
+        return {.bytes = object ? object->size
+                                : valueAnswer<Word>(driver.clGetMemObjectInfo, fromWord<cl_mem>(given),
+                                                    CL_MEM_SIZE)};
     if (object && object->handle == given)
         return {.bytes = object->size};
     if (object && twin.takesMapOf(index))
         return {.bytes = object->size, .flags = Extent::isInterior.holding(1), .allocation = object->handle};
-    return {.bytes = Extent::bytes.largest()}; // Memory that the layer did not see allocated has no known bounds.
+    return {.bytes =
+                Extent::bytes.largest()}; // Memory that the layer did not see allocated has no known bounds.
 }
 
 std::vector<ArgumentExtent> LaunchSetting::extentsFor(const TwinKernel& twin) const {
@@ -137,9 +147,12 @@ std::vector<ArgumentExtent> LaunchSetting::extentsFor(const TwinKernel& twin) co
 bool LaunchSetting::isWritten(const twin::Twin& twin, std::size_t index) const {
     const auto memoryOf = [&](std::size_t i) -> Word {
         const twin::Parameter& parameter = twin.parameters[i];
-        const bool isMemory = parameter.kind == twin::Parameter::Kind::Image ||
-                              (parameter.kind == twin::Parameter::Kind::Pointer && parameter.space != twin::Space::Local);
-        return !isMemory ? 0 : launch.arguments[i].object ? launch.arguments[i].object->root().handle : handleOf(i);
+        const bool isMemory =
+            parameter.kind == twin::Parameter::Kind::Image ||
+            (parameter.kind == twin::Parameter::Kind::Pointer && parameter.space != twin::Space::Local);
+        return !isMemory                    ? 0
+               : launch.arguments[i].object ? launch.arguments[i].object->root().handle
+                                            : handleOf(i);
     };
     const Word memory = memoryOf(index);
     for (std::size_t other = 0; memory != 0 && other < launch.arguments.size(); ++other)
@@ -149,7 +162,8 @@ bool LaunchSetting::isWritten(const twin::Twin& twin, std::size_t index) const {
 }
 
 cl_mem LaunchSetting::borrow(Word bytes) {
-    return bytes > checks->traits.largestBuffer ? nullptr : m_borrowed.emplace_back(checks->pool.take(bytes)).get();
+    return bytes > checks->traits.largestBuffer ? nullptr
+                                                : m_borrowed.emplace_back(checks->pool.take(bytes)).get();
 }
 
 void LaunchSetting::applySettings(cl_kernel own) const {
@@ -160,8 +174,8 @@ void LaunchSetting::applySettings(cl_kernel own) const {
 bool LaunchSetting::addRun(SideCommands& side, cl_kernel own) const {
     applySettings(own);
     return bool(side.add([&](cl_command_queue on, auto... events) {
-        return driver.clEnqueueNDRangeKernel(on, own, grid.global.size(), orNull(grid.offset), grid.global.data(),
-                                             orNull(grid.local), events...);
+        return driver.clEnqueueNDRangeKernel(on, own, grid.global.size(), orNull(grid.offset),
+                                             grid.global.data(), orNull(grid.local), events...);
     }));
 }
 
@@ -183,8 +197,9 @@ Problem LaunchSetting::proceedWith(TwinKernel& twin, const TwinArguments& argume
         side->proceed(call);
     else
         call.proceed();
-    return call.succeeded() ? Problem()
-                            : "the driver refuses to launch its twin (" + std::string(api::errorName(call.status)) + ")";
+    return call.succeeded()
+               ? Problem()
+               : "the driver refuses to launch its twin (" + std::string(api::errorName(call.status)) + ")";
 }
 
 void LaunchSetting::reportGap(session::GapKind kind, const std::string& problem) const {

@@ -16,7 +16,8 @@ Problem launchInPlace(CheckedLaunch& checked, SideCommands& side, bool isChecked
     const std::shared_ptr<LaunchCheck> check = checked.check;
     if (isChecked && !checked.prepareRun(checked.plan))
         return noMemoryProblem;
-    const TwinArguments arguments{checked.kernel.arguments, checked.extents, checked.report.state.get(), checked.log,
+    const TwinArguments arguments{checked.kernel.arguments, checked.extents, checked.report.state.get(),
+                                  checked.log,
                                   isChecked ? check->setup : twin::Setup{.report = checked.report.offset}};
     const std::vector<KernelArgument> given = checked.launch.arguments;
     checked.spareSanitizer();
@@ -96,20 +97,25 @@ void checkLaunch(Invocation& call) {
 void buildTwinsAhead(Invocation& call) {
     call.proceed();
     const TrackedPointer program = call.tracked->subject ? call.tracked->subject->parent : nullptr;
-    const auto state = call.succeeded() && kernelChecksAreOn() ? stateOf<InstrumentedProgram>(program) : nullptr;
+    const auto state =
+        call.succeeded() && kernelChecksAreOn() ? stateOf<InstrumentedProgram>(program) : nullptr;
     if (!state || !program->context || ThreadLog::current().callbackDepth > 0)
         return;
-    const auto devices = listAnswer<cl_device_id>(driver.clGetProgramInfo, fromWord<cl_program>(program->handle), CL_PROGRAM_DEVICES);
+    const auto devices = listAnswer<cl_device_id>(driver.clGetProgramInfo,
+                                                  fromWord<cl_program>(program->handle), CL_PROGRAM_DEVICES);
     std::unique_lock lock(registry().mutex);
-    const std::shared_ptr<ProgramTwins> build = devices.size() == 1 ? state->buildFor(devices.front()) : nullptr;
+    const std::shared_ptr<ProgramTwins> build =
+        devices.size() == 1 ? state->buildFor(devices.front()) : nullptr;
     lock.unlock();
     if (!build)
         return;
     // The twin that only checks is fitted to the local size, and so waits for the launch.
-    for (const Word kernel : settings.inspectedGroups == twin::Groups::None ? api::Sizes() : call.handlesReturned())
-        build->twinIfReady({fromWord<cl_context>(program->context->handle), devices.front(),
-                            textAnswer(driver.clGetKernelInfo, fromWord<cl_kernel>(kernel), CL_KERNEL_FUNCTION_NAME)},
-                           Urgency::Ahead);
+    for (const Word kernel :
+         settings.inspectedGroups == twin::Groups::None ? api::Sizes() : call.handlesReturned())
+        build->twinIfReady(
+            {fromWord<cl_context>(program->context->handle), devices.front(),
+             textAnswer(driver.clGetKernelInfo, fromWord<cl_kernel>(kernel), CL_KERNEL_FUNCTION_NAME)},
+            Urgency::Ahead);
     prepareFingerprints(program->context, devices.front());
 }
 

@@ -44,7 +44,8 @@ void OwnKernel::build(cl_device_id device, const std::string& options, const std
 
 std::string OwnKernel::binaryFor(cl_device_id device) const {
     const auto devices = listAnswer<cl_device_id>(driver.clGetProgramInfo, program.get(), CL_PROGRAM_DEVICES);
-    const auto sizes = listAnswer<std::size_t>(driver.clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES);
+    const auto sizes =
+        listAnswer<std::size_t>(driver.clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES);
     const std::size_t index = std::ranges::find(devices, device) - devices.begin();
     if (index >= std::min(devices.size(), sizes.size()))
         return {};
@@ -54,8 +55,8 @@ std::string OwnKernel::binaryFor(cl_device_id device) const {
     places.reserve(sizes.size());
     for (const std::size_t size : sizes)
         places.push_back(binaries.emplace_back(size, '\0').data());
-    const cl_int status = driver.clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*),
-                                                  places.data(), nullptr);
+    const cl_int status = driver.clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES,
+                                                  places.size() * sizeof(char*), places.data(), nullptr);
     return status == CL_SUCCESS ? binaries[index] : "";
 }
 

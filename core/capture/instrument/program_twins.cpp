@@ -16,8 +16,8 @@ std::vector<twin::Expanded> expandAll(const SourceUnits& units, cl_context conte
 }
 
 bool fitsIn(api::Sizes localSize, const std::array<Word, 3>& limit) {
-    return limit[0] == 0 ||
-           (!localSize.empty() && std::equal(localSize.begin(), localSize.end(), limit.begin(), std::less_equal()));
+    return limit[0] == 0 || (!localSize.empty() && std::equal(localSize.begin(), localSize.end(),
+                                                              limit.begin(), std::less_equal()));
 }
 
 } // namespace
@@ -61,13 +61,15 @@ std::pair<ProgramTwins::Build, bool> ProgramTwins::buildFor(const Order& order) 
                                    .marksWrites = settings.inspectedGroups != twin::Groups::None};
     driver.clRetainContext(order.context); // The program may let go of it while the twin is built.
     const std::shared_ptr<_cl_context> context(order.context, Releaser());
-    build.job = std::make_shared<Job>([wanted, context, device = order.device, source = units, built = build.twin] {
-        twin::TwinRequest request = wanted;
-        request.units = expandAll(source, context.get(), device);
-        request.watchesFloats = settings.contents && watchesFloatsInPlace(DeviceTraits(device)) &&
-                                (request.purpose == twin::Purpose::Check || request.purpose == twin::Purpose::Inspect);
-        *built = std::make_shared<TwinKernel>(context.get(), device, std::move(request));
-    });
+    build.job =
+        std::make_shared<Job>([wanted, context, device = order.device, source = units, built = build.twin] {
+            twin::TwinRequest request = wanted;
+            request.units = expandAll(source, context.get(), device);
+            request.watchesFloats =
+                settings.contents && watchesFloatsInPlace(DeviceTraits(device)) &&
+                (request.purpose == twin::Purpose::Check || request.purpose == twin::Purpose::Inspect);
+            *built = std::make_shared<TwinKernel>(context.get(), device, std::move(request));
+        });
     return {builds.emplace_back(std::move(build)), true};
 }
 

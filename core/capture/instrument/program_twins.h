@@ -28,7 +28,7 @@ private:
 /// The twins' own copy of a program's changeable program-scope variables.
 struct ProgramVariables {
     LaunchMutex moving;
-    Owned<cl_mem> kept; ///< Null until a twin has run.
+    Owned<cl_mem> kept;                ///< Null until a twin has run.
     std::atomic<bool> areLost = false; ///< A launch has changed the program's own, and no twin followed it.
 };
 
@@ -41,7 +41,8 @@ public:
         cl_device_id device = nullptr;
         std::string kernel;
         twin::Purpose purpose = twin::Purpose::Inspect;
-        api::Sizes localSize; ///< The first twin is fitted to it, and one for any size is built if that changes.
+        api::Sizes
+            localSize; ///< The first twin is fitted to it, and one for any size is built if that changes.
     };
 
     explicit ProgramTwins(SourceUnits source) : units(std::move(source)) {}

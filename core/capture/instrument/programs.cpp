@@ -111,9 +111,9 @@ void rememberBinaries(Invocation& call) {
         const std::shared_ptr<ProgramTwins> build = program->buildFor(devices[i]);
         lock.unlock();
         if (build && binaries[i] && sizes[i] != 0)
-            rememberSourceOfBinary({binaries[i], sizes[i]},
-                                   build->expandedFor(fromWord<cl_context>(tracked->context->handle),
-                                                      devices[i]));
+            rememberSourceOfBinary(
+                {binaries[i], sizes[i]},
+                build->expandedFor(fromWord<cl_context>(tracked->context->handle), devices[i]));
     }
 }
 

@@ -38,17 +38,20 @@ public:
     std::list<Judging> judging;
 
     static FetchedChecks& get() {
-        [[maybe_unused]] static const bool watched = (watchWith([](Occasion occasion) { get().poll(occasion); }), true);
+        [[maybe_unused]] static const bool watched =
+            (watchWith([](Occasion occasion) { get().poll(occasion); }), true);
         return processState<FetchedChecks>();
     }
 
 private:
-    /// A program that has waited for a launch may end at once and without a word, so then its check is finished.
+    /// A program that has waited for a launch may end at once and without a word, so then its check is
+    /// finished.
     void poll(Occasion occasion) {
         if (occasion == Occasion::DuringWait)
             return;
         const bool patient = occasion != Occasion::InPassing;
-        const std::unique_lock turn(m_polling, std::chrono::system_clock::now() + std::chrono::seconds(patient ? 10 : 0));
+        const std::unique_lock turn(m_polling, std::chrono::system_clock::now() +
+                                                   std::chrono::seconds(patient ? 10 : 0));
         if (!turn)
             return;
         drain(batches, [&](Batch& batch) {
@@ -77,7 +80,8 @@ private:
 
     /// The read can be stuck behind a command that another thread has enqueued, so the wait has an end.
     static void await(Batch& batch) {
-        if (isOver(batch.read) || !isOver(batch.launches.back().last) || std::exchange(batch.wasAwaited, true))
+        if (isOver(batch.read) || !isOver(batch.launches.back().last) ||
+            std::exchange(batch.wasAwaited, true))
             return;
         driver.clFlush(batch.queue);
         const Nanoseconds deadline = session::monotonicNow() + 2'000'000'000;
@@ -91,7 +95,8 @@ private:
         for (const QueueChecks::Launched& launch : batch.launches) {
             if (stateOf(launch.last.get()) != CL_COMPLETE)
                 continue;
-            launch.check->addReport(batch.reports[(launch.report.offset - batch.firstOffset) / sizeof(twin::Report)]);
+            launch.check->addReport(
+                batch.reports[(launch.report.offset - batch.firstOffset) / sizeof(twin::Report)]);
             concludeCheck(launch.check);
         }
         return true;
@@ -107,8 +112,9 @@ SharedBuffer makeState(cl_context context, Word reportBytes) {
 }
 
 QueueChecks::QueueChecks(cl_command_queue queue, cl_context inContext, bool inOrder)
-    : context(inContext), device(valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)),
-      traits(device), isInOrder(inOrder), pool(context, std::min<Word>(traits.memoryBytes / 64, 1 << 30)), m_queue(queue) {}
+    : context(inContext),
+      device(valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)), traits(device),
+      isInOrder(inOrder), pool(context, std::min<Word>(traits.memoryBytes / 64, 1 << 30)), m_queue(queue) {}
 
 ReportPlace QueueChecks::nextReport() {
     // A driver may put commands in order that share a buffer, where the program has not.
@@ -121,8 +127,8 @@ ReportPlace QueueChecks::nextReport() {
     return place;
 }
 
-void QueueChecks::add(const std::shared_ptr<QueueChecks>& checks, std::shared_ptr<LaunchCheck> check, ReportPlace report,
-                      SharedEvent last) {
+void QueueChecks::add(const std::shared_ptr<QueueChecks>& checks, std::shared_ptr<LaunchCheck> check,
+                      ReportPlace report, SharedEvent last) {
     const bool hasLog = check->setup.columns != 0;
     std::unique_lock lock(checks->m_mutex);
     checks->m_unfetched.push_back({std::move(check), std::move(report), std::move(last)});
@@ -152,8 +158,10 @@ void QueueChecks::fetch() {
     while (!launches.empty()) {
         FetchedChecks::Batch batch{.queue = m_queue};
         const SharedBuffer state = launches.front().report.state;
-        const auto others = std::ranges::stable_partition(launches, [&](const Launched& each) { return each.report.state == state; });
-        batch.launches.assign(std::make_move_iterator(launches.begin()), std::make_move_iterator(others.begin()));
+        const auto others = std::ranges::stable_partition(
+            launches, [&](const Launched& each) { return each.report.state == state; });
+        batch.launches.assign(std::make_move_iterator(launches.begin()),
+                              std::make_move_iterator(others.begin()));
         launches.erase(launches.begin(), others.begin());
 
         std::vector<cl_event> follows;
@@ -167,9 +175,9 @@ void QueueChecks::fetch() {
         }
         batch.reports.resize((end - batch.firstOffset) / sizeof(twin::Report));
         cl_event read = nullptr;
-        if (driver.clEnqueueReadBuffer(m_queue, state.get(), CL_FALSE, batch.firstOffset, end - batch.firstOffset,
-                                       batch.reports.data(), follows.size(), follows.empty() ? nullptr : follows.data(),
-                                       &read) != CL_SUCCESS)
+        if (driver.clEnqueueReadBuffer(m_queue, state.get(), CL_FALSE, batch.firstOffset,
+                                       end - batch.firstOffset, batch.reports.data(), follows.size(),
+                                       follows.empty() ? nullptr : follows.data(), &read) != CL_SUCCESS)
             continue;
         batch.read = adoptEvent(read);
         FetchedChecks& fetched = FetchedChecks::get();

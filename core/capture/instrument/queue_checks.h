@@ -18,7 +18,8 @@ SharedBuffer makeState(cl_context context, Word reportBytes);
 /// What the checks of one queue's launches share.
 ///
 /// A command of the layer's own costs a short launch as much as the launch does. So each launch gets a report
-/// that is zero already, and many of them are fetched together, before the program can learn that they are over.
+/// that is zero already, and many of them are fetched together, before the program can learn that they are
+/// over.
 class QueueChecks {
 public:
     QueueChecks(cl_command_queue queue, cl_context inContext, bool inOrder);
@@ -31,8 +32,8 @@ public:
 
     ReportPlace nextReport();
     /// For a launch that has been enqueued. `last` is its event, or that of the command that fetches its log.
-    static void add(const std::shared_ptr<QueueChecks>& checks, std::shared_ptr<LaunchCheck> check, ReportPlace report,
-                    SharedEvent last);
+    static void add(const std::shared_ptr<QueueChecks>& checks, std::shared_ptr<LaunchCheck> check,
+                    ReportPlace report, SharedEvent last);
     /// Enqueues the reads of all reports that are yet to be fetched, on every queue.
     static void fetchAll();
 

@@ -29,8 +29,8 @@ void putSite(ThreadLog& log, const twin::Site& site) {
 
 void recordCheckedLaunch(Word command, Word step, const CheckedLaunchRecord& launch) {
     ThreadLog& log = ThreadLog::current();
-    putWords(log, command, launch.limits, launch.mayRead, launch.mayWrite, launch.didRead, launch.didWrite, step,
-             launch.inspectedItems);
+    putWords(log, command, launch.limits, launch.mayRead, launch.mayWrite, launch.didRead, launch.didWrite,
+             step, launch.inspectedItems);
     log.publish(session::Kind::CheckedLaunch);
 }
 
@@ -40,9 +40,10 @@ void recordFault(Word command, Word step, twin::Fault fault) {
             shorten(caller.line);
     ThreadLog& log = ThreadLog::current();
     const twin::Object& object = fault.object;
-    putWords(log, command, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value, fault.furthest,
-             fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
-    putWords(log, object.kind, object.space, object.bytes, object.isArray, object.element.bytes, object.element.padding);
+    putWords(log, command, fault.kind, fault.argument, fault.item, fault.otherItem, fault.value,
+             fault.furthest, fault.raceTraits, fault.pixel[0], fault.pixel[1], fault.pixel[2]);
+    putWords(log, object.kind, object.space, object.bytes, object.isArray, object.element.bytes,
+             object.element.padding);
     log.putBlob(object.name);
     log.putBlob(object.element.name);
     putSite(log, fault.site);

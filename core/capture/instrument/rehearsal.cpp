@@ -19,7 +19,8 @@ public:
     Rehearsed run() {
         if (isMisaligned() || m_copies.allocate() || !awaitTurn(m_side, m_launch.borrow(1)))
             return Rehearsed::Not;
-        const auto variablesLock = m_behaviour.usesVariables ? lockForLaunch(m_launch.build->variables.moving) : std::unique_lock<LaunchMutex>();
+        const auto variablesLock = m_behaviour.usesVariables ? lockForLaunch(m_launch.build->variables.moving)
+                                                             : std::unique_lock<LaunchMutex>();
         if (!runTwinAndFetchLog() || !moveVariables(false))
             return Rehearsed::Not;
         const auto judging = std::make_shared<Job>([check = m_launch.check] { check->judge(); });
@@ -49,7 +50,8 @@ public:
             return Rehearsed::Launched;
         if (hasInputs && isUnfaithful(*ofTwin)) {
             judging->finish();
-            m_twin.trust = m_behaviour.mayVary || m_check.history->hasUndefinedResults ? Trust::Beside : Trust::None;
+            m_twin.trust =
+                m_behaviour.mayVary || m_check.history->hasUndefinedResults ? Trust::Beside : Trust::None;
         }
         if (const Problem problem = m_launch.problemOf(m_launch.twin))
             leaveUnchecked(m_launch, *problem);
@@ -65,7 +67,8 @@ private:
             const TrackedPointer& object = m_launch.launch.arguments[i].object;
             const twin::Type& type = m_launch.tables().parameters[i].type;
             const Word alignment = type.members.empty() ? std::max<Word>(type.bytes, 16) : 16;
-            if (object && m_launch.isWritten(m_launch.tables(), i) && object->root().hostPointer % alignment != 0)
+            if (object && m_launch.isWritten(m_launch.tables(), i) &&
+                object->root().hostPointer % alignment != 0)
                 return true;
         }
         return false;
@@ -80,7 +83,8 @@ private:
             return true;
         Owned<cl_mem>& kept = m_launch.build->variables.kept;
         if (!kept) { // This twin has their first values.
-            kept.reset(driver.clCreateBuffer(m_launch.checks->context, 0, m_launch.tables().variableBytes, nullptr, nullptr));
+            kept.reset(driver.clCreateBuffer(m_launch.checks->context, 0, m_launch.tables().variableBytes,
+                                             nullptr, nullptr));
             return kept && moveVariables(false);
         }
         const Owned<cl_kernel> mover = m_twin.variablesKernel();
@@ -101,16 +105,19 @@ private:
         const std::vector<ArgumentExtent> extents = m_copies.moved(m_launch.extents);
         arguments.values = m_copies.values();
         arguments.extents = extents;
-        if (!m_launch.addRun(m_side, m_twin, arguments) || (plan.columns != 0 && !m_check.fetchLog(m_side, m_launch.log, 1)))
+        if (!m_launch.addRun(m_side, m_twin, arguments) ||
+            (plan.columns != 0 && !m_check.fetchLog(m_side, m_launch.log, 1)))
             return false;
-        const SideCommands::Bytes report = m_side.read({arguments.state, m_launch.report.offset}, sizeof(twin::Report));
+        const SideCommands::Bytes report =
+            m_side.read({arguments.state, m_launch.report.offset}, sizeof(twin::Report));
         if (report->empty() || !awaitSideCommands(m_side))
             return false;
         m_check.addReport(api::valueIn<twin::Report>(*report));
         return true;
     }
 
-    /// A first run tells how long the log must be. If it fell short, and a whole one can be had, a second follows.
+    /// A first run tells how long the log must be. If it fell short, and a whole one can be had, a second
+    /// follows.
     bool runTwinAndFetchLog() {
         if (!runTwin(m_launch.plan))
             return false;
@@ -118,18 +125,22 @@ private:
             return true;
         const Word steps = m_check.log().mostSteps();
         m_check.history->noteSteps(steps);
-        const bool fellShort = m_launch.plan.edge < m_launch.grid.workItems() || steps + twin::Event::rowsBesideSteps > m_launch.plan.rows;
-        if (const auto whole = fellShort && !(m_launch.plan.mode & twin::Setup::ListsGroups) && !m_behaviour.usesVariables
-                                   ? m_launch.planWholeLog() : std::nullopt) {
+        const bool fellShort = m_launch.plan.edge < m_launch.grid.workItems() ||
+                               steps + twin::Event::rowsBesideSteps > m_launch.plan.rows;
+        if (const auto whole =
+                fellShort && !(m_launch.plan.mode & twin::Setup::ListsGroups) && !m_behaviour.usesVariables
+                    ? m_launch.planWholeLog()
+                    : std::nullopt) {
             m_launch.isLogWhole = true;
             if (!runTwin(*whole))
                 return false;
         }
-        return m_check.fetchLog(m_side, m_launch.log, m_check.log().mostSteps() + Word{1}) && awaitSideCommands(m_side);
+        return m_check.fetchLog(m_side, m_launch.log, m_check.log().mostSteps() + Word{1}) &&
+               awaitSideCommands(m_side);
     }
 
-    /// Whether the launch has left other results than the twin, while the kernel agrees with itself. The copies
-    /// hold the launch's inputs again.
+    /// Whether the launch has left other results than the twin, while the kernel agrees with itself. The
+    /// copies hold the launch's inputs again.
     bool isUnfaithful(const std::string& ofTwin) {
         const SideCommands::Bytes ofKernel = fingerprintOf(m_launch.kernel.arguments);
         if (!ofKernel || ofKernel->empty() || ofTwin.empty() || !awaitSideCommands(m_side))
@@ -140,12 +151,15 @@ private:
         // The program would notice a second run of such a kernel.
         if (m_behaviour.prints || m_behaviour.usesVariables || m_behaviour.writesAnywhere)
             return true;
-        const auto program = valueAnswer<cl_program>(driver.clGetKernelInfo, fromWord<cl_kernel>(m_launch.launch.kernel->handle), CL_KERNEL_PROGRAM);
-        const Owned<cl_kernel> again(driver.clCreateKernel(program, m_launch.launch.kernel->kernel->name.c_str(), nullptr));
+        const auto program = valueAnswer<cl_program>(
+            driver.clGetKernelInfo, fromWord<cl_kernel>(m_launch.launch.kernel->handle), CL_KERNEL_PROGRAM);
+        const Owned<cl_kernel> again(
+            driver.clCreateKernel(program, m_launch.launch.kernel->kernel->name.c_str(), nullptr));
         bool isSet = again != nullptr;
         for (cl_uint i = 0; isSet && i < m_copies.values().size(); ++i)
             isSet = m_copies.values()[i].giveTo(again.get(), i);
-        const SideCommands::Bytes repeated = isSet && m_launch.addRun(m_side, again.get()) ? fingerprintOf(m_copies.values()) : nullptr;
+        const SideCommands::Bytes repeated =
+            isSet && m_launch.addRun(m_side, again.get()) ? fingerprintOf(m_copies.values()) : nullptr;
         return !repeated || !awaitSideCommands(m_side) || *repeated == *ofKernel;
     }
 

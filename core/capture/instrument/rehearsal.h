@@ -13,8 +13,8 @@ enum class Rehearsed : std::uint8_t {
     Launched,
 };
 
-/// Runs the twin on copies first, and waits for it. Unless it had to stop something, the program then gets the
-/// kernel's own launch, and the results of the two are compared. The comparison sets the twin's Trust.
+/// Runs the twin on copies first, and waits for it. Unless it had to stop something, the program then gets
+/// the kernel's own launch, and the results of the two are compared. The comparison sets the twin's Trust.
 Rehearsed rehearse(CheckedLaunch& launch, SideCommands& side);
 
 } // namespace clscope::capture

@@ -9,17 +9,21 @@ namespace {
 
 using twin::Extent, twin::Setup;
 
-/// Gives each argument that may be written a map of owners, which those in one buffer share. False if one can't have it.
-bool addOwners(CheckedLaunch& launch, const TwinKernel& twin, std::vector<ArgumentExtent>& extents, SideCommands& side) {
+/// Gives each argument that may be written a map of owners, which those in one buffer share. False if one
+/// can't have it.
+bool addOwners(CheckedLaunch& launch, const TwinKernel& twin, std::vector<ArgumentExtent>& extents,
+               SideCommands& side) {
     std::map<const Tracked*, cl_mem> owners;
     for (std::size_t i = 0; i < extents.size(); ++i) {
         extents[i].flags |= launch.extents[i].flags & Extent::isLogged.holding(1);
         const TrackedPointer& object = launch.launch.arguments[i].object;
         const twin::ParameterUse& use = twin.tables().uses[i];
-        if (!launch.isWritten(twin.tables(), i) || object->kind == ObjectKind::Image || (!use.reads && !use.writes))
+        if (!launch.isWritten(twin.tables(), i) || object->kind == ObjectKind::Image ||
+            (!use.reads && !use.writes))
             continue;
         const Word origin = object->origin / Extent::originUnit, bytes = (object->root().size + 15) / 16 * 16;
-        if (!twin.takesMapOf(i) || extents[i].allocation != 0 || object->origin % Extent::originUnit != 0 || origin > Extent::origin.largest())
+        if (!twin.takesMapOf(i) || extents[i].allocation != 0 || object->origin % Extent::originUnit != 0 ||
+            origin > Extent::origin.largest())
             return false;
         cl_mem& map = owners[&object->root()];
         if (!map) {
@@ -33,26 +37,32 @@ bool addOwners(CheckedLaunch& launch, const TwinKernel& twin, std::vector<Argume
     return true;
 }
 
-std::vector<twin::GroupSummary> summarize(CheckedLaunch& launch, TwinKernel& twin, Word groups, SideCommands& side) {
+std::vector<twin::GroupSummary> summarize(CheckedLaunch& launch, TwinKernel& twin, Word groups,
+                                          SideCommands& side) {
     Copies copies(launch, twin.tables());
     std::vector<ArgumentExtent> extents = launch.extentsFor(twin);
     const Word bytes = groups * sizeof(twin::GroupSummary);
     const ReportPlace report = launch.checks->nextReport();
     cl_mem summaries = launch.borrow(bytes);
-    if (!report.state || !summaries || copies.allocate() || !awaitTurn(side, summaries) || !side.fill({summaries, 0}, bytes, 0) ||
-        !addOwners(launch, twin, extents, side))
+    if (!report.state || !summaries || copies.allocate() || !awaitTurn(side, summaries) ||
+        !side.fill({summaries, 0}, bytes, 0) || !addOwners(launch, twin, extents, side))
         return {};
     extents = copies.moved(extents);
     for (const std::uint32_t mode : {+Setup::Beside, Setup::Beside | Setup::ReadsOwners})
-        if (!copies.fill(side) ||
-            !launch.addRun(side, twin, {copies.values(), extents, report.state.get(), summaries, {.report = report.offset, .mode = mode}}))
+        if (!copies.fill(side) || !launch.addRun(side, twin,
+                                                 {copies.values(),
+                                                  extents,
+                                                  report.state.get(),
+                                                  summaries,
+                                                  {.report = report.offset, .mode = mode}}))
             return {};
     const auto fetched = std::make_shared<std::vector<twin::GroupSummary>>(groups);
     side.keepAlive(fetched);
     const auto read = [&](cl_command_queue on, auto... events) {
         return driver.clEnqueueReadBuffer(on, summaries, CL_FALSE, 0, bytes, fetched->data(), events...);
     };
-    return side.add(read) && awaitSideCommands(side) ? std::move(*fetched) : std::vector<twin::GroupSummary>();
+    return side.add(read) && awaitSideCommands(side) ? std::move(*fetched)
+                                                     : std::vector<twin::GroupSummary>();
 }
 
 } // namespace
@@ -67,7 +77,12 @@ void watchFloatsBeside(CheckedLaunch& launch, SideCommands& side) {
     if (!report.state || copies.allocate() || !copies.fill(side))
         return;
     const std::vector<ArgumentExtent> extents = copies.moved(launch.extentsFor(*twin));
-    if (!launch.addRun(side, *twin, {copies.values(), extents, report.state.get(), nullptr, {.report = report.offset, .mode = Setup::Beside}}))
+    if (!launch.addRun(side, *twin,
+                       {copies.values(),
+                        extents,
+                        report.state.get(),
+                        nullptr,
+                        {.report = report.offset, .mode = Setup::Beside}}))
         return;
     const auto check = std::make_shared<LaunchCheck>();
     check->token = launch.check->token;
@@ -81,20 +96,23 @@ void chooseGroupsBySummary(CheckedLaunch& launch, SideCommands& side) {
     constexpr Word quickEvents = 1 << 21, mostEvents = 1 << 26, usualGroup = 256;
     const twin::Behaviour& behaviour = launch.tables().behaviour;
     const api::Grid& grid = launch.grid;
-    if ((launch.isLogWhole && launch.plan.events() <= quickEvents) || behaviour.usesVariables || grid.workItems() >= 1U << 30 ||
-        (grid.local.empty() && behaviour.observesGroups))
+    if ((launch.isLogWhole && launch.plan.events() <= quickEvents) || behaviour.usesVariables ||
+        grid.workItems() >= 1U << 30 || (grid.local.empty() && behaviour.observesGroups))
         return;
     if (grid.local.empty()) { // The kernel can't tell, and the groups must be known.
         std::vector<Word> size(grid.global.size(), 1);
-        for (size[0] = std::min(usualGroup, launch.checks->traits.mostGroupItems); grid.global[0] % size[0] != 0;)
+        for (size[0] = std::min(usualGroup, launch.checks->traits.mostGroupItems);
+             grid.global[0] % size[0] != 0;)
             --size[0];
         launch.setLocalSize(size);
     }
     Word groups = 1;
     for (std::size_t axis = 0; axis < grid.global.size(); ++axis)
         groups *= (grid.global[axis] + grid.local[axis] - 1) / grid.local[axis];
-    const std::shared_ptr<TwinKernel> twin = groups > 1 ? launch.build->twinFor(launch.orderFor(twin::Purpose::Summarize)) : nullptr;
-    const std::vector<twin::GroupSummary> summaries = launch.problemOf(twin) ? std::vector<twin::GroupSummary>() : summarize(launch, *twin, groups, side);
+    const std::shared_ptr<TwinKernel> twin =
+        groups > 1 ? launch.build->twinFor(launch.orderFor(twin::Purpose::Summarize)) : nullptr;
+    const std::vector<twin::GroupSummary> summaries =
+        launch.problemOf(twin) ? std::vector<twin::GroupSummary>() : summarize(launch, *twin, groups, side);
     if (summaries.empty())
         return;
 
@@ -104,7 +122,8 @@ void chooseGroupsBySummary(CheckedLaunch& launch, SideCommands& side) {
         return;
     // The inspecting twin also logs the reads of what is unwritten, which a summary does not count.
     constexpr Word moreSteps = 64;
-    Setup plan{.columns = static_cast<std::uint32_t>(choice.groups.size() * grid.groupItems()), .mode = Setup::ListsGroups};
+    Setup plan{.columns = static_cast<std::uint32_t>(choice.groups.size() * grid.groupItems()),
+               .mode = Setup::ListsGroups};
     plan.rows = std::min<Word>(choice.mostSteps + moreSteps, std::max<Word>(events / plan.columns, 3));
     const auto list = std::make_shared<std::vector<cl_uint>>(groups);
     for (std::size_t i = 0; i < choice.groups.size(); ++i)
@@ -112,7 +131,8 @@ void chooseGroupsBySummary(CheckedLaunch& launch, SideCommands& side) {
     const Word logBytes = plan.events() * sizeof(twin::Event);
     cl_mem log = launch.borrow(logBytes + groups * sizeof(cl_uint));
     side.keepAlive(list);
-    if (!log || !side.write({log, logBytes}, {reinterpret_cast<const char*>(list->data()), groups * sizeof(cl_uint)}))
+    if (!log ||
+        !side.write({log, logBytes}, {reinterpret_cast<const char*>(list->data()), groups * sizeof(cl_uint)}))
         return;
     launch.plan = plan;
     launch.log = log;

@@ -48,8 +48,9 @@ void leaveOutCommandBuffer(Invocation& call) {
     call.proceed();
     for (const Launch& launch : call.tracked->command->work.launches)
         if (call.succeeded())
-            ThreadLog::current().reportGap(session::GapKind::KernelNotProfiled, "'" + launch.kernel->kernel->name +
-                                                     "', because it is in a command buffer");
+            ThreadLog::current().reportGap(session::GapKind::KernelNotProfiled,
+                                           "'" + launch.kernel->kernel->name +
+                                               "', because it is in a command buffer");
 }
 
 /// A write that is refused counts too, so that its error is not followed by warnings.
@@ -85,9 +86,8 @@ Handler countingStage(Function function) {
     const api::Effect& effect = api::signature(function).effect;
     if (!settings.profileKernels || effect.role != Role::Enqueue)
         return nullptr;
-    return effect.command == api::CommandKind::Kernel
-               ? ifTracked<countLaunch>
-               : ifTracked<leaveOutCommandBuffer>;
+    return effect.command == api::CommandKind::Kernel ? ifTracked<countLaunch>
+                                                      : ifTracked<leaveOutCommandBuffer>;
 }
 
 Handler instrumentStage(Function function) {

@@ -55,7 +55,8 @@ std::optional<KeptTwin> recallTwin(const UserCache& cache, const std::string& fi
     const std::string bytes = cache.read(file);
     std::string_view rest = bytes;
     const auto checksum = wire::take<XXH64_hash_t>(rest);
-    return checksum == XXH3_64bits(rest.data(), rest.size()) ? std::optional(wire::take<KeptTwin>(rest)) : std::nullopt;
+    return checksum == XXH3_64bits(rest.data(), rest.size()) ? std::optional(wire::take<KeptTwin>(rest))
+                                                             : std::nullopt;
 } catch (const std::runtime_error&) {
     return std::nullopt;
 }
@@ -72,8 +73,9 @@ void keepTwin(const UserCache& cache, const std::string& file, KeptTwin kept) {
 } // namespace
 
 bool ArgumentValue::giveTo(cl_kernel kernel, cl_uint index) const {
-    return (kind == Kind::Svm ? driver.clSetKernelArgSVMPointer(kernel, index, api::valueIn<void*>(bytes))
-                              : driver.clSetKernelArg(kernel, index, size, kind == Kind::Bytes ? bytes.data() : nullptr)) ==
+    return (kind == Kind::Svm
+                ? driver.clSetKernelArgSVMPointer(kernel, index, api::valueIn<void*>(bytes))
+                : driver.clSetKernelArg(kernel, index, size, kind == Kind::Bytes ? bytes.data() : nullptr)) ==
            CL_SUCCESS;
 }
 
@@ -95,7 +97,8 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
         m_own = OwnKernel(context, device, m_twin.source, options, request.kernel);
     if (!m_own.kernel)
         m_twin.problem = "the driver does not build its twin: " + firstErrorIn(m_own.log);
-    else if (!kept) // PoCL makes its code at the launch, and keeps that by source. A binary would cost it more.
+    else if (!kept) // PoCL makes its code at the launch, and keeps that by source. A binary would cost it
+                    // more.
         keepTwin(cache, file, {m_twin, traits.target == twin::Target::Cpu ? "" : m_own.binaryFor(device)});
     m_twin.source = {};
 }
@@ -118,7 +121,8 @@ bool TwinKernel::setArguments(const TwinArguments& arguments) const {
         accepted &= value.giveTo(handle(), next++);
     for (const twin::AddedArgument& added : m_twin.added) {
         const auto set = [&](const auto& value) { accepted &= setOwnArguments(handle(), next, value); };
-        const ArgumentExtent extent = added.kind >= Kind::Extent ? arguments.extents[added.parameter] : ArgumentExtent();
+        const ArgumentExtent extent =
+            added.kind >= Kind::Extent ? arguments.extents[added.parameter] : ArgumentExtent();
         if (added.kind == Kind::State)
             set(arguments.state);
         else if (added.kind == Kind::Log)
@@ -128,7 +132,8 @@ bool TwinKernel::setArguments(const TwinArguments& arguments) const {
         else if (added.kind == Kind::Extent)
             set(std::min(extent.bytes, twin::Extent::bytes.largest()) | extent.flags);
         else if (extent.allocation != 0)
-            accepted &= driver.clSetKernelArgSVMPointer(handle(), next, fromWord<void*>(extent.allocation)) == CL_SUCCESS;
+            accepted &= driver.clSetKernelArgSVMPointer(handle(), next, fromWord<void*>(extent.allocation)) ==
+                        CL_SUCCESS;
         else
             set(extent.map);
         ++next;

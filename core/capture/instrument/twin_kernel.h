@@ -40,7 +40,8 @@ struct TwinArguments {
 /// What the comparisons of a twin with its kernel have shown so far.
 enum class Trust : std::uint8_t {
     InPlace, ///< It runs in the kernel's place.
-    /// It gives other results, as a race or the order of atomics allows. It runs on copies, beside the kernel.
+    /// It gives other results, as a race or the order of atomics allows. It runs on copies, beside the
+    /// kernel.
     Beside,
     None, ///< It gives other results, and nothing explains that.
 };

@@ -2,8 +2,8 @@
 
 #include "core/capture/tracking/side_commands.h"
 
-/// When a launch's own call may wait for the device. The commands in front of it can depend on a user event that
-/// this very thread will set later, so every wait has an end.
+/// When a launch's own call may wait for the device. The commands in front of it can depend on a user event
+/// that this very thread will set later, so every wait has an end.
 namespace clscope::capture {
 
 /// For clCreateUserEvent and clSetUserEventStatus.

@@ -19,7 +19,8 @@ public:
         const std::lock_guard lock(m_mutex);
         m_waiting.insert(urgency == Urgency::Soon ? m_waiting.begin() : m_waiting.end(), job);
         const unsigned most = std::clamp(std::thread::hardware_concurrency(), 2U, 9U) - 1;
-        if (m_running + m_waiting.size() > m_threads && m_threads < most && startOwnThread([this] { work(); })) {
+        if (m_running + m_waiting.size() > m_threads && m_threads < most &&
+            startOwnThread([this] { work(); })) {
             ++m_threads;
             ++m_running; // Starting up takes the allocator's locks, as a job does.
         }
@@ -78,8 +79,8 @@ void Job::finish() {
 }
 
 void startJob(const std::shared_ptr<Job>& job, Urgency urgency) {
-    // The driver has set up its own exit handlers by now, so this one runs before them. A forked child gets new
-    // workers, and needs no handler.
+    // The driver has set up its own exit handlers by now, so this one runs before them. A forked child gets
+    // new workers, and needs no handler.
     static constexpr auto pause = [] { processState<Workers>().pause(); };
     [[maybe_unused]] static const int registered =
         std::atexit(pause) + pthread_atfork(pause, [] { processState<Workers>().resume(); }, nullptr);

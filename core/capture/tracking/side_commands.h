@@ -39,7 +39,9 @@ public:
     template <typename Enqueue>
     SharedEvent add(Enqueue command, const SharedEvent& earlier = nullptr) {
         bool added = false;
-        const auto step = [&] { added = enqueue([&](auto... events) { return command(m_queue, events...); }); };
+        const auto step = [&] {
+            added = enqueue([&](auto... events) { return command(m_queue, events...); });
+        };
         if (earlier)
             follow(earlier, step);
         else

@@ -56,18 +56,23 @@ std::string_view adviceAfterCrash(const session::Recording& recording) {
 /// False unless the process ended while the driver was building a kernel of clscope's.
 bool reportOwnBuild(Inspection& inspection, ProcessId process, const std::vector<CallId>& unreturned) {
     const Model& model = inspection.model;
-    const auto waiting = std::ranges::find_if(unreturned, [&](CallId call) { return !model[model[call].thread].ownBuild.empty(); });
+    const auto waiting = std::ranges::find_if(
+        unreturned, [&](CallId call) { return !model[model[call].thread].ownBuild.empty(); });
     std::string kernel = waiting == unreturned.end() ? "" : model[model[*waiting].thread].ownBuild;
     for (const model::ThreadId thread : model.threads.ids())
         if (kernel.empty() && model[thread].process == process)
             kernel = model[thread].ownBuild;
-    const CallId call = waiting != unreturned.end() ? *waiting : unreturned.empty() ? CallId() : unreturned.front();
+    const CallId call = waiting != unreturned.end() ? *waiting
+                        : unreturned.empty()        ? CallId()
+                                                    : unreturned.front();
     if (Finding* finding = kernel.empty() ? nullptr : inspection.add(Rule::Crash, Severity::Error, call)) {
-        finding->message = fmt::format("The program ended while the driver's compiler was building clscope's own kernel '{}'.", kernel);
-        finding->advice = fmt::format("{} Run it with --sanitize in place of the options that look inside kernels and buffers.",
-                                      waiting != unreturned.end()
-                                          ? "This is most likely a fault of the driver or of clscope, and not of the program."
-                                          : "That went on beside the program's own work, so either may be at fault.");
+        finding->message = fmt::format(
+            "The program ended while the driver's compiler was building clscope's own kernel '{}'.", kernel);
+        finding->advice = fmt::format(
+            "{} Run it with --sanitize in place of the options that look inside kernels and buffers.",
+            waiting != unreturned.end()
+                ? "This is most likely a fault of the driver or of clscope, and not of the program."
+                : "That went on beside the program's own work, so either may be at fault.");
     }
     return !kernel.empty();
 }

@@ -13,10 +13,10 @@ void findDivergentBranches(Inspection& inspection) {
                 fmt::format("has a {} which on a GPU leaves work-items waiting for about {:.0f}% of the "
                             "kernel's operations",
                             branch.isLoop ? "loop that neighbouring work-items leave at different times,"
-                                           : "branch that neighbouring work-items take different ways,",
+                                          : "branch that neighbouring work-items take different ways,",
                             100 * query::idleShareOf(counts, branch));
-            Finding* finding = addProfileNote(inspection, Rule::DivergentBranch, profile, branch.line,
-                                              branch.item, mistake);
+            Finding* finding =
+                addProfileNote(inspection, Rule::DivergentBranch, profile, branch.line, branch.item, mistake);
             if (finding)
                 finding->advice =
                     std::string("A GPU runs 32 neighbouring work-items in step, ") +

@@ -10,7 +10,8 @@ void describeUnwritten(const FaultView& view, Finding& finding) {
     std::string part;
     if (inElement != 0 && type && type->width > 1)
         part = fmt::format("component {} of ", inElement / bytesOf(type->scalar));
-    finding.message = fmt::format("{} reads {}{}, which nothing has written.", view.kernel(), part, view.element());
+    finding.message =
+        fmt::format("{} reads {}{}, which nothing has written.", view.kernel(), part, view.element());
     if (view.memory())
         finding.advice =
             "New memory holds whatever was there before, and a leftover NaN survives even a product with "
@@ -34,11 +35,13 @@ void findUninitializedValues(Inspection& inspection) {
     const auto ofBuffer = [](const model::KernelFault& fault) {
         return fault.object.space == twin::Space::Global || fault.object.space == twin::Space::Constant;
     };
-    reportFaults(inspection, Rule::UninitializedValue, Severity::Warning,
-                 [&](const auto& fault) { return ofBuffer(fault) && matches(fault); }, describeUnwritten);
-    reportCauses(inspection, Rule::UninitializedValue, Severity::Warning,
-                 [&](const auto& fault) { return !ofBuffer(fault) && matches(fault); },
-                 [](const model::KernelFault& fault) { return fault.object.name; }, describeUnwritten);
+    reportFaults(
+        inspection, Rule::UninitializedValue, Severity::Warning,
+        [&](const auto& fault) { return ofBuffer(fault) && matches(fault); }, describeUnwritten);
+    reportCauses(
+        inspection, Rule::UninitializedValue, Severity::Warning,
+        [&](const auto& fault) { return !ofBuffer(fault) && matches(fault); },
+        [](const model::KernelFault& fault) { return fault.object.name; }, describeUnwritten);
 }
 
 } // namespace clscope::findings
