@@ -62,7 +62,8 @@ public:
 
 private:
     static bool isNamedScalar(const VarDecl* variable) {
-        return variable && isPrivate(variable) && !builtinName(variable->getType()).empty();
+        return variable && isPrivate(variable) &&
+               (variable->getType()->isPointerType() || !builtinName(variable->getType()).empty());
     }
 
     const VarDecl* initializedBy(const Stmt* value) const {
