@@ -1,1 +1,9 @@
-clscope_tests(instrument clscope_twin clscope_findings)
+clscope_tests(instrument clscope_twin clscope_judges clscope_findings OpenCL::OpenCL)
+
+# Any Clang will do. Debian's PoCL depends on one.
+set(names clang)
+foreach(version RANGE ${CLSCOPE_NEWEST_CLANG} 14 -1)
+    list(APPEND names clang-${version})
+endforeach()
+find_program(CLANG_PROGRAM NAMES ${names})
+set_source_files_properties(targets_test.cpp PROPERTIES COMPILE_DEFINITIONS CLANG_PROGRAM="${CLANG_PROGRAM}")

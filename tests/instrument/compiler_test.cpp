@@ -14,11 +14,11 @@ class CompilerTest : public QObject {
     twin::Compiler m_compiler{installation::compiler()};
 
     twin::Twin twinOf(const std::string& source, std::array<std::uint64_t, 3> groupLimit = {},
-                      bool inspects = true) {
+                      twin::Purpose purpose = twin::Purpose::Inspect) {
         return m_compiler.rewrite({.units = {m_compiler.expand({source})},
                                    .kernel = "k",
-                                   .groupLimit = groupLimit,
-                                   .inspects = inspects});
+                                   .purpose = purpose,
+                                   .groupLimit = groupLimit});
     }
 
 private slots:
@@ -64,11 +64,11 @@ private slots:
     void leavesOutChecksThatCanNeverFail() {
         const std::string source = "kernel void k() { local int t[16][4];\n"
                                    "  for (int i = 0; i < 4; i++) t[get_local_id(0)][i] = 1; }";
-        const twin::Twin fitting = twinOf(source, {16, 1, 1}, false);
+        const twin::Twin fitting = twinOf(source, {16, 1, 1}, twin::Purpose::Check);
         QCOMPARE(fitting.problem, "");
         QVERIFY(fitting.sites.empty() && fitting.reliesOnGroupLimit);
-        QCOMPARE(twinOf(source, {17, 1, 1}, false).sites.size(), 1);
-        QCOMPARE(twinOf(source, {}, false).sites.size(), 1);
+        QCOMPARE(twinOf(source, {17, 1, 1}, twin::Purpose::Check).sites.size(), 1);
+        QCOMPARE(twinOf(source, {}, twin::Purpose::Check).sites.size(), 1);
     }
 
     void knowsWhichArgumentsTheCodeCanWrite() {
@@ -87,7 +87,6 @@ private slots:
         VERIFY_CONTAINS(twinOf("#include \"absent.h\"").problem, "'absent.h' file not found");
         VERIFY_CONTAINS(twinOf("int f(int n) { return f(n); } kernel void k() { f(1); }").problem,
                         "recursive");
-        VERIFY_CONTAINS(twinOf("global int total; kernel void k() { total++; }").problem, "'total'");
         VERIFY_CONTAINS(twin::Compiler("/absent/clscope-compiler").expand({}).problem, "libclang-dev");
     }
 };

@@ -117,4 +117,41 @@ kernel void last_group(global int *parts, global int *counter, global int *out) 
     }
 }
 
+// PoCL miscompiles the next three if a twin is careless about what follows a barrier, or about inlining.
+kernel void branch_after_barrier(global int *out, int n) {
+    local int tile[64];
+    int l = get_local_id(0);
+    if (get_group_id(0) < n) {
+        tile[l] = l + 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (l == 0)
+            out[get_global_id(0)] = tile[l];
+    }
+}
+
+kernel void loop_after_barrier(global int *out, int n) {
+    local int tile[64];
+    int l = get_local_id(0), rows = n / 32;
+    if (rows > 1) {
+        tile[l] = l;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int row = l; row < rows; row += get_local_size(0))
+            out[get_group_id(0) * 64 + row] = tile[row + 1];
+    }
+}
+
+static float opposite(local float *tile, float value) {
+    tile[get_local_id(0)] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    value = tile[63 - get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return value;
+}
+
+kernel void static_helper(global float *out) {
+    local float tile[64];
+    float x = opposite(tile, get_global_id(0));
+    out[get_global_id(0)] = x + opposite(tile, x * x);
+}
+
 kernel void nothing(void) {}

@@ -11,7 +11,7 @@ void clear(int *values, int count) {
 
 kernel void bounds(global int *out, constant int *factors, global int *none, local int *scratch, int n) {
     int i = get_global_id(0), l = get_local_id(0), mine[3], sum = 0;
-    clear(mine, 3);
+    clear(mine, 3); // out-of-bounds-write
     sum += table[i & 7]; // out-of-bounds-read
     sum += factors[i - 1]; // out-of-bounds-read
     sum += none[i]; // out-of-bounds-read
@@ -45,9 +45,9 @@ kernel void unwritten(global float *out, global float *fresh, int n) {
         tile[l] = total;
     if (i % 2 == 0)
         fresh[i] = 1;
-    atomic_inc(&count); // uninitialized-value
+    out[i] = atomic_inc(&count); // uninitialized-value
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[i] = parts[i % 4]; // uninitialized-value
+    out[i] += parts[i % 4]; // uninitialized-value
     out[i] += pair.weight; // uninitialized-value
     out[i] += tile[63 - l]; // uninitialized-value
     out[i] += fresh[i]; // uninitialized-value
@@ -76,7 +76,7 @@ void meet(void) {
 
 kernel void through_helper(global int *out) {
     if (get_local_id(0) < 32) // divergent-barrier
-        meet();
+        meet(); // divergent-barrier
     out[get_global_id(0)] = 1;
 }
 
@@ -89,7 +89,7 @@ kernel void early_return(global int *out, int n) {
 }
 
 kernel void pixels(read_only image2d_t in, write_only image2d_t out) {
-    int2 at = (int2)(get_global_id(0) % 9, get_global_id(0) / 16);
+    int2 at = (int2)(get_global_id(0) % 16, get_global_id(0) / 16);
     float4 sum = read_imagef(in, clamped, at - 1);
     sum += read_imagef(in, unclamped, (float2)(-0.5f, 1.0f)); // out-of-bounds-read
     write_imagef(out, at, sum); // out-of-bounds-write

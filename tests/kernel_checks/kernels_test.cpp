@@ -1,15 +1,22 @@
 #include "tests/support/run.h"
 #include "tests/support/test.h"
 
+#include <QDir>
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
 
+#include <filesystem>
+
 using namespace clscope::test;
 
 namespace {
+
+QString cache() {
+    return "XDG_CACHE_HOME=" + scratchPath("cache");
+}
 
 /// A program's run under --check-kernels.
 struct Checked {
@@ -18,9 +25,8 @@ struct Checked {
     QList<QJsonObject> findings; ///< Those inside kernels.
 
     explicit Checked(const QStringList& command, const QStringList& options = {},
-                     QStringList environment = {})
-        : run(record(command, options + QStringList{"--check-kernels"},
-                     environment << "XDG_CACHE_HOME=" + scratchPath("cache"))),
+                     const QStringList& environment = {})
+        : run(record(command, options + QStringList{"--check-kernels"}, QStringList{cache()} + environment)),
           report(
               QJsonDocument::fromJson(runClscope({"report", "--json", run.session}).out.toUtf8()).object()) {
         for (const auto finding : report["findings"].toArray())
@@ -74,6 +80,15 @@ QStringList markedLines(const QString& file, const QString& pattern) {
     return marked;
 }
 
+QString markedFaults(const QString& file) {
+    return markedLines(file, "[a-z]+-[a-z-]+$").join('\n');
+}
+
+QStringList correctKernels(const QStringList& more = {}) {
+    return kernelsOf("correct.cl", 128,
+                     QStringList{"-DSCALE=1.1f -I " + sourcePath("tests/kernel_checks")} + more);
+}
+
 QStringList habit(const QStringList& arguments) {
     return QStringList{"/usr/bin/python3", sourcePath("tests/programs/kernel_checks/kernel_habits.py")} +
            arguments;
@@ -97,7 +112,7 @@ private slots:
     void namesEachFaultAndNoOtherLine() {
         const Checked checked(kernelsOf("faulty.cl", 128));
         QCOMPARE(checked.run.status, 0);
-        QCOMPARE(checked.lines().join('\n'), markedLines("faulty.cl", "[a-z]+-[a-z-]+$").join('\n'));
+        QCOMPARE(checked.lines().join('\n'), markedFaults("faulty.cl"));
         for (const char* message :
              {"Kernel 'bounds' writes element 3 of private array 'mine', which holds 3 int.",
               "reads element -1 of argument 1 (factors)", "reads through argument 2 (none), which is null.",
@@ -106,6 +121,42 @@ private slots:
             VERIFY_CONTAINS(checked.all("message"), message);
         VERIFY_CONTAINS(runClscope({"report", checked.run.session}).out,
                         "faulty.cl:9\n      | values[k] = 0; // out-of");
+    }
+
+    void givesOneFindingForOneCause() {
+        const Checked checked(kernelsOf("one_cause.cl", 128));
+        QCOMPARE(checked.run.status, 0);
+        QCOMPARE(checked.gaps(), "");
+        QCOMPARE(checked.lines().join('\n'), markedFaults("one_cause.cl"));
+        QFile source(sourcePath("tests/kernel_checks/one_cause.cl"));
+        QVERIFY(source.open(QFile::ReadOnly));
+        const QStringList messages = checked.all("message").split('\n');
+        int kernels = 0;
+        for (const auto& match :
+             QRegularExpression("// = (.*)\nkernel void (\\w+)").globalMatch(QString(source.readAll()))) {
+            VERIFY_CONTAINS(messages.filter("'" + match.captured(2) + "'").join('\n'), match.captured(1));
+            ++kernels;
+        }
+        QVERIFY2(messages.size() == kernels, qPrintable(messages.join('\n')));
+    }
+
+    void givesOneFindingForARaceWithManyCallers() {
+        const Checked checked(habit({"three_callers"}));
+        QCOMPARE(checked.all("rule"), "data-race");
+    }
+
+    void keepsProgramScopeVariablesFromKernelToKernel() {
+        const QStringList command = kernelsOf("version_2.cl", 128, {"-cl-std=CL2.0", "3"});
+        const Checked checked(command);
+        QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
+        QCOMPARE(checked.gaps() + checked.all("message"), "");
+        QCOMPARE(checked.run.out, run(command, {cache()}).out);
+    }
+
+    void knowsWhichAtomicsRace() {
+        const Checked checked(kernelsOf("version_3.cl", 128, {"-cl-std=CL3.0"}));
+        QCOMPARE(checked.lines().join('\n'), markedFaults("version_3.cl"));
+        VERIFY_CONTAINS(checked.all("message"), "with an atomic whose scope is one group");
     }
 
     void checksEveryVersionOfTheLanguage_data() {
@@ -121,25 +172,81 @@ private slots:
         QVERIFY(checked.lines().contains("4 out-of-bounds-write"));
     }
 
+    void leavesCorrectKernelsAsTheyAre_data() {
+        QTest::addColumn<QStringList>("command");
+        QTest::addColumn<QStringList>("options");
+        QTest::addColumn<QStringList>("driver");
+        QTest::newRow("inspected") << correctKernels() << QStringList() << QStringList();
+        QTest::newRow("not inspected")
+            << correctKernels() << QStringList{"--check-groups", "none"} << QStringList();
+        QTest::newRow("in a command buffer")
+            << correctKernels({"1", "recorded"}) << QStringList() << QStringList();
+        QTest::newRow("on rusticl") << correctKernels() << QStringList() << onRusticl();
+    }
+
     void leavesCorrectKernelsAsTheyAre() {
-        const QStringList command =
-            kernelsOf("correct.cl", 128, {"-DSCALE=1.1f -I " + sourcePath("tests/kernel_checks")});
-        const Checked checked(command);
-        QCOMPARE(checked.gaps() + checked.all("message"), "");
-        QCOMPARE(checked.run.out, run(command).out);
-        QCOMPARE(checked.report["kernels"].toArray().size(), 5);
+        QFETCH(QStringList, command);
+        QFETCH(QStringList, options);
+        QFETCH(QStringList, driver);
+        const Checked checked(command, options, driver);
+        QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
+        QCOMPARE(checked.gaps().section(':', 0, 0) + checked.all("message"),
+                 options.empty() ? "" : "kernel-not-inspected");
+        // Mesa 22 miscompiles the first kernel itself, which then reads whatever its private memory held.
+        const int first = driver.empty() ? 0 : 1;
+        QCOMPARE(checked.run.out.section('\n', first),
+                 run(command, driver << cache()).out.section('\n', first));
+        QCOMPARE(checked.report["kernels"].toArray().size(), 8);
         for (const auto kernel : checked.report["kernels"].toArray())
             QCOMPARE(kernel.toObject()["checked_launches"].toInt(), 1);
     }
 
+    void checksEachRunOfACommandBuffer() {
+        const Checked checked(kernelsOf("large.cl", 192, {"", "3", "recorded"}));
+        QCOMPARE(checked.run.status, 0);
+        QCOMPARE(checked.gaps(), "");
+        QCOMPARE(checked.lines(), (QStringList{"4 out-of-bounds-write", "5 data-race", "6 data-race"}));
+        QCOMPARE(checked.report["kernels"][0]["checked_launches"].toInt(), 3);
+    }
+
+    void keepsATwinForTheNextRun() {
+        const QString folder = scratchPath("kept");
+        // Only PoCL's cache is shared with the other tests.
+        const QStringList environment{"XDG_CACHE_HOME=" + folder,
+                                      "POCL_CACHE_DIR=" + scratchPath("cache/pocl/kcache")};
+        const auto lines = [&] { return Checked(kernelsOf("large.cl", 192), {}, environment).lines(); };
+        const QStringList first = lines();
+        QCOMPARE(first.size(), 3);
+        const QFileInfoList twins = QDir(folder + "/clscope/twins-1").entryInfoList(QDir::Files);
+        QCOMPARE(twins.size(), 1);
+
+        // A twin that is made again takes the place of the file, and leaves this link with the old one.
+        const std::filesystem::path twin = twins.first().filesystemFilePath();
+        create_hard_link(twin, scratchPath("first twin").toStdString());
+        QCOMPARE(lines(), first);
+        QCOMPARE(hard_link_count(twin), 2);
+
+        resize_file(twin, file_size(twin) / 2);
+        QCOMPARE(lines(), first);
+        QCOMPARE(hard_link_count(twin), 1);
+    }
+
+    void givesAProgramItsOwnResultWhereTheTwinDiffers() {
+        const Checked checked(habit({"own_address_and_line"}));
+        QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
+        QCOMPARE(checked.all("message"), "");
+        VERIFY_CONTAINS(checked.gaps(), "kernel 'line', because its twin computes other results");
+        QVERIFY2(!checked.gaps().contains("'address'"), qPrintable(checked.gaps()));
+    }
+
     void samplesLargeLaunchesAndSaysSo() {
-        constexpr int items = 1 << 18;
+        constexpr int items = 1 << 22;
         const QStringList overrun{"4 out-of-bounds-write"}, last = overrun + QStringList{"5 data-race"},
                                                             all = last + QStringList{"6 data-race"};
         const Checked sampled(kernelsOf("large.cl", items));
         QCOMPARE(sampled.lines(), last);
         VERIFY_CONTAINS(sampled.gaps(), "kernel-sampled: In 1 launch of 'middle'");
-        QCOMPARE(Checked(kernelsOf("large.cl", items, {"", "60"})).lines(), all);
+        QCOMPARE(Checked(kernelsOf("large.cl", items, {"", "4"})).lines(), all);
 
         const Checked whole(kernelsOf("large.cl", items), {"--check-groups", "all"});
         QCOMPARE(whole.lines(), all);

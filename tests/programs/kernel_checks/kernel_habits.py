@@ -1,4 +1,4 @@
-"""The ways in which programs get their kernels built and launched. Each makes one mistake."""
+"""The ways in which programs get their kernels built and launched. Most make one mistake."""
 import sys
 from pathlib import Path
 
@@ -78,6 +78,26 @@ def in_parts():
     cl.enqueue_copy(queue, memory, np.zeros(1, np.int32), dst_offset=8)
     for at in (1, 2, 3):
         program.get(queue, (1,), None, memory, np.int32(at))
+
+
+def three_callers():
+    swap = cl.Program(context, "kernel void swap(global int *a) { local int tile[64]; int l = get_local_id(0);"
+                               "tile[l] = l; a[l] = tile[63 - l]; }").build().swap
+    memory = buffer(64)
+    swap(queue, (64,), (64,), memory)
+    swap(queue, (64,), (64,), memory)
+    swap(queue, (64,), (64,), memory)
+
+
+def own_address_and_line():
+    """Makes no mistake. A twin that runs on a copy sees another address, and every twin has other line numbers."""
+    program = cl.Program(context, "kernel void address(global ulong *a) { a[0] = (ulong)a; }"
+                                  "kernel void line(global ulong *a) { a[0] = __builtin_LINE(); }").build()
+    array = cl.csvm_empty(context, 1, np.uint64)
+    for kernel, expected in [(program.address, array.ctypes.data), (program.line, 1)] * 3:
+        kernel(queue, (1,), None, cl.SVM(array))
+        with cl.SVM(array).map_rw(queue) as mapped:
+            assert mapped[0] == expected
 
 
 globals()[sys.argv[1]]()

@@ -1,10 +1,11 @@
 // Launches every kernel of a file, and prints a hash of what each leaves in its buffers.
 //
-//     run_kernels FILE WORK_ITEMS GROUP [OPTIONS [LAUNCHES]]
+//     run_kernels FILE WORK_ITEMS GROUP [OPTIONS [LAUNCHES [recorded]]]
 //
 // A buffer has an element for each work-item and local memory one for each of a group, and an int argument is
-// the number of work-items. A buffer whose name begins with "fresh" is not written first, and one called
-// "none" is null. Images are 8 x 8. It uses only OpenCL 1.2, so that Oclgrind can run it.
+// the number of work-items. A buffer whose name begins with "fresh" is not written first, one called
+// "sink" is write-only, and one called "none" is null. Images are 8 x 8. With `recorded`, each launch is a
+// run of a command buffer. Otherwise it uses only OpenCL 1.2, so that Oclgrind can run it.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -14,6 +15,7 @@
 
 enum { MOST = 64, SIDE = 8 };
 
+static cl_platform_id platform;
 static cl_context context;
 static cl_command_queue queue;
 static size_t items, group;
@@ -58,7 +60,8 @@ static cl_mem setArgument(cl_kernel kernel, cl_uint index, size_t* hashed) {
     } else if (strncmp(name, "fresh", 5) == 0) {
         memory = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, NULL);
     } else if (strchr(type, '*') && space != CL_KERNEL_ARG_ADDRESS_LOCAL && strcmp(name, "none") != 0) {
-        memory = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, values, NULL);
+        const cl_mem_flags access = strcmp(name, "sink") == 0 ? CL_MEM_WRITE_ONLY : 0;
+        memory = clCreateBuffer(context, access | CL_MEM_COPY_HOST_PTR, bytes, values, NULL);
         *hashed = bytes;
     }
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
@@ -71,7 +74,24 @@ static cl_mem setArgument(cl_kernel kernel, cl_uint index, size_t* hashed) {
     return memory;
 }
 
-static void run(cl_kernel kernel, int launches) {
+// The headers' declarations of cl_khr_command_buffer differ from one revision to the next.
+#define CALL(result, name, ...)                                                                              \
+    ((result(*)())clGetExtensionFunctionAddressForPlatform(platform, name))(__VA_ARGS__)
+
+static void launchRecorded(cl_kernel kernel, int launches) {
+    void* commands = CALL(void*, "clCreateCommandBufferKHR", 1, &queue, NULL, NULL);
+    cl_int status = CALL(cl_int, "clCommandNDRangeKernelKHR", commands, NULL, NULL, kernel, 1, NULL, &items,
+                         &group, 0, NULL, NULL, NULL);
+    status |= CALL(cl_int, "clFinalizeCommandBufferKHR", commands);
+    for (int i = 0; i < launches; i++) {
+        status |= CALL(cl_int, "clEnqueueCommandBufferKHR", 0, NULL, commands, 0, NULL, NULL);
+        status |= clFinish(queue);
+    }
+    status |= CALL(cl_int, "clReleaseCommandBufferKHR", commands);
+    require(status == CL_SUCCESS, "the command buffer");
+}
+
+static void run(cl_kernel kernel, int launches, int isRecorded) {
     char name[MOST];
     cl_uint count = 0;
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
@@ -80,7 +100,9 @@ static void run(cl_kernel kernel, int launches) {
     size_t hashed[MOST] = {0};
     for (cl_uint i = 0; i < count; i++)
         memory[i] = setArgument(kernel, i, &hashed[i]);
-    for (int i = 0; i < launches; i++)
+    if (isRecorded)
+        launchRecorded(kernel, launches);
+    for (int i = 0; i < launches && !isRecorded; i++)
         require(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL) == CL_SUCCESS,
                 name);
     require(clFinish(queue) == CL_SUCCESS, name);
@@ -114,8 +136,10 @@ int main(int argc, char** argv) {
     cl_uint count = 0;
     cl_device_id device = NULL;
     clGetPlatformIDs(MOST, platforms, &count);
-    for (cl_uint i = 0; i < count && !device; i++)
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    for (cl_uint i = 0; i < count && !device; i++) {
+        platform = platforms[i];
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    }
     require(device != NULL, "clGetDeviceIDs");
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueue(context, device, 0, NULL);
@@ -131,7 +155,7 @@ int main(int argc, char** argv) {
     require(clCreateKernelsInProgram(program, MOST, kernels, &count) == CL_SUCCESS,
             "clCreateKernelsInProgram");
     for (cl_uint i = 0; i < count; i++)
-        run(kernels[i], argc > 5 ? atoi(argv[5]) : 1);
+        run(kernels[i], argc > 5 ? atoi(argv[5]) : 1, argc > 6);
     clReleaseProgram(program);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);

@@ -1,0 +1,82 @@
+// The twins for devices that this machine lacks are at least valid source for those devices.
+#include "core/base/installation.h"
+#include "core/twin/compiler.h"
+#include "tests/support/run.h"
+#include "tests/support/test.h"
+
+#include <QFile>
+
+using namespace clscope;
+
+Q_DECLARE_METATYPE(twin::Purpose)
+Q_DECLARE_METATYPE(twin::Target)
+
+class TargetsTest : public QObject {
+    Q_OBJECT
+
+    twin::Compiler m_compiler{installation::compiler()};
+    std::vector<twin::TwinRequest> m_kernels;
+
+    void addKernels(const QString& name, std::initializer_list<const char*> kernels) {
+        const QString folder = test::sourcePath("tests/kernel_checks");
+        QFile file(folder + '/' + name);
+        QVERIFY(file.open(QFile::ReadOnly));
+        const twin::Expanded unit = m_compiler.expand({.text = file.readAll().toStdString(),
+                                                       .options = "-DSCALE=1.1f -I .",
+                                                       .folder = folder.toStdString()});
+        for (const char* kernel : kernels)
+            m_kernels.push_back({.units = {unit}, .kernel = kernel});
+    }
+
+private slots:
+    void initTestCase() {
+        QVERIFY2(QFile::exists(CLANG_PROGRAM), "Install clang, and configure again.");
+        addKernels("correct.cl", {"forms", "sharing"});
+        addKernels("counted.cl", {"shares"});
+        addKernels("faulty.cl", {"arithmetic", "through_helper"});
+    }
+
+    void clangAcceptsEveryTwin_data() {
+        using enum twin::Purpose;
+        using enum twin::Target;
+        QTest::addColumn<twin::Purpose>("purpose");
+        QTest::addColumn<twin::Target>("target");
+        QTest::addColumn<QString>("triple");
+        for (const auto& [name, purpose] : {std::pair("check", Check),
+                                            {"inspect", Inspect},
+                                            {"summarize", Summarize},
+                                            {"watch", Watch},
+                                            {"count", Count},
+                                            {"trace", Trace}}) {
+            QTest::addRow("%s on a CPU", name)
+                << purpose << Cpu << QSysInfo::buildCpuArchitecture() + "-linux-gnu";
+            QTest::addRow("%s on NVIDIA", name) << purpose << Nvidia << "nvptx64-nvidia-nvcl";
+            QTest::addRow("%s on another GPU", name) << purpose << OtherGpu << "spir64";
+        }
+    }
+
+    void clangAcceptsEveryTwin() {
+        QFETCH(twin::Purpose, purpose);
+        QFETCH(twin::Target, target);
+        QFETCH(QString, triple);
+        QStringList command{CLANG_PROGRAM, "-fsyntax-only", "-w", "-cl-std=CL1.2", "--target=" + triple};
+        for (twin::TwinRequest request : m_kernels) {
+            request.purpose = purpose;
+            request.target = target;
+            const twin::Twin twin = m_compiler.rewrite(request);
+            if (purpose == twin::Purpose::Summarize && request.kernel == "shares") {
+                VERIFY_CONTAINS(twin.problem, "copies and image writes");
+                continue;
+            }
+            QVERIFY2(twin.problem.empty(), twin.problem.c_str());
+            QFile file(test::scratchPath(QString::fromStdString(request.kernel + ".cl")));
+            QVERIFY(file.open(QFile::WriteOnly) && file.write(twin.source.c_str()) > 0);
+            command << file.fileName();
+        }
+        const test::Finished parsed = test::run(command);
+        QVERIFY2(parsed.status == 0, qPrintable(parsed.err.left(2000)));
+    }
+};
+
+CLSCOPE_TEST(TargetsTest)
+#include "targets_test.moc"
