@@ -261,32 +261,40 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
         std::uint64_t bits;
         std::string_view kind;
         std::string_view words;
+        std::vector<Rule> weakened;
     };
     const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
+    const std::vector ofLog{Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue, Rule::WriteOnlyRead};
     const std::array limits{
         Limit{session::NoGroups, "kernel-not-inspected",
               "races, barriers and unwritten values were not checked. That needs --check-groups other than "
-              "none."},
+              "none.", ofLog},
         Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
               wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
                          "that reached. Try a smaller problem."
                        : "races, barriers and unwritten values were checked only as far as the time for that "
-                         "reached, "
-                         "and bounds everywhere. --check-groups all checks everything."},
+                         "reached, and bounds everywhere. --check-groups all lifts the limit on time.", ofLog},
         Limit{session::SomeFaults, "kernel-faults-dropped",
-              "there were more different faults than a launch's report holds. Fix these to see the rest."},
+              "there were more different faults than a launch's report holds. Fix these to see the rest.", ofLog},
+        Limit{session::NotCompared, "kernel-not-compared",
+              "the twin ran before it could be compared with its kernel. clscope can't compare in a callback, in "
+              "a command buffer, behind a user event, or where it can't copy what the kernel writes."},
     };
     for (const Limit& limit : limits) {
-        Gap gap{limit.kind, 0, {}, {Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue}};
+        Gap gap{limit.kind, 0, {}, limit.weakened};
         std::set<std::string> kernels;
+        std::uint64_t inspectedItems = 0;
         for (const auto& [command, launch] : model.checkedLaunches) {
             if (!(launch.limits & limit.bits))
                 continue;
             kernels.insert("'" + model[model[model[command].launch].kernel].name + "'");
+            inspectedItems += launch.inspectedItems.value_or(0);
             gap.call = gap.count++ == 0 ? model[command].call : std::min(gap.call, model[command].call);
         }
         gap.message = fmt::format("In {} of {}, {}", counted(gap.count, "launch"),
                                   listed({kernels.begin(), kernels.end()}), limit.words);
+        if ((limit.bits & session::SomeGroups) && inspectedItems > 0)
+            gap.message += fmt::format(" The sample had {}.", counted(inspectedItems, "work-item"));
         if (gap.count > 0)
             gaps.push_back(std::move(gap));
     }

@@ -23,6 +23,8 @@ struct MemoryEvent : Probes {
     Code address; ///< A ulong.
     Code bits;    ///< What a plain store writes, as a ulong that is equal for equal values. Or empty.
     Code allowed = "true"; ///< Where this is false, the access goes to spare memory, and a read gives zero.
+    Code fault = "_cs_noFault()"; ///< A _cs_Fault, if it is outside its bounds or misaligned.
+    Code isUnwritten = "false";   ///< It reads global memory that nothing has written.
 };
 
 /// A use of a private scalar, vector or pointer by its name.

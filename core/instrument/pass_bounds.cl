@@ -1,14 +1,23 @@
 // Each of these says whether an access may be made, and notes the fault if not.
 
-_CS_INLINE bool _cs_check(_cs_Self it, _cs_Bounds bounds, ulong address, uint size, uint alignment, uint place) {
-    ulong offset = address - bounds.base;
-    bool inside = offset < (bounds.size >= size ? bounds.size - size + 1 : 0);
+// The event of the access takes `fault` into the log. Unless the kernel `makesAddresses` from other types, only a
+// misaligned argument makes a misaligned access, and the test for that is the same for all of them.
+_CS_INLINE bool _cs_check(_cs_Self it, __private _cs_Fault* fault, _cs_Bounds bounds, ulong address, uint size,
+                          uint alignment, bool makesAddresses, uint place) {
+    ulong offset = address - bounds.base, limit = bounds.size >= size ? bounds.size - size + 1 : 0;
     // Where a private object lies is up to the compiler, and asking would keep it out of the registers.
-    bool aligned = ((uint)(bounds.traits & _CS_PRIVATE ? address - bounds.start : address) & (alignment - 1)) == 0;
-    _cs_fault(it, &it->fault, !(inside & aligned),
-              _CS_FAULT(place, inside ? _CS_MISALIGNED : _CS_OUT_OF_BOUNDS, bounds.object), offset);
+    uint lowBits = !makesAddresses               ? bounds.traits >> _CS_LOW_BITS
+                   : bounds.traits & _CS_PRIVATE ? (uint)(address - bounds.start)
+                                                 : (uint)address;
+    bool aligned = (lowBits & (alignment - 1)) == 0, inside = offset < limit;
+    bool isFine = makesAddresses ? inside & aligned : offset < (aligned ? limit : 0);
+    bool blamesAlignment = makesAddresses | _CS_CPU ? inside : !aligned;
+    fault->isBad = !isFine;
+    fault->key = _CS_FAULT(place, blamesAlignment ? _CS_MISALIGNED : _CS_OUT_OF_BOUNDS, bounds.object);
+    fault->value = offset;
+    _cs_keepFirst(&it->fault, !isFine, fault->key, offset);
     // A CPU makes a small misaligned access correctly, and the program may rely on that.
-    return inside & (aligned | (_CS_CPU & (alignment < 16)));
+    return _CS_CPU & (alignment < 16) ? inside : isFine;
 }
 
 // One side of an asynchronous copy.

@@ -26,13 +26,12 @@ public:
 
     void onMemory(MemoryEvent& event) override {
         const twin::Site& site = draft.sites.site(event.site);
-        // Without a cast, only a misaligned argument makes a misaligned access, and any inspection finds
-        // that.
-        const bool checksAlignment = draft.castsPointers || draft.request.purpose == twin::Purpose::Inspect;
+        const bool makesAddresses = draft.castsPointers || draft.origins.of(event.access).contains(nullptr);
         event.allowed = draft.newName();
-        event.before +=
-            fmt::format("bool {} = _cs_check(_cs, {}, {}, {}, {}, {}); ", event.allowed, event.bounds,
-                        event.address, site.bytes, checksAlignment ? site.alignment : 1, event.site.place);
+        event.fault = draft.newName();
+        event.before += fmt::format("_cs_Fault {0}; bool {1} = _cs_check(_cs, &{0}, {2}, {3}, {4}, {5}, {6}, {7}); ",
+                                    event.fault, event.allowed, event.bounds, event.address, site.bytes,
+                                    site.alignment, makesAddresses, event.site.place);
     }
 
     void onBuiltin(BuiltinEvent& event) override {

@@ -3,6 +3,13 @@
 #define _cs_fencesOf(flags)                                                                                    \
     (((flags) & CLK_LOCAL_MEM_FENCE ? _CS_LOCAL_FENCE : 0) | ((flags) & CLK_GLOBAL_MEM_FENCE ? _CS_GLOBAL_FENCE : 0))
 
+// One event stands for an access and for what was wrong with it, since each event costs time to compile.
+_CS_INLINE void _cs_logAccess(_cs_Self it, bool isLogged, ulong head, ulong value, _cs_Fault fault, bool isUnwritten) {
+    head |= isUnwritten ? _CS_TO_IS_UNWRITTEN(1) : 0;
+    _cs_log(it, isLogged | isUnwritten | fault.isBad, fault.isBad ? fault.key | _CS_TO_IS_FAULT(1) : head,
+            fault.isBad ? fault.value : value);
+}
+
 // For the report's words of the arguments that were read and written.
 _CS_INLINE uint _cs_bitOfArgument(_cs_Bounds bounds, bool allowed) {
     uint parameter = bounds.whole - _CS_FIRST_PARAMETER;

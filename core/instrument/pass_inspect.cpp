@@ -53,11 +53,9 @@ public:
                 noteStart(parameter);
     }
 
+    /// The event of an access also tells of its faults.
     bool wants(const Access& access) override {
-        return std::ranges::any_of(draft.origins.of(access), [this](const VarDecl* origin) {
-            return !origin || draft.isWorthLogging(origin) ||
-                   draft.origins.spaceOfObject(origin) != spaceOf(origin->getType());
-        });
+        return isLogged(access) || !draft.isProven(access) || (access.reads && mayReachArgument(draft, access));
     }
 
     bool wants(Hook hook, const Stmt* node) override {
@@ -78,10 +76,9 @@ public:
             probe.neededBytes = bytesOfScalars(draft.survey.context, access.place->getType(), 0);
         if (draft.request.purpose == twin::Purpose::Summarize)
             return summarize(event);
-        event.before += fmt::format(
-            "_cs_log(_cs, {0} & (({1}.traits & _CS_LOGGED) != 0), _cs_headOf({2}, {1}, {3}), {4}); ",
+        event.before += fmt::format("_cs_logAccess(_cs, {0} & (({1}.traits & _CS_LOGGED) != 0), _cs_headOf({2}, {1}, {3}), {4}, {5}, {6}); ",
             event.allowed, event.bounds, event.site.place, event.address,
-            event.bits.empty() ? "0" : event.bits);
+            event.bits.empty() ? "0" : event.bits, event.fault, event.isUnwritten);
         for (const auto& [does, field] : {std::pair{access.reads, "read"}, {access.writes, "written"}})
             if (does && mayReachArgument(draft, access))
                 event.before +=
@@ -145,6 +142,13 @@ public:
     }
 
 private:
+    bool isLogged(const Access& access) const {
+        return std::ranges::any_of(draft.origins.of(access), [this](const VarDecl* origin) {
+            return !origin || draft.isWorthLogging(origin) ||
+                   draft.origins.spaceOfObject(origin) != spaceOf(origin->getType());
+        });
+    }
+
     Code log(const Sites::Entry& site, Role role, const Code& value, const Code& head = "0") {
         draft.sites.probe(site).role = role;
         return fmt::format("_cs_log(_cs, true, {} | {}, {}); ", site.place, head, value);
@@ -160,8 +164,8 @@ private:
 
     void summarize(MemoryEvent& event) {
         const twin::Probe& probe = draft.sites.probe(event.site);
-        event.before += fmt::format("_cs_summarize(_cs, {}, {}, {}, {}); ", event.bounds, event.address,
-                                    event.allowed, event.site.place);
+        event.before += fmt::format("_cs_summarize(_cs, {}, {}, {}, {}, {}); ", event.bounds, event.address,
+                                    event.allowed, event.site.place, event.fault);
         if (!mayReachArgument(draft, event.access))
             return;
         const bool isAtomic = probe.is(twin::Probe::IsAtomic) && !probe.is(twin::Probe::HasGroupScope);

@@ -16,7 +16,16 @@ _CS_INLINE void _cs_markWritten(_cs_Self it, _cs_Bounds bounds, ulong address, b
 
 _CS_INLINE bool _cs_isUnwritten(_cs_Self it, _cs_Bounds bounds, ulong address, bool allowed) {
     bool isMapped = _cs_isMapped(bounds, allowed);
-    return isMapped & (*(volatile __global uchar*)(isMapped ? bounds.map + ((address - bounds.start) >> 2) : it->state) == 0);
+    __global uchar* mark = bounds.map + ((address - bounds.start) >> 2);
+#if _CS_NVIDIA
+    uint found = 1;
+    __asm__ __volatile__("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p ld.global.cg.u8 %0, [%2]; }"
+                         : "+r"(found)
+                         : "r"((uint)isMapped), "l"((ulong)mark));
+    return found == 0;
+#else
+    return isMapped & (*(volatile __global uchar*)(isMapped ? mark : it->state) == 0);
+#endif
 }
 
 // The group's work-items share the elements of an asynchronous copy among them.

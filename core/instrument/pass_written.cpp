@@ -31,10 +31,10 @@ public:
             Code isUnwritten = "true";
             for (const std::uint32_t offset : words)
                 isUnwritten += " & " + call("_cs_isUnwritten", offset);
-            event.before +=
-                fmt::format("_cs_fault(_cs, &_cs->unwritten, {0}, _CS_FAULT({1}, _CS_UNWRITTEN, {2}.object), "
-                            "{3} - {2}.base); ",
-                            isUnwritten, event.site.place, event.bounds, event.address);
+            event.isUnwritten = draft.newName();
+            event.before += fmt::format("bool {0} = {1}; _cs_keepFirst(&_cs->unwritten, {0}, "
+                                        "_CS_FAULT({2}, _CS_UNWRITTEN, {3}.whole), {4} - {3}.start); ",
+                                        event.isUnwritten, isUnwritten, event.site.place, event.bounds, event.address);
         }
         for (const std::uint32_t offset : words)
             if (event.access.writes)

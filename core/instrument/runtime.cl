@@ -52,12 +52,19 @@ typedef struct {
 #define _CS_LOGGED 4
 #define _CS_MAPPED 8
 #define _CS_STRAY 16 // It is global memory that belongs to no argument.
+#define _CS_LOW_BITS 8 // From this bit on, the traits of an argument hold the low bits of its address.
 
 // The first fault of some kinds.
 typedef struct {
     uint key;
     ulong value;
 } _cs_Kept;
+
+typedef struct {
+    bool isBad;
+    uint key;
+    ulong value;
+} _cs_Fault;
 
 // After inlining it lives in registers.
 typedef struct {
@@ -203,6 +210,11 @@ _CS_INLINE void _cs_keepFirst(__private _cs_Kept* kept, bool bad, uint key, ulon
     kept->value = first ? value : kept->value;
 }
 
+_CS_INLINE _cs_Fault _cs_noFault(void) {
+    _cs_Fault none = {false, 0, 0};
+    return none;
+}
+
 // A work-item keeps its first fault until it ends. The log, if there is one, has them all.
 _CS_INLINE void _cs_fault(_cs_Self it, __private _cs_Kept* kept, bool bad, uint key, ulong value) {
     _cs_keepFirst(kept, bad, key, value);
@@ -226,6 +238,7 @@ _CS_INLINE _cs_Bounds _cs_argument(_cs_Self it, ulong address, ulong extent, __g
     bool isKnown = _CS_BYTES_IN(extent) != _CS_UNKNOWN_BYTES;
     ulong base = _CS_IS_INTERIOR_IN(extent) ? _CS_ADDRESS(map) : address;
     traits |= (uint)_CS_IS_LOGGED_IN(extent) * _CS_LOGGED | (uint)_CS_IS_MAPPED_IN(extent) * _CS_MAPPED;
+    traits |= (uint)address << _CS_LOW_BITS;
     _cs_Bounds bounds = _cs_bounds(isKnown ? base : 0, isKnown ? _CS_BYTES_IN(extent) : ~0UL, object, traits);
     bounds.map = map + _CS_ORIGIN_IN(extent) * (_CS_ORIGIN_UNIT / 4 * _CS_MAP_BYTES);
     return bounds;

@@ -21,6 +21,14 @@ void findStretches(Group& group) {
     group.wholeStretches = std::min(group.wholeStretches, group.stretches);
 }
 
+/// The fault that comes with the event of an access.
+twin::Event unwrittenReadAt(const twin::Event& access) {
+    using twin::Event;
+    return {Event::place.holding(Event::place.in(access.head)) | Event::object.holding(Event::object.in(access.head)) |
+                Event::kind.holding(static_cast<std::uint64_t>(twin::FaultKind::Unwritten)),
+            Event::offset.in(access.head)};
+}
+
 } // namespace
 
 std::span<const Step> WorkItem::stretch(std::size_t index) const {
@@ -74,6 +82,8 @@ void forEachGroup(const Evidence& evidence, const twin::Log& log,
                 const auto object = static_cast<std::uint16_t>(Event::object.in(event.head));
                 if (Event::isFault.in(event.head) && fault)
                     fault(event, item.column.item);
+                if (Event::isUnwritten.in(event.head) && fault)
+                    fault(unwrittenReadAt(event), item.column.item);
                 if (Event::isFault.in(event.head) || place >= roles.size() || object >= twin.objects.size())
                     continue;
                 const Step& step = item.steps.emplace_back(

@@ -21,7 +21,8 @@ struct Bits {
 /// The log is a table of these, with a column for each inspected work-item. Row 0 has the work-item's
 /// summary, the next rows have its first events, and the last row takes what does not fit.
 struct Event {
-    static constexpr Bits place{0, 18}, object{18, 10}, offset{28, 35};
+    static constexpr Bits place{0, 18}, object{18, 10}, offset{28, 34};
+    static constexpr Bits isUnwritten{62, 1}; ///< A read found nothing in the map of written memory.
     /// A fault has its kind in place of the offset, and its offset or operand as its value.
     static constexpr Bits kind{28, 4}, isFault{63, 1};
     /// The head of a summary has the first two, and its value has the rest.
@@ -97,6 +98,7 @@ enum class FaultKind : std::uint8_t {
     NeverAwaited,
     WriteOnlyRead,
 };
+static_assert(static_cast<std::uint64_t>(FaultKind::WriteOnlyRead) <= Event::kind.largest());
 
 /// The value of an OutsideImage fault has each coordinate, plus half of this range.
 inline constexpr std::array<Bits, 3> pixelBits{{{0, 20}, {20, 20}, {40, 20}}};

@@ -21,7 +21,7 @@ struct MistakeDepth {
     twin::Groups groups;
 };
 constexpr std::array mistakeDepths{
-    MistakeDepth{"Inside kernels, with races in a sample of the groups", true, twin::Groups::Sample},
+    MistakeDepth{"Inside kernels, with races as far as time allows", true, twin::Groups::Sample},
     MistakeDepth{"Inside kernels, with races in every group", true, twin::Groups::All},
     MistakeDepth{"Inside kernels, bounds only", true, twin::Groups::None},
     MistakeDepth{"Around buffers only, which is quickest", false, twin::Groups::Sample},

@@ -87,8 +87,7 @@ Problem CheckedLaunch::chooseTwin() {
     askForLocalSize();
     const bool onCpu = checks->traits.target == twin::Target::Cpu;
     if (settings.inspectedGroups != Groups::None) {
-        if (!onCpu && settings.inspectedGroups == Groups::Sample &&
-            (m_earlierLaunches == 1 || grid.workItems() > 16 * smallLaunch))
+        if (!onCpu && settings.inspectedGroups == Groups::Sample && grid.workItems() > 16 * smallLaunch)
             build->twinIfReady(orderFor(Purpose::Check));
         twin = m_inspecting = build->twinFor(orderFor(Purpose::Inspect));
         if (!problemOf(twin))

@@ -68,7 +68,8 @@ Word LaunchCheck::limits() const {
             : sawAll                                       ? 0
                                                            : session::SomeGroups) |
            (m_reach.isCutOff || (skipsHugeBuffer && m_reach.items > 0) ? session::SomeAccesses : 0) |
-           (m_flags & twin::Report::Full ? session::SomeFaults : 0);
+           (m_flags & twin::Report::Full ? session::SomeFaults : 0) |
+(wasRehearsed || twin->wasCompared || hasStoppedSomething() ? 0 : session::NotCompared);
 }
 
 void LaunchCheck::record() const {

@@ -16,6 +16,7 @@ struct LaunchCheck {
     std::vector<std::shared_ptr<class WrittenMap>> maps;
     Word items = 0;
     twin::Setup setup;
+    bool wasRehearsed = false;
     bool isSample = false;
     bool standsForAll = false; ///< The groups that are left out have no other faults.
     bool onlyWatchesFloats = false;

@@ -60,9 +60,9 @@ void assumeKernelWritesAll(const Launch& launch) {
             map->addAll();
 }
 
-void leaveUnchecked(const LaunchSetting& setting, const std::string& problem) {
+void leaveUnchecked(const LaunchSetting& setting, const std::string& problem, bool mayUseVariables) {
     assumeKernelWritesAll(setting.launch);
-    if (setting.build)
+    if (setting.build && mayUseVariables)
         setting.build->variables.areLost = true;
     if (!problem.empty())
         setting.reportGap(session::GapKind::KernelNotChecked, problem);
@@ -91,7 +91,7 @@ void checkLaunch(Invocation& call) {
         call.proceed();
     }
     if (call.succeeded())
-        leaveUnchecked(checked, problem.value_or(""));
+        leaveUnchecked(checked, problem.value_or(""), !checked.twin || checked.tables().parameters.empty() || checked.tables().behaviour.usesVariables);
 }
 
 void buildTwinsAhead(Invocation& call) {

@@ -7,7 +7,7 @@ namespace clscope::capture {
 /// Checks a launch with its kernel's twin. If that can't be done the kernel itself runs, and a gap says why.
 void checkLaunch(Invocation& call);
 /// For a launch that has gone to the driver with no twin.
-void leaveUnchecked(const LaunchSetting& setting, const std::string& problem);
+void leaveUnchecked(const LaunchSetting& setting, const std::string& problem, bool mayUseVariables = true);
 /// Counts all that a launch can write as written, since no twin will note it.
 void assumeKernelWritesAll(const Launch& launch);
 

@@ -116,12 +116,22 @@ QueueChecks::QueueChecks(cl_command_queue queue, cl_context inContext, bool inOr
       device(valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)), traits(device),
       isInOrder(inOrder), pool(context, std::min<Word>(traits.memoryBytes / 64, 1 << 30)), m_queue(queue) {}
 
+SharedBuffer QueueChecks::clearIdleState(Word reportBytes) {
+    const cl_uint zero = 0;
+    const auto idle = std::ranges::find(m_states, 1, &SharedBuffer::use_count);
+    return idle != m_states.end() && driver.clEnqueueFillBuffer(m_queue, idle->get(), &zero, sizeof zero, twin::firstReport, reportBytes, 0, nullptr, nullptr) == CL_SUCCESS ? *idle : nullptr;
+}
+
 ReportPlace QueueChecks::nextReport() {
     // A driver may put commands in order that share a buffer, where the program has not.
     const std::uint32_t bytes = (isInOrder ? reportsOfState : 1) * sizeof(twin::Report);
     const std::lock_guard lock(m_mutex);
-    if (!m_next.state || m_next.offset == twin::firstReport + bytes)
-        m_next = {makeState(context, bytes), twin::firstReport};
+    if (!m_next.state || m_next.offset == twin::firstReport + bytes) {
+        SharedBuffer state = isInOrder ? clearIdleState(bytes) : nullptr;
+        if (!state && (state = makeState(context, bytes)) && isInOrder)
+            m_states.push_back(state);
+        m_next = {std::move(state), twin::firstReport};
+    }
     const ReportPlace place = m_next;
     m_next.offset += sizeof(twin::Report);
     return place;

@@ -46,9 +46,12 @@ private:
     };
 
     void fetch();
+    /// One whose reports have all been read, if there is any. To release a buffer makes a GPU wait.
+    SharedBuffer clearIdleState(Word reportBytes);
 
     cl_command_queue m_queue;
     std::mutex m_mutex;
+    std::vector<SharedBuffer> m_states;
     ReportPlace m_next;
     std::vector<Launched> m_unfetched;
 };

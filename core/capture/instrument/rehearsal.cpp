@@ -23,6 +23,7 @@ public:
                                                              : std::unique_lock<LaunchMutex>();
         if (!runTwinAndFetchLog() || !moveVariables(false))
             return Rehearsed::Not;
+        m_check.wasRehearsed = true;
         const auto judging = std::make_shared<Job>([check = m_launch.check] { check->judge(); });
         bool isHarmful = m_check.hasStoppedSomething();
         const bool readsUnwritten = m_check.faults.has({twin::FaultKind::Unwritten});
@@ -38,8 +39,11 @@ public:
         }
 
         // What the kernel itself finds there may crash it, and no comparison would drop these findings.
-        if (readsUnwritten)
+        const bool recordsFirst = readsUnwritten || isHarmful;
+        if (recordsFirst) {
+            judging->finish();
             m_check.record();
+        }
         const bool compares = !isHarmful && m_twin.trust == Trust::InPlace;
         const SideCommands::Bytes ofTwin = compares ? fingerprintOf(m_copies.values()) : nullptr;
         const bool hasInputs = ofTwin && m_copies.fill(m_side);
@@ -54,8 +58,8 @@ public:
                 m_behaviour.mayVary || m_check.history->hasUndefinedResults ? Trust::Beside : Trust::None;
         }
         if (const Problem problem = m_launch.problemOf(m_launch.twin))
-            leaveUnchecked(m_launch, *problem);
-        else if (!readsUnwritten)
+            leaveUnchecked(m_launch, *problem, m_behaviour.usesVariables);
+        else if (!recordsFirst)
             concludeCheck(m_launch.check, judging);
         return Rehearsed::Launched;
     }

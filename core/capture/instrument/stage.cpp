@@ -68,11 +68,22 @@ void noteWrites(Invocation& call) {
     proceedWithRecordedChecks(call);
 }
 
-/// For the calls through which the program can learn that a launch is over, or gives up its queue.
+/// For the calls through which the program can learn that a launch is over.
 void fetchReportsFirst(Invocation& call) {
     if (ThreadLog::current().callbackDepth == 0)
         QueueChecks::fetchAll();
     call.proceed();
+}
+
+/// Some wrappers retain and release the queue for every launch.
+void fetchBeforeLastRelease(Invocation& call) {
+    std::unique_lock lock(registry().mutex);
+    const bool isKept = call.tracked && call.tracked->subject && call.tracked->subject->references > 0;
+    lock.unlock();
+    if (isKept)
+        call.proceed();
+    else
+        fetchReportsFirst(call);
 }
 
 } // namespace
@@ -119,8 +130,8 @@ Handler instrumentStage(Function function) {
     case Function::clWaitForEvents:
     case Function::clGetEventInfo:
     case Function::clGetEventProfilingInfo:
-    case Function::clSetEventCallback:
-    case Function::clReleaseCommandQueue: return fetchReportsFirst;
+    case Function::clSetEventCallback: return fetchReportsFirst;
+    case Function::clReleaseCommandQueue: return fetchBeforeLastRelease;
     default: break;
     }
     if (signature.effect.role == Role::Enqueue)

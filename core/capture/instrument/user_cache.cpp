@@ -17,6 +17,8 @@ UserCache::UserCache(std::string_view name) {
 }
 
 std::string UserCache::read(const std::string& file) const {
+    std::error_code ignored;
+    fs::last_write_time(m_folder / file, fs::file_time_type::clock::now(), ignored); // What is used is kept.
     std::ifstream stream(m_folder / file, std::ios::binary);
     return {std::istreambuf_iterator<char>(stream), {}};
 }

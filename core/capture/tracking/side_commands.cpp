@@ -158,12 +158,17 @@ bool SideCommands::ends(Nanoseconds patience) {
     // No sooner than this: once a queue is flushed, rusticl's clFinish no longer waits for it.
     if (patience > 0 && !m_events.empty() && stateOf(m_events.back().get()) > CL_COMPLETE)
         driver.clFlush(m_queue);
-    const Nanoseconds deadline = session::monotonicNow() + patience;
+    constexpr Nanoseconds withoutSleep = 1'000'000; // Most of these commands are shorter than a sleep.
+    const Nanoseconds start = session::monotonicNow();
     for (const SharedEvent& event : m_events) {
         while (stateOf(event.get()) > CL_COMPLETE) {
-            if (session::monotonicNow() >= deadline)
+            const Nanoseconds waited = session::monotonicNow() - start;
+            if (waited >= patience)
                 return false;
-            usleep(20);
+            if (waited < withoutSleep)
+                sched_yield();
+            else
+                usleep(20);
         }
     }
     return true;
