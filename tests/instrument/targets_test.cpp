@@ -28,6 +28,12 @@ class TargetsTest : public QObject {
             m_kernels.push_back({.units = {unit}, .kernel = kernel});
     }
 
+    static QString saved(const twin::Twin& twin, const QString& name) {
+        QFile file(test::scratchPath(name + ".cl"));
+        return file.open(QFile::WriteOnly) && file.write(twin.source.c_str()) > 0 ? file.fileName()
+                                                                                  : "unwritable";
+    }
+
 private slots:
     void initTestCase() {
         QVERIFY2(QFile::exists(CLANG_PROGRAM), "Install clang, and configure again.");
@@ -69,9 +75,27 @@ private slots:
                 continue;
             }
             QVERIFY2(twin.problem.empty(), twin.problem.c_str());
-            QFile file(test::scratchPath(QString::fromStdString(request.kernel + ".cl")));
-            QVERIFY(file.open(QFile::WriteOnly) && file.write(twin.source.c_str()) > 0);
-            command << file.fileName();
+            command << saved(twin, QString::fromStdString(request.kernel));
+        }
+        const test::Finished parsed = test::run(command);
+        QVERIFY2(parsed.status == 0, qPrintable(parsed.err.left(2000)));
+    }
+
+    /// Neither PoCL 3.1 nor Mesa 22 has sub-groups, so these twins are not run.
+    void clangAcceptsTwinsOfSubGroupFunctions() {
+        using enum twin::Purpose;
+        const twin::Expanded unit = m_compiler.expand(
+            {"kernel void k(global int* a) { local int tile[64]; int l = get_local_id(0); tile[l] = a[l];\n"
+             "  sub_group_barrier(CLK_LOCAL_MEM_FENCE);\n"
+             "  if (sub_group_any(tile[l ^ 1])) a[l] = sub_group_broadcast(sub_group_reduce_add(tile[l]), "
+             "0); }",
+             "-cl-std=CL2.0"});
+        QStringList command{CLANG_PROGRAM, "-fsyntax-only", "-w", "-cl-std=CL2.0", "--target=spir64"};
+        for (const twin::Purpose purpose : {Check, Inspect, Summarize, Watch, Count, Trace}) {
+            const twin::Twin twin = m_compiler.rewrite(
+                {.units = {unit}, .kernel = "k", .purpose = purpose, .target = twin::Target::OtherGpu});
+            QVERIFY2(twin.problem.empty(), twin.problem.c_str());
+            command << saved(twin, QString::number(command.size()));
         }
         const test::Finished parsed = test::run(command);
         QVERIFY2(parsed.status == 0, qPrintable(parsed.err.left(2000)));

@@ -117,6 +117,18 @@ kernel void last_group(global int *parts, global int *counter, global int *out) 
     }
 }
 
+typedef struct { uchar tag, bytes[11]; int last; } Record;
+
+// The quotients of zero divisors are thrown away, and byte 3 of the member is byte 4 of the struct.
+kernel void near_misses(global int4 *wide, global int *out, global float *far) {
+    const int i = get_global_id(0), any = i + 1;
+    const int4 divisor = (int4)(i % 3, 1, 0, any);
+    Record record = {1, {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, 0};
+    wide[i] = divisor != 0 ? 100 / divisor : 0;
+    out[i] = *(int *)(record.bytes + 3 + 4 * (i & 1));
+    far[i] = INFINITY;
+}
+
 // PoCL miscompiles the next three if a twin is careless about what follows a barrier, or about inlining.
 kernel void branch_after_barrier(global int *out, int n) {
     local int tile[64];

@@ -1,7 +1,7 @@
 #include "tests/support/run.h"
 #include "tests/support/test.h"
 
-#include <QDir>
+#include <QDirIterator>
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -16,6 +16,11 @@ namespace {
 
 QString cache() {
     return "XDG_CACHE_HOME=" + scratchPath("cache");
+}
+
+/// Only PoCL's cache is shared with the other tests.
+QStringList ownCache(const QString& folder) {
+    return {"XDG_CACHE_HOME=" + folder, "POCL_CACHE_DIR=" + scratchPath("cache/pocl/kcache")};
 }
 
 /// A program's run under --check-kernels.
@@ -59,6 +64,8 @@ struct Checked {
             text += gap.toObject()["kind"].toString() + ": " + gap.toObject()["message"].toString() + '\n';
         return text;
     }
+
+    QString kindsOfGaps() const { return gaps().remove(QRegularExpression(":.*")).trimmed(); }
 };
 
 QStringList kernelsOf(const QString& file, int items, const QStringList& more = {}) {
@@ -80,8 +87,14 @@ QStringList markedLines(const QString& file, const QString& pattern) {
     return marked;
 }
 
-QString markedFaults(const QString& file) {
-    return markedLines(file, "[a-z]+-[a-z-]+$").join('\n');
+/// Where the findings differ from the rules that the file's lines end in.
+QString surprisesIn(const QString& file, const Checked& checked) {
+    const QStringList marked = markedLines(file, "[a-z]+-[a-z-]+$"), named = checked.lines();
+    QStringList surprises;
+    for (const QString& line : marked + named)
+        if (marked.contains(line) != named.contains(line))
+            surprises << (marked.contains(line) ? "missed " : "unexpected ") + line;
+    return surprises.join(", ");
 }
 
 QStringList correctKernels(const QStringList& more = {}) {
@@ -109,10 +122,17 @@ private slots:
             QVERIFY2(named.contains(bug), qPrintable(bug));
     }
 
+    void namesEachFaultAndNoOtherLine_data() {
+        QTest::addColumn<QStringList>("driver");
+        QTest::newRow("PoCL") << QStringList();
+        QTest::newRow("rusticl") << onRusticl();
+    }
+
     void namesEachFaultAndNoOtherLine() {
-        const Checked checked(kernelsOf("faulty.cl", 128));
+        QFETCH(QStringList, driver);
+        const Checked checked(kernelsOf("faulty.cl", 128), {}, driver);
         QCOMPARE(checked.run.status, 0);
-        QCOMPARE(checked.lines().join('\n'), markedFaults("faulty.cl"));
+        QCOMPARE(surprisesIn("faulty.cl", checked), "");
         for (const char* message :
              {"Kernel 'bounds' writes element 3 of private array 'mine', which holds 3 int.",
               "reads element -1 of argument 1 (factors)", "reads through argument 2 (none), which is null.",
@@ -127,7 +147,7 @@ private slots:
         const Checked checked(kernelsOf("one_cause.cl", 128));
         QCOMPARE(checked.run.status, 0);
         QCOMPARE(checked.gaps(), "");
-        QCOMPARE(checked.lines().join('\n'), markedFaults("one_cause.cl"));
+        QCOMPARE(surprisesIn("one_cause.cl", checked), "");
         QFile source(sourcePath("tests/kernel_checks/one_cause.cl"));
         QVERIFY(source.open(QFile::ReadOnly));
         const QStringList messages = checked.all("message").split('\n');
@@ -155,7 +175,7 @@ private slots:
 
     void knowsWhichAtomicsRace() {
         const Checked checked(kernelsOf("version_3.cl", 128, {"-cl-std=CL3.0"}));
-        QCOMPARE(checked.lines().join('\n'), markedFaults("version_3.cl"));
+        QCOMPARE(surprisesIn("version_3.cl", checked), "");
         VERIFY_CONTAINS(checked.all("message"), "with an atomic whose scope is one group");
     }
 
@@ -176,12 +196,14 @@ private slots:
         QTest::addColumn<QStringList>("command");
         QTest::addColumn<QStringList>("options");
         QTest::addColumn<QStringList>("driver");
-        QTest::newRow("inspected") << correctKernels() << QStringList() << QStringList();
+        QTest::addColumn<QString>("gap");
+        const QStringList none;
+        QTest::newRow("inspected") << correctKernels() << none << none << "";
         QTest::newRow("not inspected")
-            << correctKernels() << QStringList{"--check-groups", "none"} << QStringList();
+            << correctKernels() << QStringList{"--check-groups", "none"} << none << "kernel-not-inspected";
         QTest::newRow("in a command buffer")
-            << correctKernels({"1", "recorded"}) << QStringList() << QStringList();
-        QTest::newRow("on rusticl") << correctKernels() << QStringList() << onRusticl();
+            << correctKernels({"1", "recorded"}) << none << none << "kernel-not-compared";
+        QTest::newRow("on rusticl") << correctKernels() << none << onRusticl() << "";
     }
 
     void leavesCorrectKernelsAsTheyAre() {
@@ -190,13 +212,13 @@ private slots:
         QFETCH(QStringList, driver);
         const Checked checked(command, options, driver);
         QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
-        QCOMPARE(checked.gaps().section(':', 0, 0) + checked.all("message"),
-                 options.empty() ? "" : "kernel-not-inspected");
+        QTEST(checked.kindsOfGaps(), "gap");
+        QCOMPARE(checked.all("message"), "");
         // Mesa 22 miscompiles the first kernel itself, which then reads whatever its private memory held.
         const int first = driver.empty() ? 0 : 1;
         QCOMPARE(checked.run.out.section('\n', first),
                  run(command, driver << cache()).out.section('\n', first));
-        QCOMPARE(checked.report["kernels"].toArray().size(), 8);
+        QCOMPARE(checked.report["kernels"].toArray().size(), 9);
         for (const auto kernel : checked.report["kernels"].toArray())
             QCOMPARE(kernel.toObject()["checked_launches"].toInt(), 1);
     }
@@ -204,17 +226,14 @@ private slots:
     void checksEachRunOfACommandBuffer() {
         const Checked checked(kernelsOf("large.cl", 192, {"", "3", "recorded"}));
         QCOMPARE(checked.run.status, 0);
-        QCOMPARE(checked.gaps(), "");
+        QCOMPARE(checked.kindsOfGaps(), "kernel-not-compared");
         QCOMPARE(checked.lines(), (QStringList{"4 out-of-bounds-write", "5 data-race", "6 data-race"}));
         QCOMPARE(checked.report["kernels"][0]["checked_launches"].toInt(), 3);
     }
 
     void keepsATwinForTheNextRun() {
         const QString folder = scratchPath("kept");
-        // Only PoCL's cache is shared with the other tests.
-        const QStringList environment{"XDG_CACHE_HOME=" + folder,
-                                      "POCL_CACHE_DIR=" + scratchPath("cache/pocl/kcache")};
-        const auto lines = [&] { return Checked(kernelsOf("large.cl", 192), {}, environment).lines(); };
+        const auto lines = [&] { return Checked(kernelsOf("large.cl", 192), {}, ownCache(folder)).lines(); };
         const QStringList first = lines();
         QCOMPARE(first.size(), 3);
         const QFileInfoList twins = QDir(folder + "/clscope/twins-1").entryInfoList(QDir::Files);
@@ -276,6 +295,24 @@ private slots:
         QCOMPARE(run(habit({"cached", seen, "0"})).status, 0); // The cache holds the program's own kernel.
     }
 
+    void ignoresADamagedSourceOfABinary() {
+        const QString binary = scratchPath("damaged.bin"), folder = scratchPath("damaged");
+        const auto status = [&] {
+            return Checked(habit({"cached", binary, "0"}), {}, ownCache(folder)).run.status;
+        };
+        QCOMPARE(status(), 0);
+        int damaged = 0;
+        for (QDirIterator files(folder + "/clscope", QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            QFile file(files.next());
+            QVERIFY(file.open(QFile::ReadWrite));
+            if (const qsizetype at = file.readAll().indexOf("a[at] = 7"); at >= 0)
+                damaged += file.seek(at) && file.write("a[at] = 8") > 0;
+        }
+        QVERIFY(damaged > 0);
+        QCOMPARE(status(), 0);
+    }
+
     void guardsAKernelThatItCantCheck() {
         const QString unseen = scratchPath("unseen.bin");
         QCOMPARE(run(habit({"cached", unseen, "0"})).status, 0);
@@ -286,10 +323,10 @@ private slots:
         VERIFY_CONTAINS(report, "kernel 'put', because its program was loaded as a binary");
     }
 
-    void worksOnASecondDriver() {
-        const Checked checked(kernelsOf("large.cl", 192), {}, onRusticl());
-        QCOMPARE(checked.run.status, 0);
-        QVERIFY(checked.lines().contains("4 out-of-bounds-write"));
+    void readsAnImageThatLiesInABuffer() {
+        const Checked checked(habit({"image_in_buffer"}), {"--profile-kernels"});
+        QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
+        QCOMPARE(checked.gaps() + checked.all("message"), "");
     }
 };
 

@@ -46,6 +46,28 @@ past:
     out[get_global_id(0)] = 1;
 }
 
+// = barrier
+kernel void both_branches(global int *out) {
+    if (get_local_id(0) == 0) { // divergent-barrier
+        out[get_global_id(0)] = 5;
+        barrier(CLK_GLOBAL_MEM_FENCE); // divergent-barrier
+    } else {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        out[get_global_id(0)] = out[get_group_id(0) * 64] * 2;
+    }
+}
+
+// = reads element 5 of
+kernel void past_a_string(global int *out) {
+    constant char *digits = "0123";
+    out[get_global_id(0)] = digits[get_global_id(0) % 6]; // out-of-bounds-read
+}
+
+// = divides an integer by zero
+kernel void zero_product(global int *out, int n) {
+    out[get_global_id(0)] /= (int)get_local_id(0) * n; // undefined-operation
+}
+
 typedef struct { float weight; short bins[3]; } Tally;
 
 // = writes element 3 of

@@ -32,7 +32,11 @@ def cached():
     cache = Path(sys.argv[2])
     if not cache.exists():
         cache.write_bytes(cl.Program(context, PUT).build().binaries[0])
-    put(cl.Program(context, context.devices, [cache.read_bytes()]).build(), buffer(4), int(sys.argv[3]))
+    memory, at, first = buffer(4), int(sys.argv[3]), np.zeros(1, np.int32)
+    put(cl.Program(context, context.devices, [cache.read_bytes()]).build(), memory, at)
+    if at == 0:
+        cl.enqueue_copy(queue, first, memory)
+        assert first[0] == 7
 
 
 def sub_buffer():
@@ -87,6 +91,19 @@ def three_callers():
     swap(queue, (64,), (64,), memory)
     swap(queue, (64,), (64,), memory)
     swap(queue, (64,), (64,), memory)
+
+
+def image_in_buffer():
+    """Makes no mistake."""
+    program = cl.Program(context, "kernel void reds(global float *a, read_only image1d_buffer_t image) {"
+                                  "int i = get_global_id(0); a[i] = read_imagef(image, i).x; }").build()
+    pixels = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(16, dtype=np.float32))
+    image = cl.Image(context, cl.mem_flags.READ_ONLY, cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.FLOAT),
+                     shape=(4,), buffer=pixels)
+    memory, reds = buffer(4), np.empty(4, np.float32)
+    program.reds(queue, (4,), None, memory, image)
+    cl.enqueue_copy(queue, reds, memory)
+    assert list(reds) == [0, 4, 8, 12]
 
 
 def own_address_and_line():
