@@ -68,9 +68,9 @@ private slots:
         };
         QCOMPARE(run().status, 0);
         const std::filesystem::path file = *std::filesystem::directory_iterator(cache / "clscope/macros-1");
-        const auto written = last_write_time(file);
+        create_hard_link(file, cache / "first"); // A file that is written again loses this link.
         QVERIFY(modelOf(run()).gaps.empty());
-        QVERIFY(last_write_time(file) == written);
+        QCOMPARE(hard_link_count(file), 2);
 
         writeFile(file, "damaged");
         QVERIFY(modelOf(run()).gaps.empty());

@@ -226,7 +226,7 @@ private slots:
     void checksEachRunOfACommandBuffer() {
         const Checked checked(kernelsOf("large.cl", 192, {"", "3", "recorded"}));
         QCOMPARE(checked.run.status, 0);
-        QCOMPARE(checked.kindsOfGaps(), "kernel-not-compared");
+        QCOMPARE(checked.gaps(), "");
         QCOMPARE(checked.lines(), (QStringList{"4 out-of-bounds-write", "5 data-race", "6 data-race"}));
         QCOMPARE(checked.report["kernels"][0]["checked_launches"].toInt(), 3);
     }
