@@ -34,6 +34,7 @@ struct Errand {
     std::array<const char*, 3> command{};
     std::string_view input;
     std::chrono::milliseconds patience{};
+    std::vector<const char*> environment;
     std::vector<char> stacks = std::vector<char>(2 * stackBytes);
 
     int error = 0;
@@ -66,9 +67,7 @@ int becomeProgram(void* shared) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     syscall(SYS_dup3, programsEnd, STDIN_FILENO, 0);
     syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
-    // The caller's environment may preload libraries that are meant for it alone.
-    const std::array<char*, 1> environment{};
-    syscall(SYS_execve, errand.command[0], errand.command.data(), environment.data());
+    syscall(SYS_execve, errand.command[0], errand.command.data(), errand.environment.data());
     return errand.fail();
 }
 
@@ -148,8 +147,10 @@ void* lendThread(void* shared) {
 } // namespace
 
 ProcessAnswer runUnseen(const std::string& program, const char* argument, std::string_view input,
-                        std::chrono::milliseconds patience) {
+                        std::chrono::milliseconds patience, const std::vector<std::string>& environment) {
     Errand errand{{program.c_str(), argument, nullptr}, input, patience};
+ for (const std::string& variable : environment) errand.environment.push_back(variable.c_str());
+ errand.environment.push_back(nullptr);
     // The thread and both processes inherit the mask. So the caller's handlers never run in them, and a
     // Ctrl+C that the caller survives does not end them.
     sigset_t all, before;

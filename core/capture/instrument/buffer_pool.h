@@ -2,32 +2,24 @@
 
 #include "core/capture/instrument/owned.h"
 
-#include <mutex>
-
 namespace clscope::capture {
 
 using SharedBuffer = std::shared_ptr<_cl_mem>;
 
-/// The layer's working memory on one queue's device. A buffer is free again when nobody else holds it.
+/// The layer's working memory on one queue's device. A buffer comes back when nobody holds it any more, since
+/// making and releasing one each cost a GPU more than most launches.
 class BufferPool {
 public:
-    BufferPool(cl_context context, Word mostIdleBytes) : m_context(context), m_mostIdleBytes(mostIdleBytes) {}
+    BufferPool(cl_context context, Word mostIdleBytes);
 
     /// A buffer of at least that size, or null.
     SharedBuffer take(Word bytes);
-    /// Gives back to the driver what is free and over the limit.
-    void trim();
 
 private:
-    struct Entry {
-        SharedBuffer buffer;
-        Word bytes = 0;
-    };
+    class Idle;
 
     cl_context m_context;
-    Word m_mostIdleBytes;
-    std::mutex m_mutex;
-    std::vector<Entry> m_entries; ///< The one that was taken last comes first.
+    std::shared_ptr<Idle> m_idle;
 };
 
 } // namespace clscope::capture

@@ -152,13 +152,13 @@ void CheckedLaunch::addMaps(SideCommands& side) {
                 written->addAll();
             continue;
         }
-        const WrittenMap::ForLaunch map = written->forLaunch(checks->context);
+        const WrittenMap::ForLaunch map = written->forLaunch(*checks);
         if (map.overBudget)
             ThreadLog::current().reportGap(session::GapKind::WritesNotFollowed);
         const auto fill = [&](const auto& range) {
             return side.fill({map.map.get(), range.first}, range.second - range.first, 1);
         };
-        if (!map.map || !std::ranges::all_of(map.missing, fill)) {
+        if (!map.map || (map.bytesToClear != 0 && !side.fill({map.map.get(), 0}, map.bytesToClear, 0)) || !std::ranges::all_of(map.missing, fill)) {
             written->addAll();
             continue;
         }

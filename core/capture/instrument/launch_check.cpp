@@ -43,7 +43,8 @@ void LaunchCheck::addReport(const twin::Report& report) {
 bool LaunchCheck::hasStoppedSomething() const {
     return (m_flags & (twin::Report::StrayWrite | twin::Report::Full)) ||
            faults.has({FaultKind::OutOfBounds, FaultKind::Misaligned, FaultKind::OutsideImage,
-                       FaultKind::Undefined, FaultKind::Divergence, FaultKind::UnequalArguments});
+                       FaultKind::Divergence, FaultKind::UnequalArguments}) ||
+ (twin->target() == twin::Target::Cpu && faults.has({FaultKind::Undefined}));
 }
 
 void LaunchCheck::judge() {

@@ -26,12 +26,8 @@ LaunchSetting::LaunchSetting(Invocation& launching, Launch& described, cl_comman
     : call(launching), launch(described), queue(on), grid(api::launchOf(call)) {}
 
 LaunchSetting::~LaunchSetting() {
-    if (m_borrowed.empty())
-        return;
-    if (!checks->isInOrder)
+    if (!m_borrowed.empty() && !checks->isInOrder)
         call.tracked->command->whenOver([held = m_borrowed] {});
-    m_borrowed.clear();
-    checks->pool.trim();
 }
 
 bool LaunchSetting::isWellFormed() {

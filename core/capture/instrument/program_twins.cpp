@@ -1,6 +1,6 @@
 #include "core/capture/instrument/program_twins.h"
 
-#include "core/capture/instrument/device_traits.h"
+#include "core/capture/instrument/builders.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/thread_log.h"
 
@@ -59,6 +59,7 @@ std::pair<ProgramTwins::Build, bool> ProgramTwins::buildFor(const Order& order) 
                                    .purpose = order.purpose,
                                    .groupLimit = build.groupLimit,
                                    .marksWrites = settings.inspectedGroups != twin::Groups::None};
+    prepareBuilders();
     driver.clRetainContext(order.context); // The program may let go of it while the twin is built.
     const std::shared_ptr<_cl_context> context(order.context, Releaser());
     build.job =

@@ -30,6 +30,11 @@ void startWrittenMap(Invocation& call) {
     call.proceed();
 }
 
+void countQueue(Invocation& call) {
+    WrittenMap::noteNewQueue();
+    call.proceed();
+}
+
 /// The bytes of a buffer that a command other than a launch may write.
 api::Region writtenRegion(const Invocation& call, const Tracked& buffer) {
     const api::Signature& signature = call.signature();
@@ -137,6 +142,8 @@ Handler instrumentStage(Function function) {
     if (signature.effect.role == Role::Enqueue)
         return signature.effect.command == api::CommandKind::Kernel ? ifTracked<checkLaunch>
                                                                     : ifTracked<noteWrites>;
+    if (signature.effect.role == Role::Create && signature.effect.kind == ObjectKind::Queue)
+        return countQueue;
     const bool makesMemory = signature.effect.role == Role::Create && api::isMemory(signature.effect.kind);
     return makesMemory && settings.inspectedGroups != twin::Groups::None ? ifTracked<startWrittenMap>
                                                                          : nullptr;

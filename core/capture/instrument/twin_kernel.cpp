@@ -3,7 +3,7 @@
 #include "core/api/build_log.h"
 #include "core/base/wire.h"
 #include "core/capture/connection.h"
-#include "core/capture/instrument/device_traits.h"
+#include "core/capture/instrument/builders.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/instrument/user_cache.h"
 
@@ -81,7 +81,7 @@ bool ArgumentValue::giveTo(cl_kernel kernel, cl_uint index) const {
 
 TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinRequest request) {
     const DeviceTraits traits(device);
-    request.target = traits.target;
+    m_target = request.target = traits.target;
     request.addressBits = traits.addressBits;
     request.parameterBytes = traits.parameterBytes;
     const UserCache cache("twins-1");
@@ -91,8 +91,8 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     if (!m_twin.problem.empty())
         return;
     const std::string options = m_twin.options + limitOnRegisters(request, m_twin.options);
-    if (kept && !kept->binary.empty())
-        m_own = OwnKernel::load(context, device, kept->binary, options, request.kernel);
+    if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options); !binary.empty())
+        m_own = OwnKernel::load(context, device, binary, options, request.kernel);
     if (!m_own.kernel)
         m_own = OwnKernel(context, device, m_twin.source, options, request.kernel);
     if (!m_own.kernel)

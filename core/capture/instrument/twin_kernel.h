@@ -54,6 +54,7 @@ public:
     /// Empty if it can be launched.
     const std::string& problem() const { return m_twin.problem; }
     const twin::Twin& tables() const { return m_twin; }
+    twin::Target target() const { return m_target; }
     cl_kernel handle() const { return m_own.kernel.get(); }
     /// A new object of twin::Twin::variablesKernel.
     Owned<cl_kernel> variablesKernel() const;
@@ -69,6 +70,7 @@ public:
 
 private:
     twin::Twin m_twin;
+    twin::Target m_target;
     OwnKernel m_own;
 };
 

@@ -11,18 +11,15 @@
 namespace clscope::capture {
 namespace {
 
-/// Drivers do much of a build under one lock, so more builds at a time would hold up those that are waited for.
-constexpr std::size_t mostAhead = 2;
-
 thread_local bool onWorker = false;
 
 class Workers {
 public:
     void add(const std::shared_ptr<Job>& job, Urgency urgency) {
         const std::lock_guard lock(m_mutex);
-        (urgency == Urgency::Soon ? m_soon : m_ahead).push_back(job);
-        const unsigned most = std::clamp(std::thread::hardware_concurrency(), 2U, 9U) - 1;
-        if (m_running + m_soon.size() + std::min(m_ahead.size(), mostAhead) > m_threads && m_threads < most &&
+        m_waiting.insert(urgency == Urgency::Soon ? m_waiting.begin() : m_waiting.end(), job);
+        const unsigned most = std::clamp(std::thread::hardware_concurrency(), 2U, 13U) - 1;
+        if (m_running + m_waiting.size() > m_threads && m_threads < most &&
             startOwnThread([this] { work(); })) {
             ++m_threads;
             ++m_running; // Starting up takes the allocator's locks, as a job does.
@@ -47,20 +44,13 @@ public:
 private:
     [[noreturn]] void work() {
         onWorker = true;
-        bool isAhead = false;
         for (std::unique_lock lock(m_mutex);; lock.lock()) {
-            m_runningAhead -= isAhead;
             --m_running;
             m_changed.notify_all();
-            m_changed.wait(lock, [this] {
-                return m_pauses == 0 && (!m_soon.empty() || (!m_ahead.empty() && m_runningAhead < mostAhead));
-            });
-            isAhead = m_soon.empty();
-            auto& waiting = isAhead ? m_ahead : m_soon;
-            const std::weak_ptr<Job> next = waiting.front();
-            waiting.pop_front();
+            m_changed.wait(lock, [this] { return m_pauses == 0 && !m_waiting.empty(); });
+            const std::weak_ptr<Job> next = m_waiting.front();
+            m_waiting.pop_front();
             ++m_running;
-            m_runningAhead += isAhead;
             lock.unlock();
             if (const std::shared_ptr<Job> job = next.lock())
                 job->finish();
@@ -69,8 +59,7 @@ private:
 
     std::mutex m_mutex;
     std::condition_variable m_changed;
-    std::deque<std::weak_ptr<Job>> m_soon, m_ahead;
-    std::size_t m_runningAhead = 0;
+    std::deque<std::weak_ptr<Job>> m_waiting;
     unsigned m_threads = 0;
     unsigned m_running = 0;
     unsigned m_pauses = 0;

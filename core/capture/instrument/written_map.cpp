@@ -8,9 +8,17 @@ namespace {
 constexpr Word budgetOfMaps = Word{2} << 30;
 constexpr std::size_t mostFills = 64;
 
-std::atomic<Word> bytesOfMaps = 0;
+std::atomic<Word> bytesOfMaps = 0, queuesMade = 0;
+
+Word bytesOfMap(Word words) {
+    return words / 16 * 16 + 16;
+}
 
 } // namespace
+
+void WrittenMap::noteNewQueue() {
+    ++queuesMade;
+}
 
 void WrittenMap::add(Word offset, Word bytes) {
     const std::lock_guard lock(m_mutex);
@@ -31,36 +39,50 @@ void WrittenMap::add(Word offset, Word bytes) {
         m_map = nullptr;
 }
 
-WrittenMap::ForLaunch WrittenMap::forLaunch(cl_context context) {
+bool WrittenMap::makeMap(QueueChecks& queue) {
+    const Word bytes = bytesOfMap(m_words);
+    SharedBuffer made;
+    if (bytesOfMaps + bytes > budgetOfMaps)
+        return false;
+    if (queue.isInOrder && queuesMade == 1) {
+        made = queue.pool.take(bytes);
+        m_clearingQueue = &queue;
+    } else {
+        std::string marks(bytes, '\0');
+        for (const auto& [first, end] : std::exchange(m_missing, {}))
+            marks.replace(first, end - first, end - first, '\1');
+        if (cl_mem buffer = driver.clCreateBuffer(queue.context, CL_MEM_COPY_HOST_PTR, bytes, marks.data(), nullptr))
+            made.reset(buffer, Releaser());
+    }
+    if (!made)
+        return false;
+    bytesOfMaps += bytes;
+    m_map.reset(made.get(), [bytes, made](cl_mem /*map*/) { bytesOfMaps -= bytes; });
+    return true;
+}
+
+WrittenMap::ForLaunch WrittenMap::forLaunch(QueueChecks& queue) {
     const std::lock_guard lock(m_mutex);
+    // A launch on a queue that was made meanwhile might run first, and its marks would be cleared.
+    if (m_clearingQueue && m_clearingQueue != &queue) {
+        m_whole = true;
+        m_map = nullptr;
+    }
     if (m_whole)
         return {};
-    if (!m_map) {
-        // It gets its contents at once. A command to clear it could be held up behind a user event.
-        const Word bytes = m_words + 1;
-        cl_mem made = nullptr;
-        if (bytesOfMaps + bytes <= budgetOfMaps) {
-            std::string marks(bytes, '\0');
-            for (const auto& [first, end] : std::exchange(m_missing, {}))
-                marks.replace(first, end - first, end - first, '\1');
-            made = driver.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, marks.data(), nullptr);
-        }
-        m_whole = !made;
-        if (!made)
-            return {.overBudget = true};
-        bytesOfMaps += bytes;
-        m_map.reset(made, [bytes](cl_mem map) {
-            bytesOfMaps -= bytes;
-            Releaser()(map);
-        });
+    const bool isNew = !m_map;
+    if (isNew && !makeMap(queue)) {
+        m_whole = true;
+        return {.overBudget = true};
     }
     if (m_missing.size() > mostFills)
         m_missing = {{m_missing.begin()->first, m_missing.rbegin()->second}};
-    return {m_map, m_missing, m_version};
+    return {m_map, isNew && m_clearingQueue ? bytesOfMap(m_words) : 0, m_missing, m_version};
 }
 
 void WrittenMap::confirm(Word version) {
     const std::lock_guard lock(m_mutex);
+    m_clearingQueue = nullptr;
     if (version == m_version)
         m_missing.clear();
 }

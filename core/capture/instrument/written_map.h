@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/instrument/owned.h"
+#include "core/capture/instrument/queue_checks.h"
 
 #include <map>
 #include <mutex>
@@ -16,26 +16,34 @@ public:
 
     explicit WrittenMap(Word bytes) : m_words((bytes + 3) / 4) {}
 
+    /// With a single queue, a map can be one that was used before, which a command on that queue clears.
+    static void noteNewQueue();
+
     void add(Word offset, Word bytes);
     void addAll() { add(0, 4 * m_words); }
 
     struct ForLaunch {
         std::shared_ptr<_cl_mem> map; ///< Null if all is written.
+        Word bytesToClear = 0; ///< A new map is to be filled with zeros first.
         Ranges missing;               ///< To be filled in before the launch.
         Word version = 0;
         bool overBudget = false;
     };
-    ForLaunch forLaunch(cl_context context);
+    ForLaunch forLaunch(QueueChecks& queue);
     /// The ranges of that version are in the map now.
     void confirm(Word version);
 
 private:
+    /// A map that a command has yet to clear, or one that has its contents. False if there is no room.
+    bool makeMap(QueueChecks& queue);
+
     std::mutex m_mutex;
     const Word m_words;
     bool m_whole = false;
     Ranges m_missing;
     Word m_version = 0;
     std::shared_ptr<_cl_mem> m_map;
+    const QueueChecks* m_clearingQueue = nullptr; ///< Until a launch there is over.
 };
 
 } // namespace clscope::capture

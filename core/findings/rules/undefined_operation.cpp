@@ -21,9 +21,9 @@ void describeUndefined(const FaultView& view, Finding& finding) {
 } // namespace
 
 void findUndefinedOperations(Inspection& inspection) {
-    reportFaults(
+    reportCauses(
         inspection, Rule::UndefinedOperation, Severity::Error,
-        [](const auto& fault) { return fault.kind == twin::FaultKind::Undefined; }, describeUndefined);
+        [](const auto& fault) { return fault.kind == twin::FaultKind::Undefined; }, [](const model::KernelFault& /*fault*/) { return std::string(); }, describeUndefined);
 }
 
 } // namespace clscope::findings
