@@ -88,12 +88,16 @@ void launchesInACallback() {
     const Client owner;
     static const Client& client = owner;
     static cl_kernel known = client.kernel(fillSource);
-    static cl_kernel fresh = client.kernel("kernel void twice(global int* v) { v[get_global_id(0)] *= 2; }");
+    const char* source = "kernel void twice(global int* v) { v[get_global_id(0)] *= 2; }";
+    static cl_program program = clCreateProgramWithSource(client.context, 1, &source, nullptr, nullptr);
+    check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+    static cl_kernel fresh = nullptr;
     static cl_mem buffer = client.buffer(64);
     client.launch(known, 16, buffer);
     cl_event gate = clCreateUserEvent(client.context, nullptr);
     const auto launchBoth = [](cl_event, cl_int, void*) {
         client.launch(known, 16, buffer);
+        fresh = clCreateKernel(program, "twice", nullptr); // Made earlier, its twin could be ready by now.
         client.launch(fresh, 16, buffer);
         ++callbacksRun;
     };
@@ -105,6 +109,7 @@ void launchesInACallback() {
     check(clReleaseMemObject(buffer));
     check(clReleaseKernel(known));
     check(clReleaseKernel(fresh));
+    check(clReleaseProgram(program));
 }
 
 void nativeKernel() {

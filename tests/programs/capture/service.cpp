@@ -73,7 +73,8 @@ struct Service : Client {
         unmap();
         mapped =
             clEnqueueMapBuffer(queue, staging, CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, nullptr);
-        void* shared = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);
+        // It is never used, so all rounds together must stay below what unused-buffer reports.
+        void* shared = clSVMAlloc(context, CL_MEM_READ_WRITE, sizeof(int), 0);
         check(clEnqueueSVMFree(queue, 1, &shared, nullptr, nullptr, 0, nullptr, nullptr));
     }
 
