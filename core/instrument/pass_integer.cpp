@@ -25,7 +25,9 @@ public:
         for (unsigned i = 0; i < widthOf(divisor->getType()); ++i)
             isZero += fmt::format(" | ({} == 0)", componentOf(value, divisor->getType(), i));
         // Only a CPU traps. On a GPU the program gets the answer that it would get untraced.
-        const Code replacement = draft.request.target != twin::Target::Cpu ? "" : fmt::format("{0} = {0} == ({1})0 ? ({1})1 : {0}; ", value, type);
+        const Code replacement = draft.request.target != twin::Target::Cpu
+                                     ? ""
+                                     : fmt::format("{0} = {0} == ({1})0 ? ({1})1 : {0}; ", value, type);
         return mayBeThrownAway(division)
                    ? replacement
                    : fault(isZero, draft.sites.of(division, twin::Site::Kind::Division, divisor->getType()),

@@ -1,6 +1,7 @@
 #include "core/judges/races.h"
 
 #include <bit>
+#include <unordered_map>
 #include <utility>
 
 namespace clscope::judges {
@@ -142,15 +143,36 @@ void RaceJudge::collect(const Group& group, std::size_t from, std::size_t to, Sp
         });
 }
 
+/// By word, and then by what orders them. Most words have many touches, which come in that order already.
+std::vector<const RaceJudge::Touch*> RaceJudge::touchesInOrder() const {
+    std::unordered_map<std::uint64_t, std::size_t> ends;
+    for (const Touch& touch : m_touches)
+        ++ends[touch.word];
+    std::vector<std::pair<std::uint64_t, std::size_t>> words(ends.begin(), ends.end());
+    std::ranges::sort(words);
+    for (std::size_t start = 0; const auto& [word, count] : words)
+        ends[word] = std::exchange(start, start + count);
+    std::vector<const Touch*> order(m_touches.size());
+    for (const Touch& touch : m_touches)
+        order[ends[touch.word]++] = &touch;
+
+    const auto timeOf = [](const Touch* touch) {
+        return std::tuple(touch->group, touch->fences, touch->subGroupBarriers);
+    };
+    for (std::size_t start = 0; const auto& [word, count] : words)
+        if (const auto run = std::span(order).subspan(std::exchange(start, start + count), count);
+            !std::ranges::is_sorted(run, {}, timeOf))
+            std::ranges::stable_sort(run, {}, timeOf);
+    return order;
+}
+
 /// Comparing all pairs would be quadratic where a whole launch meets in one word. So each access is compared,
 /// for each place and set of bytes, with the first access there, the latest, and the latest of another
 /// work-item.
 void RaceJudge::compareTouches() {
-    std::ranges::stable_sort(m_touches, {}, [](const Touch& touch) {
-        return std::tuple(touch.word, touch.group, touch.fences, touch.subGroupBarriers);
-    });
     std::vector<std::array<const Touch*, 3>> earlier;
-    for (const Touch& touch : m_touches) {
+    for (const Touch* each : touchesInOrder()) {
+        const Touch& touch = *each;
         if (!earlier.empty() && earlier[0][0]->word != touch.word)
             earlier.clear();
         for (const auto& [first, another, latest] : earlier) {

@@ -57,6 +57,7 @@ private:
     void forEachCopiedWord(std::span<const CopySide> copies, Visit visit) const;
     bool hasRoom();
     void collect(const Group& group, std::size_t from, std::size_t to, twin::Space space, Sharing& sharing);
+    std::vector<const Touch*> touchesInOrder() const;
     void compareTouches();
     void compare(const Touch& one, const Touch& other);
     std::optional<std::uint8_t> traitsOfRace(const Touch& one, const Touch& other) const;

@@ -8,7 +8,7 @@ namespace clscope::twin {
 
 /// What clscope-builder reads from its standard input. Its answer is the binary, or nothing if it fails.
 struct BuildRequest {
-    std::string driver;      ///< The path of the vendor's library.
+    std::string driver;       ///< The path of the vendor's library.
     std::uint32_t device = 0; ///< Its place among the devices of the driver's first platform.
     std::string deviceName;
     std::string source;

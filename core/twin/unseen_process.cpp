@@ -149,8 +149,9 @@ void* lendThread(void* shared) {
 ProcessAnswer runUnseen(const std::string& program, const char* argument, std::string_view input,
                         std::chrono::milliseconds patience, const std::vector<std::string>& environment) {
     Errand errand{{program.c_str(), argument, nullptr}, input, patience};
- for (const std::string& variable : environment) errand.environment.push_back(variable.c_str());
- errand.environment.push_back(nullptr);
+    for (const std::string& variable : environment)
+        errand.environment.push_back(variable.c_str());
+    errand.environment.push_back(nullptr);
     // The thread and both processes inherit the mask. So the caller's handlers never run in them, and a
     // Ctrl+C that the caller survives does not end them.
     sigset_t all, before;

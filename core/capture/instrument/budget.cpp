@@ -41,7 +41,7 @@ Word eventsFor(Nanoseconds time) {
 
 Word affordableEvents() {
     const auto [start, earned] = processState<Budget>().pay(0, false);
-    return eventsFor(start + std::max<Nanoseconds>(earned, 0));
+    return eventsFor(start + earned);
 }
 
 Word earnedEvents() {

@@ -16,8 +16,9 @@ public:
 
     Entry take(Word bytes) {
         const std::lock_guard lock(m_mutex);
-        const auto fitting = std::ranges::find_if(
-            m_entries, [bytes](const Entry& entry) { return entry.bytes >= bytes && entry.bytes / 4 <= bytes; });
+        const auto fitting = std::ranges::find_if(m_entries, [bytes](const Entry& entry) {
+            return entry.bytes >= bytes && entry.bytes / 4 <= bytes;
+        });
         if (fitting == m_entries.end())
             return {};
         Entry taken = std::move(*fitting);
@@ -54,7 +55,8 @@ SharedBuffer BufferPool::take(Word bytes) {
     bytes = std::max(bytes, smallest);
     Idle::Entry entry = m_idle->take(bytes);
     if (!entry.buffer)
-        entry = {Owned<cl_mem>(driver.clCreateBuffer(m_context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr)), bytes};
+        entry = {Owned<cl_mem>(driver.clCreateBuffer(m_context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr)),
+                 bytes};
     if (!entry.buffer)
         return nullptr;
     return {entry.buffer.release(), [idle = std::weak_ptr(m_idle), size = entry.bytes](cl_mem buffer) {

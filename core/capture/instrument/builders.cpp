@@ -32,7 +32,8 @@ const std::vector<std::string>& environment() {
 
 twin::BuildRequest requestFor(cl_device_id device) {
     Dl_info library{};
-    dladdr(reinterpret_cast<void*>((*reinterpret_cast<cl_icd_dispatch**>(device))->clGetDeviceInfo), &library);
+    dladdr(reinterpret_cast<void*>((*reinterpret_cast<cl_icd_dispatch**>(device))->clGetDeviceInfo),
+           &library);
     const auto platform = valueAnswer<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
     std::array<cl_device_id, 64> devices{};
     driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
@@ -53,11 +54,13 @@ void prepareBuilders() {
     environment();
 }
 
-std::string buildElsewhere(cl_device_id device, const DeviceTraits& traits, const twin::Twin& twin, const std::string& options) {
-    constexpr std::size_t fewestPlaces = 24; // A smaller twin is built sooner than a process has a context.
+std::string buildElsewhere(cl_device_id device, const DeviceTraits& traits, const twin::Twin& twin,
+                           const std::string& options) {
+    constexpr std::size_t fewestPlaces = 12; // A smaller twin is built sooner than a process has a context.
     constexpr Word memoryForEach = Word{6} << 30; // Each context takes some of the device's memory.
     auto& builders = processState<Builders>();
-    if (traits.target != twin::Target::Nvidia || twin.places.size() < fewestPlaces || builders.haveFailed)
+    if (traits.target != twin::Target::Nvidia ||
+        (twin.places.size() < fewestPlaces && builders.running == 0) || builders.haveFailed)
         return {};
     twin::BuildRequest request = requestFor(device);
     request.source = twin.source;
@@ -66,7 +69,8 @@ std::string buildElsewhere(cl_device_id device, const DeviceTraits& traits, cons
     wire::put(question, request);
     const auto program = std::filesystem::path(settings.compiler.data()).replace_filename("clscope-builder");
     if (++builders.running <= traits.memoryBytes / memoryForEach) {
-        binary = binaryIn(twin::runUnseen(program, "-", question, std::chrono::minutes(10), environment()).output);
+        binary =
+            binaryIn(twin::runUnseen(program, "-", question, std::chrono::minutes(10), environment()).output);
         builders.haveFailed = binary.empty();
     }
     --builders.running;

@@ -11,7 +11,7 @@ namespace {
 
 using twin::Extent, twin::Groups, twin::Purpose;
 
-constexpr Word sampledEvents = 1 << 19, firstSampledEvents = 1 << 22;
+constexpr Word laterSampledEvents = 1 << 17, sampledEvents = 1 << 19, firstSampledEvents = 1 << 22;
 constexpr Word smallLaunch = 1 << 16; ///< Work-items.
 
 } // namespace
@@ -23,7 +23,7 @@ std::uint32_t nextLogSerial() {
 
 bool isMilestone(Word earlierLaunches) {
     const Word number = earlierLaunches + 1;
-    return number == 2 || (std::has_single_bit(number) && std::countr_zero(number) % 2 == 0);
+    return number == 2 || (std::has_single_bit(number) && std::countr_zero(number) % 3 == 0);
 }
 
 twin::LaunchShape CheckedLaunch::shape() const {
@@ -73,10 +73,14 @@ void CheckedLaunch::planLog() {
     else if (settings.inspectedGroups == Groups::All && m_history->mostSteps != 0)
         plan = twin::planSampledLog(shape(), mostEvents());
     else if (m_earlierLaunches < 2 && grid.workItems() <= smallLaunch)
-        plan = twin::planSampledLog(shape(), std::min(firstSampledEvents, mostEvents()));
-    else if (settings.inspectedGroups == Groups::All || isMilestone(m_earlierLaunches) ||
+        plan = twin::planSampledLog(
+            shape(),
+            std::min(std::clamp(affordableEvents(), sampledEvents, firstSampledEvents), mostEvents()));
+    else if (settings.inspectedGroups == Groups::All || m_earlierLaunches == 0 ||
              earnedEvents() >= sampledEvents)
         plan = twin::planSampledLog(shape(), std::min(sampledEvents, mostEvents()));
+    else if (isMilestone(m_earlierLaunches))
+        plan = twin::planSampledLog(shape(), std::min(laterSampledEvents, mostEvents()));
 }
 
 Problem CheckedLaunch::chooseTwin() {
@@ -158,7 +162,8 @@ void CheckedLaunch::addMaps(SideCommands& side) {
         const auto fill = [&](const auto& range) {
             return side.fill({map.map.get(), range.first}, range.second - range.first, 1);
         };
-        if (!map.map || (map.bytesToClear != 0 && !side.fill({map.map.get(), 0}, map.bytesToClear, 0)) || !std::ranges::all_of(map.missing, fill)) {
+        if (!map.map || (map.bytesToClear != 0 && !side.fill({map.map.get(), 0}, map.bytesToClear, 0)) ||
+            !std::ranges::all_of(map.missing, fill)) {
             written->addAll();
             continue;
         }

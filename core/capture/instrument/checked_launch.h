@@ -49,7 +49,7 @@ private:
 
 /// A number that no log in memory is likely to hold already.
 std::uint32_t nextLogSerial();
-/// Whether a launch with so many before it is one of the first two, or the 4th, 16th, 64th and so on.
+/// Whether a launch with so many before it is one of the first two, or the 8th, 64th, 512th and so on.
 bool isMilestone(Word earlierLaunches);
 
 } // namespace clscope::capture

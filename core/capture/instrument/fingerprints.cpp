@@ -147,7 +147,8 @@ SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& tw
             value->bytes.assign(reinterpret_cast<const char*>(&start), sizeof start);
             std::ranges::rotate(masks, masks.end() - inside / 4 % masks.size());
         }
-        const auto maskBytes = std::make_shared<std::string>(reinterpret_cast<const char*>(masks.data()), masks.size() * sizeof(WordMask));
+        const auto maskBytes = std::make_shared<std::string>(reinterpret_cast<const char*>(masks.data()),
+                                                             masks.size() * sizeof(WordMask));
         side.keepAlive(maskBytes);
         cl_mem table = setting.borrow(maskBytes->size());
         // A CPU is fastest when each work-item reads a run of its own, and a GPU when neighbours read
@@ -161,8 +162,8 @@ SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& tw
                                                  events...);
         };
         if (!value || !table || !side.write({table, 0}, *maskBytes) || !value->giveTo(kernel, 0) ||
-            !setOwnArguments(kernel, 1, bytes, table, static_cast<cl_uint>(masks.size()),
-                             onCpu ? run : one, onCpu ? one : items, onCpu ? run : words, sums, i) ||
+            !setOwnArguments(kernel, 1, bytes, table, static_cast<cl_uint>(masks.size()), onCpu ? run : one,
+                             onCpu ? one : items, onCpu ? run : words, sums, i) ||
             !side.add(launch))
             return nullptr;
     }

@@ -44,7 +44,7 @@ bool LaunchCheck::hasStoppedSomething() const {
     return (m_flags & (twin::Report::StrayWrite | twin::Report::Full)) ||
            faults.has({FaultKind::OutOfBounds, FaultKind::Misaligned, FaultKind::OutsideImage,
                        FaultKind::Divergence, FaultKind::UnequalArguments}) ||
- (twin->target() == twin::Target::Cpu && faults.has({FaultKind::Undefined}));
+           (twin->target() == twin::Target::Cpu && faults.has({FaultKind::Undefined}));
 }
 
 void LaunchCheck::judge() {
@@ -70,7 +70,7 @@ Word LaunchCheck::limits() const {
                                                            : session::SomeGroups) |
            (m_reach.isCutOff || (skipsHugeBuffer && m_reach.items > 0) ? session::SomeAccesses : 0) |
            (m_flags & twin::Report::Full ? session::SomeFaults : 0) |
-(wasRehearsed || twin->wasCompared || hasStoppedSomething() ? 0 : session::NotCompared);
+           (wasRehearsed || twin->wasCompared || hasStoppedSomething() ? 0 : session::NotCompared);
 }
 
 void LaunchCheck::record() const {

@@ -31,8 +31,8 @@ void startWrittenMap(Invocation& call) {
 }
 
 void countQueue(Invocation& call) {
-    WrittenMap::noteNewQueue();
     call.proceed();
+    WrittenMap::countQueues(call.succeeded() ? 1 : 0);
 }
 
 /// The bytes of a buffer that a command other than a launch may write.
@@ -80,15 +80,15 @@ void fetchReportsFirst(Invocation& call) {
     call.proceed();
 }
 
-/// Some wrappers retain and release the queue for every launch.
-void fetchBeforeLastRelease(Invocation& call) {
+/// Only the last release counts, since some wrappers retain and release the queue for every launch.
+void releaseQueue(Invocation& call) {
     std::unique_lock lock(registry().mutex);
     const bool isKept = call.tracked && call.tracked->subject && call.tracked->subject->references > 0;
     lock.unlock();
     if (isKept)
-        call.proceed();
-    else
-        fetchReportsFirst(call);
+        return call.proceed();
+    fetchReportsFirst(call);
+    WrittenMap::countQueues(call.succeeded() ? -1 : 0);
 }
 
 } // namespace
@@ -136,7 +136,7 @@ Handler instrumentStage(Function function) {
     case Function::clGetEventInfo:
     case Function::clGetEventProfilingInfo:
     case Function::clSetEventCallback: return fetchReportsFirst;
-    case Function::clReleaseCommandQueue: return fetchBeforeLastRelease;
+    case Function::clReleaseCommandQueue: return releaseQueue;
     default: break;
     }
     if (signature.effect.role == Role::Enqueue)

@@ -91,7 +91,8 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     if (!m_twin.problem.empty())
         return;
     const std::string options = m_twin.options + limitOnRegisters(request, m_twin.options);
-    if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options); !binary.empty())
+    if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options);
+        !binary.empty())
         m_own = OwnKernel::load(context, device, binary, options, request.kernel);
     if (!m_own.kernel)
         m_own = OwnKernel(context, device, m_twin.source, options, request.kernel);

@@ -8,7 +8,7 @@ namespace {
 constexpr Word budgetOfMaps = Word{2} << 30;
 constexpr std::size_t mostFills = 64;
 
-std::atomic<Word> bytesOfMaps = 0, queuesMade = 0;
+std::atomic<Word> bytesOfMaps = 0, liveQueues = 0;
 
 Word bytesOfMap(Word words) {
     return words / 16 * 16 + 16;
@@ -16,8 +16,8 @@ Word bytesOfMap(Word words) {
 
 } // namespace
 
-void WrittenMap::noteNewQueue() {
-    ++queuesMade;
+void WrittenMap::countQueues(int change) {
+    liveQueues += change;
 }
 
 void WrittenMap::add(Word offset, Word bytes) {
@@ -44,14 +44,15 @@ bool WrittenMap::makeMap(QueueChecks& queue) {
     SharedBuffer made;
     if (bytesOfMaps + bytes > budgetOfMaps)
         return false;
-    if (queue.isInOrder && queuesMade == 1) {
+    if (queue.isInOrder && liveQueues == 1) {
         made = queue.pool.take(bytes);
         m_clearingQueue = &queue;
     } else {
         std::string marks(bytes, '\0');
         for (const auto& [first, end] : std::exchange(m_missing, {}))
             marks.replace(first, end - first, end - first, '\1');
-        if (cl_mem buffer = driver.clCreateBuffer(queue.context, CL_MEM_COPY_HOST_PTR, bytes, marks.data(), nullptr))
+        if (cl_mem buffer =
+                driver.clCreateBuffer(queue.context, CL_MEM_COPY_HOST_PTR, bytes, marks.data(), nullptr))
             made.reset(buffer, Releaser());
     }
     if (!made)

@@ -17,14 +17,14 @@ public:
     explicit WrittenMap(Word bytes) : m_words((bytes + 3) / 4) {}
 
     /// With a single queue, a map can be one that was used before, which a command on that queue clears.
-    static void noteNewQueue();
+    static void countQueues(int change);
 
     void add(Word offset, Word bytes);
     void addAll() { add(0, 4 * m_words); }
 
     struct ForLaunch {
         std::shared_ptr<_cl_mem> map; ///< Null if all is written.
-        Word bytesToClear = 0; ///< A new map is to be filled with zeros first.
+        Word bytesToClear = 0;        ///< A new map is to be filled with zeros first.
         Ranges missing;               ///< To be filled in before the launch.
         Word version = 0;
         bool overBudget = false;

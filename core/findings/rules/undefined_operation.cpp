@@ -23,7 +23,8 @@ void describeUndefined(const FaultView& view, Finding& finding) {
 void findUndefinedOperations(Inspection& inspection) {
     reportCauses(
         inspection, Rule::UndefinedOperation, Severity::Error,
-        [](const auto& fault) { return fault.kind == twin::FaultKind::Undefined; }, [](const model::KernelFault& /*fault*/) { return std::string(); }, describeUndefined);
+        [](const auto& fault) { return fault.kind == twin::FaultKind::Undefined; },
+        [](const model::KernelFault& /*fault*/) { return std::string(); }, describeUndefined);
 }
 
 } // namespace clscope::findings
