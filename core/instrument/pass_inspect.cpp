@@ -55,7 +55,10 @@ public:
 
     /// The event of an access also tells of its faults.
     bool wants(const Access& access) override {
-        return isLogged(access) || !draft.isProven(access) || (access.reads && mayReachArgument(draft, access));
+        if (draft.request.purpose == twin::Purpose::Summarize)
+            return isLogged(access) && (draft.request.sharesMemory || !reachesOnlyInputs(access));
+        return isLogged(access) || !draft.isProven(access) ||
+               (access.reads && mayReachArgument(draft, access));
     }
 
     bool wants(Hook hook, const Stmt* node) override {
@@ -76,9 +79,10 @@ public:
             probe.neededBytes = bytesOfScalars(draft.survey.context, access.place->getType(), 0);
         if (draft.request.purpose == twin::Purpose::Summarize)
             return summarize(event);
-        event.before += fmt::format("_cs_logAccess(_cs, {0} & (({1}.traits & _CS_LOGGED) != 0), _cs_headOf({2}, {1}, {3}), {4}, {5}, {6}); ",
-            event.allowed, event.bounds, event.site.place, event.address,
-            event.bits.empty() ? "0" : event.bits, event.fault, event.isUnwritten);
+        event.before += fmt::format("_cs_logAccess(_cs, {0} & (({1}.traits & _CS_LOGGED) != 0), "
+                                    "_cs_headOf({2}, {1}, {3}), {4}, {5}, {6}); ",
+                                    event.allowed, event.bounds, event.site.place, event.address,
+                                    event.bits.empty() ? "0" : event.bits, event.fault, event.isUnwritten);
         for (const auto& [does, field] : {std::pair{access.reads, "read"}, {access.writes, "written"}})
             if (does && mayReachArgument(draft, access))
                 event.before +=
@@ -149,6 +153,16 @@ private:
         });
     }
 
+    bool reachesOnlyInputs(const Access& access) const {
+        return std::ranges::all_of(draft.origins.of(access), [this](const VarDecl* origin) {
+            const auto* parameter = llvm::dyn_cast_or_null<clang::ParmVarDecl>(origin);
+            return parameter && parameter->getDeclContext() == &draft.survey.kernel &&
+                   draft.origins.spaceOfObject(origin) != twin::Space::Local &&
+                   parameter->getType()->isPointerType() &&
+                   !draft.twin.uses[parameter->getFunctionScopeIndex()].writes;
+        });
+    }
+
     Code log(const Sites::Entry& site, Role role, const Code& value, const Code& head = "0") {
         draft.sites.probe(site).role = role;
         return fmt::format("_cs_log(_cs, true, {} | {}, {}); ", site.place, head, value);
@@ -164,8 +178,8 @@ private:
 
     void summarize(MemoryEvent& event) {
         const twin::Probe& probe = draft.sites.probe(event.site);
-        event.before += fmt::format("_cs_summarize(_cs, {}, {}, {}, {}, {}); ", event.bounds, event.address,
-                                    event.allowed, event.site.place, event.fault);
+        event.before += fmt::format("_cs_summarize(_cs, {}, {}, {}, {}); ", event.bounds, event.address,
+                                    event.allowed, event.site.place);
         if (!mayReachArgument(draft, event.access))
             return;
         const bool isAtomic = probe.is(twin::Probe::IsAtomic) && !probe.is(twin::Probe::HasGroupScope);

@@ -16,11 +16,9 @@ _CS_INLINE void _cs_log(_cs_Self it, bool wanted, ulong head, ulong value) {
 }
 
 // Of an access to global memory only the place counts, since each group has addresses of its own.
-_CS_INLINE void _cs_summarize(_cs_Self it, _cs_Bounds bounds, ulong address, bool allowed, uint place,
-                              _cs_Fault fault) {
+_CS_INLINE void _cs_summarize(_cs_Self it, _cs_Bounds bounds, ulong address, bool allowed, uint place) {
     bool isOwn = (bounds.traits & (_CS_LOCAL | _CS_PRIVATE)) != 0;
-    _cs_log(it, fault.isBad | allowed & ((bounds.traits & _CS_LOGGED) != 0),
-            fault.isBad ? fault.key | _CS_TO_IS_FAULT(1) : isOwn ? _cs_headOf(place, bounds, address) : place, 0);
+    _cs_log(it, allowed & ((bounds.traits & _CS_LOGGED) != 0), isOwn ? _cs_headOf(place, bounds, address) : place, 0);
 }
 
 _CS_INLINE void _cs_own(_cs_Self it, _cs_Bounds bounds, ulong address, bool allowed, bool writes, bool isAtomic) {
@@ -49,6 +47,7 @@ _CS_APART void _cs_addSummary(_cs_Halves summary, ulong hash, uint steps, uint p
 
 _CS_INLINE void _cs_endSummary(_cs_Self it, __global ulong* summaries) {
     bool reads = (_CS_MODE(it) & _CS_READS_OWNERS) != 0;
+    _cs_hash(it, it->fault.key);
     _CS_IF(reads)
     _cs_addSummary((_cs_Halves)summaries + _cs_group() * _CS_SUMMARY_WORDS,
                    reads ? _cs_mix(it->hash ^ _cs_mix(_cs_inGroup())) : 0, it->step,

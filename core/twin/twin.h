@@ -31,10 +31,11 @@ struct TwinRequest {
     std::array<std::uint64_t, 3> groupLimit{};
     bool marksWrites = true;    ///< It keeps the maps of written memory.
     bool watchesFloats = false; ///< It notes NaN and Inf besides its purpose.
+    bool sharesMemory = true;   ///< An argument that is only read may lie in memory that another writes.
 
     auto fields() {
         return std::tie(units, kernel, purpose, target, addressBits, parameterBytes, groupLimit, marksWrites,
-                        watchesFloats);
+                        watchesFloats, sharesMemory);
     }
 };
 

@@ -56,11 +56,10 @@ void prepareBuilders() {
 
 std::string buildElsewhere(cl_device_id device, const DeviceTraits& traits, const twin::Twin& twin,
                            const std::string& options) {
-    constexpr std::size_t fewestPlaces = 12; // A smaller twin is built sooner than a process has a context.
+    constexpr std::size_t fewestPlaces = 24; // A smaller twin is built sooner than a process has a context.
     constexpr Word memoryForEach = Word{6} << 30; // Each context takes some of the device's memory.
     auto& builders = processState<Builders>();
-    if (traits.target != twin::Target::Nvidia ||
-        (twin.places.size() < fewestPlaces && builders.running == 0) || builders.haveFailed)
+    if (traits.target != twin::Target::Nvidia || twin.places.size() < fewestPlaces || builders.haveFailed)
         return {};
     twin::BuildRequest request = requestFor(device);
     request.source = twin.source;

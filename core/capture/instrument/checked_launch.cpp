@@ -12,7 +12,7 @@ namespace {
 using twin::Extent, twin::Groups, twin::Purpose;
 
 constexpr Word laterSampledEvents = 1 << 17, sampledEvents = 1 << 19, firstSampledEvents = 1 << 22;
-constexpr Word smallLaunch = 1 << 16; ///< Work-items.
+constexpr Word smallLaunch = 1 << 16, largeLaunch = 1 << 20; ///< Work-items.
 
 } // namespace
 
@@ -48,6 +48,10 @@ twin::LaunchShape CheckedLaunch::shape() const {
     return shape;
 }
 
+bool CheckedLaunch::fillsGpu() const {
+    return checks->traits.target != twin::Target::Cpu && grid.workItems() >= largeLaunch;
+}
+
 Word CheckedLaunch::mostEvents() const {
     const Word bytes = std::min({checks->traits.memoryBytes / 8, checks->traits.largestBuffer,
                                  Word{settings.inspectedGroups == Groups::All ? 1024U : 256U} << 20});
@@ -63,6 +67,11 @@ std::optional<twin::Setup> CheckedLaunch::planWholeLog() const {
 /// A launch that is too costly to inspect whole gets a sample at its kernel's milestones, and when time has
 /// been earned.
 void CheckedLaunch::planLog() {
+    // The budget pays for the host's time. A full GPU also runs the inspecting twin several times slower.
+    constexpr Word turn = 32;
+    if (fillsGpu() && settings.inspectedGroups == Groups::Sample && !isRecorded && m_earlierLaunches != 0 &&
+        m_earlierLaunches != 7 && (m_earlierLaunches + 1) % turn != 0)
+        return;
     const std::optional<twin::Setup> whole = planWholeLog();
     isLogWhole = whole.has_value();
     if (isRecorded) // It keeps its log for as long as its command buffer lives.
@@ -89,9 +98,8 @@ Problem CheckedLaunch::chooseTwin() {
     m_history = build->historyOf(checks->device, launch.kernel->kernel->name);
     m_earlierLaunches = m_history->launches++;
     askForLocalSize();
-    const bool onCpu = checks->traits.target == twin::Target::Cpu;
     if (settings.inspectedGroups != Groups::None) {
-        if (!onCpu && settings.inspectedGroups == Groups::Sample && grid.workItems() > 16 * smallLaunch)
+        if (fillsGpu() && settings.inspectedGroups == Groups::Sample)
             build->twinIfReady(orderFor(Purpose::Check));
         twin = m_inspecting = build->twinFor(orderFor(Purpose::Inspect));
         if (!problemOf(twin))
@@ -103,9 +111,8 @@ Problem CheckedLaunch::chooseTwin() {
     if (plan.columns == 0 && (twin || settings.inspectedGroups == Groups::None) &&
         !(twin && tables().behaviour.usesVariables)) {
         const ProgramTwins::Order order = orderFor(Purpose::Check);
-        const std::shared_ptr<TwinKernel> light = canInspect && grid.workItems() <= 16 * smallLaunch
-                                                      ? build->twinIfReady(order)
-                                                      : build->twinFor(order);
+        const std::shared_ptr<TwinKernel> light =
+            canInspect && grid.workItems() < largeLaunch ? build->twinIfReady(order) : build->twinFor(order);
         if (!twin || (light && !problemOf(light) && (!canInspect || light->trust <= twin->trust)))
             twin = light;
     }

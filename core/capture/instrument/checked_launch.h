@@ -38,6 +38,7 @@ public:
 
 private:
     twin::LaunchShape shape() const;
+    bool fillsGpu() const;
     Word mostEvents() const;
     void planLog();
     void describeArguments();

@@ -45,7 +45,7 @@ std::shared_ptr<KernelHistory> ProgramTwins::historyOf(cl_device_id device, cons
 
 std::pair<ProgramTwins::Build, bool> ProgramTwins::buildFor(const Order& order) {
     const std::lock_guard lock(m_mutex);
-    std::vector<Build>& builds = m_builds[{order.device, order.kernel, order.purpose}];
+    std::vector<Build>& builds = m_builds[{order.device, order.kernel, order.purpose, order.sharesMemory}];
     for (const Build& build : builds)
         if (fitsIn(order.localSize, build.groupLimit))
             return {build, false};
@@ -58,7 +58,8 @@ std::pair<ProgramTwins::Build, bool> ProgramTwins::buildFor(const Order& order) 
     const twin::TwinRequest wanted{.kernel = order.kernel,
                                    .purpose = order.purpose,
                                    .groupLimit = build.groupLimit,
-                                   .marksWrites = settings.inspectedGroups != twin::Groups::None};
+                                   .marksWrites = settings.inspectedGroups != twin::Groups::None,
+                                   .sharesMemory = order.sharesMemory};
     prepareBuilders();
     driver.clRetainContext(order.context); // The program may let go of it while the twin is built.
     const std::shared_ptr<_cl_context> context(order.context, Releaser());

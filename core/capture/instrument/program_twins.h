@@ -41,8 +41,9 @@ public:
         cl_device_id device = nullptr;
         std::string kernel;
         twin::Purpose purpose = twin::Purpose::Inspect;
-        api::Sizes
-            localSize; ///< The first twin is fitted to it, and one for any size is built if that changes.
+        /// The first twin is fitted to it, and one for any size is built if that changes.
+        api::Sizes localSize;
+        bool sharesMemory = true;
     };
 
     explicit ProgramTwins(SourceUnits source) : units(std::move(source)) {}
@@ -70,7 +71,7 @@ private:
     std::pair<Build, bool> buildFor(const Order& order);
 
     std::mutex m_mutex;
-    std::map<std::tuple<cl_device_id, std::string, twin::Purpose>, std::vector<Build>> m_builds;
+    std::map<std::tuple<cl_device_id, std::string, twin::Purpose, bool>, std::vector<Build>> m_builds;
     std::map<std::pair<cl_device_id, std::string>, std::shared_ptr<KernelHistory>> m_histories;
 };
 

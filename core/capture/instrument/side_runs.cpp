@@ -37,6 +37,14 @@ bool addOwners(CheckedLaunch& launch, const TwinKernel& twin, std::vector<Argume
     return true;
 }
 
+std::shared_ptr<TwinKernel> summarizingTwin(const CheckedLaunch& launch) {
+    ProgramTwins::Order order = launch.orderFor(twin::Purpose::Summarize);
+    order.sharesMemory = false;
+    for (std::size_t i = 0; i < launch.extents.size(); ++i)
+        order.sharesMemory |= !launch.tables().uses[i].writes && Extent::isLogged.in(launch.extents[i].flags);
+    return launch.build->twinFor(order);
+}
+
 std::vector<twin::GroupSummary> summarize(CheckedLaunch& launch, TwinKernel& twin, Word groups,
                                           SideCommands& side) {
     Copies copies(launch, twin.tables());
@@ -109,8 +117,7 @@ void chooseGroupsBySummary(CheckedLaunch& launch, SideCommands& side) {
     Word groups = 1;
     for (std::size_t axis = 0; axis < grid.global.size(); ++axis)
         groups *= (grid.global[axis] + grid.local[axis] - 1) / grid.local[axis];
-    const std::shared_ptr<TwinKernel> twin =
-        groups > 1 ? launch.build->twinFor(launch.orderFor(twin::Purpose::Summarize)) : nullptr;
+    const std::shared_ptr<TwinKernel> twin = groups > 1 ? summarizingTwin(launch) : nullptr;
     const std::vector<twin::GroupSummary> summaries =
         launch.problemOf(twin) ? std::vector<twin::GroupSummary>() : summarize(launch, *twin, groups, side);
     if (summaries.empty())

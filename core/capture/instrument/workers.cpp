@@ -18,7 +18,7 @@ public:
     void add(const std::shared_ptr<Job>& job, Urgency urgency) {
         const std::lock_guard lock(m_mutex);
         m_waiting.insert(urgency == Urgency::Soon ? m_waiting.begin() : m_waiting.end(), job);
-        const unsigned most = std::clamp(std::thread::hardware_concurrency(), 2U, 13U) - 1;
+        const unsigned most = std::clamp(std::thread::hardware_concurrency(), 2U, 9U) - 1;
         if (m_running + m_waiting.size() > m_threads && m_threads < most &&
             startOwnThread([this] { work(); })) {
             ++m_threads;
