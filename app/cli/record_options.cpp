@@ -61,7 +61,8 @@ void addFineTuning(CLI::App& app, record::Options& options) {
                  "Find mistakes around buffers only: quicker than --check-kernels");
     addChoice(app, "--check-groups", options.inspectedGroups,
               {{"none", twin::Groups::None}, {"sample", twin::Groups::Sample}, {"all", twin::Groups::All}},
-              "Which groups are checked for races, barriers and unwritten values (default: sample, as many as a budget of time allows)");
+              "Which groups are checked for races, barriers and unwritten values (default: sample, as many "
+              "as a budget of time allows)");
     app.get_option("--check-groups")->needs("--check-kernels");
     addChoice(app, "--stacks", options.stacks,
               {{"off", Stacks::Off}, {"default", Stacks::Default}, {"all", Stacks::All}},

@@ -133,10 +133,9 @@ Gap describeGap(const model::Gap& gap) {
     case WritesNotFollowed:
         return {"writes-not-followed",
                 count,
-                fmt::format(
-                    "{} taken as written throughout, because the maps of written memory have reached 2 GiB "
-                    "or the device is full. Try a smaller problem.",
-                    were("buffer")),
+                fmt::format("{} taken as written throughout. That happens to a launch in a command buffer, "
+                            "and when the maps of written memory have reached 2 GiB or the device is full.",
+                            were("buffer")),
                 {Rule::UninitializedValue}};
     case ContentsNotMeasured:
         return {"contents-not-measured", count,
@@ -264,20 +263,25 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
         std::vector<Rule> weakened;
     };
     const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
-    const std::vector ofLog{Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue, Rule::WriteOnlyRead};
+    const std::vector ofLog{Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue,
+                            Rule::WriteOnlyRead};
     const std::array limits{
         Limit{session::NoGroups, "kernel-not-inspected",
               "races, barriers and unwritten values were not checked. That needs --check-groups other than "
-              "none.", ofLog},
+              "none.",
+              ofLog},
         Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
               wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
                          "that reached. Try a smaller problem."
                        : "races, barriers and unwritten values were checked only as far as the time for that "
-                         "reached, and bounds everywhere. --check-groups all lifts the limit on time.", ofLog},
+                         "reached, and bounds everywhere. --check-groups all lifts the limit on time.",
+              ofLog},
         Limit{session::SomeFaults, "kernel-faults-dropped",
-              "there were more different faults than a launch's report holds. Fix these to see the rest.", ofLog},
+              "there were more different faults than a launch's report holds. Fix these to see the rest.",
+              ofLog},
         Limit{session::NotCompared, "kernel-not-compared",
-              "the twin ran before it could be compared with its kernel. clscope can't compare in a callback, in "
+              "the twin ran before it could be compared with its kernel. clscope can't compare in a "
+              "callback, in "
               "a command buffer, behind a user event, or where it can't copy what the kernel writes."},
     };
     for (const Limit& limit : limits) {

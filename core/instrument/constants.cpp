@@ -34,7 +34,7 @@ Code constantsFor(const Draft& draft) {
     code += defineBits({{"OBJECT", Event::object},
                         {"OFFSET", Event::offset},
                         {"IS_FAULT", Event::isFault},
-{"IS_UNWRITTEN", Event::isUnwritten},
+                        {"IS_UNWRITTEN", Event::isUnwritten},
                         {"STEPS", Event::steps},
                         {"IN_GROUP", Event::inGroup},
                         {"GROUP_ITEMS", Event::groupItems},

@@ -29,9 +29,10 @@ public:
         const bool makesAddresses = draft.castsPointers || draft.origins.of(event.access).contains(nullptr);
         event.allowed = draft.newName();
         event.fault = draft.newName();
-        event.before += fmt::format("_cs_Fault {0}; bool {1} = _cs_check(_cs, &{0}, {2}, {3}, {4}, {5}, {6}, {7}); ",
-                                    event.fault, event.allowed, event.bounds, event.address, site.bytes,
-                                    site.alignment, makesAddresses, event.site.place);
+        event.before +=
+            fmt::format("_cs_Fault {0}; bool {1} = _cs_check(_cs, &{0}, {2}, {3}, {4}, {5}, {6}, {7}); ",
+                        event.fault, event.allowed, event.bounds, event.address, site.bytes, site.alignment,
+                        makesAddresses, event.site.place);
     }
 
     void onBuiltin(BuiltinEvent& event) override {

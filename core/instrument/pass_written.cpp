@@ -32,9 +32,10 @@ public:
             for (const std::uint32_t offset : words)
                 isUnwritten += " & " + call("_cs_isUnwritten", offset);
             event.isUnwritten = draft.newName();
-            event.before += fmt::format("bool {0} = {1}; _cs_keepFirst(&_cs->unwritten, {0}, "
-                                        "_CS_FAULT({2}, _CS_UNWRITTEN, {3}.whole), {4} - {3}.start); ",
-                                        event.isUnwritten, isUnwritten, event.site.place, event.bounds, event.address);
+            event.before +=
+                fmt::format("bool {0} = {1}; _cs_keepFirst(&_cs->unwritten, {0}, "
+                            "_CS_FAULT({2}, _CS_UNWRITTEN, {3}.whole), {4} - {3}.start); ",
+                            event.isUnwritten, isUnwritten, event.site.place, event.bounds, event.address);
         }
         for (const std::uint32_t offset : words)
             if (event.access.writes)

@@ -24,7 +24,8 @@ void findStretches(Group& group) {
 /// The fault that comes with the event of an access.
 twin::Event unwrittenReadAt(const twin::Event& access) {
     using twin::Event;
-    return {Event::place.holding(Event::place.in(access.head)) | Event::object.holding(Event::object.in(access.head)) |
+    return {Event::place.holding(Event::place.in(access.head)) |
+                Event::object.holding(Event::object.in(access.head)) |
                 Event::kind.holding(static_cast<std::uint64_t>(twin::FaultKind::Unwritten)),
             Event::offset.in(access.head)};
 }

@@ -135,7 +135,13 @@ enum class GapKind : std::uint8_t {
 enum SkipCause : std::uint8_t { BeforeStart = 1, AfterDuration = 2, Paused = 4, OverSize = 8 };
 
 /// The ways in which the check of a launch can fall short, as bits.
-enum CheckLimit : std::uint8_t { NoGroups = 1, SomeGroups = 2, SomeAccesses = 4, SomeFaults = 8, NotCompared = 16 };
+enum CheckLimit : std::uint8_t {
+    NoGroups = 1,
+    SomeGroups = 2,
+    SomeAccesses = 4,
+    SomeFaults = 8,
+    NotCompared = 16
+};
 
 /// A command's token is its thread's serial number, above this many bits that count the thread's commands.
 inline constexpr unsigned tokenCountBits = 40;

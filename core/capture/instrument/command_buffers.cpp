@@ -39,9 +39,14 @@ Problem recordInPlace(CheckedLaunch& checked, RecordedCheck& recorded) {
         *checked.twin,
         {checked.kernel.arguments, checked.extents, recorded.state.get(), recorded.log.get(), setup},
         nullptr);
-    if (!problem)
-        checked.spareSanitizer();
-    return problem;
+    if (problem)
+        return problem;
+    checked.spareSanitizer();
+    for (std::size_t i = 0; i < checked.launch.arguments.size(); ++i)
+        if (const auto map = writtenMapOf(checked.launch.arguments[i].object);
+            map && checked.tables().uses[i].reads && !map->isWhole())
+            ThreadLog::current().reportGap(session::GapKind::WritesNotFollowed);
+    return {};
 }
 
 void fetchAfterRun(const RecordedCheck& recorded, std::uint32_t step, SideCommands& side) {

@@ -91,7 +91,9 @@ void checkLaunch(Invocation& call) {
         call.proceed();
     }
     if (call.succeeded())
-        leaveUnchecked(checked, problem.value_or(""), !checked.twin || checked.tables().parameters.empty() || checked.tables().behaviour.usesVariables);
+        leaveUnchecked(checked, problem.value_or(""),
+                       !checked.twin || checked.tables().parameters.empty() ||
+                           checked.tables().behaviour.usesVariables);
 }
 
 void buildTwinsAhead(Invocation& call) {

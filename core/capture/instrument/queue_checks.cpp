@@ -119,7 +119,11 @@ QueueChecks::QueueChecks(cl_command_queue queue, cl_context inContext, bool inOr
 SharedBuffer QueueChecks::clearIdleState(Word reportBytes) {
     const cl_uint zero = 0;
     const auto idle = std::ranges::find(m_states, 1, &SharedBuffer::use_count);
-    return idle != m_states.end() && driver.clEnqueueFillBuffer(m_queue, idle->get(), &zero, sizeof zero, twin::firstReport, reportBytes, 0, nullptr, nullptr) == CL_SUCCESS ? *idle : nullptr;
+    return idle != m_states.end() &&
+                   driver.clEnqueueFillBuffer(m_queue, idle->get(), &zero, sizeof zero, twin::firstReport,
+                                              reportBytes, 0, nullptr, nullptr) == CL_SUCCESS
+               ? *idle
+               : nullptr;
 }
 
 ReportPlace QueueChecks::nextReport() {

@@ -2,6 +2,7 @@
 
 #include "core/capture/instrument/queue_checks.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -20,6 +21,7 @@ public:
     static void countQueues(int change);
 
     void add(Word offset, Word bytes);
+    bool isWhole() const { return m_whole; }
     void addAll() { add(0, 4 * m_words); }
 
     struct ForLaunch {
@@ -39,7 +41,7 @@ private:
 
     std::mutex m_mutex;
     const Word m_words;
-    bool m_whole = false;
+    std::atomic<bool> m_whole = false;
     Ranges m_missing;
     Word m_version = 0;
     std::shared_ptr<_cl_mem> m_map;
