@@ -5,7 +5,7 @@
 namespace clscope::instrument {
 
 /// What a pass can add a probe to. Each goes with a hook of Pass.
-enum class Hook : std::uint8_t { Variable, Value, Condition, Builtin, Arithmetic, Entry };
+enum class Hook : std::uint8_t { Variable, Value, Condition, Builtin, Arithmetic, Entry, Exit };
 
 /// The statements that go around an operation. Those that come after it can use its result.
 struct Probes {
@@ -80,6 +80,8 @@ public:
     virtual Code onCondition(const Expr* /*condition*/, const Code& /*value*/) { return {}; }
     /// In front of a statement, an operand or a function's body.
     virtual Code onEntry(const Stmt* /*node*/) { return {}; }
+    /// In front of a block's closing brace.
+    virtual Code onExit(const Stmt* /*block*/) { return {}; }
 
     /// What it adds to each helper function and to each call of one, beginning with a comma.
     virtual Code helperParameters() { return {}; }

@@ -17,6 +17,10 @@ public:
         if (hook == Hook::Condition)
             return draft.request.target == twin::Target::Cpu &&
                    draft.divergentConditions.contains(cast<Expr>(node));
+        if (hook == Hook::Exit)
+            return draft.request.target == twin::Target::Cpu && node != draft.survey.kernel.getBody() &&
+                   !llvm::isa_and_nonnull<clang::StmtExpr>(draft.survey.parentOf(node)) &&
+                   std::ranges::any_of(draft.survey.within(node, true), isMeeting);
         const bool maySplitWarps =
             draft.request.target == twin::Target::Nvidia && draft.twin.behaviour.mayDiverge;
         return hook == Hook::Builtin &&
@@ -37,6 +41,11 @@ public:
     Code onCondition(const Expr* /*condition*/, const Code& value) override {
         return value + " ^= *(_cs_Halves)_cs->state; ";
     }
+
+    /// PoCL gives each branch that leaves a block with a barrier its own copy of the kernel's end, and
+    /// crashes if work-items then take different ones. A load that can't be removed makes the branches meet
+    /// first.
+    Code onExit(const Stmt* /*block*/) override { return " (void)*(_cs_Halves)_cs->state; "; }
 
     void onBuiltin(BuiltinEvent& event) override {
         if (builtinOf(event.call) == Builtin::Print)

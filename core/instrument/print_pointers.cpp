@@ -123,7 +123,8 @@ std::pair<Code, Code> Printer::addArguments() {
         }
         const twin::Space space = spaceOf(parameter->getType()->getPointeeType());
         Code map = "_cs_state";
-        if (space != twin::Space::Local && (bytes += 8) <= m_draft.request.parameterBytes) {
+        bytes += space != twin::Space::Local ? 8 : 0;
+        if (space != twin::Space::Local && bytes <= m_draft.request.parameterBytes) {
             twin.added.push_back({Kind::Map, index});
             map = fmt::format("_cs_map{}", index);
             declarations += ", __global uchar* restrict " + map;

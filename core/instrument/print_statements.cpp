@@ -93,6 +93,8 @@ void Printer::collectBlock(const clang::CompoundStmt* block, Edits& edits) {
                 {span, fmt::format("\n{}{} {}", around.before, m_text.edited(span, own), around.after)});
         begin = span.end;
     }
+    for (Pass* pass : wanting(Hook::Exit, block))
+        edits.push_back(insertion(m_text.endOf(block) - 1, pass->onExit(block)));
 }
 
 Probes Printer::collectDeclarations(const clang::DeclStmt* declarations, Edits& edits) {

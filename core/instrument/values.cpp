@@ -71,11 +71,11 @@ Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type) 
     std::uint64_t used = 0;
     for (const Scalar& scalar : scalars) {
         if (used + scalar.bytes > 8) {
-            bits = fmt::format("_cs_mix({}{})", bits.empty() ? "" : bits + " ^ ", word);
+            bits = fmt::format("_cs_mix({}{}{})", bits, bits.empty() ? "" : " ^ ", word);
             word.clear();
             used = 0;
         }
-        word = fmt::format("({}{} << {})", word.empty() ? "" : word + " | ", scalar.bits, 8 * used);
+        word = fmt::format("({}{}{} << {})", word, word.empty() ? "" : " | ", scalar.bits, 8 * used);
         used += scalar.bytes;
     }
     return bits.empty() ? word : fmt::format("({} ^ {})", bits, word);

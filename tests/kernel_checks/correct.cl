@@ -166,4 +166,32 @@ kernel void static_helper(global float *out) {
     out[get_global_id(0)] = x + opposite(tile, x * x);
 }
 
+static float sum_of_group(local float *tile, float value) {
+    int l = get_local_id(0), active = get_local_size(0);
+    tile[l] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (active > 1) {
+        active /= 2;
+        if (l < active)
+            tile[l] += tile[l + active];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return tile[0];
+}
+
+kernel void choice_after_guarded_barrier(global float *out, int n) {
+    local float tile[64];
+    int g = get_group_id(0);
+    if (g < n) {
+        float sum = sum_of_group(tile, get_global_id(0));
+        if (get_local_id(0) == 0) {
+            out[g] = sum;
+            if (sum > 0)
+                out[g + 10] = 1 / sum;
+            else
+                out[g + 20] = 0;
+        }
+    }
+}
+
 kernel void nothing(void) {}

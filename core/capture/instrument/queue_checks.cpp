@@ -132,8 +132,11 @@ ReportPlace QueueChecks::nextReport() {
     const std::lock_guard lock(m_mutex);
     if (!m_next.state || m_next.offset == twin::firstReport + bytes) {
         SharedBuffer state = isInOrder ? clearIdleState(bytes) : nullptr;
-        if (!state && (state = makeState(context, bytes)) && isInOrder)
-            m_states.push_back(state);
+        if (!state) {
+            state = makeState(context, bytes);
+            if (state && isInOrder)
+                m_states.push_back(state);
+        }
         m_next = {std::move(state), twin::firstReport};
     }
     const ReportPlace place = m_next;

@@ -33,6 +33,11 @@ std::string limitOnRegisters(const twin::TwinRequest& request, const std::string
     return " -cl-nv-maxrregcount=" + std::to_string(std::min<Word>(65536 / rounded / 8 * 8, 255));
 }
 
+bool mayReorderSums(const std::string& options) {
+    return options.find("-cl-fast-relaxed-math") != std::string::npos ||
+           options.find("-cl-unsafe-math-optimizations") != std::string::npos;
+}
+
 struct KeptTwin {
     twin::Twin twin;
     std::string binary;
@@ -90,6 +95,9 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     m_twin = kept ? std::move(kept->twin) : twinCompiler().rewrite(request);
     if (!m_twin.problem.empty())
         return;
+    // Sums may then be reordered in long loops alone, which a comparison of early launches would not show.
+    if (m_twin.behaviour.hasLoops && mayReorderSums(m_twin.options))
+        trust = Trust::Beside;
     const std::string options = m_twin.options + limitOnRegisters(request, m_twin.options);
     if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options);
         !binary.empty())
