@@ -218,7 +218,7 @@ private slots:
         const int first = driver.empty() ? 0 : 1;
         QCOMPARE(checked.run.out.section('\n', first),
                  run(command, driver << cache()).out.section('\n', first));
-        QCOMPARE(checked.report["kernels"].toArray().size(), 9);
+        QCOMPARE(checked.report["kernels"].toArray().size(), 10);
         for (const auto kernel : checked.report["kernels"].toArray())
             QCOMPARE(kernel.toObject()["checked_launches"].toInt(), 1);
     }
