@@ -201,8 +201,8 @@ private slots:
         QTest::newRow("inspected") << correctKernels() << none << none << "";
         QTest::newRow("not inspected")
             << correctKernels() << QStringList{"--check-groups", "none"} << none << "kernel-not-inspected";
-        QTest::newRow("in a command buffer")
-            << correctKernels({"1", "recorded"}) << none << none << "kernel-not-compared";
+        QTest::newRow("in a command buffer") << correctKernels({"1", "recorded"}) << none << none
+                                             << "writes-not-followed\nkernel-not-compared";
         QTest::newRow("on rusticl") << correctKernels() << none << onRusticl() << "";
     }
 
