@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/record/drain.h"
+#include "core/record/launcher.h"
 #include "core/record/layer_environment.h"
 #include "core/record/program.h"
 #include "core/record/session_claim.h"
@@ -25,13 +26,7 @@ constexpr Nanoseconds passInterval = 10'000'000;
 constexpr int timedOutStatus = 124;
 
 session::Settings settingsFor(const Options& options) {
-    session::Settings settings{hasSteadyCycleCounter(), options.sanitize || options.checkKernels,
-                               options.stacks, options.deviceTiming};
-    settings.checkKernels = options.checkKernels;
-    settings.inspectedGroups = options.inspectedGroups;
-    settings.contents = options.contents;
-    settings.contentsBudget = options.contentsBudget;
-    settings.profileKernels = options.profileKernels;
+    session::Settings settings{options, hasSteadyCycleCounter()};
     installation::compiler().string().copy(settings.compiler.data(), settings.compiler.size() - 1);
     if ((options.checkKernels || options.profileKernels) && !fs::exists(installation::compiler()))
         throw Error(fmt::format("--{}-kernels can't work, because {}",
@@ -52,22 +47,17 @@ session::Settings settingsFor(const Options& options) {
 
 session::Recording recordingOf(const Options& options) {
     std::error_code ignored;
-    return {.command = options.command,
-            .folder = fs::current_path(ignored).string(),
-            .startedAt = std::time(nullptr),
-            .version = std::string(installation::version()),
-            .sanitize = options.sanitize || options.checkKernels,
-            .stacks = options.stacks,
-            .deviceTiming = options.deviceTiming,
-            .captureLaunch = options.captureLaunch,
-            .checkKernels = options.checkKernels,
-            .inspectedGroups = options.inspectedGroups,
-            .contents = options.contents,
-            .contentsBudget = options.contentsBudget,
-            .profileKernels = options.profileKernels,
-            .origin = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count(),
-            .host = hostName(),
-            .rank = mpiRank()};
+    session::Recording recording{options};
+    recording.command = options.command;
+    recording.folder = fs::current_path(ignored).string();
+    recording.startedAt = std::time(nullptr);
+    recording.version = installation::version();
+    recording.origin = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    recording.host = hostName();
+    recording.rank = mpiRank();
+    recording.ranks = mpiRanks();
+    recording.job = mpiJob();
+    return recording;
 }
 
 /// Ends a run that a first Ctrl+C could not: the program hangs in the driver, or only its children are left.
@@ -122,7 +112,8 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
 
 } // namespace
 
-Result run(const Options& options) {
+Result run(Options options) {
+    options.sanitize |= options.checkKernels;
     if (options.command.empty())
         throw Error("no program to record; give one after --");
     if (options.maxBytes > 0 && options.maxBytes < SizeCap::smallest)
@@ -135,7 +126,7 @@ Result run(const Options& options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (options.checkKernels || options.contents || options.profileKernels)
+    if (options.needsSource())
         environment.bypassKernelCaches();
     const session::Recording recording = recordingOf(options);
     Clock clock(settings.useCycleCounter);

@@ -7,22 +7,9 @@
 
 namespace clscope::record {
 
-struct Options {
+struct Options : session::Options {
     std::vector<std::string> command;
     std::filesystem::path output; ///< Empty for PROGRAM.clscope, or the first free name like it.
-    double timeoutSeconds = 0;    ///< Zero for none.
-    bool sanitize = false;
-    session::Stacks stacks = session::Stacks::Default;
-    session::DeviceTiming deviceTiming = session::DeviceTiming::All;
-    std::string captureLaunch; ///< KERNEL[:NTH], or empty.
-    bool checkKernels = false; ///< It implies `sanitize`.
-    twin::Groups inspectedGroups = twin::Groups::Sample;
-    bool contents = false;
-    std::uint64_t contentsBudget = 1 << 30;
-    bool profileKernels = false;
-    double startAfterSeconds = 0;
-    double durationSeconds = 0; ///< Zero for no limit.
-    std::uint64_t maxBytes = 0; ///< Zero for no limit.
 };
 
 class SessionClaim;
@@ -39,6 +26,6 @@ struct Result {
 /// can't be started, and then leaves any old file alone.
 ///
 /// It takes over the process's signals and children, so anything but the command line runs `clscope record`.
-Result run(const Options& options);
+Result run(Options options);
 
 } // namespace clscope::record

@@ -1,13 +1,12 @@
 #include "core/record/session_claim.h"
 
 #include "core/base/error.h"
-#include "core/base/words.h"
+#include "core/record/launcher.h"
 #include "core/session/chunk.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 namespace clscope::record {
@@ -28,20 +27,6 @@ std::string expanded(std::string name) {
 }
 
 } // namespace
-
-std::optional<int> mpiRank() {
-    for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
-        if (const char* value = std::getenv(variable))
-            if (const std::optional<std::uint64_t> rank = parseCount(value))
-                return static_cast<int>(*rank);
-    return std::nullopt;
-}
-
-std::string hostName() {
-    utsname system{};
-    uname(&system);
-    return system.nodename;
-}
 
 void requireSessionOrNothing(const fs::path& path) {
     requireKindOrNothing(path, "a session", session::magic);

@@ -6,10 +6,6 @@
 
 namespace clscope::record {
 
-/// The rank that an MPI launcher has given this process.
-std::optional<int> mpiRank();
-std::string hostName();
-
 /// Throws Error unless a new session may take the place of whatever is at `path`.
 void requireSessionOrNothing(const std::filesystem::path& path);
 

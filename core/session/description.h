@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
-#include "core/twin/groups.h"
+#include "core/session/options.h"
 
 #include <optional>
 #include <string>
@@ -10,26 +10,17 @@
 /// The parts of a session that describe the run, and are stored as JSON.
 namespace clscope::session {
 
-enum class Stacks : std::uint8_t { Off, Default, All };
-enum class DeviceTiming : std::uint8_t { Off, Sampled, All };
-
-struct Recording {
+struct Recording : Options {
     std::vector<std::string> command;
     std::string folder;
     std::int64_t startedAt = 0; ///< Seconds since 1970.
     std::string version;        ///< Of the clscope that recorded it.
-    bool sanitize = false;
-    Stacks stacks = Stacks::Default;
-    DeviceTiming deviceTiming = DeviceTiming::All;
-    std::string captureLaunch; ///< KERNEL[:NTH], or empty.
-    bool checkKernels = false;
-    twin::Groups inspectedGroups = twin::Groups::Sample;
-    bool contents = false;
-    std::uint64_t contentsBudget = 0;
-    bool profileKernels = false;
-    Nanoseconds origin = 0; ///< The session's time zero, since 1970. Zero when it is not known.
+    Nanoseconds origin = 0;     ///< The session's time zero, since 1970. Zero when it is not known.
     std::string host;
-    std::optional<int> rank; ///< That an MPI launcher gave.
+    /// What an MPI launcher said of the process and its job.
+    std::optional<int> rank;
+    std::optional<int> ranks;
+    std::string job;
 };
 
 enum class StopCause : std::uint8_t {

@@ -27,10 +27,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
                                         {Language::Python, "python"},
                                         {Language::Java, "java"},
                                         {Language::Label, "label"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, sanitize,
-                                                stacks, deviceTiming, captureLaunch, checkKernels,
-                                                inspectedGroups, contents, contentsBudget, profileKernels,
-                                                origin, host, rank)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, origin, host,
+                                                rank, ranks, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,
                                                 estimatedOverhead, whyEmpty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language,
@@ -47,7 +45,12 @@ void parse(std::string_view text, Value& value) {
     // Copying a JSON value recurses, so nesting is cut off well above what a description has.
     const auto shallow = [](int depth, auto, auto&) { return depth < 8; };
     try {
-        nlohmann::json::parse(text, shallow).get_to(value);
+        const nlohmann::json parsed = nlohmann::json::parse(text, shallow);
+        parsed.get_to(value);
+        if constexpr (std::is_base_of_v<Options, Value>)
+            for (const Option& option : allOptions())
+                if (const auto stored = parsed.find(option.key); stored != parsed.end())
+                    std::visit([&](auto field) { stored->get_to(value.*field); }, option.member);
     } catch (const nlohmann::json::exception&) {
         throw Error("a description is not valid");
     }
@@ -56,7 +59,10 @@ void parse(std::string_view text, Value& value) {
 } // namespace
 
 std::string toJson(const Recording& recording) {
-    return dump(recording);
+    nlohmann::json stored = recording;
+    for (const Option& option : allOptions())
+        std::visit([&](auto field) { stored[option.key] = recording.*field; }, option.member);
+    return dump(stored);
 }
 
 std::string toJson(const Ending& ending) {

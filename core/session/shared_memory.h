@@ -60,23 +60,15 @@ struct ThreadSlot {
 /// A record starts at its position modulo ringWords, and runs on into the slack instead of wrapping.
 using Ring = std::array<Word, ringWords + maxRecordWords>;
 
-struct Settings {
+struct Settings : Modes {
     bool useCycleCounter;
-    bool sanitize;
-    Stacks stacks;
-    DeviceTiming deviceTiming;
     std::array<char, 256> captureKernel;
     std::uint64_t captureNth;
-    bool checkKernels;
-    twin::Groups inspectedGroups;
     std::array<char, 4096> compiler; ///< The path of clscope-compiler.
-    bool contents;
-    std::uint64_t contentsBudget;
-    bool profileKernels;
 };
 
 struct SharedMemory {
-    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0003;
+    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0004;
 
     std::uint64_t layout;
     Settings settings;

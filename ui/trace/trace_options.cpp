@@ -1,5 +1,6 @@
 #include "ui/trace/trace_options.h"
 
+#include "ui/state/text.h"
 #include "ui/state/theme.h"
 
 #include <QCheckBox>
@@ -10,6 +11,8 @@
 #include <QPlainTextEdit>
 #include <QSpinBox>
 #include <QToolButton>
+
+#include <cmath>
 
 namespace clscope::ui {
 namespace {
@@ -146,6 +149,17 @@ QWidget* TraceOptions::arrangeOthers() {
     return others;
 }
 
+std::array<TraceOptions::TextField, 3> TraceOptions::textFields() const {
+    return {{{"--capture-launch", m_capture}, {"--contents-budget", m_budget}, {"--max-size", m_maxSize}}};
+}
+
+std::array<TraceOptions::SecondsField, 3> TraceOptions::secondsFields() const {
+    using session::Options;
+    return {{{&Options::startAfterSeconds, m_startAfter},
+             {&Options::durationSeconds, m_duration},
+             {&Options::timeoutSeconds, m_timeout}}};
+}
+
 void TraceOptions::enableDependents() {
     m_depth->setEnabled(m_mistakes->isChecked());
     m_budget->setEnabled(m_data->isChecked());
@@ -163,36 +177,35 @@ void TraceOptions::fill(const TraceRequest& request) {
     m_depth->setCurrentIndex(static_cast<int>(depth - mistakeDepths.begin()));
     m_stacks->setCurrentIndex(static_cast<int>(request.stacks));
     m_timing->setCurrentIndex(static_cast<int>(request.deviceTiming));
-    m_capture->setText(request.captureLaunch);
-    m_budget->setText(request.contentsBudget);
-    m_maxSize->setText(request.maxSize);
-    m_startAfter->setValue(request.startAfterSeconds);
-    m_duration->setValue(request.durationSeconds);
-    m_timeout->setValue(request.timeoutSeconds);
+    for (const auto& [flag, field] : textFields())
+        field->setText(qt(session::optionWithFlag(flag).textIn(request)));
+    for (const auto& [seconds, field] : secondsFields())
+        field->setValue(static_cast<int>(std::ceil(request.*seconds)));
 
-    const TraceRequest plain{.command = request.command,
-                             .checkKernels = m_mistakes->isChecked(),
-                             .profileKernels = request.profileKernels,
-                             .contents = request.contents};
+    TraceRequest plain;
+    plain.command = request.command;
+    plain.checkKernels = m_mistakes->isChecked();
+    plain.profileKernels = request.profileKernels;
+    plain.contents = request.contents;
     m_more->setChecked(!request.environment.isEmpty() ||
                        request.recordArguments() != plain.recordArguments());
 }
 
 TraceRequest TraceOptions::request() const {
     const MistakeDepth& depth = mistakeDepths.at(m_depth->currentIndex());
-    TraceRequest request{.sanitize = m_mistakes->isChecked(),
-                         .checkKernels = m_mistakes->isChecked() && depth.checkKernels,
-                         .profileKernels = m_profile->isChecked(),
-                         .contents = m_data->isChecked(),
-                         .stacks = static_cast<session::Stacks>(m_stacks->currentIndex()),
-                         .deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex()),
-                         .timeoutSeconds = m_timeout->value(),
-                         .captureLaunch = m_capture->text().trimmed(),
-                         .inspectedGroups = depth.groups,
-                         .startAfterSeconds = m_startAfter->value(),
-                         .durationSeconds = m_duration->value(),
-                         .contentsBudget = m_budget->text().trimmed(),
-                         .maxSize = m_maxSize->text().trimmed()};
+    TraceRequest request;
+    request.sanitize = m_mistakes->isChecked();
+    request.checkKernels = request.sanitize && depth.checkKernels;
+    request.profileKernels = m_profile->isChecked();
+    request.contents = m_data->isChecked();
+    request.stacks = static_cast<session::Stacks>(m_stacks->currentIndex());
+    request.deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex());
+    request.inspectedGroups = depth.groups;
+    for (const auto& [flag, field] : textFields())
+        if (field->isEnabled())
+            request.take(session::optionWithFlag(flag), field->text());
+    for (const auto& [seconds, field] : secondsFields())
+        request.*seconds = field->value();
     for (const QString& line : m_environment->toPlainText().split('\n'))
         if (!line.trimmed().isEmpty())
             request.environment << line.trimmed();

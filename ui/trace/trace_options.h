@@ -29,6 +29,11 @@ signals:
     void folded();
 
 private:
+    using TextField = std::pair<std::string_view, QLineEdit*>; ///< With its option's flag.
+    using SecondsField = std::pair<double session::Options::*, QSpinBox*>;
+
+    std::array<TextField, 3> textFields() const;
+    std::array<SecondsField, 3> secondsFields() const;
     QWidget* arrangeOthers();
     void enableDependents();
 

@@ -15,16 +15,6 @@ namespace clscope::ui {
 
 namespace {
 
-const QStringList stackNames{"off", "default", "all"};
-const QStringList timingNames{"off", "sampled", "all"};
-const QStringList groupNames{"none", "sample", "all"};
-
-template <typename Enum>
-Enum choiceNamed(const QStringList& names, const QVariant& name, Enum otherwise) {
-    const qsizetype index = names.indexOf(name.toString());
-    return index < 0 ? otherwise : static_cast<Enum>(index);
-}
-
 QString programProblem(const TraceRequest& request) {
     const QString& program = request.command.front();
     if (!program.contains('/')) {
@@ -48,42 +38,21 @@ QString programProblem(const TraceRequest& request) {
 } // namespace
 
 TraceRequest TraceRequest::of(const session::Recording& recording) {
-    return {.command = commandLineOf(recording),
-            .folder = qt(recording.folder),
-            .sanitize = recording.sanitize,
-            .checkKernels = recording.checkKernels,
-            .profileKernels = recording.profileKernels,
-            .contents = recording.contents,
-            .stacks = recording.stacks,
-            .deviceTiming = recording.deviceTiming,
-            .inspectedGroups = recording.inspectedGroups};
+    return {recording, commandLineOf(recording), qt(recording.folder)};
+}
+
+void TraceRequest::take(const session::Option& option, const QString& text) {
+    try {
+        option.set(*this, text.trimmed().toStdString());
+    } catch (const Error& error) {
+        unreadable = qt(error.what()) + '.';
+    }
 }
 
 QStringList TraceRequest::recordArguments() const {
     QStringList words;
-    if (contents)
-        words << "--contents";
-    if (sanitize || checkKernels)
-        words << (checkKernels ? "--check-kernels" : "--sanitize");
-    if (profileKernels)
-        words << "--profile-kernels";
-    if (stacks != session::Stacks::Default)
-        words << "--stacks" << stackNames[static_cast<int>(stacks)];
-    if (deviceTiming != session::DeviceTiming::All)
-        words << "--device-timing" << timingNames[static_cast<int>(deviceTiming)];
-    if (checkKernels && inspectedGroups != twin::Groups::Sample)
-        words << "--check-groups" << groupNames[static_cast<int>(inspectedGroups)];
-    for (const auto& [option, seconds] : {std::pair{"--start-after", startAfterSeconds},
-                                          {"--duration", durationSeconds},
-                                          {"--timeout", timeoutSeconds}})
-        if (seconds > 0)
-            words << option << QString::number(seconds);
-    if (contents && !contentsBudget.isEmpty())
-        words << "--contents-budget" << contentsBudget;
-    if (!maxSize.isEmpty())
-        words << "--max-size" << maxSize;
-    if (!captureLaunch.isEmpty())
-        words << "--capture-launch" << captureLaunch;
+    for (const std::string& word : session::argumentsFor(*this))
+        words << qt(word);
     return words << "--" << command;
 }
 
@@ -95,18 +64,11 @@ QString TraceRequest::problem() const {
     for (const QString& entry : environment)
         if (entry.indexOf('=') < 1 || entry.section('=', 0, 0).contains(' '))
             return "“" + entry + "” in the environment is not NAME=VALUE.";
-    try {
-        for (const QString& size : {contents ? contentsBudget : QString(), maxSize})
-            if (!size.isEmpty())
-                parseBytes(size.toStdString());
-    } catch (const Error& error) {
-        return qt(error.what()) + '.';
-    }
-    return programProblem(*this);
+    return unreadable.isEmpty() ? programProblem(*this) : unreadable;
 }
 
-QString captureOptionFor(const model::Model& model, model::CommandId launch) {
-    return qt(nameOf(model, launch)) + ':' + QString::number(launchNumberOf(model, launch));
+std::string captureOptionFor(const model::Model& model, model::CommandId launch) {
+    return nameOf(model, launch) + ':' + std::to_string(launchNumberOf(model, launch));
 }
 
 QStringList splitWords(const QString& line) {
@@ -135,22 +97,11 @@ QList<TraceRequest> recentTraces() {
     QList<TraceRequest> requests(settings.beginReadArray("traces"));
     for (int index = 0; TraceRequest & request : requests) {
         settings.setArrayIndex(index++);
-        request = {
-            .command = settings.value("command").toStringList(),
-            .folder = settings.value("folder").toString(),
-            .environment = settings.value("environment").toStringList(),
-            .sanitize = settings.value("sanitize").toBool(),
-            .checkKernels = settings.value("checkKernels").toBool(),
-            .profileKernels = settings.value("profileKernels").toBool(),
-            .contents = settings.value("contents").toBool(),
-            .stacks = choiceNamed(stackNames, settings.value("stacks"), request.stacks),
-            .deviceTiming = choiceNamed(timingNames, settings.value("deviceTiming"), request.deviceTiming),
-            .timeoutSeconds = settings.value("timeout").toInt(),
-            .inspectedGroups = choiceNamed(groupNames, settings.value("groups"), request.inspectedGroups),
-            .startAfterSeconds = settings.value("startAfter").toInt(),
-            .durationSeconds = settings.value("duration").toInt(),
-            .contentsBudget = settings.value("contentsBudget").toString(),
-            .maxSize = settings.value("maxSize").toString()};
+        request.command = settings.value("command").toStringList();
+        request.folder = settings.value("folder").toString();
+        request.environment = settings.value("environment").toStringList();
+        for (const session::Option& option : session::allOptions())
+            request.take(option, settings.value(option.key).toString());
     }
     return requests;
 }
@@ -167,18 +118,9 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("command", kept.command);
         settings.setValue("folder", kept.folder);
         settings.setValue("environment", kept.environment);
-        settings.setValue("sanitize", kept.sanitize);
-        settings.setValue("checkKernels", kept.checkKernels);
-        settings.setValue("contents", kept.contents);
-        settings.setValue("profileKernels", kept.profileKernels);
-        settings.setValue("stacks", stackNames[static_cast<int>(kept.stacks)]);
-        settings.setValue("deviceTiming", timingNames[static_cast<int>(kept.deviceTiming)]);
-        settings.setValue("timeout", kept.timeoutSeconds);
-        settings.setValue("groups", groupNames[static_cast<int>(kept.inspectedGroups)]);
-        settings.setValue("startAfter", kept.startAfterSeconds);
-        settings.setValue("duration", kept.durationSeconds);
-        settings.setValue("contentsBudget", kept.contentsBudget);
-        settings.setValue("maxSize", kept.maxSize);
+        for (const session::Option& option : session::allOptions())
+            if (&option != &session::optionWithFlag("--capture-launch"))
+                settings.setValue(option.key, qt(option.textIn(kept)));
     }
     settings.endArray();
 }

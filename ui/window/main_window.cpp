@@ -173,7 +173,7 @@ void MainWindow::traceEnded(const OpenSession* session) {
     if (session != &m_workspace.session() || session->kind() != SessionKind::Trace)
         return;
     const auto& captured = m_workspace.model().capturedLaunches;
-    const QString wanted = m_tracer->requestOf(*session).captureLaunch;
+    const QString wanted = qt(m_tracer->requestOf(*session).captureLaunch);
     if (!captured.empty())
         return takeToLab(captured.front().command, {});
     if (!wanted.isEmpty())
@@ -229,7 +229,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     QTimer::singleShot(0, this, [this, file = QFileInfo(droppedFile(*event))] {
         if (file.isExecutable() && !QStringList{"clscope", "toml", "cl"}.contains(file.suffix().toLower()))
-            askAndTrace({.command = {file.filePath()}, .folder = file.path()});
+            askAndTrace({{}, {file.filePath()}, file.path()});
         else
             openFile(file.filePath());
     });

@@ -104,7 +104,7 @@ Card* StartView::makePrograms() {
         if (!folder.exists(program.file))
             continue;
         auto* row = new Choice(Choice::Size::Row, program.iconName, program.title, program.note);
-        TraceRequest request{.command = {folder.filePath(program.file)}, .folder = folder.path()};
+        TraceRequest request{{}, {folder.filePath(program.file)}, folder.path()};
         request.checkKernels = program.checkKernels;
         request.contents = program.contents;
         connect(row, &Choice::clicked, this, [this, request] { emit programChosen(request); });
