@@ -79,6 +79,7 @@ struct Command {
     /// It is one of a command buffer's, and has its arguments in the call that recorded it: see
     /// definitionOf(). Drivers give these no times.
     bool recorded : 1 = false;
+    bool skipped : 1 = false; ///< It was enqueued in a part of the run that is not kept; see skips.h.
 
     bool measured() const { return timing == Timing::Measured; }
     Nanoseconds queued() const { return start - sinceQueued.ns(); }

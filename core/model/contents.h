@@ -24,11 +24,26 @@ struct Version {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     session::Statistics statistics;
+    session::RangeRests rests;
+};
+
+/// A command that may write a memory object, whether or not it left a version.
+struct PossibleWrite {
+    CommandId command;
+    ObjectId object;
+};
+
+/// The past of one piece of memory: a buffer together with its sub-buffers and the images over it. Both lists
+/// are in the order of the commands.
+struct SharedHistory {
+    std::vector<VersionId> versions;
+    std::vector<PossibleWrite> writes;
 };
 
 struct Contents {
     Column<Version, VersionId> versions;                            ///< In the order of their arrival.
     std::unordered_map<ObjectId, std::vector<VersionId>> histories; ///< In the order of their commands.
+    std::unordered_map<ObjectId, SharedHistory> roots;              ///< By the object that owns the memory.
     std::unordered_map<std::uint64_t, StoredBytes> bytes;           ///< By hash.
     std::map<VersionId, session::Sample> samples;                   ///< Of each object's first input.
 };

@@ -4,6 +4,7 @@
 #include "core/model/replay/content_notes.h"
 #include "core/model/replay/kernel_notes.h"
 #include "core/model/replay/layer_notes.h"
+#include "core/model/replay/skip_notes.h"
 #include "core/model/sites.h"
 #include "core/session/description_json.h"
 #include "core/session/reader.h"
@@ -127,11 +128,14 @@ struct Loader::Parts {
     void applySkip(session::WordReader& words) {
         const session::Word causes = words.next();
         if (causes != 0 && !model.isSkipping()) {
-            model.skips.push_back({.from = model.end, .causes = causes});
+            model.skips.push_back(
+                {.from = model.end, .causes = causes, .commandsBefore = model.commands.size()});
             replay.beginSkip();
         } else if (causes == 0 && model.isSkipping()) {
             Skip& skip = model.skips.back();
-            skip = {skip.from, model.end, skip.causes, words.next(), words.next()};
+            skip.to = model.end;
+            skip.calls = words.next();
+            skip.mistakes += words.next();
         }
     }
 
@@ -143,6 +147,7 @@ struct Loader::Parts {
         case Kind::ProcessEnd: return endProcess(words);
         case Kind::Stack: return applyStack(stackOf(record), words);
         case Kind::Skip: return applySkip(words);
+        case Kind::SkippedLaunches: return applySkippedLaunches(model, replay, record.words);
         case Kind::Process:
             model.processes.append(
                 {static_cast<std::uint32_t>(words.next()), std::string(words.blob()), model.end});

@@ -6,6 +6,7 @@
 #include "core/session/record.h"
 #include "core/twin/source.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -73,17 +74,18 @@ struct StoredBytes {
 
 /// The contents of a memory object around a launch. An image's pixels are tightly packed.
 struct Snapshot {
-    ObjectId object; ///< Never a sub-buffer: arguments that alias share their root's snapshot.
+    ObjectId object; ///< An argument, or in a session with Snapshot records the buffer that it is a part of.
     StoredBytes before;
-    StoredBytes after;
+    StoredBytes after; ///< Empty if the launch can't write it, or if that was not kept.
 };
 
-/// What --capture-launch kept.
+/// A launch with its memory. Read it through kept_launches.h.
 struct CapturedLaunch {
     CommandId command;
+    std::uint64_t number = 0; ///< As --capture-launch gave it. Zero in a session with Snapshot records.
     std::vector<Snapshot> snapshots;
     std::vector<twin::Header> includes;
-    bool complete = false; ///< The launch ended, and every `after` is there.
+    bool complete = false; ///< The launch ended, and all that it may have written was kept.
     std::string refusal;   ///< Why the contents were not kept, if they were not.
 };
 
@@ -109,6 +111,9 @@ struct Skip {
     std::uint64_t causes = 0;      ///< Bits of session::SkipCause.
     std::uint64_t calls = 0;       ///< That were left out.
     std::uint64_t mistakes = 0;    ///< Failed calls among them, and faults that the checks had caught.
+    std::size_t commandsBefore = 0;
+    /// By their kernel's name. Sessions of format 2.0 do not say.
+    std::optional<std::map<std::string, std::uint64_t, std::less<>>> launches;
 };
 
 /// The program waited for the recorder.

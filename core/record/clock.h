@@ -26,6 +26,11 @@ public:
     Nanoseconds durationOf(std::int64_t ticks) const {
         return static_cast<Nanoseconds>(static_cast<__int128_t>(ticks) * m_rate >> rateBits);
     }
+    /// A reading of monotonicNow() that is sure to come before this time of the session.
+    Nanoseconds justBefore(Nanoseconds time) const {
+        constexpr Nanoseconds margin = 1'000'000, distant = Nanoseconds{1} << 62;
+        return m_origin.time + std::min(time, distant) - margin;
+    }
     Nanoseconds latest() const { return m_passEnd.time; }
 
 private:

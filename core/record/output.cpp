@@ -62,13 +62,12 @@ void Output::add(session::Record record, std::string_view blob) {
 }
 
 /// A wish takes effect at the end of the pass, so that every command that is kept was asked for its times.
-bool Output::beginPass(Nanoseconds time, std::optional<bool> pause) {
-    constexpr Nanoseconds notice = 250'000'000;
+Nanoseconds Output::beginPass(std::optional<bool> pause) {
     if (pause)
         m_wish = Change{0, *pause ? session::Word{session::Paused} : session::Word{0}};
-    const bool resumesSoon =
-        !m_schedule.empty() && m_schedule.front().skipCause == 0 && m_changeAt - time < notice;
-    return m_skipped && !m_wish && !resumesSoon;
+    if (!m_skipped || (m_wish && m_wish->skipCause == 0))
+        return 0;
+    return !m_schedule.empty() && m_schedule.front().skipCause == 0 ? m_changeAt : endOfTime;
 }
 
 void Output::endPass(Nanoseconds time) {

@@ -22,9 +22,9 @@ public:
     void add(session::Record record, std::string_view blob);
     std::uint32_t addLargeBlob(std::string_view bytes) { return m_writer.addLargeBlob(bytes); }
 
-    /// Before each pass over the rings, with any wish of the user's since the last. Gives whether commands
-    /// may go without device times for now.
-    bool beginPass(Nanoseconds time, std::optional<bool> pause);
+    /// Before each pass over the rings, with any wish of the user's since the last. Gives the time up to
+    /// which commands are sure to be skipped, or zero.
+    Nanoseconds beginPass(std::optional<bool> pause);
     /// After it. Lets those who follow the file see what has come.
     void endPass(Nanoseconds time);
     void finish(Nanoseconds time, const session::Ending& ending);

@@ -86,9 +86,10 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
     for (;; shared.waitForDoorbell(passInterval)) {
         // What has ended is found before draining, so that all its records are in this pass.
         const bool ended = program.supervise();
-        if (const bool skipping = output.beginPass(clock.latest(), takePauseRequest());
-            skipping != shared.skipping)
-            shared.skipping = skipping;
+        const Nanoseconds skipEnd = output.beginPass(takePauseRequest());
+        if (const Nanoseconds until = skipEnd == 0 ? 0 : clock.justBefore(skipEnd);
+            until != shared.skipsUntil)
+            shared.skipsUntil = until;
         processes.look(clock.latest(), ended);
         drain.pass();
         strays.look(clock.latest());

@@ -1,5 +1,9 @@
 #include "core/record/skipped_part.h"
 
+#include "core/session/contents.h"
+#include "core/session/fields.h"
+#include "core/twin/launch.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -47,6 +51,8 @@ void SkippedPart::enter(Thread& thread, const Record& record) {
         thread.hasEnqueued = true;
         m_firstTokens.emplace(record.words.back() >> session::tokenCountBits, record.words.back());
     }
+    if (m_innerCauses == 0) // A skip has counted its own.
+        m_launches.enter(*call);
     m_survivors.enter(*call);
 }
 
@@ -60,17 +66,27 @@ void SkippedPart::leave(Thread& thread, const Record& record) {
     } else {
         thread.latest = std::move(thread.open.back());
         thread.open.pop_back();
-        m_mistakes += outcome.status != 0 ? 1 : 0;
+        m_mistakes += outcome.status != 0 && m_innerCauses == 0 ? 1 : 0;
     }
     thread.latest->exit.assign(m_order, record);
+    m_launches.leave(*thread.latest, outcome);
     m_survivors.leave(thread.latest, outcome);
 }
 
 void SkippedPart::addFacts(Thread& thread, const Record& record) {
+    m_launches.addFacts(thread.process, record.words);
     if (!thread.latest && thread.open.empty())
         keep(record);
     else
         (thread.latest ? thread.latest : thread.open.back())->facts.emplace_back().assign(m_order, record);
+}
+
+/// The user has asked for this very launch, so it is kept with its memory.
+void SkippedPart::addChosenLaunch(Thread& thread, const Record& record) {
+    m_chosenToken = session::fieldsIn<session::ChosenLaunch>(record.words).token;
+    if (!thread.open.empty())
+        m_survivors.keepWithItsObjects(thread.open.back());
+    keep(record);
 }
 
 /// The times and the results of checks are kept for commands that were enqueued before the skip.
@@ -78,9 +94,12 @@ void SkippedPart::addAboutCommand(const Record& record) {
     const Word token =
         wordAt(record, record.kind == Kind::Violation || record.kind == Kind::Snapshot ? 1 : 0);
     const auto first = m_firstTokens.find(token >> session::tokenCountBits);
-    if (first == m_firstTokens.end() || token < first->second)
+    if (first == m_firstTokens.end() || token < first->second ||
+        (record.kind == Kind::Contents && token == m_chosenToken))
         keep(record);
-    else if (record.kind == Kind::Violation || record.kind == Kind::KernelFault ||
+    else if (record.kind == Kind::Violation ||
+             (record.kind == Kind::KernelFault &&
+              isMistake(static_cast<twin::FaultKind>(wordAt(record, 1)))) ||
              (record.kind == Kind::CommandEnd && wordAt(record, 1) != 0))
         ++m_mistakes;
 }
@@ -113,6 +132,9 @@ void SkippedPart::add(const Record& record) {
         note->facts.emplace_back().assign(m_order, record);
         return m_survivors.attach(note, api::ObjectKind::Program, wordAt(record, 0));
     }
+    case Kind::ChosenLaunch: return addChosenLaunch(m_threads.at(record.thread), record);
+    case Kind::SkippedLaunches:
+        return m_launches.add(session::fieldsIn<session::SkippedLaunches>(record.words));
     case Kind::Gap: return addGap(record);
     case Kind::Resident: return addResident(record);
     case Kind::Stall:
@@ -137,7 +159,14 @@ void SkippedPart::add(const Record& record) {
     }
 }
 
+void SkippedPart::writeLaunches(session::SkippedLaunches launches) {
+    session::WordList list;
+    session::writeFields(list, launches);
+    m_writer.add({.kind = Kind::SkippedLaunches, .words = list.words});
+}
+
 void SkippedPart::end(Nanoseconds time) {
+    writeLaunches(m_launches.total());
     std::vector<Survivors::Call> open;
     for (const Thread& thread : m_threads)
         open.insert(open.end(), thread.open.begin(), thread.open.end());
@@ -159,8 +188,10 @@ void SkippedPart::end(Nanoseconds time) {
     }
     const std::array<Word, 3> totals{0, m_calls, m_mistakes};
     m_writer.add({.kind = Kind::Skip, .time = time, .words = totals});
-    if (m_innerCauses != 0)
+    if (m_innerCauses != 0) {
         m_writer.add({.kind = Kind::Skip, .time = time, .words = {&m_innerCauses, 1}});
+        writeLaunches({});
+    }
 }
 
 } // namespace clscope::record

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/record/launch_tally.h"
 #include "core/record/survivors.h"
 #include "core/session/writer.h"
 
@@ -33,13 +34,17 @@ private:
     void enter(Thread& thread, const session::Record& record);
     void leave(Thread& thread, const session::Record& record);
     void addFacts(Thread& thread, const session::Record& record);
+    void addChosenLaunch(Thread& thread, const session::Record& record);
     void addAboutCommand(const session::Record& record);
     void addGap(const session::Record& record);
     void addResident(const session::Record& record);
+    void writeLaunches(session::SkippedLaunches launches);
     void keep(const session::Record& record) { m_kept.emplace_back().assign(m_order, record); }
 
     session::Writer& m_writer;
     Survivors m_survivors;
+    LaunchTally m_launches;
+    session::Word m_chosenToken = 0;
     std::vector<Thread> m_threads;
     std::vector<HeldRecord> m_kept;
     std::unordered_map<session::Word, session::Word> m_firstTokens; ///< In this part, by thread.

@@ -25,30 +25,6 @@ struct ObjectHistory {
     std::shared_ptr<ObjectHistory> mapping;                             ///< Of the event of a map or unmap.
 };
 
-/// The words of an Enter record.
-class Survivors::Parameters {
-public:
-    explicit Parameters(const HeldCall& call) : signature(api::signatures[call.entry.header.function]) {
-        session::WordReader reader(call.entry.words);
-        for (std::size_t i = 0; i < signature.count; ++i) {
-            if (api::hasContents(signature.declared[i].type))
-                m_blobs[i] = reader.blob();
-            else
-                m_numbers[i] = reader.next();
-        }
-    }
-
-    Word number(api::ParameterKey key) const { return m_numbers[key.in(signature)]; }
-    std::string_view bytes(api::ParameterKey key) const { return m_blobs[key.in(signature)]; }
-    session::Words numbers(api::ParameterKey key) const { return session::wordsOf(bytes(key)); }
-
-    const api::Signature& signature;
-
-private:
-    std::array<Word, api::Signature::maxParameters + 1> m_numbers{};
-    std::array<std::string_view, api::Signature::maxParameters + 1> m_blobs;
-};
-
 Survivors::Addresses& Survivors::addressesOf(std::uint32_t process, ObjectKind kind) {
     if (process >= m_processes.size())
         m_processes.resize(process + 1);
@@ -84,7 +60,7 @@ ObjectHistory& Survivors::create(const Call& call, ObjectKind kind, Word address
 }
 
 /// Wait lists are left out: each event would keep the one before it, and so all of them.
-void Survivors::name(HeldCall& call, const Parameters& parameters) {
+void Survivors::name(HeldCall& call, const CallParameters& parameters) {
     const auto add = [&](ObjectKind kind, Word address) {
         if (std::shared_ptr<ObjectHistory> history = find(call.process, kind, address))
             call.named.push_back(std::move(history));
@@ -118,7 +94,7 @@ void Survivors::enter(HeldCall& call) {
     if (effect.role != Role::Retain && effect.role != Role::Release &&
         effect.command != api::CommandKind::Free)
         return;
-    const Parameters parameters(call);
+    const CallParameters parameters(call);
     if (effect.role != Role::Enqueue)
         call.named = {resolve(call.process, effect.kind,
                               effect.kind == ObjectKind::Svm ? parameters.number(Meaning::Memory)
@@ -149,7 +125,7 @@ void Survivors::changeReferences(const Call& call, bool retains) {
 }
 
 /// For a call or callback that is about its first parameter.
-void Survivors::change(Call& call, const Parameters& parameters) {
+void Survivors::change(Call& call, const CallParameters& parameters) {
     constexpr Word mostArguments = 1024;
     const api::Signature& signature = parameters.signature;
     const auto function = static_cast<api::Function>(call->entry.header.function);
@@ -174,7 +150,8 @@ void Survivors::change(Call& call, const Parameters& parameters) {
     }
 }
 
-void Survivors::enqueue(const Call& call, const Parameters& parameters, const session::CallOutcome& outcome) {
+void Survivors::enqueue(const Call& call, const CallParameters& parameters,
+                        const session::CallOutcome& outcome) {
     const api::CommandKind kind = parameters.signature.effect.command;
     const bool maps = kind == api::CommandKind::Map;
     if (kind == api::CommandKind::Free)
@@ -206,7 +183,7 @@ void Survivors::leave(Call& call, const session::CallOutcome& outcome) {
         m_lasting.push_back(call);
     if (effect.role == Role::Create) {
         if (!isOld)
-            name(*call, Parameters(*call));
+            name(*call, CallParameters(*call));
         for (const Word address : outcome.created(signature))
             create(call, effect.kind, address);
     } else if (isOld && outcome.event != 0) {
@@ -217,11 +194,16 @@ void Survivors::leave(Call& call, const session::CallOutcome& outcome) {
         changeReferences(call, effect.role == Role::Retain);
     } else if (effect.role == Role::Enqueue) {
         if (outcome.event != 0 || effect.command == Map || effect.command == Unmap || effect.command == Free)
-            enqueue(call, Parameters(*call), outcome);
+            enqueue(call, CallParameters(*call), outcome);
     } else if (effect.role == Role::Change || effect.role == Role::Build || effect.role == Role::Record ||
                function == api::Function::eventCallback || function == api::Function::buildCallback) {
-        change(call, Parameters(*call));
+        change(call, CallParameters(*call));
     }
+}
+
+void Survivors::keepWithItsObjects(const Call& call) {
+    name(*call, CallParameters(*call));
+    m_lasting.push_back(call);
 }
 
 void Survivors::attach(const Call& call, ObjectKind kind, Word address) {

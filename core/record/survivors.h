@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/record/held_call.h"
 #include "core/session/outcome.h"
 
 #include <deque>
@@ -9,32 +10,6 @@
 #include <vector>
 
 namespace clscope::record {
-
-/// A record that waits to be written or forgotten.
-struct HeldRecord {
-    std::uint64_t order = 0; ///< Zero for none.
-    session::Record header;
-    std::vector<session::Word> words;
-
-    void assign(std::uint64_t position, const session::Record& record) {
-        order = position;
-        header = record;
-        words.assign(record.words.begin(), record.words.end());
-    }
-};
-
-struct ObjectHistory;
-
-/// A call of a skipped part. It is forgotten when nothing refers to it any more.
-struct HeldCall {
-    std::uint32_t process = 0;
-    HeldRecord entry; ///< None if that came before the skip.
-    HeldRecord exit;
-    std::vector<HeldRecord> facts;
-    std::vector<std::shared_ptr<ObjectHistory>> named; ///< The objects without which it would make no sense.
-    std::vector<std::shared_ptr<HeldCall>> arguments;  ///< The calls that had set up its kernel.
-    bool gathered = false;
-};
 
 /// Works out which calls of a skipped part the rest of the session depends on: those that made the objects,
 /// references, kernel arguments and mappings that outlast it, and those that ended earlier ones. Its memory
@@ -46,13 +21,14 @@ public:
     void enter(HeldCall& call);
     /// It may swap `call` for one that this makes needless, whose memory can be used again.
     void leave(Call& call, const session::CallOutcome& outcome);
+    /// For a call that is in progress: it will be kept, with all that it names.
+    void keepWithItsObjects(const Call& call);
     /// Keeps `call` for as long as that object matters.
     void attach(const Call& call, api::ObjectKind kind, session::Word address);
     /// The records of all calls that matter, and of `others`, in no order. Call it once.
     std::vector<const HeldRecord*> gather(std::vector<Call> others);
 
 private:
-    class Parameters;
     struct Address {
         std::weak_ptr<ObjectHistory> latest;
         std::shared_ptr<ObjectHistory> held; ///< While the program has references, or may have.
@@ -65,10 +41,10 @@ private:
     std::shared_ptr<ObjectHistory> resolve(std::uint32_t process, api::ObjectKind kind,
                                            session::Word address);
     ObjectHistory& create(const Call& call, api::ObjectKind kind, session::Word address);
-    void name(HeldCall& call, const Parameters& parameters);
+    void name(HeldCall& call, const CallParameters& parameters);
     void changeReferences(const Call& call, bool retains);
-    void change(Call& call, const Parameters& parameters);
-    void enqueue(const Call& call, const Parameters& parameters, const session::CallOutcome& outcome);
+    void change(Call& call, const CallParameters& parameters);
+    void enqueue(const Call& call, const CallParameters& parameters, const session::CallOutcome& outcome);
 
     std::deque<std::array<Addresses, api::objectKindCount>> m_processes;
     std::multimap<MappingKey, std::shared_ptr<ObjectHistory>> m_mappings;

@@ -3,11 +3,14 @@
 #include "core/session/record.h"
 
 #include <array>
+#include <string>
+#include <tuple>
 
 /// What --contents records. docs/contents.md says how it is measured.
 namespace clscope::session {
 
-/// Of some bytes of a memory object. The statistics are of its values as one scalar type.
+/// Of some bytes of a memory object. A struct may have values of several scalar types, and is then filed
+/// under the narrowest.
 struct Statistics {
     static constexpr Word none = ~Word{0};
 
@@ -29,12 +32,20 @@ struct Statistics {
 /// Words from evenly spaced places.
 using Sample = std::array<Word, 32>;
 
-/// The words of a Contents record. A Sample may follow them.
+/// What the least and the greatest value have over `low` and `high`, since doubles round large integers.
+struct RangeRests {
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+};
+
+/// The words of a Contents record. A Sample may follow them, and then RangeRests.
 struct ContentsRecord {
     enum Flag : Word {
         IsInput = 1,   ///< It was taken before the command.
         IsUnknown = 2, ///< It could not be taken, or another command may have been writing meanwhile.
         IsPart = 4,    ///< It covers only what a transfer wrote.
+        IsRepeat = 8, ///< An input that has not changed since an earlier record, which may have been skipped.
+        HasRests = 16,
     };
 
     Word token = 0;
@@ -46,6 +57,16 @@ struct ContentsRecord {
     Word size = 0;
     Word scalar = 0; ///< An api::Scalar plus one; zero when only the hash was taken.
     Statistics statistics;
+};
+
+/// The launch that --capture-launch names. It is written during that launch's call.
+struct ChosenLaunch {
+    Word token = 0;
+    Word step = 0;
+    Word number = 0;
+    std::string refusal; ///< Why its memory is not kept.
+
+    auto fields() { return std::tie(token, step, number, refusal); }
 };
 
 /// Format 2.0 had these in the place of ProgramFacts.

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <tuple>
+#include <vector>
 
 /// A struct in a record: its `fields()` in order. A number is a word, a text is a blob, and a list is its
 /// length and then its items.
@@ -26,6 +27,19 @@ void writeFields(Log& log, Value& value) {
     }
 }
 
+/// For a record that is put together outside the layer.
+struct WordList {
+    std::vector<Word> words;
+
+    void put(Word word) { words.push_back(word); }
+    void putBlob(std::string_view bytes) {
+        put(bytes.size() + 1);
+        const std::size_t start = words.size();
+        words.resize(start + wordsFor(bytes.size()));
+        bytes.copy(reinterpret_cast<char*>(words.data() + start), bytes.size());
+    }
+};
+
 template <typename Value>
 void readFields(WordReader& reader, Value& value) {
     if constexpr (requires { value.fields(); }) {
@@ -41,6 +55,14 @@ void readFields(WordReader& reader, Value& value) {
     } else {
         value = static_cast<Value>(reader.next());
     }
+}
+
+template <typename Value>
+Value fieldsIn(Words words) {
+    WordReader reader(words);
+    Value value;
+    readFields(reader, value);
+    return value;
 }
 
 } // namespace clscope::session

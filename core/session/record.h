@@ -40,11 +40,14 @@ enum class Kind : std::uint8_t {
     Skip,
     OwnBuild,
     ProgramFacts,
+    SkippedLaunches,
+    ChosenLaunch,
 };
 
 /// All other kinds come from the layer.
 constexpr bool isRecordersOwn(Kind kind) {
-    return (kind >= Kind::Recording && kind <= Kind::Signature) || kind == Kind::Skip;
+    return (kind >= Kind::Recording && kind <= Kind::Signature) || kind == Kind::Skip ||
+           kind == Kind::SkippedLaunches;
 }
 
 struct Record {
@@ -107,6 +110,7 @@ enum class ViolationKind : std::uint8_t {
     ChangedWithoutMap,
     WrittenAfterUnmap
 };
+/// Snapshot records are only read. ChosenLaunch and Contents have taken their place.
 enum class SnapshotPart : std::uint8_t { Before, After, Include, Refusal, Complete };
 enum class ProcessFate : std::uint8_t { Exited, Signalled, Replaced, Vanished };
 

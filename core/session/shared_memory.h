@@ -67,6 +67,12 @@ struct Settings : Modes {
     std::array<char, 4096> compiler; ///< The path of clscope-compiler.
 };
 
+inline Nanoseconds monotonicNow() {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
 struct SharedMemory {
     static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0004;
 
@@ -75,7 +81,10 @@ struct SharedMemory {
     /// Robust, and held by the recorder for as long as it reads: whoever can take it knows that it has
     /// stopped.
     pthread_mutex_t recorderAlive;
-    std::atomic<bool> skipping; ///< The recorder keeps no commands for now, so they need no times.
+    std::atomic<Nanoseconds> skipsUntil; ///< By monotonicNow(). Zero while the recorder keeps commands.
+    /// Under --max-size, counts the eighths of that size that have been written. The last four are never
+    /// dropped. Otherwise it stays zero.
+    std::atomic<std::uint64_t> eighthsOfCap;
     alignas(128) std::atomic<std::uint32_t> doorbell;
     std::atomic<std::uint32_t> slotsInUse; ///< No slot from here on was ever claimed.
     std::atomic<std::uint32_t> serials;    ///< Numbers processes and threads.
@@ -84,6 +93,12 @@ struct SharedMemory {
     std::atomic<std::uint64_t> keptContentBytes;
     std::array<ThreadSlot, maxThreads> slots;
     std::array<Ring, maxThreads> rings;
+
+    /// Whether the session will lack the commands that are enqueued now. They need no times and no measuring.
+    bool isSkipping() const {
+        const Nanoseconds until = skipsUntil.load(std::memory_order_relaxed);
+        return until != 0 && monotonicNow() < until;
+    }
 
     void wakeRecorder() {
         doorbell.store(1);
@@ -96,12 +111,6 @@ struct SharedMemory {
         doorbell.store(0);
     }
 };
-
-inline Nanoseconds monotonicNow() {
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
-    return now.tv_sec * 1'000'000'000 + now.tv_nsec;
-}
 
 /// The cycle counter costs less than half of a clock reading. The recorder turns either into session time.
 inline std::uint64_t readTicks([[maybe_unused]] bool useCycleCounter) {

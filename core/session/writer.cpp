@@ -1,6 +1,7 @@
 #include "core/session/writer.h"
 
 #include "core/base/error.h"
+#include "core/session/fields.h"
 
 #include <xxhash.h>
 
@@ -15,12 +16,9 @@ Writer::Writer(const std::filesystem::path& file) : m_file(file, std::ios::binar
 }
 
 std::vector<Word> withBlob(Words words, std::string_view blob) {
-    std::vector<Word> all(words.begin(), words.end());
-    all.push_back(blob.size() + 1);
-    const std::size_t start = all.size();
-    all.resize(start + wordsFor(blob.size()));
-    blob.copy(reinterpret_cast<char*>(all.data() + start), blob.size());
-    return all;
+    WordList all{{words.begin(), words.end()}};
+    all.putBlob(blob);
+    return std::move(all.words);
 }
 
 void Writer::add(Record record, std::string_view blob) {

@@ -63,6 +63,27 @@ struct KernelFacts {
     }
 };
 
+/// Scalars of one type at equal distances inside a struct.
+struct ValueRun {
+    std::string scalar; ///< "float"
+    std::uint64_t offset = 0;
+    std::uint64_t count = 1;
+    std::uint64_t stride = 0;
+
+    auto fields() { return std::tie(scalar, offset, count, stride); }
+};
+
+/// Where the floating values are in the struct that a parameter points to, however many members it has.
+/// Without any, it is those of its first member's type. A union counts only if all its members have one type.
+struct StructValues {
+    std::string kernel;
+    std::uint32_t parameter = 0;
+    std::vector<ValueRun> runs;
+    std::string problem; ///< Why there are none.
+
+    auto fields() { return std::tie(kernel, parameter, runs, problem); }
+};
+
 struct Warning {
     Line line;
     std::string message;
@@ -77,13 +98,14 @@ struct Facts {
     std::vector<FunctionFacts> functions;
     std::vector<Variable> variables; ///< At program scope.
     std::vector<Warning> warnings;
+    std::vector<StructValues> structs;
 
     /// Null if there is none of that name.
     const KernelFacts* kernel(std::string_view name) const {
         const auto found = std::ranges::find(kernels, name, &KernelFacts::name);
         return found == kernels.end() ? nullptr : &*found;
     }
-    auto fields() { return std::tie(problem, includes, kernels, functions, variables, warnings); }
+    auto fields() { return std::tie(problem, includes, kernels, functions, variables, warnings, structs); }
 };
 
 struct FactsRequest {

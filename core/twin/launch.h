@@ -100,6 +100,10 @@ enum class FaultKind : std::uint8_t {
 };
 static_assert(static_cast<std::uint64_t>(FaultKind::WriteOnlyRead) <= Event::kind.largest());
 
+constexpr bool isMistake(FaultKind kind) {
+    return kind != FaultKind::SameValue && kind != FaultKind::MadeNan && kind != FaultKind::MadeInf;
+}
+
 /// The value of an OutsideImage fault has each coordinate, plus half of this range.
 inline constexpr std::array<Bits, 3> pixelBits{{{0, 20}, {20, 20}, {40, 20}}};
 

@@ -97,7 +97,7 @@ TimedCommand::TimedCommand(Invocation& call, const ThreadLog& log)
 
 bool TimedCommand::choose(const ThreadLog& log) {
     if (settings.deviceTiming == DeviceTiming::Off || !m_call.canHaveEvent() || !log.recording() ||
-        shared->skipping.load(std::memory_order_relaxed))
+        shared->isSkipping())
         return false;
     if (settings.deviceTiming == DeviceTiming::Sampled)
         m_sampleGroup = processState<Sampling>().choose(m_call);

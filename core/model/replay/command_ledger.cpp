@@ -116,8 +116,10 @@ void CommandLedger::enter(OpenCall& call, LaunchId launch) {
     row.queue = queue;
     row.launch = launch;
     row.kind = call.arguments.signature().effect.command;
-    if (m_model.isSkipping()) [[unlikely]]
+    if (m_model.isSkipping()) [[unlikely]] {
+        row.skipped = true;
         return;
+    }
     if (m_model.recording.sanitize || m_model.recording.contents || m_model.recording.profileKernels ||
         !m_model.recording.captureLaunch.empty())
         m_tokens[call.commandToken] = call.command;

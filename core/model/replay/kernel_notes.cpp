@@ -1,5 +1,6 @@
 #include "core/model/replay/kernel_notes.h"
 
+#include "core/model/replay/skip_notes.h"
 #include "core/session/fields.h"
 
 namespace clscope::model {
@@ -49,6 +50,8 @@ void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
     session::readFields(reader, fault.otherCallers);
     if (fault.command && model[fault.command].launch)
         model.kernelFaults.push_back(std::move(fault));
+    else if (twin::isMistake(fault.kind))
+        countLateMistake(model);
 }
 
 void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) {

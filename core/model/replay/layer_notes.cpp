@@ -3,6 +3,7 @@
 #include "core/api/queries.h"
 #include "core/model/accesses.h"
 #include "core/model/details.h"
+#include "core/model/replay/skip_notes.h"
 
 namespace clscope::model {
 namespace {
@@ -182,7 +183,7 @@ void applyViolation(Model& model, CallReplay& replay, CallId call, session::Word
     if (!fits)
         return addGap(model, {session::GapKind::LaterVersion, "results of checks", 1});
     if (!violation.command)
-        return;
+        return countLateMistake(model);
     const Command& command = model[violation.command];
     if (!command.launch) {
         violation.object = model[command.call].subject;

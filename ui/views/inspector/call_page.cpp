@@ -49,10 +49,12 @@ QString ranFor(const Command& command) {
 QString commandSection(const Model& model, CommandId id) {
     const Command& command = model[id];
     QString rows;
-    if (command.launch && model[command.launch].kernel)
-        rows += html::row("Kernel",
-                          html::anchor(linkTo(model[command.launch].kernel), html::text(nameOf(model, id))) +
-                              html::text(", launch " + formatCount(launchNumberOf(model, id))));
+    if (const std::uint64_t number = launchNumberOf(model, id);
+        command.launch && model[command.launch].kernel)
+        rows += html::row(
+            "Kernel",
+            html::anchor(linkTo(model[command.launch].kernel), html::text(nameOf(model, id))) +
+                html::text(number == 0 ? ", in a skipped part" : ", launch " + formatCount(number)));
     if (command.accepted && command.status != 0)
         rows += html::row("Ended with", html::span("error", html::text(api::errorName(command.status))));
     rows += html::row("Device time", ranFor(command));
