@@ -30,6 +30,8 @@ void addCompilerOption(const std::string& word, BuildOptions& read) {
     }
     read.hasSingleConstants |= word == "-cl-single-precision-constant";
     read.hasFastMath |= word == "-cl-fast-relaxed-math";
+    read.mayReorderSums |= read.hasFastMath || word == "-cl-unsafe-math-optimizations";
+    read.limitsRegisters |= word.starts_with("-cl-nv-maxrregcount");
     read.forCompiler += word + ' ';
     if (std::ranges::count(definingNothing, word) == 0)
         read.forMacros += word + ' ';

@@ -28,6 +28,8 @@ struct BuildOptions {
     std::string standard; ///< "CL1.2", or empty when it is left to the driver.
     bool hasSingleConstants = false;
     bool hasFastMath = false;
+    bool mayReorderSums = false;
+    bool limitsRegisters = false; ///< With NVIDIA's own option.
     /// What is left for the driver once the source is preprocessed. Each option ends with a space.
     std::string forCompiler;
     /// Those of `forCompiler` that may change which macros the driver defines.

@@ -13,9 +13,13 @@ Handler recordingStage(Function function);
 Handler disguiseStage(Function function);
 /// Follows objects and unfinished commands, for the stages after it.
 Handler trackingStage(Function function);
+/// Keeps each program's source, for the stages after it.
+Handler sourcesStage(Function function);
+/// The first part of --sanitize, in that folder. It readies guarded buffers for the later stages' commands.
+Handler paddingStage(Function function);
 /// --profile-kernels
 Handler countingStage(Function function);
-/// --check-kernels. It keeps the sources and arguments for the stage above too.
+/// --check-kernels. It keeps the arguments for the stage above too.
 Handler instrumentStage(Function function);
 /// --sanitize
 Handler sanitizerStage(Function function);

@@ -205,12 +205,8 @@ void LayerEnvironment::prepend(const std::string& name, const std::string& entry
     list = list.empty() ? entry : entry + ':' + list;
 }
 
-void LayerEnvironment::bypassKernelCaches() {
-    m_variables.try_emplace("PYOPENCL_NO_CACHE", "1");
+void LayerEnvironment::protectKernelCaches() {
     m_variables.try_emplace("OPENCV_OPENCL_CACHE_ENABLE", "0");
-    // tinygrad has had both of these names.
-    m_variables.try_emplace("DISABLE_COMPILER_CACHE", "1");
-    m_variables.try_emplace("CCACHE", "0");
 }
 
 std::vector<std::string> LayerEnvironment::variables() const {

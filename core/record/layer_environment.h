@@ -17,8 +17,8 @@ public:
     LayerEnvironment& operator=(const LayerEnvironment&) = delete;
     ~LayerEnvironment();
 
-    /// Makes libraries build their kernels from source, and not load binaries that they have kept.
-    void bypassKernelCaches();
+    /// The layer marks the driver's version, and OpenCV deletes what it has cached under any other.
+    void protectKernelCaches();
     std::vector<std::string> variables() const; ///< NAME=VALUE
 
 private:

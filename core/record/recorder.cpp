@@ -127,8 +127,8 @@ Result run(Options options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (options.needsSource())
-        environment.bypassKernelCaches();
+    if (!options.keepCaches && (options.needsSource() || !options.captureLaunch.empty()))
+        environment.protectKernelCaches();
     const session::Recording recording = recordingOf(options);
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,

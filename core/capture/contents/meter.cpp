@@ -1,6 +1,6 @@
 #include "core/capture/contents/meter.h"
 
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 #include "core/capture/thread_log.h"
 
 #include <bit>

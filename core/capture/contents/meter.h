@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/capture/contents/value_layout.h"
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 #include "core/capture/tracking/side_commands.h"
 #include "core/session/contents.h"
 

@@ -1,41 +1,22 @@
 #include "core/capture/contents/program_facts.h"
 
-#include "core/capture/instrument/device_macros.h"
+#include "core/capture/sources/built_source.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
 #include "core/session/fields.h"
 
-#include <filesystem>
-
 namespace clscope::capture {
 namespace {
 
-twin::Source sourceOf(cl_program program, cl_device_id device, const ProgramContents& known) {
-    return {.text = textAnswer(driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE),
-            .options = textAnswer(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS),
-            .folder = known.folder};
-}
-
-twin::Facts askCompiler(twin::Source source, cl_program program, cl_device_id device) {
-    const twin::Compiler compiler(settings.compiler.data());
-    const auto context = valueAnswer<cl_context>(driver.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
-    return compiler.describe({{expandAsDevice(compiler, std::move(source), context, device)},
-                              valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS)});
-}
-
-/// The program may change or remove the files before its launch.
-void readIncludedFiles(cl_program program, ProgramContents& known) {
-    for (cl_device_id device :
-         listAnswer<cl_device_id>(driver.clGetProgramInfo, program, CL_PROGRAM_DEVICES)) {
-        twin::Source source = sourceOf(program, device, known);
-        if (source.text.empty() || !twin::mayIncludeFiles(source.text, source.options) ||
-            valueAnswer<cl_build_status>(driver.clGetProgramBuildInfo, program, device,
-                                         CL_PROGRAM_BUILD_STATUS) != CL_BUILD_SUCCESS)
-            continue;
-        const auto facts = std::make_shared<twin::Facts>(askCompiler(std::move(source), program, device));
-        const std::lock_guard lock(registry().mutex);
-        known.readAtBuild[device] = facts;
-    }
+twin::Facts askCompiler(const Launch& launch, cl_device_id device) {
+    const std::shared_ptr<BuiltSource> source = sourceOf(launch.kernel->parent, device);
+    if (!source)
+        return {"its program was not built from source that clscope has seen"};
+    const auto context = valueAnswer<cl_context>(
+        driver.clGetKernelInfo, fromWord<cl_kernel>(launch.kernel->handle), CL_KERNEL_CONTEXT);
+    return twinCompiler().describe(
+        {expandAll(source->units, context, device),
+         valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS)});
 }
 
 void recordProgramFacts(const Launch& launch, cl_program program, cl_device_id device, twin::Facts& facts) {
@@ -53,24 +34,13 @@ void recordProgramFacts(const Launch& launch, cl_program program, cl_device_id d
 
 std::shared_ptr<ProgramContents> programContentsOf(const Launch& launch) {
     Tracked& program = launch.kernel->parent ? *launch.kernel->parent : *launch.kernel;
-    const std::lock_guard lock(registry().mutex);
-    if (!program.contents)
-        program.contents = std::make_shared<ProgramContents>();
-    return std::static_pointer_cast<ProgramContents>(program.contents);
+    return program.parts.made<ProgramContents>();
 }
 
 void beginProgramContents(Invocation& call) {
-    std::error_code ignored;
-    const auto fresh =
-        std::make_shared<ProgramContents>(ProgramContents{std::filesystem::current_path(ignored)});
-    if (!call.tracked || !call.tracked->subject || call.tracked->subject->kind != ObjectKind::Program)
-        return call.proceed();
-    std::unique_lock lock(registry().mutex);
-    call.tracked->subject->contents = fresh;
-    lock.unlock();
+    if (call.tracked && call.tracked->subject && call.tracked->subject->kind == ObjectKind::Program)
+        call.tracked->subject->parts.set<ProgramContents>(nullptr);
     call.proceed();
-    if (call.succeeded() && call.function == Function::clBuildProgram)
-        readIncludedFiles(fromWord<cl_program>(call.tracked->subject->handle), *fresh);
 }
 
 std::shared_ptr<const twin::Facts> factsOf(const Launch& launch, cl_device_id device) {
@@ -78,18 +48,12 @@ std::shared_ptr<const twin::Facts> factsOf(const Launch& launch, cl_device_id de
     std::unique_lock lock(registry().mutex);
     if (known->facts.contains(device))
         return known->facts[device];
-    std::shared_ptr<twin::Facts> facts = known->readAtBuild[device];
     lock.unlock();
 
     const auto program = valueAnswer<cl_program>(
         driver.clGetKernelInfo, fromWord<cl_kernel>(launch.kernel->handle), CL_KERNEL_PROGRAM);
-    if (twin::Source source = sourceOf(program, device, *known); source.text.empty()) {
-        facts = std::make_shared<twin::Facts>(twin::Facts{"its program has no source"});
-    } else {
-        if (!facts)
-            facts = std::make_shared<twin::Facts>(askCompiler(std::move(source), program, device));
-        recordProgramFacts(launch, program, device, *facts);
-    }
+    const auto facts = std::make_shared<twin::Facts>(askCompiler(launch, device));
+    recordProgramFacts(launch, program, device, *facts);
     lock.lock();
     return known->facts[device] = facts;
 }

@@ -9,10 +9,7 @@ namespace clscope::capture {
 
 /// What is known of one build of a program. It is guarded by the registry's mutex.
 struct ProgramContents {
-    std::string folder; ///< The working folder at the time of the build.
     std::map<cl_device_id, std::shared_ptr<const twin::Facts>> facts;
-    /// Of a source that includes files. They go into the session at the first launch.
-    std::map<cl_device_id, std::shared_ptr<twin::Facts>> readAtBuild;
     std::map<std::pair<cl_device_id, std::string>, std::vector<ValueLayout>> layouts; ///< By kernel.
 };
 

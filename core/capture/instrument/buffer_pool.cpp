@@ -55,8 +55,7 @@ SharedBuffer BufferPool::take(Word bytes) {
     bytes = std::max(bytes, smallest);
     Idle::Entry entry = m_idle->take(bytes);
     if (!entry.buffer)
-        entry = {Owned<cl_mem>(driver.clCreateBuffer(m_context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr)),
-                 bytes};
+        entry = {makeOwnBuffer(m_context, bytes), bytes};
     if (!entry.buffer)
         return nullptr;
     return {entry.buffer.release(), [idle = std::weak_ptr(m_idle), size = entry.bytes](cl_mem buffer) {

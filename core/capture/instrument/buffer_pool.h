@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 
 namespace clscope::capture {
 

@@ -1,6 +1,7 @@
 #include "core/capture/instrument/checked_launch.h"
 
 #include "core/capture/instrument/budget.h"
+#include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 
 #include <bit>
@@ -53,8 +54,9 @@ bool CheckedLaunch::fillsGpu() const {
 }
 
 Word CheckedLaunch::mostEvents() const {
-    const Word bytes = std::min({checks->traits.memoryBytes / 8, checks->traits.largestBuffer,
-                                 Word{settings.inspectedGroups == Groups::All ? 1024U : 256U} << 20});
+    const Word bytes =
+        std::min({checks->traits.memoryBytes / 8, checks->traits.largestBuffer, spareMemory() / 2,
+                  Word{settings.inspectedGroups == Groups::All ? 1024U : 256U} << 20});
     return bytes / sizeof(twin::Event) * 7 / 8; // A row has a few columns to spare.
 }
 

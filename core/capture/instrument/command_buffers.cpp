@@ -15,8 +15,10 @@ struct RecordedCheck {
     std::string problem; ///< If there is no twin.
 };
 
-/// By step. It is guarded by the registry's mutex.
-using RecordedChecks = std::map<std::uint32_t, RecordedCheck>;
+struct RecordedChecks {
+    std::mutex mutex;
+    std::map<std::uint32_t, RecordedCheck> bySteps;
+};
 
 Problem recordInPlace(CheckedLaunch& checked, RecordedCheck& recorded) {
     const Invocation& call = checked.call;
@@ -94,19 +96,18 @@ void recordTwin(Invocation& call) {
     }
     if (checked.build && !recorded.problem.empty())
         checked.build->variables.areLost = true;
-    const auto all = stateMadeFor<RecordedChecks>(buffer);
-    lock.lock();
-    if (call.succeeded())
-        all->insert_or_assign(step, std::move(recorded));
+    const auto all = buffer->parts.made<RecordedChecks>();
+    if (const std::lock_guard adding(all->mutex); call.succeeded())
+        all->bySteps.insert_or_assign(step, std::move(recorded));
 }
 
 void proceedWithRecordedChecks(Invocation& call) {
     PendingCommand& command = *call.tracked->command;
-    if (command.work.launches.empty())
+    if (command.work.launches.empty() || !call.tracked->subject)
         return call.proceed();
-    const auto all = stateOf<RecordedChecks>(call.tracked->subject);
-    std::unique_lock lock(registry().mutex);
-    const RecordedChecks checks = all ? *all : RecordedChecks();
+    const auto all = call.tracked->subject->parts.made<RecordedChecks>();
+    std::unique_lock lock(all->mutex);
+    const auto checks = all->bySteps;
     lock.unlock();
     SideCommands* side = command.addSideCommands(call);
     if (!side)

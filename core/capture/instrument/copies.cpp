@@ -104,10 +104,13 @@ bool Copies::substitute(std::size_t index, const Part& part) {
     return argument != 0;
 }
 
-bool Copies::fill(SideCommands& side) const {
-    return std::ranges::all_of(m_parts, [&side](const Part& part) {
-        return side.add([&part](cl_command_queue on, auto... events) {
-            const Storage from = part.root->storage() + part.begin;
+bool Copies::fill(SideCommands& side, const Copies* others) const {
+    return std::ranges::all_of(m_parts, [&](const Part& part) {
+        return side.add([&](cl_command_queue on, auto... events) {
+            const Word other = others ? std::ranges::find(others->m_parts, part.root, &Part::root)->copy : 0;
+            const Storage from = !others                              ? part.root->storage() + part.begin
+                                 : part.root->kind == ObjectKind::Svm ? Storage{nullptr, other}
+                                                                      : Storage{fromWord<cl_mem>(other), 0};
             const auto to = fromWord<cl_mem>(part.copy);
             if (part.root->kind == ObjectKind::Svm)
                 return driver.clEnqueueSVMMemcpy(on, CL_FALSE, fromWord<void*>(part.copy),

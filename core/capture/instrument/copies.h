@@ -12,8 +12,8 @@ public:
 
     /// Makes room for them. Nothing has been enqueued if this fails.
     Problem allocate();
-    /// Adds the commands that give them the contents of the originals.
-    bool fill(SideCommands& side) const;
+    /// Adds the commands that give them the contents of the originals, or of other copies of those.
+    bool fill(SideCommands& side, const Copies* others = nullptr) const;
 
     /// The launch's arguments, with the copies in their places.
     const std::vector<ArgumentValue>& values() const { return m_values; }

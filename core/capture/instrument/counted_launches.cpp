@@ -4,14 +4,12 @@
 #include "core/capture/instrument/copies.h"
 #include "core/capture/instrument/peaks.h"
 #include "core/capture/instrument/records.h"
+#include "core/capture/switches.h"
 #include "core/capture/thread_log.h"
 #include "core/twin/counted.h"
 
 namespace clscope::capture {
 namespace {
-
-enum class Counting : std::uint8_t { Some, All, None };
-std::atomic<Counting> counting = Counting::Some;
 
 class CountedLaunch : public LaunchSetting {
 public:
@@ -24,7 +22,7 @@ public:
             shape = shape * 1'000'003 + size;
         return build->schedule.isDue({checks->device, launch.kernel->kernel->name}, shape,
                                      grid.workItems()) ||
-               counting == Counting::All;
+               countingInForce == Counting::All;
     }
 
     Problem findTwin() {
@@ -89,12 +87,8 @@ private:
 
 } // namespace
 
-void setCounting(int counts) noexcept {
-    counting = counts != 0 ? Counting::All : Counting::None;
-}
-
 void countLaunch(Invocation& call) {
-    if (call.tracked->command->work.launches.empty() || counting == Counting::None)
+    if (call.tracked->command->work.launches.empty() || countingInForce == Counting::None)
         return call.proceed();
     PendingCommand& command = *call.tracked->command;
     CountedLaunch counted(call, command.work.launches.front(), command.queue);

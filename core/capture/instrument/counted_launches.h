@@ -8,7 +8,4 @@ namespace clscope::capture {
 /// own launch follows as it was, so its results and its time are the kernel's own.
 void countLaunch(Invocation& call);
 
-/// "clscopeSetCounting", for the lab's worker: from now on count every launch, or none.
-void setCounting(int counts) noexcept;
-
 } // namespace clscope::capture

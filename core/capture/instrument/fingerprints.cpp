@@ -1,6 +1,6 @@
 #include "core/capture/instrument/fingerprints.h"
 
-#include <numeric>
+#include "core/capture/instrument/value_masks.h"
 
 namespace clscope::capture {
 namespace {
@@ -57,45 +57,6 @@ struct Fingerprinters {
     }
 };
 
-struct WordMask {
-    cl_uint bits = 0;
-    cl_uint greatestNumber = ~0U;
-};
-
-void addMasks(std::string_view name, Word offset, Word count, std::vector<WordMask>& masks) {
-    const std::optional<api::ElementType> type = api::builtInType(name);
-    const Word scalar = type ? bytesOf(type->scalar) : 0;
-    for (Word i = 0; type && i < count * type->stride(); ++i) {
-        const Word at = offset + i * scalar;
-        if (static_cast<int>(i % type->stride()) >= type->width || at + scalar > 4 * masks.size())
-            continue;
-        for (Word byte = at; byte < at + scalar; ++byte)
-            masks[byte / 4].bits |= 0xffU << byte % 4 * 8;
-        if (type->scalar >= api::Scalar::Float && at % 4 == 0)
-            masks[(at + scalar) / 4 - 1].greatestNumber =
-                type->scalar == api::Scalar::Float ? 0x7f800000 : 0x7ff00000;
-    }
-}
-
-/// Of a type that is not known in full, every bit counts.
-std::vector<WordMask> masksOf(const twin::Type& type) {
-    constexpr Word largest = 4096;
-    const bool isKnown =
-        api::builtInType(type.name) || type.name == "pointer" ||
-        (!type.members.empty() && std::ranges::all_of(type.members, [](const twin::Field& field) {
-            return api::builtInType(field.type) || field.type == "pointer";
-        }));
-    if (!isKnown || type.bytes == 0 || type.bytes > largest)
-        return {{.bits = ~0U}};
-    std::vector<WordMask> masks(std::lcm(type.bytes, Word{4}) / 4);
-    for (Word start = 0; start < 4 * masks.size(); start += type.bytes) {
-        addMasks(type.name, start, 1, masks);
-        for (const twin::Field& field : type.members)
-            addMasks(field.type, start + field.offset, field.count, masks);
-    }
-    return masks;
-}
-
 /// A kernel can't read an image of every format as bytes, so that goes through a buffer.
 std::optional<ArgumentValue> asBuffer(LaunchSetting& setting, const ArgumentValue& value, Word& bytes,
                                       SideCommands& side) {
@@ -117,13 +78,13 @@ std::optional<ArgumentValue> asBuffer(LaunchSetting& setting, const ArgumentValu
 } // namespace
 
 void prepareFingerprints(const TrackedPointer& context, cl_device_id device) {
-    stateMadeFor<Fingerprinters>(context)->of(fromWord<cl_context>(context->handle), device);
+    context->parts.made<Fingerprinters>()->of(fromWord<cl_context>(context->handle), device);
 }
 
 SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& twin,
                                     std::span<const ArgumentValue> values, SideCommands& side) {
     const QueueChecks& checks = *setting.checks;
-    const auto all = stateMadeFor<Fingerprinters>(setting.launch.kernel->context);
+    const auto all = setting.launch.kernel->context->parts.made<Fingerprinters>();
     Fingerprinter& fingerprinter = all->of(checks.context, checks.device);
     fingerprinter.job->finish();
     cl_kernel kernel = fingerprinter.own->kernel.get();

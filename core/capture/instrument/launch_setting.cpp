@@ -1,5 +1,6 @@
 #include "core/capture/instrument/launch_setting.h"
 
+#include "core/capture/instrument/kernel_arguments.h"
 #include "core/capture/thread_log.h"
 
 namespace clscope::capture {
@@ -31,17 +32,14 @@ LaunchSetting::~LaunchSetting() {
 }
 
 bool LaunchSetting::isWellFormed() {
-    if (const auto state = stateOf<InstrumentedKernel>(launch.kernel)) {
-        const std::lock_guard lock(registry().mutex);
-        kernel = *state;
-    }
+    kernel = argumentsOf(*launch.kernel);
     const TrackedPointer tracked = registry().find(toWord(queue), ObjectKind::Queue);
     if (!tracked || !tracked->context || tracked->context != launch.kernel->context ||
         call.tracked->staleHandle != CL_SUCCESS || grid.workItems() == 0 || grid.global.size() > 3 ||
         grid.local.size() > 3 || std::ranges::count(grid.local, 0) > 0)
         return false;
-    checks = stateMadeFor<QueueChecks>(tracked, queue, fromWord<cl_context>(tracked->context->handle),
-                                       !(tracked->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+    checks = tracked->parts.made<QueueChecks>(queue, fromWord<cl_context>(tracked->context->handle),
+                                              !(tracked->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
     return true;
 }
 
@@ -52,12 +50,9 @@ Problem LaunchSetting::findBuild() {
     if (kernel.arguments.size() != launch.arguments.size() ||
         std::ranges::any_of(kernel.arguments, isUnknown) || registry().untraced().setsArguments())
         return "its arguments are set through an extension";
-    const auto program = stateOf<InstrumentedProgram>(launch.kernel->parent);
-    const std::lock_guard lock(registry().mutex);
-    build = program ? program->buildFor(checks->device) : nullptr;
-    if (!build && program && program->builds.size() == 1) // A sub-device runs what was built for its parent.
-        build = program->builds.begin()->second;
-    if (!build && program && launch.kernel->parent->createdBy == Function::clCreateProgramWithBinary)
+    const TrackedPointer& program = launch.kernel->parent;
+    build = twinsOf(program, checks->device);
+    if (!build && program && program->createdBy == Function::clCreateProgramWithBinary)
         return "its program was loaded as a binary, whose source clscope has not seen. If the program keeps "
                "a cache of kernels, clear that once";
     return build ? Problem() : "its program was not built from OpenCL C source";
@@ -78,8 +73,8 @@ Problem LaunchSetting::problemOf(const std::shared_ptr<TwinKernel>& twin) const 
         return twin->problem();
     if (twin->trust == Trust::None)
         return "its twin computes other results than it does from the same inputs. That is a fault of "
-               "clscope or of "
-               "the driver's compiler, so the kernel itself runs and the twin's findings are dropped";
+               "clscope or of the driver's compiler, so the kernel itself runs and the twin's findings are "
+               "dropped";
     return twin->tables().parameters.size() == launch.arguments.size()
                ? Problem()
                : "Clang and the driver disagree on its parameters";

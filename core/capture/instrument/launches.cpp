@@ -3,7 +3,7 @@
 #include "core/capture/instrument/fingerprints.h"
 #include "core/capture/instrument/rehearsal.h"
 #include "core/capture/instrument/side_runs.h"
-#include "core/capture/sanitizer/stage.h"
+#include "core/capture/switches.h"
 #include "core/capture/thread_log.h"
 
 namespace clscope::capture {
@@ -76,7 +76,7 @@ void checkLaunch(Invocation& call) {
     Problem problem;
     SideCommands* side = nullptr;
     const bool isWellFormed = checked.isWellFormed();
-    if (isWellFormed && !kernelChecksAreOn()) {
+    if (isWellFormed && checksInForce != Checks::InsideKernels) {
         std::ignore = checked.findBuild();
     } else if (isWellFormed) {
         problem = checked.chooseTwin();
@@ -99,16 +99,13 @@ void checkLaunch(Invocation& call) {
 void buildTwinsAhead(Invocation& call) {
     call.proceed();
     const TrackedPointer program = call.tracked->subject ? call.tracked->subject->parent : nullptr;
-    const auto state =
-        call.succeeded() && kernelChecksAreOn() ? stateOf<InstrumentedProgram>(program) : nullptr;
-    if (!state || !program->context || ThreadLog::current().callbackDepth > 0)
+    if (!call.succeeded() || checksInForce != Checks::InsideKernels || !program || !program->context ||
+        ThreadLog::current().callbackDepth > 0)
         return;
     const auto devices = listAnswer<cl_device_id>(driver.clGetProgramInfo,
                                                   fromWord<cl_program>(program->handle), CL_PROGRAM_DEVICES);
-    std::unique_lock lock(registry().mutex);
     const std::shared_ptr<ProgramTwins> build =
-        devices.size() == 1 ? state->buildFor(devices.front()) : nullptr;
-    lock.unlock();
+        devices.size() == 1 ? twinsOf(program, devices.front()) : nullptr;
     if (!build)
         return;
     // The twin that only checks is fitted to the local size, and so waits for the launch.

@@ -1,12 +1,13 @@
 #include "core/capture/instrument/peaks.h"
 
-#include "core/capture/instrument/user_cache.h"
 #include "core/capture/process_state.h"
+#include "core/capture/spare_memory.h"
+#include "core/capture/user_cache.h"
 #include "core/session/shared_memory.h"
 
+#include <ctime>
 #include <map>
 #include <mutex>
-#include <sstream>
 
 namespace clscope::capture {
 namespace {
@@ -68,32 +69,40 @@ public:
           m_group(
               std::min<Word>(m_isCpu ? 64 : 128, std::bit_floor(ask<Word>(CL_DEVICE_MAX_WORK_GROUP_SIZE)))),
           m_items(m_group * ask<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * (m_isCpu ? 16 : 64)),
-          m_bytes(std::bit_floor(std::min({Word{512} << 20, ask<Word>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                                           ask<Word>(CL_DEVICE_GLOBAL_MEM_SIZE) / 8}))),
-          m_data(driver.clCreateBuffer(context, CL_MEM_READ_WRITE, m_bytes, nullptr, nullptr)) {}
+          m_width(m_isCpu ? std::clamp<Word>(ask<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4, 16) : 4),
+          m_single(build("-DValue=float" + std::to_string(m_width))) {}
 
-    twin::Peaks measure() const {
+    /// A tenth of a second tells whether the device is less busy than it was.
+    Word glanceAtFlops() {
+        m_data = makeOwnBuffer(m_context, 256 * m_items);
+        return m_queue && m_data ? rate(m_single, "arithmetic", m_items, 128 * m_width, true, 2) : 0;
+    }
+
+    /// All zero if there is no room for a buffer that is far larger than the caches.
+    twin::Peaks measure() {
+        constexpr Word least = 64 << 20;
+        const Word bytes =
+            std::bit_floor(std::min({Word{512} << 20, ask<Word>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                     ask<Word>(CL_DEVICE_GLOBAL_MEM_SIZE) / 8, spareMemory()}));
+        m_data = bytes >= std::max(least, 256 * m_items) ? makeOwnBuffer(m_context, bytes) : nullptr;
         const std::array<float, 16> zeros{};
-        if (!m_queue || !m_data || m_bytes < 256 * m_items ||
-            driver.clEnqueueFillBuffer(m_queue.get(), m_data.get(), zeros.data(), sizeof zeros, 0, m_bytes, 0,
+        if (!m_queue || !m_data ||
+            driver.clEnqueueFillBuffer(m_queue.get(), m_data.get(), zeros.data(), sizeof zeros, 0, bytes, 0,
                                        nullptr, nullptr) != CL_SUCCESS)
             return {};
-        const Word width =
-            m_isCpu ? std::clamp<Word>(ask<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4, 16) : 4;
-        const Word value = width * sizeof(float);
-        const OwnKernel single = build("-DValue=float" + std::to_string(width));
+        const Word value = m_width * sizeof(float);
         twin::Peaks peaks{.memoryBytes =
-                              std::max(rate(single, "update", m_bytes / value, 2 * value, false),
-                                       rate(single, "stream", m_bytes / value / 8, 8 * value, false)),
-                          .cacheBytes = rate(single, "cached", m_items, 8 * value, true)};
+                              std::max(rate(m_single, "update", bytes / value, 2 * value, false),
+                                       rate(m_single, "stream", bytes / value / 8, 8 * value, false)),
+                          .cacheBytes = rate(m_single, "cached", m_items, 8 * value, true)};
         // Where local memory is ordinary memory, timing it would only time how the driver handles barriers.
         peaks.localBytes = ask<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL
-                               ? rate(single, "shared", m_items, 8 * value, true)
+                               ? rate(m_single, "shared", m_items, 8 * value, true)
                                : peaks.cacheBytes;
-        peaks.flops = rate(single, "arithmetic", m_items, 128 * width, true);
+        peaks.flops = rate(m_single, "arithmetic", m_items, 128 * m_width, true);
         if (ask<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0)
-            peaks.doubleFlops = rate(build("-DIN_DOUBLE -DValue=double" + std::to_string(width / 2)),
-                                     "arithmetic", m_items, 128 * width / 2, true);
+            peaks.doubleFlops = rate(build("-DIN_DOUBLE -DValue=double" + std::to_string(m_width / 2)),
+                                     "arithmetic", m_items, 128 * m_width / 2, true);
         return peaks;
     }
 
@@ -112,7 +121,8 @@ private:
 
     /// The best work a second in a few timings, each long enough for the host's clock: not every driver has
     /// device times. A kernel without rounds is launched several times in a row.
-    Word rate(const OwnKernel& own, const char* name, Word items, Word workOfRound, bool hasRounds) const {
+    Word rate(const OwnKernel& own, const char* name, Word items, Word workOfRound, bool hasRounds,
+              cl_uint wanted = 6) const {
         constexpr Nanoseconds longEnough = 20'000'000;
         const Owned<cl_kernel> kernel(own.kernel ? driver.clCreateKernel(own.program.get(), name, nullptr)
                                                  : nullptr);
@@ -120,7 +130,7 @@ private:
         if (!kernel || driver.clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &data) != CL_SUCCESS)
             return 0;
         double best = 0;
-        for (cl_uint rounds = 1, timings = 0; timings < 6 && rounds != 0;) {
+        for (cl_uint rounds = 1, timings = 0; timings < wanted && rounds != 0;) {
             const Nanoseconds start = session::monotonicNow();
             cl_int status = driver.clSetKernelArg(kernel.get(), 1, sizeof rounds, &rounds);
             for (cl_uint launch = 0; launch < (hasRounds ? 1 : rounds); ++launch)
@@ -145,9 +155,39 @@ private:
     bool m_isCpu;
     Word m_group;
     Word m_items; ///< Enough to fill the device.
-    Word m_bytes; ///< Far more than its caches hold.
+    Word m_width;
+    OwnKernel m_single;
     Owned<cl_mem> m_data;
 };
+
+struct KeptPeaks {
+    twin::Peaks best;
+    Word measuredAt = 0; ///< Seconds since 1970.
+
+    auto fields() { return std::tie(best, measuredAt); }
+};
+
+/// A busy device only ever measures too low. So the best of each rate is kept, and the device is measured
+/// again when a glance finds it faster than that, and each week.
+twin::Peaks bestPeaks(const std::string& identity, cl_context context, cl_device_id device) {
+    constexpr Word week = 7 * 24 * 3600;
+    const UserCache cache("peaks-2");
+    const std::string file = UserCache::fileFor(identity);
+    KeptPeaks kept = cache.read<KeptPeaks>(file).value_or(KeptPeaks());
+    PeakMeter meter(context, device);
+    const Word now = std::time(nullptr);
+    if (now - kept.measuredAt < week && meter.glanceAtFlops() <= kept.best.flops + kept.best.flops / 8)
+        return kept.best;
+    twin::Peaks measured = meter.measure();
+    std::apply(
+        [&](auto&... best) {
+            std::apply([&](auto&... rate) { ((best = std::max(best, rate)), ...); }, measured.fields());
+        },
+        kept.best.fields());
+    if (measured.flops != 0 && measured.memoryBytes != 0)
+        cache.write(file, KeptPeaks{kept.best, now});
+    return kept.best;
+}
 
 struct KnownPeaks {
     std::mutex mutex;
@@ -165,22 +205,9 @@ twin::Peaks peaksOf(cl_context context, cl_device_id device) {
     auto& known = processState<KnownPeaks>();
     const std::lock_guard lock(known.mutex);
     const auto [entry, isNew] = known.byDevice.try_emplace(identity);
-    twin::Peaks& peaks = entry->second;
-    if (!isNew)
-        return peaks;
-
-    const UserCache cache("peaks-1");
-    const std::string name = std::to_string(std::hash<std::string>()(identity));
-    std::stringstream text(cache.read(name));
-    std::apply([&text](auto&... rate) { (text >> ... >> rate); }, peaks.fields());
-    if (text)
-        return peaks;
-    peaks = PeakMeter(context, device).measure();
-    text = {};
-    std::apply([&text](auto&... rate) { ((text << rate << '\n'), ...); }, peaks.fields());
-    if (peaks.flops != 0 && peaks.memoryBytes != 0)
-        cache.write(name, text.str() + identity + '\n');
-    return peaks;
+    if (isNew)
+        entry->second = bestPeaks(identity, context, device);
+    return entry->second;
 }
 
 } // namespace clscope::capture

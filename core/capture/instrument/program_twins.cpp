@@ -7,14 +7,6 @@
 namespace clscope::capture {
 namespace {
 
-std::vector<twin::Expanded> expandAll(const SourceUnits& units, cl_context context, cl_device_id device) {
-    std::vector<twin::Expanded> expanded;
-    expanded.reserve(units.size());
-    for (const auto& unit : units)
-        expanded.push_back(unit->expandedFor(twinCompiler(), context, device));
-    return expanded;
-}
-
 bool fitsIn(api::Sizes localSize, const std::array<Word, 3>& limit) {
     return limit[0] == 0 || (!localSize.empty() && std::equal(localSize.begin(), localSize.end(),
                                                               limit.begin(), std::less_equal()));
@@ -33,8 +25,9 @@ bool KernelHistory::isNewShape(Word shape) {
     return m_shapes.size() < mostShapes && m_shapes.insert(shape).second;
 }
 
-std::vector<twin::Expanded> ProgramTwins::expandedFor(cl_context context, cl_device_id device) const {
-    return expandAll(units, context, device);
+std::shared_ptr<ProgramTwins> twinsOf(const TrackedPointer& program, cl_device_id device) {
+    const std::shared_ptr<BuiltSource> source = sourceOf(program, device);
+    return source ? source->parts.made<ProgramTwins>(source->units) : nullptr;
 }
 
 std::shared_ptr<KernelHistory> ProgramTwins::historyOf(cl_device_id device, const std::string& kernel) {

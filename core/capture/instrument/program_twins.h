@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/capture/instrument/count_schedule.h"
-#include "core/capture/instrument/program_source.h"
 #include "core/capture/instrument/twin_kernel.h"
 #include "core/capture/instrument/workers.h"
+#include "core/capture/sources/built_source.h"
 
 #include <set>
 
@@ -32,7 +32,7 @@ struct ProgramVariables {
     std::atomic<bool> areLost = false; ///< A launch has changed the program's own, and no twin followed it.
 };
 
-/// The source of a built program, and the twins of its kernels.
+/// The twins of the kernels of one build.
 class ProgramTwins {
 public:
     /// Which twin of which kernel, for which device.
@@ -52,7 +52,6 @@ public:
     CountSchedule schedule;
     ProgramVariables variables;
 
-    std::vector<twin::Expanded> expandedFor(cl_context context, cl_device_id device) const;
     std::shared_ptr<KernelHistory> historyOf(cl_device_id device, const std::string& kernel);
 
     /// Has the twin built beside the program's own work, and gives it if it is ready.
@@ -74,5 +73,8 @@ private:
     std::map<std::tuple<cl_device_id, std::string, twin::Purpose, bool>, std::vector<Build>> m_builds;
     std::map<std::pair<cl_device_id, std::string>, std::shared_ptr<KernelHistory>> m_histories;
 };
+
+/// Null if the program's source is not known.
+std::shared_ptr<ProgramTwins> twinsOf(const TrackedPointer& program, cl_device_id device);
 
 } // namespace clscope::capture

@@ -3,12 +3,16 @@
 #include "core/capture/instrument/copies.h"
 #include "core/capture/instrument/fingerprints.h"
 #include "core/capture/instrument/launches.h"
+#include "core/capture/instrument/value_masks.h"
 #include "core/capture/instrument/waiting.h"
+#include "core/capture/spare_memory.h"
 
 #include <bit>
 
 namespace clscope::capture {
 namespace {
+
+enum class Difference : std::uint8_t { None, Rounding, Unexplained };
 
 class Rehearsal {
 public:
@@ -52,10 +56,12 @@ public:
         m_side.proceed(m_launch.call);
         if (!m_launch.call.succeeded())
             return Rehearsed::Launched;
-        if (hasInputs && isUnfaithful(*ofTwin)) {
+        if (const Difference difference = hasInputs ? differenceFrom(*ofTwin) : Difference::None;
+            difference != Difference::None) {
             judging->finish();
-            m_twin.trust =
-                m_behaviour.mayVary || m_check.history->hasUndefinedResults ? Trust::Beside : Trust::None;
+            const bool isExplained = difference == Difference::Rounding || m_behaviour.mayVary ||
+                                     m_check.history->hasUndefinedResults;
+            m_twin.trust = isExplained ? Trust::Beside : Trust::None;
         }
         if (const Problem problem = m_launch.problemOf(m_launch.twin))
             leaveUnchecked(m_launch, *problem, m_behaviour.usesVariables);
@@ -143,18 +149,51 @@ private:
                awaitSideCommands(m_side);
     }
 
-    /// Whether the launch has left other results than the twin, while the kernel agrees with itself. The
-    /// copies hold the launch's inputs again.
-    bool isUnfaithful(const std::string& ofTwin) {
+    /// How the launch's results differ from the twin's. It is not at all if the kernel does not agree with
+    /// itself. The copies hold the launch's inputs again.
+    Difference differenceFrom(const std::string& ofTwin) {
         const SideCommands::Bytes ofKernel = fingerprintOf(m_launch.kernel.arguments);
         if (!ofKernel || ofKernel->empty() || ofTwin.empty() || !awaitSideCommands(m_side))
-            return false;
+            return Difference::None;
         m_twin.wasCompared = true;
         if (*ofKernel == ofTwin)
-            return false;
+            return Difference::None;
         // The program would notice a second run of such a kernel.
         if (m_behaviour.prints || m_behaviour.usesVariables || m_behaviour.writesAnywhere)
-            return true;
+            return Difference::Unexplained;
+        Copies inputs(m_launch, m_launch.tables());
+        const bool keepsInputs = !inputs.allocate() && inputs.fill(m_side, &m_copies);
+        if (!agreesWithItself(*ofKernel))
+            return Difference::None;
+        return keepsInputs && twinOnlyRoundsOtherwise(inputs) ? Difference::Rounding
+                                                              : Difference::Unexplained;
+    }
+
+    /// Runs the twin once more, since a fingerprint can't tell how far apart two results are.
+    bool twinOnlyRoundsOtherwise(const Copies& inputs) {
+        const std::vector<ArgumentExtent> extents = inputs.moved(m_launch.extents);
+        const twin::Setup withoutLog{.report = m_launch.report.offset, .mode = twin::Setup::Beside};
+        if (!m_launch.addRun(m_side, m_twin,
+                             {inputs.values(), extents, m_launch.report.state.get(), nullptr, withoutLog}))
+            return false;
+        for (std::size_t i = 0; i < inputs.values().size(); ++i) {
+            if (!m_launch.isWritten(m_launch.tables(), i))
+                continue;
+            Tracked& object = *m_launch.launch.arguments[i].object;
+            if (object.kind != ObjectKind::Buffer || 2 * object.size > spareMemory())
+                return false;
+            const SideCommands::Bytes ofKernel = m_side.read(object.storage(), object.size,
+                                                             object.root().hostMayRead()),
+                                      ofTwin = m_side.read(
+                                          {api::valueIn<cl_mem>(inputs.values()[i].bytes), 0}, object.size);
+            if (!awaitSideCommands(m_side) || ofKernel->empty() ||
+                !differOnlyByRounding(*ofKernel, *ofTwin, masksOf(m_launch.tables().parameters[i].type)))
+                return false;
+        }
+        return true;
+    }
+
+    bool agreesWithItself(const std::string& ofKernel) {
         const auto program = valueAnswer<cl_program>(
             driver.clGetKernelInfo, fromWord<cl_kernel>(m_launch.launch.kernel->handle), CL_KERNEL_PROGRAM);
         const Owned<cl_kernel> again(
@@ -164,7 +203,7 @@ private:
             isSet = m_copies.values()[i].giveTo(again.get(), i);
         const SideCommands::Bytes repeated =
             isSet && m_launch.addRun(m_side, again.get()) ? fingerprintOf(m_copies.values()) : nullptr;
-        return !repeated || !awaitSideCommands(m_side) || *repeated == *ofKernel;
+        return !repeated || !awaitSideCommands(m_side) || *repeated == ofKernel;
     }
 
     CheckedLaunch& m_launch;

@@ -2,8 +2,8 @@
 #include "core/capture/instrument/command_buffers.h"
 #include "core/capture/instrument/counted_launches.h"
 #include "core/capture/instrument/instrumented.h"
+#include "core/capture/instrument/kernel_arguments.h"
 #include "core/capture/instrument/launches.h"
-#include "core/capture/instrument/programs.h"
 #include "core/capture/instrument/waiting.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
@@ -11,19 +11,11 @@
 namespace clscope::capture {
 namespace {
 
-template <Handler handle>
-void ifTracked(Invocation& call) {
-    if (call.tracked && call.tracked->staleHandle == CL_SUCCESS)
-        handle(call);
-    else
-        call.proceed();
-}
-
 void startWrittenMap(Invocation& call) {
     const TrackedPointer object = call.tracked->subject;
     if (object->kind == ObjectKind::Buffer && !object->parent && !(object->flags & CL_MEM_COPY_HOST_PTR) &&
         !api::creationOf(call).reachedUnseen)
-        attach(object, std::make_shared<WrittenMap>(object->size));
+        object->parts.made<WrittenMap>(object->size);
     // What a kernel writes through an image over a buffer is not followed.
     if (const auto map = object->kind == ObjectKind::Image ? writtenMapOf(object) : nullptr)
         map->addAll();
@@ -82,21 +74,13 @@ void fetchReportsFirst(Invocation& call) {
 
 /// Only the last release counts, since some wrappers retain and release the queue for every launch.
 void releaseQueue(Invocation& call) {
-    std::unique_lock lock(registry().mutex);
-    const bool isKept = call.tracked && call.tracked->subject && call.tracked->subject->references > 0;
-    lock.unlock();
-    if (isKept)
+    if (call.tracked && registry().isHeld(call.tracked->subject))
         return call.proceed();
     fetchReportsFirst(call);
     WrittenMap::countQueues(call.succeeded() ? -1 : 0);
 }
 
 } // namespace
-
-const twin::Compiler& twinCompiler() {
-    static const auto* compiler = new twin::Compiler(settings.compiler.data());
-    return *compiler;
-}
 
 Handler countingStage(Function function) {
     const api::Effect& effect = api::signature(function).effect;
@@ -110,17 +94,11 @@ Handler instrumentStage(Function function) {
     if (!settings.checkKernels && !settings.profileKernels)
         return nullptr;
     switch (function) {
-    case Function::clCreateProgramWithSource: return ifTracked<keepSource>;
-    case Function::clCreateProgramWithBinary: return ifTracked<recallSource>;
-    case Function::clLinkProgram: return ifTracked<keepLink>;
-    case Function::clGetProgramInfo: return ifTracked<rememberBinaries>;
     case Function::clCloneKernel: return ifTracked<cloneKernelState>;
     case Function::clSetKernelExecInfo: return ifTracked<keepKernelSetting>;
     default: break;
     }
     const api::Signature& signature = api::signature(function);
-    if (signature.builds())
-        return ifTracked<keepBuild>;
     if (signature.setsArgument())
         return ifTracked<keepArgument>;
     if (!settings.checkKernels)

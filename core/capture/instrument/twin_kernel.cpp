@@ -1,19 +1,17 @@
 #include "core/capture/instrument/twin_kernel.h"
 
 #include "core/api/build_log.h"
+#include "core/api/build_options.h"
 #include "core/base/wire.h"
 #include "core/capture/connection.h"
 #include "core/capture/instrument/builders.h"
 #include "core/capture/instrument/instrumented.h"
-#include "core/capture/instrument/user_cache.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "core/capture/user_cache.h"
 
 namespace clscope::capture {
 namespace {
 
-constexpr std::size_t mostKeptTwins = 2048;
+constexpr std::size_t mostKeptTwins = 4096;
 
 /// Without its place, which is in a source that the user never sees.
 std::string firstErrorIn(const std::string& log) {
@@ -26,16 +24,11 @@ std::string firstErrorIn(const std::string& log) {
 
 /// A twin needs more registers than its kernel, and on NVIDIA a group must fit in 65,536.
 std::string limitOnRegisters(const twin::TwinRequest& request, const std::string& options) {
-    if (request.target != twin::Target::Nvidia || options.find("maxrregcount") != std::string::npos)
+    if (request.target != twin::Target::Nvidia || api::readBuildOptions(options).limitsRegisters)
         return {};
     const Word items = api::Grid::productOf(request.groupLimit);
     const Word rounded = items == 0 ? 1024 : (items + 127) / 128 * 128;
     return " -cl-nv-maxrregcount=" + std::to_string(std::min<Word>(65536 / rounded / 8 * 8, 255));
-}
-
-bool mayReorderSums(const std::string& options) {
-    return options.find("-cl-fast-relaxed-math") != std::string::npos ||
-           options.find("-cl-unsafe-math-optimizations") != std::string::npos;
 }
 
 struct KeptTwin {
@@ -52,27 +45,7 @@ std::string fileOf(twin::TwinRequest& request, const DeviceTraits& device) {
     std::string key = device.identity + std::to_string(file_size(compiler, ignored)) + ' ' +
                       std::to_string(last_write_time(compiler, ignored).time_since_epoch().count());
     wire::put(key, request);
-    const XXH128_hash_t hash = XXH3_128bits(key.data(), key.size());
-    return std::to_string(hash.high64) + '-' + std::to_string(hash.low64);
-}
-
-std::optional<KeptTwin> recallTwin(const UserCache& cache, const std::string& file) try {
-    const std::string bytes = cache.read(file);
-    std::string_view rest = bytes;
-    const auto checksum = wire::take<XXH64_hash_t>(rest);
-    return checksum == XXH3_64bits(rest.data(), rest.size()) ? std::optional(wire::take<KeptTwin>(rest))
-                                                             : std::nullopt;
-} catch (const std::runtime_error&) {
-    return std::nullopt;
-}
-
-void keepTwin(const UserCache& cache, const std::string& file, KeptTwin kept) {
-    [[maybe_unused]] static const bool trimmed = (cache.keepNewest(mostKeptTwins), true);
-    std::string contents, bytes;
-    wire::put(contents, kept);
-    XXH64_hash_t checksum = XXH3_64bits(contents.data(), contents.size());
-    wire::put(bytes, checksum);
-    cache.write(file, bytes + contents);
+    return UserCache::fileFor(key);
 }
 
 } // namespace
@@ -89,14 +62,15 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     m_target = request.target = traits.target;
     request.addressBits = traits.addressBits;
     request.parameterBytes = traits.parameterBytes;
-    const UserCache cache("twins-1");
+    const UserCache cache("twins-2");
+    [[maybe_unused]] static const bool trimmed = cache.trim(mostKeptTwins);
     const std::string file = fileOf(request, traits);
-    std::optional<KeptTwin> kept = recallTwin(cache, file);
+    std::optional<KeptTwin> kept = cache.read<KeptTwin>(file);
     m_twin = kept ? std::move(kept->twin) : twinCompiler().rewrite(request);
     if (!m_twin.problem.empty())
         return;
     // Sums may then be reordered in long loops alone, which a comparison of early launches would not show.
-    if (m_twin.behaviour.hasLoops && mayReorderSums(m_twin.options))
+    if (m_twin.behaviour.hasLoops && api::readBuildOptions(m_twin.options).mayReorderSums)
         trust = Trust::Beside;
     const std::string options = m_twin.options + limitOnRegisters(request, m_twin.options);
     if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options);
@@ -108,7 +82,8 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
         m_twin.problem = "the driver does not build its twin: " + firstErrorIn(m_own.log);
     else if (!kept) // PoCL makes its code at the launch, and keeps that by source. A binary would cost it
                     // more.
-        keepTwin(cache, file, {m_twin, traits.target == twin::Target::Cpu ? "" : m_own.binaryFor(device)});
+        cache.write(file,
+                    KeptTwin{m_twin, traits.target == twin::Target::Cpu ? "" : m_own.binaryFor(device)});
     m_twin.source = {};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/capture/instrument/launch_lock.h"
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 #include "core/twin/launch.h"
 #include "core/twin/twin.h"
 

@@ -1,5 +1,7 @@
 #include "core/capture/instrument/written_map.h"
 
+#include "core/capture/spare_memory.h"
+
 #include <atomic>
 
 namespace clscope::capture {
@@ -42,7 +44,7 @@ void WrittenMap::add(Word offset, Word bytes) {
 bool WrittenMap::makeMap(QueueChecks& queue) {
     const Word bytes = bytesOfMap(m_words);
     SharedBuffer made;
-    if (bytesOfMaps + bytes > budgetOfMaps)
+    if (bytesOfMaps + bytes > budgetOfMaps || bytes > spareMemory())
         return false;
     if (queue.isInOrder && liveQueues == 1) {
         made = queue.pool.take(bytes);

@@ -1,10 +1,10 @@
 #include "core/capture/recording/extensions.h"
 
 #include "core/api/untraced.h"
+#include "core/capture/connection.h"
 #include "core/capture/entry_points.h"
-#include "core/capture/instrument/counted_launches.h"
-#include "core/capture/sanitizer/stage.h"
 #include "core/capture/stacks/stack_table.h"
+#include "core/capture/switches.h"
 #include "core/capture/thread_log.h"
 
 namespace clscope::capture {
@@ -25,6 +25,14 @@ void setPlace(const char* text) noexcept {
     log.lastKernelSet = {};
 }
 
+void setChecks(int level) noexcept {
+    checksInForce = static_cast<Checks>(std::clamp(level, 0, static_cast<int>(Checks::InsideKernels)));
+}
+
+void setCounting(int counts) noexcept {
+    countingInForce = counts != 0 ? Counting::All : Counting::None;
+}
+
 /// The functions that clscope itself offers, which the lab's worker uses.
 Word ownFunction(std::string_view name) {
     if (name == "clscopeNameObject")
@@ -33,7 +41,7 @@ Word ownFunction(std::string_view name) {
         return toWord(setPlace);
     if (name == "clscopeSetCounting")
         return toWord(setCounting);
-    return name == "clscopeSetChecks" && settings.sanitize ? toWord(setSanitizerChecks) : 0;
+    return name == "clscopeSetChecks" && settings.sanitize ? toWord(setChecks) : 0;
 }
 
 /// The revision of cl_khr_command_buffer that the platform's devices report; none if no device does.

@@ -1,5 +1,7 @@
 #include "core/capture/sanitizer/guards.h"
 
+#include "core/capture/spare_memory.h"
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -10,31 +12,23 @@ namespace {
 
 constexpr cl_mem_flags hostAccess = api::hostAccessFlags, hostMemory = api::hostMemoryFlags;
 
-struct GuardSizes {
-    Word front = 0;
-    Word rear = 0; ///< Zero when the object can't be padded.
-};
-
 std::atomic<Word> guardBytes = 0, guardedObjects = 0;
 
-/// What the layer holds for a guarded object until that dies.
-struct Padding {
-    Word rearGuard = 0;
-    cl_mem held = nullptr; ///< The padded buffer, or the parent that the driver does not know of.
+/// The part of an object whose parent the driver does not know of, and so would not keep.
+struct HiddenParent {
+    explicit HiddenParent(cl_mem parent) : held(parent) { driver.clRetainMemObject(parent); }
 
-    Padding(Word rear, cl_mem memory) : rearGuard(rear), held(memory) {
-        guardBytes += rearGuard;
-        ++guardedObjects;
-    }
-    Padding(const Padding&) = delete;
-    Padding& operator=(const Padding&) = delete;
-    ~Padding() {
-        guardBytes -= rearGuard;
-        --guardedObjects;
-        if (held)
-            driver.clReleaseMemObject(held);
-    }
+    const Owned<cl_mem> held;
 };
+
+bool hasOnlyProcessors(cl_context context) {
+    return std::ranges::all_of(listAnswer<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES),
+                               [](cl_device_id device) {
+                                   return valueAnswer<cl_device_type>(driver.clGetDeviceInfo, device,
+                                                                      CL_DEVICE_TYPE) &
+                                          CL_DEVICE_TYPE_CPU;
+                               });
+}
 
 /// Room for the usual mistakes: a size in elements where bytes were meant, or twice too small.
 GuardSizes guardsFor(cl_context context, Word size, Word alignment = 0) {
@@ -57,8 +51,8 @@ GuardSizes guardsFor(cl_context context, Word size, Word alignment = 0) {
         return {std::max(std::bit_ceil(alignment), leastOfMany), std::max(size, leastOfMany)};
     const Word wanted = std::max(std::min<Word>(3 * size, 16 << 20), std::min<Word>(size, 256 << 20));
     const Word fitting = std::min(wanted, largest - size - usualFrontGuard);
-    return {usualFrontGuard,
-            guardBytes + fitting <= deviceBytes / 8 ? std::max(fitting, usualLeast) : usualLeast};
+    const bool hasRoom = guardBytes + fitting <= std::min(deviceBytes / 32, spareMemory());
+    return {usualFrontGuard, hasRoom ? std::max(fitting, usualLeast) : usualLeast};
 }
 
 cl_mem subBufferOf(cl_mem parent, cl_mem_flags flags, Word origin, Word size, cl_int* status) {
@@ -87,15 +81,15 @@ bool createGuardedBuffer(Invocation& call, Tracked& buffer) {
     call.proceed();
     if (!call.succeeded())
         return false;
-    const auto padding = std::make_shared<Padding>(rearGuard, fromWord<cl_mem>(call.result));
-    call.result =
-        toWord(subBufferOf(padding->held, buffer.flags & ~hostMemory, frontGuard, buffer.size, nullptr));
+    const auto guards =
+        std::make_shared<Guards>(GuardSizes{frontGuard, rearGuard}, fromWord<cl_mem>(call.result));
+    call.result = toWord(
+        subBufferOf(guards->padded.get(), buffer.flags & ~hostMemory, frontGuard, buffer.size, nullptr));
     if (call.result == 0)
         return false;
-    buffer.frontGuard = frontGuard;
-    buffer.rearGuard = rearGuard;
-    buffer.padded = padding->held;
-    buffer.attachment = padding;
+    guards->needsPlacing = !hasOnlyProcessors(call.get<cl_context>(Meaning::Context));
+    buffer.placed = {guards->padded.get(), frontGuard};
+    buffer.parts.set(guards);
     return true;
 }
 
@@ -109,15 +103,12 @@ bool createGuardedAllocation(Invocation& call, Tracked& allocation) {
     if (call.result == 0)
         return false;
     call.result += frontGuard;
-    allocation.frontGuard = frontGuard;
-    allocation.rearGuard = rearGuard;
-    allocation.attachment = std::make_shared<Padding>(rearGuard, nullptr);
+    allocation.parts.set(std::make_shared<Guards>(GuardSizes{frontGuard, rearGuard}, nullptr));
     return true;
 }
 
 /// A sub-buffer can't have sub-buffers, so the program's come from the padded buffer too.
-void createSubBuffer(Invocation& call, Tracked& child) {
-    const Tracked& parent = *child.parent;
+void createSubBuffer(Invocation& call, const Tracked& parent) {
     const auto region = call.get<const cl_buffer_region*>(Meaning::Part);
     const auto given = call.get<cl_mem_flags>(Meaning::Flags);
     const cl_mem_flags inherited = parent.flags & hostAccess;
@@ -127,70 +118,57 @@ void createSubBuffer(Invocation& call, Tracked& child) {
         region->origin > parent.size || region->size > parent.size - region->origin)
         return call.conclude(CL_INVALID_VALUE);
     cl_int status = CL_SUCCESS;
-    call.result = toWord(subBufferOf(parent.padded, given | (given & hostAccess ? 0 : inherited),
-                                     parent.frontGuard + region->origin, region->size, &status));
+    call.result = toWord(subBufferOf(parent.placed.buffer, given | (given & hostAccess ? 0 : inherited),
+                                     parent.placed.offset + region->origin, region->size, &status));
     call.conclude(status);
-    child.retainsParent = call.succeeded();
-}
-
-/// PoCL refuses an image over a sub-buffer. A CPU device's buffer is host memory, though, so a plain buffer
-/// can be laid over the same bytes.
-void createImageOverAlias(Invocation& call, Tracked& image) {
-    const Tracked& buffer = *image.parent;
-    const auto context = call.get<cl_context>(Meaning::Context);
-    cl_device_id device =
-        listAnswer<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0);
-    if (!(valueAnswer<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
-        return;
-    cl_command_queue queue = driver.clCreateCommandQueue(context, device, 0, nullptr);
-    void* bytes = driver.clEnqueueMapBuffer(queue, buffer.padded, CL_TRUE, CL_MAP_READ, buffer.frontGuard,
-                                            buffer.size, 0, nullptr, nullptr, nullptr);
-    driver.clEnqueueUnmapMemObject(queue, buffer.padded, bytes, 0, nullptr, nullptr);
-    driver.clFinish(queue);
-    driver.clReleaseCommandQueue(queue);
-
-    cl_image_desc description = api::imageRequestOf(call).description;
-    description.buffer = driver.clCreateBuffer(context, (buffer.flags & ~hostMemory) | CL_MEM_USE_HOST_PTR,
-                                               buffer.size, bytes, nullptr);
-    if (!description.buffer)
-        return;
-    const Substitution overAlias(call, Meaning::ImageDescription, &description);
-    call.proceed();
-    driver.clReleaseMemObject(description.buffer);
-    image.retainsParent = call.succeeded();
 }
 
 } // namespace
 
+Guards::Guards(GuardSizes sizes, cl_mem larger) : GuardSizes(sizes), padded(larger) {
+    guardBytes += rear;
+    ++guardedObjects;
+}
+
+Guards::~Guards() {
+    guardBytes -= rear;
+    --guardedObjects;
+}
+
+GuardSizes guardsOf(const Tracked& object) {
+    const auto guards = object.parts.find<Guards>();
+    return guards ? GuardSizes{guards->front, guards->rear} : GuardSizes();
+}
+
 void createGuarded(Invocation& call) {
     Tracked& object = *call.tracked->subject;
-    const bool overGuarded = object.parent && object.parent->padded;
+    const bool overGuarded = object.parent && object.parent->placed.buffer;
     if (object.context && object.kind == ObjectKind::Buffer && call.has(Meaning::Size) &&
         createGuardedBuffer(call, object))
         return;
     if (object.context && call.function == Function::clSVMAlloc && createGuardedAllocation(call, object))
         return;
+    bool hidesParent = false;
     if (overGuarded && call.has(Meaning::Part)) {
-        createSubBuffer(call, object);
+        createSubBuffer(call, *object.parent);
+        hidesParent = call.succeeded();
+    } else if (overGuarded && object.context && object.kind == ObjectKind::Image) {
+        hidesParent = createImageOverGuarded(call, object);
     } else {
         call.proceed();
-        if (overGuarded && object.context && !call.succeeded())
-            createImageOverAlias(call, object);
     }
-    if (object.retainsParent) {
-        const auto parent = fromWord<cl_mem>(object.parent->handle);
-        driver.clRetainMemObject(parent);
-        object.attachment = std::make_shared<Padding>(0, parent);
-    }
+    if (hidesParent)
+        object.parts.made<HiddenParent>(fromWord<cl_mem>(object.parent->handle));
 }
 
 void disguiseMemory(const Invocation& call, const Tracked& object) {
-    if (!object.padded && !object.retainsParent)
+    const bool isPadded = object.placed.buffer != nullptr;
+    if (!isPadded && !object.parts.find<HiddenParent>())
         return;
-    const Tracked& guarded = object.padded ? object : *object.parent;
+    const Tracked& guarded = isPadded ? object : *object.parent;
     for (const cl_uint query : {CL_MEM_ASSOCIATED_MEMOBJECT, CL_IMAGE_BUFFER})
         if (const auto parent = call.answered<Word>(query))
-            *parent = object.padded ? 0 : guarded.handle;
+            *parent = isPadded ? 0 : guarded.handle;
     if (const auto offset = call.answered<Word>(CL_MEM_OFFSET))
         *offset = object.origin;
     if (const auto flags = call.answered<cl_mem_flags>(CL_MEM_FLAGS))

@@ -1,8 +1,10 @@
 #include "core/capture/sanitizer/launch_checks.h"
 
 #include "core/capture/process_state.h"
+#include "core/capture/sanitizer/guards.h"
 #include "core/capture/sanitizer/violation.h"
 #include "core/capture/sanitizer/zones.h"
+#include "core/capture/spare_memory.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
 
@@ -30,7 +32,7 @@ constexpr std::string_view othersAreWriting =
 
 bool hasRoomFor(Word bytes) {
     return SideCommands::heldBytes() + bytes <=
-           (bytes <= 2 * laterCheckBytes ? smallCopiesBudget : largeCopiesBudget);
+           (bytes <= 2 * laterCheckBytes ? smallCopiesBudget : std::min(largeCopiesBudget, spareMemory()));
 }
 
 Word roundUp(Word bytes, Word unit) {
@@ -53,6 +55,13 @@ private:
     std::unordered_map<Word, unsigned> m_counts;
 };
 
+/// The part of a buffer or allocation that launches have used.
+struct GuardHistory {
+    std::mutex mutex;
+    std::shared_ptr<Arming> front, rear;
+    std::atomic<bool> saidUnguarded = false;
+};
+
 /// One argument of one of a command's launches.
 struct Checked : KernelArgument {
     Word shape;
@@ -66,7 +75,8 @@ class ArgumentCheck {
 public:
     ArgumentCheck(SideCommands& side, const Checked& argument)
         : m_side(side), m_argument(argument), m_object(*argument.object),
-          m_root(m_object.parent ? m_object.parent : argument.object) {}
+          m_root(m_object.parent ? m_object.parent : argument.object), m_guards(guardsOf(*m_root)),
+          m_history(m_root->parts.made<GuardHistory>()) {}
 
     void plan(const PendingCommand& command, const std::vector<Checked>& arguments) {
         std::unique_lock lock(registry().mutex);
@@ -79,14 +89,16 @@ public:
                                                      m_argument.index) < freshlyArmedOfKernel;
         m_epoch = m_root->writers.epoch;
         m_inOrderQueue = command.inOrder ? command.queue : nullptr;
-        m_front.arming = m_root->frontArming;
-        m_rear.arming = m_root->rearArming;
         const bool alone =
             !m_root->writers.unordered &&
             std::ranges::none_of(command.work.transferTargets, [this](const TrackedPointer& target) {
                 return &target->root() == m_root.get();
             });
         const bool hostKeepsOff = m_root->mappings == 0 && m_root->hostPointer == 0;
+        lock.unlock();
+        lock = std::unique_lock(m_history->mutex);
+        m_front.arming = m_history->front;
+        m_rear.arming = m_history->rear;
         lock.unlock();
 
         const Word start = m_object.origin, end = start + m_object.size;
@@ -106,9 +118,9 @@ public:
             else if (!compare(zone, from, size))
                 m_skipped = budgetSpent;
         };
-        const bool guarded = m_root->rearGuard != 0;
+        const bool guarded = m_guards.rear != 0;
         if (start == 0 && guarded)
-            guard(m_front, m_root->storage() - m_root->frontGuard, m_root->frontGuard);
+            guard(m_front, m_root->storage() - m_guards.front, m_guards.front);
         else
             planNeighbour(m_front, start - std::min(start, usualFrontGuard),
                           std::min(start, usualFrontGuard));
@@ -134,11 +146,11 @@ public:
             read(m_front);
             read(m_rear);
         }
-        const std::lock_guard lock(registry().mutex);
+        const std::lock_guard lock(m_history->mutex);
         if (m_object.origin == 0)
-            m_root->frontArming = m_front.arming;
+            m_history->front = m_front.arming;
         if (m_object.origin + m_object.size == m_root->size)
-            m_root->rearArming = m_rear.arming;
+            m_history->rear = m_rear.arming;
     }
 
     void conclude() const {
@@ -188,7 +200,7 @@ private:
     }
 
     void noteUnguarded() {
-        if (const std::lock_guard lock(registry().mutex); std::exchange(m_root->saidUnguarded, true))
+        if (m_history->saidUnguarded.exchange(true))
             return;
         ThreadLog::current().reportGap(
             GapKind::MemoryNotGuarded,
@@ -200,7 +212,7 @@ private:
     }
 
     Word rearBytesToCheck() const {
-        const Word far = std::min(m_root->rearGuard, largestGuardCheck);
+        const Word far = std::min(m_guards.rear, largestGuardCheck);
         return m_earlierLaunches == 0 && hasRoomFor(far) ? far : std::min(far, laterCheckBytes);
     }
 
@@ -250,6 +262,8 @@ private:
     const Checked m_argument;
     const Tracked& m_object;
     const TrackedPointer m_root;
+    const GuardSizes m_guards;
+    const std::shared_ptr<GuardHistory> m_history;
     const unsigned m_hostEpoch = sharedMemoryEpoch();
     unsigned m_epoch = 0;
     unsigned m_earlierLaunches = 0;
@@ -295,9 +309,11 @@ void proceedWithLaunchChecks(Invocation& call) {
 
 void proceedUnchecked(Invocation& call) {
     call.proceed();
-    const std::lock_guard lock(registry().mutex);
     for (const TrackedPointer& object : call.tracked->command->work.written)
-        object->root().frontArming = object->root().rearArming = nullptr;
+        if (const auto history = object->root().parts.find<GuardHistory>()) {
+            const std::lock_guard lock(history->mutex);
+            history->front = history->rear = nullptr;
+        }
 }
 
 } // namespace clscope::capture

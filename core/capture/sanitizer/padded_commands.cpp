@@ -1,5 +1,6 @@
 #include "core/capture/sanitizer/padded_commands.h"
 
+#include "core/capture/sanitizer/guards.h"
 #include "core/capture/tracking/registry.h"
 
 namespace clscope::capture {
@@ -44,13 +45,13 @@ void PaddedCommand::freeWholeAllocations() {
     std::vector<Word> addresses(given.begin(), given.end());
     for (Word& address : addresses)
         if (const TrackedPointer allocation = registry().find(address, ObjectKind::Svm))
-            address -= allocation->frontGuard;
+            address -= guardsOf(*allocation).front;
     substitute(Meaning::Objects, keep(std::move(addresses)));
 }
 
 void PaddedCommand::copyInsidePadding(const api::TransferEnd& end) {
     const TrackedPointer buffer = registry().objectOf(m_call, end.memory);
-    if (!buffer || !buffer->padded)
+    if (!buffer || !buffer->placed.buffer)
         return;
     const api::Region region = api::regionOf(m_call, end, [this](Meaning image) {
         return api::ImageShape{.pixelBytes = valueAnswer<Word>(
@@ -61,9 +62,9 @@ void PaddedCommand::copyInsidePadding(const api::TransferEnd& end) {
     if (region.bytes() == 0 || region.end() > buffer->size || (m_call.has(end.origin) && origin.size() != 3))
         return;
     if (!origin.empty())
-        substitute(end.origin, keep({origin[0] + buffer->frontGuard, origin[1], origin[2]}));
-    substitute(end.offset, region.offset + buffer->frontGuard);
-    substitute(end.memory, buffer->padded);
+        substitute(end.origin, keep({origin[0] + buffer->placed.offset, origin[1], origin[2]}));
+    substitute(end.offset, region.offset + buffer->placed.offset);
+    substitute(end.memory, buffer->placed.buffer);
 }
 
 void PaddedCommand::shiftNativeArguments() {
@@ -86,7 +87,7 @@ void PaddedCommand::shiftNativeArguments() {
             return;
         places[i] = toWord(&block[header]) + place;
         if (const TrackedPointer buffer = registry().find(given[i], ObjectKind::Buffer);
-            buffer && buffer->kind == ObjectKind::Buffer && buffer->root().padded) {
+            buffer && buffer->kind == ObjectKind::Buffer && buffer->root().placed.buffer) {
             buffers[i] = toWord(buffer->storage().buffer);
             block[3 + 2 * i] = buffer->storage().offset;
             std::memcpy(fromWord<void*>(places[i]), &buffers[i], sizeof(Word));

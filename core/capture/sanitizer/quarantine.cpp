@@ -1,6 +1,8 @@
 #include "core/capture/sanitizer/quarantine.h"
 
 #include "core/capture/process_state.h"
+#include "core/capture/sanitizer/guards.h"
+#include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
 
@@ -17,7 +19,11 @@ struct HeldRelease {
     Function function;
     Target target;
     std::array<Word, 2> arguments;
+    Word weight;
 };
+
+/// The part of an object for which the program has set one.
+struct DestructorCallback {};
 
 /// Guarded by the registry's mutex.
 struct Quarantine {
@@ -35,7 +41,8 @@ Word weightOf(const Tracked& object) {
     case ObjectKind::Queue:
     case ObjectKind::Program: return 2 << 20;
     case ObjectKind::Kernel: return 256 << 10;
-    default: return std::max(object.parent ? object.parent->size : object.size + object.rearGuard, smallest);
+    default:
+        return std::max(object.parent ? object.parent->size : object.size + guardsOf(object).rear, smallest);
     }
 }
 
@@ -54,14 +61,16 @@ bool mayKeepOthers(const Tracked& object) {
 }
 
 /// A program may count on a destructor callback, and frees a buffer's host memory once it has released it.
-bool mayBeKept(const Quarantine& quarantine, const Tracked& object) {
+bool mayBeKept(const Quarantine& quarantine, const Tracked& object, Word spare) {
     if (object.kind == ObjectKind::Svm &&
         (object.createdBy != Function::clSVMAlloc || !object.context || object.context->references == 0))
         return false;
     if (object.kind == ObjectKind::CommandBuffer || (mayKeepOthers(object) && !quarantine.awaited.empty()))
         return false;
-    return weightOf(object) <= quarantineBytes / 2 && !anyOfLineage(&object, [](const Tracked& kept) {
-               return kept.hasDestructorCallback || kept.hostPointer != 0;
+    const Word weight = weightOf(object);
+    return weight <= quarantineBytes / 2 && std::min(quarantine.bytes + weight, quarantineBytes) <= spare &&
+           !anyOfLineage(&object, [](const Tracked& kept) {
+               return kept.parts.find<DestructorCallback>() || kept.hostPointer != 0;
            });
 }
 
@@ -72,7 +81,7 @@ void evict(Predicate leaves, bool searches) {
     auto& quarantine = processState<Quarantine>();
     std::vector<HeldRelease> leaving;
     const auto take = [&](const HeldRelease& release) {
-        quarantine.bytes -= weightOf(*release.object);
+        quarantine.bytes -= release.weight;
         if (std::exchange(release.object->quarantined, false))
             leaving.push_back(release);
         return true;
@@ -104,23 +113,25 @@ void releaseOrQuarantine(Invocation& call) {
     const TrackedPointer& object = call.tracked->subject;
     if (!object)
         return call.proceed();
-    const Substitution paddedStart(call, Meaning::Memory, object->handle - object->frontGuard,
+    const Substitution paddedStart(call, Meaning::Memory, object->handle - guardsOf(*object).front,
                                    object->kind == ObjectKind::Svm);
     if (object->kind == ObjectKind::Queue) // Releasing a queue flushes it.
         driver.clFlush(fromWord<cl_command_queue>(object->handle));
 
     auto& quarantine = processState<Quarantine>();
+    const Word spare = spareMemory();
     std::unique_lock lock(registry().mutex);
     const bool isLast = object->references == 0 && !object->quarantined;
-    const bool keeps = isLast && mayBeKept(quarantine, *object);
-    const bool awaited = isLast && object->hasDestructorCallback;
+    const bool keeps = isLast && mayBeKept(quarantine, *object, spare);
+    const bool awaited = isLast && object->parts.find<DestructorCallback>();
     if (keeps) {
         object->quarantined = true;
         quarantine.bytes += weightOf(*object);
         quarantine.held.push_back({object,
                                    call.function,
                                    call.target(),
-                                   {call.number(std::size_t{0}), call.number(std::size_t{1})}});
+                                   {call.number(std::size_t{0}), call.number(std::size_t{1})},
+                                   weightOf(*object)});
     }
     if (awaited)
         quarantine.awaited.insert(object.get());
@@ -148,9 +159,7 @@ void retainOrRevive(Invocation& call) {
 
 void exemptFromQuarantine(Invocation& call) {
     if (const TrackedPointer& object = call.tracked->subject) {
-        std::unique_lock lock(registry().mutex);
-        object->hasDestructorCallback = true;
-        lock.unlock();
+        object->parts.made<DestructorCallback>();
         evictAround(*object);
     }
     call.proceed();

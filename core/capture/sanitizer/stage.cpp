@@ -1,5 +1,3 @@
-#include "core/capture/sanitizer/stage.h"
-
 #include "core/capture/chain.h"
 #include "core/capture/connection.h"
 #include "core/capture/sanitizer/guards.h"
@@ -10,13 +8,12 @@
 #include "core/capture/sanitizer/quarantine.h"
 #include "core/capture/sanitizer/touches.h"
 #include "core/capture/sanitizer/view_checks.h"
+#include "core/capture/switches.h"
 #include "core/capture/tracking/registry.h"
 #include "core/capture/watcher.h"
 
 namespace clscope::capture {
 namespace {
-
-std::atomic<int> checkLevel = 2;
 
 /// A call that names a destroyed object gets the specification's error, and the driver never sees it.
 template <Handler handle>
@@ -49,7 +46,7 @@ void checkCommand(Invocation& call) {
     const ResultWatch results(call);
     const ViewWatch views(call);
     const PaddedCommand padded(call);
-    if (checkLevel == 0)
+    if (checksInForce == Checks::None)
         return proceedUnchecked(call);
     const HostMemoryWatch watch(call);
     proceedWithLaunchChecks(call);
@@ -122,14 +119,6 @@ Handler sanitizerStage(Function function) {
     const bool setsDestructor =
         signature.has(Meaning::Callback) && api::isDestructor(signature[Meaning::Callback].upcall);
     return setsDestructor ? unlessStale<exemptFromQuarantine> : unlessStale<goOn>;
-}
-
-bool kernelChecksAreOn() {
-    return checkLevel >= 2;
-}
-
-void setSanitizerChecks(int level) {
-    checkLevel = level;
 }
 
 } // namespace clscope::capture

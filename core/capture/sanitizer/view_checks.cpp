@@ -1,6 +1,6 @@
 #include "core/capture/sanitizer/view_checks.h"
 
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 #include "core/capture/process_state.h"
 #include "core/capture/sanitizer/host_view.h"
 #include "core/capture/tracking/pending_commands.h"
@@ -18,13 +18,10 @@ std::atomic<bool> kernelsHaveSettings = false;
 ViewPointer viewOf(const TrackedPointer& object, bool makes = false) {
     if (!object || !api::isMemory(object->kind))
         return nullptr;
-    const std::lock_guard lock(registry().mutex);
-    ViewPointer& view = object->root().hostView;
-    if (!view && makes) {
-        view = std::make_shared<HostView>();
-        someObjectHasAView = true;
-    }
-    return view;
+    if (!makes)
+        return object->root().parts.find<HostView>();
+    someObjectHasAView = true;
+    return object->root().parts.made<HostView>();
 }
 
 /// Whether a buffer's mapped memory stays its own after the unmap. Where it does not, the same address may be
@@ -61,7 +58,7 @@ struct MappingHabits {
 bool staysMapped(const Tracked& root, cl_command_queue queue) {
     if (root.hostPointer != 0 || root.kind == ObjectKind::Svm)
         return true;
-    if (!root.padded || !root.context || ThreadLog::current().callbackDepth > 0)
+    if (!root.placed.buffer || !root.context || ThreadLog::current().callbackDepth > 0)
         return false;
     const std::pair key{valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE),
                         root.flags & CL_MEM_ALLOC_HOST_PTR};

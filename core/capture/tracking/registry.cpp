@@ -15,7 +15,7 @@ Storage Tracked::storage() const {
         return {nullptr, handle};
     if (parent)
         return parent->storage() + origin;
-    return padded ? Storage{padded, frontGuard} : Storage{fromWord<cl_mem>(handle), 0};
+    return placed.buffer ? placed : Storage{fromWord<cl_mem>(handle), 0};
 }
 
 TrackedCall::TrackedCall(Invocation& call) : m_call(call) {
@@ -155,10 +155,7 @@ void Registry::settle(Tracked& object, Leftovers& leftovers) {
         return;
     if (object.attachment)
         leftovers.push_back(std::move(object.attachment));
-    if (object.instrumented)
-        leftovers.push_back(std::move(object.instrumented));
-    if (object.hostView)
-        leftovers.push_back(std::move(object.hostView));
+    object.parts.moveTo(leftovers);
     if (object.kernel)
         for (KernelArgument& argument : object.kernel->arguments)
             argument.object = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/capture/invocation.h"
+#include "core/capture/tracking/parts.h"
 
 #include <exception>
 #include <memory>
@@ -32,8 +33,6 @@ struct Writers {
     unsigned epoch = 0;               ///< Counts those that may have run beside their predecessor.
 };
 
-struct Arming;
-class HostView;
 struct Tracked;
 using TrackedPointer = std::shared_ptr<Tracked>;
 
@@ -76,11 +75,10 @@ struct CommandBufferState {
 struct Tracked {
     ObjectKind kind{};
     Function createdBy{};
-    bool quarantined = false; ///< The sanitizer has not passed the program's last release on.
+    bool quarantined = false; ///< A stage has not passed the program's last release on.
     bool settled = false;     ///< It has died, and let go of what it held.
-    bool hasDestructorCallback = false;
-    int references = 1; ///< The program's.
-    int holders = 0;    ///< Children, pending commands, command buffers and callbacks to come.
+    int references = 1;       ///< The program's.
+    int holders = 0;          ///< Children, pending commands, command buffers and callbacks to come.
     Word handle = 0;
     TrackedPointer context;
     TrackedPointer parent;
@@ -95,17 +93,10 @@ struct Tracked {
     int mappings = 0;
     Writers writers;
 
-    Word frontGuard = 0;
-    Word rearGuard = 0;         ///< Zero when it has no guard zones.
-    cl_mem padded = nullptr;    ///< The larger buffer that a guarded one is a sub-buffer of.
-    bool retainsParent = false; ///< The driver does not know them as parent and child.
-    bool saidUnguarded = false;
-    std::shared_ptr<Arming> frontArming, rearArming;
-    std::shared_ptr<HostView> hostView; ///< Dropped when the object dies.
-    /// What a stage has made for it. It is dropped when the object dies, outside the registry's mutex.
+    Storage placed; ///< The larger buffer in which a stage has put its bytes, if one has.
+    Parts parts;    ///< They are dropped when the object dies, outside the registry's mutex.
     std::shared_ptr<void> attachment;
-    std::shared_ptr<void> instrumented; ///< The same, for instrument/.
-    std::shared_ptr<void> contents;     ///< What contents/ knows of it. It holds nothing of the driver's.
+    std::shared_ptr<void> contents; ///< What contents/ knows of it. It holds nothing of the driver's.
 
     std::shared_ptr<KernelState> kernel;
     std::shared_ptr<CommandBufferState> commands;
@@ -118,7 +109,9 @@ struct Tracked {
     Tracked& root() { return parent && api::isMemory(kind) ? parent->root() : *this; }
     Storage storage() const;
     /// Whether the host may read its storage(). A padded buffer has none of the program's limits.
-    bool hostMayRead() const { return padded || !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)); }
+    bool hostMayRead() const {
+        return placed.buffer || !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+    }
 };
 
 class PendingCommand;
@@ -143,5 +136,14 @@ private:
     Invocation& m_call;
     int m_exceptions = std::uncaught_exceptions();
 };
+
+/// For a later stage's handler that needs all of this, and every object of the call alive.
+template <void (*handle)(Invocation&)>
+void ifTracked(Invocation& call) {
+    if (call.tracked && call.tracked->staleHandle == CL_SUCCESS)
+        handle(call);
+    else
+        call.proceed();
+}
 
 } // namespace clscope::capture

@@ -1,11 +1,10 @@
-#include "core/capture/instrument/device_macros.h"
+#include "core/capture/sources/device_macros.h"
 
 #include "core/api/build_options.h"
 #include "core/api/device_language.h"
-#include "core/base/wire.h"
-#include "core/capture/instrument/user_cache.h"
 #include "core/capture/process_state.h"
 #include "core/capture/thread_log.h"
+#include "core/capture/user_cache.h"
 #include "core/twin/macro_probe.h"
 
 #include <map>
@@ -15,7 +14,7 @@ namespace clscope::capture {
 namespace {
 
 /// Its name changes whenever twin::Macro or the probe does.
-constexpr std::string_view folderOfMacros = "macros-1";
+constexpr std::string_view folderOfMacros = "macros-2";
 
 /// All that decides which macros a build has, as one text.
 std::string dialectOf(cl_device_id device, const twin::Source& source) {
@@ -35,16 +34,11 @@ std::string dialectOf(cl_device_id device, const twin::Source& source) {
 /// What a device has answered in one dialect, in this run and in earlier ones.
 class DialectMacros {
 public:
+    using Answers = std::vector<twin::Macro>;
+
     explicit DialectMacros(const std::string& dialect)
-        : m_file(std::to_string(std::hash<std::string>()(dialect))) {
-        try {
-            const std::string bytes = UserCache(folderOfMacros).read(m_file);
-            std::string_view rest = bytes;
-            m_answers = wire::take<std::vector<twin::Macro>>(rest);
-        } catch (const std::runtime_error&) {
-            m_answers.clear();
-        }
-    }
+        : m_file(UserCache::fileFor(dialect)),
+          m_answers(UserCache(folderOfMacros).read<Answers>(m_file).value_or(Answers())) {}
 
     std::vector<twin::Macro> answers() {
         const std::lock_guard lock(m_answersMutex);
@@ -76,9 +70,7 @@ private:
         for (const twin::Macro& answer : found)
             if (!isIn(m_answers, answer.name))
                 m_answers.push_back(answer);
-        std::string bytes;
-        wire::put(bytes, m_answers);
-        UserCache(folderOfMacros).write(m_file, bytes);
+        UserCache(folderOfMacros).write(m_file, m_answers);
     }
 
     const std::string m_file;

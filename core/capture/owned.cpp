@@ -1,8 +1,15 @@
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 
+#include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 
 namespace clscope::capture {
+
+Owned<cl_mem> makeOwnBuffer(cl_context context, Word bytes) {
+    return Owned<cl_mem>(bytes <= spareMemory()
+                             ? driver.clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr)
+                             : nullptr);
+}
 
 void noteOwnBuild(std::string_view kernel) {
     ThreadLog::current().putBlob(kernel);

@@ -18,6 +18,9 @@ struct Releaser {
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser>;
 
+/// Null if the driver refuses, or the process's limits on memory leave no room for it.
+Owned<cl_mem> makeOwnBuffer(cl_context context, Word bytes);
+
 /// Tells the session that this thread builds a kernel of the layer's, or waits for that. Empty for none.
 void noteOwnBuild(std::string_view kernel);
 /// The session learns of it, so that a compiler that crashes on `kernel` is not held against the program.

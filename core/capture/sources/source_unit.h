@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/instrument/owned.h"
+#include "core/capture/owned.h"
 #include "core/twin/compiler.h"
 
 #include <map>
@@ -19,7 +19,7 @@ public:
     /// Whether it may read files, which could be changed or gone by the time of a launch.
     bool includesFiles() const;
     /// Preprocessed as the device would. This is done once.
-    twin::Expanded expandedFor(const twin::Compiler& compiler, cl_context context, cl_device_id device);
+    twin::Expanded expandedFor(cl_context context, cl_device_id device);
 
 private:
     std::mutex m_mutex;
@@ -30,10 +30,8 @@ private:
 
 using SourceUnits = std::vector<std::shared_ptr<SourceUnit>>;
 
-/// Programs that cache their binaries have no source in a later run. These keep it in the user's cache
-/// folder.
-void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units);
-/// Empty if it is not known.
-SourceUnits recallSourceOfBinary(std::string_view binary);
+std::vector<twin::Expanded> expandAll(const SourceUnits& units, cl_context context, cl_device_id device);
+
+const twin::Compiler& twinCompiler();
 
 } // namespace clscope::capture

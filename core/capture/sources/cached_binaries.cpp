@@ -1,0 +1,95 @@
+#include "core/capture/sources/cached_binaries.h"
+
+#include "core/capture/process_state.h"
+#include "core/capture/user_cache.h"
+
+#include <random>
+
+namespace clscope::capture {
+namespace {
+
+constexpr std::size_t mostRememberedFiles = 8192, mostInMemory = 64;
+
+/// Its name changes whenever twin::Expanded does.
+constexpr std::string_view folderOfSources = "sources-3";
+constexpr const char* fileOfMark = "mark";
+
+/// Serves a program that builds a binary and loads it at once, even where no file can be written.
+struct RememberedSources {
+    std::mutex mutex;
+    std::map<std::string, std::vector<twin::Expanded>> latest;
+};
+
+/// When sources are lost, programs must miss the binaries that they cached under the old mark.
+std::uint32_t renewMark(const UserCache& cache) {
+    const std::uint32_t mark =
+        cache.read<std::uint32_t>(fileOfMark).value_or(std::random_device()() % 1000) + 1;
+    cache.write(fileOfMark, mark);
+    return mark;
+}
+
+std::uint32_t markOfThisRun() {
+    static const std::uint32_t mark = [] {
+        const UserCache cache(folderOfSources);
+        const std::optional<std::uint32_t> kept = cache.read<std::uint32_t>(fileOfMark);
+        return kept && !cache.trim(mostRememberedFiles) ? *kept : renewMark(cache);
+    }();
+    return mark;
+}
+
+/// A version of only digits and dots may be parsed strictly. Zeros in front of its last number change the
+/// text, and none of the numbers.
+std::string marked(std::string version) {
+    constexpr std::uint32_t mostZeros = 8;
+    if (version.empty() || version.find_first_not_of("0123456789.") != std::string::npos)
+        return version + " clscope-" + std::to_string(markOfThisRun());
+    return version.insert(version.rfind('.') + 1, markOfThisRun() % mostZeros + 1, '0');
+}
+
+} // namespace
+
+void markVersion(Invocation& call) {
+    const bool ofPlatform = call.function == Function::clGetPlatformInfo;
+    const cl_uint query = ofPlatform ? CL_PLATFORM_VERSION : CL_DRIVER_VERSION;
+    if (!call.asks(query))
+        return call.proceed();
+    const std::string real = textAnswer(call.below(call.function), call.number(std::size_t{0}), query);
+    const std::string version = marked(real);
+    // A program that has left no room for the mark gets the driver's own answer.
+    if (real.empty() || (call.number(Meaning::Answer) != 0 && call.number(Meaning::Room) <= version.size()))
+        return call.proceed();
+    call.answerWith(version.c_str(), version.size() + 1);
+}
+
+void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units) {
+    const std::string file = UserCache::fileFor(binary);
+    UserCache(folderOfSources).write(file, units);
+
+    auto& remembered = processState<RememberedSources>();
+    const std::lock_guard lock(remembered.mutex);
+    if (remembered.latest.size() >= mostInMemory)
+        remembered.latest.clear();
+    remembered.latest[file] = std::move(units);
+}
+
+SourceUnits recallSourceOfBinary(std::string_view binary) {
+    const std::string file = UserCache::fileFor(binary);
+    std::optional<std::vector<twin::Expanded>> found;
+    auto& remembered = processState<RememberedSources>();
+    if (const std::lock_guard lock(remembered.mutex); remembered.latest.contains(file))
+        found = remembered.latest[file];
+    const UserCache cache(folderOfSources);
+    if (!found)
+        found = cache.read<std::vector<twin::Expanded>>(file);
+    if (!found) {
+        if (cache.has(file))
+            renewMark(cache);
+        return {};
+    }
+    SourceUnits units;
+    for (twin::Expanded& unit : *found)
+        units.push_back(std::make_shared<SourceUnit>(std::move(unit)));
+    return units;
+}
+
+} // namespace clscope::capture
