@@ -6,9 +6,17 @@
 namespace clscope::capture {
 
 Owned<cl_mem> makeOwnBuffer(cl_context context, Word bytes) {
-    return Owned<cl_mem>(bytes <= spareMemory()
+    Owned<cl_mem> buffer(bytes <= spareMemory()
                              ? driver.clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr)
                              : nullptr);
+    constexpr Word worthCounting = 1 << 20;
+    const auto uncount = [](cl_mem /*gone*/, void* size) {
+        countOwnMemory(-static_cast<std::int64_t>(toWord(size)));
+    };
+    if (buffer && bytes >= worthCounting &&
+        driver.clSetMemObjectDestructorCallback(buffer.get(), uncount, fromWord<void*>(bytes)) == CL_SUCCESS)
+        countOwnMemory(static_cast<std::int64_t>(bytes));
+    return buffer;
 }
 
 void noteOwnBuild(std::string_view kernel) {

@@ -13,7 +13,9 @@
 namespace clscope::capture {
 namespace {
 
-constexpr Word noMemoryLimit = ~Word{0};
+constexpr Word noMemoryLimit = ~Word{0} / 2;
+
+std::atomic<Word> ownMemory = 0;
 
 /// The tightest limit of the process's control group and those above it, as containers and batch jobs set.
 Word limitOfControlGroup() {
@@ -37,7 +39,7 @@ Word memoryLeft() {
     rlimit addresses{}, data{};
     getrlimit(RLIMIT_AS, &addresses);
     getrlimit(RLIMIT_DATA, &data);
-    if (std::min<Word>({ofGroup, addresses.rlim_cur, data.rlim_cur}) == noMemoryLimit)
+    if (std::min<Word>({ofGroup, addresses.rlim_cur, data.rlim_cur}) >= noMemoryLimit)
         return noMemoryLimit;
     Word mapped = 0, resident = 0, other = 0, writable = 0;
     std::ifstream("/proc/self/statm") >> mapped >> resident >> other >> other >> other >> writable;
@@ -51,12 +53,17 @@ Word memoryLeft() {
 Word spareMemory() {
     constexpr Nanoseconds goodFor = 5'000'000;
     static std::atomic<Nanoseconds> askedAt = 0;
-    static std::atomic<Word> spare = 0;
+    static std::atomic<Word> share = 0;
+    const Word taken = ownMemory;
     if (const Nanoseconds now = session::monotonicNow(); now - askedAt > goodFor) {
-        spare = memoryLeft() / 4;
+        share = (memoryLeft() + taken) / 4;
         askedAt = now;
     }
-    return spare;
+    return std::max<Word>(share, taken) - taken;
+}
+
+void countOwnMemory(std::int64_t bytes) {
+    ownMemory += bytes;
 }
 
 } // namespace clscope::capture

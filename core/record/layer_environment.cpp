@@ -64,24 +64,41 @@ fs::path findProgram(const std::string& name) {
     return name;
 }
 
+/// Calls `visit` with the file, the header and the data of each of its sections of one type.
+template <typename Visit>
+void forEachSection(const fs::path& path, std::uint32_t type, Visit visit) {
+    const int file = isFile(path) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+    elf_version(EV_CURRENT);
+    Elf* elf = elf_begin(file, ELF_C_READ_MMAP, nullptr);
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));)
+        if (GElf_Shdr header{}; gelf_getshdr(section, &header) && header.sh_type == type)
+            visit(elf, header, elf_getdata(section, nullptr));
+    elf_end(elf);
+    close(file);
+}
+
+bool definesOpenCl(const fs::path& library) {
+    bool defines = false;
+    forEachSection(library, SHT_DYNSYM, [&defines](Elf* elf, const GElf_Shdr& header, Elf_Data* symbols) {
+        GElf_Sym symbol{};
+        for (int i = 0; !defines && gelf_getsym(symbols, i, &symbol); ++i) {
+            const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            defines = symbol.st_shndx != SHN_UNDEF && name && std::string_view(name) == "clGetPlatformIDs";
+        }
+    });
+    return defines;
+}
+
 /// The folders in a program's RPATH or RUNPATH, where CMake puts the toolkit's when it links against it.
 std::vector<std::string> runPathOf(const fs::path& program) {
     std::string list;
-    const int file = isFile(program) ? open(program.c_str(), O_RDONLY | O_CLOEXEC) : -1;
-    elf_version(EV_CURRENT);
-    Elf* elf = elf_begin(file, ELF_C_READ_MMAP, nullptr);
-    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header{};
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
-            continue;
+    forEachSection(program, SHT_DYNAMIC, [&list](Elf* elf, const GElf_Shdr& header, Elf_Data* entries) {
         GElf_Dyn entry{};
-        for (int i = 0; gelf_getdyn(elf_getdata(section, nullptr), i, &entry); ++i)
+        for (int i = 0; gelf_getdyn(entries, i, &entry); ++i)
             if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
                 if (const char* text = elf_strptr(elf, header.sh_link, entry.d_un.d_val))
                     list = text;
-    }
-    elf_end(elf);
-    close(file);
+    });
     std::vector<std::string> folders = splitList(list);
     for (std::string& folder : folders)
         if (constexpr std::string_view origin = "$ORIGIN"; folder.starts_with(origin))
@@ -135,6 +152,21 @@ fs::path findLoaderWithLayers() {
             return fs::absolute(folder / loaderNames[0]);
     return {};
 }
+
+/// Tells whether a library is one of the drivers that are registered here.
+class DriverNames {
+public:
+    DriverNames() {
+        for (const char* folder : {std::getenv("OCL_ICD_VENDORS"), static_cast<char*>(nullptr)})
+            for (const fs::path driver : driversOfKhronosLoader(folder))
+                m_stems.insert(withoutVersion(driver.filename()));
+    }
+
+    bool operator()(const fs::path& file) const { return m_stems.contains(withoutVersion(file.filename())); }
+
+private:
+    std::set<std::string> m_stems;
+};
 
 } // namespace
 
@@ -218,13 +250,19 @@ std::vector<std::string> LayerEnvironment::variables() const {
 }
 
 bool hasLoadedDriver(pid_t process) {
-    const auto stem = [](const fs::path& file) { return withoutVersion(file.filename()); };
-    std::set<std::string> drivers;
-    for (const char* folder : {std::getenv("OCL_ICD_VENDORS"), static_cast<char*>(nullptr)})
-        for (const std::string& driver : driversOfKhronosLoader(folder))
-            drivers.insert(stem(driver));
-    return std::ranges::any_of(mappedFiles(process),
-                               [&](const std::string& file) { return drivers.contains(stem(file)); });
+    return std::ranges::any_of(mappedFiles(process), DriverNames());
+}
+
+std::string adviceOnOwnLoader(pid_t process) {
+    const DriverNames isDriver;
+    for (const fs::path file : mappedFiles(process))
+        if (!isDriver(file) && definesOpenCl(file) && !supportsLayers(file)) {
+            const fs::path loader = findLoaderWithLayers();
+            return fmt::format("{} has an OpenCL loader of its own, without layers. Put one that has them in "
+                               "front of it: LD_PRELOAD={} clscope ...",
+                               file.filename().string(), loader.empty() ? loaderNames[0] : loader.string());
+        }
+    return {};
 }
 
 void LoaderSighting::look(const std::vector<pid_t>& processes) {

@@ -32,6 +32,8 @@ private:
 
 /// Whether the process has loaded one of the drivers that are registered here.
 bool hasLoadedDriver(pid_t process);
+/// Empty unless a library in the process has a loader built in that can't load the layer, as LightGBM's does.
+std::string adviceOnOwnLoader(pid_t process);
 
 /// Notes which OpenCL library a program loads while it has made no call, to say why if it never does.
 class LoaderSighting {

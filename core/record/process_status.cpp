@@ -97,7 +97,8 @@ std::vector<std::string> mappedFiles(pid_t process) {
     std::vector<std::string> paths;
     std::ifstream maps = procFile(process, "maps");
     for (std::string line; std::getline(maps, line);)
-        if (const std::size_t start = line.find('/'); start != std::string::npos)
+        if (const std::size_t start = line.find('/');
+            start != std::string::npos && (paths.empty() || paths.back() != line.substr(start)))
             paths.push_back(line.substr(start));
     return paths;
 }

@@ -30,6 +30,10 @@ bool ProcessWatch::isRunning(pid_t id) const {
                                [&](const auto& entry) { return m_processes[entry.second].id == id; });
 }
 
+bool ProcessWatch::wasSeen(pid_t id) const {
+    return std::ranges::count(m_processes, id, &Process::id) > 0;
+}
+
 void ProcessWatch::look(Nanoseconds time, bool lastChance) {
     constexpr Nanoseconds interval = 20'000'000;
     if (time < m_nextLook && !lastChance)

@@ -25,6 +25,7 @@ public:
 
     bool hasEnded(std::uint32_t process) const { return m_processes[process].recordedEnd; }
     bool isRunning(pid_t id) const;
+    bool wasSeen(pid_t id) const;
     bool anyRunning() const { return !m_running.empty(); }
     bool anySeen() const { return !m_processes.empty(); }
 

@@ -102,6 +102,7 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
         output.endPass(clock.latest());
     }
     drain.finish();
+    strays.finish(clock.latest());
 
     session::Ending ending = program.ending();
     ending.droppedCalls = shared.droppedCalls;

@@ -43,8 +43,12 @@ void Strays::lookAtDescendants(Nanoseconds time) {
         m_sighting.look(descendants);
     for (const pid_t process : descendants) {
         if (m_recorded.isRunning(process) || m_reported.contains(process) ||
-            !lacksVariable(process, session::memoryVariable) || !hasLoadedDriver(process))
+            m_withOwnLoaders.contains(process) || !hasLoadedDriver(process))
             continue;
+        if (!lacksVariable(process, session::memoryVariable)) {
+            m_withOwnLoaders[process] = adviceOnOwnLoader(process);
+            continue;
+        }
         m_reported.insert(process);
         addGap(session::GapKind::ProcessNotRecorded,
                fmt::format(
@@ -73,7 +77,16 @@ bool Strays::worthWaitingFor(Nanoseconds time) {
     return false;
 }
 
+void Strays::finish(Nanoseconds time) {
+    for (const auto& [process, advice] : m_withOwnLoaders)
+        if (!advice.empty() && !m_recorded.wasSeen(process))
+            addGap(session::GapKind::ProcessNotRecorded, advice, time);
+}
+
 std::string Strays::explainSilence() const {
+    for (const auto& [process, advice] : m_withOwnLoaders)
+        if (!advice.empty())
+            return advice;
     if (m_leftRunning.empty())
         return m_sighting.explainSilence();
     return fmt::format(

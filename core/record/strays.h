@@ -18,6 +18,8 @@ public:
     /// For when everything recorded has ended: whether to wait for a process that the program left running,
     /// which may be a daemon that has yet to make its first call.
     bool worthWaitingFor(Nanoseconds time);
+    /// Adds the gaps that can be told only at the end.
+    void finish(Nanoseconds time);
     /// Why no call was captured.
     std::string explainSilence() const;
 
@@ -31,6 +33,8 @@ private:
     Output& m_output;
     LoaderSighting m_sighting;
     std::set<pid_t> m_reported;
+    /// Those that had a driver before they had the layer, with the advice if their own loader explains that.
+    std::map<pid_t, std::string> m_withOwnLoaders;
     std::string m_leftRunning;
     Nanoseconds m_nextLook = 0;
     std::optional<Nanoseconds> m_waitingSince;

@@ -7,3 +7,7 @@ add_test(NAME kernel_checks.oclgrind COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}
          $<TARGET_FILE:clscope> $<TARGET_FILE:program_run_kernels>)
 set_tests_properties(kernel_checks.score kernel_checks.oclgrind PROPERTIES
     TIMEOUT 900 ENVIRONMENT OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd)
+# These parts of the layer need no driver.
+target_sources(test_kernel_checks PRIVATE
+    ${PROJECT_SOURCE_DIR}/core/capture/user_cache.cpp ${PROJECT_SOURCE_DIR}/core/capture/instrument/value_masks.cpp)
+target_link_libraries(test_kernel_checks PRIVATE clscope_api)

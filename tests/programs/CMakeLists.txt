@@ -15,6 +15,7 @@ foreach(source ${sources})
     clscope_uninstrumented(program_${name})
     add_dependencies(test_programs program_${name})
 endforeach()
+set_target_properties(program_own_loader PROPERTIES ENABLE_EXPORTS ON)
 target_compile_options(program_storm PRIVATE -O2)
 target_compile_options(program_inlined PRIVATE -O2 -gsplit-dwarf)
 

@@ -2,6 +2,7 @@
 
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
+#include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/watcher.h"
 
@@ -114,7 +115,8 @@ SharedBuffer makeState(cl_context context, Word reportBytes) {
 QueueChecks::QueueChecks(cl_command_queue queue, cl_context inContext, bool inOrder)
     : context(inContext),
       device(valueAnswer<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)), traits(device),
-      isInOrder(inOrder), pool(context, std::min<Word>(traits.memoryBytes / 64, 1 << 30)), m_queue(queue) {}
+      isInOrder(inOrder),
+      pool(context, std::min<Word>({traits.memoryBytes / 64, 1 << 30, spareMemory() / 2})), m_queue(queue) {}
 
 SharedBuffer QueueChecks::clearIdleState(Word reportBytes) {
     const cl_uint zero = 0;

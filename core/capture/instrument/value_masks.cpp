@@ -1,14 +1,17 @@
 #include "core/capture/instrument/value_masks.h"
 
 #include "core/api/kernel_types.h"
+#include "core/api/queries.h"
+#include "core/session/record.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
 namespace clscope::capture {
 namespace {
+
+using session::Word;
 
 constexpr cl_uint infiniteFloat = 0x7f800000, infiniteDouble = 0x7ff00000;
 

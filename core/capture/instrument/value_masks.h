@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/capture/invocation.h"
+#include "core/api/opencl.h"
 #include "core/twin/signature.h"
+
+#include <span>
 
 /// Which bits of a buffer count when a twin's results are compared with its kernel's.
 namespace clscope::capture {

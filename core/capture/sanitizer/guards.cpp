@@ -51,7 +51,7 @@ GuardSizes guardsFor(cl_context context, Word size, Word alignment = 0) {
         return {std::max(std::bit_ceil(alignment), leastOfMany), std::max(size, leastOfMany)};
     const Word wanted = std::max(std::min<Word>(3 * size, 16 << 20), std::min<Word>(size, 256 << 20));
     const Word fitting = std::min(wanted, largest - size - usualFrontGuard);
-    const bool hasRoom = guardBytes + fitting <= std::min(deviceBytes / 32, spareMemory());
+    const bool hasRoom = guardBytes + fitting <= deviceBytes / 32 && fitting <= spareMemory() / 4;
     return {usualFrontGuard, hasRoom ? std::max(fitting, usualLeast) : usualLeast};
 }
 
@@ -127,11 +127,13 @@ void createSubBuffer(Invocation& call, const Tracked& parent) {
 
 Guards::Guards(GuardSizes sizes, cl_mem larger) : GuardSizes(sizes), padded(larger) {
     guardBytes += rear;
+    countOwnMemory(static_cast<std::int64_t>(rear));
     ++guardedObjects;
 }
 
 Guards::~Guards() {
     guardBytes -= rear;
+    countOwnMemory(-static_cast<std::int64_t>(rear));
     --guardedObjects;
 }
 

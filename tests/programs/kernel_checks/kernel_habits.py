@@ -1,4 +1,5 @@
 """The ways in which programs get their kernels built and launched. Most make one mistake."""
+import hashlib
 import sys
 from pathlib import Path
 
@@ -37,6 +38,16 @@ def cached():
     if at == 0:
         cl.enqueue_copy(queue, first, memory)
         assert first[0] == 7
+
+
+def keyed_cache():
+    """Keeps its binary under a version, and can't do with a binary that is refused."""
+    device = context.devices[0]
+    version = {"driver": device.driver_version, "platform": device.platform.version}[sys.argv[3]]
+    cache = Path(sys.argv[2], hashlib.sha1(version.strip().encode()).hexdigest())
+    if not cache.exists():
+        cache.write_bytes(cl.Program(context, PUT).build(cache_dir=False).binaries[0])
+    put(cl.Program(context, [device], [cache.read_bytes()]).build(), buffer(4), int(sys.argv[4]))
 
 
 def sub_buffer():
