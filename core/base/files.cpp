@@ -38,12 +38,18 @@ void writeFile(const fs::path& path, std::string_view content) {
 }
 
 void requireKindOrNothing(const fs::path& path, std::string_view kind, std::string_view signature) {
+    requireKindOrNothing(path, kind, [=](std::string_view start) { return start.starts_with(signature); });
+}
+
+void requireKindOrNothing(const fs::path& path, std::string_view kind,
+                          const std::function<bool(std::string_view)>& isOfKind) {
     std::error_code missing;
     if (!fs::is_regular_file(path, missing) || fs::is_empty(path, missing))
         return;
-    std::string start(signature.size(), '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-    if (start != signature)
+    std::string start(std::size_t{64} << 10, '\0');
+    std::ifstream file(path, std::ios::binary);
+    start.resize(file.read(start.data(), static_cast<std::streamsize>(start.size())).gcount());
+    if (start.empty() || !isOfKind(start))
         throw Error(fmt::format(
             "{} exists and is not {}, so it is left alone; choose another name, or remove it first",
             path.string(), kind));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ void writeFile(const std::filesystem::path& path, std::string_view content);
 /// does not begin with `signature`. `kind` is such as "a session".
 void requireKindOrNothing(const std::filesystem::path& path, std::string_view kind,
                           std::string_view signature);
+/// The same for a kind with no signature, which `isOfKind` tells from the file's first 64 KiB.
+void requireKindOrNothing(const std::filesystem::path& path, std::string_view kind,
+                          const std::function<bool(std::string_view)>& isOfKind);
 
 /// A file that takes its target's place only once it is complete, so a failed save loses nothing.
 /// Write to path(), then commit(); without a commit the draft is removed.

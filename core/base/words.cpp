@@ -71,11 +71,19 @@ std::string validUtf8(std::string_view text) {
 }
 
 std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text,
-        [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n' && letter != '\t'; },
-        '?');
-    return text;
+    text = validUtf8(text);
+    std::string safe;
+    for (auto next = text.cbegin(); next != text.cend();) {
+        const auto start = next;
+        const char32_t letter = utf8::unchecked::next(next);
+        // Terminals act on U+0080 to U+009F as they do on escape sequences.
+        const bool control = letter < ' ' || (letter >= 0x7f && letter <= 0x9f);
+        if (!control || letter == '\n' || letter == '\t')
+            safe.append(start, next);
+        else if (letter != '\r' || next == text.cend() || *next != '\n')
+            safe += '?';
+    }
+    return safe;
 }
 
 std::string excerpt(std::string_view text) {

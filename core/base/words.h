@@ -19,7 +19,7 @@ std::string shellLine(const std::vector<std::string>& words);
 std::optional<std::uint64_t> parseCount(std::string_view text);
 /// With U+FFFD in place of bytes that are not UTF-8.
 std::string validUtf8(std::string_view text);
-/// With no control character that a terminal would act on.
+/// As valid UTF-8, with no control character that a terminal would act on.
 std::string printable(std::string text);
 /// Text from a file, in quotes and cut to fit a one-line message.
 std::string excerpt(std::string_view text);

@@ -2,6 +2,7 @@
 #include "core/base/units.h"
 #include "core/base/words.h"
 #include "core/data/formats.h"
+#include "core/data/table_doubts.h"
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -164,6 +165,7 @@ public:
         m_narrowestRow = std::min(m_narrowestRow, cells.size());
         m_indented = m_indented && cells[0].empty();
         ++rows;
+        m_doubts.addRow(std::span(cells).first(columns));
         for (std::size_t column = m_labelled ? 1 : 0; column < filled; ++column)
             noteSpelling(line, cells[column]);
     }
@@ -178,6 +180,14 @@ public:
             throw Error(m_doubt + " may have decimals or a thousands separator; save the table without "
                                   "thousands separators, or with other than three decimals");
         return m_commaSeen ? ',' : '.';
+    }
+
+    Notes otherReadings(Scalar scalar) const {
+        return m_doubts.notes({.separator = m_separator,
+                               .headed = m_headed,
+                               .numberedHeadingSkipped = m_labelled && m_heading[1] == "0",
+                               .wholeNumbersWanted = !isFloating(scalar),
+                               .unprovenPoint = m_pointSeen || m_commaSeen ? "" : m_unprovenPoint});
     }
 
     std::size_t firstLine = 0;
@@ -213,6 +223,7 @@ private:
             m_heading[0].find(' ') == std::string::npos)
             throw Error(fmt::format("it has 2 values under the one heading {}{}", excerpt(m_heading[0]),
                                     decimalCommaAdvice));
+        m_headed = headed && filledWidth(m_heading) == columns;
         m_labelled = hasLabels(cells);
         m_indented = !headed || filledWidth(m_heading) == 1;
     }
@@ -228,6 +239,8 @@ private:
             noteDecimalMark(comma ? '.' : ',');
         else if (m_doubt.empty() && (comma || m_separator == ';'))
             m_doubt = fmt::format("line {}: {}", line, excerpt(cell));
+        else if (m_unprovenPoint.empty())
+            m_unprovenPoint = cell;
     }
 
     void noteDecimalMark(char mark) {
@@ -240,11 +253,14 @@ private:
     std::size_t m_narrowestRow = std::numeric_limits<std::size_t>::max();
     std::uint64_t m_emptyRowsSinceData = 0;
     std::size_t m_labelledWidth = 0;
+    bool m_headed = false;
     bool m_labelled = false;
     bool m_indented = false;
     bool m_pointSeen = false;
     bool m_commaSeen = false;
     std::string m_doubt;
+    std::string m_unprovenPoint;
+    TableDoubts m_doubts;
 };
 
 } // namespace
@@ -282,6 +298,8 @@ Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes) {
                       &array.bytes[array.offsetOf(value++)]);
         }
     });
+    if (notes)
+        std::ranges::copy(survey.otherReadings(scalar), std::back_inserter(*notes));
     if (notes && missing > 0)
         notes->push_back(fmt::format("NaN stands for its {}", counted(missing, "missing value")));
     if (notes && survey.emptyRowsBetweenData > 0)

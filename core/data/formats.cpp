@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/units.h"
 #include "core/base/words.h"
+#include "core/data/records.h"
 
 #include <fmt/core.h>
 
@@ -119,6 +120,43 @@ Array decodeRaw(std::string content, ElementType type, bool partialVector) {
     return {type, {elements}, std::move(content)};
 }
 
+Array readNpy(std::string content, std::optional<ElementType> wanted, const ReadOptions& options, Notes& notes) {
+    StructType record;
+    Array array = decodeNpy(std::move(content), &record);
+    if (record.fields.empty())
+        return options.structs ? valuesAsStructs(std::move(array), *options.structs, notes) : array;
+    if (options.recordsAsBytes)
+        return array;
+    return options.structs ? recordsAsStructs(std::move(array), record, *options.structs, notes)
+                           : recordsAsValues(array, record, wanted, notes);
+}
+
+Array readTable(std::string_view content, std::optional<ElementType> wanted, const StructType* structs,
+                Notes& notes) {
+    if (!structs || structs->fields.empty() || structs->hasUnlistedMembers)
+        return decodeCsv(content, wanted ? wanted->scalar : Scalar::Float, &notes);
+    Array table = decodeCsv(content, commonScalarOf(*structs).value_or(Scalar::Double), &notes);
+    if (table.shape.size() > 1 && table.shape.back() == structs->bytes) // As clscope saves structs.
+        return convert(std::move(table), {Scalar::UChar});
+    return valuesAsStructs(std::move(table), *structs, notes);
+}
+
+/// Whether it has nothing that encodeCsv() would not write.
+bool isBareTable(std::string_view text) {
+    text = text.substr(0, text.find_last_of(",\n") + 1); // The last cell may be cut off.
+    text.remove_suffix(text.ends_with(',') ? 1 : 0);
+    return !text.empty() && std::ranges::all_of(split(trimmed(text), ",\n"), [](const std::string& cell) {
+        return parseNumber(cell).has_value();
+    });
+}
+
+/// Raw bytes can be anything, so they are known by what they are not.
+bool mayBeRaw(std::string_view start) {
+    const auto opens = [=](const auto& format) { return opensWith(start, format.signature); };
+    return !isText(start) && !start.starts_with("\177ELF") && std::ranges::none_of(knownFormats, opens) &&
+           std::ranges::none_of(foreignFormats, opens);
+}
+
 } // namespace
 
 Format formatOf(const std::filesystem::path& file) {
@@ -138,17 +176,19 @@ Array readArray(const std::filesystem::path& path, std::optional<ElementType> wa
     const std::filesystem::path file = fileOnDisk(path);
     const std::string member = file == path ? "" : path.string().substr(file.string().size() + 1);
     std::string content = readFile(file, endsAs(file, ".csv,.tsv") ? maxTextBytes : maxArrayBytes);
+    Notes unheard;
+    Notes& notes = options.notes ? *options.notes : unheard;
     try {
         switch (formatOfContent(file, content, wanted)) {
-        case Format::Npy: return decodeNpy(std::move(content));
-        case Format::Npz: return decodeNpz(content, member, options.member);
-        case Format::Csv: return decodeCsv(content, wanted ? wanted->scalar : Scalar::Float, options.notes);
+        case Format::Npy: return readNpy(std::move(content), wanted, options, notes);
+        case Format::Npz: return readNpy(unpackNpz(content, member, options.member), wanted, options, notes);
+        case Format::Csv: return readTable(content, wanted, options.structs, notes);
         case Format::Png: return decodePng(content, wanted ? wanted->width : 1);
         case Format::Jpeg: return decodeJpeg(content, wanted ? wanted->width : 1);
         case Format::Raw: break;
         }
-        if (options.notes && endsAs(file, ".txt"))
-            options.notes->push_back("it is no table of numbers, so its characters are the values");
+        if (endsAs(file, ".txt"))
+            notes.push_back("it is no table of numbers, so its characters are the values");
         return decodeRaw(std::move(content), wanted.value_or(ElementType{Scalar::UChar}),
                          options.partialVector);
     } catch (const Error& error) {
@@ -156,19 +196,31 @@ Array readArray(const std::filesystem::path& path, std::optional<ElementType> wa
     }
 }
 
-void writeArray(const std::filesystem::path& file, const Array& array) {
+void requireArrayOrNothing(const std::filesystem::path& file) {
     switch (formatOf(file)) {
-    case Format::Npy: return writeFile(file, encodeNpy(array));
-    case Format::Png: return writeFile(file, encodePng(array));
-    case Format::Csv: // Characters saved as .txt are the text itself.
-        return writeFile(file, endsAs(file, ".txt") && bytesOf(array.type.scalar) == 1 ? array.bytes
-                                                                                       : encodeCsv(array));
-    case Format::Raw: return writeFile(file, array.bytes);
+    case Format::Npy: return requireKindOrNothing(file, "a NumPy array", "\x93NUMPY");
+    case Format::Png: return requireKindOrNothing(file, "a PNG picture", "\x89PNG\r\n");
+    case Format::Csv: return requireKindOrNothing(file, "a table of nothing but numbers", isBareTable);
+    case Format::Raw:
+        return requireKindOrNothing(file, "raw data named .raw, .bin or .dat", [&](std::string_view start) {
+            return endsAs(file, ".raw,.bin,.dat") && mayBeRaw(start);
+        });
     case Format::Npz:
     case Format::Jpeg: break;
     }
     throw Error(fmt::format("{}: clscope does not write {} files; use .npy, .csv or .png", file.string(),
                             endingOf(file)));
+}
+
+void writeArray(const std::filesystem::path& file, const Array& array) {
+    requireArrayOrNothing(file);
+    const Format format = formatOf(file);
+    // Characters saved as .txt are the text itself.
+    if (format == Format::Raw || (endsAs(file, ".txt") && bytesOf(array.type.scalar) == 1))
+        return writeFile(file, array.bytes);
+    writeFile(file, format == Format::Npy   ? encodeNpy(array)
+                    : format == Format::Png ? encodePng(array)
+                                            : encodeCsv(array));
 }
 
 std::optional<PictureLayout> pictureLayoutOf(const Array& array) {

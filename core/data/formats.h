@@ -18,24 +18,32 @@ struct ReadOptions {
     /// Whether raw bytes may end within a vector, in which case they are read as scalars.
     bool partialVector = false;
     Notes* notes = nullptr;
+    /// The struct that the file is for, which NumPy's arrays and tables are then fitted to.
+    const StructType* structs = nullptr;
+    /// Whether NumPy's records are wanted as rows of bytes, whatever their fields.
+    bool recordsAsBytes = false;
 };
 
 /// Reads a file by what it holds, whatever its name. "arrays.npz:x" is the array x of that archive.
 /// `wanted` is the type of text and of raw bytes, and picks a picture's channels. Without it, text is float
-/// and raw bytes are uchar. Nothing is converted: a NumPy file or a picture keeps its own scalar type.
+/// and raw bytes are uchar. A NumPy file or a picture keeps its own scalar type, unless it is for structs.
 Array readArray(const std::filesystem::path& path, std::optional<ElementType> wanted,
                 const ReadOptions& options = {});
 /// The path without the ":NAME" of an archive's array.
 std::filesystem::path fileOnDisk(const std::filesystem::path& path);
+/// Refuses a name that writeArray() cannot write, and a file there that is not of the kind that it would write.
+void requireArrayOrNothing(const std::filesystem::path& file);
+/// Replaces only what requireArrayOrNothing() allows.
 void writeArray(const std::filesystem::path& file, const Array& array);
 
-Array decodeNpy(std::string content);
+/// Records become rows of bytes, and `recordType` then gets their layout.
+Array decodeNpy(std::string content, StructType* recordType = nullptr);
 std::string encodeNpy(const Array& array);
 /// Rows of bytes as a structured array with the struct's fields.
 std::string encodeNpy(const Array& structs, const StructType& type);
 
-/// Takes the array `named`. If that is empty, takes the only array, or else the `preferred` one.
-Array decodeNpz(std::string_view content, const std::string& named, const std::string& preferred);
+/// The .npy file of the array `named`. If that is empty, of the only array, or else of the `preferred` one.
+std::string unpackNpz(std::string_view content, const std::string& named, const std::string& preferred);
 
 Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes = nullptr);
 std::string encodeCsv(const Array& array);

@@ -1,12 +1,12 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
 #include "core/base/words.h"
+#include "core/data/dtype.h"
 #include "core/data/formats.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
 constexpr std::size_t maxNpyAxes = 64;
-constexpr std::array<std::string_view, scalarCount> npyCodes{"i1", "u1", "i2", "u2", "i4", "u4",
-                                                             "i8", "u8", "f2", "f4", "f8"};
 static_assert(std::endian::native == std::endian::little);
 
 /// Removes the header from the file's content.
@@ -62,17 +60,6 @@ Shape npyShape(std::string_view value) {
     return shape.empty() ? Shape{1} : shape;
 }
 
-ElementType npyType(std::string_view code) {
-    if (code == "b1")
-        return {Scalar::UChar};
-    if (code == "c8" || code == "c16")
-        return {code == "c8" ? Scalar::Float : Scalar::Double, 2};
-    const auto* found = std::ranges::find(npyCodes, code);
-    if (found == npyCodes.end())
-        throw Error(fmt::format("its dtype {} has no OpenCL type; convert it with astype", excerpt(code)));
-    return {static_cast<Scalar>(found - npyCodes.begin())};
-}
-
 std::string fromFortranOrder(const std::string& bytes, const Shape& shape, std::size_t itemBytes) {
     Shape strides(shape.size(), itemBytes);
     for (std::size_t axis = 1; axis < shape.size(); ++axis)
@@ -94,44 +81,37 @@ std::string fromFortranOrder(const std::string& bytes, const Shape& shape, std::
 
 } // namespace
 
-Array decodeNpy(std::string content) {
+Array decodeNpy(std::string content, StructType* recordType) {
     const std::string header = takeNpyHeader(content);
     const std::string_view descr = npyValue(header, "descr");
     Array array{{Scalar::UChar}, npyShape(npyValue(header, "shape"))};
 
-    // Records become rows of bytes, which is how a kernel's structs are given.
     const bool records = descr.starts_with('[');
     const std::string_view code = descr.substr(1, descr.find(descr[0], 1) - 1);
-    std::uint64_t recordBytes = 1;
+    const StructType record = records ? parseRecordDtype(descr) : StructType{.bytes = 1};
     if (!records)
-        array.type = npyType(code.substr(code.find_first_of("<>|=") == 0 ? 1 : 0));
-    else if (descr.find("'>") != std::string_view::npos || descr.find("'|O") != std::string_view::npos)
-        throw Error("its records hold big-endian numbers or Python objects");
-    else
-        recordBytes = std::max<std::uint64_t>(1, content.size() / bytesOf(array.type, array.shape));
+        array.type = parseDtype(code.substr(code.find_first_of("<>|=") == 0 ? 1 : 0));
+    else if (recordType)
+        *recordType = record;
 
-    const std::uint64_t size = bytesOf(array.type, array.shape) * recordBytes;
-    if (content.size() < size || (records && content.size() != size))
-        throw Error(fmt::format("it is cut off: {} needs {}, and it has {}", array.describe(),
+    const std::uint64_t size = bytesOf({Scalar::UChar}, {bytesOf(array.type, array.shape), record.bytes});
+    if (content.size() < size)
+        throw Error(fmt::format("it is cut off: {} needs {}, and it has {}",
+                                records ? counted(productOf(array.shape), "record") : array.describe(),
                                 counted(size, "byte"), formatCount(content.size())));
     content.resize(size);
     if (!records && code.starts_with('>'))
         for (std::size_t at = 0, step = bytesOf(array.type.scalar); at < size; at += step)
             std::reverse(&content[at], &content[at] + step);
     const bool fortran = npyValue(header, "fortran_order").starts_with("True");
-    array.bytes = fortran ? fromFortranOrder(content, array.shape, array.type.bytes() * recordBytes)
+    array.bytes = fortran ? fromFortranOrder(content, array.shape, array.type.bytes() * record.bytes)
                           : std::move(content);
     if (records)
-        array.shape.push_back(recordBytes);
+        array.shape.push_back(record.bytes);
     return array;
 }
 
 namespace {
-
-std::string descriptionOf(Scalar scalar) {
-    return fmt::format("'{}{}'", bytesOf(scalar) == 1 ? '|' : '<',
-                       npyCodes[static_cast<std::size_t>(scalar)]);
-}
 
 std::string tupleOf(const Shape& shape) {
     return fmt::format("({}{})", formatShape(shape, ", "), shape.size() == 1 ? "," : "");
@@ -151,7 +131,7 @@ std::string npyHeader(const std::string& description, const Shape& shape) {
 } // namespace
 
 std::string encodeNpy(const Array& array) {
-    return npyHeader(descriptionOf(array.type.scalar), array.valueShape()) +
+    return npyHeader(formatDtype(array.type.scalar), array.valueShape()) +
            (array.type.width == 3 ? convert(array, {array.type.scalar}).bytes : array.bytes);
 }
 
@@ -171,7 +151,7 @@ std::string encodeNpy(const Array& structs, const StructType& type) {
             name, [](char letter) { return letter < ' ' || letter == '\'' || letter == '\\'; }, '_');
         Shape shape{field.count, field.type.stride()};
         std::erase(shape, 1);
-        fields += fmt::format("('{}', {}, {}), ", name, descriptionOf(field.type.scalar), tupleOf(shape));
+        fields += fmt::format("('{}', {}, {}), ", name, formatDtype(field.type.scalar), tupleOf(shape));
         end = field.offset + field.bytes();
     }
     padUpTo(type.bytes);

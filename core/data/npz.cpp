@@ -59,7 +59,7 @@ std::string unpack(zip_t* archive, const std::string& name) {
 
 } // namespace
 
-Array decodeNpz(std::string_view content, const std::string& named, const std::string& preferred) {
+std::string unpackNpz(std::string_view content, const std::string& named, const std::string& preferred) {
     const Archive archive = openArchive(content);
     const std::vector<std::string> names = arrayNamesIn(archive.get());
     if (names.empty())
@@ -70,7 +70,7 @@ Array decodeNpz(std::string_view content, const std::string& named, const std::s
     if (std::ranges::count(names, chosen) == 0)
         throw Error(fmt::format("it has the arrays {}; name one after the file's name, as in FILE.npz:{}",
                                 excerpt(joined(names)), names[0]));
-    return decodeNpy(unpack(archive.get(), chosen));
+    return unpack(archive.get(), chosen);
 }
 
 } // namespace clscope::data

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace clscope::data {
 namespace {
@@ -38,6 +39,16 @@ std::string StructType::Field::typeName() const {
     return count > 1 ? fmt::format("{}[{}]", type.name(), count) : type.name();
 }
 
+std::string StructType::describe() const {
+    constexpr std::size_t mostShown = 24;
+    std::vector<std::string> shown;
+    for (const Field& field : std::span(fields).first(std::min(fields.size(), mostShown)))
+        shown.push_back(fmt::format("{} {} at {}", field.typeName(), field.name, field.offset));
+    if (fields.size() > mostShown)
+        shown.emplace_back("...");
+    return fmt::format("{{{}}} in {}", joined(shown), counted(bytes, "byte"));
+}
+
 StructType structTypeOf(const twin::Type& described) {
     StructType type{described.bytes, {}, described.name};
     for (const twin::Field& member : described.members)
@@ -45,7 +56,25 @@ StructType structTypeOf(const twin::Type& described) {
             element && member.count > 0 && member.offset < type.bytes &&
             member.count <= (type.bytes - member.offset) / element->bytes())
             type.fields.push_back({member.name, member.offset, *element, member.count});
+    std::uint64_t unused = 0;
+    for (const StructType::Field& gap : gapsOf(type))
+        unused += gap.bytes();
+    for (const StructType::Field& field : type.fields)
+        unused += field.type.width == 3 ? field.count * bytesOf(field.type.scalar) : 0;
+    type.hasUnlistedMembers = unused > described.padding;
     return type;
+}
+
+std::vector<StructType::Field> gapsOf(const StructType& type) {
+    std::vector<StructType::Field> fields = type.fields, gaps;
+    fields.push_back({"", type.bytes, {}, 0});
+    std::ranges::sort(fields, {}, &StructType::Field::offset);
+    for (std::uint64_t end = 0; const StructType::Field& field : fields) {
+        if (field.offset > end)
+            gaps.push_back({fmt::format("at byte {}", end), end, {Scalar::UChar}, field.offset - end});
+        end = std::max(end, field.offset + field.bytes());
+    }
+    return gaps;
 }
 
 Array fieldOf(const Array& structs, const StructType& type, const StructType::Field& field) {

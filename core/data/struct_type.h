@@ -22,12 +22,19 @@ struct StructType {
     std::uint64_t bytes = 0;
     std::vector<Field> fields;
     std::string name;
+    /// Some bytes outside the fields are no padding: they belong to a pointer, say, or to members past the
+    /// compiler's limit.
+    bool hasUnlistedMembers = false;
 
+    std::string describe() const; ///< "{char tag at 0, float[2] weights at 4} in 12 bytes"
     bool operator==(const StructType&) const = default;
 };
 
 /// Members that are of no built-in type, or that do not fit, are left out.
 StructType structTypeOf(const twin::Type& described);
+
+/// The stretches of a struct that belong to no field, as fields of bytes.
+std::vector<StructType::Field> gapsOf(const StructType& type);
 
 /// One field of each struct in the array.
 Array fieldOf(const Array& structs, const StructType& type, const StructType::Field& field);

@@ -99,7 +99,10 @@ std::string valueBytes(const Parameter& parameter, std::string_view text, const 
     if (text.starts_with("bytes:"))
         return hexadecimalBytes(std::string(text.substr(text.find(':') + 1)));
     if (const auto file = fileOf(text, context.folder)) {
-        data::Array array = data::readArray(*file, parameter.element, {.member = parameter.name});
+        const std::optional<data::StructType> structs = structOf(parameter);
+        data::Array array = data::readArray(
+            *file, parameter.element,
+            {.member = parameter.name, .notes = &context.notes, .structs = structs ? &*structs : nullptr});
         return parameter.element ? adapt(std::move(array), *parameter.element, context.notes).bytes
                                  : array.bytes;
     }
@@ -224,6 +227,15 @@ std::string structByField(const Parameter& parameter, std::string_view text) {
         throw Error(fmt::format("the fields of {} are not known; give its bytes as bytes:HEX or @FILE",
                                 parameter.typeName()));
     return data::parseStruct(parameter.layout, text);
+}
+
+std::optional<data::StructType> structOf(const Parameter& parameter) {
+    if (!parameter.hasNamedType())
+        return std::nullopt;
+    data::StructType type = parameter.layout;
+    type.name = parameter.typeName();
+    type.bytes = parameter.bytes;
+    return type;
 }
 
 bool isNullPointer(const Parameter& parameter, std::string_view text) {

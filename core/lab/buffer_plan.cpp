@@ -103,11 +103,25 @@ data::Array asPixels(data::Array array, const BufferPlan& plan, data::Notes& not
     return adapt(std::move(array), type, notes);
 }
 
+/// Reads a file that fills the buffer, or that the buffer expects.
+data::Array readFor(const BufferPlan& plan, const std::filesystem::path& file,
+                    std::optional<data::ElementType> type, data::Notes& notes) {
+    const bool untyped = plan.spec.type.empty() || plan.spec.type == "uchar";
+    const bool takesBytes = !plan.parameter || plan.parameter->typeName() == "void";
+    const std::optional<data::StructType> structs =
+        plan.parameter && untyped && !plan.spec.reinterpret ? structOf(*plan.parameter) : std::nullopt;
+    // Programs pass a buffer of floats as float4 and handle its tail themselves, so raw bytes may end there.
+    return data::readArray(file, type,
+                           {.member = plan.spec.name,
+                            .partialVector = true,
+                            .notes = &notes,
+                            .structs = structs ? &*structs : nullptr,
+                            .recordsAsBytes = untyped && (plan.spec.reinterpret || takesBytes)});
+}
+
 data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& file,
                          std::optional<data::ElementType> type, data::Notes& notes) {
-    // Programs pass a buffer of floats as float4 and handle its tail themselves, so raw bytes may end there.
-    data::Array array =
-        data::readArray(file, type, {.member = plan.spec.name, .partialVector = true, .notes = &notes});
+    data::Array array = readFor(plan, file, type, notes);
     if (type && array.type.scalar == type->scalar && array.bytes.size() % type->bytes() != 0 &&
         data::formatOf(data::fileOnDisk(file)) == data::Format::Raw)
         type->width = 1;
@@ -117,7 +131,11 @@ data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& fi
         return plan.isImage() ? asPixels(std::move(array), plan, notes) : std::move(array);
     });
     if (!plan.spec.shape.empty()) {
-        const data::Shape shape = data::parseShape(plan.spec.shape);
+        data::Shape shape = data::parseShape(plan.spec.shape);
+        // The shape of a buffer of structs counts structs, as it does for a generator.
+        if (const std::uint64_t each = plan.parameter && !type ? plan.parameter->bytes : 0;
+            each > array.type.bytes() && data::bytesOf({data::Scalar::UChar}, shape) * each == array.bytes.size())
+            shape.push_back(each / array.type.bytes());
         if (data::bytesOf(array.type, shape) != array.bytes.size())
             throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(),
                                     array.describe(), plan.spec.shape));
@@ -130,6 +148,15 @@ void checkBufferSize(std::uint64_t bytes, std::uint64_t maxBytes) {
     if (bytes > maxBytes)
         throw Error(fmt::format("it needs {}, and the device's largest buffer is {}", formatBytes(bytes),
                                 formatBytes(maxBytes)));
+}
+
+data::Array repeatedStruct(const Parameter& parameter, std::string_view fields, data::ElementType type,
+                           const data::Shape& shape) {
+    const std::string one = structByField(parameter, fields);
+    data::Array array = data::Array::zeros(type, shape);
+    for (std::size_t at = 0; at + one.size() <= array.bytes.size(); at += one.size())
+        one.copy(&array.bytes[at], one.size());
+    return array;
 }
 
 data::Array generatedContents(const BufferPlan& plan, std::optional<data::ElementType> type,
@@ -145,13 +172,8 @@ data::Array generatedContents(const BufferPlan& plan, std::optional<data::Elemen
     const data::ElementType element = type.value_or(data::ElementType{});
     if (!shape.empty())
         checkBufferSize(data::bytesOf(element, shape), maxBytes);
-    if (plan.parameter && plan.spec.fill.starts_with('{') && !shape.empty()) {
-        const std::string one = structByField(*plan.parameter, plan.spec.fill);
-        data::Array array = data::Array::zeros(element, shape);
-        for (std::size_t at = 0; at + one.size() <= array.bytes.size(); at += one.size())
-            one.copy(&array.bytes[at], one.size());
-        return array;
-    }
+    if (plan.parameter && plan.spec.fill.starts_with('{') && !shape.empty())
+        return repeatedStruct(*plan.parameter, plan.spec.fill, element, shape);
     if (plan.spec.fill != "none" && plan.spec.parent.empty())
         return data::generate(plan.spec.fill.empty() ? "zeros" : plan.spec.fill, element, shape);
     if (shape.empty())
@@ -194,7 +216,7 @@ std::string BufferPlan::fingerprint() const {
         text +=
             fmt::format(" {} {} {}", parameter->element ? parameter->element->name() : parameter->typeName(),
                         parameter->bytes, isImage() ? static_cast<int>(pixelScalar) : -1);
-    if (parameter && spec.fill.starts_with('{'))
+    if (parameter)
         for (const data::StructType::Field& field : parameter->layout.fields)
             text += fmt::format(" {} {} {}", field.name, field.offset, field.typeName());
     return text + fileOf(spec.fill, folder).value_or("").string() + fileStampOf(spec.fill, folder);
@@ -306,9 +328,13 @@ data::Array valuesFor(const BufferPlan& plan, std::string_view fill, data::Eleme
                       const data::Shape& shape, data::Notes& notes) {
     const std::optional<std::filesystem::path> file = fileOf(fill, plan.folder);
     if (!file)
-        return data::generate(fill, type, shape);
-    data::Array values =
-        data::readArray(*file, type, {.member = plan.spec.name, .partialVector = true, .notes = &notes});
+        return plan.parameter && fill.starts_with('{') ? repeatedStruct(*plan.parameter, fill, type, shape)
+                                                       : data::generate(fill, type, shape);
+    data::Array values = readFor(plan, *file, type, notes);
+    // Structs are the same whether an array holds them as bytes or as numbers.
+    if (plan.parameter && plan.parameter->hasNamedType() && plan.spec.type.empty() &&
+        values.bytes.size() == data::bytesOf(type, shape) && !plan.parameter->layout.fields.empty())
+        return {type, shape, std::move(values.bytes)};
     if (values.values() == data::productOf(shape) * type.width)
         return values;
     return padChannels(std::move(values), type.width, notes);
@@ -318,11 +344,8 @@ data::Array valuesToWrite(const BufferPlan& plan, std::string_view fill, data::E
                           const data::Shape& shape, data::Notes& notes) {
     if (fill.empty())
         fill = plan.spec.fill;
-    data::Array values =
-        fill.starts_with('{') && fill == plan.spec.fill
-            ? initialContents(plan, data::maxArrayBytes, notes)
-            : adapt(valuesFor(plan, fill.empty() || fill == "none" ? "zeros" : fill, type, shape, notes),
-                    type, notes);
+    data::Array values = adapt(
+        valuesFor(plan, fill.empty() || fill == "none" ? "zeros" : fill, type, shape, notes), type, notes);
     if (values.bytes.size() != data::bytesOf(type, shape))
         throw Error(fmt::format("{} holds {}, and the buffer {}", excerpt(fill),
                                 counted(values.bytes.size(), "byte"),

@@ -1,6 +1,7 @@
 #include "core/lab/results.h"
 
 #include "core/base/quantile.h"
+#include "core/data/struct_comparison.h"
 
 #include <fmt/core.h>
 
@@ -10,19 +11,9 @@
 namespace clscope::lab {
 
 data::Agreement BufferStatus::agreementWith(const data::SharedArray& reference) const {
-    if (tolerance || layout.fields.empty() || reference->bytes.size() != contents->bytes.size() ||
-        reference->bytes == contents->bytes)
+    if (layout.fields.empty() || reference->type.scalar != contents->type.scalar)
         return compare(contents, reference, toleranceAgainst(*reference));
-    for (const data::StructType::Field& field : layout.fields) {
-        const auto actual = std::make_shared<data::Array>(fieldOf(*contents, layout, field));
-        const auto wanted = std::make_shared<data::Array>(fieldOf(*reference, layout, field));
-        data::Agreement agreement = compare(actual, wanted, suggestedTolerance(field.type.scalar, *wanted));
-        if (agreement.equal)
-            continue;
-        agreement.text = fmt::format("in the field {}, {}", field.name, agreement.text);
-        return agreement;
-    }
-    return {.text = "every field is within the tolerance"};
+    return compareStructs(*contents, *reference, layout, tolerance);
 }
 
 std::string BufferStatus::describe() const {

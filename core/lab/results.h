@@ -30,8 +30,7 @@ struct BufferStatus {
     data::Tolerance toleranceAgainst(const data::Array& reference) const {
         return tolerance ? *tolerance : suggestedTolerance(type.scalar, reference);
     }
-    /// Of its contents. Under the automatic tolerance structs go by field, each with its own, and padding
-    /// does not count.
+    /// Of its contents. Structs go by field.
     data::Agreement agreementWith(const data::SharedArray& reference) const;
     std::string describe() const; ///< "float4[480, 640]", "Body[1024]"
     std::string_view state() const { return references > 0 ? "held" : lingering ? "lingering" : "destroyed"; }

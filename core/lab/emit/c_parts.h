@@ -102,7 +102,7 @@ struct Helper {
 };
 
 /// Each comes after those that it calls.
-inline constexpr std::array<Helper, 13> helpers{{
+inline constexpr std::array<Helper, 14> helpers{{
     {"CHAR", R"(
 typedef enum { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE } Scalar;
 )"},
@@ -219,6 +219,15 @@ static void* without_padding(const void* data, size_t vectors, size_t component_
     for (size_t i = 0; i < vectors; ++i)
         memcpy(packed + 3 * i * component_bytes, (const char*)data + 4 * i * component_bytes, 3 * component_bytes);
     return packed;
+}
+)"},
+    {"field_of(", R"(
+/* The bytes that one field takes in each struct. */
+static void* field_of(const void* structs, size_t count, size_t struct_bytes, size_t offset, size_t bytes) {
+    char* field = zeros(count * bytes);
+    for (size_t i = 0; i < count; ++i)
+        memcpy(field + i * bytes, (const char*)structs + i * struct_bytes + offset, bytes);
+    return field;
 }
 )"},
     {"show(", R"(

@@ -208,11 +208,34 @@ private:
                  buffer.savedHeader.size(), bytesLiteral(buffer.savedHeader));
         if (buffer.type.width == 3)
             line("{0} = without_padding({0}, {1}, {2});", values, elements, bytesOf(buffer.type.scalar));
-        line("show({}, {}, {}, {});", literalOf(buffer.name), type, values, elements * buffer.type.width);
-        if (checked)
-            line("compare({}, {}, {}, {}, {}, {},\n        {}, {});", literalOf(buffer.name), type, values,
+        const std::string name = literalOf(printable(buffer.name));
+        line("show({}, {}, {}, {});", name, type, values, elements * buffer.type.width);
+        if (!buffer.fields.empty())
+            compareFields(buffer, values);
+        else if (checked)
+            line("compare({}, {}, {}, {}, {}, {},\n        {}, {});", name, type, values,
                  elements * buffer.type.width, buffer.tolerance.absolute, buffer.tolerance.relative,
                  scalarConstant(buffer.expected.type.scalar), dataInC(buffer.expected));
+    }
+
+    void compareFields(const HostBuffer& buffer, const std::string& values) {
+        const std::string expected = buffer.variable + "_expected";
+        const std::uint64_t structs = buffer.creation.bytes / buffer.structBytes;
+        line("void* {} = {};", expected, dataInC(buffer.expected));
+        for (const HostField& compared : buffer.fields) {
+            const data::StructType::Field& field = compared.field;
+            const auto fieldIn = [&](const std::string& array) {
+                const std::string bytes = fmt::format("field_of({}, {}, {}, {}, {})", array, structs,
+                                                      buffer.structBytes, field.offset, field.bytes());
+                return field.type.width != 3 ? bytes
+                                             : fmt::format("without_padding({}, {}, {})", bytes,
+                                                           structs * field.count, bytesOf(field.type.scalar));
+            };
+            line("compare({0}, {1}, {2}, {3}, {4}, {5},\n        {1}, {6});",
+                 literalOf(printable(buffer.name + '.' + field.name)), scalarConstant(field.type.scalar),
+                 fieldIn(values), structs * field.count * field.type.width, compared.tolerance.absolute,
+                 compared.tolerance.relative, fieldIn(expected));
+        }
     }
 
     bool m_launched = false;

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/data/formats.h"
+#include "core/data/struct_comparison.h"
 #include "core/lab/arguments.h"
 #include "core/lab/buffer_plan.h"
 #include "core/lab/errors.h"
@@ -32,7 +33,7 @@ public:
         const std::size_t parent = spec.parent.empty() ? 0 : indexOf(spec.parent) + 1;
         if (parent > 0 && spec.type.empty() && !plan.parameter)
             plan.spec.type = m_host.buffers[parent - 1].type.name();
-        const data::Array contents = initialContents(plan, data::maxArrayBytes, m_notes);
+        const data::Array contents = initialContents(plan, data::maxArrayBytes, m_host.notes);
         HostBuffer buffer{spec.name,      identifierFor(spec.name) + "_buffer", contents.type,
                           contents.shape, creationOf(plan, contents),           madeByStep};
         while (std::ranges::count(m_host.buffers, buffer.variable, &HostBuffer::variable) > 0)
@@ -62,7 +63,7 @@ public:
         if (step.action == Action::Write) {
             const BufferPlan& plan = m_plans[added.buffer];
             added.written = dataFor(step.fill.empty() ? plan.spec.fill : step.fill,
-                                    valuesToWrite(plan, step.fill, buffer.type, buffer.shape, m_notes),
+                                    valuesToWrite(plan, step.fill, buffer.type, buffer.shape, m_host.notes),
                                     fmt::format("{}.step{}", buffer.name, m_host.steps.size()));
         } else if (step.action == Action::SubBuffer) {
             added.buffer = m_host.buffers.size();
@@ -108,13 +109,23 @@ private:
     }
 
     void addExpectation(const BufferPlan& plan, HostBuffer& buffer) {
-        data::Array expected = valuesFor(plan, plan.spec.expect, buffer.type, buffer.shape, m_notes);
+        data::Array expected = valuesFor(plan, plan.spec.expect, buffer.type, buffer.shape, m_host.notes);
         if (expected.values() != data::productOf(buffer.shape) * buffer.type.width)
             throw Error(fmt::format("it expects {}, which does not fit it", expected.describe()));
-        buffer.tolerance = plan.spec.automaticTolerance ? suggestedTolerance(buffer.type.scalar, expected)
-                                                        : plan.spec.tolerance;
-        if (!isFloating(buffer.type.scalar))
-            buffer.tolerance.relative = 0;
+        const auto toleranceOf = [&](data::Scalar scalar, const data::Array& wanted) {
+            if (plan.spec.automaticTolerance)
+                return suggestedTolerance(scalar, wanted);
+            return data::Tolerance{plan.spec.tolerance.absolute,
+                                   isFloating(scalar) ? plan.spec.tolerance.relative : 0};
+        };
+        buffer.tolerance = toleranceOf(buffer.type.scalar, expected);
+        if (const data::StructType layout = plan.parameter ? plan.parameter->layout : data::StructType();
+            !layout.fields.empty() && expected.type == buffer.type && buffer.type.width != 3 &&
+            expected.bytes.size() % layout.bytes == 0) {
+            buffer.structBytes = layout.bytes;
+            for (const data::StructType::Field& field : comparedFieldsOf(layout))
+                buffer.fields.push_back({field, toleranceOf(field.type.scalar, fieldOf(expected, layout, field))});
+        }
         const data::ElementType packed{expected.type.scalar};
         buffer.expected =
             dataFor(plan.spec.expect, convert(std::move(expected), packed), buffer.name + ".expected");
@@ -143,7 +154,7 @@ private:
             concerning(fmt::format("parameter '{}'", parameter.name), [&] {
                 if (!parameter.takesBuffer()) {
                     value = plainArgument(parameter, text,
-                                          {scope, launch.size.local, m_experiment.folder, m_notes});
+                                          {scope, launch.size.local, m_experiment.folder, m_host.notes});
                 } else if (!isNullPointer(parameter, text)) {
                     value.buffer = indexOf(text) + 1;
                     m_host.buffers[value.buffer - 1].output |= parameter.isWritable();
@@ -157,7 +168,6 @@ private:
     const Program& m_program;
     HostProgram& m_host;
     std::vector<BufferPlan> m_plans;
-    data::Notes m_notes;
 };
 
 } // namespace

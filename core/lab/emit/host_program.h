@@ -18,6 +18,12 @@ struct HostData {
     std::string file;  ///< Beside the program, with the bytes.
 };
 
+/// One field of a buffer's structs, which is compared by itself.
+struct HostField {
+    data::StructType::Field field;
+    data::Tolerance tolerance;
+};
+
 struct HostBuffer {
     std::string name;
     std::string variable;
@@ -29,6 +35,8 @@ struct HostBuffer {
     HostData fill;
     HostData expected; ///< Without the padding of vectors of three.
     data::Tolerance tolerance;
+    std::uint64_t structBytes = 0;
+    std::vector<HostField> fields; ///< Empty unless it expects structs.
     std::string savedFile;
     std::string savedHeader; ///< What goes in front of its values there.
 };
@@ -58,6 +66,7 @@ struct HostProgram {
     std::vector<HostStep> steps;
     std::vector<int> finalReferences; ///< Of each buffer.
     std::vector<std::pair<std::string, std::string>> dataFiles;
+    data::Notes notes; ///< What was assumed about the experiment's data.
 };
 
 /// Leaves out a step that expects a finding, since that is a mistake made on purpose. Throws Error.

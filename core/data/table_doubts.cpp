@@ -1,0 +1,60 @@
+#include "core/data/table_doubts.h"
+
+#include "core/base/words.h"
+
+#include <fmt/core.h>
+
+namespace clscope::data {
+
+void TableDoubts::addRow(std::span<const std::string> cells) {
+    if (m_rows == 0)
+        m_firstRow.assign(cells.begin(), cells.end());
+    if (m_rows == 1)
+        m_startOfSecondRow = cells[0];
+    const std::uint64_t start = m_firstRow[0] == "1" ? 1 : 0;
+    m_firstColumnCounts = m_firstColumnCounts && parseCount(cells[0]) == start + m_rows;
+    m_allArePairs = m_allArePairs && cells.size() == 2 && parseCount(cells[1]) &&
+                    parseCount(std::string_view(cells[0]).substr(cells[0].starts_with('-') ? 1 : 0));
+    m_allEndInThreeDigits = m_allEndInThreeDigits && cells.back().size() == 3;
+    ++m_rows;
+}
+
+/// It counts up, as a data frame's default names and years do, and the next row does not count on from it.
+bool TableDoubts::firstRowMayBeHeader() const {
+    const std::optional<std::uint64_t> start = parseCount(m_firstRow[0]);
+    if (m_rows < 2 || !start || (m_firstRow.size() == 1 && start != 0))
+        return false;
+    for (std::size_t column = 1; column < m_firstRow.size(); ++column)
+        if (parseCount(m_firstRow[column]) != *start + column)
+            return false;
+    return parseCount(m_startOfSecondRow) != *start + m_firstRow.size();
+}
+
+Notes TableDoubts::notes(const Reading& reading) const {
+    Notes notes;
+    const std::string firstRow = excerpt(joined(m_firstRow, {&reading.separator, 1}));
+    if (!reading.headed && firstRowMayBeHeader())
+        notes.push_back(fmt::format(
+            "its first row, {}, was read as values; if it is a header, put # in front of it", firstRow));
+    if (reading.numberedHeadingSkipped && !m_firstColumnCounts)
+        notes.emplace_back("its first row was read as a numbered header, and its first column as row labels; "
+                           "if they are values, write nan in the empty corner");
+    if (!reading.headed && m_firstColumnCounts && m_firstRow.size() > 1 && m_rows > 2)
+        notes.emplace_back("its first column counts the rows, and was read as values; if it holds row labels, "
+                           "add a header that is empty above it");
+    const bool mayBeThousands = m_allEndInThreeDigits && (reading.separator == ',' || reading.separator == ' ');
+    const bool mayBeDecimals = reading.separator == ',' && !reading.wholeNumbersWanted;
+    if (!reading.headed && m_allArePairs && (mayBeThousands || mayBeDecimals))
+        notes.push_back(fmt::format(
+            "{} was read as two values, and the table as two columns; if {}", firstRow,
+            !mayBeThousands ? "those are decimal commas, add the line sep=; at its top"
+            : mayBeDecimals ? "it is one number, save the table with decimal points and no thousands separators"
+                            : "it is one number, save the table without thousands separators"));
+    if (!reading.unprovenPoint.empty() && (reading.separator != ',' || m_firstRow.size() == 1))
+        notes.push_back(fmt::format("the point in {} was read as a decimal point; if it separates thousands, "
+                                    "save the table without such separators",
+                                    excerpt(reading.unprovenPoint)));
+    return notes;
+}
+
+} // namespace clscope::data
