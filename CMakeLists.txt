@@ -18,6 +18,7 @@ foreach(folder base api twin judges data session capture record model query find
     add_subdirectory(core/${folder})
 endforeach()
 add_subdirectory(app/cli)
+add_subdirectory(app/worker)
 if(TARGET clscope_clang)
     add_subdirectory(core/instrument)
     add_subdirectory(app/compiler)

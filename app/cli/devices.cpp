@@ -1,5 +1,6 @@
 #include "core/devices/devices.h"
 #include "app/cli/subcommand.h"
+#include "core/lab/worker/worker.h"
 
 #include <fmt/format.h>
 
@@ -45,7 +46,8 @@ const Subcommand devicesCommand("devices", [](CLI::App& app) -> Subcommand::Acti
     const auto json = std::make_shared<bool>();
     app.add_flag("--json", *json, "Print JSON");
     return [json] {
-        const devices::Inventory inventory = devices::detect();
+        const std::atomic<bool> neverStopped = false;
+        const devices::Inventory inventory = lab::listDevices(neverStopped);
         if (*json)
             fmt::print("{}\n", devices::toJson(inventory));
         else

@@ -1,5 +1,6 @@
 #include "app/cli/subcommand.h"
 #include "core/base/installation.h"
+#include "core/base/words.h"
 
 #include <fmt/format.h>
 
@@ -40,7 +41,7 @@ int main(int argc, char** argv) {
     try {
         return dispatch(argc, argv);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "clscope: %s\n", error.what());
+        std::fprintf(stderr, "clscope: %s\n", clscope::printable(error.what()).c_str());
         return wrongUsage;
     }
 }

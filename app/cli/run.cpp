@@ -2,7 +2,9 @@
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
 #include "core/lab/code_hints.h"
+#include "core/lab/destinations.h"
 #include "core/lab/emit/emit.h"
 #include "core/lab/examples.h"
 #include "core/lab/printing/printing.h"
@@ -16,19 +18,6 @@
 namespace clscope::cli {
 namespace {
 namespace fs = std::filesystem;
-
-/// The last worker's session goes to the file asked for; those of lost workers go beside it.
-void keepSessions(const std::vector<fs::path>& sessions, const fs::path& target) {
-    for (std::size_t index = 0; index < sessions.size(); ++index) {
-        if (!exists(sessions[index]))
-            continue;
-        const std::string numbered =
-            fmt::format("{}-lost{}{}", target.stem().string(), index + 1, target.extension().string());
-        DraftFile draft(index + 1 == sessions.size() ? target : target.parent_path() / numbered);
-        fs::copy_file(sessions[index], draft.path(), fs::copy_options::overwrite_existing);
-        draft.commit();
-    }
-}
 
 /// Lets Ctrl+C end the worker in good order, for as long as it lives.
 class StopOnSignal {
@@ -54,23 +43,91 @@ private:
     static inline volatile std::sig_atomic_t s_signal = 0;
 };
 
+/// Everything goes out through here, since names, paths, logs and what kernels print are others' text.
+void print(std::FILE* stream, const std::string& text) {
+    std::fputs(printable(text).c_str(), stream);
+    std::fflush(stream);
+}
+
 void say(const std::string& text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
+    print(stdout, text);
 }
 
 void warn(const std::string& text) {
-    fmt::print(stderr, "note: {}\n", text);
+    print(stderr, fmt::format("note: {}\n", text));
+}
+
+/// The last worker's session goes to the file asked for; those of lost workers go beside it.
+void keepSessions(const std::vector<fs::path>& sessions, const fs::path& target) {
+    for (std::size_t index = 0; index < sessions.size(); ++index) {
+        if (!exists(sessions[index]))
+            continue;
+        const bool last = index + 1 == sessions.size();
+        const std::string numbered =
+            fmt::format("{}-lost{}{}", target.stem().string(), index + 1, target.extension().string());
+        try {
+            record::SessionClaim claim(last ? target : target.parent_path() / numbered, {});
+            fs::copy_file(sessions[index], claim.draft().path(), fs::copy_options::overwrite_existing);
+            claim.draft().commit();
+        } catch (const Error& error) {
+            if (last)
+                throw;
+            warn(fmt::format("the session of a lost worker is not kept: {}", error.what()));
+        }
+    }
+}
+
+/// Empty if they are not kept.
+fs::path resultsFileOf(const RunFlags& flags, const lab::Experiment& experiment) {
+    if (!flags.results.empty() || !flags.sweeping() || experiment.file.empty() || lab::isExample(experiment))
+        return flags.results;
+    return lab::resultsFileOf(experiment.file);
+}
+
+lab::Language languageOf(const RunFlags& flags) {
+    return flags.emit == "c" ? lab::Language::C : lab::Language::Python;
+}
+
+/// Refuses, before any kernel runs, whatever the command could not write or must not replace.
+void checkDestinations(const RunFlags& flags, const lab::Experiment& experiment,
+                       const lab::Program& program) {
+    const fs::path results = resultsFileOf(flags, experiment);
+    lab::checkSaves(experiment, program, {flags.output, results});
+    for (const lab::BufferSpec& spec : experiment.buffers)
+        if (!spec.save.empty() && flags.emit.empty())
+            const DraftFile canBeWritten(lab::savedFileOf(experiment, spec));
+    if (!results.empty()) {
+        if (flags.results.empty())
+            lab::requireBelowFolder(results, experiment);
+        lab::requireNoInput(results, experiment, program);
+        lab::requireResultsOrNothing(results);
+    }
+    if (flags.output.empty())
+        return;
+    if (!results.empty() &&
+        weakly_canonical(absolute(results)) == weakly_canonical(fs::absolute(flags.output)))
+        throw Error(flags.output + " would be written twice; give each output a name of its own");
+    lab::requireNoInput(flags.output, experiment, program);
+    if (flags.emit.empty()) {
+        const record::SessionClaim canBeWritten(flags.output, {});
+    } else {
+        lab::requireEmittedOrNothing(flags.output, languageOf(flags));
+        const DraftFile canBeWritten(flags.output);
+    }
 }
 
 /// Keeps the results on disk as they come, so that even a sweep that is killed can be resumed.
 lab::SweepResult sweepAndKeep(const RunFlags& flags, lab::Runner& runner, const lab::Experiment& experiment) {
-    fs::path file = flags.results;
-    if (file.empty() && !experiment.file.empty() && !lab::isExample(experiment))
-        file = lab::resultsFileOf(experiment.file);
+    fs::path file = resultsFileOf(flags, experiment);
     if (file.empty() && flags.resume)
         throw Error("--resume needs --results FILE here");
-    lab::SweepResult earlier = file.empty() || flags.restart ? lab::SweepResult() : lab::loadResults(file);
+    lab::SweepResult earlier;
+    try {
+        if (!file.empty() && !flags.restart)
+            earlier = lab::loadResults(file);
+    } catch (const Error& error) {
+        warn(fmt::format("the sweep starts anew, because {}", error.what()));
+    }
     if (!flags.resume && earlier.state != lab::SweepResult::State::Stopped)
         earlier = {};
 
@@ -100,19 +157,17 @@ lab::SweepResult sweepAndKeep(const RunFlags& flags, lab::Runner& runner, const 
     return result;
 }
 
-lab::Language languageOf(const RunFlags& flags) {
-    return flags.emit == "c" ? lab::Language::C : lab::Language::Python;
-}
-
 void emitProgram(const RunFlags& flags, lab::Runner& runner, const lab::Experiment& experiment,
                  lab::RunResult& result) {
-    const lab::RunResult build = runner.build(experiment);
+    lab::RunResult build = runner.build(experiment);
     if (!build.passed()) {
         result.failure = build.failure;
         return;
     }
-    for (const fs::path& file : lab::emitProgram(experiment, build, languageOf(flags), flags.output))
-        result.saved.push_back(file);
+    lab::emitProgram(experiment, build, languageOf(flags), flags.output);
+    result.saved = build.saved;
+    if (!flags.sweeping()) // A sweep has had the same notes.
+        result.notes = build.notes;
 }
 
 /// A source may need definitions that only its sweep gives. It then gets those of the first variant.
@@ -131,12 +186,7 @@ lab::RunResult buildAsItStands(lab::Runner& runner, lab::Experiment& experiment)
 
 int runExperiment(const RunFlags& flags) {
     lab::Experiment experiment = experimentOf(flags);
-    if (flags.emit.empty())
-        record::requireSessionOrNothing(flags.output);
-    else
-        lab::requireEmittedOrNothing(flags.output, languageOf(flags));
-    if (!flags.output.empty())
-        const DraftFile failsNowRatherThanAfterTheRun(flags.output);
+    checkDestinations(flags, experiment, {});
     const bool sweeping = flags.sweeping();
     lab::Listener listener;
     if (!flags.json && !sweeping) {
@@ -151,9 +201,11 @@ int runExperiment(const RunFlags& flags) {
     lab::RunResult result =
         sweeping ? lab::buildAnyVariant(runner, experiment) : buildAsItStands(runner, experiment);
     if (!result.program.log.empty() && !flags.json)
-        fmt::print(stderr, "{}\n", lab::describeBuildLog(result.program.log, experiment.source));
-    if (result.passed())
+        print(stderr, lab::describeBuildLog(result.program.log, experiment.source) + '\n');
+    if (result.passed()) { // The build tells which arguments are buffers, and which files are included.
         addOutputs(flags, result.program, experiment);
+        checkDestinations(flags, experiment, result.program);
+    }
     std::optional<lab::SweepResult> sweep;
     if (sweeping && (result.passed() || (flags.saves.empty() && flags.expectations.empty()))) {
         sweep = sweepAndKeep(flags, runner, experiment);
@@ -180,7 +232,7 @@ int runExperiment(const RunFlags& flags) {
         say((sweep ? lab::describeSweep(experiment, *sweep) : "") +
             lab::describeOutputs(experiment, result, closing));
     if (!result.passed())
-        fmt::print(stderr, "clscope: {}\n", result.failure);
+        print(stderr, fmt::format("clscope: {}\n", result.failure));
     if (StopOnSignal::received())
         return 128 + StopOnSignal::received();
     return result.passed() ? 0 : 1;

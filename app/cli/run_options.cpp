@@ -1,7 +1,6 @@
 #include "app/cli/run_options.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/words.h"
 #include "core/data/formats.h"
 #include "core/lab/arguments.h"
@@ -115,8 +114,11 @@ void addOutputs(const RunFlags& flags, const lab::Program& program, lab::Experim
         return *spec;
     };
     for (const auto& [name, path] : assignmentsOf("--save", flags.saves)) {
-        const DraftFile failsNowRatherThanAfterTheRun(path);
-        buffer("--save", name).save = fs::absolute(path);
+        if (path.empty())
+            throw Error(fmt::format("--save: '{}' needs the name of a file", name));
+        buffer("--save", name).save =
+            weakly_canonical(fs::absolute(path).parent_path()) / fs::path(path).filename();
+        buffer("--save", name).savesAnywhere = true;
         if (data::formatOf(path) == data::Format::Png)
             shapeAsPicture(buffer("--save", name), flags.global);
     }

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/base/words.h"
 #include "ui/state/detected_devices.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
@@ -152,7 +153,7 @@ int main(int argc, char** argv) {
         ui::passOnSignal();
         return status;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "clscope-gui: %s\n", error.what());
+        std::fprintf(stderr, "clscope-gui: %s\n", printable(error.what()).c_str());
         return wrongUsage;
     }
 }

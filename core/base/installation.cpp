@@ -30,6 +30,10 @@ fs::path compiler() {
     return prefix() / "lib/clscope/clscope-compiler";
 }
 
+fs::path worker() {
+    return prefix() / "lib/clscope/clscope-worker";
+}
+
 fs::path examplePrograms() {
     return prefix() / "lib/clscope/examples";
 }

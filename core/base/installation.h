@@ -8,6 +8,7 @@ namespace clscope::installation {
 
 std::string_view version();
 std::filesystem::path compiler();        ///< lib/clscope/clscope-compiler
+std::filesystem::path worker();          ///< lib/clscope/clscope-worker
 std::filesystem::path commandLine();     ///< bin/clscope
 std::filesystem::path layer();           ///< lib/clscope/libclscope-layer.so
 std::filesystem::path examplePrograms(); ///< lib/clscope/examples

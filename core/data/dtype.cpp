@@ -115,7 +115,8 @@ private:
         if (own.empty() || item.fields.empty()) // Padding has no name.
             return;
         if (whole.fields.size() + (nested ? items * item.fields.size() : 1) > maxFields)
-            throw Error(fmt::format("its records have more than the limit of {}", counted(maxFields, "field")));
+            throw Error(
+                fmt::format("its records have more than the limit of {}", counted(maxFields, "field")));
         if (!nested)
             return whole.fields.push_back({own, start, item.fields[0].type, items * item.fields[0].count});
         for (std::uint64_t index = 0; index < items; ++index)
@@ -142,7 +143,8 @@ ElementType parseDtype(std::string_view code) {
 }
 
 std::string formatDtype(Scalar scalar) {
-    return fmt::format("'{}{}'", bytesOf(scalar) == 1 ? '|' : '<', dtypeCodes[static_cast<std::size_t>(scalar)]);
+    return fmt::format("'{}{}'", bytesOf(scalar) == 1 ? '|' : '<',
+                       dtypeCodes[static_cast<std::size_t>(scalar)]);
 }
 
 StructType parseRecordDtype(std::string_view text) {

@@ -120,7 +120,8 @@ Array decodeRaw(std::string content, ElementType type, bool partialVector) {
     return {type, {elements}, std::move(content)};
 }
 
-Array readNpy(std::string content, std::optional<ElementType> wanted, const ReadOptions& options, Notes& notes) {
+Array readNpy(std::string content, std::optional<ElementType> wanted, const ReadOptions& options,
+              Notes& notes) {
     StructType record;
     Array array = decodeNpy(std::move(content), &record);
     if (record.fields.empty())

@@ -31,7 +31,8 @@ Array readArray(const std::filesystem::path& path, std::optional<ElementType> wa
                 const ReadOptions& options = {});
 /// The path without the ":NAME" of an archive's array.
 std::filesystem::path fileOnDisk(const std::filesystem::path& path);
-/// Refuses a name that writeArray() cannot write, and a file there that is not of the kind that it would write.
+/// Refuses a name that writeArray() cannot write, and a file there that is not of the kind that it would
+/// write.
 void requireArrayOrNothing(const std::filesystem::path& file);
 /// Replaces only what requireArrayOrNothing() allows.
 void writeArray(const std::filesystem::path& file, const Array& array);

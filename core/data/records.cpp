@@ -33,8 +33,9 @@ Slots slotsOf(std::span<const Field> fields) {
     for (const Field& field : fields)
         for (std::uint64_t item = 0; item < field.count; ++item)
             for (int component = 0; component < field.type.width; ++component)
-                slots.push_back({field.offset + item * field.type.bytes() + component * bytesOf(field.type.scalar),
-                                 field.type.scalar});
+                slots.push_back(
+                    {field.offset + item * field.type.bytes() + component * bytesOf(field.type.scalar),
+                     field.type.scalar});
     return slots;
 }
 
@@ -49,7 +50,8 @@ std::optional<std::size_t> componentNamed(std::string_view name) {
 }
 
 bool areComponents(const std::vector<Field>& fields) {
-    return std::ranges::all_of(fields, [](const Field& field) { return componentNamed(field.name).has_value(); });
+    return std::ranges::all_of(fields,
+                               [](const Field& field) { return componentNamed(field.name).has_value(); });
 }
 
 /// The numbers of the record's fields that stand for `wanted`, or none if they are not as many as it has.
@@ -180,8 +182,9 @@ Array recordsAsStructs(Array rows, const StructType& record, const StructType& t
         if (contradicts || (type.bytes > 0 && type.bytes != record.bytes))
             throw Error(fmt::format("its records are {}, and {} is {}, with fields that are not known",
                                     record.describe(), type.name, type.describe()));
-        notes.push_back(fmt::format("not all fields of {} are known, so its records are passed as they lie: {}",
-                                    type.name, record.describe()));
+        notes.push_back(
+            fmt::format("not all fields of {} are known, so its records are passed as they lie: {}",
+                        type.name, record.describe()));
         return rows;
     }
     std::vector<Slots> sources = matchByName(record, type);
@@ -190,7 +193,8 @@ Array recordsAsStructs(Array rows, const StructType& record, const StructType& t
         if (sources.empty())
             throw Error(fmt::format("its records are {}, and {} is {}; give them the same fields, or, {}",
                                     record.describe(), type.name, type.describe(), bytesAdvice));
-        notes.push_back(fmt::format("its fields {} were taken in order for {}", namesOf(record), namesOf(type)));
+        notes.push_back(
+            fmt::format("its fields {} were taken in order for {}", namesOf(record), namesOf(type)));
     }
     bool inPlace = record.bytes == type.bytes;
     for (std::size_t index = 0; inPlace && index < sources.size(); ++index)
@@ -205,11 +209,12 @@ Array recordsAsValues(const Array& rows, const StructType& record, std::optional
     const bool isVector = wanted && wanted->width > 1;
     const Slots slots = isVector ? slotsFor({.type = *wanted}, record.fields) : slotsOf(record.fields);
     if (slots.empty() || !commonScalarOf(record))
-        throw Error(fmt::format("its records are {}, and the elements wanted are {}; save one field of them, or, {}",
-                                record.describe(),
-                                wanted ? fmt::format("{} in {}", wanted->name(), counted(wanted->bytes(), "byte"))
-                                       : "of one type",
-                                bytesAdvice));
+        throw Error(
+            fmt::format("its records are {}, and the elements wanted are {}; save one field of them, or, {}",
+                        record.describe(),
+                        wanted ? fmt::format("{} in {}", wanted->name(), counted(wanted->bytes(), "byte"))
+                               : "of one type",
+                        bytesAdvice));
     if (record.fields.size() > 1 && !(isVector && areComponents(record.fields)) &&
         std::ranges::none_of(record.fields, isVectorPadding))
         notes.push_back(fmt::format("the fields {} of each record were taken as {} in a row", namesOf(record),
@@ -235,8 +240,9 @@ Array valuesAsStructs(Array values, const StructType& type, Notes& notes) {
         (common == scalar && (!rowsAreFields || slots.size() * bytesOf(scalar) == type.bytes)))
         return values;
     if (!rowsAreFields && (!common || values.values() % slots.size() != 0))
-        throw Error(fmt::format("it holds {}, and {} is {}; save records, or rows of {}, or, {}", values.describe(),
-                                type.name, type.describe(), counted(slots.size(), "value"), bytesAdvice));
+        throw Error(fmt::format("it holds {}, and {} is {}; save records, or rows of {}, or, {}",
+                                values.describe(), type.name, type.describe(), counted(slots.size(), "value"),
+                                bytesAdvice));
 
     std::vector<Slots> sources;
     for (std::uint64_t offset = 0; const Field& field : type.fields) {

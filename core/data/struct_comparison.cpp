@@ -30,10 +30,12 @@ Agreement compareStructs(const Array& actual, const Array& expected, const Struc
 
     Agreement whole;
     std::vector<std::string> others;
-    for (const StructType::Field& field : count > 0 ? comparedFieldsOf(type) : std::vector<StructType::Field>()) {
+    for (const StructType::Field& field :
+         count > 0 ? comparedFieldsOf(type) : std::vector<StructType::Field>()) {
         const auto wanted = std::make_shared<Array>(fieldOf(expected, type, field));
-        const Agreement part = compare(std::make_shared<Array>(fieldOf(actual, type, field)), wanted,
-                                       tolerance ? *tolerance : suggestedTolerance(field.type.scalar, *wanted));
+        const Agreement part =
+            compare(std::make_shared<Array>(fieldOf(actual, type, field)), wanted,
+                    tolerance ? *tolerance : suggestedTolerance(field.type.scalar, *wanted));
         if (part.equal)
             continue;
         if (whole.equal)
@@ -50,7 +52,8 @@ Agreement compareStructs(const Array& actual, const Array& expected, const Struc
         return whole;
     if (actual.bytes.compare(count * type.bytes, size, expected.bytes, count * type.bytes) != 0)
         return {false, 1, 0, "the bytes after the last whole struct differ"};
-    return {.text = tolerance == Tolerance{} ? "every field is the same" : "every field is within the tolerance"};
+    return {.text =
+                tolerance == Tolerance{} ? "every field is the same" : "every field is within the tolerance"};
 }
 
 } // namespace clscope::data

@@ -40,16 +40,19 @@ Notes TableDoubts::notes(const Reading& reading) const {
         notes.emplace_back("its first row was read as a numbered header, and its first column as row labels; "
                            "if they are values, write nan in the empty corner");
     if (!reading.headed && m_firstColumnCounts && m_firstRow.size() > 1 && m_rows > 2)
-        notes.emplace_back("its first column counts the rows, and was read as values; if it holds row labels, "
-                           "add a header that is empty above it");
-    const bool mayBeThousands = m_allEndInThreeDigits && (reading.separator == ',' || reading.separator == ' ');
+        notes.emplace_back(
+            "its first column counts the rows, and was read as values; if it holds row labels, "
+            "add a header that is empty above it");
+    const bool mayBeThousands =
+        m_allEndInThreeDigits && (reading.separator == ',' || reading.separator == ' ');
     const bool mayBeDecimals = reading.separator == ',' && !reading.wholeNumbersWanted;
     if (!reading.headed && m_allArePairs && (mayBeThousands || mayBeDecimals))
         notes.push_back(fmt::format(
             "{} was read as two values, and the table as two columns; if {}", firstRow,
             !mayBeThousands ? "those are decimal commas, add the line sep=; at its top"
-            : mayBeDecimals ? "it is one number, save the table with decimal points and no thousands separators"
-                            : "it is one number, save the table without thousands separators"));
+            : mayBeDecimals
+                ? "it is one number, save the table with decimal points and no thousands separators"
+                : "it is one number, save the table without thousands separators"));
     if (!reading.unprovenPoint.empty() && (reading.separator != ',' || m_firstRow.size() == 1))
         notes.push_back(fmt::format("the point in {} was read as a decimal point; if it separates thousands, "
                                     "save the table without such separators",

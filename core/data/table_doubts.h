@@ -12,7 +12,7 @@ public:
     /// What the reader has decided about the table.
     struct Reading {
         char separator = ',';
-        bool headed = false;   ///< A row above names each column.
+        bool headed = false; ///< A row above names each column.
         bool numberedHeadingSkipped = false;
         bool wholeNumbersWanted = false;
         /// A cell like 1.234, if no other shows that the point is a decimal mark.
@@ -30,8 +30,8 @@ private:
     std::uint64_t m_rows = 0;
     std::vector<std::string> m_firstRow;
     std::string m_startOfSecondRow;
-    bool m_firstColumnCounts = true;  ///< It goes 0, 1, 2 or 1, 2, 3.
-    bool m_allArePairs = true;        ///< Each row is a whole number and then digits.
+    bool m_firstColumnCounts = true; ///< It goes 0, 1, 2 or 1, 2, 3.
+    bool m_allArePairs = true;       ///< Each row is a whole number and then digits.
     bool m_allEndInThreeDigits = true;
 };
 

@@ -36,9 +36,10 @@ struct Inventory {
     std::string advice; ///< What to do, when there is no platform.
 };
 
-/// Loads every driver into this process. The desktop app reads `clscope devices --json` instead, so that a
-/// faulty driver cannot take the window with it.
-Inventory detect();
+/// Whether `part` occurs in the text, in any letter case.
+bool mentions(std::string_view text, std::string_view part);
+/// The text of the property with that query; empty if the driver did not answer it.
+std::string textOf(const std::vector<Property>& properties, std::string_view query);
 
 /// The device that "P:D" or a part of a device's or platform's name stands for. An empty choice is the first
 /// GPU, or else the first device. Throws Error with the devices there are.

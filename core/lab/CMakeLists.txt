@@ -1,7 +1,7 @@
 add_subdirectory(experiment)
 add_subdirectory(worker)
 clscope_library(lab clscope_devices clscope_lab_experiment clscope_lab_worker)
-target_link_libraries(clscope_lab PRIVATE clscope_findings clscope_twin)
+target_link_libraries(clscope_lab PRIVATE clscope_findings clscope_twin PkgConfig::xxhash)
 add_subdirectory(emit)
 add_subdirectory(printing)
 add_subdirectory(tuning)

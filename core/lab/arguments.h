@@ -17,7 +17,8 @@ std::optional<BufferSpec> inlineBuffer(const std::string& text, std::size_t seed
 /// Declares a buffer, named like the parameter, for each argument such as "zeros:1024" or "@in.npy".
 void declareInlineBuffers(Experiment& experiment, const Program& program);
 
-/// The struct that the parameter is or points to, with its fields if they are known. Nothing for another type.
+/// The struct that the parameter is or points to, with its fields if they are known. Nothing for another
+/// type.
 std::optional<data::StructType> structOf(const Parameter& parameter);
 
 bool isNullPointer(const Parameter& parameter, std::string_view text);

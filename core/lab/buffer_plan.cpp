@@ -134,7 +134,8 @@ data::Array fileContents(const BufferPlan& plan, const std::filesystem::path& fi
         data::Shape shape = data::parseShape(plan.spec.shape);
         // The shape of a buffer of structs counts structs, as it does for a generator.
         if (const std::uint64_t each = plan.parameter && !type ? plan.parameter->bytes : 0;
-            each > array.type.bytes() && data::bytesOf({data::Scalar::UChar}, shape) * each == array.bytes.size())
+            each > array.type.bytes() &&
+            data::bytesOf({data::Scalar::UChar}, shape) * each == array.bytes.size())
             shape.push_back(each / array.type.bytes());
         if (data::bytesOf(array.type, shape) != array.bytes.size())
             throw Error(fmt::format("{} holds {}, which does not fit the shape {}", file.string(),

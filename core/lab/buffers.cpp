@@ -4,6 +4,7 @@
 #include "core/lab/errors.h"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <ranges>
@@ -15,6 +16,10 @@ using protocol::Operation;
 namespace {
 const std::string& rootOf(const BufferStatus& buffer) {
     return buffer.parent.empty() ? buffer.name : buffer.parent;
+}
+
+std::uint64_t hashOf(const data::Array& array) {
+    return XXH3_64bits(array.bytes.data(), array.bytes.size());
 }
 } // namespace
 
@@ -80,7 +85,7 @@ void Buffers::create(const BufferPlan& plan) {
     creation.buffer = ++m_lastId;
     creation.parent = parent ? parent->id : 0;
     try {
-        m_namesByHandle[m_worker.call(creation, contents->bytes)] = plan.spec.name;
+        m_worker.call(creation, contents->bytes);
     } catch (const WorkerLost&) {
         throw;
     } catch (const Failure& failure) {
@@ -96,8 +101,10 @@ void Buffers::create(const BufferPlan& plan) {
         buffer.layout = plan.parameter->layout;
     buffer.touched = parent ? parent->touched : !contents->bytes.empty();
     buffer.stale = parent && (parent->contents || parent->stale);
-    if (!contents->bytes.empty())
+    if (!contents->bytes.empty()) {
         buffer.contents = contents;
+        buffer.firstHash = hashOf(*contents);
+    }
     m_buffers.push_back(std::move(buffer));
 }
 
@@ -207,6 +214,9 @@ void Buffers::read(Buffer& buffer, Operation operation) {
     operate(buffer, operation);
     buffer.contents =
         std::make_shared<data::Array>(data::Array{buffer.type, buffer.shape, m_worker.takePayload()});
+    buffer.asAtFirst = buffer.firstHash
+                           ? buffer.firstHash == hashOf(*buffer.contents)
+                           : buffer.contents->bytes.find_first_not_of(protocol::poison) == std::string::npos;
     buffer.stale = false;
     noteUse(buffer, false);
 }

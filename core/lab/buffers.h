@@ -6,7 +6,6 @@
 #include "core/lab/worker/worker.h"
 
 #include <list>
-#include <map>
 
 namespace clscope::lab {
 
@@ -21,6 +20,7 @@ public:
         bool changed = false;    ///< Something may have written it since it was filled.
         std::string expectation; ///< What `expected` was made from.
         bool startsAsExpected = false;
+        std::optional<std::uint64_t> firstHash; ///< Of its first contents, if it had any.
     };
 
     Buffers(Worker& worker, DeviceLimits device) : m_worker(worker), m_device(std::move(device)) {}
@@ -52,7 +52,6 @@ public:
     /// Keeps notes about a buffer or an argument for takeNotes().
     void note(const std::string& subject, const data::Notes& notes);
     data::Notes takeNotes() { return std::exchange(m_notes, {}); }
-    const std::map<std::uint64_t, std::string>& namesByHandle() const { return m_namesByHandle; }
 
 private:
     void create(const BufferPlan& plan);
@@ -67,7 +66,6 @@ private:
     Worker& m_worker;
     DeviceLimits m_device;
     std::list<Buffer> m_buffers;
-    std::map<std::uint64_t, std::string> m_namesByHandle;
     protocol::BufferId m_lastId = 0;
     data::Notes m_notes;
 };

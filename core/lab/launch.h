@@ -2,6 +2,8 @@
 
 #include "core/lab/buffers.h"
 
+#include <map>
+
 namespace clscope::lab {
 
 /// A launch step with its arguments bound and checked against the device.

@@ -40,6 +40,11 @@ double Measurement::gigaflopsPerSecond() const {
     return median() > 0 ? flops / static_cast<double>(median()) : 0;
 }
 
+bool Measurement::isWithinNoiseOf(Nanoseconds otherMedian, Nanoseconds otherSpread) const {
+    constexpr std::size_t fewestForASpread = 3;
+    return times.size() < fewestForASpread || std::abs(median() - otherMedian) <= spread() + otherSpread;
+}
+
 std::string Measurement::describe() const {
     const char* clock = onHostClock ? " (host clock: the driver has no device times)" : "";
     if (!repeated)
@@ -52,6 +57,29 @@ std::string Measurement::describe() const {
                                                formatBytes(bytes))
                                  : "") +
            (flops > 0 ? fmt::format("; {:.2f} GFLOP/s", gigaflopsPerSecond()) : "");
+}
+
+bool RunResult::hasTellingCheck() const {
+    return !std::ranges::all_of(checks, &Check::heldFromStart);
+}
+
+data::Notes RunResult::uncheckedSteps() const {
+    data::Notes reasons;
+    for (const StepResult& step : steps)
+        if (const std::string reason = "the kernel checks could not run: " + step.whyUnchecked;
+            !step.whyUnchecked.empty() && std::ranges::count(reasons, reason) == 0)
+            reasons.push_back(reason);
+    return reasons;
+}
+
+data::Notes RunResult::doubts() const {
+    data::Notes reasons = uncheckedSteps();
+    if (!hasTellingCheck())
+        reasons.emplace_back(checks.empty()
+                                 ? "no buffer has expected contents"
+                                 : "every checked buffer held its expected values from the start, so a "
+                                   "kernel that does nothing would pass too");
+    return reasons;
 }
 
 } // namespace clscope::lab

@@ -19,7 +19,8 @@ struct BufferStatus {
     int mappings = 0;
     bool lingering = false; ///< Released, and kept by a sub-buffer.
     bool touched = false;
-    bool output = false; ///< A kernel may have written it.
+    bool output = false;    ///< A kernel may have written it.
+    bool asAtFirst = false; ///< It was read back, and no byte of it had changed since it was made.
     /// Null while nothing has written it. Of a released buffer, its last contents.
     data::SharedArray contents;
     data::SharedArray previous; ///< After the run before the last.
@@ -57,6 +58,8 @@ struct Measurement {
     Nanoseconds spread() const { return quantile(0.75) - quantile(0.25); }
     double gigabytesPerSecond() const;
     double gigaflopsPerSecond() const;
+    /// Whether its median is too close to another to tell which is faster, given the spreads of both.
+    bool isWithinNoiseOf(Nanoseconds otherMedian, Nanoseconds otherSpread) const;
     /// "median 1.20 ms, spread 30.0 µs, 1.15 ms to 1.90 ms in 10 launches; 10.50 GB/s for 12 MiB"
     std::string describe() const;
 };
@@ -72,8 +75,9 @@ struct Remark {
 struct StepResult {
     std::size_t index = 0;
     std::string title;
-    std::string failure; ///< Empty when it passed.
-    std::string outcome; ///< Of an action on a buffer: "refcount 2, held".
+    std::string failure;      ///< Empty when it passed.
+    std::string whyUnchecked; ///< Why the kernel checks, which were asked for, could not run.
+    std::string outcome;      ///< Of an action on a buffer: "refcount 2, held".
     std::optional<Measurement> time;
     std::string printed;
     std::vector<Remark> findings;
@@ -86,6 +90,7 @@ struct StepResult {
 struct Check {
     std::string buffer;
     data::Agreement agreement;
+    bool heldFromStart = false; ///< A kernel that does nothing would pass it too.
 };
 
 struct RunResult {
@@ -96,10 +101,18 @@ struct RunResult {
     std::vector<Check> checks;
     std::vector<std::string> saved;
     MemoryStatus memory;
-    std::string failure; ///< The first thing that went wrong, in one line.
-    data::Notes notes;   ///< What was rounded, padded or kept from an earlier run.
+    std::string failure;       ///< The first thing that went wrong, in one line.
+    data::Notes notes;         ///< What was rounded, padded or kept from an earlier run.
+    bool workerKilled = false; ///< It failed because the worker or its recorder was ended from outside.
 
+    /// Nothing went wrong. That alone does not show that it is right: see doubts().
     bool passed() const { return failure.empty(); }
+    /// Whether some buffer had to change to be as expected.
+    bool hasTellingCheck() const;
+    /// Why the kernel checks did not run in each step where they could not, as clauses.
+    data::Notes uncheckedSteps() const;
+    /// Why a whole run in which nothing went wrong is still not known to be right, as clauses.
+    data::Notes doubts() const;
 };
 
 } // namespace clscope::lab

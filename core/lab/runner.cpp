@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/lab/arguments.h"
+#include "core/lab/destinations.h"
 #include "core/lab/errors.h"
 #include "core/lab/launch.h"
 #include "core/lab/outputs.h"
@@ -98,6 +99,7 @@ Runner::~Runner() {
 std::unique_ptr<Runner> Runner::sibling() const {
     auto other = std::make_unique<Runner>();
     other->m_inventory = m_inventory;
+    other->m_stop = m_stop;
     return other;
 }
 
@@ -119,11 +121,12 @@ RunResult Runner::attempt(const Experiment& experiment, Work work) {
         if (result.passed())
             work(result);
     } catch (const Failure& failure) {
-        result.failure = (doing.empty() || m_stop ? "" : doing + ": ") + failure.what();
+        result.failure = (doing.empty() || stopped() ? "" : doing + ": ") + failure.what();
     }
     if (m_connection && m_connection->buffers)
         std::ranges::move(m_connection->buffers->takeNotes(), std::back_inserter(result.notes));
     if (m_connection && !m_connection->worker->alive()) {
+        result.workerKilled = m_connection->worker->wasKilled();
         m_lostBuffers = true;
         endWorker();
     }
@@ -142,6 +145,8 @@ RunResult Runner::run(const Experiment& given, RunOptions options) {
         if (options.profiles && experiment.measure.repeat == 0)
             experiment.measure.repeat = repeatsForProfile;
         declareInlineBuffers(experiment, result.program);
+        if (options.stepCount > 0 && options.save)
+            checkSaves(experiment, result.program);
         if (options.stepCount > 0)
             checkSteps(experiment, result.program, m_connection->buffers->device());
         tell(options.beforeDeviceUse, DeviceUse::Shared);
@@ -184,15 +189,20 @@ RunResult Runner::perform(const Experiment& experiment, const Step& step) {
 }
 
 void Runner::connect(const Experiment& experiment) {
-    if (m_connection && !m_connection->worker->alive())
+    try {
+        if (m_connection)
+            m_connection->worker->requireRunning();
+    } catch (const WorkerLost&) {
+        m_lostBuffers = true;
         endWorker();
+    }
     if (!m_connection && m_tracing == Tracing::Off)
-        m_connection = std::make_unique<Connection>(fs::path(), m_stop);
+        m_connection = std::make_unique<Connection>(fs::path(), *m_stop);
     if (!m_connection) {
         if (m_folder.empty())
             m_folder = makeSessionFolder();
         const fs::path session = m_folder / fmt::format("lab-{}.clscope", m_sessions.size() + 1);
-        m_connection = std::make_unique<Connection>(session, m_stop);
+        m_connection = std::make_unique<Connection>(session, *m_stop);
         m_sessions.push_back(session);
         tell(m_listener.sessionStarted, session);
     }
@@ -200,7 +210,7 @@ void Runner::connect(const Experiment& experiment) {
     m_connection->worker->onPrinted({});
     // Probing every driver is no part of the experiment, so another worker does it, outside the session.
     if (!m_inventory)
-        m_inventory = devices::fromJson(Worker({}, m_stop).call(protocol::ListDevices{}));
+        m_inventory = listDevices(*m_stop);
     const devices::Device& device = devices::choose(*m_inventory, experiment.device);
     if (m_connection->buffers && m_connection->buffers->device().id == device.id)
         return;
@@ -289,7 +299,7 @@ void Runner::runStep(const Experiment& experiment, const Step& step, std::size_t
         result.outcome = fmt::format("refcount {}, {}{}", buffer->references, buffer->state(),
                                      buffer->mappings > 0 ? ", mapped" : "");
     if (!result.failure.empty())
-        run.failure = m_stop ? "stopped" : subject + ": " + result.failure;
+        run.failure = stopped() ? "stopped" : subject + ": " + result.failure;
     tell(m_listener.stepDone, result, now);
     run.steps.push_back(std::move(result));
 }
@@ -329,6 +339,8 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
     }
     tell(options.beforeDeviceUse, DeviceUse::None);
     settle(result);
+    if (result.time && options.checksInsideKernels)
+        result.whyUnchecked = m_connection->watch.whyUnchecked();
     // A kernel that was caught overrunning is not run again without the checks.
     if (launch && repeated && result.failure.empty() &&
         std::ranges::count(result.findings, findings::Severity::Error, &Remark::severity) == 0) {
@@ -344,8 +356,7 @@ void Runner::execute(const Experiment& experiment, const Step& step, bool repeat
 void Runner::settle(StepResult& result) {
     const protocol::Checkpoint checkpoint = m_connection->worker->call(protocol::Settle{});
     m_connection->residentBytes = checkpoint.residentBytes;
-    result.findings =
-        m_connection->watch.findingsUpTo(checkpoint.flushes, m_connection->buffers->namesByHandle());
+    result.findings = m_connection->watch.findingsUpTo(checkpoint.flushes, *m_connection->worker);
 }
 
 MemoryStatus Runner::memory() const {
@@ -390,8 +401,7 @@ std::vector<Remark> Runner::endWorker() {
     if (m_tracing == Tracing::Off)
         return {};
     tell(m_listener.sessionEnded, m_sessions.back());
-    return ended->buffers ? ended->watch.closingFindings(ended->buffers->namesByHandle())
-                          : std::vector<Remark>();
+    return ended->buffers ? ended->watch.closingFindings() : std::vector<Remark>();
 }
 
 } // namespace clscope::lab

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <functional>
 #include <map>
+#include <memory>
 
 namespace clscope::lab {
 
@@ -51,7 +52,8 @@ public:
     Runner& operator=(const Runner&) = delete;
     ~Runner();
 
-    /// Another runner with a worker of its own, which need not look for the devices again.
+    /// Another runner with a worker of its own, which need not look for the devices again. The two stop and
+    /// resume together.
     std::unique_ptr<Runner> sibling() const;
 
     /// Only starts the worker on the experiment's device. Throws Failure too.
@@ -69,9 +71,9 @@ public:
     std::vector<Remark> close();
 
     /// Ends what is running at once, and fails what follows until resume(). Safe in a signal handler.
-    void stop() { m_stop = true; }
-    void resume() { m_stop = false; }
-    bool stopped() const { return m_stop; }
+    void stop() { *m_stop = true; }
+    void resume() { *m_stop = false; }
+    bool stopped() const { return *m_stop; }
 
     /// One for each worker so far, in a private folder that goes with the runner.
     const std::vector<std::filesystem::path>& sessions() const { return m_sessions; }
@@ -93,7 +95,7 @@ private:
 
     Listener m_listener;
     Tracing m_tracing;
-    std::atomic<bool> m_stop = false;
+    std::shared_ptr<std::atomic<bool>> m_stop = std::make_shared<std::atomic<bool>>(false);
     std::optional<devices::Inventory> m_inventory;
     std::filesystem::path m_folder;
     std::vector<std::filesystem::path> m_sessions;

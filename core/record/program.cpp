@@ -3,11 +3,12 @@
 #include "core/base/error.h"
 #include "core/record/process_status.h"
 #include "core/session/shared_memory.h"
+#include "core/twin/spawn.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -59,13 +60,6 @@ void restoreSignals() {
         sigaction(handledSignals[i], &previousActions[i], nullptr);
 }
 
-std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
-    std::vector<char*> pointers(strings.size() + 1);
-    for (std::size_t i = 0; i < strings.size(); ++i)
-        pointers[i] = const_cast<char*>(strings[i].c_str());
-    return pointers;
-}
-
 } // namespace
 
 std::optional<bool> takePauseRequest() {
@@ -78,8 +72,10 @@ Program::Program(const std::vector<std::string>& command, const std::vector<std:
     signalDoorbell = &doorbell;
     takeSignals();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (const int problem = posix_spawnp(&m_process, command.front().c_str(), nullptr, nullptr,
-                                         pointersTo(command).data(), pointersTo(environment).data())) {
+    twin::Spawn spawn({command, environment});
+    m_process = spawn.start();
+    if (m_process < 0) {
+        const int problem = errno;
         restoreSignals();
         const bool isHere =
             command.front().find('/') == std::string::npos && access(command.front().c_str(), X_OK) == 0;

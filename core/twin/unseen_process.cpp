@@ -4,6 +4,8 @@
 // and the output travel. It runs as vfork() does, in the place of a thread that was started for the purpose.
 #include "core/twin/unseen_process.h"
 
+#include "core/twin/spawn.h"
+
 #include <csignal>
 #include <fcntl.h>
 #include <poll.h>
@@ -20,9 +22,6 @@
 #include <array>
 #include <vector>
 
-// The C library's own name for clone(). ThreadSanitizer replaces the public one, and takes it for a fork.
-extern "C" int cloneProcess(int (*run)(void*), void* stack, int flags, void* argument, ...) asm("__clone");
-
 namespace clscope::twin {
 namespace {
 
@@ -31,11 +30,10 @@ constexpr std::size_t stackBytes = 256 << 10;
 /// What the three processes share. The two new ones make bare system calls, and take no lock: a library that
 /// is preloaded would take their descriptors for the caller's, and they may be killed at any time.
 struct Errand {
-    std::array<const char*, 3> command{};
+    Spawn program;
     std::string_view input;
     std::chrono::milliseconds patience{};
-    std::vector<const char*> environment;
-    std::vector<char> stacks = std::vector<char>(2 * stackBytes);
+    std::vector<char> stack = std::vector<char>(stackBytes);
 
     int error = 0;
     char* output = nullptr; ///< Mapped memory.
@@ -60,15 +58,6 @@ void closeAllDescriptors() {
     getrlimit(RLIMIT_NOFILE, &limit);
     for (rlim_t descriptor = 0; descriptor < std::min<rlim_t>(limit.rlim_cur, 1 << 20); ++descriptor)
         syscall(SYS_close, descriptor);
-}
-
-int becomeProgram(void* shared) {
-    Errand& errand = *static_cast<Errand*>(shared);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    syscall(SYS_dup3, programsEnd, STDIN_FILENO, 0);
-    syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
-    syscall(SYS_execve, errand.command[0], errand.command.data(), errand.environment.data());
-    return errand.fail();
 }
 
 bool growOutput(Errand& errand) {
@@ -119,12 +108,11 @@ int goBetween(void* shared) {
     std::array<int, 2> ends{};
     if (syscall(SYS_chdir, "/") != 0 || syscall(SYS_socketpair, AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
         return errand.fail();
-    const int program = cloneProcess(becomeProgram, errand.stacks.data() + stackBytes,
-                                     CLONE_VM | CLONE_VFORK | SIGCHLD, shared);
+    const pid_t program = errand.program.start();
     if (program < 0)
         return errand.fail();
     syscall(SYS_close, programsEnd);
-    if (errand.error == 0 && !exchange(errand)) {
+    if (!exchange(errand)) {
         errand.fail();
         syscall(SYS_kill, program, SIGKILL);
     }
@@ -136,7 +124,7 @@ int goBetween(void* shared) {
 void* lendThread(void* shared) {
     Errand& errand = *static_cast<Errand*>(shared);
     const int process =
-        cloneProcess(goBetween, errand.stacks.data() + 2 * stackBytes, CLONE_VM | CLONE_VFORK, shared);
+        cloneProcess(goBetween, errand.stack.data() + stackBytes, CLONE_VM | CLONE_VFORK, shared);
     if (process < 0)
         errand.fail();
     else
@@ -148,10 +136,11 @@ void* lendThread(void* shared) {
 
 ProcessAnswer runUnseen(const std::string& program, const char* argument, std::string_view input,
                         std::chrono::milliseconds patience, const std::vector<std::string>& environment) {
-    Errand errand{{program.c_str(), argument, nullptr}, input, patience};
-    for (const std::string& variable : environment)
-        errand.environment.push_back(variable.c_str());
-    errand.environment.push_back(nullptr);
+    Errand errand{Spawn({.command = {program, argument},
+                         .environment = environment,
+                         .descriptors = {programsEnd, programsEnd, Spawn::nullDevice},
+                         .diesWithCaller = true}),
+                  input, patience};
     // The thread and both processes inherit the mask. So the caller's handlers never run in them, and a
     // Ctrl+C that the caller survives does not end them.
     sigset_t all, before;

@@ -44,14 +44,11 @@ private:
         if (m_inventory)
             return;
         try {
-            // Some drivers print to standard output as they load.
-            const QByteArray output = m_process.readAllStandardOutput();
-            const qsizetype start = std::max<qsizetype>(0, output.indexOf("{\n"));
-            m_inventory = devices::fromJson(output.sliced(start).toStdString());
+            m_inventory = devices::fromJson(m_process.readAllStandardOutput().toStdString());
         } catch (const Error&) {
             m_inventory = {.advice =
                                "The devices could not be listed: a driver crashed or hung as it loaded. "
-                               "Run 'clscope devices' in a terminal to see its messages, and set "
+                               "Run 'clscope devices' in a terminal to see the cause, and set "
                                "OCL_ICD_VENDORS to one file of /etc/OpenCL/vendors to try drivers singly."};
         }
         for (const auto& [context, receive] : std::exchange(m_waiting, {}))

@@ -12,8 +12,9 @@ enum class Language : std::uint8_t { C, Python };
 void requireEmittedOrNothing(const std::filesystem::path& file, Language language);
 
 /// Writes a host program that does what the experiment does, and needs nothing of clscope. `build` is the
-/// experiment's. Large data goes to files beside it. Gives all the files written. Throws Error.
-std::vector<std::filesystem::path> emitProgram(const Experiment& experiment, const RunResult& build,
-                                               Language language, const std::filesystem::path& file);
+/// experiment's, and gets the files written and any notes about the data. Large data goes to files beside the
+/// program. Throws Error, and writes nothing, if that would replace an input or a file of another kind.
+void emitProgram(const Experiment& experiment, RunResult& build, Language language,
+                 const std::filesystem::path& file);
 
 } // namespace clscope::lab

@@ -124,7 +124,8 @@ private:
             expected.bytes.size() % layout.bytes == 0) {
             buffer.structBytes = layout.bytes;
             for (const data::StructType::Field& field : comparedFieldsOf(layout))
-                buffer.fields.push_back({field, toleranceOf(field.type.scalar, fieldOf(expected, layout, field))});
+                buffer.fields.push_back(
+                    {field, toleranceOf(field.type.scalar, fieldOf(expected, layout, field))});
         }
         const data::ElementType packed{expected.type.scalar};
         buffer.expected =

@@ -245,17 +245,17 @@ private:
         if (!buffer.fields.empty())
             compareFields(buffer);
         else if (checked)
-            line("passed &= compare({}, values, {}, {},\n        {})", name,
-                 buffer.tolerance.absolute, buffer.tolerance.relative, dataInPython(buffer.expected));
+            line("passed &= compare({}, values, {}, {},\n        {})", name, buffer.tolerance.absolute,
+                 buffer.tolerance.relative, dataInPython(buffer.expected));
     }
 
     void compareFields(const HostBuffer& buffer) {
         line("values = values.view(np.uint8).reshape(-1, {})  # A row for each struct.", buffer.structBytes);
         line("expected = {}.view(np.uint8).reshape(values.shape)", dataInPython(buffer.expected));
         for (const auto& [field, tolerance] : buffer.fields) {
-            const std::string part =
-                fmt::format("[:, {}:{}].ravel().view({}){}", field.offset, field.offset + field.bytes(),
-                            dtypeOf(field.type.scalar), field.type.width == 3 ? ".reshape(-1, 4)[:, :3].ravel()" : "");
+            const std::string part = fmt::format(
+                "[:, {}:{}].ravel().view({}){}", field.offset, field.offset + field.bytes(),
+                dtypeOf(field.type.scalar), field.type.width == 3 ? ".reshape(-1, 4)[:, :3].ravel()" : "");
             line("passed &= compare({0}, values{1}, {2}, {3},\n        expected{1})",
                  pythonText(printable(buffer.name + '.' + field.name)), part, tolerance.absolute,
                  tolerance.relative);

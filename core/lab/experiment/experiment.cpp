@@ -73,7 +73,6 @@ void Experiment::moveTo(const fs::path& newFolder, bool contentsCopied) {
     for (BufferSpec& spec : buffers) {
         rebase(spec.fill, 1);
         rebase(spec.expect, 1);
-        rebase(spec.save, 0);
     }
     for (Step& step : steps) {
         rebase(step.fill, 1);

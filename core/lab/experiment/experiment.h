@@ -27,6 +27,7 @@ struct BufferSpec {
     bool automaticTolerance = false; ///< data::suggestedTolerance() takes the place of `tolerance`.
     std::string save;
     int line = 0;
+    bool savesAnywhere = false; ///< The user typed `save`, so it need not be in the experiment's folder.
 
     /// A first expectation gets the automatic tolerance, unless the buffer has one of its own.
     void startExpecting(std::string text) {
@@ -107,7 +108,8 @@ struct Sweep {
 /// A time that later ones are held against, whatever becomes of the code.
 struct Baseline {
     std::string label;
-    Nanoseconds time = 0; ///< Zero when there is none.
+    Nanoseconds time = 0;   ///< Zero when there is none.
+    Nanoseconds spread = 0; ///< Known of a variant, and not saved with the experiment.
 
     bool operator==(const Baseline&) const = default;
 };
@@ -135,7 +137,7 @@ struct Experiment {
     /// "experiment.toml:12: ", or nothing for what came from no file.
     std::string placeOf(int line) const;
     /// Rewrites the relative paths to start in another folder. With `contentsCopied`, those that stay within
-    /// the present folder now mean the copies.
+    /// the present folder now mean the copies. What it saves goes into the new folder.
     void moveTo(const std::filesystem::path& newFolder, bool contentsCopied = false);
 
     bool operator==(const Experiment&) const = default;

@@ -95,6 +95,7 @@ Json variantJson(const Variant& variant, const Baseline& baseline) {
             {"defines", defines},
             {"local", textOrNull(variant.settings.local)},
             {"verdict", nameOf(variant.verdict)},
+            {"kernel_checks", nameOf(variant.kernelChecks)},
             {"gain",
              compared ? Json(static_cast<double>(baseline.time) / static_cast<double>(variant.time->median()))
                       : Json()}};
@@ -104,7 +105,12 @@ Json variantJson(const Variant& variant, const Baseline& baseline) {
 
 std::string toJson(const Experiment& experiment, const RunResult& result,
                    const std::optional<SweepResult>& sweep, const std::vector<Remark>& closing) {
+    const data::Notes doubts = sweep ? sweep->doubts() : result.passed() ? result.doubts() : data::Notes();
     Json json{{"passed", result.passed()},
+              {"verdict", !result.passed() ? "failed"
+                          : doubts.empty() ? "passed"
+                                           : "unchecked"},
+              {"unchecked", doubts},
               {"failure", textOrNull(result.failure)},
               {"device", {{"id", result.deviceId}, {"name", result.deviceName}}},
               {"build_log", result.program.log},
@@ -118,13 +124,16 @@ std::string toJson(const Experiment& experiment, const RunResult& result,
         const Baseline baseline = sweep->baseline(experiment);
         json["variants"] =
             listOf(sweep->variants, [&](const Variant& variant) { return variantJson(variant, baseline); });
-        json["sweep"] = {{"total", sweep->total},
-                         {"resumed", sweep->resumed},
-                         {"seconds", sweep->seconds},
-                         {"baseline", textOrNull(baseline.label)},
-                         {"fastest", sweep->fastest() ? variantJson(*sweep->fastest(), baseline) : Json()}};
+        json["sweep"] = {
+            {"total", sweep->total},
+            {"resumed", sweep->resumed},
+            {"seconds", sweep->seconds},
+            {"baseline", textOrNull(baseline.label)},
+            {"fastest", sweep->fastest() ? variantJson(*sweep->fastest(), baseline) : Json()},
+            {"ties", listOf(sweep->ties(), [&](const Variant* tie) { return variantJson(*tie, baseline); })}};
     }
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    // As ASCII, since terminals act on some of the characters that JSON may leave as they are.
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 } // namespace clscope::lab

@@ -16,8 +16,11 @@ std::string describeSweep(const Experiment& experiment, const SweepResult& sweep
 std::string describeVariant(const Variant& variant);
 /// "40 of 1,200 variants in 12.0 s: 2 wrong, 5 skipped"
 std::string describeProgress(const SweepResult& sweep);
-/// "2.40× as fast as the baseline (TS=8)"; empty without a baseline.
-std::string describeGain(const Baseline& baseline, Nanoseconds time);
+/// "2.40× as fast as the baseline (TS=8)"; empty without a baseline. A difference within the noise is no
+/// gain.
+std::string describeGain(const Baseline& baseline, const Measurement& time);
+/// What keeps the fastest variant from being known as the fastest, as clauses.
+std::vector<std::string> describeRivals(const SweepResult& sweep);
 /// The time of the step that a sweep would time, if the run got that far and passed.
 std::optional<Measurement> timedStepOf(const Experiment& experiment, const RunResult& result);
 

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace clscope::lab {
 namespace {
@@ -18,6 +19,13 @@ std::string describeRemarks(const std::vector<Remark>& remarks) {
     for (const Remark& remark : remarks)
         text += fmt::format("  {} [{}]: {}\n    {}\n", nameOf(remark.severity), nameOf(remark.rule),
                             remark.message, remark.advice);
+    return text;
+}
+
+std::string describeDoubts(const data::Notes& doubts) {
+    std::string text;
+    for (const std::string& doubt : doubts)
+        text += fmt::format("unchecked: {}\n", doubt);
     return text;
 }
 
@@ -85,7 +93,9 @@ std::string describeOutputs(const Experiment& experiment, const RunResult& resul
         text += describeCheck(check) + '\n';
     if (const std::optional<Measurement> time = timedStepOf(experiment, result);
         time && time->repeated && experiment.baseline.time > 0)
-        text += describeGain(experiment.baseline, time->median()) + '\n';
+        text += describeGain(experiment.baseline, *time) + '\n';
+    if (result.passed() && !result.steps.empty())
+        text += describeDoubts(result.doubts());
     for (const std::string& file : result.saved)
         text += fmt::format("saved {}\n", file);
     return text + (closing.empty() ? "" : "at the end:\n" + describeRemarks(closing));
@@ -111,14 +121,35 @@ std::string describeProgress(const SweepResult& sweep) {
                        counts.empty() ? "" : ": ", joined(counts));
 }
 
-std::string describeGain(const Baseline& baseline, Nanoseconds time) {
-    if (baseline.time <= 0 || time <= 0)
+std::string describeGain(const Baseline& baseline, const Measurement& time) {
+    if (baseline.time <= 0 || time.median() <= 0)
         return {};
-    if (time == baseline.time)
+    if (time.median() == baseline.time)
         return "that is the baseline";
-    return fmt::format("{:.2f}× as fast as the baseline{}",
-                       static_cast<double>(baseline.time) / static_cast<double>(time),
-                       baseline.label.empty() ? "" : " (" + baseline.label + ')');
+    const std::string subject = "the baseline" + (baseline.label.empty() ? "" : " (" + baseline.label + ')');
+    if (time.isWithinNoiseOf(baseline.time, baseline.spread))
+        return fmt::format("these times do not tell it from {}, at {}", subject,
+                           formatDuration(baseline.time));
+    return fmt::format("{:.2f}× as fast as {}",
+                       static_cast<double>(baseline.time) / static_cast<double>(time.median()), subject);
+}
+
+std::vector<std::string> describeRivals(const SweepResult& sweep) {
+    constexpr std::size_t mostNamed = 3;
+    std::vector<std::string> clauses, names;
+    const std::vector<const Variant*> ties = sweep.ties();
+    for (const Variant* tie : ties | std::views::take(mostNamed))
+        names.push_back(tie->asBaseline().label);
+    if (!ties.empty())
+        clauses.push_back(
+            fmt::format("these times do not tell it from {}{}; more repeats may", joined(names, " or "),
+                        ties.size() > mostNamed ? fmt::format(" or {} more", ties.size() - mostNamed) : ""));
+    const Variant* fastest = sweep.fastest();
+    if (std::ranges::any_of(sweep.variants, [&](const Variant& other) {
+            return other.isUsable() && other.time->onHostClock != fastest->time->onHostClock;
+        }))
+        clauses.emplace_back("some variants were timed on the host's clock, which adds the cost of a launch");
+    return clauses;
 }
 
 std::optional<Measurement> timedStepOf(const Experiment& experiment, const RunResult& result) {
@@ -132,17 +163,20 @@ std::optional<Measurement> timedStepOf(const Experiment& experiment, const RunRe
 
 std::string describeSweep(const Experiment& experiment, const SweepResult& sweep) {
     std::string text = "tried " + describeProgress(sweep) + '\n';
+    for (const Variant& variant : sweep.variants)
+        if (variant.kernelChecks == KernelChecks::Failed)
+            text += fmt::format("passed over: {} took {}, but failed under the kernel checks: {}\n",
+                                variant.asBaseline().label, formatDuration(variant.time->median()),
+                                variant.failure);
     const Variant* fastest = sweep.fastest();
     if (!fastest)
         return text;
     text += fmt::format("fastest: {}\n", describeVariant(*fastest));
-    if (const std::string gain = describeGain(sweep.baseline(experiment), fastest->time->median());
-        !gain.empty())
+    for (const std::string& clause : describeRivals(sweep))
+        text += clause + '\n';
+    if (const std::string gain = describeGain(sweep.baseline(experiment), *fastest->time); !gain.empty())
         text += gain + '\n';
-    if (fastest->verdict == Verdict::Reference || fastest->verdict == Verdict::AsReference)
-        text += "the variants were compared with one another only; an expected output would tell whether "
-                "they are right\n";
-    return text;
+    return text + describeDoubts(sweep.doubts());
 }
 
 } // namespace clscope::lab

@@ -1,6 +1,7 @@
 #include "core/lab/tuning/sweep.h"
 
 #include "core/base/words.h"
+#include "core/lab/destinations.h"
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
 #include "core/lab/tuning/search.h"
@@ -21,6 +22,8 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t maxUnbudgetedVariants = 10'000;
 constexpr std::size_t buildSamples = 8;
+/// The winner, and the runner-up that it is said to be faster than.
+constexpr std::size_t checkedLeaders = 2;
 constexpr std::uint64_t maxJobs = 64;
 constexpr std::uint64_t maxDefaultJobs = 16;
 /// Roughly what a context and a compiler take, on the device and on the host.
@@ -62,6 +65,7 @@ public:
             if (!usesDefine(experiment, name))
                 m_result.notes.push_back(
                     fmt::format("the sweep varies {}, which neither the code nor a size uses", name));
+        checkSaves(experiment, {});
         m_result.total = m_space.size();
         m_result.fingerprint = fingerprintOf(experiment);
     }
@@ -85,8 +89,10 @@ public:
                 tryAsReference(*variant);
             else
                 break;
-        if (m_reference)
+        if (m_reference) {
             tryTheRest();
+            checkLeaders();
+        }
         return finish();
     }
 
@@ -103,6 +109,7 @@ private:
         Trial again = tryVariant(m_runner, m_turns, m_experiment, reference->settings, nullptr);
         if (!m_runner.stopped() && (!again.variant.isUsable() || again.variant.device != reference->device))
             return;
+        std::ranges::copy(again.run.notes, std::back_inserter(m_result.notes));
         m_reference = std::move(again.run);
         m_result.reference = earlier.reference;
         if (earlier.original)
@@ -223,9 +230,6 @@ private:
             working = m_working > 0;
             std::vector<Variant> finished = std::exchange(m_unreported, {});
             lock.unlock();
-            for (const std::unique_ptr<Runner>& other : others)
-                if (m_runner.stopped())
-                    other->stop();
             for (Variant& variant : finished)
                 report(std::move(variant));
         }
@@ -233,11 +237,32 @@ private:
             std::rethrow_exception(m_exception);
     }
 
+    /// Skipping work or overrunning an array is a way to be fast, so the fastest variants get the kernel
+    /// checks. One that fails them makes way for the next.
+    void checkLeaders() {
+        std::size_t standing = 0;
+        for (const Variant* leader : m_result.ranking()) {
+            if (standing == checkedLeaders || m_runner.stopped())
+                return;
+            Variant& variant = m_result.variants[leader - m_result.variants.data()];
+            if (variant.kernelChecks != KernelChecks::Passed) {
+                // A new worker has the whole budget of time for its checks, as a lone run has.
+                const std::unique_ptr<Runner> fresh = m_runner.sibling();
+                std::ranges::copy(
+                    checkKernelsOf(variant, canJoin(*fresh) ? *fresh : m_runner, m_experiment, *m_reference),
+                    std::back_inserter(m_result.notes));
+            }
+            standing += variant.isUsable() ? 1 : 0;
+        }
+    }
+
     SweepResult finish() {
         using enum SweepResult::State;
         std::vector<Variant>& variants = m_result.variants;
         const SweepResult::State unfinished = m_runner.stopped() ? Stopped : BudgetSpent;
-        m_result.state = variants.size() == m_result.total ? Complete : unfinished;
+        const Variant* fastest = m_result.fastest();
+        const bool leaderWaits = fastest && fastest->kernelChecks == KernelChecks::NotTried;
+        m_result.state = variants.size() == m_result.total && !leaderWaits ? Complete : unfinished;
         m_result.seconds = elapsedSeconds();
         std::ranges::sort(variants, {},
                           [this](const Variant& variant) { return m_space.find(variant.settings); });

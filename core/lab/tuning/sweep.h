@@ -15,6 +15,7 @@ using SweepProgress = std::function<void(const SweepResult&)>;
 /// Runs the whole experiment for the variants of its sweep, and times one step. Other runners join the given
 /// one, so that variants compile side by side; while one is timed, the rest keep off the device. A variant
 /// that crashes or hangs costs a worker, and the sweep goes on. Stopping the given runner stops them all.
+/// At the end, the fastest variants run once more with the kernel checks.
 ///
 /// The variants in `earlier` are not tried again, if they were of the same experiment. Throws Error.
 SweepResult runSweep(Runner& runner, const Experiment& experiment, const SweepProgress& progress,

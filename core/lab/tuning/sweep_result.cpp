@@ -25,6 +25,16 @@ constexpr std::array<std::string_view, 4> stateNames{"running", "stopped", "budg
 constexpr std::array<std::string_view, verdictCount> verdictNames{
     "as expected", "reference", "same", "unchecked", "wrong", "failed", "skipped"};
 
+constexpr std::array<std::string_view, 4> kernelCheckNames{"not tried", "passed", "failed", "could not run"};
+
+std::string digestOf(const std::string& text) {
+    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+std::string textOf(const ResultsJson& json) {
+    return json.dump(-1, ' ', false, ResultsJson::error_handler_t::replace);
+}
+
 template <typename Enum, typename Names>
 Enum named(const Names& names, const std::string& name) {
     const auto* found = std::ranges::find(names, name);
@@ -52,6 +62,9 @@ ResultsJson toJson(const Variant& variant) {
                      {"device", variant.device},
                      {"verdict", nameOf(variant.verdict)},
                      {"failure", variant.failure}};
+    if (variant.kernelChecks != KernelChecks::NotTried)
+        json.update(
+            {{"kernel_checks", nameOf(variant.kernelChecks)}, {"why_unchecked", variant.whyUnchecked}});
     if (variant.time)
         json.update({{"times_ns", variant.time->times},
                      {"host_clock", variant.time->onHostClock},
@@ -65,7 +78,9 @@ Variant variantFrom(const ResultsJson& json) {
                     json.at("device"),
                     {},
                     named<Verdict>(verdictNames, json.at("verdict")),
-                    json.at("failure")};
+                    json.at("failure"),
+                    named<KernelChecks>(kernelCheckNames, json.value("kernel_checks", "not tried")),
+                    json.value("why_unchecked", "")};
     if (json.contains("times_ns") && !json["times_ns"].empty()) {
         variant.time = {json["times_ns"].get<std::vector<Nanoseconds>>(), true, json.at("host_clock"),
                         json.at("bytes"), json.at("flops")};
@@ -78,6 +93,10 @@ Variant variantFrom(const ResultsJson& json) {
 
 std::string_view nameOf(Verdict verdict) {
     return verdictNames[static_cast<std::size_t>(verdict)];
+}
+
+std::string_view nameOf(KernelChecks checks) {
+    return kernelCheckNames[static_cast<std::size_t>(checks)];
 }
 
 std::string SweepResult::failure() const {
@@ -96,6 +115,47 @@ const Variant* SweepResult::fastest() const {
         if (variant.isUsable() && (!best || variant.time->median() < best->time->median()))
             best = &variant;
     return best;
+}
+
+std::vector<const Variant*> SweepResult::ranking() const {
+    std::vector<std::pair<Nanoseconds, const Variant*>> timed;
+    for (const Variant& variant : variants)
+        if (variant.isUsable())
+            timed.emplace_back(variant.time->median(), &variant);
+    std::ranges::sort(timed);
+    std::vector<const Variant*> ranked(timed.size());
+    std::ranges::transform(timed, ranked.begin(), [](const auto& entry) { return entry.second; });
+    return ranked;
+}
+
+std::vector<const Variant*> SweepResult::ties() const {
+    const Variant* best = fastest();
+    std::vector<const Variant*> tied = ranking();
+    std::erase_if(tied, [&](const Variant* other) {
+        return other == best || !best->time->isWithinNoiseOf(other->time->median(), other->time->spread());
+    });
+    return tied;
+}
+
+data::Notes SweepResult::doubts() const {
+    const Variant* best = fastest();
+    data::Notes reasons;
+    if (!best)
+        return reasons;
+    if (best->kernelChecks == KernelChecks::NotTried)
+        reasons.emplace_back("the fastest variant has not been through the kernel checks yet");
+    else if (best->kernelChecks == KernelChecks::CouldNotRun)
+        reasons.push_back("for the fastest variant, " + best->whyUnchecked);
+    const bool agreesWithAnother =
+        best->verdict == Verdict::AsReference ||
+        (best->verdict == Verdict::Reference &&
+         std::ranges::count(variants, Verdict::AsReference, &Variant::verdict) > 0);
+    if (best->verdict != Verdict::AsExpected)
+        reasons.emplace_back(
+            agreesWithAnother ? "the variants were compared with one another only; an expected output would "
+                                "tell whether they are right"
+                              : "no comparison shows that the fastest variant's output is right");
+    return reasons;
 }
 
 const Variant* SweepResult::find(const std::optional<Settings>& settings) const {
@@ -144,15 +204,23 @@ std::string fingerprintOf(const Experiment& experiment) {
             stamp(value);
         step.note.clear();
     }
-    std::string text = formatExperiment(essence);
-    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+    return digestOf(formatExperiment(essence));
 }
 
 std::filesystem::path resultsFileOf(const std::filesystem::path& experimentFile) {
     return std::filesystem::path(experimentFile).replace_extension(".results.json");
 }
 
+void requireResultsOrNothing(const std::filesystem::path& file) {
+    requireKindOrNothing(file, "the results of a sweep", [](std::string_view start) {
+        std::string bare(start.substr(0, 256)); // An editor may have laid it out anew.
+        std::erase_if(bare, [](unsigned char letter) { return std::isspace(letter) != 0; });
+        return bare.starts_with(fmt::format(R"({{"format":{},"fingerprint":)", resultsFormat));
+    });
+}
+
 void saveResults(const SweepResult& result, const std::filesystem::path& file) {
+    requireResultsOrNothing(file);
     ResultsJson json{{"format", resultsFormat},
                      {"fingerprint", result.fingerprint},
                      {"state", stateNames[static_cast<std::size_t>(result.state)]},
@@ -165,18 +233,24 @@ void saveResults(const SweepResult& result, const std::filesystem::path& file) {
     ResultsJson& variants = json["variants"] = ResultsJson::array();
     for (const Variant& variant : result.variants)
         variants.push_back(toJson(variant));
-    writeFile(file, json.dump(-1, ' ', false, ResultsJson::error_handler_t::replace) + '\n');
+    const std::string checksum = digestOf(textOf(json));
+    json["checksum"] = checksum;
+    writeFile(file, textOf(json) + '\n');
 }
 
 SweepResult loadResults(const std::filesystem::path& file) {
     std::error_code missing;
-    if (!exists(file, missing))
+    if (!exists(file, missing) || file_size(file, missing) == 0)
         return {};
     const std::string text = readFile(file, maxResultsBytes);
     try {
-        const ResultsJson json = ResultsJson::parse(text);
+        ResultsJson json = ResultsJson::parse(text);
         if (json.at("format") != resultsFormat)
             throw Error("it is in a later format");
+        // The results of earlier versions have no checksum.
+        if (const std::string checksum = json.value("checksum", "");
+            json.erase("checksum") > 0 && checksum != digestOf(textOf(json)))
+            throw Error("its checksum is wrong, so it was damaged or edited");
         SweepResult result{.total = json.at("total"),
                            .state = std::max(named<SweepResult::State>(stateNames, json.at("state")),
                                              SweepResult::State::Stopped),

@@ -1,6 +1,7 @@
 #include "core/lab/tuning/trial.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
 #include "core/lab/work_size.h"
 #include "core/lab/worker/failure.h"
 
@@ -25,7 +26,7 @@ bool needsTooMuchLocalMemory(const Program& program) {
 }
 
 void compareWithReference(const RunResult& run, const RunResult& reference, Variant& variant) {
-    variant.verdict = run.checks.empty() ? Verdict::Unchecked : Verdict::AsExpected;
+    variant.verdict = run.hasTellingCheck() ? Verdict::AsExpected : Verdict::Unchecked;
     for (const BufferStatus& buffer : run.memory.buffers) {
         const BufferStatus* first = reference.memory.find(buffer.name);
         // A buffer whose size follows the swept values holds intermediate results.
@@ -39,7 +40,8 @@ void compareWithReference(const RunResult& run, const RunResult& reference, Vari
                 fmt::format("buffer '{}' differs from the first variant's: {}", buffer.name, agreement.text);
             return;
         }
-        if (variant.verdict == Verdict::Unchecked)
+        // Two variants that leave a buffer as it was agree on nothing.
+        if (variant.verdict == Verdict::Unchecked && !buffer.asAtFirst)
             variant.verdict = Verdict::AsReference;
     }
 }
@@ -56,22 +58,16 @@ void judgeRun(const RunResult& run, std::size_t timedStep, const RunResult* refe
     else if (reference)
         compareWithReference(run, *reference, variant);
     else
-        variant.verdict = run.checks.empty() ? Verdict::Reference : Verdict::AsExpected;
+        variant.verdict = run.hasTellingCheck() ? Verdict::AsExpected : Verdict::Reference;
 }
 
-} // namespace
-
-Experiment experimentFor(const Experiment& experiment, const Settings& settings) {
-    Experiment variant = withSettings(experiment, settings);
-    if (variant.measure.repeat == 0)
-        variant.measure.repeat = defaultRepeats;
-    if (variant.measure.timeout == 0)
-        variant.measure.timeout = defaultTimeoutSeconds;
-    return variant;
+void noteKernelChecks(const RunResult& run, Variant& variant) {
+    variant.whyUnchecked = joined(run.uncheckedSteps(), "; ");
+    variant.kernelChecks = variant.whyUnchecked.empty() ? KernelChecks::Passed : KernelChecks::CouldNotRun;
 }
 
-Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experiment, const Settings& settings,
-                 const RunResult* reference) {
+Trial tryOnce(Runner& runner, DeviceTurns& turns, const Experiment& experiment, const Settings& settings,
+              const RunResult* reference) {
     Trial trial{{settings, settings.device}};
     DeviceTurns::Turn turn(turns);
     try {
@@ -97,6 +93,8 @@ Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experimen
                                          .beforeDeviceUse = use});
         use(DeviceUse::None);
         judgeRun(trial.run, step, reference, trial.variant);
+        if (!reference && trial.variant.isUsable())
+            noteKernelChecks(trial.run, trial.variant);
     } catch (const Error& error) {
         trial.variant.failure = error.what();
         trial.variant.verdict = Verdict::Skipped;
@@ -108,6 +106,53 @@ Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experimen
         runner.discardBuffers(); // It may have written over its inputs.
     }
     return trial;
+}
+
+} // namespace
+
+Experiment experimentFor(const Experiment& experiment, const Settings& settings) {
+    Experiment variant = withSettings(experiment, settings);
+    if (variant.measure.repeat == 0)
+        variant.measure.repeat = defaultRepeats;
+    if (variant.measure.timeout == 0)
+        variant.measure.timeout = defaultTimeoutSeconds;
+    return variant;
+}
+
+Trial tryVariant(Runner& runner, DeviceTurns& turns, const Experiment& experiment, const Settings& settings,
+                 const RunResult* reference) {
+    Trial trial = tryOnce(runner, turns, experiment, settings, reference);
+    if (trial.run.workerKilled && !runner.stopped())
+        return tryOnce(runner, turns, experiment, settings, reference);
+    return trial;
+}
+
+data::Notes checkKernelsOf(Variant& variant, Runner& runner, const Experiment& experiment,
+                           const RunResult& reference) {
+    Experiment alone = withSettings(experiment, variant.settings);
+    alone.measure.repeat = 0;
+    RunResult run = runner.run(alone, {.save = false, .compared = true});
+    if (run.workerKilled && !runner.stopped())
+        run = runner.run(alone, {.save = false, .compared = true});
+    if (runner.stopped())
+        return {};
+
+    Variant checked = variant;
+    judgeRun(run, sweptStepOf(alone), &reference, checked);
+    if (!checked.isUsable()) {
+        variant.verdict = checked.verdict;
+        variant.failure = checked.failure;
+        variant.kernelChecks = KernelChecks::Failed;
+        return {};
+    }
+    noteKernelChecks(run, variant);
+    data::Notes warnings;
+    for (const StepResult& step : run.steps)
+        for (const Remark& remark : step.findings)
+            if (remark.severity == findings::Severity::Warning)
+                warnings.push_back(fmt::format("{} has a warning [{}]: {}", variant.asBaseline().label,
+                                               nameOf(remark.rule), remark.message));
+    return warnings;
 }
 
 } // namespace clscope::lab

@@ -50,7 +50,7 @@ struct DropProgram {
 
 /// The payload, if there is one, is its contents.
 struct Create {
-    using Reply = std::uint64_t; ///< The handle, by which the session knows it.
+    using Reply = Done;
     BufferId buffer = 0;
     std::uint64_t bytes = 0;
     std::uint64_t flags = 0;
@@ -59,11 +59,14 @@ struct Create {
     std::vector<std::uint64_t> extent; ///< and for an image: width, height and maybe depth.
     std::uint32_t channelOrder = 0;
     std::uint32_t channelType = 0;
-    std::string name; ///< For the session.
+    std::string name; ///< What findings and the session call it.
     auto fields() {
         return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType, name);
     }
 };
+
+/// Bytes that, when repeated, are NaN in every floating type.
+inline constexpr std::string_view poison = "\xfb\x7f";
 
 enum class Operation : std::uint8_t {
     Retain,
@@ -71,7 +74,7 @@ enum class Operation : std::uint8_t {
     Write,  ///< From the payload.
     Read,   ///< Into the reply's payload.
     Peek,   ///< Read, also where the buffer's flags forbid the host to.
-    Poison, ///< Fills it with bytes that are NaN in every floating type.
+    Poison, ///< Fills it with `poison`.
     Map,
     Unmap
 };

@@ -4,6 +4,7 @@
 #include "core/base/installation.h"
 #include "core/base/words.h"
 #include "core/data/array.h"
+#include "core/twin/spawn.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +12,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,12 +42,26 @@ std::filesystem::path makeSessionFolder() {
     return folder;
 }
 
+devices::Inventory listDevices(const std::atomic<bool>& stop) {
+    try {
+        return devices::fromJson(Worker({}, stop).call(protocol::ListDevices{}));
+    } catch (const WorkerLost& loss) {
+        if (stop)
+            throw;
+        throw Failure(
+            fmt::format("the drivers could not be loaded: {}. To try them singly, set OCL_ICD_VENDORS to "
+                        "one file of /etc/OpenCL/vendors",
+                        loss.what()));
+    }
+}
+
 Worker::Descriptor::~Descriptor() {
     if (number >= 0)
         close(number);
 }
 
-Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& stop) : m_stop(stop) {
+Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& stop)
+    : m_stop(stop), m_traced(!session.empty()) {
     std::array<Descriptor, 3> theirs;
     const auto connect = [&](Descriptor& mine, Descriptor& other, bool socket) {
         std::array<int, 2> ends{};
@@ -61,25 +75,20 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
     connect(m_errors, theirs[1], false);
     connect(m_socket, theirs[2], true);
 
-    const std::string program = installation::commandLine();
-    std::vector<const char*> command{program.c_str(), "lab-worker", nullptr};
-    if (!session.empty()) {
-        command.insert(command.begin(),
-                       {program.c_str(), "record", "--quiet", "--sanitize", "-o", session.c_str(), "--"});
+    std::vector<std::string> command;
+    if (m_traced) {
+        command = {installation::commandLine(), "record", "--quiet", "--sanitize"};
         if (std::filesystem::exists(installation::compiler()))
-            command.insert(command.begin() + 2, {"--check-kernels", "--profile-kernels"});
+            command.insert(command.end(), {"--check-kernels", "--profile-kernels"});
+        command.insert(command.end(), {"-o", session, "--"});
     }
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, theirs[0].number, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, theirs[1].number, STDERR_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, theirs[2].number, protocol::descriptor);
-    errno =
-        posix_spawn(&m_process, command[0], &actions, nullptr, const_cast<char**>(command.data()), environ);
-    const int problem = errno;
-    posix_spawn_file_actions_destroy(&actions);
-    checkSystem(problem == 0);
+    command.push_back(installation::worker());
+    static_assert(protocol::descriptor == 3);
+    twin::Spawn spawn({command,
+                       twin::ownEnvironment(),
+                       {twin::Spawn::nullDevice, theirs[0].number, theirs[1].number, theirs[2].number}});
+    m_process = spawn.start();
+    checkSystem(m_process > 0);
 }
 
 Worker::~Worker() {
@@ -96,9 +105,22 @@ Worker::~Worker() {
         reap();
 }
 
-std::string Worker::exchange(std::string_view message, std::string_view payload) {
+void Worker::requireRunning() {
     if (!alive())
         throw WorkerLost("the worker has ended");
+    if (m_stop)
+        abandon("stopped");
+    if (hasExited())
+        failWithExitCause();
+}
+
+bool Worker::hasExited() const {
+    siginfo_t ended{};
+    return waitid(P_PID, m_process, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0;
+}
+
+std::string Worker::exchange(std::string_view message, std::string_view payload) {
+    requireRunning();
     m_callStart = std::chrono::steady_clock::now();
     m_lastErrors.clear();
     wire::Frame frame{message.size(), payload.size()};
@@ -156,6 +178,9 @@ void Worker::waitForSocket(short events) {
         poll(watched.data(), watched.size(), stopCheckMilliseconds);
         if (watched[1].revents || watched[2].revents)
             drainOutput();
+        // A worker that has quit may have left its reply, which is still to be read.
+        if (watched[0].revents == 0 && hasExited() && poll(watched.data(), 1, 0) == 0)
+            failWithExitCause();
     } while (watched[0].revents == 0);
 }
 
@@ -167,14 +192,15 @@ void Worker::drainOutput() {
     m_lastErrors.erase(0, m_lastErrors.size() - std::min(kept, m_lastErrors.size()));
 }
 
-/// The recorder's exit status, which is the worker's.
+/// Gives the wait status. A recorder that is not killed itself exits with the worker's status.
 int Worker::reap() {
     int status = 0;
     while (waitpid(m_process, &status, 0) < 0 && errno == EINTR) {
     }
     m_process = 0;
+    shutdown(m_socket.number, SHUT_RDWR); // This ends a worker that has outlived its recorder.
     drainOutput();
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return status;
 }
 
 void Worker::abandon(const std::string& reason) {
@@ -184,16 +210,19 @@ void Worker::abandon(const std::string& reason) {
 }
 
 void Worker::failWithExitCause() {
-    const int status = reap();
+    const int ending = reap();
+    const int status = WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending);
+    const bool ofRecorder = m_traced && WIFSIGNALED(ending);
     if (m_stop) // Ctrl+C reaches the worker too.
         throw WorkerLost("stopped");
-    std::string cause = status > 128
-                            ? fmt::format("the worker was killed by SIG{} ({})",
-                                          sigabbrev_np(status - 128) ? sigabbrev_np(status - 128) : "?",
-                                          lowercase(strsignal(status - 128)))
-                            : fmt::format("the worker exited with status {}", status);
+    std::string cause =
+        status > 128 ? fmt::format("the worker{} was killed by SIG{} ({})", ofRecorder ? "'s recorder" : "",
+                                   sigabbrev_np(status - 128) ? sigabbrev_np(status - 128) : "?",
+                                   lowercase(strsignal(status - 128)))
+                     : fmt::format("the worker exited with status {}", status);
     if (const std::vector<std::string> lines = split(trimmed(m_lastErrors), "\n"); !lines.empty())
         cause += "; its last message was: " + lines.back();
+    m_killed = ofRecorder || status == 128 + SIGKILL || status == 128 + SIGTERM;
     throw WorkerLost(cause);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/wire.h"
+#include "core/devices/devices.h"
 #include "core/lab/worker/failure.h"
 #include "core/lab/worker/protocol.h"
 
@@ -14,6 +15,9 @@ namespace clscope::lab {
 
 /// A new folder that only this user can read.
 std::filesystem::path makeSessionFolder();
+
+/// Asks a worker, so that no driver is loaded into this process. Throws Failure.
+devices::Inventory listDevices(const std::atomic<bool>& stop);
 
 /// A traced, sanitized child process that makes the lab's OpenCL calls, so that no kernel or compiler can
 /// harm the lab itself.
@@ -44,7 +48,15 @@ public:
     void onPrinted(std::function<void(std::string_view)> receive) { m_printed = std::move(receive); }
     /// For each call; zero is none.
     void setTimeout(double seconds) { m_timeout = seconds; }
+    /// False once a call has found that it ended.
     bool alive() const { return m_process > 0; }
+    /// Whether it or its recorder was ended from outside, which the kernel that it ran is not to blame for.
+    bool wasKilled() const { return m_killed; }
+    /// Throws WorkerLost if it was stopped, or if it or its recorder has ended. A worker outlives its
+    /// recorder, and would then go on unchecked.
+    void requireRunning();
+    /// Ends it, and throws WorkerLost.
+    [[noreturn]] void abandon(const std::string& reason);
 
 private:
     class Descriptor {
@@ -61,12 +73,14 @@ private:
     void receive(char* bytes, std::size_t size);
     void waitForSocket(short events);
     void drainOutput();
+    bool hasExited() const;
     int reap();
-    [[noreturn]] void abandon(const std::string& reason);
     [[noreturn]] void failWithExitCause();
 
     const std::atomic<bool>& m_stop;
-    int m_process = 0;
+    bool m_traced;
+    bool m_killed = false;
+    int m_process = 0; ///< The recorder, if it is traced.
     Descriptor m_socket;
     Descriptor m_output;
     Descriptor m_errors;

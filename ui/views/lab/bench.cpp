@@ -94,7 +94,9 @@ void Bench::sweep(const lab::Experiment& experiment, const lab::SweepResult& ear
             tell(sofar);
         };
         lab::SweepResult sweep = lab::runSweep(runner, experiment, progress, earlier);
-        if (sweep.resumed > 0 && sweep.resumed == sweep.variants.size() && !runner.stopped())
+        const bool onlyChecksWereLeft = earlier.state == lab::SweepResult::State::Stopped;
+        if (sweep.resumed > 0 && sweep.resumed == sweep.variants.size() && !onlyChecksWereLeft &&
+            !runner.stopped())
             sweep = lab::runSweep(runner, experiment, progress);
         if (!sweep.variants.empty())
             tell(sweep);

@@ -80,8 +80,8 @@ RunOutcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult&
         return outcomeOfStep(experiment, result.steps.back());
 
     const std::optional<lab::Measurement> time = lab::timedStepOf(experiment, result);
-    RunOutcome outcome{result.checks.empty() ? Mood::Neutral : Mood::Passed,
-                       time ? speedOf(*time) : "It ran"};
+    const data::Notes doubts = result.doubts();
+    RunOutcome outcome{doubts.empty() ? Mood::Passed : Mood::Neutral, time ? speedOf(*time) : "It ran"};
     if (const lab::StepResult* step = slowestProfiledStep(result)) {
         const std::optional<query::Bound> bound = query::boundOf(*step->profile, step->plainTime());
         outcome.details << qt((result.steps.size() > 1 ? step->title + ": " : "") +
@@ -91,14 +91,14 @@ RunOutcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult&
     if (time && std::ranges::count(experiment.steps, lab::Action::Launch, &lab::Step::action) > 1)
         outcome.headline += experiment.sweep.step > 0 ? QString(" for step %1").arg(experiment.sweep.step)
                                                       : " for the last launch";
+    for (const std::string& doubt : doubts)
+        outcome.details << qt("Unchecked: " + doubt + '.');
     if (result.checks.size() == 1)
         outcome.details << qt(lab::describeCheck(result.checks[0]));
-    else if (result.checks.empty())
-        outcome.details << "Unchecked: no buffer has expected contents.";
-    else
+    else if (!result.checks.empty())
         outcome.details << QString("All %1 checked buffers are as expected").arg(result.checks.size());
     if (time && time->repeated)
-        outcome.details << qt(lab::describeGain(experiment.baseline, time->median()));
+        outcome.details << qt(lab::describeGain(experiment.baseline, *time));
     for (const std::string& note : result.notes)
         outcome.details << asSentence(note);
     return outcome;
@@ -113,7 +113,7 @@ RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepRes
         outcome.headline =
             speedOf(*fastest->time) + " with " +
             qt(fastest->settings.label().empty() ? fastest->device : fastest->settings.label());
-        outcome.details << asSentence(lab::describeGain(sweep.baseline(experiment), fastest->time->median()));
+        outcome.details << asSentence(lab::describeGain(sweep.baseline(experiment), *fastest->time));
     }
     if (sweep.state == State::Running) {
         outcome.mood = Mood::Working;
@@ -127,14 +127,20 @@ RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepRes
         progress += ". Tune goes on from here.";
     } else if (!sweep.failure().empty()) {
         outcome.mood = Mood::Failed;
-    } else if (fastest->verdict == lab::Verdict::AsExpected) {
+    } else if (sweep.doubts().empty()) {
         outcome.mood = Mood::Passed;
     }
     outcome.details << progress;
-    if (fastest && fastest->verdict != lab::Verdict::AsExpected)
-        outcome.details << (fastest->verdict == lab::Verdict::Unchecked
-                                ? "Its output is unchecked."
-                                : "Checked against one another only.");
+    if (const auto failed =
+            std::ranges::count(sweep.variants, lab::KernelChecks::Failed, &lab::Variant::kernelChecks))
+        outcome.details << qt("Passed over " + counted(failed, "fast variant") +
+                              " that failed the kernel checks.");
+    if (sweep.state == State::Running)
+        return outcome;
+    for (const std::string& doubt : sweep.doubts())
+        outcome.details << qt("Unchecked: " + doubt + '.');
+    for (const std::string& clause : lab::describeRivals(sweep))
+        outcome.details << asSentence(clause);
     return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "core/data/formats.h"
 #include "core/lab/arguments.h"
 #include "core/lab/defaults.h"
+#include "core/lab/destinations.h"
 #include "core/lab/printing/printing.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
@@ -196,7 +197,8 @@ void LabRuns::reportSweep(const lab::SweepResult& sweep) {
         return;
     std::size_t logged = 0;
     for (const lab::Variant& variant : sweep.variants)
-        if (!variant.isUsable() && variant.verdict != lab::Verdict::Skipped && logged++ < maxLoggedFailures)
+        if (!variant.isUsable() && variant.verdict != lab::Verdict::Skipped &&
+            variant.kernelChecks != lab::KernelChecks::Failed && logged++ < maxLoggedFailures)
             m_log.add(qt(lab::describeVariant(variant)), Tone::Bad);
     m_log.add(asSentence(lab::describeSweep(m_document.experiment(), sweep)));
 }
@@ -271,8 +273,7 @@ void LabRuns::exportProgram(lab::Language language, const QString& path) {
         const auto write = [=, experiment = m_document.experiment()](Runner& runner) {
             RunResult result = runner.build(experiment);
             if (result.passed())
-                std::ranges::copy(lab::emitProgram(experiment, result, language, path.toStdString()),
-                                  std::back_inserter(result.saved));
+                lab::emitProgram(experiment, result, language, path.toStdString());
             return result;
         };
         m_bench.start(write, [=, this](const RunResult& result) {
@@ -294,7 +295,9 @@ void LabRuns::exportProgram(lab::Language language, const QString& path) {
 
 void LabRuns::saveBuffer(const data::SharedArray& contents, const QString& path) {
     m_bench.start(
-        [contents, file = path.toStdString()](Runner& runner) {
+        [contents, file = path.toStdString(), experiment = m_document.experiment(),
+         program = m_document.program()](Runner& runner) {
+            lab::requireNoInput(file, experiment, program);
             data::writeArray(file, *contents);
             return RunResult{.saved = {file}, .memory = runner.memory()};
         },

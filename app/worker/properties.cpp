@@ -1,8 +1,8 @@
-#include "core/devices/properties.h"
+#include "app/worker/properties.h"
 
+#include "app/worker/detection.h"
 #include "core/api/names.h"
 #include "core/base/units.h"
-#include "core/devices/queries.h"
 
 #include <algorithm>
 #include <span>

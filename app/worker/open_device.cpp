@@ -1,7 +1,7 @@
-#include "core/lab/worker/open_device.h"
+#include "app/worker/open_device.h"
 
+#include "app/worker/detection.h"
 #include "core/api/meanings.h"
-#include "core/devices/queries.h"
 
 #include <fmt/core.h>
 
@@ -43,14 +43,13 @@ protocol::Done OpenDevice::serve(const protocol::DropProgram& request, std::stri
     return {};
 }
 
-std::uint64_t OpenDevice::serve(const protocol::Create& request, std::string& payload) {
+protocol::Done OpenDevice::serve(const protocol::Create& request, std::string& payload) {
     const DeviceMemory* parent = request.parent ? &m_memory.at(request.parent) : nullptr;
     m_memory.emplace(request.buffer, DeviceMemory(m_context.get(), m_queue.get(), request, parent,
                                                   std::exchange(payload, {})));
-    cl_mem handle = m_memory.at(request.buffer).handle();
     if (m_nameObject)
-        m_nameObject(handle, request.name.c_str());
-    return reinterpret_cast<std::uintptr_t>(handle);
+        m_nameObject(m_memory.at(request.buffer).handle(), request.name.c_str());
+    return {};
 }
 
 protocol::Done OpenDevice::serve(const protocol::Operate& request, std::string& payload) {

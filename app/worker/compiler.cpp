@@ -1,7 +1,7 @@
-#include "core/lab/worker/compiler.h"
+#include "app/worker/compiler.h"
 
+#include "app/worker/detection.h"
 #include "core/base/words.h"
-#include "core/devices/queries.h"
 
 #include <fmt/core.h>
 

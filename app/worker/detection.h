@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/api/queries.h"
+#include "core/devices/devices.h"
 
 /// Finding the driver's handles, and asking about them.
 namespace clscope::devices {
@@ -9,8 +10,8 @@ using api::answer;
 using api::textAnswer;
 using api::valueAnswer;
 
-std::vector<cl_platform_id> platformHandles();
-std::vector<cl_device_id> deviceHandles(cl_platform_id platform);
+/// Loads every driver into this process.
+Inventory detect();
 
 /// The device with that Device::id. Throws Error.
 cl_device_id deviceHandle(std::string_view id);

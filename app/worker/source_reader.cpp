@@ -1,4 +1,4 @@
-#include "core/lab/worker/source_reader.h"
+#include "app/worker/source_reader.h"
 
 #include "core/api/build_options.h"
 #include "core/api/device_language.h"

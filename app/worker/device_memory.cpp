@@ -1,4 +1,4 @@
-#include "core/lab/worker/device_memory.h"
+#include "app/worker/device_memory.h"
 
 #include <algorithm>
 #include <cstring>
@@ -100,9 +100,9 @@ void DeviceMemory::write(std::string_view contents) const {
 
 /// It goes through a copy, since the buffer's flags may forbid the host to write.
 void DeviceMemory::poison() const {
-    std::string pattern(m_bytes, '\x7f');
+    std::string pattern(m_bytes, protocol::poison[1]);
     for (std::size_t at = 0; at < m_bytes; at += 2)
-        pattern[at] = '\xfb';
+        pattern[at] = protocol::poison[0];
     const Owned<cl_mem> source(
         created("clCreateBuffer", clCreateBuffer, m_context, CL_MEM_COPY_HOST_PTR, m_bytes, pattern.data()));
     copyIn(source.get());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/worker/handles.h"
+#include "app/worker/handles.h"
 #include "core/lab/worker/protocol.h"
 
 #include <map>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/lab/worker/compiler.h"
-#include "core/lab/worker/device_memory.h"
-#include "core/lab/worker/source_reader.h"
+#include "app/worker/compiler.h"
+#include "app/worker/device_memory.h"
+#include "app/worker/source_reader.h"
 
 namespace clscope::lab {
 
@@ -14,7 +14,7 @@ public:
     /// `payload` is the request's on the way in, and the reply's on the way out.
     Program serve(const protocol::Build& request, std::string& payload);
     protocol::Done serve(const protocol::DropProgram& request, std::string& payload);
-    std::uint64_t serve(const protocol::Create& request, std::string& payload);
+    protocol::Done serve(const protocol::Create& request, std::string& payload);
     protocol::Done serve(const protocol::Operate& request, std::string& payload);
     protocol::LaunchTime serve(const protocol::Launch& request, std::string& payload);
     protocol::LaunchTime serve(const protocol::Repeat& request, std::string& payload);

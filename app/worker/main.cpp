@@ -1,10 +1,11 @@
-#include "core/lab/worker/serve.h"
-
+// Lists the devices, and makes the OpenCL calls of the lab. core/lab/worker is the other end.
+#include "app/worker/detection.h"
+#include "app/worker/open_device.h"
 #include "core/base/error.h"
 #include "core/base/wire.h"
 #include "core/devices/devices.h"
-#include "core/lab/worker/open_device.h"
 
+#include <cstdio>
 #include <fstream>
 #include <thread>
 
@@ -108,12 +109,11 @@ private:
     bool m_finished = false;
 };
 
-} // namespace
-
-int serveRequests() {
+/// Answers the requests on protocol::descriptor until told to quit.
+void serveRequests() {
     struct stat status{};
     if (fstat(protocol::descriptor, &status) != 0 || !S_ISSOCK(status.st_mode))
-        throw Error("lab-worker is started by clscope run and by the lab, not by hand");
+        throw Error("it is started by clscope, not by hand");
     exitWithTheLab();
 
     for (Server server; !server.finished();) {
@@ -131,7 +131,12 @@ int serveRequests() {
         transferAll(write, message.data(), message.size());
         transferAll(write, payload.data(), payload.size());
     }
-    return 0;
 }
 
+} // namespace
 } // namespace clscope::lab
+
+int main() try { clscope::lab::serveRequests(); } catch (const std::exception& error) {
+    std::fprintf(stderr, "clscope-worker: %s\n", error.what());
+    return 2;
+}
