@@ -138,7 +138,7 @@ int run(int argc, char** argv) {
         workspace.navigation().startAt(*options.page);
     window.show();
     if (options.screenshot.isEmpty()) {
-        ui::quitOnSignals();
+        ui::quitOnSignals(workspace.sessions());
         return QApplication::exec();
     }
     takeScreenshot(window, workspace, options.screenshot);

@@ -1,1 +1,1 @@
-clscope_tests(base clscope_base)
+clscope_tests(base clscope_base clscope_twin)

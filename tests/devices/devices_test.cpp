@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/installation.h"
 #include "core/devices/devices.h"
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
@@ -28,6 +29,17 @@ private slots:
             test::run({"clinfo", "--raw", "--prop", "CL_DEVICE_MAX_WORK_GROUP_SIZE"}).out;
         QCOMPARE(std::get<std::uint64_t>(size->value), reference.simplified().section(' ', -1).toULongLong());
         QVERIFY_THROWS_EXCEPTION(Error, devices::choose(read, "0:7"));
+    }
+
+    void theProcessThatLoadsDriversLinksNextToNothing() {
+        const auto neededBy = [](const std::filesystem::path& program) {
+            return test::run({"readelf", "--dynamic", program.c_str()}).out.split('\n').filter("(NEEDED)");
+        };
+        static const QRegularExpression allowed(R"(\[(lib(OpenCL|c|m|dl|pthread|[atu]+b?san)\.so|ld-))");
+        QCOMPARE(neededBy(installation::worker()).filter("libOpenCL").size(), 1);
+        for (const QString& line : neededBy(installation::worker()))
+            QVERIFY2(line.contains(allowed), qPrintable(line));
+        QCOMPARE(neededBy(installation::commandLine()).filter("libOpenCL"), QStringList());
     }
 
     void explainsWhatIsMissing() {

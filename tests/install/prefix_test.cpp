@@ -45,7 +45,8 @@ private slots:
         QCOMPARE(run({"tar", "xf", packed.out.trimmed(), "--strip-components=1", "-C", folder}).status, 0);
         const QString program = folder + "/bin/clscope";
         static const QRegularExpression allowed("/bundled/|/lib(c|m|OpenCL)\\.so");
-        for (const QString& line : run({"ldd", program}).out.split('\n').filter("=>"))
+        for (const QString& line :
+             run({"ldd", program, folder + "/lib/clscope/clscope-worker"}).out.split('\n').filter("=>"))
             QVERIFY2(line.contains(allowed), qPrintable(line));
         const Finished ran =
             run({program, "run", folder + "/share/clscope/kernels/1-vector-add/experiment.toml"});

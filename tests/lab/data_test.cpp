@@ -52,7 +52,9 @@ np.save('empty.npy', np.zeros(0))
         QCOMPARE(spelled(readScratch("v3.npy")), "half" + values);
         QCOMPARE(spelled(readScratch("complex.npy")), "float2[1] 1 2");
         QCOMPARE(spelled(readScratch("scalar.npy")), "uchar[1] 1");
-        QCOMPARE(spelled(readScratch("records.npy")), "uchar[1, 3] 1 2 0");
+        QCOMPARE(
+            spelled(readArray(test::scratchPath("records.npy").toStdString(), {}, {.recordsAsBytes = true})),
+            "uchar[1, 3] 1 2 0");
         VERIFY_CONTAINS(test::refusalOf([] { readScratch("words.npy"); }), "words.npy: its dtype 'U1'");
         VERIFY_CONTAINS(test::refusalOf([] { readScratch("empty.npy"); }), "no elements");
     }

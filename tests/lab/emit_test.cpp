@@ -52,6 +52,24 @@ private slots:
             QCOMPARE(emitTo(test::scratchPath("twice-" + language)).status, 0);
     }
 
+    void itComparesStructsByField() {
+        QFETCH_GLOBAL(const QString, language);
+        const QString source = test::scratchFile("bodies.cl", R"(
+typedef struct { char tag; float3 pos; } Body;
+kernel void k(global Body* b) { ((global char*)b)[1] = 7; b[1].tag = 1; b[1].pos = (float3)(1, 2, 3.000001f); })");
+        const auto expecting = [&](const char* z) {
+            test::runNumPy(QString("np.save('bodies.npy', np.array([(0, (0, 0, 0)), (1, (1, 2, %1))], "
+                                   "[('tag', 'i1'), ('pos', 'f4', 3)]))")
+                               .arg(z));
+            return emitAndRun(language, "bodies-" + language,
+                              {source, "--global", "1", "--arg", "b=zeros:2", "--rtol", "1e-5", "--expect",
+                               "b=" + test::scratchPath("bodies.npy")});
+        };
+        const test::Finished right = expecting("3");
+        QVERIFY2(right.status == 0, qPrintable(right.out + right.err));
+        VERIFY_CONTAINS(expecting("4").out, "b.pos is NOT as expected: 1 of 6 values differ");
+    }
+
     void itComputesWhatTheLabDoesAndNoticesAWrongResult() {
         QFETCH_GLOBAL(const QString, language);
         test::scratchFile("shift.h", "#pragma once\n#define SHIFT 3 /* \"quoted\" \\ é */\n");

@@ -356,6 +356,40 @@ private slots:
         QCOMPARE(test::runClscope({"run", test::scratchPath("kept/experiment.toml")}).status, 0);
     }
 
+    void aRecoveredLaunchStillHasItsData() {
+        test::scratchFile("include/gain.h", "#define GAIN BASE\n");
+        const test::Recorded recorded =
+            test::record({test::programPath("launch_to_capture"), test::scratchPath("include")},
+                         {"--capture-launch", "mix_all"});
+        {
+            OpenLab neverClosed;
+            neverClosed.workspace.sessions().open(recorded.session);
+            QTRY_COMPARE(neverClosed.workspace.session().kind(), SessionKind::File);
+            neverClosed.view.openCapturedLaunch(neverClosed.workspace.model().capturedLaunches.at(0).command,
+                                                {});
+        }
+        OpenLab lab;
+        emit lab.the<Banner>("draftOffer").actionChosen();
+        QVERIFY(lab.click("Run"));
+        VERIFY_CONTAINS(lab.log(), "x is as expected");
+
+        QDir().mkpath(test::scratchPath("recovered"));
+        chooseFile(test::scratchPath("recovered/experiment.toml"));
+        QVERIFY(lab.click("Save"));
+        QVERIFY(QFile::exists(test::scratchPath("recovered/x.bin")));
+    }
+
+    void anExperimentSavesNothingOutsideItsFolder() {
+        OpenLab lab;
+        lab.view.openExperiment(test::scratchFile("theirs/e.toml",
+                                                  "code = 'kernel void k(global int* a) {}'\n"
+                                                  "[[buffer]]\nname = 'a'\nshape = 1\nsave = '../a.npy'\n"
+                                                  "[[step]]\nglobal = 1\nargs = {a = 'a'}"));
+        QVERIFY(lab.click("Run"));
+        VERIFY_CONTAINS(lab.outcome(), "writes only below its own folder");
+        QVERIFY(!QFile::exists(test::scratchPath("a.npy")));
+    }
+
     void aSourceChangedElsewhereIsReloaded() {
         OpenLab lab;
         lab.view.openExperiment(test::scratchFile("outside.cl", "kernel void k(int before) {}"));

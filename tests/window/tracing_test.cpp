@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScopeGuard>
 #include <QTabBar>
 
 #include <csignal>
@@ -32,12 +33,15 @@ class TracingTest : public QObject {
 
     /// Plays the app that gets the signal. Its traced program writes its process id to `note`.
     static void traceUntilSignalled(const QString& note) {
-        ui::quitOnSignals();
+        qputenv("XDG_DATA_HOME", QFileInfo(note).path().toUtf8());
         Desktop app;
+        ui::quitOnSignals(app.workspace.sessions());
         app.inNextDialog([&](QDialog& dialog) {
             app.type("Program", "sh", &dialog);
             app.type("Arguments",
-                     ui::shellWords({"-c", R"(echo $$ >"$0.new"; mv "$0.new" "$0"; exec sleep 100)", note}),
+                     ui::shellWords({"-c",
+                                     R"("$1" launch 10; echo $$ >"$0.new"; mv "$0.new" "$0"; exec sleep 100)",
+                                     note, programPath("storm")}),
                      &dialog);
             app.click("Trace", &dialog);
         });
@@ -113,13 +117,14 @@ private slots:
         QCOMPARE(app.workspace.model().skips.size(), 1U);
     }
 
-    void theProgramEndsWithTheApp_data() {
+    void theProgramEndsWithTheAppAndItsTraceComesBack_data() {
         QTest::addColumn<int>("signal");
         QTest::newRow("terminate") << SIGTERM;
+        QTest::newRow("hang up") << SIGHUP;
         QTest::newRow("kill") << SIGKILL;
     }
 
-    void theProgramEndsWithTheApp() {
+    void theProgramEndsWithTheAppAndItsTraceComesBack() {
         if (const QString note = qEnvironmentVariable("CLSCOPE_TEST_NOTE"); !note.isEmpty()) {
             traceUntilSignalled(note);
             return ui::passOnSignal();
@@ -129,19 +134,31 @@ private slots:
         QVERIFY(temporary.mkpath("."));
         QFile note(temporary.filePath("program"));
         QProcess app;
-        app.start("env", {"TMPDIR=" + temporary.path(), "CLSCOPE_TEST_NOTE=" + note.fileName(),
-                          QApplication::applicationFilePath(), "tracing", "theProgramEndsWithTheApp:kill"});
+        app.start("env", {"--default-signal", "TMPDIR=" + temporary.path(),
+                          "CLSCOPE_TEST_NOTE=" + note.fileName(), QApplication::applicationFilePath(),
+                          "tracing", "theProgramEndsWithTheAppAndItsTraceComesBack:kill"});
         QTRY_VERIFY_WITH_TIMEOUT(note.exists(), 60'000);
         QVERIFY(note.open(QFile::ReadOnly));
         const QString program = "/proc/" + note.readAll().trimmed();
         QVERIFY(QFile::exists(program));
-        QCOMPARE(temporary.entryList({"clscope-*"}).size(), 1);
 
         kill(static_cast<pid_t>(app.processId()), signal);
         QVERIFY(app.waitForFinished());
         QCOMPARE(app.exitStatus(), QProcess::CrashExit);
         QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(program), 30'000);
-        QCOMPARE(temporary.entryList({"clscope-*"}).size(), signal == SIGKILL ? 1 : 0);
+
+        const QByteArray usualData = qgetenv("XDG_DATA_HOME");
+        const auto restore = qScopeGuard([&] { qputenv("XDG_DATA_HOME", usualData); });
+        qputenv("XDG_DATA_HOME", temporary.path().toUtf8());
+        {
+            Desktop next;
+            VERIFY_CONTAINS(next.visibleText(), "1 unsaved trace");
+            next.click("Recover");
+            next.waitForEndOfTrace();
+            QVERIFY(next.workspace.session().isUnsaved());
+            QCOMPARE(next.workspace.model().launches.size(), 10U);
+        }
+        QVERIFY(QDir(temporary.filePath("clscope/traces")).isEmpty());
     }
 
     void runsStayOpenAndAnyTwoCompare() {

@@ -12,6 +12,9 @@ namespace clscope::ui {
 
 namespace {
 
+constexpr const char* tracesKind = "traces";
+constexpr const char* tracePattern = "*.clscope";
+
 /// Whether a file grows beyond `size`. One that was written a moment ago is given a moment more.
 bool growsBeyond(const QString& file, qint64 size, const std::stop_token& stop) {
     constexpr int recentSeconds = 60; // Generous, since a file server's clock may differ from ours.
@@ -122,8 +125,56 @@ void Sessions::cancelOpening() {
 
 QString Sessions::newSessionPath() {
     if (!m_scratch)
-        m_scratch.emplace(QDir::temp().filePath("clscope-XXXXXX"));
+        m_scratch.emplace(tracesKind);
     return m_scratch->filePath(QString("session-%1.clscope").arg(++m_pathCount));
+}
+
+void Sessions::keepUnsavedTraces() {
+    if (!m_scratch)
+        return;
+    for (const OpenSession* session : m_all) {
+        if (session->kind() != SessionKind::Trace ||
+            QFileInfo(session->file()).path() != m_scratch->directory().path())
+            continue;
+        // A live session may hold calls that have not been read yet.
+        if (session->isUnsaved() || session->isLive())
+            m_scratch->setKept(true);
+        else
+            QFile::remove(session->file());
+    }
+}
+
+std::size_t Sessions::findOrphanedTraces() {
+    m_orphans.clear();
+    m_orphans = WorkFolder::orphans(tracesKind, tracePattern);
+    std::size_t count = 0;
+    for (const std::unique_ptr<WorkFolder>& folder : m_orphans)
+        count += folder->directory().entryList({tracePattern}, QDir::Files).size();
+    return count;
+}
+
+void Sessions::recoverOrphanedTraces() {
+    int number = 0;
+    for (const std::unique_ptr<WorkFolder>& folder : std::exchange(m_orphans, {})) {
+        folder->setKept(false);
+        for (const QFileInfo& trace :
+             folder->directory().entryInfoList({tracePattern}, QDir::Files, QDir::Time | QDir::Reversed)) {
+            const QString file = newSessionPath();
+            if (QFile::rename(trace.filePath(), file)) {
+                follow(file, SessionKind::Trace, {}, QString("Recovered trace %1").arg(++number))
+                    .recorderEnded();
+            } else {
+                folder->setKept(true);
+                emit m_workspace.notice(findings::Severity::Error,
+                                        "Cannot move the trace " + trace.filePath());
+            }
+        }
+    }
+}
+
+void Sessions::discardOrphanedTraces() {
+    for (const std::unique_ptr<WorkFolder>& folder : std::exchange(m_orphans, {}))
+        folder->setKept(false);
 }
 
 OpenSession& Sessions::follow(const QString& file, SessionKind kind, std::function<void()> stop,
@@ -199,7 +250,7 @@ void Sessions::discard(OpenSession& session) {
     m_trails.erase(&session);
     session.close();
     if (m_scratch && session.kind() == SessionKind::Trace &&
-        QFileInfo(session.file()).path() == m_scratch->path())
+        QFileInfo(session.file()).path() == m_scratch->directory().path())
         QFile::remove(session.file());
     // The session is deleted later, because this may be called from one of its own signals.
     session.deleteLater();

@@ -2,8 +2,8 @@
 
 #include "ui/state/navigation.h"
 #include "ui/state/open_session.h"
+#include "ui/state/work_folder.h"
 
-#include <QTemporaryDir>
 #include <QTimer>
 
 #include <stop_token>
@@ -39,6 +39,15 @@ public:
                         const QString& title = {});
     /// Reads the rest of `file` and ends its live session, if that is still open.
     void recorderEnded(const QString& file);
+
+    /// Leaves the unsaved traces for the next window to recover. For an ending at which nobody could be
+    /// asked.
+    void keepUnsavedTraces();
+    /// How many traces earlier windows left. They are this window's to recover or discard from now on.
+    std::size_t findOrphanedTraces();
+    /// Opens them as unsaved traces.
+    void recoverOrphanedTraces();
+    void discardOrphanedTraces();
 
     /// A session that was unloaded is first read again, in the background.
     void show(OpenSession& session);
@@ -79,7 +88,8 @@ private:
     QString m_openingFile;
     std::shared_ptr<std::atomic<double>> m_progress;
     QTimer m_progressPoll;
-    std::optional<QTemporaryDir> m_scratch;
+    std::optional<WorkFolder> m_scratch;
+    std::vector<std::unique_ptr<WorkFolder>> m_orphans;
     int m_pathCount = 0;
 };
 

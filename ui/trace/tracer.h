@@ -18,6 +18,7 @@ public:
     void start(const TraceRequest& request);
     /// What was asked for to get this session. For one that was not traced here, the latest request.
     const TraceRequest& requestOf(const OpenSession& session) const;
+    bool hasTraced(const OpenSession& session) const { return m_requests.contains(session.file()); }
     /// Whether the session's recorder is one of ours, and still runs.
     bool canPause(const OpenSession& session) const { return recorderOf(session) != nullptr; }
     /// The program goes on either way. The session says when it has taken effect: see Model::isSkipping().

@@ -3,6 +3,7 @@
 #include "core/model/describe.h"
 #include "core/model/sites.h"
 #include "ui/state/page.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/widgets/panels.h"
 
@@ -72,6 +73,27 @@ Banners::Banners(Workspace& workspace, QWidget* parent)
             m_workspace.navigation().select(m_blockedCall);
             m_workspace.navigation().showPage(Page::Calls);
         });
+    });
+    offerRecovery();
+}
+
+void Banners::offerRecovery() {
+    Sessions& sessions = m_workspace.sessions();
+    const std::size_t traces = sessions.findOrphanedTraces();
+    if (traces == 0)
+        return;
+    auto* offer = new Banner;
+    offer->setObjectName("traceOffer");
+    layout()->addWidget(offer);
+    offer->say(Severity::Note,
+               qt("clscope last ended with " + counted(traces, "unsaved trace") +
+                  ". Closing this message discards " + (traces == 1 ? "it." : "them.")),
+               "Recover");
+    connect(offer, &Banner::dismissed, &sessions, &Sessions::discardOrphanedTraces);
+    connect(offer, &Banner::actionChosen, this, [this, offer] {
+        offer->hide();
+        m_workspace.sessions().recoverOrphanedTraces();
+        m_workspace.navigation().startAt(Page::Summary);
     });
 }
 

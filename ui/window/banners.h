@@ -14,6 +14,7 @@ public:
     explicit Banners(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
+    void offerRecovery();
     void showCondition();
     void showBlocked();
 

@@ -161,16 +161,21 @@ void MainWindow::trace(const TraceRequest& request) {
     m_steered = comparing;
 }
 
+bool MainWindow::isFromElsewhere() const {
+    const OpenSession& session = m_workspace.session();
+    return session.kind() == SessionKind::File ||
+           (session.kind() == SessionKind::Trace && !m_tracer->hasTraced(session));
+}
+
 TraceRequest MainWindow::requestOfSession() const {
-    TraceRequest request = m_workspace.session().kind() == SessionKind::File
-                               ? TraceRequest::of(m_workspace.model().recording)
-                               : m_tracer->requestOf(m_workspace.session());
+    TraceRequest request = isFromElsewhere() ? TraceRequest::of(m_workspace.model().recording)
+                                             : m_tracer->requestOf(m_workspace.session());
     request.captureLaunch.clear();
     return request;
 }
 
 void MainWindow::traceEnded(const OpenSession* session) {
-    if (session != &m_workspace.session() || session->kind() != SessionKind::Trace)
+    if (session != &m_workspace.session() || !m_tracer->hasTraced(*session))
         return;
     const auto& captured = m_workspace.model().capturedLaunches;
     const QString wanted = qt(m_tracer->requestOf(*session).captureLaunch);
@@ -217,6 +222,8 @@ void MainWindow::closeSessions(const std::vector<OpenSession*>& sessions) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     const bool labAgrees = !m_pages->hasMade(Page::Lab) || m_pages->view<LabView>(Page::Lab).confirmClose();
     event->setAccepted(labAgrees && m_files->confirmLoss(m_workspace.sessions().all()));
+    if (labAgrees && !event->isAccepted() && m_pages->hasMade(Page::Lab))
+        m_pages->view<LabView>(Page::Lab).cancelClose();
     QSettings().setValue("geometry", saveGeometry());
     m_docks->save("last");
 }

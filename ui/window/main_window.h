@@ -55,6 +55,9 @@ private:
     void askAndOpen();
     void askAndTrace(const TraceRequest& suggestion);
     void trace(const TraceRequest& request);
+    /// Whether the session that is shown was opened or recovered, so that only its file says how it was
+    /// traced.
+    bool isFromElsewhere() const;
     TraceRequest requestOfSession() const;
     void traceEnded(const OpenSession* session);
     void takeToLab(model::CommandId launch, const QStringList& devices);

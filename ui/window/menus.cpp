@@ -50,7 +50,7 @@ void MainWindow::makeFileMenu() {
     m_actions.trace->setIconText("Trace");
     // A session file may name any command, so the dialog shows it before it runs.
     m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this, [this] {
-        if (m_workspace.session().kind() == SessionKind::File)
+        if (isFromElsewhere())
             askAndTrace(requestOfSession());
         else
             trace(requestOfSession());
@@ -212,7 +212,7 @@ void MainWindow::updateActions() {
     const SessionKind kind = m_workspace.session().kind();
     const bool hasSession = kind != SessionKind::None;
     const bool live = m_workspace.session().isLive();
-    m_actions.again->setEnabled(kind == SessionKind::File ||
+    m_actions.again->setEnabled(isFromElsewhere() ||
                                 !m_tracer->requestOf(m_workspace.session()).command.isEmpty());
     const bool paused = live && m_workspace.model().isSkipping();
     m_actions.pause->setEnabled(m_tracer->canPause(m_workspace.session()));

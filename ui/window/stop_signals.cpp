@@ -1,5 +1,7 @@
 #include "ui/window/stop_signals.h"
 
+#include "ui/state/sessions.h"
+
 #include <QCoreApplication>
 #include <QSocketNotifier>
 
@@ -22,13 +24,14 @@ void onSignal(int signal) {
 
 } // namespace
 
-void quitOnSignals() {
+void quitOnSignals(Sessions& sessions) {
     doorbell = eventfd(0, EFD_CLOEXEC);
     if (doorbell < 0)
         return;
     auto* notifier = new QSocketNotifier(doorbell, QSocketNotifier::Read, qApp);
-    QObject::connect(notifier, &QSocketNotifier::activated, notifier, [notifier] {
+    QObject::connect(notifier, &QSocketNotifier::activated, &sessions, [notifier, &sessions] {
         notifier->setEnabled(false);
+        sessions.keepUnsavedTraces();
         QCoreApplication::exit();
     });
 

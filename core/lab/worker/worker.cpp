@@ -77,7 +77,7 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
 
     std::vector<std::string> command;
     if (m_traced) {
-        command = {installation::commandLine(), "record", "--quiet", "--sanitize"};
+        command = {installation::commandLine(), "record", "--quiet", "--keep-caches", "--sanitize"};
         if (std::filesystem::exists(installation::compiler()))
             command.insert(command.end(), {"--check-kernels", "--profile-kernels"});
         command.insert(command.end(), {"-o", session, "--"});

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/data/formats.h"
+#include "core/lab/destinations.h"
 #include "core/lab/examples.h"
 #include "core/lab/experiment/file.h"
 #include "core/lab/extract.h"
@@ -12,10 +13,10 @@
 #include <QFileDialog>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLockFile>
 #include <QMessageBox>
 #include <QRegularExpression>
-#include <QStandardPaths>
-#include <QUuid>
+#include <QTemporaryDir>
 
 namespace clscope::ui {
 namespace fs = std::filesystem;
@@ -36,12 +37,22 @@ kernel void add(global const float* a,
 }
 )";
 
-QDir draftFolder() {
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                      "/clscope/drafts");
-    folder.mkpath(".");
-    QFile::setPermissions(folder.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    return folder;
+constexpr const char* draftsKind = "drafts";
+constexpr const char* draftName = "draft.json";
+constexpr const char* draftResultsName = "draft.results";
+
+/// Version 0.1 kept a draft as NAME.json beside the folders. Each that no window holds becomes an orphan
+/// folder.
+void adoptLooseDrafts() {
+    for (const QFileInfo& draft : WorkFolder::homeOf(draftsKind).entryInfoList({"*.json"}, QDir::Files)) {
+        QLockFile lock(draft.filePath() + ".lock");
+        lock.setStaleLockTime(0);
+        if (!lock.tryLock(0))
+            continue;
+        WorkFolder folder(draftsKind);
+        folder.setKept(QFile::rename(draft.filePath(), folder.filePath(draftName)));
+        QFile::rename(draft.filePath() + ".results", folder.filePath(draftResultsName));
+    }
 }
 
 /// Copies an example's or a captured launch's source and data, none over a file that is there.
@@ -60,15 +71,6 @@ void copyCompanions(const lab::Experiment& experiment, const fs::path& folder) {
     }
 }
 
-std::string resultsOfDraft(const QString& draft) {
-    return draft.toStdString() + ".results";
-}
-
-void removeDraft(const QString& draft) {
-    QFile::remove(draft);
-    QFile::remove(qt(resultsOfDraft(draft)));
-}
-
 /// STEM.npy in the folder, or STEM-2.npy and so on if that exists.
 fs::path unusedArrayFile(const fs::path& folder, const std::string& stem) {
     fs::path file = folder / (stem + ".npy");
@@ -80,11 +82,10 @@ fs::path unusedArrayFile(const fs::path& folder, const std::string& stem) {
 } // namespace
 
 ExperimentFiles::ExperimentFiles(LabDocument& document, QWidget& dialogParent)
-    : m_document(document), m_dialogParent(dialogParent),
-      m_draft(draftFolder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".json")),
-      m_draftLock(m_draft + ".lock") {
-    m_draftLock.tryLock(0);
-    findOrphanedDraft();
+    : m_document(document), m_dialogParent(dialogParent), m_work(std::make_unique<WorkFolder>(draftsKind)) {
+    adoptLooseDrafts();
+    if (auto orphans = WorkFolder::orphans(draftsKind, draftName); !orphans.empty())
+        m_orphan = std::move(orphans.front());
     connect(&document, &LabDocument::opened, this, &ExperimentFiles::watchSource);
     connect(&document, &LabDocument::resultsChanged, this, &ExperimentFiles::keepResults);
     // Editors save in several steps, so the file is read a moment later.
@@ -140,21 +141,28 @@ void ExperimentFiles::openFile(const fs::path& file) {
 bool ExperimentFiles::openCapturedLaunch(const model::Model& model, model::CommandId launch,
                                          const std::vector<std::string>& devices) {
     return confirmClose() && attempt([&] {
-               auto folder = std::make_unique<QTemporaryDir>();
-               if (!folder->isValid())
-                   throw Error("cannot make a folder for the launch: " + folder->errorString().toStdString());
+               QTemporaryDir folder(m_work->filePath("launch-XXXXXX"));
+               if (!folder.isValid())
+                   throw Error("cannot make a folder for the launch: " + folder.errorString().toStdString());
+               const fs::path earlier = m_document.experiment().folder;
                m_document.open(lab::loadExperiment(
-                                   lab::extractLaunch(model, launch, folder->path().toStdString(), devices)),
+                                   lab::extractLaunch(model, launch, folder.path().toStdString(), devices)),
                                false);
-               m_extracted = std::move(folder);
+               folder.setAutoRemove(false);
+               if (isInDraft(earlier))
+                   QDir(earlier).removeRecursively();
            });
 }
 
 /// Examples and captured launches lie in folders that are not the user's to keep things in.
 bool ExperimentFiles::isBorrowed() const {
     const lab::Experiment& experiment = m_document.experiment();
-    return lab::isExample(experiment) ||
-           (m_extracted && experiment.folder == m_extracted->path().toStdString());
+    return lab::isExample(experiment) || isInDraft(experiment.folder);
+}
+
+bool ExperimentFiles::isInDraft(const fs::path& path) const {
+    std::error_code missing;
+    return equivalent(path.parent_path(), m_work->directory().filesystemPath(), missing);
 }
 
 bool ExperimentFiles::save() {
@@ -166,7 +174,7 @@ bool ExperimentFiles::save() {
 void ExperimentFiles::finishSaving(lab::Experiment experiment) {
     for (lab::BufferSpec& spec : experiment.buffers) {
         const std::optional<fs::path> kept = lab::fileOf(spec.expect, experiment.folder);
-        if (!kept || kept->parent_path() != m_expectations.path().toStdString())
+        if (!kept || !isInDraft(*kept))
             continue;
         const fs::path copy = unusedArrayFile(experiment.folder, kept->stem());
         copy_file(*kept, copy);
@@ -188,14 +196,18 @@ void ExperimentFiles::keepResults() {
     if (m_document.experiment().file.empty() || isBorrowed())
         m_draftDue.start(draftDelayMilliseconds);
     else
-        attempt([&] { lab::saveResults(results, lab::resultsFileOf(m_document.experiment().file)); });
+        attempt([&] {
+            const fs::path file = lab::resultsFileOf(m_document.experiment().file);
+            lab::requireBelowFolder(file, m_document.experiment());
+            lab::saveResults(results, file);
+        });
 }
 
 bool ExperimentFiles::keepAsExpected(const std::string& buffer, const data::Array& contents) {
     return attempt([&] {
         const std::string stem =
             qt(buffer).replace(QRegularExpression("\\W"), "_").toStdString() + ".expected";
-        const fs::path file = unusedArrayFile(m_expectations.path().toStdString(), stem);
+        const fs::path file = unusedArrayFile(m_work->directory().filesystemPath(), stem);
         data::writeArray(file, contents);
         m_document.restructure([&](lab::Experiment& experiment) {
             experiment.buffer(buffer)->startExpecting('@' + file.string());
@@ -226,15 +238,17 @@ bool ExperimentFiles::saveAs() {
 }
 
 bool ExperimentFiles::confirmClose() {
-    if (!m_document.isModified())
+    if (!m_document.isModified()) {
+        removeDraft();
         return true;
+    }
     const auto answer = QMessageBox::question(
         &m_dialogParent, "Unsaved experiment", "The experiment in the lab has changes. Save them?",
         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-    if (answer == QMessageBox::Cancel || (answer == QMessageBox::Save && !save()))
+    // A signal closes the question without an answer.
+    if (answer != QMessageBox::Discard && (answer != QMessageBox::Save || !save()))
         return false;
-    m_draftDue.stop();
-    removeDraft(m_draft);
+    removeDraft();
     return true;
 }
 
@@ -267,58 +281,55 @@ void ExperimentFiles::reloadSource() {
     });
 }
 
+void ExperimentFiles::removeDraft() {
+    m_draftDue.stop();
+    QFile::remove(m_work->filePath(draftName));
+    QFile::remove(m_work->filePath(draftResultsName));
+    m_work->setKept(false);
+}
+
 void ExperimentFiles::writeDraft() {
-    if (!m_document.isModified()) {
-        removeDraft(m_draft);
-        return;
-    }
+    // A captured launch and the results of an experiment with no place of its own exist nowhere else.
+    const bool homeless = m_document.experiment().file.empty() || isBorrowed();
+    if (!m_document.isModified() && !isInDraft(m_document.experiment().folder) &&
+        (!homeless || m_document.results().variants.empty()))
+        return removeDraft();
     const lab::Experiment& experiment = m_document.experiment();
     const QJsonObject draft{{"experiment", qt(lab::formatExperiment(experiment))},
                             {"code", qt(experiment.code)},
                             {"file", experiment.file.c_str()},
                             {"folder", experiment.folder.c_str()}};
     attempt([&] {
-        writeFile(m_draft.toStdString(), QJsonDocument(draft).toJson().toStdString());
+        writeFile(m_work->filePath(draftName).toStdString(), QJsonDocument(draft).toJson().toStdString());
+        m_work->setKept(true);
         if (!m_document.results().variants.empty())
-            lab::saveResults(m_document.results(), resultsOfDraft(m_draft));
+            lab::saveResults(m_document.results(), m_work->filePath(draftResultsName).toStdString());
     });
 }
 
-/// A draft whose lock can be taken belongs to no running window.
-void ExperimentFiles::findOrphanedDraft() {
-    m_orphanLock.reset();
-    for (const QFileInfo& draft : draftFolder().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
-        auto lock = std::make_unique<QLockFile>(draft.filePath() + ".lock");
-        lock->setStaleLockTime(0);
-        if (!lock->tryLock(0))
-            continue;
-        m_orphan = draft.filePath();
-        m_orphanLock = std::move(lock);
-        return;
-    }
-}
-
+/// The orphan's folder takes the place of this window's, since the draft names files in it.
 bool ExperimentFiles::recoverDraft() {
     return hasOrphanedDraft() && confirmClose() && attempt([&] {
+               const fs::path file = m_orphan->filePath(draftName).toStdString();
                const QJsonObject draft =
-                   QJsonDocument::fromJson(
-                       QByteArray::fromStdString(readFile(m_orphan.toStdString(), maxDraftBytes)))
-                       .object();
+                   QJsonDocument::fromJson(QByteArray::fromStdString(readFile(file, maxDraftBytes))).object();
                const auto text = [&](const char* key) { return draft[key].toString().toStdString(); };
-               lab::Experiment experiment = lab::parseExperiment(text("experiment"), m_orphan.toStdString());
+               lab::Experiment experiment = lab::parseExperiment(text("experiment"), file);
                experiment.file = text("file");
                experiment.folder = text("folder");
                experiment.code = text("code");
-               m_document.open(std::move(experiment), true, lab::loadResults(resultsOfDraft(m_orphan)));
-               writeDraft();
-               discardOrphanedDraft();
+               lab::SweepResult results;
+               attempt(
+                   [&] { results = lab::loadResults(m_orphan->filePath(draftResultsName).toStdString()); });
+               m_work = std::move(m_orphan);
+               m_document.open(std::move(experiment), true, std::move(results));
            });
 }
 
 void ExperimentFiles::discardOrphanedDraft() {
-    if (hasOrphanedDraft())
-        removeDraft(m_orphan);
-    m_orphanLock.reset();
+    if (m_orphan)
+        m_orphan->setKept(false);
+    m_orphan.reset();
 }
 
 } // namespace clscope::ui

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "core/model/ids.h"
+#include "ui/state/work_folder.h"
 #include "ui/views/lab/document.h"
 
 #include <QFileSystemWatcher>
-#include <QLockFile>
-#include <QTemporaryDir>
 #include <QTimer>
 
 namespace clscope::model {
@@ -14,7 +13,7 @@ struct Model;
 
 namespace clscope::ui {
 
-/// Opens and saves the lab's document, and keeps a draft of unsaved work for after a crash.
+/// Opens and saves the lab's document, and keeps a draft of unsaved work for after a crash or a signal.
 class ExperimentFiles : public QObject {
     Q_OBJECT
 public:
@@ -30,12 +29,15 @@ public:
 
     bool save();
     bool saveAs();
+    /// Once it has agreed, no draft is kept of the experiment as it is now.
     bool confirmClose();
+    /// Takes that back, when the window stays open after all.
+    void keepDraft() { writeDraft(); }
     /// Writes the contents to a file of the experiment's, and has the buffer expect them.
     bool keepAsExpected(const std::string& buffer, const data::Array& contents);
 
     /// Whether a window that ended without closing left unsaved work.
-    bool hasOrphanedDraft() const { return m_orphanLock != nullptr; }
+    bool hasOrphanedDraft() const { return m_orphan != nullptr; }
     void discardOrphanedDraft();
 
 signals:
@@ -44,25 +46,23 @@ signals:
 private:
     bool attempt(const std::function<void()>& work);
     bool isBorrowed() const;
+    bool isInDraft(const std::filesystem::path& path) const;
     void openFile(const std::filesystem::path& file);
     void finishSaving(lab::Experiment experiment);
     void keepResults();
     void watchSource();
     void reloadSource();
-    void findOrphanedDraft();
+    void removeDraft();
     void writeDraft();
 
     LabDocument& m_document;
     QWidget& m_dialogParent;
     QFileSystemWatcher m_watcher;
     std::string m_codeOnDisk;
-    QString m_draft;
-    QLockFile m_draftLock;
+    /// Holds the draft, captured launches, and what keepAsExpected() wrote, until the experiment is saved.
+    std::unique_ptr<WorkFolder> m_work;
+    std::unique_ptr<WorkFolder> m_orphan;
     QTimer m_draftDue;
-    QString m_orphan;
-    std::unique_ptr<QLockFile> m_orphanLock;
-    std::unique_ptr<QTemporaryDir> m_extracted;
-    QTemporaryDir m_expectations; ///< What keepAsExpected() wrote waits here until the experiment is saved.
 };
 
 } // namespace clscope::ui

@@ -393,6 +393,10 @@ bool LabView::confirmClose() {
     return m_parts->files.confirmClose();
 }
 
+void LabView::cancelClose() {
+    m_parts->files.keepDraft();
+}
+
 bool LabView::isIdle() const {
     return m_parts->runs.isIdle();
 }

@@ -30,6 +30,7 @@ public:
     void runAll();
     /// Asks about unsaved work; false if the user wants to stay.
     bool confirmClose();
+    void cancelClose(); ///< The window stays open, although confirmClose() agreed.
     /// Whether nothing is building or running, or due to.
     bool isIdle() const;
 
