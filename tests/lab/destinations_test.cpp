@@ -8,8 +8,7 @@ using namespace clscope;
 
 namespace {
 
-constexpr const char* talkingKernel = R"(kernel void k(global float* a) { printf("it ran\n"); a[0] = 2; }
-)";
+constexpr const char* talkingKernel = "kernel void k(global float* a) { printf(\"it ran\\n\"); a[0] = 2; }\n";
 
 std::string contentOf(const QString& name) {
     return readFile(test::scratchPath(name).toStdString(), 1 << 20);
@@ -111,15 +110,13 @@ private slots:
             const QString all = finished.out + finished.err;
             return all.contains("[31m") && !all.contains('\x1b') && !all.contains(QChar(0x9b));
         };
-        const char* printing = R"(code = 'kernel void k(global int* a) { printf("\033[31m"); }'
-            buffer = [{name = "a\u009b[31m", shape = 1}]
-            step = [{global = 1, args = {a = "a\u009b[31m"}}])";
+        const char* printing = "code = 'kernel void k(global int* a) { printf(\"\\033[31m\"); }'\n"
+                               "buffer = [{name = \"a\\u009b[31m\", shape = 1}]\n"
+                               "step = [{global = 1, args = {a = \"a\\u009b[31m\"}}]\n";
         QVERIFY(isTame(printing, {}));
         QVERIFY(isTame(printing, {"--json"}));
-        QVERIFY(isTame(R"(source = "\u001b[31m.cl")", {}));
-        QVERIFY(isTame(R"(code = "#error \u001b[31m"
-            step = [{global = 1}]
-            sweep = {local = [1]})",
+        QVERIFY(isTame("source = \"\\u001b[31m.cl\"", {}));
+        QVERIFY(isTame("code = \"#error \\u001b[31m\"\nstep = [{global = 1}]\nsweep = {local = [1]}",
                        {"--sweep"}));
     }
 };
