@@ -255,7 +255,12 @@ bool hasLoadedDriver(pid_t process) {
 
 std::string adviceOnOwnLoader(pid_t process) {
     const DriverNames isDriver;
-    for (const fs::path file : mappedFiles(process))
+    const std::vector<std::string> files = mappedFiles(process);
+    // A process that a recorded one has forked has all of its libraries, and makes no call.
+    if (std::ranges::any_of(
+            files, [](const fs::path& file) { return file.filename() == installation::layer().filename(); }))
+        return {};
+    for (const fs::path file : files)
         if (!isDriver(file) && definesOpenCl(file) && !supportsLayers(file)) {
             const fs::path loader = findLoaderWithLayers();
             return fmt::format("{} has an OpenCL loader of its own, without layers. Put one that has them in "

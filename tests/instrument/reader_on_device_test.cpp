@@ -67,7 +67,7 @@ private slots:
                                 {"--contents"}, {QString("XDG_CACHE_HOME=") + cache.c_str()});
         };
         QCOMPARE(run().status, 0);
-        const std::filesystem::path file = *std::filesystem::directory_iterator(cache / "clscope/macros-1");
+        const std::filesystem::path file = *std::filesystem::directory_iterator(cache / "clscope/macros-2");
         create_hard_link(file, cache / "first"); // A file that is written again loses this link.
         QVERIFY(modelOf(run()).gaps.empty());
         QCOMPARE(hard_link_count(file), 2);
