@@ -126,7 +126,7 @@ constexpr ChoiceNames choiceNames<twin::Groups>{"none", "sample", "all"};
 template <typename Choice>
     requires std::is_enum_v<Choice>
 struct Spelling<Choice> {
-    static std::string name() { return fmt::format("{}", fmt::join(choiceNames<Choice>, "|")); }
+    static std::string name() { return fmt::format("{{{}}}", fmt::join(choiceNames<Choice>, ",")); }
     static std::string write(Choice choice) {
         return std::string(choiceNames<Choice>.at(static_cast<std::size_t>(choice)));
     }

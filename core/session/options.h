@@ -54,7 +54,7 @@ struct Option {
     bool isLimit = false;
 
     bool isSwitch() const { return std::holds_alternative<bool Options::*>(member); }
-    /// "SIZE", or "off|default|all".
+    /// "SIZE", or "{off,default,all}".
     std::string valueName() const;
     /// Its value as the command line takes it, and "true" for a switch. Empty while it has its default.
     std::string textIn(const Options& options) const;

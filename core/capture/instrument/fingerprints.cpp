@@ -115,8 +115,10 @@ SideCommands::Bytes takeFingerprint(LaunchSetting& setting, const twin::Twin& tw
         // A CPU is fastest when each work-item reads a run of its own, and a GPU when neighbours read
         // neighbours.
         const bool onCpu = checks.traits.target == twin::Target::Cpu;
+        constexpr Word longestRun = 1 << 15; // llvmpipe ends a work-item's loops after 65,535 rounds.
         const Word words = bytes / 4 + 1,
-                   items = onCpu ? 16 : std::min<Word>((words / 16 + 256) / 256 * 256, 1 << 18);
+                   items = onCpu ? 16 + words / longestRun
+                                 : std::min<Word>((words / 16 + 256) / 256 * 256, 1 << 18);
         const Word run = (words + items - 1) / items, one = 1;
         const auto launch = [&](cl_command_queue on, auto... events) {
             return driver.clEnqueueNDRangeKernel(on, kernel, 1, nullptr, &items, onCpu ? &one : nullptr,
