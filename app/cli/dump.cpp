@@ -5,9 +5,9 @@
 #include "core/base/words.h"
 #include "core/data/formats.h"
 #include "core/model/describe.h"
+#include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/loader.h"
-#include "core/model/versions.h"
 
 #include <fmt/format.h>
 
@@ -23,26 +23,27 @@ struct DumpOptions {
     std::string output;
 };
 
-model::VersionId chosenVersion(const model::Model& model, const DumpOptions& options) {
+model::ObjectId chosenObject(const model::Model& model, const DumpOptions& options) {
     const auto objects = model.objects.ids();
     const auto object = std::ranges::find_if(objects, [&](model::ObjectId id) {
         return model[id].kind == options.kind && model[id].number == options.number;
     });
     if (object == objects.end())
         throw Error(fmt::format("the session has no {} {}", api::kindName(options.kind), options.number));
-    const auto history = historyOf(model, *object);
-    if (history.empty())
-        throw Error(
-            fmt::format("no command wrote {} and no kernel was given it, so its contents were not recorded",
-                        nameOf(model, *object)));
-    const model::VersionId version =
-        !options.afterLaunch.empty() ? versionAfter(model, launchNamed(model, options.afterLaunch), *object)
-        : !options.beforeLaunch.empty()
-            ? versionBefore(model, launchNamed(model, options.beforeLaunch), *object)
-            : history.back();
-    if (!version)
-        throw Error(fmt::format("{} had not been used by then", nameOf(model, *object)));
-    return version;
+    return *object;
+}
+
+model::Moment chosenMoment(const model::Model& model, const DumpOptions& options, model::ObjectId object) {
+    if (!options.afterLaunch.empty())
+        return {launchNamed(model, options.afterLaunch), true};
+    if (!options.beforeLaunch.empty())
+        return {launchNamed(model, options.beforeLaunch), false};
+    if (const std::optional<model::Moment> last = lastMeasuredMoment(model, object))
+        return *last;
+    throw Error(
+        fmt::format("the session has no measured command that wrote {} or gave it to a kernel, so its "
+                    "contents were not recorded",
+                    nameOf(model, object)));
 }
 
 int dump(const DumpOptions& options) {
@@ -50,14 +51,22 @@ int dump(const DumpOptions& options) {
     const model::Model model = model::load(options.file);
     if (!model.recording.contents)
         throw Error(options.file + " holds no contents; record with --contents");
-    const model::VersionId version = chosenVersion(model, options);
-    const model::Interpretation shown = interpretationOf(model, version);
-    const data::Array array = shown.arrayOf(readVersion(model, version));
+    const model::ObjectId object = chosenObject(model, options);
+    const model::Moment moment = chosenMoment(model, options, object);
+    model::HeldBytes held = heldBytesAt(model, object, moment);
+    const model::Interpretation shown = interpretationOf(model, object, moment);
+    const data::Array array = shown.arrayOf(std::move(held.bytes));
     writeFile(options.output,
               shown.type.isStruct() ? data::encodeNpy(array, shown.type.layout) : data::encodeNpy(array));
     fmt::print("{}\n", printable(fmt::format("{}: {}[{}] of {}", options.output, shown.type.name(),
-                                             data::formatShape(shown.shape, ", "),
-                                             nameOf(model, model[version].object))));
+                                             data::formatShape(shown.shape, ", "), nameOf(model, object))));
+    if (held.neverWritten > 0)
+        fmt::print("Nothing had written {} of it, which the file has as zeros.\n",
+                   formatBytes(held.neverWritten));
+    if (const std::string doubt = whyMayHaveChanged(model, object, moment);
+        options.afterLaunch.empty() && options.beforeLaunch.empty() && !doubt.empty())
+        fmt::print("{}\n", printable(fmt::format("This is what it held {}: {}.",
+                                                 describeMoment(model, moment), doubt)));
     return 0;
 }
 

@@ -9,7 +9,7 @@ namespace {
 /// first.
 constexpr std::array stages{recordingStage, disguiseStage,     trackingStage,   sourcesStage,
                             paddingStage,   countingStage,     instrumentStage, sanitizerStage,
-                            contentsStage,  launchCaptureStage};
+                            contentsStage,  trailingStage};
 
 struct Link {
     Handler handler = nullptr; ///< Of the first stage from here on that has one. Null for the driver.

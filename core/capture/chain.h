@@ -23,10 +23,11 @@ Handler countingStage(Function function);
 Handler instrumentStage(Function function);
 /// --sanitize
 Handler sanitizerStage(Function function);
-/// --contents
+/// --contents and --capture-launch
 Handler contentsStage(Function function);
-/// --capture-launch, which shares that folder.
-Handler launchCaptureStage(Function function);
+/// Keeps the program from learning that a command is over while the layer's own still use its memory. It is
+/// in tracking/.
+Handler trailingStage(Function function);
 
 /// Asks every stage about every function, once the settings are known.
 void buildChain();

@@ -4,6 +4,7 @@
 #include "core/instrument/kernel_facts.h"
 #include "core/instrument/link.h"
 #include "core/instrument/printer.h"
+#include "core/instrument/struct_values.h"
 #include "core/instrument/variable_facts.h"
 
 namespace clscope::instrument {
@@ -45,8 +46,10 @@ twin::Facts describe(const twin::FactsRequest& request) {
         const twin::Expanded unit = link(request.units);
         facts.warnings = parseAndWarn(unit, request.addressBits, [&](clang::ASTContext& context) {
             const Text text(context, unit);
-            for (const FunctionDecl* kernel : kernelsOf(context))
+            for (const FunctionDecl* kernel : kernelsOf(context)) {
                 facts.kernels.push_back(describeKernel(*kernel, text));
+                addStructValues(*kernel, facts);
+            }
             addVariables(context, text, facts);
         });
     } catch (const std::exception& error) {

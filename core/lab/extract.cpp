@@ -10,9 +10,11 @@
 #include "core/lab/errors.h"
 #include "core/lab/experiment/build_options.h"
 #include "core/lab/experiment/file.h"
+#include "core/lab/launch_memory.h"
 #include "core/model/arguments.h"
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/kept_launches.h"
 #include "core/model/versions.h"
 
 #include <fmt/core.h>
@@ -80,14 +82,16 @@ class Extraction {
 public:
     Extraction(const model::Model& model, const model::CapturedLaunch& captured)
         : m_model(model), m_captured(captured), m_command(model[captured.command]),
-          m_launch(model[m_command.launch]), m_kernel(model[m_launch.kernel]) {
+          m_launch(model[m_command.launch]), m_kernel(model[m_launch.kernel]),
+          m_blocks(memoryBlocksOf(model, captured)) {
         m_experiment.title = m_kernel.name;
         m_experiment.description =
             fmt::format("A launch of {} on {}, captured from: {}", m_kernel.name,
                         deviceOf(model, queueOf(model, m_command.queue).device).text(CL_DEVICE_NAME),
                         shellLine(model.recording.command));
         if (!captured.complete)
-            m_experiment.description += ". It never ended, so there is no output to compare with";
+            m_experiment.description +=
+                ". It never ended, or its output was not kept, so there is nothing to compare with";
         addSource();
         addStep();
     }
@@ -213,24 +217,26 @@ private:
     std::string memoryArgument(const model::KernelParameter& parameter, const std::string& wish,
                                ObjectId object, const model::Arguments& set) {
         const model::Object& memory = m_model[object];
-        // --contents keeps a sub-buffer by itself, and --capture-launch its whole parent.
-        const bool isKeptAlone =
-            std::ranges::count(m_captured.snapshots, object, &model::Snapshot::object) > 0;
-        auto [root, origin] = isKeptAlone ? model::Placement{object} : placementOf(m_model, object);
-        if (memory.kind == ObjectKind::Pipe || (memory.kind == ObjectKind::Image && root != object))
-            throw Error("the lab has no pipes and no images over buffers");
-        if (memory.kind == ObjectKind::Svm)
-            origin = set.number(api::Meaning::ArgumentValue) - memory.address;
-        const bool whole = root == object && origin == 0;
-        const auto snapshot = std::ranges::find(m_captured.snapshots, root, &model::Snapshot::object);
-        if (snapshot == m_captured.snapshots.end())
+        if (memory.kind == ObjectKind::Pipe)
+            throw Error("the lab has no pipes");
+        const model::Placement placement = placementOf(m_model, object);
+        const auto block = std::ranges::find_if(m_blocks, [&](const MemoryBlock& one) {
+            return one.root == placement.root && placement.offset - one.offset < one.before.size();
+        });
+        if (block == m_blocks.end())
             throw Error("the session does not hold its contents");
+        if (memory.kind == ObjectKind::Image && block->object != object)
+            throw Error("the lab has no images over buffers");
+        const std::uint64_t origin = memory.kind == ObjectKind::Svm
+                                         ? set.number(api::Meaning::ArgumentValue) - memory.address
+                                         : placement.offset - block->offset;
+        const bool whole = block->object == object && origin == 0;
 
         const auto [known, isNew] = m_roots.try_emplace(
-            root, m_experiment.unusedName(whole ? wish : wish + "_parent"), parameter.type);
+            &*block, m_experiment.unusedName(whole ? wish : wish + "_parent"), parameter.type);
         const auto& [rootName, rootType] = known->second;
         if (isNew)
-            addBuffer(rootName, parameter, *snapshot);
+            addBuffer(rootName, parameter, *block);
         m_experiment.buffer(rootName)->reinterpret |= rootType != parameter.type;
         if (whole)
             return rootName;
@@ -257,18 +263,19 @@ private:
     }
 
     void addBuffer(const std::string& name, const model::KernelParameter& parameter,
-                   const model::Snapshot& snapshot) {
-        const model::Object& memory = m_model[snapshot.object];
+                   const MemoryBlock& block) {
+        const model::Object& memory = m_model[block.object ? block.object : block.root];
         BufferSpec spec;
-        std::optional<data::ElementType> type = scalarsOf(parameter, snapshot.before.size);
-        data::Shape shape{type ? snapshot.before.size / type->bytes() : 0};
-        if (const model::VersionId version = versionBefore(m_model, m_captured.command, snapshot.object);
+        std::optional<data::ElementType> type = scalarsOf(parameter, block.before.size());
+        data::Shape shape{type ? block.before.size() / type->bytes() : 0};
+        if (const model::VersionId version =
+                block.object ? versionBefore(m_model, m_captured.command, block.object) : model::VersionId();
             version && type)
             if (const model::Interpretation shown = interpretationOf(m_model, version);
                 shown.type.element == *type && !shown.type.isStruct())
                 shape = shown.shape;
         if (memory.kind == ObjectKind::Image) {
-            const model::ImageDetails& image = imageOf(m_model, snapshot.object);
+            const model::ImageDetails& image = imageOf(m_model, block.object);
             const std::optional<BufferSpec> format =
                 describeImageFormat(image.channelOrder, image.channelType);
             if (!format || (image.type != CL_MEM_OBJECT_IMAGE2D && image.type != CL_MEM_OBJECT_IMAGE3D))
@@ -279,7 +286,7 @@ private:
             type = data::parseElementType(spec.type);
             shape.assign(image.extent.rbegin() + (image.type == CL_MEM_OBJECT_IMAGE2D ? 1 : 0),
                          image.extent.rend());
-        } else if (!type && snapshot.before.size % sizeof(cl_uint) != 0) {
+        } else if (!type && block.before.size() % sizeof(cl_uint) != 0) {
             spec = {.type = "uchar", .reinterpret = true};
         }
         // Without a built-in type the bytes stay raw, and take the type that the build reveals.
@@ -289,15 +296,14 @@ private:
             return '@' + file;
         };
         spec.name = name;
-        const std::string before = snapshot.before.read(m_model), after = snapshot.after.read(m_model);
-        spec.fill = addData(name, before);
+        spec.fill = addData(name, block.before);
         if (type && memory.kind != ObjectKind::Image)
             spec.type = type->name();
         if (memory.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
             spec.flags = {memory.flags & CL_MEM_READ_ONLY ? "read_only" : "write_only"};
         spec.refill = true;
         if (m_captured.complete) {
-            spec.expect = after == before ? spec.fill : addData(name + ".expected", after);
+            spec.expect = block.after == block.before ? spec.fill : addData(name + ".expected", block.after);
             spec.tolerance.relative = replayTolerance;
         }
         m_experiment.buffers.push_back(std::move(spec));
@@ -308,9 +314,10 @@ private:
     const model::Command& m_command;
     const model::Launch& m_launch;
     const model::Kernel& m_kernel;
+    std::vector<MemoryBlock> m_blocks;
     Experiment m_experiment;
     std::map<std::string, std::string> m_files;
-    std::map<ObjectId, std::pair<std::string, std::string>>
+    std::map<const MemoryBlock*, std::pair<std::string, std::string>>
         m_roots; ///< With their names and parameter types.
 };
 

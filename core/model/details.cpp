@@ -1,5 +1,6 @@
 #include "core/model/details.h"
 
+#include "core/base/error.h"
 #include "core/session/reader.h"
 
 namespace clscope::model {
@@ -90,6 +91,8 @@ std::string StoredBytes::read(const session::LargeBlobs& file) const {
     std::string bytes = loaded;
     for (const std::uint64_t blob : largeBlobs)
         bytes += file.read(blob);
+    if (bytes.size() != size)
+        throw Error("these contents have been dropped from the session, to keep within --max-size");
     return bytes;
 }
 

@@ -178,6 +178,8 @@ struct Loader::Parts {
         case Kind::Violation: return applyViolation(model, replay, threadOf(record).latestCall, record.words);
         case Kind::CheckedLaunch: return applyCheckedLaunch(model, replay, record.words);
         case Kind::Contents: return applyContents(model, replay, record.words);
+        case Kind::ChosenLaunch:
+            return applyChosenLaunch(model, replay, threadOf(record).latestCall, record.words);
         case Kind::ContentBytes: return applyContentBytes(model, record.words);
         case Kind::ProgramPart:
             return applyProgramPart(model, replay, threadOf(record).description.process, record.words);

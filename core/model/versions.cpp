@@ -1,10 +1,8 @@
 #include "core/model/versions.h"
 
 #include "core/api/pixel_types.h"
-#include "core/base/error.h"
 #include "core/base/words.h"
 #include "core/model/arguments.h"
-#include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/program_facts.h"
 #include "core/model/skips.h"
@@ -14,20 +12,15 @@
 namespace clscope::model {
 namespace {
 
-VersionId latestUpTo(const Model& model, ObjectId object, std::pair<CommandId, bool> moment) {
-    const std::span<const VersionId> history = historyOf(model, object);
-    const auto later = std::ranges::upper_bound(
-        history, moment, {}, [&](VersionId id) { return std::pair(model[id].command, !model[id].isInput); });
-    return later == history.begin() ? VersionId() : *std::prev(later);
+/// The first of the versions that is later than the moment.
+auto firstAfter(const Model& model, std::span<const VersionId> versions, Moment moment) {
+    return std::ranges::upper_bound(versions, moment, {}, [&](VersionId id) { return momentOf(model[id]); });
 }
 
-/// The object's history up to and with a version.
-std::span<const VersionId> historyUpTo(const Model& model, VersionId version) {
-    const std::span<const VersionId> history = historyOf(model, model[version].object);
-    auto place = std::ranges::lower_bound(history, model[version].command, {},
-                                          [&](VersionId id) { return model[id].command; });
-    place = std::find(place, history.end(), version);
-    return {history.begin(), std::next(place)};
+VersionId latestUpTo(const Model& model, ObjectId object, Moment moment) {
+    const std::span<const VersionId> history = historyOf(model, object);
+    const auto later = firstAfter(model, history, moment);
+    return later == history.begin() ? VersionId() : *std::prev(later);
 }
 
 /// The rows and columns of a buffer, from the launch's grid, or where that is rounded up from its whole
@@ -65,11 +58,22 @@ void addNumbers(std::vector<NamedNumber>& numbers, const std::string& name, data
                            data::load(type.scalar, &bytes[i * bytesOf(type.scalar)])});
 }
 
-/// A skipped command may have written the object since.
-VersionId unlessOutdated(const Model& model, VersionId version, CommandId command) {
-    const bool mayBeOutdated = version && command && model[version].command != command &&
-                               skipsBetween(model, model[model[version].command].call, model[command].call);
-    return mayBeOutdated ? VersionId() : version;
+VersionId versionAt(const Model& model, ObjectId object, Moment moment) {
+    const VersionId version = latestUpTo(model, object, moment);
+    if (!version || !moment.command || momentOf(model[version]) == moment)
+        return version;
+    const CommandId measured = model[version].command;
+    const CallId call = model[moment.command].call;
+    if ((measured != moment.command && skipsBetween(model, model[measured].call, call)) ||
+        (moment.isAfter && !model[call].returned))
+        return {};
+    for (const PossibleWrite& write : writesUpTo(model, object, moment) | std::views::reverse) {
+        if (Moment{write.command, true} <= momentOf(model[version]))
+            break;
+        if (overlap(model, write.object, object))
+            return {};
+    }
+    return version;
 }
 
 } // namespace
@@ -79,17 +83,71 @@ std::span<const VersionId> historyOf(const Model& model, ObjectId object) {
     return found == model.contents.histories.end() ? std::span<const VersionId>() : found->second;
 }
 
+std::span<const VersionId> versionsUpTo(const Model& model, ObjectId object, Moment moment) {
+    const auto found = model.contents.roots.find(placementOf(model, object).root);
+    if (found == model.contents.roots.end())
+        return {};
+    const std::span versions(found->second.versions);
+    return versions.first(firstAfter(model, versions, moment) - std::span<const VersionId>(versions).begin());
+}
+
+std::span<const PossibleWrite> writesUpTo(const Model& model, ObjectId object, Moment moment) {
+    const auto found = model.contents.roots.find(placementOf(model, object).root);
+    if (found == model.contents.roots.end())
+        return {};
+    const std::vector<PossibleWrite>& writes = found->second.writes;
+    return {writes.begin(), std::ranges::upper_bound(writes, moment, {}, [](const PossibleWrite& write) {
+                return Moment{write.command, true};
+            })};
+}
+
+api::Region regionOf(const Model& model, ObjectId object) {
+    const ImageDetails& image = imageOf(model, object);
+    api::Region region = image.pixelBytes != 0 ? image.whole() : api::Region{.width = model[object].size};
+    if (const auto history = historyOf(model, object);
+        model[object].kind == api::ObjectKind::Image && image.pixelBytes == 0 && !history.empty())
+        region.width = model[history.front()].size; // An image from another API.
+    if (region.contiguous())
+        region = {.width = region.bytes()};
+    region.offset = placementOf(model, object).offset;
+    return region;
+}
+
+bool overlap(const Model& model, ObjectId one, ObjectId other) {
+    if (one == other || placementOf(model, one).root != placementOf(model, other).root)
+        return one == other;
+    const api::Region first = regionOf(model, one), second = regionOf(model, other);
+    return first.offset < second.end() && second.offset < first.end();
+}
+
 VersionId versionBefore(const Model& model, CommandId command, ObjectId object) {
-    return unlessOutdated(model, latestUpTo(model, object, {command, false}), command);
+    return versionAt(model, object, {command, false});
 }
 
 VersionId versionAfter(const Model& model, CommandId command, ObjectId object) {
-    return unlessOutdated(model, latestUpTo(model, object, {command, true}), command);
+    return versionAt(model, object, {command, true});
 }
 
 VersionId outputOf(const Model& model, CommandId command, ObjectId object) {
-    const VersionId latest = versionAfter(model, command, object);
-    return latest && model[latest].command == command && !model[latest].isInput ? latest : VersionId();
+    const VersionId latest = latestUpTo(model, object, {command, true});
+    return latest && momentOf(model[latest]) == Moment{command, true} ? latest : VersionId();
+}
+
+bool mayHaveBeenMeasuring(const Model& model, ProcessId process) {
+    for (const auto& [root, history] : model.contents.roots) {
+        if (history.writes.empty())
+            continue;
+        const auto [id, object] = history.writes.back();
+        const Command& command = model[id];
+        const bool isMeasured =
+            model.recording.contents
+                ? !command.recorded && command.kind != api::CommandKind::Map
+                : std::ranges::count(model.capturedLaunches, id, &CapturedLaunch::command) > 0;
+        if (isMeasured && command.status == 0 && model.processOf(command.call) == process &&
+            !outputOf(model, id, object))
+            return true;
+    }
+    return false;
 }
 
 const StoredBytes* storedBytesOf(const Model& model, VersionId id) {
@@ -100,15 +158,27 @@ const StoredBytes* storedBytesOf(const Model& model, VersionId id) {
                                                                                        : nullptr;
 }
 
-CommandId lastWriterOf(const Model& model, VersionId version) {
-    for (const VersionId id : historyUpTo(model, version) | std::views::reverse)
-        if (!model[id].isInput)
-            return model[id].command;
+CommandId lastWriterOf(const Model& model, VersionId id) {
+    const Version& version = model[id];
+    for (const PossibleWrite& write :
+         writesUpTo(model, version.object, momentOf(version)) | std::views::reverse)
+        if (overlap(model, write.object, version.object))
+            return write.command;
     return {};
 }
 
+bool mayBeFromSkip(const Model& model, VersionId id, CommandId writer) {
+    const Version& version = model[id];
+    const CallId origin =
+        writer ? model[writer].call : model[placementOf(model, version.object).root].createdBy;
+    if (!skipsBetween(model, origin, model[version.command].call))
+        return false;
+    const VersionId written = writer ? outputOf(model, writer, version.object) : VersionId();
+    return !written || model[written].statistics.hash != version.statistics.hash;
+}
+
 bool hasInitialData(const Model& model, ObjectId object) {
-    return (model[object].flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0;
+    return (model[placementOf(model, object).root].flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0;
 }
 
 bool isWritten(const Model& model, VersionId version) {
@@ -164,7 +234,11 @@ data::Array Interpretation::arrayOf(std::string bytes) const {
 }
 
 Interpretation interpretationOf(const Model& model, VersionId version) {
-    const ObjectId object = model[version].object;
+    return interpretationOf(model, model[version].object, momentOf(model[version]));
+}
+
+Interpretation interpretationOf(const Model& model, ObjectId object, Moment moment) {
+    const std::uint64_t bytes = regionOf(model, object).bytes();
     if (const ImageDetails& image = imageOf(model, object); image.pixelBytes != 0) {
         Interpretation pixels{{api::storedTypeOf(image.channelType, image.pixelBytes)}};
         for (const std::uint64_t extent : image.extent | std::views::reverse)
@@ -173,19 +247,24 @@ Interpretation interpretationOf(const Model& model, VersionId version) {
         if (const std::uint64_t parts = image.pixelBytes / pixels.type.bytes();
             parts > 1 || pixels.shape.empty())
             pixels.shape.push_back(parts);
-        if (data::productOf(pixels.shape) * pixels.type.bytes() == model[version].size)
+        if (data::productOf(pixels.shape) * pixels.type.bytes() == bytes)
             return pixels;
     }
 
-    // The nearest launch gives the type. A later one of two dimensions may give the shape.
-    const std::uint64_t bytes = model[version].isPart ? model[object].size : model[version].size;
-    const std::span<const VersionId> history = historyOf(model, object);
-    const std::size_t own = historyUpTo(model, version).size() - 1;
+    // The nearest launch gives the type. A later one of two dimensions may give the shape. Memory that is
+    // only used through other objects takes its type from those.
+    const auto isLaunched = [&](VersionId id) { return model[id].argument >= 0; };
+    std::span<const VersionId> history = historyOf(model, object);
+    if (std::ranges::none_of(history, isLaunched))
+        history = versionsUpTo(model, object, {});
+    const std::size_t own =
+        std::max<std::size_t>(firstAfter(model, history, moment) - history.begin(), 1) - 1;
     constexpr int mostLaunches = 8;
     std::optional<ValueType> type;
     for (std::size_t step = 0, tried = 0; step < 2 * history.size() && tried < mostLaunches; ++step) {
         const std::size_t index = step % 2 == 0 ? own - step / 2 : own + step / 2 + 1;
-        if (index >= history.size() || model[history[index]].argument < 0)
+        if (index >= history.size() || !isLaunched(history[index]) ||
+            !overlap(model, model[history[index]].object, object))
             continue;
         ++tried;
         const Version& use = model[history[index]];
@@ -202,32 +281,6 @@ Interpretation interpretationOf(const Model& model, VersionId version) {
     return {type.value_or(ValueType()), {bytes / type.value_or(ValueType()).bytes()}};
 }
 
-std::string readVersion(const Model& model, VersionId version) {
-    const ObjectId object = model[version].object;
-    const auto read = [&](VersionId id) {
-        if (const StoredBytes* stored = storedBytesOf(model, id))
-            return stored->read(model);
-        if (!model[id].isKnown)
-            throw Error(fmt::format("what {} held then could not be measured; the session's gaps say why",
-                                    nameOf(model, object)));
-        throw Error(fmt::format(
-            "of what {} held then, only statistics were kept; record with a --contents-budget above {}",
-            nameOf(model, object), formatBytes(model.recording.contentsBudget)));
-    };
-    const std::span<const VersionId> history = historyUpTo(model, version);
-    std::size_t firstPart = history.size();
-    while (firstPart > 0 && model[history[firstPart - 1]].isPart)
-        --firstPart;
-    if (firstPart == 0 && (hasInitialData(model, object) || model[object].size > data::maxArrayBytes))
-        throw Error(fmt::format("only a part of {} was measured then; see it before its first launch",
-                                nameOf(model, object)));
-    std::string bytes = firstPart > 0 ? read(history[firstPart - 1]) : std::string(model[object].size, '\0');
-    for (const VersionId part : history.subspan(firstPart))
-        if (model[part].offset <= bytes.size())
-            read(part).copy(&bytes[model[part].offset], bytes.size() - model[part].offset);
-    return bytes;
-}
-
 std::string describeStatistics(const Version& version) {
     const session::Statistics& numbers = version.statistics;
     if (!version.isKnown)
@@ -237,9 +290,13 @@ std::string describeStatistics(const Version& version) {
     if (numbers.finite > 0 && numbers.zeros == numbers.finite && numbers.nans + numbers.infinities == 0)
         return "all zero";
     std::vector<std::string> parts;
-    if (numbers.finite > 0)
-        parts.push_back(fmt::format("min {0:.{3}g}, max {1:.{3}g}, mean {2:.6g}", numbers.low, numbers.high,
-                                    numbers.mean, api::isFloating(*version.scalar) ? 6 : 15));
+    if (numbers.finite > 0 && api::isFloating(*version.scalar))
+        parts.push_back(
+            fmt::format("min {:.6g}, max {:.6g}, mean {:.6g}", numbers.low, numbers.high, numbers.mean));
+    else if (numbers.finite > 0)
+        parts.push_back(fmt::format("min {:.0f}, max {:.0f}, mean {:.6g}",
+                                    data::Number{numbers.low} + version.rests.low,
+                                    data::Number{numbers.high} + version.rests.high, numbers.mean));
     for (const auto& [count, what] :
          {std::pair{numbers.nans, " NaN"}, {numbers.infinities, " Inf"}, {numbers.zeros, " zero"}})
         if (count > 0)
@@ -272,31 +329,6 @@ std::vector<NamedNumber> numbersOf(const Model& model, LaunchId launch) {
                            field.type, bytes.substr(field.offset + n * field.type.bytes()));
     }
     return numbers;
-}
-
-std::optional<CapturedLaunch> keptLaunchOf(const Model& model, CommandId launch) {
-    const auto captured = std::ranges::find(model.capturedLaunches, launch, &CapturedLaunch::command);
-    if (captured != model.capturedLaunches.end())
-        return *captured;
-    if (!model.recording.contents || !model[launch].launch || !model[model[launch].launch].kernel ||
-        model[launch].recorded)
-        return std::nullopt;
-    CapturedLaunch kept{.command = launch, .complete = true};
-    for (const Binding& binding : bindingsOf(model, model[launch].launch)) {
-        if (!binding.object || !api::isMemory(model[binding.object].kind))
-            continue;
-        const VersionId before = versionBefore(model, launch, binding.object);
-        const StoredBytes *input = storedBytesOf(model, before),
-                          *output = storedBytesOf(model, versionAfter(model, launch, binding.object));
-        if (!input || model[before].isPart)
-            return std::nullopt;
-        kept.complete &= output != nullptr;
-        kept.snapshots.push_back({binding.object, *input, output ? *output : StoredBytes()});
-    }
-    if (const twin::Facts* facts = recordedFactsOf(model, model[model[launch].launch].kernelObject,
-                                                   queueOf(model, model[launch].queue).device))
-        kept.includes = facts->includes;
-    return kept;
 }
 
 } // namespace clscope::model

@@ -6,19 +6,45 @@
 /// What memory objects held, in a session that was recorded with --contents.
 namespace clscope::model {
 
+/// When a command began, or when it had ended. Without a command it is the end of the session.
+struct Moment {
+    CommandId command;
+    bool isAfter = false;
+
+    auto operator<=>(const Moment&) const = default;
+};
+inline Moment momentOf(const Version& version) {
+    return {version.command, !version.isInput};
+}
+
 /// Empty for an object that was never measured.
 std::span<const VersionId> historyOf(const Model& model, ObjectId object);
-/// The latest version when the command began, and when it had ended. None if there is none so early.
+/// The version that the object had when the command began, and when it had ended. None if there is none so
+/// early, or if it may have changed since: in a skipped part, through another object, or by a command that
+/// was not measured. held_bytes.h can often tell more.
 VersionId versionBefore(const Model& model, CommandId command, ObjectId object);
 VersionId versionAfter(const Model& model, CommandId command, ObjectId object);
 /// The version that the command left. None if it cannot write the object.
 VersionId outputOf(const Model& model, CommandId command, ObjectId object);
 
+/// Those of all objects that have the same root as this one.
+std::span<const VersionId> versionsUpTo(const Model& model, ObjectId object, Moment moment);
+std::span<const PossibleWrite> writesUpTo(const Model& model, ObjectId object, Moment moment);
+/// Where an object's bytes are in its root.
+api::Region regionOf(const Model& model, ObjectId object);
+/// Whether two objects may have bytes in common.
+bool overlap(const Model& model, ObjectId one, ObjectId other);
+
+/// Whether the session lacks the measuring that follows one of the process's last commands. When the process
+/// has crashed, that may have been running.
+bool mayHaveBeenMeasuring(const Model& model, ProcessId process);
+
 /// Null if its bytes were not kept.
 const StoredBytes* storedBytesOf(const Model& model, VersionId version);
-/// The command that last wrote the object up to this version. None if none has, or only through another
-/// object.
+/// The last command of the session that may have written any of the version's bytes. None if none has.
 CommandId lastWriterOf(const Model& model, VersionId version);
+/// Whether a skipped part may have written it after `writer` did, or if that is none, after its creation.
+bool mayBeFromSkip(const Model& model, VersionId version, CommandId writer);
 /// Whether the object was given data when it was created.
 bool hasInitialData(const Model& model, ObjectId object);
 
@@ -49,10 +75,8 @@ struct Interpretation {
     data::Array arrayOf(std::string bytes) const;
 };
 Interpretation interpretationOf(const Model& model, VersionId version);
+Interpretation interpretationOf(const Model& model, ObjectId object, Moment moment);
 
-/// All that the object held at a version, with the parts that transfers wrote laid over what it held before.
-/// Throws Error, saying why, when the session does not have that.
-std::string readVersion(const Model& model, VersionId version);
 /// "min 0, max 1, mean 0.5, 3 NaN"; without a type, its hash.
 std::string describeStatistics(const Version& version);
 
@@ -64,9 +88,5 @@ struct NamedNumber {
 };
 /// The numbers in all of a launch's arguments that are passed by value.
 std::vector<NamedNumber> numbersOf(const Model& model, LaunchId launch);
-
-/// A launch with its memory as --capture-launch or --contents has kept it. None unless all its inputs were
-/// kept.
-std::optional<CapturedLaunch> keptLaunchOf(const Model& model, CommandId launch);
 
 } // namespace clscope::model

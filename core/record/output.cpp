@@ -62,12 +62,16 @@ void Output::add(session::Record record, std::string_view blob) {
 }
 
 /// A wish takes effect at the end of the pass, so that every command that is kept was asked for its times.
-Nanoseconds Output::beginPass(std::optional<bool> pause) {
+void Output::beginPass(std::optional<bool> pause, const Clock& clock, session::SharedMemory& shared) {
     if (pause)
         m_wish = Change{0, *pause ? session::Word{session::Paused} : session::Word{0}};
-    if (!m_skipped || (m_wish && m_wish->skipCause == 0))
-        return 0;
-    return !m_schedule.empty() && m_schedule.front().skipCause == 0 ? m_changeAt : endOfTime;
+    const bool skips = m_skipped && (!m_wish || m_wish->skipCause != 0);
+    const bool resumes = !m_schedule.empty() && m_schedule.front().skipCause == 0;
+    if (const Nanoseconds until = skips ? clock.justBefore(resumes ? m_changeAt : endOfTime) : 0;
+        until != shared.skipsUntil)
+        shared.skipsUntil = until;
+    if (m_cap)
+        m_cap->tell(shared);
 }
 
 void Output::endPass(Nanoseconds time) {

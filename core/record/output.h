@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/record/clock.h"
 #include "core/record/recorder.h"
 #include "core/record/size_cap.h"
 #include "core/record/skipped_part.h"
@@ -22,9 +23,9 @@ public:
     void add(session::Record record, std::string_view blob);
     std::uint32_t addLargeBlob(std::string_view bytes) { return m_writer.addLargeBlob(bytes); }
 
-    /// Before each pass over the rings, with any wish of the user's since the last. Gives the time up to
-    /// which commands are sure to be skipped, or zero.
-    Nanoseconds beginPass(std::optional<bool> pause);
+    /// Before each pass over the rings, with any wish of the user's since the last. Tells the layer what is
+    /// kept.
+    void beginPass(std::optional<bool> pause, const Clock& clock, session::SharedMemory& shared);
     /// After it. Lets those who follow the file see what has come.
     void endPass(Nanoseconds time);
     void finish(Nanoseconds time, const session::Ending& ending);

@@ -86,10 +86,7 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
     for (;; shared.waitForDoorbell(passInterval)) {
         // What has ended is found before draining, so that all its records are in this pass.
         const bool ended = program.supervise();
-        const Nanoseconds skipEnd = output.beginPass(takePauseRequest());
-        if (const Nanoseconds until = skipEnd == 0 ? 0 : clock.justBefore(skipEnd);
-            until != shared.skipsUntil)
-            shared.skipsUntil = until;
+        output.beginPass(takePauseRequest(), clock, shared);
         processes.look(clock.latest(), ended);
         drain.pass();
         strays.look(clock.latest());

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/record/needless_bytes.h"
 #include "core/record/skipped_part.h"
 #include "core/session/reader.h"
 
@@ -16,8 +17,10 @@ struct SizeCap::Shorter {
     session::Writer writer{draft.path()};
     session::Reader reader;
     std::uint64_t leastBytes = 0; ///< What the skipped part takes.
+    NeedlessBytes needless;
 
-    explicit Shorter(const std::filesystem::path& file) : draft(file), reader(file) {
+    Shorter(const std::filesystem::path& file, std::uint64_t skipped)
+        : draft(file), reader(file), needless(file, skipped) {
         std::filesystem::permissions(draft.path(), std::filesystem::status(file).permissions());
     }
 
@@ -27,10 +30,12 @@ struct SizeCap::Shorter {
         session::ChunkDecoder decoder;
         session::Record record;
         std::span<const char> chunk;
-        for (std::uint64_t passed = 0; passed < bytes && !(chunk = reader.nextStored()).empty();) {
+        const std::vector<char> emptyBlob = session::compressChunk({});
+        for (std::uint64_t passed = 0, blobs = 0; passed < bytes && !(chunk = reader.nextStored()).empty();) {
             if (session::ChunkHeader::of(chunk).holdsBlob()) {
                 writer.sync();
-                writer.addStored(chunk);
+                writer.addStored(needless.hasBlob(blobs++) ? emptyBlob
+                                                           : chunk); // The others keep their numbers.
                 continue;
             }
             if (!decoder.open(chunk))
@@ -38,7 +43,8 @@ struct SizeCap::Shorter {
             passed += chunk.size();
             while (decoder.next(record)) {
                 if (part) {
-                    part->add(record);
+                    if (!needless.has(record))
+                        part->add(record);
                 } else { // The description stays first.
                     writer.add(record);
                     part.emplace(writer, session::OverSize, 0, std::vector<std::uint32_t>());
@@ -59,13 +65,15 @@ struct SizeCap::Shorter {
 };
 
 SizeCap::SizeCap(session::Writer& writer, std::filesystem::path file, std::uint64_t bytes)
-    : m_writer(writer), m_file(std::move(file)), m_cap(bytes), m_startAt(bytes / 4 * 3) {}
+    : m_writer(writer), m_file(std::move(file)), m_cap(bytes), m_startAt(bytes / 4 * 3) {
+    writer.stopSharingLargeBlobs();
+}
 
 SizeCap::~SizeCap() = default;
 
 void SizeCap::start() {
     m_shortening = std::async(std::launch::async, [this, skipped = m_writer.recordBytes() - m_cap / 2] {
-        auto shorter = std::make_unique<Shorter>(m_file);
+        auto shorter = std::make_unique<Shorter>(m_file, skipped);
         shorter->skip(skipped);
         shorter->copyTheRest();
         return shorter;
@@ -77,6 +85,8 @@ void SizeCap::replace() {
     m_writer.sync();
     shorter->copyTheRest();
     shorter->draft.commit();
+    m_droppedRecordBytes += m_writer.recordBytes() - shorter->writer.recordBytes();
+    m_droppedContentBytes += shorter->needless.size();
     m_writer.takeFileOf(shorter->writer);
     // Live objects can fill the file by themselves, and then it must not be rewritten over and over.
     m_startAt = std::max(m_cap / 4 * 3, shorter->leastBytes / 4 * 5 + m_cap / 8 * 5);
@@ -89,6 +99,16 @@ void SizeCap::enforce() {
     if (m_shortening.valid() && (bytes >= m_startAt + m_cap / 8 ||
                                  m_shortening.wait_for(std::chrono::seconds(0)) == std::future_status::ready))
         replace();
+}
+
+void SizeCap::tell(session::SharedMemory& shared) {
+    if (const std::uint64_t eighths = (m_droppedRecordBytes + m_writer.recordBytes()) / (m_cap / 8);
+        eighths != shared.eighthsOfCap)
+        shared.eighthsOfCap = eighths;
+    for (std::uint64_t spent = shared.keptContentBytes; m_droppedContentBytes > 0;)
+        if (shared.keptContentBytes.compare_exchange_weak(spent,
+                                                          spent - std::min(spent, m_droppedContentBytes)))
+            m_droppedContentBytes = 0;
 }
 
 void SizeCap::finish() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/shared_memory.h"
 #include "core/session/writer.h"
 
 #include <memory>
@@ -10,7 +11,8 @@ namespace clscope::record {
 /// latest chunks as they are, and all before them as one skipped part. It is made on another thread, and the
 /// file is a whole session at every moment.
 ///
-/// Large blobs are always kept and do not count, since their options have limits of their own.
+/// Large blobs do not count, since their options have limits of their own. Those that only the skipped part
+/// needs are emptied.
 class SizeCap {
 public:
     static constexpr std::uint64_t smallest = 1 << 20;
@@ -20,6 +22,9 @@ public:
 
     /// Call it often. It waits only when the file has reached the cap. Throws Error.
     void enforce();
+    /// Lets the layer know how far the file has come, and gives back the budget of the contents that it has
+    /// lost.
+    void tell(session::SharedMemory& shared);
     /// For when all has been written.
     void finish();
 
@@ -33,6 +38,8 @@ private:
     std::filesystem::path m_file;
     std::uint64_t m_cap;
     std::uint64_t m_startAt;
+    std::uint64_t m_droppedRecordBytes = 0;
+    std::uint64_t m_droppedContentBytes = 0; ///< Since the last tell().
     std::future<std::unique_ptr<Shorter>> m_shortening;
 };
 

@@ -1,5 +1,6 @@
 #include "core/record/skipped_part.h"
 
+#include "core/api/opencl.h"
 #include "core/session/contents.h"
 #include "core/session/fields.h"
 #include "core/twin/launch.h"
@@ -21,6 +22,12 @@ Word wordAt(const Record& record, std::size_t index) {
 
 bool isProgramsCall(const Record& record) {
     return record.kind == Kind::Enter && api::signatures[record.function].effect.role != api::Role::Callback;
+}
+
+/// Programs find out what a driver has by asking for it.
+bool isMistake(const Record& returned, const session::CallOutcome& outcome) {
+    return outcome.status != 0 && outcome.status != CL_DEVICE_NOT_FOUND &&
+           api::signatures[returned.function].effect.role != api::Role::Query;
 }
 
 } // namespace
@@ -66,7 +73,7 @@ void SkippedPart::leave(Thread& thread, const Record& record) {
     } else {
         thread.latest = std::move(thread.open.back());
         thread.open.pop_back();
-        m_mistakes += outcome.status != 0 && m_innerCauses == 0 ? 1 : 0;
+        m_mistakes += isMistake(record, outcome) && m_innerCauses == 0 ? 1 : 0;
     }
     thread.latest->exit.assign(m_order, record);
     m_launches.leave(*thread.latest, outcome);
@@ -99,7 +106,7 @@ void SkippedPart::addAboutCommand(const Record& record) {
         keep(record);
     else if (record.kind == Kind::Violation ||
              (record.kind == Kind::KernelFault &&
-              isMistake(static_cast<twin::FaultKind>(wordAt(record, 1)))) ||
+              twin::isMistake(static_cast<twin::FaultKind>(wordAt(record, 1)))) ||
              (record.kind == Kind::CommandEnd && wordAt(record, 1) != 0))
         ++m_mistakes;
 }

@@ -59,6 +59,16 @@ struct ContentsRecord {
     Statistics statistics;
 };
 
+/// A ContentBytes record: one piece of the bytes that have this hash.
+struct ContentPiece {
+    Word hash = 0;
+    Word offset = 0;
+    Word blob = 0;
+    Word size = 0;
+
+    auto fields() { return std::tie(hash, offset, blob, size); }
+};
+
 /// The launch that --capture-launch names. It is written during that launch's call.
 struct ChosenLaunch {
     Word token = 0;

@@ -28,17 +28,19 @@ void Writer::add(Record record, std::string_view blob) {
 }
 
 std::uint32_t Writer::addLargeBlob(std::string_view bytes) {
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    const auto [entry, isNew] = m_largeBlobs.try_emplace({hash.high64, hash.low64}, m_largeBlobs.size());
-    if (isNew) {
-        Streams streams;
-        streams[2] = {{bytes.begin(), bytes.end()}, bytes.size()};
-        if (m_writing.valid())
-            m_writing.get();
-        m_writing = std::async(std::launch::async,
-                               [this, streams = std::move(streams)] { write(compressChunk(streams)); });
+    if (m_sharesLargeBlobs) {
+        const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+        if (const auto [entry, isNew] = m_largeBlobs.try_emplace({hash.high64, hash.low64}, m_largeBlobCount);
+            !isNew)
+            return entry->second;
     }
-    return entry->second;
+    Streams streams;
+    streams[2] = {{bytes.begin(), bytes.end()}, bytes.size()};
+    if (m_writing.valid())
+        m_writing.get();
+    m_writing = std::async(std::launch::async,
+                           [this, streams = std::move(streams)] { write(compressChunk(streams)); });
+    return m_largeBlobCount++;
 }
 
 void Writer::flush() {

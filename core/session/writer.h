@@ -33,6 +33,9 @@ public:
     /// passes over them until they are asked for.
     std::uint32_t addLargeBlob(std::string_view bytes);
 
+    /// From now on equal bytes are stored again, so that each blob belongs to one record.
+    void stopSharingLargeBlobs() { m_sharesLargeBlobs = false; }
+
     /// Ends the chunk. Throws Error when an earlier write failed.
     void flush();
     /// Ends the chunk and waits until it is written. Throws Error.
@@ -55,6 +58,8 @@ private:
     ChunkEncoder m_encoder;
     Streams m_full;
     std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> m_largeBlobs; ///< By hash.
+    std::uint32_t m_largeBlobCount = 0;
+    bool m_sharesLargeBlobs = true;
     std::atomic<std::uint64_t> m_recordBytes = 0;
     std::future<void> m_writing;
 };

@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/model/kept_launches.h"
 #include "tests/capture/traced.h"
 
 using namespace clscope;
@@ -76,11 +77,12 @@ private slots:
         writeFile(scratchPath("step.h").toStdString(), "#define STEP 5\n");
         const Traced run({programPath("guarded"), "captured", "-I " + scratchPath("")},
                          {"--capture-launch", "add:2"});
-        const model::CapturedLaunch& launch = run.model.capturedLaunches.at(0);
+        const model::CapturedLaunch launch =
+            keptLaunchOf(run.model, run.model.capturedLaunches.at(0).command).value();
         QVERIFY(launch.complete);
         QCOMPARE(launch.command.index(), 1U);
         QCOMPARE(launch.includes.at(0).text, "#define STEP 5\n");
-        QCOMPARE(launch.snapshots.size(), 1U);
+        QCOMPARE(launch.snapshots.size(), 2U);
         for (const std::size_t byte : {0, 4096}) {
             QCOMPARE(launch.snapshots[0].before.read(run.model).at(byte), char{5});
             QCOMPARE(launch.snapshots[0].after.read(run.model).at(byte), char{10});

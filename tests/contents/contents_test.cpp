@@ -1,9 +1,10 @@
 #include "core/base/files.h"
 #include "core/findings/finding.h"
 #include "core/model/describe.h"
+#include "core/model/kept_launches.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/versions.h"
-#include "tests/capture/traced.h"
+#include "tests/contents/looking.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -20,24 +21,6 @@ class ContentsTest : public QObject {
                                const QStringList& environment = {}) {
         return Traced(QStringList{programPath("data_flow")} + scene,
                       options + QStringList{"--contents", "--timeout", "300"}, environment);
-    }
-
-    static std::vector<Finding> findingsOf(const Traced& run, Rule rule) {
-        std::vector<Finding> found = findings::analyze(run.model).findings;
-        std::erase_if(found, [rule](const Finding& finding) { return finding.rule != rule; });
-        return found;
-    }
-
-    /// What NumPy makes of an expression about the dumped array `a`.
-    static QString dumped(const Traced& run, const QStringList& choice, const QString& expression) {
-        const QString file = scratchPath("dumped.npy");
-        const Finished done = runClscope(QStringList{"dump", run.session, "-o", file} + choice);
-        return done.status != 0
-                   ? done.err
-                   : test::run({"/usr/bin/python3", "-c",
-                                "import sys, numpy; a = numpy.load(sys.argv[1]); print(" + expression + ")",
-                                file})
-                         .out.trimmed();
     }
 
     static QJsonValue firstDifference(const Traced& before, const Traced& after,
@@ -119,9 +102,8 @@ private slots:
         const QString folder = scratchPath("wrong launch");
         QCOMPARE(runClscope({"extract", run.session, "--launch", "advance:" + number, "-o", folder}).status,
                  0);
-        const Finished replayed = runClscope({"run", folder + "/experiment.toml"});
-        QVERIFY2(replayed.status == 0 && replayed.out.contains("NaN"),
-                 qPrintable(replayed.out + replayed.err));
+        const Finished again = runClscope({"run", folder + "/experiment.toml"});
+        QVERIFY2(again.status == 0 && again.out.contains("NaN"), qPrintable(again.out + again.err));
     }
 
     void diffNamesTheFirstLaunchThatDiffers() {

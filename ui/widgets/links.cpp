@@ -2,6 +2,7 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/kept_launches.h"
 #include "core/model/object_names.h"
 #include "core/model/versions.h"
 #include "ui/state/page.h"

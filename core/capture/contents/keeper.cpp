@@ -1,13 +1,13 @@
 #include "core/capture/contents/keeper.h"
 
 #include "core/capture/process_state.h"
+#include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/watcher.h"
 
 #include <list>
 #include <mutex>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace clscope::capture {
 namespace {
@@ -16,20 +16,27 @@ constexpr Word mostInFlight = 256 << 20, mostHeld = 256 << 20;
 
 struct Keeper {
     struct Latest {
-        const void* object;
+        Word object;
         HeldPointer held;
         Word size;
     };
 
-    std::mutex mutex; ///< It also guards every HeldBytes.
-    std::unordered_set<Word> kept;
+    std::mutex mutex;                    ///< It also guards every HeldBytes.
+    std::unordered_map<Word, Word> kept; ///< The hashes that the session has, with their last mention.
+    Word prunedAt = 0;
     std::list<Latest> latest; ///< The newest first.
-    std::unordered_map<const void*, std::list<Latest>::iterator> byObject;
+    std::unordered_map<Word, std::list<Latest>::iterator> byObject;
     Word latestBytes = 0;
 
-    void forget(const void* object) {
+    void forgetWhatMayBeDropped() {
+        if (const Word now = mentionTime(); std::exchange(prunedAt, now) != now)
+            std::erase_if(kept, [](const auto& entry) { return mayBeDropped(entry.second); });
+    }
+
+    void forget(Word object) {
         if (const auto entry = byObject.extract(object)) {
             latestBytes -= entry.mapped()->size;
+            countOwnMemory(-static_cast<std::int64_t>(entry.mapped()->size));
             latest.erase(entry.mapped());
         }
     }
@@ -42,7 +49,8 @@ Word shareOfBudget(Priority priority) {
     case Priority::Ordinary: return budget - reserve;
     case Priority::FirstLaunch: return budget - reserve / 3 * 2;
     case Priority::Suspect: return budget - reserve / 2;
-    case Priority::Essential: break;
+    case Priority::Essential:
+    case Priority::Chosen: break;
     }
     return budget;
 }
@@ -70,7 +78,7 @@ void keepLatestAtExit(Occasion occasion) {
 
 bool wantsBytes(Word size) {
     const Word inFlight = SideCommands::heldBytes();
-    return shared->keptContentBytes + size <= settings.contentsBudget &&
+    return shared->keptContentBytes + size <= settings.contentsBudget && size <= spareMemory() &&
            (inFlight + size <= mostInFlight || inFlight < mostInFlight / 4);
 }
 
@@ -79,10 +87,11 @@ void keep(const HeldPointer& held, Priority priority) {
     std::unique_lock lock(keeper.mutex);
     if (!held || !held->bytes)
         return;
+    keeper.forgetWhatMayBeDropped();
     const bool isNew = !keeper.kept.contains(held->hash);
-    if (isNew && !spend(held->bytes->size(), priority))
+    if (isNew && priority != Priority::Chosen && !spend(held->bytes->size(), priority))
         return;
-    keeper.kept.insert(held->hash);
+    keeper.kept.try_emplace(held->hash, mentionTime());
     const SideCommands::Bytes bytes = std::exchange(held->bytes, nullptr);
     lock.unlock();
 
@@ -96,7 +105,26 @@ void keep(const HeldPointer& held, Priority priority) {
     }
 }
 
-void holdLatest(const void* object, const HeldPointer& held) {
+Word mentionTime() {
+    return shared->eighthsOfCap.load(std::memory_order_relaxed);
+}
+
+/// Of the four eighths that are never dropped, two are left for records that have yet to reach the file.
+bool mayBeDropped(Word mentioned) {
+    return mentionTime() > mentioned + 1;
+}
+
+void noteMention(Word hash) {
+    if (mentionTime() == 0)
+        return;
+    auto& keeper = processState<Keeper>();
+    const std::lock_guard lock(keeper.mutex);
+    keeper.forgetWhatMayBeDropped();
+    if (const auto entry = keeper.kept.find(hash); entry != keeper.kept.end())
+        entry->second = mentionTime();
+}
+
+void holdLatest(Word object, const HeldPointer& held) {
     [[maybe_unused]] static const bool watched = (watchWith(keepLatestAtExit), true);
     auto& keeper = processState<Keeper>();
     const std::lock_guard lock(keeper.mutex);
@@ -106,7 +134,8 @@ void holdLatest(const void* object, const HeldPointer& held) {
     keeper.latest.push_front({object, held, held->bytes->size()});
     keeper.byObject[object] = keeper.latest.begin();
     keeper.latestBytes += held->bytes->size();
-    while (keeper.latestBytes > mostHeld)
+    countOwnMemory(std::ssize(*held->bytes));
+    for (const Word most = std::min(mostHeld, spareMemory()); keeper.latestBytes > most;)
         keeper.forget(keeper.latest.back().object);
 }
 

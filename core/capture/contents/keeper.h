@@ -11,15 +11,22 @@ struct HeldBytes {
 };
 using HeldPointer = std::shared_ptr<HeldBytes>;
 
-/// How useful a version is to keep. A higher priority may use more of the budget.
-enum class Priority : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential };
+/// How useful a version is to keep. A higher priority may use more of the budget. The launch of
+/// --capture-launch is outside the budget.
+enum class Priority : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential, Chosen };
 
 /// Whether bytes of this size are worth reading now.
 bool wantsBytes(Word size);
 /// Puts the bytes in the session, unless it has them or they do not fit.
 void keep(const HeldPointer& held, Priority priority);
+/// Says that a record refers to these bytes.
+void noteMention(Word hash);
+/// A moment, to be given to mayBeDropped() later.
+Word mentionTime();
+/// Under --max-size, bytes that no record has referred to since then may have left the session.
+bool mayBeDropped(Word mentioned);
 /// Holds on to an object's latest bytes if the session lacks them. They may be the input of a launch that
-/// goes wrong, and they are kept at the exit.
-void holdLatest(const void* object, const HeldPointer& held);
+/// goes wrong, and they are kept at the exit. `object` is a number that no other has.
+void holdLatest(Word object, const HeldPointer& held);
 
 } // namespace clscope::capture

@@ -15,12 +15,30 @@ constexpr const char* measureSource =
 
 /// What each work-group of measure.cl leaves.
 struct Part {
-    Word hash, finite, nans, infinities, zeros, firstNan, lastNan, firstInfinity, low, high, sum;
+    Word hash, finite, nans, infinities, zeros, firstNan, lastNan, firstInfinity, low, high, sum, hugeSum;
 };
 
 constexpr Word mostGroups = 256;
-constexpr Word resultBytes = sizeof(session::Sample) + mostGroups * sizeof(Part);
 constexpr Word scratchBudget = 512 << 20;
+constexpr int hugeShift = 48;
+
+Word resultBytesOf(Word groups) {
+    return sizeof(session::Sample) + groups * sizeof(Part);
+}
+
+bool isSigned(api::Scalar scalar) {
+    using enum api::Scalar;
+    return scalar == Char || scalar == Short || scalar == Int || scalar == Long;
+}
+
+std::string optionsFor(api::Scalar scalar) {
+    if (scalar == api::Scalar::Half)
+        return " -DIS_HALF";
+    return " -DSCALAR=" + api::ElementType{scalar}.name() +
+           (api::isFloating(scalar) ? ""
+            : isSigned(scalar)      ? " -DIS_SIGNED"
+                                    : " -DIS_UNSIGNED");
+}
 
 } // namespace
 
@@ -34,12 +52,18 @@ Extent wholeOf(const Tracked& object) {
                 valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE)};
 }
 
-session::Statistics Reading::statistics(Word size) const {
-    const auto number = [this](Word bits) {
+std::pair<session::Statistics, session::RangeRests> Reading::statistics(Word size) const {
+    const auto real = [this](Word bits) -> long double {
         return inDoubles ? std::bit_cast<double>(bits)
                          : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     };
-    session::Statistics all{.hash = size, .low = INFINITY, .high = -INFINITY};
+    const auto number = [&](Word bits) -> long double {
+        if (!scalar || api::isFloating(*scalar))
+            return real(bits);
+        return isSigned(*scalar) ? static_cast<long double>(static_cast<std::int64_t>(bits)) : bits;
+    };
+    session::Statistics all{.hash = size};
+    long double low = INFINITY, high = -INFINITY, sum = 0;
     for (std::size_t at = sizeof(session::Sample); at < results->size(); at += sizeof(Part)) {
         const auto part = api::valueIn<Part>(std::string_view(*results).substr(at));
         all.hash += part.hash;
@@ -50,19 +74,33 @@ session::Statistics Reading::statistics(Word size) const {
         all.firstNan = std::min(all.firstNan, part.firstNan);
         all.lastNan = std::max(all.lastNan, part.lastNan);
         all.firstInfinity = std::min(all.firstInfinity, part.firstInfinity);
-        all.low = std::min(all.low, number(part.low));
-        all.high = std::max(all.high, number(part.high));
-        all.mean += number(part.sum);
+        if (part.finite == 0)
+            continue;
+        low = std::min(low, number(part.low));
+        high = std::max(high, number(part.high));
+        sum += real(part.sum) + std::ldexp(real(part.hugeSum), hugeShift);
     }
-    all.mean /= static_cast<double>(std::max<Word>(all.finite, 1));
-    return all;
+    all.low = static_cast<double>(low);
+    all.high = static_cast<double>(high);
+    if (all.finite == 0)
+        return {all, {}};
+    all.mean = static_cast<double>(std::clamp(sum / all.finite, low, high));
+    return {all, {static_cast<std::int64_t>(low - all.low), static_cast<std::int64_t>(high - all.high)}};
 }
 
 session::Sample Reading::sample() const {
     return api::valueIn<session::Sample>(*results);
 }
 
-Meter::Variant Meter::build(cl_device_id device, std::optional<api::Scalar> scalar) const {
+/// A work-item's share is bounded too, because llvmpipe silently ends its loops after 65,535 rounds in all.
+Word Meter::Variant::groupsFor(Word bytes) const {
+    constexpr Word mostForAnItem = 16 << 10, usualForAGroup = 8 << 10;
+    const Word usual = group == 1 ? 1 : std::clamp<Word>(bytes / usualForAGroup, 1, mostGroups);
+    return std::max(usual, (bytes + group * mostForAnItem - 1) / (group * mostForAnItem));
+}
+
+Meter::Variant Meter::build(const VariantKey& key) const {
+    cl_device_id device = key.device;
     const auto ask = [device](cl_uint query) {
         return valueAnswer<Word>(driver.clGetDeviceInfo, device, query);
     };
@@ -74,13 +112,15 @@ Meter::Variant Meter::build(cl_device_id device, std::optional<api::Scalar> scal
         variant.group = std::bit_floor(std::clamp<Word>(ask(CL_DEVICE_MAX_WORK_GROUP_SIZE) / 2, 1, 128));
     variant.mostGroups = std::clamp<Word>(4 * units, 1, mostGroups);
 
-    std::string options =
-        "-DGROUP=" + std::to_string(variant.group) + " -DSAMPLES=" + std::to_string(session::Sample().size());
+    std::string options = "-DGROUP=" + std::to_string(variant.group) +
+                          " -DSAMPLES=" + std::to_string(session::Sample().size()) +
+                          " -DHUGE_SHIFT=" + std::to_string(hugeShift);
     if (variant.inDoubles)
         options += " -DWITH_DOUBLE";
-    if (scalar)
-        options += *scalar == api::Scalar::Half ? " -DSCALAR=ushort -DIS_HALF"
-                                                : " -DSCALAR=" + api::ElementType{*scalar}.name();
+    if (key.scalar)
+        options += optionsFor(*key.scalar);
+    if (key.hasRuns)
+        options += " -DHAS_RUNS";
     const char* source = measureSource;
     variant.program.reset(driver.clCreateProgramWithSource(m_context, 1, &source, nullptr, nullptr));
     if (variant.program && !buildOwnProgram(variant.program.get(), device, options, "measure"))
@@ -88,14 +128,26 @@ Meter::Variant Meter::build(cl_device_id device, std::optional<api::Scalar> scal
     return variant;
 }
 
-Meter::Variant* Meter::variantFor(cl_device_id device, std::optional<api::Scalar> scalar) {
-    if (const std::lock_guard lock(m_mutex); m_variants.contains({device, scalar}))
-        return &m_variants[{device, scalar}];
+Meter::Variant* Meter::variantFor(cl_device_id device, const ValueLayout& layout) {
+    const VariantKey key{device, layout.runs && layout.isFloating() ? api::Scalar::Float : layout.scalar,
+                         layout.runs != nullptr};
+    if (const std::lock_guard lock(m_mutex); m_variants.contains(key))
+        return &m_variants[key];
     if (ThreadLog::current().callbackDepth > 0) // Building there is undefined.
         return nullptr;
-    Variant built = build(device, scalar);
+    Variant built = build(key);
     const std::lock_guard lock(m_mutex);
-    return &m_variants.try_emplace({device, scalar}, std::move(built)).first->second;
+    return &m_variants.try_emplace(key, std::move(built)).first->second;
+}
+
+cl_mem Meter::tableOf(const std::vector<ScalarRun>& runs) {
+    if (const std::lock_guard lock(m_mutex); m_tables.contains(runs))
+        return m_tables[runs].get();
+    Owned<cl_mem> table(driver.clCreateBuffer(m_context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                              std::span(runs).size_bytes(),
+                                              const_cast<ScalarRun*>(runs.data()), nullptr));
+    const std::lock_guard lock(m_mutex);
+    return table ? m_tables.try_emplace(runs, std::move(table)).first->second.get() : nullptr;
 }
 
 std::shared_ptr<_cl_mem> Meter::borrow(Word bytes) {
@@ -115,7 +167,7 @@ std::shared_ptr<_cl_mem> Meter::borrow(Word bytes) {
         if (m_bufferBytes + bytes > scratchBudget)
             return nullptr;
         lock.unlock();
-        buffer.reset(driver.clCreateBuffer(m_context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr));
+        buffer = makeOwnBuffer(m_context, bytes);
         if (!buffer)
             return nullptr;
         lock.lock();
@@ -130,11 +182,15 @@ std::shared_ptr<_cl_mem> Meter::borrow(Word bytes) {
 Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& extent, const ValueLayout& layout,
                     bool withBytes) {
     const Tracked& object = extent.object;
-    Variant* variant = variantFor(device, layout.scalar);
-    const std::shared_ptr<_cl_mem> results = variant && variant->program ? borrow(resultBytes) : nullptr;
-    if (!results)
+    Variant* variant = variantFor(device, layout);
+    cl_mem table = layout.runs ? tableOf(*layout.runs) : nullptr;
+    if (!variant || !variant->program)
         return {};
-    Reading reading{.borrowed = {results}, .inDoubles = variant->inDoubles};
+    const Word groups = variant->groupsFor(extent.size);
+    const std::shared_ptr<_cl_mem> results = borrow(resultBytesOf(std::max(groups, mostGroups)));
+    if (!results || (layout.runs && !table))
+        return {};
+    Reading reading{.borrowed = {results}, .scalar = layout.scalar, .inDoubles = variant->inDoubles};
 
     // Where a kernel or the host may not read it, both read a copy.
     Storage where = object.kind == ObjectKind::Svm ? Storage{nullptr, object.handle}
@@ -179,13 +235,11 @@ Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& exten
         driver.clSetKernelArgSVMPointer(kernel.get(), 0, fromWord<void*>(where.offset));
     set(1, where.buffer ? where.offset : 0);
     set(2, extent.size);
-    set(3, layout.stride);
-    set(4, layout.mask);
-    set(5, toWord(results.get()));
-    const Word bytesAGroup = variant->group == 1 ? 128 << 10 : 8 << 10;
-    const std::size_t group = variant->group,
-                      groups = std::clamp<Word>(extent.size / bytesAGroup, 1, variant->mostGroups),
-                      items = groups * group;
+    set(3, toWord(results.get()));
+    if (table)
+        setOwnArguments(kernel.get(), 4, table, Word{layout.runs->size()}, layout.elementBytes,
+                        Word{bytesOf(*layout.scalar)});
+    const std::size_t group = variant->group, items = groups * group;
     const SharedEvent measured = side.add(
         [&](cl_command_queue queue, auto... events) {
             return driver.clEnqueueNDRangeKernel(queue, kernel.get(), 1, nullptr, &items, &group, events...);
@@ -197,9 +251,7 @@ Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& exten
     if (!measured)
         return reading;
 
-    side.follow(measured, [&] {
-        reading.results = side.read({results.get()}, sizeof(session::Sample) + groups * sizeof(Part));
-    });
+    side.follow(measured, [&] { reading.results = side.read({results.get()}, resultBytesOf(groups)); });
     if (reading.results->empty())
         reading.results = nullptr;
     if (withBytes)

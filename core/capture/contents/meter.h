@@ -26,9 +26,10 @@ struct Reading {
     SideCommands::Bytes bytes;       ///< Null unless they were wanted.
     std::vector<SharedEvent> events; ///< Of the commands that look at the object.
     std::vector<std::shared_ptr<_cl_mem>> borrowed;
+    std::optional<api::Scalar> scalar;
     bool inDoubles = false;
 
-    session::Statistics statistics(Word size) const;
+    std::pair<session::Statistics, session::RangeRests> statistics(Word size) const;
     session::Sample sample() const;
 };
 
@@ -48,16 +49,29 @@ private:
         Word group = 1;
         Word mostGroups = 1;
         bool inDoubles = false;
+
+        Word groupsFor(Word bytes) const;
     };
 
-    Variant build(cl_device_id device, std::optional<api::Scalar> scalar) const;
-    Variant* variantFor(cl_device_id device, std::optional<api::Scalar> scalar);
+    struct VariantKey {
+        cl_device_id device;
+        std::optional<api::Scalar> scalar;
+        bool hasRuns;
+
+        auto operator<=>(const VariantKey&) const = default;
+    };
+
+    Variant build(const VariantKey& key) const;
+    Variant* variantFor(cl_device_id device, const ValueLayout& layout);
+    /// The runs, where the kernel can read them. Null if the device has no room.
+    cl_mem tableOf(const std::vector<ScalarRun>& runs);
     /// A buffer of at least this size, which returns to the pool. Null past the budget.
     std::shared_ptr<_cl_mem> borrow(Word bytes);
 
     const cl_context m_context;
     std::mutex m_mutex; ///< The driver is never called under it.
-    std::map<std::pair<cl_device_id, std::optional<api::Scalar>>, Variant> m_variants;
+    std::map<VariantKey, Variant> m_variants;
+    std::map<std::vector<ScalarRun>, Owned<cl_mem>> m_tables;
     std::multimap<Word, Owned<cl_mem>> m_idleBuffers;
     Word m_bufferBytes = 0;
 };

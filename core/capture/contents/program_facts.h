@@ -10,7 +10,7 @@ namespace clscope::capture {
 /// What is known of one build of a program. It is guarded by the registry's mutex.
 struct ProgramContents {
     std::map<cl_device_id, std::shared_ptr<const twin::Facts>> facts;
-    std::map<std::pair<cl_device_id, std::string>, std::vector<ValueLayout>> layouts; ///< By kernel.
+    std::map<std::pair<cl_device_id, std::string>, ParameterViews> views; ///< By kernel.
 };
 
 std::shared_ptr<ProgramContents> programContentsOf(const Launch& launch);

@@ -1,5 +1,6 @@
 #include "core/capture/contents/value_layout.h"
 
+#include "core/api/pixel_types.h"
 #include "core/capture/contents/program_facts.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
@@ -7,71 +8,90 @@
 namespace clscope::capture {
 namespace {
 
-/// A struct is measured by its floating fields, or failing those by the type of its first.
-ValueLayout layoutOfDeclared(const twin::Type& type) {
-    if (const auto builtIn = api::builtInType(type.name))
-        return layoutOf(*builtIn);
-    ValueLayout layout{.mask = 0};
-    for (const twin::Field& field : type.members)
-        if (const auto member = api::builtInType(field.type);
-            member &&
-            (!layout.scalar || (api::isFloating(member->scalar) && !api::isFloating(*layout.scalar))))
-            layout.scalar = member->scalar;
-    const Word scalarBytes = layout.scalar ? bytesOf(*layout.scalar) : 1;
-    if (!layout.scalar || type.bytes % scalarBytes != 0 || type.bytes / scalarBytes > 64)
-        return {};
-    layout.stride = static_cast<cl_uint>(type.bytes / scalarBytes);
-    for (const twin::Field& field : type.members) {
-        const auto member = api::builtInType(field.type);
-        if (!member || member->scalar != layout.scalar || field.offset % scalarBytes != 0)
-            continue;
-        for (Word i = 0; i < field.count * member->stride(); ++i)
-            if (member->width != 3 || i % 4 != 3)
-                layout.mask |= Word{1} << (field.offset / scalarBytes + i);
+ValueLayout layoutOfStruct(const twin::StructValues& values, Word bytes) {
+    std::optional<api::Scalar> narrowest;
+    std::vector<ScalarRun> runs;
+    for (const twin::ValueRun& run : values.runs) {
+        if (const auto type = api::builtInType(run.scalar)) {
+            narrowest = std::min(narrowest.value_or(type->scalar), type->scalar);
+            runs.push_back({type->bytes(), run.offset, run.count, run.stride});
+        }
     }
-    return layout;
+    if (runs.empty() || bytes == 0)
+        return {};
+    if (runs.size() == 1 && runs[0].count * runs[0].scalarBytes == bytes)
+        return layoutOf({*narrowest});
+    return {narrowest, bytes, std::make_shared<const std::vector<ScalarRun>>(std::move(runs))};
 }
 
-std::vector<ValueLayout> layoutsOfParameters(const Launch& launch, const twin::Facts& facts) {
+/// Gives why that can't be done, if it can't.
+std::string takeDeclaredLayout(ValueLayout& layout, const twin::Facts& facts, const std::string& kernel,
+                               std::size_t index) {
+    const twin::KernelFacts* declared = facts.kernel(kernel);
+    if (!declared || index >= declared->parameters.size())
+        return facts.problem.empty() ? "it is not in its program's source" : facts.problem;
+    const twin::Type& type = declared->parameters[index].type;
+    if (const auto builtIn = api::builtInType(type.name))
+        layout = layoutOf(*builtIn);
+    for (const twin::StructValues& values : facts.structs) {
+        if (values.kernel == kernel && values.parameter == index) {
+            layout = layoutOfStruct(values, type.bytes);
+            return values.problem;
+        }
+    }
+    return {};
+}
+
+std::vector<ParameterView> viewsOfParameters(const Launch& launch, const twin::Facts& facts) {
     using Kind = api::KernelParameter::Kind;
     const auto kernel = fromWord<cl_kernel>(launch.kernel->handle);
     const std::string& name = launch.kernel->kernel->name;
     const twin::KernelFacts* declared = facts.kernel(name);
-    std::vector<ValueLayout> layouts(launch.arguments.size());
-    for (cl_uint i = 0; i < layouts.size() && driver.clGetKernelArgInfo; ++i) {
+    std::vector<ParameterView> views(launch.arguments.size());
+    std::string problem;
+    for (cl_uint i = 0; i < views.size() && driver.clGetKernelArgInfo; ++i) {
+        if (declared && i < declared->parameters.size())
+            views[i] = {.mayRead = declared->parameters[i].mayRead,
+                        .mayWrite = declared->parameters[i].mayWrite};
         const api::KernelParameter parameter = api::parameterAnswer(driver.clGetKernelArgInfo, kernel, i);
         const Kind kind = parameter.kind();
         if (const auto type = parameter.elementType())
-            layouts[i] = layoutOf(*type);
-        if (layouts[i].scalar ||
-            (kind != Kind::Value && kind != Kind::Global && kind != Kind::Constant && kind != Kind::Unknown))
-            continue;
-        if (!declared || i >= declared->parameters.size()) {
-            ThreadLog::current().reportGap(
-                session::GapKind::ContentsNotTyped,
-                "'" + name + "', because " +
-                    (facts.problem.empty() ? "it is not in its program's source" : facts.problem));
-            break;
-        }
-        layouts[i] = layoutOfDeclared(declared->parameters[i].type);
+            views[i].layout = layoutOf(*type);
+        else if (kind == Kind::Value || kind == Kind::Global || kind == Kind::Constant ||
+                 kind == Kind::Unknown)
+            problem = std::max(problem, takeDeclaredLayout(views[i].layout, facts, name, i));
     }
-    return layouts;
+    if (!problem.empty())
+        ThreadLog::current().reportGap(session::GapKind::ContentsNotTyped,
+                                       "'" + name + "', because " + problem);
+    return views;
 }
 
 } // namespace
 
 ValueLayout layoutOf(api::ElementType type) {
-    return type.width == 3 ? ValueLayout{type.scalar, 4, 0b111} : ValueLayout{type.scalar};
+    const Word bytes = bytesOf(type.scalar);
+    if (type.width != 3)
+        return {type.scalar, bytes};
+    return {type.scalar, type.bytes(),
+            std::make_shared<const std::vector<ScalarRun>>(1, ScalarRun{bytes, 0, 3, bytes})};
 }
 
-KernelLayouts layoutsOf(const Launch& launch, cl_device_id device) {
+ValueLayout layoutOfImage(cl_mem image) {
+    return layoutOf(api::storedTypeOf(
+        valueAnswer<cl_image_format>(driver.clGetImageInfo, image, CL_IMAGE_FORMAT).image_channel_data_type,
+        valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE)));
+}
+
+KernelViews viewsOf(const Launch& launch, cl_device_id device) {
     const std::shared_ptr<ProgramContents> known = programContentsOf(launch);
     const std::pair key{device, launch.kernel->kernel->name};
-    if (const std::lock_guard lock(registry().mutex); known->layouts.contains(key))
-        return {known->layouts[key]};
-    std::vector<ValueLayout> layouts = layoutsOfParameters(launch, *factsOf(launch, device));
+    if (const std::lock_guard lock(registry().mutex); known->views.contains(key))
+        return {known->views[key]};
+    const auto views = std::make_shared<const std::vector<ParameterView>>(
+        viewsOfParameters(launch, *factsOf(launch, device)));
     const std::lock_guard lock(registry().mutex);
-    return {known->layouts[key] = std::move(layouts), true};
+    return {known->views[key] = views, true};
 }
 
 } // namespace clscope::capture

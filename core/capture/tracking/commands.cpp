@@ -111,7 +111,10 @@ void enqueueCommand(Invocation& call) {
     const bool programGetsEvent = call.number(Meaning::NewEvent) != 0 && !call.eventIsOurs;
     const Substitution withEvent(call, Meaning::NewEvent, &own,
                                  call.canHaveEvent() && call.number(Meaning::NewEvent) == 0);
-    call.proceed();
+    if (call.blocks() && command->inOrder)
+        proceedWithWaitForQueue(call);
+    else
+        call.proceed();
     const SharedEvent& event = command->event(call);
     if (own && call.succeeded())
         driver.clReleaseEvent(own);

@@ -15,7 +15,22 @@ struct PendingCommands {
     std::atomic<unsigned> sharedMemoryEpoch = 0;
 };
 
+/// The commands that this thread's latest wait has ended.
+struct AwaitedCommands {
+    cl_command_queue queue = nullptr;
+    Word lastSequence = 0;
+};
+constinit thread_local AwaitedCommands awaitedCommands;
+
 } // namespace
+
+void proceedWithWaitForQueue(Invocation& call) {
+    const AwaitedCommands awaited{call.get<cl_command_queue>(Meaning::Queue),
+                                  processState<PendingCommands>().count};
+    call.proceed();
+    if (call.succeeded())
+        awaitedCommands = awaited;
+}
 
 std::atomic<unsigned>& sharedMemoryEpoch() {
     return processState<PendingCommands>().sharedMemoryEpoch;
@@ -75,7 +90,11 @@ SideCommands* PendingCommand::addSideCommands(const Invocation& call) {
 /// A command that was refused has no event, but what was enqueued in front of it still has to end.
 bool PendingCommand::concludeIfOver(bool patient) {
     constexpr Nanoseconds patience = 2'000'000'000;
-    if (m_event && stateOf(m_event.get()) > CL_COMPLETE)
+    // rusticl ends a wait for a queue a moment before it gives the earlier commands their last state.
+    constexpr Nanoseconds toSettle = 200'000'000;
+    const bool isAwaited =
+        patient && queue == awaitedCommands.queue && sequence <= awaitedCommands.lastSequence;
+    if (m_event && !endWithin(queue, {&m_event, 1}, isAwaited ? toSettle : 0))
         return false;
     const bool waits = patient && m_event && !std::exchange(m_waitedOnce, true);
     for (const auto& side : m_sideCommands)

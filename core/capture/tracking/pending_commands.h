@@ -43,6 +43,9 @@ private:
     bool m_waitedOnce = false;
 };
 
+/// For clFinish, and a blocking command of an in-order queue: the next poll may count on their end.
+void proceedWithWaitForQueue(Invocation& call);
+
 /// Counts the times that the host may have changed memory which it shares with the device, while commands
 /// were pending: in a callback, that needs no call that the layer sees.
 std::atomic<unsigned>& sharedMemoryEpoch();

@@ -153,8 +153,6 @@ void Registry::letGo(std::span<const TrackedPointer> objects) {
 void Registry::settle(Tracked& object, Leftovers& leftovers) {
     if (!object.dead() || std::exchange(object.settled, true))
         return;
-    if (object.attachment)
-        leftovers.push_back(std::move(object.attachment));
     object.parts.moveTo(leftovers);
     if (object.kernel)
         for (KernelArgument& argument : object.kernel->arguments)

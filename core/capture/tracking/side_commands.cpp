@@ -2,6 +2,8 @@
 
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
+#include "core/capture/spare_memory.h"
+#include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/session/shared_memory.h"
 
@@ -32,6 +34,7 @@ SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
 SideCommands::Bytes SideCommands::keep(Word size) {
     m_heldBytes += size;
     s_heldBytes += size;
+    countOwnMemory(static_cast<std::int64_t>(size));
     auto& spare = processState<SpareMemory>();
     if (const std::lock_guard lock(spare.mutex); !spare.pieces.empty()) {
         const auto latest = spare.pieces.rbegin(),
@@ -49,6 +52,7 @@ SideCommands::Bytes SideCommands::keep(Word size) {
 
 SideCommands::~SideCommands() {
     s_heldBytes -= m_heldBytes;
+    countOwnMemory(-static_cast<std::int64_t>(m_heldBytes));
     m_conclusions.clear();
     auto& spare = processState<SpareMemory>();
     const std::lock_guard lock(spare.mutex);
@@ -102,19 +106,6 @@ std::array<std::size_t, 3> regionOfImage(cl_mem image) {
     return region;
 }
 
-SideCommands::Bytes SideCommands::readImage(cl_mem image) {
-    const std::array<std::size_t, 3> region = regionOfImage(image);
-    Bytes bytes = keep(region[0] * region[1] * region[2] *
-                       valueAnswer<Word>(driver.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE));
-    constexpr std::array<std::size_t, 3> origin{};
-    if (!enqueue([&](auto... events) {
-            return driver.clEnqueueReadImage(m_queue, image, CL_FALSE, origin.data(), region.data(), 0, 0,
-                                             bytes->data(), events...);
-        }))
-        bytes->clear();
-    return bytes;
-}
-
 bool SideCommands::write(Storage to, std::string_view bytes) {
     return enqueue([&](auto... events) {
         return to.buffer ? driver.clEnqueueWriteBuffer(m_queue, to.buffer, CL_FALSE, to.offset, bytes.size(),
@@ -146,21 +137,35 @@ void SideCommands::proceed(Invocation& call) {
     const SharedEvent& launch = call.tracked->command->event(call);
     if (!launch) {
         m_conclusions.clear();
+        if (usesMemoryOfProgram(call.tracked->command->work) && ThreadLog::current().callbackDepth == 0)
+            awaitOwnCommands(m_queue, m_events);
         return;
     }
     m_follows = {launch.get()};
     m_events.push_back(launch);
+    const std::size_t firstTrailing = m_events.size();
     for (const auto& step : std::exchange(m_afterLaunch, {}))
         step();
+    if (m_events.size() > firstTrailing && usesMemoryOfProgram(call.tracked->command->work))
+        protectMemoryOfProgram(call, firstTrailing);
 }
 
-bool SideCommands::ends(Nanoseconds patience) {
+void SideCommands::protectMemoryOfProgram(const Invocation& launch, std::size_t firstTrailing) {
+    const std::span trailing =
+        std::span(m_events).subspan(launch.tracked->command->inOrder ? m_events.size() - 1 : firstTrailing);
+    if (launch.blocks())
+        awaitOwnCommands(m_queue, trailing);
+    else
+        m_trailing.emplace(m_events[firstTrailing - 1].get(), m_queue, trailing);
+}
+
+bool endWithin(cl_command_queue queue, std::span<const SharedEvent> events, Nanoseconds patience) {
     // No sooner than this: once a queue is flushed, rusticl's clFinish no longer waits for it.
-    if (patience > 0 && !m_events.empty() && stateOf(m_events.back().get()) > CL_COMPLETE)
-        driver.clFlush(m_queue);
+    if (patience > 0 && !events.empty() && stateOf(events.back().get()) > CL_COMPLETE)
+        driver.clFlush(queue);
     constexpr Nanoseconds withoutSleep = 1'000'000; // Most of these commands are shorter than a sleep.
     const Nanoseconds start = session::monotonicNow();
-    for (const SharedEvent& event : m_events) {
+    for (const SharedEvent& event : events) {
         while (stateOf(event.get()) > CL_COMPLETE) {
             const Nanoseconds waited = session::monotonicNow() - start;
             if (waited >= patience)
@@ -174,9 +179,13 @@ bool SideCommands::ends(Nanoseconds patience) {
     return true;
 }
 
+bool SideCommands::endedWell() const {
+    return std::ranges::all_of(m_events,
+                               [](const SharedEvent& event) { return stateOf(event.get()) == CL_COMPLETE; });
+}
+
 void SideCommands::drawConclusions() const {
-    if (std::ranges::all_of(m_events,
-                            [](const SharedEvent& event) { return stateOf(event.get()) == CL_COMPLETE; }))
+    if (endedWell())
         for (const auto& step : m_conclusions)
             step();
 }

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "core/capture/tracking/tracked.h"
+#include "core/capture/tracking/trailing_commands.h"
 
 #include <atomic>
 #include <functional>
+#include <optional>
 
 namespace clscope::capture {
 
 /// The region that covers a whole image.
 std::array<std::size_t, 3> regionOfImage(cl_mem image);
+
+/// Waits for at most this long until none of the events is still to end.
+bool endWithin(cl_command_queue queue, std::span<const SharedEvent> events, Nanoseconds patience);
 
 /// The layer's own commands around one launch, and what to conclude from them.
 ///
@@ -29,7 +33,6 @@ public:
 
     /// Before proceed() these come before the launch, and after it they follow the launch.
     Bytes read(Storage from, Word size, bool hostMayRead = true);
-    Bytes readImage(cl_mem image);
     bool write(Storage to, std::string_view bytes);
     /// Of a buffer only.
     bool fill(Storage to, Word size, std::uint8_t byte);
@@ -72,7 +75,8 @@ public:
     /// Passes the launch on, behind the commands so far, and then runs the steps of afterLaunch().
     void proceed(Invocation& launch);
     /// Waits for the commands so far for at most this long. They can be stuck behind another thread's.
-    bool ends(Nanoseconds patience);
+    bool ends(Nanoseconds patience) { return endWithin(m_queue, m_events, patience); }
+    bool endedWell() const;
     void drawConclusions() const;
 
     Word token() const { return m_token; }
@@ -90,6 +94,7 @@ private:
         return true;
     }
     Bytes keep(Word size);
+    void protectMemoryOfProgram(const Invocation& launch, std::size_t firstTrailing);
 
     static inline std::atomic<Word> s_heldBytes = 0;
 
@@ -103,6 +108,7 @@ private:
     std::vector<std::shared_ptr<void>> m_used;
     std::vector<std::function<void()>> m_afterLaunch;
     std::vector<std::function<void()>> m_conclusions;
+    std::optional<TrailingCommands> m_trailing;
 };
 
 } // namespace clscope::capture

@@ -23,6 +23,10 @@ void justProceed(Invocation& call, TrackedCall& /*tracked*/) {
     call.proceed();
 }
 
+void finishQueue(Invocation& call, TrackedCall& /*tracked*/) {
+    proceedWithWaitForQueue(call);
+}
+
 std::shared_ptr<KernelState> describeKernel(cl_kernel kernel) {
     auto state = std::make_shared<KernelState>();
     state->name = textAnswer(driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
@@ -206,6 +210,8 @@ Handler trackingStage(Function function) {
         return nullptr;
     if (function == Function::untracedExtension)
         return noteUntracedCall;
+    if (function == Function::clFinish)
+        return withObjects<finishQueue>;
     if (function == Function::clSetEventCallback)
         return withObjects<holdEventForCallback>;
     const api::Signature& signature = api::signature(function);

@@ -95,8 +95,6 @@ struct Tracked {
 
     Storage placed; ///< The larger buffer in which a stage has put its bytes, if one has.
     Parts parts;    ///< They are dropped when the object dies, outside the registry's mutex.
-    std::shared_ptr<void> attachment;
-    std::shared_ptr<void> contents; ///< What contents/ knows of it. It holds nothing of the driver's.
 
     std::shared_ptr<KernelState> kernel;
     std::shared_ptr<CommandBufferState> commands;

@@ -1,6 +1,7 @@
 #include "core/findings/causes/diagnosis.h"
 #include "core/findings/endings.h"
 #include "core/findings/inspection.h"
+#include "core/model/versions.h"
 
 namespace clscope::findings {
 namespace {
@@ -100,6 +101,14 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         signal != 0 ? "crashed with " + model::signalName(signal) : "ended abruptly", place,
         describeKernels(model, launches));
     finding->advice = adviceAfterCrash(model.recording);
+    if (mayHaveBeenMeasuring(model, process)) {
+        finding->message +=
+            " clscope had not seen its own commands end, which read the memory after the program's.";
+        finding->advice =
+            "The fault may be in clscope's own commands and not in the program: see first whether it "
+            "crashes without --contents and --capture-launch. " +
+            finding->advice;
+    }
     // Some drivers crash or abort where the specification asks for an error code.
     for (const CallId suspect : {kernelPending ? model[launches[0]].call : CallId(), inProgress})
         if (const std::optional<Cause> cause = suspect ? diagnose(model, suspect) : std::nullopt)

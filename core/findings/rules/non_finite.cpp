@@ -3,6 +3,7 @@
 #include "core/findings/kernel_faults.h"
 #include "core/findings/launch_facts.h"
 #include "core/model/accesses.h"
+#include "core/model/details.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/versions.h"
 
@@ -29,12 +30,15 @@ constexpr Special infinity{"Inf", &Statistics::infinities, &Statistics::firstInf
 
 /// Where such values came from.
 struct Appearance {
+    enum class Source : std::uint8_t { Launch, Upload, SkippedPart };
+
     VersionId version; ///< The first that has them.
     CallId call;
-    CommandId launch; ///< That made them, or else that was the first to be given them.
-    bool isUpload = false;
+    CommandId launch; ///< That made them, or else that was the first to read them.
+    Source source = Source::Launch;
     bool isMarker = false;
 };
+using Source = Appearance::Source;
 
 /// Follows one kind of value through the launches. Equal bytes have an equal hash, so copies need no
 /// following.
@@ -52,6 +56,10 @@ public:
 
 private:
     enum class Kind : std::uint8_t { Unwritten, Real };
+    struct Explanation {
+        Kind kind = Kind::Unwritten;
+        std::shared_ptr<std::optional<Appearance>> untold; ///< It waits for a kernel that can read them.
+    };
 
     std::uint64_t countIn(VersionId id) const {
         return id && m_model[id].isKnown ? m_model[id].statistics.*m_special.count : 0;
@@ -62,6 +70,13 @@ private:
         return facts ? facts->*m_special.use : twin::NonFiniteUse();
     }
 
+    bool mayRead(CommandId launch, const model::MemoryAccess& access) {
+        const twin::KernelFacts* facts = m_facts.of(launch);
+        const auto index = static_cast<std::size_t>(access.kernelArgument);
+        return api::reads(access.access) &&
+               (!facts || index >= facts->parameters.size() || facts->parameters[index].mayRead);
+    }
+
     void follow(CommandId launch) {
         bool givenReal = false, givenUnwritten = false, inputsAreKnown = true;
         const std::vector<model::MemoryAccess> accesses = accessesOf(m_model, launch);
@@ -70,9 +85,13 @@ private:
             inputsAreKnown &= input ? m_model[input].isKnown : bool(outputOf(m_model, launch, access.object));
             if (countIn(input) == 0)
                 continue;
-            const Kind kind = explain(input, launch);
-            givenReal |= kind == Kind::Real && api::reads(access.access);
-            givenUnwritten |= kind == Kind::Unwritten && !api::writes(access.access);
+            const Explanation explanation = explain(input, launch);
+            if (!mayRead(launch, access))
+                continue;
+            givenReal |= explanation.kind == Kind::Real;
+            givenUnwritten |= explanation.kind == Kind::Unwritten && !api::writes(access.access);
+            if (explanation.untold && *explanation.untold)
+                tell(*std::exchange(*explanation.untold, std::nullopt), input, launch);
         }
         for (const model::MemoryAccess& access : accesses) {
             const VersionId input = versionBefore(m_model, launch, access.object),
@@ -80,13 +99,27 @@ private:
             if (countIn(output) == 0)
                 continue;
             const bool isNew = hasNew(input, output, launch);
-            const Kind kind = !isNew                         ? explain(input, launch)
-                              : givenUnwritten && !givenReal ? Kind::Unwritten
-                                                             : Kind::Real;
-            m_kinds[m_model[output].statistics.hash] = kind;
-            if (isNew && kind == Kind::Real && inputsAreKnown && !std::exchange(givenReal, true))
-                appearances.push_back({output, m_model[launch].call, launch, false, useBy(launch).stores});
+            const Explanation explanation =
+                !isNew ? explain(input, launch)
+                       : Explanation{givenUnwritten && !givenReal ? Kind::Unwritten : Kind::Real};
+            m_explanations[m_model[output].statistics.hash] = explanation;
+            if (isNew && explanation.kind == Kind::Real && inputsAreKnown && !std::exchange(givenReal, true))
+                appearances.push_back(
+                    {output, m_model[launch].call, launch, Source::Launch, useBy(launch).stores});
         }
+    }
+
+    /// For values that no launch of the session has made, when one reads them.
+    void tell(Appearance appearance, VersionId input, CommandId reader) {
+        const VersionId output = outputOf(m_model, reader, m_model[input].object);
+        appearance.launch = reader;
+        appearance.isMarker |= (output && countIn(output) == 0) || useBy(reader).expects;
+        // What was there before a skipped part is still there after it, and has been told.
+        if (appearance.source != Source::SkippedPart ||
+            std::ranges::all_of(appearances, [&](const Appearance& told) {
+                return told.isMarker && m_model[told.version].object != m_model[input].object;
+            }))
+            appearances.push_back(appearance);
     }
 
     bool hasNew(VersionId input, VersionId output, CommandId launch) {
@@ -97,7 +130,7 @@ private:
         // Where unwritten memory happened to hold some, the launch may have overwritten those and made fewer.
         constexpr std::uint64_t mostBytes = 64 << 20;
         const model::StoredBytes *old = storedBytesOf(m_model, input), *now = storedBytesOf(m_model, output);
-        if (explain(input, launch) != Kind::Unwritten ||
+        if (explain(input, launch).kind != Kind::Unwritten ||
             after.*m_special.first == m_model[input].statistics.*m_special.first || !old || !now ||
             old->size != now->size || now->size > mostBytes)
             return false;
@@ -111,45 +144,48 @@ private:
         }
     }
 
-    /// Of values that a launch is given. If no launch made them, the host did, or they are what memory
-    /// happened to hold.
-    Kind explain(VersionId input, CommandId launch) {
+    /// Of values that a launch is given. If no launch made them, the host or a skipped part did, or they are
+    /// what memory happened to hold.
+    Explanation explain(VersionId input, CommandId launch) {
         const Version& version = m_model[input];
-        const auto [entry, isNew] = m_kinds.try_emplace(version.statistics.hash, Kind::Unwritten);
-        const CommandId writer = isNew ? writerOf(input) : CommandId();
-        if (!isNew || (!writer && !hasInitialData(m_model, version.object)))
+        const auto [entry, isNew] = m_explanations.try_emplace(version.statistics.hash);
+        if (!isNew)
+            return entry->second;
+        const auto waiting = [](Appearance appearance) {
+            return Explanation{Kind::Real, std::make_shared<std::optional<Appearance>>(appearance)};
+        };
+        const CommandId writer = writerOf(input);
+        if (mayBeFromSkip(m_model, input, writer))
+            return entry->second = waiting({input, m_model[launch].call, launch, Source::SkippedPart});
+        if (!writer && !hasInitialData(m_model, version.object))
             return entry->second;
         const api::CommandKind how = writer ? m_model[writer].kind : api::CommandKind::Write;
-        if (how == api::CommandKind::Write || how == api::CommandKind::Fill ||
-            how == api::CommandKind::Unmap) {
-            const VersionId output = outputOf(m_model, launch, version.object);
-            const bool isOverwritten = output && countIn(output) == 0;
-            appearances.push_back({input, writer ? m_model[writer].call : m_model[version.object].createdBy,
-                                   launch, true,
-                                   how == api::CommandKind::Fill || version.statistics.finite == 0 ||
-                                       isOverwritten || useBy(launch).expects});
-        }
-        return entry->second = Kind::Real;
+        if (how != api::CommandKind::Write && how != api::CommandKind::Fill && how != api::CommandKind::Unmap)
+            return entry->second = {Kind::Real};
+        const CallId call =
+            writer ? m_model[writer].call : m_model[placementOf(m_model, version.object).root].createdBy;
+        return entry->second = waiting({input, call, launch, Source::Upload,
+                                        how == api::CommandKind::Fill || version.statistics.finite == 0});
     }
 
-    /// The latest command that wrote the first such value.
+    /// The latest command that wrote the first such value, through any object.
     CommandId writerOf(VersionId input) const {
         const Version& version = m_model[input];
         const std::uint64_t byte =
             placementOf(m_model, version.object).offset + version.offset +
             version.statistics.*m_special.first * bytesOf(version.scalar.value_or(api::Scalar::Float));
-        for (const VersionId id : historyOf(m_model, version.object) | std::views::reverse)
-            if (!m_model[id].isInput && (m_model[id].command < version.command || id == input))
-                for (const model::MemoryAccess& access : accessesOf(m_model, m_model[id].command))
-                    if (access.object == version.object && api::writes(access.access) &&
-                        access.region.offset <= byte && byte < access.region.end())
-                        return m_model[id].command;
+        for (const model::PossibleWrite& write :
+             writesUpTo(m_model, version.object, momentOf(version)) | std::views::reverse)
+            for (const model::MemoryAccess& access : accessesOf(m_model, write.command))
+                if (access.object == write.object && api::writes(access.access) &&
+                    access.region.offset <= byte && byte < access.region.end())
+                    return write.command;
         return {};
     }
 
     const Model& m_model;
     const Special& m_special;
-    std::unordered_map<std::uint64_t, Kind> m_kinds; ///< By hash.
+    std::unordered_map<std::uint64_t, Explanation> m_explanations; ///< By hash.
     LaunchFacts m_facts;
 };
 
@@ -173,8 +209,9 @@ Finding* reportAppearance(Inspection& inspection, const Appearance& appearance, 
                           Severity severity) {
     const Model& model = inspection.model;
     const Version& version = model[appearance.version];
-    Finding* finding = appearance.isUpload ? inspection.add(Rule::NonFinite, severity, appearance.call)
-                                           : inspection.add(Rule::NonFinite, severity, appearance.launch);
+    Finding* finding = appearance.source == Source::Upload
+                           ? inspection.add(Rule::NonFinite, severity, appearance.call)
+                           : inspection.add(Rule::NonFinite, severity, appearance.launch);
     if (!finding)
         return nullptr;
     const Statistics& numbers = version.statistics;
@@ -185,7 +222,13 @@ Finding* reportAppearance(Inspection& inspection, const Appearance& appearance, 
                         .placeOf(version.offset + numbers.*special.first *
                                                       bytesOf(version.scalar.value_or(api::Scalar::Float))));
     finding->object = version.object;
-    if (appearance.isUpload) {
+    if (appearance.source == Source::SkippedPart) {
+        finding->message = fmt::format("{} was given {} in {}, from a part of the run that was skipped: {}.",
+                                       capitalized(numberedLaunch(model, appearance.launch)), special.name,
+                                       nameOf(model, version.object), amount);
+        finding->advice =
+            "Record an earlier part of the run, to find the launch or the upload that made them.";
+    } else if (appearance.source == Source::Upload) {
         finding->message = fmt::format("{} put {} in {}: {}.", functionOf(model, appearance.call),
                                        special.name, nameOf(model, version.object), amount);
         finding->related.push_back(
@@ -224,11 +267,13 @@ void findNonFiniteValues(Inspection& inspection) {
     for (const Appearance& appearance : Tracing(model, notANumber).appearances) {
         Finding* finding = reportAppearance(inspection, appearance, notANumber,
                                             appearance.isMarker ? Severity::Note : Severity::Warning);
-        if (!finding || appearance.isMarker || appearance.isUpload || firstInfinity == infinities.end() ||
-            firstInfinity->launch > appearance.launch)
+        if (!finding || appearance.isMarker || appearance.source != Source::Launch ||
+            firstInfinity == infinities.end() || firstInfinity->launch > appearance.launch)
             continue;
-        const std::string maker =
-            firstInfinity->isUpload ? "this upload" : numberedLaunch(model, firstInfinity->launch);
+        const std::string maker = firstInfinity->source == Source::Upload ? "this upload"
+                                  : firstInfinity->source == Source::SkippedPart
+                                      ? "a skipped part of the run"
+                                      : numberedLaunch(model, firstInfinity->launch);
         finding->related.push_back({"the first Inf came from " + maker, firstInfinity->call});
         if (firstInfinity->launch < appearance.launch)
             finding->advice = "Values had overflowed to Inf before, in " + maker +

@@ -57,10 +57,11 @@ void findRepeatedUploads(Inspection& inspection) {
         const model::Command& command = model[version.command];
         const model::Object& object = model[version.object];
         const std::uint64_t hash = version.statistics.hash;
-        const bool isWrite =
-            isUpload(model, version.command) && transferBytes(model, version.command) == version.size;
+        const bool isWrite = !version.isInput && isUpload(model, version.command) &&
+                             transferBytes(model, version.command) == version.size;
         const bool isInitial = version.isInput && (object.flags & CL_MEM_COPY_HOST_PTR) &&
-                               object.ownsMemory() && historyOf(model, version.object).front() == id;
+                               object.ownsMemory() && historyOf(model, version.object).front() == id &&
+                               !lastWriterOf(model, id) && !mayBeFromSkip(model, id, {});
         if (command.launch && !version.isInput && !sent.contains({object.context, hash}))
             computed.insert(hash);
         if (!version.isKnown || (!isWrite && !isInitial) || computed.contains(hash))

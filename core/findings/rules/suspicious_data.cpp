@@ -95,7 +95,8 @@ void findSuspiciousData(Inspection& inspection) {
         const bool isUploaded = writer ? model[writer].kind == api::CommandKind::Write ||
                                              model[writer].kind == api::CommandKind::Unmap
                                        : hasInitialData(model, version.object);
-        if (!isUploaded || version.argument < 0 || model[version.object].kind == ObjectKind::Image)
+        if (!isUploaded || mayBeFromSkip(model, id, writer) || version.argument < 0 ||
+            model[version.object].kind == ObjectKind::Image)
             continue;
         const std::optional<model::ValueType> type =
             parameterTypeOf(model, model[model[version.command].launch].kernelObject, version.argument);

@@ -3,6 +3,7 @@
 #include "core/api/opencl.h"
 #include "core/base/error.h"
 #include "core/model/replay/command_buffers.h"
+#include "core/model/replay/content_notes.h"
 #include "core/model/replay/creation.h"
 #include "core/model/replay/layer_notes.h"
 
@@ -151,6 +152,9 @@ void CallReplay::leave(ThreadId threadId, Function function, StackId stack, sess
     m_made.clear();
     applyReturn(call, outcome);
     m_resolver.leave(call, outcome, m_made);
+    if ((m_model.recording.contents || !m_model.recording.captureLaunch.empty()) &&
+        row.role() == Role::Enqueue && m_model[call.command].accepted) [[unlikely]]
+        notePossibleWrites(m_model, call.command);
 }
 
 void CallReplay::applyReturn(OpenCall& call, const CallOutcome& outcome) {
@@ -250,8 +254,12 @@ void CallReplay::applyChange(const OpenCall& call) {
         flags = call.arguments.number(Meaning::Enable) ? flags | changed : flags & ~changed;
     } else if (row.function == Function::clSetKernelExecInfo &&
                call.arguments.number(Meaning::Query) == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
-        for (const std::uint64_t address : call.arguments.numbers(Meaning::Value))
-            m_objects.touch(m_objects.findAllocation(call.process, address));
+        for (const std::uint64_t address : call.arguments.numbers(Meaning::Value)) {
+            if (const ObjectId allocation = m_objects.findAllocation(call.process, address)) {
+                m_objects.touch(allocation);
+                m_model.objects[allocation].reachedUnseen = true;
+            }
+        }
     }
 }
 

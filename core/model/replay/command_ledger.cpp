@@ -3,6 +3,7 @@
 #include "core/api/meanings.h"
 #include "core/base/error.h"
 #include "core/model/details.h"
+#include "core/model/replay/skip_notes.h"
 
 namespace clscope::model {
 namespace {
@@ -273,6 +274,8 @@ void CommandLedger::finishEvent(ObjectId event) {
 void CommandLedger::end(session::Words words) {
     session::WordReader reader(words);
     Pending* pending = pendingOf(reader.next());
+    if (!pending && reader.next() != CL_COMPLETE)
+        countLateMistake(m_model);
     if (!pending || m_model[pending->id].timing != Timing::Pending)
         return;
     Command& command = m_model.commands[pending->id];

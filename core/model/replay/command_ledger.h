@@ -26,6 +26,8 @@ public:
     /// Only in sessions whose records refer to commands that are over.
     /// A `step`, from 1, picks one of a command buffer's commands.
     CommandId byToken(session::Word token, session::Word step = 0) const;
+    /// Lets byToken() find a command of a skipped part.
+    void nameSkipped(session::Word token, CommandId command) { m_tokens[token] = command; }
 
 private:
     struct Pending {

@@ -2,6 +2,7 @@
 
 #include "core/model/accesses.h"
 #include "core/model/details.h"
+#include "core/model/versions.h"
 #include "core/session/fields.h"
 
 namespace clscope::model {
@@ -35,6 +36,8 @@ void applyContents(Model& model, CallReplay& replay, session::Words words) {
     using Record = session::ContentsRecord;
     session::WordReader reader(words);
     const auto record = takePlain<Record>(reader);
+    const std::size_t moreWords =
+        words.size() - std::min(words.size(), sizeof record / sizeof(session::Word));
     const CommandId command = replay.commands().byToken(record.token, record.step);
     const ObjectId object = command ? objectIn(model, command, record.address) : ObjectId();
     if (!object)
@@ -52,26 +55,61 @@ void applyContents(Model& model, CallReplay& replay, session::Words words) {
     if (record.scalar - 1 < api::scalarCount)
         version.scalar = static_cast<api::Scalar>(record.scalar - 1);
 
+    std::optional<session::Sample> sample;
+    if (moreWords >= session::Sample().size())
+        sample = takePlain<session::Sample>(reader);
+    if (record.flags & Record::HasRests)
+        version.rests = takePlain<session::RangeRests>(reader);
+
+    if (const VersionId known =
+            record.flags & Record::IsRepeat ? versionBefore(model, command, object) : VersionId();
+        known && model[known].statistics.hash == version.statistics.hash &&
+        model[known].scalar == version.scalar)
+        return;
     Contents& contents = model.contents;
     const VersionId id(contents.versions.size());
     contents.versions.append(version);
-    if (!reader.atEnd())
-        contents.samples[id] = takePlain<session::Sample>(reader);
-    std::vector<VersionId>& history = contents.histories[object];
-    const auto order = [&](VersionId one) {
-        return std::pair(contents.versions[one].command, !contents.versions[one].isInput);
-    };
-    history.insert(std::ranges::upper_bound(history, order(id), {}, order), id);
+    if (sample)
+        contents.samples[id] = *sample;
+    for (std::vector<VersionId>* history :
+         {&contents.histories[object], &contents.roots[placementOf(model, object).root].versions})
+        history->insert(std::ranges::upper_bound(*history, momentOf(version), {},
+                                                 [&](VersionId one) { return momentOf(model[one]); }),
+                        id);
+}
+
+void notePossibleWrites(Model& model, CommandId last) {
+    for (CommandId id = firstCommandOf(model, model[last].call); id <= last; id = CommandId(id.index() + 1)) {
+        for (const MemoryAccess& access : accessesOf(model, id)) {
+            if (!api::writes(access.access))
+                continue;
+            std::vector<PossibleWrite>& writes = model.contents.roots[access.root].writes;
+            writes.insert(std::ranges::upper_bound(writes, id, {}, &PossibleWrite::command),
+                          {id, access.object});
+        }
+    }
+}
+
+void applyChosenLaunch(Model& model, CallReplay& replay, CallId call, session::Words words) {
+    auto chosen = session::fieldsIn<session::ChosenLaunch>(words);
+    if (const CommandId own = call ? model.commandOf(call) : CommandId(); own && model[own].skipped)
+        replay.commands().nameSkipped(chosen.token, own);
+    const CommandId command = replay.commands().byToken(chosen.token, chosen.step);
+    if (command && model[command].launch && chosen.number != 0)
+        model.capturedLaunches.push_back(
+            {.command = command, .number = chosen.number, .refusal = std::move(chosen.refusal)});
 }
 
 void applyContentBytes(Model& model, session::Words words) {
-    session::WordReader reader(words);
-    StoredBytes& stored = model.contents.bytes[reader.next()];
-    // A piece at any other offset repeats bytes that another process has already stored.
-    if (reader.next() != stored.size)
+    const auto piece = session::fieldsIn<session::ContentPiece>(words);
+    StoredBytes& stored = model.contents.bytes[piece.hash];
+    // Another process may send the same bytes again, and under --max-size so may the same one.
+    if (piece.offset == 0)
+        stored = {};
+    if (piece.offset != stored.size)
         return;
-    stored.largeBlobs.push_back(reader.next());
-    stored.size += reader.next();
+    stored.largeBlobs.push_back(piece.blob);
+    stored.size += piece.size;
 }
 
 void applyProgramFacts(Model& model, CallReplay& replay, ProcessId process, session::Words words) {

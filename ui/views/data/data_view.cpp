@@ -43,9 +43,10 @@ Cell memoryCell(const Model& model, const query::Datum& datum) {
                                         : formatCount(numbers.infinities) + " Inf");
         cell.icon = theme::iconOf(findings::Severity::Warning);
     } else if (numbers.finite > 0) {
-        cell.text = numbers.low == numbers.high ? "all " + QString::number(numbers.low)
-                                                : QString::number(numbers.low, 'g', 4) + " to " +
-                                                      QString::number(numbers.high, 'g', 4);
+        cell.text =
+            numbers.low == numbers.high && after.rests.low == after.rests.high
+                ? "all " + QString::number(numbers.low)
+                : QString::number(numbers.low, 'g', 4) + " to " + QString::number(numbers.high, 'g', 4);
     }
     if (datum.before && model[datum.before].statistics.hash != numbers.hash)
         cell.text += ", changed";
@@ -269,9 +270,10 @@ void DataView::showScene(DataScene scene) {
         m_kernel->addItem(qt(kernel));
     m_kernel->setCurrentIndex(isLaunch ? m_kernel->findText(qt(nameOf(model(), m_scene.command))) : -1);
     m_launch->setVisible(isLaunch);
+    const auto shown = std::ranges::lower_bound(m_scene.launches, m_scene.command);
     showPlace(*m_launch,
-              std::ranges::upper_bound(m_scene.launches, m_scene.command) - m_scene.launches.begin(),
-              m_scene.launches.size());
+              shown == m_scene.launches.end() ? 1 : m_scene.launchNumbers[shown - m_scene.launches.begin()],
+              m_scene.launchCount);
     m_transfer->setText(isLaunch ? QString() : qt(model()[model()[m_scene.command].call].signature().name));
     m_toLab->setEnabled(isLaunch && isCaptured(model(), m_scene.command));
     m_toLab->setToolTip(!isLaunch || m_toLab->isEnabled() ? QString()
@@ -349,7 +351,14 @@ void DataView::goToLaunch(double number) {
     if (m_scene.launches.empty())
         return;
     m_wish.object = {}; // Buffers are often swapped between launches, and the parameter is what stays.
-    goTo(m_scene.launches[std::clamp<long>(std::lround(number), 1, std::ssize(m_scene.launches)) - 1]);
+    // A skipped launch leads on to the next that was kept, in the direction of the step.
+    const std::vector<std::uint64_t>& numbers = m_scene.launchNumbers;
+    const auto wanted = static_cast<std::uint64_t>(std::max(std::lround(number), 1L));
+    std::size_t index = std::min<std::size_t>(std::ranges::lower_bound(numbers, wanted) - numbers.begin(),
+                                              numbers.size() - 1);
+    if (index > 0 && numbers[index] > wanted && m_scene.launches[index] <= m_scene.command)
+        --index;
+    goTo(m_scene.launches[index]);
 }
 
 void DataView::goToVersion(double number) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/describe.h"
+#include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
 
@@ -13,7 +14,8 @@ using namespace model;
 namespace {
 
 CommandId commandFor(const Model& model, const DataWish& wish) {
-    if (wish.command && !query::dataOf(model, wish.command).empty())
+    if (wish.command && (!model[wish.command].skipped || launchNumberOf(model, wish.command) != 0) &&
+        !query::dataOf(model, wish.command).empty())
         return wish.command;
     if (const std::span<const VersionId> history = historyOf(model, wish.object); !history.empty()) {
         const auto later = std::ranges::upper_bound(
@@ -64,18 +66,13 @@ std::vector<bool> changingNumbers(const Model& model, const DataScene& scene) {
     return changing;
 }
 
-ViewedArray viewOf(const Model& model, const query::Datum& datum, bool before) {
+ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& datum, bool before) {
     ViewedArray viewed{.name = qt(datum.name)};
-    if (!datum.after) {
-        viewed.whyEmpty = "It had not been measured by then.";
-        return viewed;
-    }
-    const Interpretation shown = interpretationOf(model, datum.after);
-    const auto read = [&](VersionId version, QString& whyNot) -> data::SharedArray {
+    const Interpretation shown = interpretationOf(model, datum.object, {command, true});
+    const auto read = [&](bool isAfter, QString& whyNot) -> data::SharedArray {
         try {
-            if (version)
-                return std::make_shared<data::Array>(shown.arrayOf(readVersion(model, version)));
-            whyNot = "Nothing had written it before.";
+            return std::make_shared<data::Array>(
+                shown.arrayOf(heldBytesAt(model, datum.object, {command, isAfter}).bytes));
         } catch (const Error& error) {
             whyNot = qt(error.what()) + '.';
             whyNot[0] = whyNot[0].toUpper();
@@ -83,10 +80,10 @@ ViewedArray viewOf(const Model& model, const query::Datum& datum, bool before) {
         return nullptr;
     };
     viewed.layout = shown.type.layout;
-    viewed.array = read(before ? datum.before : datum.after, viewed.whyEmpty);
+    viewed.array = read(!before, viewed.whyEmpty);
     if (!before && datum.before != datum.after) {
         ViewedArray::Reference& earlier = viewed.references.emplace_back(ViewedArray::Reference{"before"});
-        earlier.array = read(datum.before, earlier.whyMissing);
+        earlier.array = read(false, earlier.whyMissing);
     }
     return viewed;
 }
@@ -102,8 +99,13 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
         if (model[id].kernel)
             kernels.insert(model[model[id].kernel].name);
     scene.kernels.assign(kernels.begin(), kernels.end());
-    if (model[scene.command].launch)
+    if (model[scene.command].launch) {
         scene.launches = launchesNamed(model, nameOf(model, scene.command));
+        scene.launchCount = launchCountOf(model, nameOf(model, scene.command));
+        const std::vector<std::uint64_t> numbers = launchNumbers(model);
+        for (const CommandId launch : scene.launches)
+            scene.launchNumbers.push_back(numbers[launch.index()]);
+    }
     scene.data = query::dataOf(model, scene.command);
     scene.changing = changingNumbers(model, scene);
     scene.memory = memoryRow(scene.data, wish);
@@ -112,12 +114,15 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
     if (scene.memory) {
         const query::Datum& memory = scene.data[*scene.memory];
         scene.version = wish.before ? memory.before : memory.after;
-        scene.viewed = viewOf(model, memory, wish.before);
+        scene.viewed = viewOf(model, scene.command, memory, wish.before);
     }
-    if (scene.number)
+    if (scene.number) {
         scene.trend = query::trendOf(model, scene.launches, wish.number, stop);
-    else if (scene.memory)
+        for (double& position : scene.trend.positions)
+            position = static_cast<double>(scene.launchNumbers[static_cast<std::size_t>(position) - 1]);
+    } else if (scene.memory) {
         scene.trend = query::trendOf(model, scene.data[*scene.memory].object);
+    }
     return scene;
 }
 

@@ -19,7 +19,9 @@ struct DataWish {
 struct DataScene {
     model::CommandId command;
     std::vector<std::string> kernels;
-    std::vector<model::CommandId> launches; ///< Of the command's kernel.
+    std::vector<model::CommandId> launches;   ///< Of the command's kernel.
+    std::vector<std::uint64_t> launchNumbers; ///< Of those, in the whole run.
+    std::uint64_t launchCount = 0;
     std::vector<query::Datum> data;
     std::vector<bool> changing;        ///< For each number in `data`: whether it differs among the launches.
     std::optional<std::size_t> memory; ///< Rows of `data`.
