@@ -55,6 +55,15 @@ private slots:
             VERIFY_CONTAINS(found[0].message, place);
     }
 
+    void integersBesideFloatsAreOnlyANote() {
+        const auto severityOf = [](const QString& body) {
+            const QString source = "kernel void k(global int* n, global float* x) { " + body + " }";
+            return findingsOf(heldValues({"with-zeros", source}), Rule::NonFinite).at(0).severity;
+        };
+        QCOMPARE(severityOf("n[0] = -1; x[1] = 2;"), findings::Severity::Note);
+        QCOMPARE(severityOf("n[0] = 1; x[1] /= x[1];"), findings::Severity::Warning);
+    }
+
     void nanCountsOnceAKernelCanReadIt() {
         QVERIFY(findingsOf(heldValues({"unused-nan"}), Rule::NonFinite).empty());
         const auto found = findingsOf(heldValues({"unused-nan", "and read it"}), Rule::NonFinite);

@@ -77,6 +77,32 @@ private:
                (!facts || index >= facts->parameters.size() || facts->parameters[index].mayRead);
     }
 
+    /// A kernel may keep integers in one part of some memory and floats in another. Small negative integers
+    /// then look like NaN, but with bits that arithmetic does not give.
+    bool looksLikeItsIntegers(VersionId id, CommandId launch) {
+        const Version& version = m_model[id];
+        const twin::KernelFacts* facts = m_facts.of(launch);
+        const auto takesIntegers = [&](const model::MemoryAccess& access) {
+            const auto index = static_cast<std::size_t>(access.kernelArgument);
+            if (index >= facts->parameters.size() || !overlap(m_model, access.object, version.object))
+                return false;
+            const twin::ParameterFacts& parameter = facts->parameters[index];
+            const auto type = api::builtInType(parameter.type.name);
+            return type && !api::isFloating(type->scalar) && (parameter.mayRead || parameter.mayWrite);
+        };
+        const model::StoredBytes* stored = storedBytesOf(m_model, id);
+        if (!facts || !stored || !version.scalar ||
+            std::ranges::none_of(accessesOf(m_model, launch), takesIntegers))
+            return false;
+        const std::uint64_t end = (version.statistics.*m_special.first + 1) * bytesOf(*version.scalar);
+        try {
+            return end >= 2 && end <= stored->size &&
+                   stored->read(m_model).compare(end - 2, 2, "\xff\xff") == 0;
+        } catch (const Error&) { // The file is damaged there.
+            return false;
+        }
+    }
+
     void follow(CommandId launch) {
         bool givenReal = false, givenUnwritten = false, inputsAreKnown = true;
         const std::vector<model::MemoryAccess> accesses = accessesOf(m_model, launch);
@@ -104,8 +130,8 @@ private:
                        : Explanation{givenUnwritten && !givenReal ? Kind::Unwritten : Kind::Real};
             m_explanations[m_model[output].statistics.hash] = explanation;
             if (isNew && explanation.kind == Kind::Real && inputsAreKnown && !std::exchange(givenReal, true))
-                appearances.push_back(
-                    {output, m_model[launch].call, launch, Source::Launch, useBy(launch).stores});
+                appearances.push_back({output, m_model[launch].call, launch, Source::Launch,
+                                       useBy(launch).stores || looksLikeItsIntegers(output, launch)});
         }
     }
 
@@ -113,7 +139,8 @@ private:
     void tell(Appearance appearance, VersionId input, CommandId reader) {
         const VersionId output = outputOf(m_model, reader, m_model[input].object);
         appearance.launch = reader;
-        appearance.isMarker |= (output && countIn(output) == 0) || useBy(reader).expects;
+        appearance.isMarker |=
+            (output && countIn(output) == 0) || useBy(reader).expects || looksLikeItsIntegers(input, reader);
         // What was there before a skipped part is still there after it, and has been told.
         if (appearance.source != Source::SkippedPart ||
             std::ranges::all_of(appearances, [&](const Appearance& told) {
