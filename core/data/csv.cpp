@@ -98,7 +98,7 @@ void forEachRow(std::string_view text, char separator,
         if (separator == ' ')
             std::erase(cells, "");
         if (trimmed(line) == R"("")") // pandas writes a missing value of a single column so.
-            cells = {"nan"};
+            cells = {"NA"};
         try {
             if (!cells.empty() && !trimmed(line).empty())
                 visit(number, cells);
@@ -147,6 +147,8 @@ public:
             m_emptyRowsSinceData += rows > 0 ? 1 : 0;
             return;
         }
+        if (firstLine != 0 && !m_hasNumber && isHeading(cells)) // Those rows were the gap below a title.
+            *this = TableSurvey(m_separator);
         if (firstLine == 0 && isHeading(cells)) {
             m_heading = cells;
             // A row of units may follow the names, so this is remembered beyond the next heading.
@@ -165,6 +167,7 @@ public:
         m_narrowestRow = std::min(m_narrowestRow, cells.size());
         m_indented = m_indented && cells[0].empty();
         ++rows;
+        m_hasNumber = m_hasNumber || !std::ranges::all_of(cells, isMissing);
         m_doubts.addRow(std::span(cells).first(columns));
         for (std::size_t column = m_labelled ? 1 : 0; column < filled; ++column)
             noteSpelling(line, cells[column]);
@@ -184,7 +187,7 @@ public:
 
     Notes otherReadings(Scalar scalar) const {
         return m_doubts.notes({.separator = m_separator,
-                               .headed = m_headed,
+                               .heading = m_headed ? m_heading : Cells(),
                                .numberedHeadingSkipped = m_labelled && m_heading[1] == "0",
                                .wholeNumbersWanted = !isFloating(scalar),
                                .unprovenPoint = m_pointSeen || m_commaSeen ? "" : m_unprovenPoint});
@@ -253,6 +256,7 @@ private:
     std::size_t m_narrowestRow = std::numeric_limits<std::size_t>::max();
     std::uint64_t m_emptyRowsSinceData = 0;
     std::size_t m_labelledWidth = 0;
+    bool m_hasNumber = false;
     bool m_headed = false;
     bool m_labelled = false;
     bool m_indented = false;

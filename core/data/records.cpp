@@ -58,7 +58,7 @@ bool areComponents(const std::vector<Field>& fields) {
 Slots slotsFor(const Field& wanted, std::vector<Field> given) {
     std::erase_if(given, isVectorPadding);
     if (wanted.count == 1 && wanted.type.width > 1 && areComponents(given))
-        std::ranges::stable_sort(given, {}, [](const Field& field) { return componentNamed(field.name); });
+        std::ranges::sort(given, {}, [](const Field& field) { return componentNamed(field.name); });
     Slots slots = slotsOf(given);
     if (wanted.type.width == 3 && given.size() == 1 && slots.size() == 4 * wanted.count) {
         for (std::size_t index = 0; index < 3 * wanted.count; ++index)

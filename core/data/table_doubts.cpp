@@ -4,7 +4,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace clscope::data {
+namespace {
+
+/// Like "about 1.5" or "#DIV/0!", and unlike "mass" or "x1".
+bool mayBeSpoiltValue(const std::string& cell) {
+    const auto isLetter = [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; };
+    const std::size_t digit = cell.find_first_of("0123456789");
+    return cell.starts_with('#') || std::ranges::none_of(cell, isLetter) ||
+           (digit != std::string::npos && (digit == 0 || !isLetter(cell[digit - 1])));
+}
+
+} // namespace
 
 void TableDoubts::addRow(std::span<const std::string> cells) {
     if (m_rows == 0)
@@ -33,20 +47,24 @@ bool TableDoubts::firstRowMayBeHeader() const {
 Notes TableDoubts::notes(const Reading& reading) const {
     Notes notes;
     const std::string firstRow = excerpt(joined(m_firstRow, {&reading.separator, 1}));
-    if (!reading.headed && firstRowMayBeHeader())
+    if (reading.heading.empty() && firstRowMayBeHeader())
         notes.push_back(fmt::format(
             "its first row, {}, was read as values; if it is a header, put # in front of it", firstRow));
+    if (reading.heading.size() == 1 && mayBeSpoiltValue(reading.heading[0]))
+        notes.push_back(
+            fmt::format("{} was skipped as a header; if it is the first value, write it as a plain number",
+                        excerpt(reading.heading[0])));
     if (reading.numberedHeadingSkipped && !m_firstColumnCounts)
         notes.emplace_back("its first row was read as a numbered header, and its first column as row labels; "
                            "if they are values, write nan in the empty corner");
-    if (!reading.headed && m_firstColumnCounts && m_firstRow.size() > 1 && m_rows > 2)
+    if (reading.heading.empty() && m_firstColumnCounts && m_firstRow.size() > 1 && m_rows > 2)
         notes.emplace_back(
             "its first column counts the rows, and was read as values; if it holds row labels, "
             "add a header that is empty above it");
     const bool mayBeThousands =
         m_allEndInThreeDigits && (reading.separator == ',' || reading.separator == ' ');
     const bool mayBeDecimals = reading.separator == ',' && !reading.wholeNumbersWanted;
-    if (!reading.headed && m_allArePairs && (mayBeThousands || mayBeDecimals))
+    if (reading.heading.empty() && m_allArePairs && (mayBeThousands || mayBeDecimals))
         notes.push_back(fmt::format(
             "{} was read as two values, and the table as two columns; if {}", firstRow,
             !mayBeThousands ? "those are decimal commas, add the line sep=; at its top"

@@ -12,7 +12,7 @@ public:
     /// What the reader has decided about the table.
     struct Reading {
         char separator = ',';
-        bool headed = false; ///< A row above names each column.
+        std::vector<std::string> heading; ///< The row above, if it names each column.
         bool numberedHeadingSkipped = false;
         bool wholeNumbersWanted = false;
         /// A cell like 1.234, if no other shows that the point is a decimal mark.

@@ -73,6 +73,8 @@ data::Notes RunResult::uncheckedSteps() const {
 }
 
 data::Notes RunResult::doubts() const {
+    if (steps.empty())
+        return {"it was not run"};
     data::Notes reasons = uncheckedSteps();
     if (!hasTellingCheck())
         reasons.emplace_back(checks.empty()

@@ -193,6 +193,8 @@ void Runner::connect(const Experiment& experiment) {
         if (m_connection)
             m_connection->worker->requireRunning();
     } catch (const WorkerLost&) {
+        if (stopped())
+            throw;
         m_lostBuffers = true;
         endWorker();
     }

@@ -149,6 +149,9 @@ save('nested.npy', [('ends', [('n', 'i2')], (2,)), ('pos', vector)], [([(7,), (8
         for (const char* table :
              {"0,1\n1.5,2.5\n", "0\n1.5\n2.5\n", "2019;2020;2021\n1,5;2;3\n", "0,1,2\n0,1,2\n"})
             VERIFY_CONTAINS(notesOnTable(table), "if it is a header, put # in front of it");
+        VERIFY_CONTAINS(notesOnTable("about 1.5\n2\n"), "'about 1.5' was skipped as a header");
+        VERIFY_CONTAINS(notesOnTable("x\n\"\"\n2\n"), "NaN stands for its 1 missing value");
+        QCOMPARE(decodeCsv("A title\n\"\"\nx\n2\n", Scalar::Float).values(), 1U);
         VERIFY_CONTAINS(notesOnTable("1,5\n-2,25\n"), "add the line sep=;");
         VERIFY_CONTAINS(notesOnTable("0,1.5\n1,2.5\n2,0.5\n"), "if it holds row labels");
         VERIFY_CONTAINS(notesOnTable("1,500\n12,250\n", Scalar::Int), "without thousands separators");

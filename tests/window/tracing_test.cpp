@@ -156,7 +156,8 @@ private slots:
             next.click("Recover");
             next.waitForEndOfTrace();
             QVERIFY(next.workspace.session().isUnsaved());
-            QCOMPARE(next.workspace.model().launches.size(), 10U);
+            VERIFY_CONTAINS(next.visibleText(), "storm");
+            QVERIFY(next.workspace.model().commands.size() >= 10 && !next.workspace.model().truncated);
         }
         QVERIFY(QDir(temporary.filePath("clscope/traces")).isEmpty());
     }
