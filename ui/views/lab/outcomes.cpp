@@ -109,6 +109,9 @@ RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepRes
     const lab::Variant* fastest = sweep.fastest();
     RunOutcome outcome{Mood::Neutral, sweep.state == State::Running ? "Tuning…" : "No variant has passed"};
     QString progress = qt(lab::describeProgress(sweep));
+    if (const auto failed =
+            std::ranges::count(sweep.variants, lab::KernelChecks::Failed, &lab::Variant::kernelChecks))
+        progress += qt(" (" + counted(failed, "fast one") + " in the kernel checks)");
     if (fastest) {
         outcome.headline =
             speedOf(*fastest->time) + " with " +
@@ -131,10 +134,6 @@ RunOutcome outcomeOfSweep(const lab::Experiment& experiment, const lab::SweepRes
         outcome.mood = Mood::Passed;
     }
     outcome.details << progress;
-    if (const auto failed =
-            std::ranges::count(sweep.variants, lab::KernelChecks::Failed, &lab::Variant::kernelChecks))
-        outcome.details << qt("Passed over " + counted(failed, "fast variant") +
-                              " that failed the kernel checks.");
     if (sweep.state == State::Running)
         return outcome;
     for (const std::string& doubt : sweep.doubts())
