@@ -2,12 +2,17 @@
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
+#include "core/findings/coverage.h"
 #include "core/findings/policy.h"
+#include "core/findings/wording.h"
 #include "core/model/describe.h"
 #include "core/model/loader.h"
 #include "core/report/report.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace clscope::cli {
 namespace {
@@ -30,31 +35,54 @@ findings::Policy policyOf(const CheckOptions& options) {
     return policy;
 }
 
+/// The lines of a suppressions file that would accept the kernels that were not checked.
+std::string adviceOnUnchecked(const findings::Coverage& coverage) {
+    std::set<std::string> lines;
+    for (const findings::Gap& gap : coverage.gaps)
+        if (gap.kind == findings::uncheckedKernelGap && gap.doubt != findings::Doubt::None)
+            lines.insert(fmt::format("    rule:{}{}\n", gap.kind,
+                                     gap.kernels.empty() ? "" : " kernel:" + gap.kernels.front()));
+    return lines.empty()
+               ? ""
+               : printable("To accept that these are not checked, give --suppressions a file with:\n" +
+                           joined({lines.begin(), lines.end()}, ""));
+}
+
 /// Prints the findings and the verdict, and gives the exit status.
 int judge(const model::Model& model, int exitStatus, const findings::Policy& policy,
           const std::string& failOn) {
+    using findings::Doubt;
     const auto [found, coverage, suppressed] = analyze(model, policy);
     const auto threshold = failOn == "error" ? findings::Severity::Error : findings::Severity::Warning;
-    const bool incomplete = std::ranges::any_of(coverage.gaps, &findings::Gap::voidsVerdict);
-    const bool passed = exitStatus == 0 && std::ranges::none_of(found, [&](const auto& finding) {
+    const bool failed = exitStatus != 0 || std::ranges::any_of(found, [&](const auto& finding) {
                             return finding.severity >= threshold;
                         });
+    std::set<std::string> obstacles;
+    for (const findings::Gap& gap : coverage.gaps)
+        if (gap.doubt >= (failed ? Doubt::NoVerdict : Doubt::NoPass))
+            obstacles.emplace(gap.kind);
+
+    fmt::print(stderr, "{}", report::headlineAsText(coverage.headline));
     if (!found.empty())
         fmt::print(stderr, "{}\n", report::findingsAsText(model, found));
-    fmt::print(stderr, "{}", report::gapsAsText(coverage));
+    fmt::print(stderr, "{}{}", report::gapsAsText(coverage), adviceOnUnchecked(coverage));
     if (model.callCount == 0)
         fmt::print(stderr, "clscope: no OpenCL call was captured, so nothing was checked.\n");
-    else if (found.empty())
-        fmt::print(stderr, "{}\n", coverage.scope);
+    else
+        fmt::print(stderr, "{}{}\n", found.empty() ? coverage.scope + '\n' : "",
+                   describeShare(model.recording, coverage.share));
+    if (!obstacles.empty())
+        fmt::print(stderr, "There is no verdict because of {}.\n",
+                   findings::listed({obstacles.begin(), obstacles.end()}));
     fmt::print(
         stderr, "clscope: check {}: {}{} in {}{}; the program {}.\n",
-        incomplete ? "incomplete"
-        : passed   ? "passed"
-                   : "failed",
+        !obstacles.empty() ? "incomplete"
+        : failed           ? "failed"
+                           : "passed",
         report::countFindings(found), suppressed > 0 ? fmt::format(" ({} suppressed)", suppressed) : "",
         counted(model.callCount, "call"),
         coverage.complete() ? "" : ", with " + counted(coverage.gaps.size(), "gap"), describeEnding(model));
-    return incomplete ? 2 : passed ? 0 : 1;
+    return !obstacles.empty() ? 2 : failed ? 1 : 0;
 }
 
 int check(CheckOptions options) {

@@ -3,6 +3,9 @@
 #include "app/cli/subcommand.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/words.h"
+#include "core/findings/coverage.h"
+#include "core/findings/set_coverage.h"
 #include "core/model/loader.h"
 
 #include <fmt/format.h>
@@ -30,9 +33,12 @@ bool holdsFoldedStacks(const std::string& path) {
     return last != std::string::npos && last + 1 < line.size() && line[last] == ' ';
 }
 
-void warnIfCut(const std::string& file, const model::Model& model) {
+/// Not every format has a place for these, or one that its readers look at.
+void sayCaveats(const std::string& file, const model::Model& model) {
     if (model.truncated)
         fmt::print(stderr, "clscope: exporting the good part of {}: {}\n", file, model.damage);
+    if (const std::string headline = findings::coverageOf(model).headline; !headline.empty())
+        fmt::print(stderr, "{}", printable(fmt::format("clscope: {}: {}\n", file, headline)));
 }
 
 int exportSession(const ExportOptions& options) {
@@ -50,14 +56,20 @@ int exportSession(const ExportOptions& options) {
     exports::Extent extent{options.scope.range, options.scope.filter};
     if (!options.cost.empty())
         extent.cost = std::ranges::find(query::costs, options.cost, &query::CostInfo::key)->cost;
+    extent.allowed = std::filesystem::perms::all;
+    for (const std::string& file : options.files)
+        extent.allowed &= permissionsOf(file);
     if (options.files.size() == 1) {
         const model::Model model = model::load(options.files.front());
-        warnIfCut(options.files.front(), model);
+        sayCaveats(options.files.front(), model);
         exports::write(model, findings::analyze(model), info->format, options.output, {}, extent);
     } else {
+        model::SessionSet set = model::sessionSetOf(options.files);
         exports::writeAll(
-            model::membersOf(options.files), info->format, options.output, extent,
-            [](const model::Member& member, const model::Model& model) { warnIfCut(member.file, model); });
+            set, info->format, options.output, extent,
+            [](const model::Member& member, const model::Model& model) { sayCaveats(member.file, model); });
+        for (const findings::Gap& gap : findings::gapsOf(set))
+            fmt::print(stderr, "clscope: {}\n", printable(gap.message));
     }
     if (info->format == exports::Format::Folded && std::filesystem::file_size(options.output, missing) == 0)
         fmt::print(stderr, "clscope: nothing has that cost, so {} is empty; --cost chooses another\n",

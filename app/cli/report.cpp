@@ -30,9 +30,9 @@ std::string reportOfOne(const ReportOptions& options) {
 
 std::string reportOfSeveral(const ReportOptions& options) {
     using enum report::MergedReport::Form;
-    const std::vector<model::Member> members = model::membersOf(options.files);
-    report::MergedReport merged(members, options.json ? Json : Text);
-    model::forEachMember(members, options.scope.range,
+    model::SessionSet set = model::sessionSetOf(options.files);
+    report::MergedReport merged(set, options.json ? Json : Text);
+    model::forEachMember(set, options.scope.range,
                          [&](const model::Member&, const model::Model& model, model::TimeRange range) {
                              const query::Scope scope(model, range, options.scope.filter);
                              merged.add(model, analyzeWithin(model, scope), scope);

@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
@@ -30,11 +32,17 @@ std::string readFile(const fs::path& path, std::uint64_t limit) {
     return content;
 }
 
-void writeFile(const fs::path& path, std::string_view content) {
-    DraftFile draft(path);
+void writeFile(const fs::path& path, std::string_view content, fs::perms allowed) {
+    DraftFile draft(path, allowed);
     if (!(std::ofstream(draft.path(), std::ios::binary) << content << std::flush))
         throw fileError("write", path, std::strerror(errno));
     draft.commit();
+}
+
+fs::perms permissionsOf(const fs::path& source) {
+    std::error_code problem;
+    const fs::perms permissions = fs::status(source, problem).permissions();
+    return problem ? fs::perms::owner_all : permissions | fs::perms::owner_all;
 }
 
 void requireKindOrNothing(const fs::path& path, std::string_view kind, std::string_view signature) {
@@ -55,15 +63,20 @@ void requireKindOrNothing(const fs::path& path, std::string_view kind,
             path.string(), kind));
 }
 
-DraftFile::DraftFile(fs::path target) : m_target(std::move(target)) {
+DraftFile::DraftFile(fs::path target, fs::perms allowed) : m_target(std::move(target)) {
     if (fs::exists(m_target)) {
         if (!fs::is_regular_file(m_target))
             throw fileError("write", m_target, "it is not a regular file");
         m_target = fs::canonical(m_target); // A link keeps pointing at the new file.
+        allowed &= permissionsOf(m_target);
     }
     m_draft = m_target.parent_path() / fmt::format(".clscope-{:08x}.draft", std::random_device()());
-    if (!std::ofstream(m_draft))
+    // A stream can't be given a mode, and whoever opened the draft before a chmod could read all that
+    // follows.
+    const int descriptor = creat(m_draft.c_str(), 0666 & static_cast<mode_t>(allowed));
+    if (descriptor < 0)
         throw fileError("write", m_target, std::strerror(errno));
+    close(descriptor);
 }
 
 DraftFile::~DraftFile() {

@@ -12,7 +12,11 @@ namespace clscope {
 std::string readFile(const std::filesystem::path& path, std::uint64_t limit);
 
 /// Replaces the file, or throws Error and leaves the old one as it was.
-void writeFile(const std::filesystem::path& path, std::string_view content);
+void writeFile(const std::filesystem::path& path, std::string_view content,
+               std::filesystem::perms allowed = std::filesystem::perms::all);
+
+/// What to allow a file that is made from this one, so that no more people can read it.
+std::filesystem::perms permissionsOf(const std::filesystem::path& source);
 
 /// Guards a name that the user typed for an output. Throws Error when a file is there that is not empty and
 /// does not begin with `signature`. `kind` is such as "a session".
@@ -26,7 +30,9 @@ void requireKindOrNothing(const std::filesystem::path& path, std::string_view ki
 /// Write to path(), then commit(); without a commit the draft is removed.
 class DraftFile {
 public:
-    explicit DraftFile(std::filesystem::path target);
+    /// Others get no permission that `allowed`, the umask or the file that it replaces withholds.
+    explicit DraftFile(std::filesystem::path target,
+                       std::filesystem::perms allowed = std::filesystem::perms::all);
     DraftFile(const DraftFile&) = delete;
     DraftFile& operator=(const DraftFile&) = delete;
     ~DraftFile();

@@ -1,2 +1,1 @@
-clscope_library(compare clscope_findings clscope_query)
-target_link_libraries(clscope_compare PRIVATE nlohmann_json::nlohmann_json)
+clscope_library(compare clscope_report)

@@ -1,7 +1,8 @@
 #include "core/compare/comparison.h"
 
 #include "core/base/words.h"
-#include "core/export/formats.h"
+#include "core/compare/finding_changes.h"
+#include "core/findings/endings.h"
 #include "core/model/loader.h"
 #include "core/model/sites.h"
 #include "core/query/commands.h"
@@ -13,8 +14,8 @@ namespace {
 Verdict judge(const model::DeviceTimes& before, const model::DeviceTimes& after) {
     constexpr std::uint64_t fewestLaunches = 3;
     constexpr double leastRatio = 1.05;
-    if (before.count == 0 || after.count == 0)
-        return before.count == 0 ? Verdict::Added : Verdict::Removed;
+    if (before.instrumented || after.instrumented)
+        return Verdict::Instrumented;
     if (before.measured == 0 || after.measured == 0)
         return Verdict::NotTimed;
     if (std::min(before.measured, after.measured) < fewestLaunches)
@@ -35,8 +36,15 @@ std::vector<KernelChange> compareKernels(const Profile& before, const Profile& a
         byName[kernel.name][1] = kernel.times;
     std::vector<KernelChange> changes;
     changes.reserve(byName.size());
-    for (const auto& [name, times] : byName)
-        changes.push_back({name, times[0], times[1], judge(times[0], times[1])});
+    for (const auto& [name, times] : byName) {
+        const Verdict verdict = times[0].count == 0 ? (before.isWhole() ? Verdict::Added : Verdict::NotSeen)
+                                : times[1].count == 0
+                                    ? (after.isWhole() ? Verdict::Removed : Verdict::NotSeen)
+                                    : judge(times[0], times[1]);
+        changes.push_back({name, times[0], times[1], verdict});
+        if (before.builds.contains(name) && after.builds.contains(name))
+            changes.back().build = compareBuilds(before.builds.at(name), after.builds.at(name));
+    }
     std::ranges::stable_sort(changes, std::greater(), [](const KernelChange& change) {
         return std::abs(change.after.total - change.before.total);
     });
@@ -58,41 +66,23 @@ std::vector<CallChange> compareCalls(const Profile& before, const Profile& after
     return changes;
 }
 
-/// The same across edits and checkouts, which move lines and folders.
-std::string identityOf(const PlacedFinding& finding) {
-    return std::string(nameOf(finding.rule)) + '\n' + std::string(finding.call) + '\n' +
-           finding.site.function + '\n' + std::filesystem::path(finding.site.file).filename().string();
-}
-
-/// Pairs findings that are on the same line first, and then those whose line has moved.
-void compareFindings(Comparison& comparison) {
-    std::vector<PlacedFinding> unpairedBefore = comparison.before.findings;
-    std::vector<PlacedFinding> unpairedAfter = comparison.after.findings;
-    for (const bool sameLine : {true, false}) {
-        const auto keyOf = [&](const PlacedFinding& finding) {
-            return std::pair(identityOf(finding), sameLine ? finding.site.line : 0);
-        };
-        std::map<std::pair<std::string, int>, int> candidates;
-        std::map<std::pair<std::string, int>, int> paired;
-        for (const PlacedFinding& finding : unpairedBefore)
-            ++candidates[keyOf(finding)];
-        std::erase_if(unpairedAfter, [&](const PlacedFinding& finding) {
-            if (candidates[keyOf(finding)]-- <= 0)
-                return false;
-            ++paired[keyOf(finding)];
-            comparison.remainingFindings.push_back(finding);
-            return true;
-        });
-        std::erase_if(unpairedBefore,
-                      [&](const PlacedFinding& finding) { return paired[keyOf(finding)]-- > 0; });
-    }
-    comparison.fixedFindings = std::move(unpairedBefore);
-    comparison.newFindings = std::move(unpairedAfter);
+std::string shortfallOf(const model::Model& model) {
+    if (!model.ending)
+        return model.truncated ? "is cut short" : "has not ended";
+    if (model.ending->droppedCalls > 0 ||
+        std::ranges::count(model.gaps, session::GapKind::ProcessNotRecorded, &model::Gap::kind) > 0)
+        return "has calls that were not recorded";
+    if (model.callCount == 0)
+        return "has no OpenCL call";
+    const bool isFinished = std::ranges::all_of(model.processes.ids(), [&](model::ProcessId id) {
+        return model[id].fate == model::Fate::Replaced || findings::endedByItself(model, id);
+    });
+    return isFinished ? "" : "crashed or was stopped";
 }
 
 } // namespace
 
-Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings) {
+Profile profileOf(const model::Model& model, const findings::Analysis& analysis) {
     query::Overview overview = query::takeOverview(model);
     Profile profile{.command = shellLine(model.recording.command),
                     .truncated = model.truncated,
@@ -104,6 +94,13 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
                     .callsByFunction = model.callsByFunction,
                     .kernels = std::move(overview.kernels)};
     profile.data = dataTraceOf(model);
+    profile.builds = kernelBuildsOf(model);
+    profile.recording = model.recording;
+    profile.gaps = analysis.coverage.gaps;
+    profile.headline = analysis.coverage.headline;
+    profile.shortfall = shortfallOf(model);
+    profile.skipsCalls = analysis.coverage.share.skippedCalls > 0;
+    profile.exitStatus = model.ending ? model.ending->exitCode.value_or(0) : 0;
     profile.hostWaiting = model.blockedTime;
     if (overview.devices.front().timed)
         profile.deviceIdle = overview.devices.front().idle();
@@ -112,11 +109,16 @@ Profile profileOf(const model::Model& model, std::span<const findings::Finding> 
         profile.bytesMoved += model[id].accepted ? sizes.moved(id) : 0;
     for (const model::ProcessId id : model.processes.ids())
         profile.peakResident = std::max<std::uint64_t>(profile.peakResident, model[id].resident.peak().value);
-    for (const findings::Finding& finding : findings) {
+    for (const findings::Finding& finding : analysis.findings) {
         const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
+        // Guard zones see only some of the overruns that are found inside kernels.
+        const findings::Needs needs = finding.rule == findings::Rule::OutOfBoundsWrite && finding.kernelSite
+                                          ? findings::Needs::CheckKernels
+                                          : findings::ruleTable[static_cast<std::size_t>(finding.rule)].needs;
         profile.findings.push_back({finding.rule, finding.severity, finding.count, finding.message,
                                     finding.call ? model[finding.call].signature().name : "",
-                                    site ? *site : model::Frame(), finding.call, finding.object});
+                                    site ? *site : model::Frame(), finding.call, finding.object,
+                                    finding.kernel, needs});
     }
     return profile;
 }
@@ -128,7 +130,7 @@ std::optional<Profile> loadProfile(const std::filesystem::path& file,
         if (progress && !progress(loader.progress()))
             return std::nullopt;
     loader.finish();
-    return profileOf(loader.model(), findings::analyze(loader.model()).findings);
+    return profileOf(loader.model(), findings::analyze(loader.model()));
 }
 
 Comparison compare(Profile before, Profile after) {

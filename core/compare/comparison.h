@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compare/data_trace.h"
+#include "core/compare/kernel_builds.h"
 #include "core/findings/finding.h"
 #include "core/model/statistics.h"
 
@@ -20,6 +21,15 @@ struct PlacedFinding {
     // In the session that it came from:
     model::CallId callId;
     model::ObjectId object;
+    std::string kernel;
+    findings::Needs needs = findings::Needs::Nothing; ///< What a run must be recorded with to show it.
+};
+
+/// A finding that only one run has, where the other did not look.
+struct OpenFinding {
+    PlacedFinding finding;
+    bool isOfAfter = false;
+    std::string reason; ///< A clause: "the later run had no --check-kernels".
 };
 
 /// All that a comparison needs of a session, so that only one model is in memory at a time.
@@ -39,10 +49,21 @@ struct Profile {
     std::array<std::uint64_t, api::functionCount> callsByFunction{};
     std::vector<model::KernelStatistics> kernels;
     std::vector<PlacedFinding> findings;
-    std::shared_ptr<const DataTrace> data; ///< Null without --contents.
+    std::shared_ptr<const DataTrace> data;     ///< Null without --contents.
+    std::map<std::string, KernelBuild> builds; ///< By the kernel's name.
+    session::Recording recording;
+    std::vector<findings::Gap> gaps;
+    std::string headline;
+    /// Why it does not reach the program's own end, as a predicate: "was cut short". Empty if it does.
+    std::string shortfall;
+    bool skipsCalls = false;
+    int exitStatus = 0;
+
+    /// Whether its counts and totals are those of all that the program does.
+    bool isWhole() const { return shortfall.empty() && !skipsCalls; }
 };
 
-Profile profileOf(const model::Model& model, std::span<const findings::Finding> findings);
+Profile profileOf(const model::Model& model, const findings::Analysis& analysis);
 /// Of a session file. `progress` is told the share that has been read, and cancels by returning false. Throws
 /// Error.
 std::optional<Profile> loadProfile(const std::filesystem::path& file,
@@ -56,7 +77,9 @@ enum class Verdict : std::uint8_t {
     TooFewLaunches, ///< One side has under three timed launches, so its spread is not known.
     NotTimed,
     Added,
-    Removed
+    Removed,
+    Instrumented, ///< One side's times are those of a checked copy of the kernel.
+    NotSeen       ///< One side has no launch of it, but lacks a part of its run.
 };
 std::string_view nameOf(Verdict verdict); ///< "slower", "similar", ...
 
@@ -65,6 +88,7 @@ struct KernelChange {
     model::DeviceTimes before; ///< With a count of zero where it was not launched.
     model::DeviceTimes after;
     Verdict verdict{};
+    BuildChange build;
 };
 
 struct CallChange {
@@ -81,6 +105,7 @@ struct Comparison {
     std::vector<PlacedFinding> newFindings;
     std::vector<PlacedFinding> fixedFindings;
     std::vector<PlacedFinding> remainingFindings; ///< As they are in `after`.
+    std::vector<OpenFinding> openFindings;
     std::optional<DataComparison> data; ///< For the caller to add, since it reads the sessions' files.
 };
 
@@ -91,16 +116,18 @@ struct TotalChange {
     std::string_view name;
     std::string before;
     std::string after;
-    std::string change;
+    std::string change; ///< `notComparable` when the runs do not tell.
 };
+inline constexpr std::string_view notComparable = "can't tell";
 std::vector<TotalChange> describeTotals(const Comparison& comparison);
+
+/// Sentences on what keeps the two runs from being compared in full. None for two plain and whole ones.
+std::vector<std::string> caveatsOf(const Comparison& comparison);
 
 /// "+25%", "-3.1%", "×12.0", "same"; "new" when `before` is zero.
 std::string describeChange(double before, double after);
 /// The median and the quartiles: "1.20 ms (1.10 ms to 1.42 ms)".
 std::string describeSpread(const model::DeviceTimes& times);
-/// "1.20 s", "1.20 s (estimate)" or "not available".
-std::string describeTotal(const model::DeviceTimes& times);
 /// "+25% slower", "added", ...
 std::string describeVerdict(const KernelChange& kernel);
 /// "clCreateBuffer at main.c:31"

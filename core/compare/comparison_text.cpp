@@ -1,129 +1,96 @@
+#include "core/base/words.h"
 #include "core/compare/comparison.h"
+#include "core/findings/wording.h"
 #include "core/model/sites.h"
+#include "core/query/tracing_cost.h"
+#include "core/report/table.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 namespace clscope::compare {
 namespace {
 
-using Json = nlohmann::ordered_json;
-using TextRow = std::vector<std::string>;
+using report::countCell;
+using report::Table;
+using report::textCell;
 
-std::size_t lettersIn(std::string_view text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-/// The first column is aligned left, and the others right.
-std::string aligned(const std::vector<TextRow>& rows) {
-    std::vector<std::size_t> widths(rows.front().size());
-    for (const TextRow& row : rows)
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], lettersIn(row[column]));
-    std::string text = "\n";
-    for (const TextRow& row : rows) {
-        text += fmt::format("{:<{}}", row[0], widths[0]);
-        for (std::size_t column = 1; column < row.size(); ++column)
-            text += fmt::format("{:>{}}", row[column], widths[column] + 3);
-        text += '\n';
-    }
-    return text;
+Table beforeAndAfter(const std::string& title) {
+    return {.columns = {{title, "", Table::Kind::Text}, {"before"}, {"after"}, {"change"}},
+            .mostRows = SIZE_MAX};
 }
 
 std::string kernelLines(const Comparison& comparison) {
-    std::vector<TextRow> rows{{"Kernels", "launches", "total", "median (quartiles)", "median's change"}};
+    Table table{.columns = {{"Kernels", "", Table::Kind::Text},
+                            {"launches"},
+                            {"total"},
+                            {"median (quartiles)"},
+                            {"median's change"}},
+                .mostRows = SIZE_MAX};
+    // The kernels of one program share its changes.
+    std::map<std::vector<std::string>, std::vector<std::string>> kernelsByChange;
     for (const KernelChange& kernel : comparison.kernels) {
-        rows.push_back({"  " + kernel.name, "", "", "", describeVerdict(kernel)});
-        for (const auto& [side, times] :
-             {std::pair("    before", kernel.before), {"    after", kernel.after}})
+        table.rows.push_back({textCell(kernel.name), {}, {}, {}, textCell(describeVerdict(kernel))});
+        for (const auto& [side, times] : {std::pair("  before", kernel.before), {"  after", kernel.after}})
             if (times.count > 0)
-                rows.push_back({side, formatCount(times.count), describeTotal(times), describeSpread(times)});
+                table.rows.push_back({textCell(side), countCell(times.count), report::totalTimeCell(times),
+                                      textCell(describeSpread(times))});
+        if (!kernel.build.lines.empty())
+            kernelsByChange[kernel.build.lines].push_back("'" + kernel.name + "'");
     }
-    return comparison.kernels.empty() ? "" : aligned(rows);
-}
-
-std::string callLines(const Comparison& comparison) {
-    std::vector<TextRow> rows{{"Calls that changed", "before", "after", "change"}};
-    for (const auto& [name, before, after] : comparison.calls)
-        if (before != after)
-            rows.push_back({fmt::format("  {}", name), formatCount(before), formatCount(after),
-                            describeChange(before, after)});
-    return rows.size() == 1 ? "\nEvery function was called equally often.\n" : aligned(rows);
-}
-
-std::string findingLines(const Comparison& comparison) {
-    std::string text =
-        fmt::format("\nFindings: {} new, {} fixed, {} remaining\n", comparison.newFindings.size(),
-                    comparison.fixedFindings.size(), comparison.remainingFindings.size());
-    const auto list = [&](std::string_view status, const std::vector<PlacedFinding>& findings) {
-        for (const PlacedFinding& finding : findings)
-            text += fmt::format("  {:<9}  {} [{}] {}\n{:13}{}\n", status, nameOf(finding.severity),
-                                nameOf(finding.rule), describePlace(finding), "", finding.message);
-    };
-    list("new", comparison.newFindings);
-    list("fixed", comparison.fixedFindings);
-    list("remaining", comparison.remainingFindings);
+    std::string text = report::asText(table);
+    for (const auto& [lines, kernels] : kernelsByChange)
+        text +=
+            fmt::format("\nChanged for kernel {}:\n  {}\n", findings::listed(kernels), joined(lines, "\n  "));
     return text;
 }
 
-Json profileJson(const Profile& profile) {
-    return {{"command", profile.command},
-            {"truncated", profile.truncated},
-            {"wall_ns", profile.wall},
-            {"calls", profile.calls},
-            {"failed_calls", profile.failedCalls},
-            {"bytes_moved", profile.bytesMoved},
-            {"host_waiting_ns", profile.hostWaiting},
-            {"device_idle_ns", profile.deviceIdle ? Json(*profile.deviceIdle) : Json()},
-            {"peak_requested_bytes", profile.peakRequested},
-            {"peak_touched_bytes", profile.peakTouched},
-            {"peak_resident_bytes", profile.peakResident}};
+std::string callLines(const Comparison& comparison) {
+    const bool areWhole = comparison.before.isWhole() && comparison.after.isWhole();
+    Table table = beforeAndAfter(areWhole ? "Calls that changed" : "Calls in what was recorded");
+    for (const auto& [name, before, after] : comparison.calls)
+        if (before != after)
+            table.rows.push_back({textCell(name), countCell(before), countCell(after),
+                                  textCell(describeChange(before, after))});
+    if (!table.rows.empty())
+        return report::asText(table);
+    return fmt::format("\nEvery function was called equally often{}.\n",
+                       areWhole ? "" : " in what was recorded");
 }
 
-Json timesJson(const model::DeviceTimes& times) {
-    if (times.count == 0)
-        return nullptr;
-    const auto timed = [&](Nanoseconds time) { return times.measured > 0 ? Json(time) : Json(); };
-    return {{"launches", times.count},          {"measured", times.measured},
-            {"device_ns", timed(times.total)},  {"estimated", times.estimated},
-            {"min_ns", timed(times.min)},       {"p25_ns", timed(times.lowerQuartile)},
-            {"median_ns", timed(times.median)}, {"p75_ns", timed(times.upperQuartile)},
-            {"p99_ns", timed(times.p99)},       {"max_ns", timed(times.max)}};
+/// Under the options that build copies of kernels, what clscope adds depends on its caches and its budgets.
+bool haveLikeOverheads(const Comparison& comparison) {
+    const session::Recording &before = comparison.before.recording, &after = comparison.after.recording;
+    return query::instrumentingOptions(before) == query::instrumentingOptions(after) &&
+           !before.checkKernels && !before.profileKernels;
 }
 
-Json findingsJson(const std::vector<PlacedFinding>& findings) {
-    const auto known = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
-    Json list = Json::array();
-    for (const PlacedFinding& finding : findings)
-        list.push_back({{"rule", nameOf(finding.rule)},
-                        {"severity", nameOf(finding.severity)},
-                        {"count", finding.count},
-                        {"message", finding.message},
-                        {"site",
-                         {{"call", known(finding.call)},
-                          {"file", known(finding.site.file)},
-                          {"line", finding.site.line > 0 ? Json(finding.site.line) : Json()},
-                          {"function", known(finding.site.function)}}}});
-    return list;
-}
-
-Json differenceJson(const std::optional<DataComparison>& data) {
-    if (!data || !data->difference)
-        return nullptr;
-    const FirstDifference& first = *data->difference;
-    return {{"kernel", first.kernel},
-            {"launch", first.launch},
-            {"argument", first.argument},
-            {"inputs_equal", first.inputs.empty()},
-            {"largest_difference", first.largest ? Json(*first.largest) : Json()},
-            {"message", first.describe()}};
+std::string findingLines(const Comparison& comparison) {
+    const std::vector<OpenFinding>& open = comparison.openFindings;
+    std::string text =
+        fmt::format("\nFindings: {} new, {} fixed, {} remaining{}\n", comparison.newFindings.size(),
+                    comparison.fixedFindings.size(), comparison.remainingFindings.size(),
+                    open.empty() ? "" : fmt::format(", {} not known", open.size()));
+    const auto add = [&](std::string_view status, const PlacedFinding& finding) {
+        text += fmt::format("  {:<9}  {} [{}] {}\n{:13}{}\n", status, nameOf(finding.severity),
+                            nameOf(finding.rule), describePlace(finding), "", finding.message);
+    };
+    for (const auto& [status, list] : {std::pair("new", &comparison.newFindings),
+                                       {"fixed", &comparison.fixedFindings},
+                                       {"remaining", &comparison.remainingFindings}})
+        for (const PlacedFinding& finding : *list)
+            add(status, finding);
+    for (const auto& [finding, isOfAfter, reason] : open) {
+        add("not known", finding);
+        text += fmt::format("{:13}Only {}, but {}.\n", "", isOfAfter ? "after" : "before", reason);
+    }
+    return text;
 }
 
 } // namespace
 
 std::string_view nameOf(Verdict verdict) {
-    constexpr std::array names{"slower",           "faster",    "similar", "within spread",
-                               "too few launches", "not timed", "added",   "removed"};
+    constexpr std::array names{"slower",    "faster", "similar", "within spread", "too few launches",
+                               "not timed", "added",  "removed", "instrumented",  "not seen"};
     return names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -146,12 +113,9 @@ std::string describeSpread(const model::DeviceTimes& times) {
                        formatDuration(times.upperQuartile));
 }
 
-std::string describeTotal(const model::DeviceTimes& times) {
-    return times.measured == 0 ? "not available"
-                               : formatDuration(times.total) + (times.estimated ? " (estimate)" : "");
-}
-
 std::string describeVerdict(const KernelChange& kernel) {
+    if (kernel.verdict == Verdict::Instrumented || kernel.verdict == Verdict::NotSeen)
+        return fmt::format("{}: {}", notComparable, nameOf(kernel.verdict));
     if (kernel.before.measured == 0 || kernel.after.measured == 0)
         return std::string(nameOf(kernel.verdict));
     return fmt::format("{}, {}", describeChange(kernel.before.median, kernel.after.median),
@@ -164,61 +128,63 @@ std::string describePlace(const PlacedFinding& finding) {
 }
 
 std::vector<TotalChange> describeTotals(const Comparison& comparison) {
-    const auto total = [&](std::string_view name, auto member, auto format) {
+    const bool ofProgram = comparison.before.isWhole() && comparison.after.isWhole();
+    const bool ofHost = ofProgram && haveLikeOverheads(comparison);
+    const auto total = [&](std::string_view name, auto member, auto format, bool isComparable) {
         const auto before = comparison.before.*member;
         const auto after = comparison.after.*member;
-        return TotalChange{name, format(before), format(after), describeChange(before, after)};
+        return TotalChange{name, format(before), format(after),
+                           isComparable ? describeChange(before, after) : std::string(notComparable)};
     };
     const std::optional<Nanoseconds> idleBefore = comparison.before.deviceIdle,
                                      idleAfter = comparison.after.deviceIdle;
     const auto idle = [](std::optional<Nanoseconds> time) {
         return time ? formatDuration(*time) : "not available";
     };
-    return {total("Wall time", &Profile::wall, formatDuration),
+    return {total("Wall time", &Profile::wall, formatDuration, ofHost),
             {"Device idle", idle(idleBefore), idle(idleAfter),
-             idleBefore && idleAfter ? describeChange(*idleBefore, *idleAfter) : ""},
-            total("Host waiting", &Profile::hostWaiting, formatDuration),
-            total("Bytes moved", &Profile::bytesMoved, formatBytes),
-            total("Calls", &Profile::calls, formatCount),
-            total("Failed calls", &Profile::failedCalls, formatCount),
-            total("Peak requested", &Profile::peakRequested, formatBytes),
-            total("Peak touched", &Profile::peakTouched, formatBytes),
-            total("Peak resident", &Profile::peakResident, formatBytes)};
+             idleBefore && idleAfter && ofHost ? describeChange(*idleBefore, *idleAfter)
+                                               : std::string(notComparable)},
+            total("Host waiting", &Profile::hostWaiting, formatDuration, ofHost),
+            total("Bytes moved", &Profile::bytesMoved, formatBytes, ofProgram),
+            total("Calls", &Profile::calls, formatCount, ofProgram),
+            total("Failed calls", &Profile::failedCalls, formatCount, ofProgram),
+            total("Peak requested", &Profile::peakRequested, formatBytes, ofProgram),
+            total("Peak touched", &Profile::peakTouched, formatBytes, ofProgram),
+            total("Peak resident", &Profile::peakResident, formatBytes, ofHost)};
+}
+
+std::vector<std::string> caveatsOf(const Comparison& comparison) {
+    std::vector<std::string> caveats;
+    for (const auto& [side, profile] :
+         {std::pair("earlier", &comparison.before), {"later", &comparison.after}}) {
+        if (!profile->headline.empty())
+            caveats.push_back(fmt::format("In the {} run: {}", side, profile->headline));
+        if (!profile->isWhole())
+            caveats.push_back(
+                fmt::format("The {} run {}, so its totals are not those of the whole program.", side,
+                            profile->shortfall.empty() ? "has skipped parts" : profile->shortfall));
+        if (const std::string options = query::instrumentingOptions(profile->recording); !options.empty())
+            caveats.push_back(fmt::format(
+                "The {} run's wall time, idle time{} are instrumented by {}.", side,
+                profile->recording.checkKernels ? ", waiting and kernel times" : " and waiting", options));
+    }
+    if (!comparison.before.data != !comparison.after.data)
+        caveats.push_back(fmt::format("Data was not compared, since only the {} run has --contents.",
+                                      comparison.before.data ? "earlier" : "later"));
+    return caveats;
 }
 
 std::string asText(const Comparison& comparison) {
-    const auto heading = [](std::string_view side, const Profile& profile) {
-        return fmt::format("{:<8}{}{}\n", side, profile.command,
-                           profile.truncated ? " (a cut session: only its good part counts)" : "");
-    };
-    std::vector<TextRow> totals{{"Totals", "before", "after", "change"}};
+    Table totals = beforeAndAfter("Totals");
     for (const TotalChange& total : describeTotals(comparison))
-        totals.push_back({fmt::format("  {}", total.name), total.before, total.after, total.change});
-    return heading("Before:", comparison.before) + heading("After:", comparison.after) +
-           (comparison.data ? '\n' + comparison.data->describe() + '\n' : "") + aligned(totals) +
+        totals.rows.push_back(
+            {textCell(total.name), textCell(total.before), textCell(total.after), textCell(total.change)});
+    const std::vector<std::string> caveats = caveatsOf(comparison);
+    return fmt::format("Before: {}\nAfter:  {}\n", comparison.before.command, comparison.after.command) +
+           (caveats.empty() ? "" : '\n' + joined(caveats, "\n") + '\n') +
+           (comparison.data ? '\n' + comparison.data->describe() + '\n' : "") + report::asText(totals) +
            kernelLines(comparison) + callLines(comparison) + findingLines(comparison);
-}
-
-std::string asJson(const Comparison& comparison) {
-    Json kernels = Json::array();
-    for (const KernelChange& kernel : comparison.kernels)
-        kernels.push_back({{"name", kernel.name},
-                           {"verdict", nameOf(kernel.verdict)},
-                           {"before", timesJson(kernel.before)},
-                           {"after", timesJson(kernel.after)}});
-    Json calls = Json::object();
-    for (const auto& [name, before, after] : comparison.calls)
-        calls[std::string(name)] = {{"before", before}, {"after", after}};
-    const Json whole{{"before", profileJson(comparison.before)},
-                     {"after", profileJson(comparison.after)},
-                     {"first_difference", differenceJson(comparison.data)},
-                     {"kernels", kernels},
-                     {"calls_by_name", calls},
-                     {"findings",
-                      {{"new", findingsJson(comparison.newFindings)},
-                       {"fixed", findingsJson(comparison.fixedFindings)},
-                       {"remaining", findingsJson(comparison.remainingFindings)}}}};
-    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 } // namespace clscope::compare

@@ -2,7 +2,9 @@
 
 #include "core/api/opencl.h"
 #include "core/base/words.h"
+#include "core/data/struct_comparison.h"
 #include "core/model/details.h"
+#include "core/model/launch_numbers.h"
 
 #include <fmt/core.h>
 
@@ -26,11 +28,11 @@ bool isNormalized(const model::ImageDetails& image) {
     return std::ranges::count(types, image.channelType) > 0;
 }
 
-/// How two versions differ. The text is empty if they do not.
+/// How two versions differ. The text is empty unless they are known to.
 struct Mismatch {
     std::string text;
     std::optional<double> largest;
-    bool byStatistics = false;
+    bool isUndecided = false;
 };
 
 class LaunchComparer {
@@ -38,36 +40,70 @@ public:
     LaunchComparer(const DataTrace& first, const DataTrace& second, std::optional<data::Tolerance> tolerance)
         : m_traces{&first, &second}, m_tolerance(tolerance) {}
 
-    bool usedStatistics = false;
+    std::string undecided; ///< The first parameter of which it can't be told.
 
     std::optional<FirstDifference> compare(const DataTrace::Launch& first, const DataTrace::Launch& second) {
         // The tolerance is for rounding. With other arguments, any difference is a real one.
         std::vector<std::string> inputs = differingNumbers(first, second);
         const std::optional<data::Tolerance> tolerance = inputs.empty() ? m_tolerance : data::Tolerance();
-        for (std::size_t i = 0; i < std::min(first.memory.size(), second.memory.size()); ++i) {
-            const Memory &one = first.memory[i], &other = second.memory[i];
-            const Mismatch output =
-                one.after && other.after ? mismatchOf({&one, &other}, true, tolerance) : Mismatch();
-            usedStatistics |= output.byStatistics;
+        const std::vector<Pair> pairs = pairsOf(first, second);
+        for (const auto& [one, other] : pairs) {
+            if (!one->after && !other->after)
+                continue;
+            const Mismatch output = mismatchOf({one, other}, true, tolerance);
+            if (output.isUndecided && undecided.empty())
+                undecided = one->parameter;
             if (output.text.empty())
                 continue;
-            for (std::size_t k = 0; k < std::min(first.memory.size(), second.memory.size()); ++k)
-                if (first.memory[k].wasWritten &&
-                    !mismatchOf({&first.memory[k], &second.memory[k]}, false, m_tolerance).text.empty())
-                    inputs.push_back(first.memory[k].parameter);
-            return FirstDifference{first.kernel,
-                                   first.number,
-                                   one.parameter,
-                                   {first.command, second.command},
-                                   {first.device, second.device},
-                                   output.text,
-                                   joined(inputs),
-                                   output.largest};
+            FirstDifference found{first.kernel,
+                                  first.number,
+                                  one->parameter,
+                                  {first.command, second.command},
+                                  {first.device, second.device},
+                                  output.text,
+                                  {},
+                                  output.largest};
+            for (const Pair& pair : pairs) {
+                const Mismatch input =
+                    pair[0]->wasWritten ? mismatchOf(pair, false, m_tolerance) : Mismatch();
+                if (!input.text.empty())
+                    inputs.push_back(pair[0]->parameter);
+                found.areInputsKnown = found.areInputsKnown && !input.isUndecided;
+            }
+            found.inputs = joined(inputs);
+            return found;
         }
         return std::nullopt;
     }
 
 private:
+    using Pair = std::array<const Memory*, 2>;
+
+    /// By name, and what is left by position: an edit may have renamed or moved a parameter.
+    std::vector<Pair> pairsOf(const DataTrace::Launch& first, const DataTrace::Launch& second) {
+        std::vector<Pair> pairs;
+        std::array<std::vector<const Memory*>, 2> left;
+        for (const Memory& one : first.memory) {
+            if (const auto other = std::ranges::find(second.memory, one.parameter, &Memory::parameter);
+                other != second.memory.end())
+                pairs.push_back({&one, &*other});
+            else
+                left[0].push_back(&one);
+        }
+        for (const Memory& other : second.memory)
+            if (std::ranges::count(first.memory, other.parameter, &Memory::parameter) == 0)
+                left[1].push_back(&other);
+        for (std::size_t side = 0; side < 2; ++side) {
+            for (std::size_t i = 0; i < left[side].size(); ++i) {
+                if (left[0].size() != left[1].size() && left[side][i]->after)
+                    undecided = left[side][i]->parameter;
+                else if (left[0].size() == left[1].size() && side == 0)
+                    pairs.push_back({left[0][i], left[1][i]});
+            }
+        }
+        return pairs;
+    }
+
     static std::vector<std::string> differingNumbers(const DataTrace::Launch& first,
                                                      const DataTrace::Launch& second) {
         std::vector<std::string> differing;
@@ -90,18 +126,24 @@ private:
         return stored->second.read(*m_traces[side]->largeBlobs);
     }
 
-    Mismatch mismatchOf(std::array<const Memory*, 2> memory, bool ofOutput,
-                        std::optional<data::Tolerance> tolerance) const {
-        const std::array versions{ofOutput ? *memory[0]->after : memory[0]->before,
-                                  ofOutput ? *memory[1]->after : memory[1]->before};
+    Mismatch mismatchOf(Pair memory, bool ofOutput, std::optional<data::Tolerance> tolerance) const {
+        const std::array versions{ofOutput ? memory[0]->after.value_or(memory[0]->before) : memory[0]->before,
+                                  ofOutput ? memory[1]->after.value_or(memory[1]->before)
+                                           : memory[1]->before};
         if (!tolerance && memory[0]->isNormalized)
             tolerance = {.absolute = 1};
         const auto isUnchanged = [&](std::size_t side) {
             return versions[side].statistics.hash == memory[side]->before.statistics.hash;
         };
-        if (versions[0].statistics.hash == versions[1].statistics.hash ||
-            (ofOutput && isUnchanged(0) && isUnchanged(1)))
+        if (versions[0].statistics.hash == versions[1].statistics.hash &&
+            versions[0].size == versions[1].size)
             return {};
+        // What it found there may be data that differs, or a part that nothing has written.
+        if (ofOutput && isUnchanged(0) && isUnchanged(1)) {
+            const Mismatch found =
+                memory[0]->wasWritten ? mismatchOf(memory, false, m_tolerance) : Mismatch();
+            return {.isUndecided = found.isUndecided || !found.text.empty()};
+        }
         if (versions[0].size != versions[1].size)
             return {fmt::format("it has {} in one and {} in the other", formatBytes(versions[0].size),
                                 formatBytes(versions[1].size))};
@@ -115,24 +157,17 @@ private:
                             versions[0].scalar ? api::bytesOf(*versions[0].scalar) : 1);
         const std::array arrays{std::make_shared<const data::Array>(shown.arrayOf(std::move(*first))),
                                 std::make_shared<const data::Array>(shown.arrayOf(std::move(*second)))};
-        if (!shown.type.isStruct())
-            return mismatchOfArrays(arrays, tolerance, "");
-        for (const data::StructType::Field& field : shown.type.layout.fields) {
-            const auto column = [&](std::size_t side) {
-                return std::make_shared<const data::Array>(
-                    data::fieldOf(*arrays[side], shown.type.layout, field));
-            };
-            if (Mismatch found =
-                    mismatchOfArrays({column(0), column(1)}, tolerance, "in the field " + field.name + ", ");
-                !found.text.empty())
-                return found;
-        }
-        return {};
+        const data::Agreement agreement =
+            shown.type.isStruct()
+                ? data::compareStructs(*arrays[1], *arrays[0], shown.type.layout, tolerance)
+                : data::compare(arrays[1], arrays[0],
+                                tolerance ? *tolerance
+                                          : data::suggestedTolerance(arrays[0]->type.scalar, *arrays[0]));
+        return agreement.equal ? Mismatch() : Mismatch{agreement.text, agreement.largestDifference};
     }
 
     /// What the launch left alone in both sessions is not its doing, and may never have been written.
-    void ignoreUntouched(std::array<const Memory*, 2> memory, const std::string& first, std::string& second,
-                         std::size_t step) const {
+    void ignoreUntouched(Pair memory, const std::string& first, std::string& second, std::size_t step) const {
         const std::optional<std::string> firstBefore = bytesOf(0, memory[0]->before),
                                          secondBefore = bytesOf(1, memory[1]->before);
         if (!firstBefore || !secondBefore || firstBefore->size() != first.size() ||
@@ -144,14 +179,7 @@ private:
                 first.copy(&second[at], step, at);
     }
 
-    static Mismatch mismatchOfArrays(const std::array<data::SharedArray, 2>& arrays,
-                                     std::optional<data::Tolerance> tolerance, const std::string& prefix) {
-        const data::Agreement agreement = data::compare(
-            arrays[1], arrays[0],
-            tolerance ? *tolerance : data::suggestedTolerance(arrays[0]->type.scalar, *arrays[0]));
-        return agreement.equal ? Mismatch() : Mismatch{prefix + agreement.text, agreement.largestDifference};
-    }
-
+    /// The hashes differ. Statistics can show that this is more than rounding, but never that it is not.
     static Mismatch mismatchOfStatistics(const std::array<Version, 2>& versions,
                                          std::optional<data::Tolerance> given) {
         const session::Statistics &first = versions[0].statistics, &second = versions[1].statistics;
@@ -165,7 +193,7 @@ private:
         return {agree ? ""
                       : fmt::format("its bytes were not kept, but it has {} in one and {} in the other",
                                     describeStatistics(versions[0]), describeStatistics(versions[1])),
-                std::nullopt, true};
+                std::nullopt, agree};
     }
 
     std::array<const DataTrace*, 2> m_traces;
@@ -177,8 +205,12 @@ private:
 std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
     if (!model.recording.contents)
         return nullptr;
-    auto trace = std::make_shared<DataTrace>(DataTrace{{}, model.contents.bytes, model.largeBlobs});
-    std::map<std::string_view, std::uint64_t> counts;
+    auto trace = std::make_shared<DataTrace>(
+        DataTrace{.isWhole = model.ending && model.ending->droppedCalls == 0 &&
+                             std::ranges::none_of(model.skips, &model::Skip::calls),
+                  .bytes = model.contents.bytes,
+                  .largeBlobs = model.largeBlobs});
+    const std::vector<std::uint64_t> numbers = launchNumbers(model);
     std::map<std::pair<model::KernelId, model::ObjectId>, std::shared_ptr<const model::Interpretation>>
         interpretations;
     for (const model::CommandId id : model.commands.ids()) {
@@ -187,10 +219,10 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
             continue;
         const model::Kernel& kernel = model[model[row].kernel];
         DataTrace::Launch launch{
-            kernel.name, ++counts[kernel.name],
+            kernel.name, numbers[id.index()],
             id,          deviceOf(model, queueOf(model, model[id].queue).device).text(CL_DEVICE_NAME),
             {},          numbersOf(model, row)};
-        bool isMeasured = model[id].accepted;
+        bool isMeasured = model[id].accepted && launch.number > 0 && numbersAreOfWholeRun(model, id);
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(model, row)) {
             const std::string name = index < kernel.parameters.size() ? kernel.parameters[index].name : "";
             ++index;
@@ -213,6 +245,8 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
         }
         if (isMeasured)
             trace->launches.push_back(std::move(launch));
+        else if (model[id].accepted)
+            ++trace->unmeasured;
     }
     return trace;
 }
@@ -220,22 +254,36 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
 std::string FirstDifference::describe() const {
     const std::string where =
         devices[0] == devices[1] ? "" : fmt::format(" It ran on {} and on {}.", devices[0], devices[1]);
-    return fmt::format("The data first differs after launch {} of kernel '{}', in {}: {}. {}{}",
-                       formatCount(launch), kernel, argument, outputs,
-                       inputs.empty() ? "Its inputs were equal, within the tolerance."
-                                      : "Its inputs differed: " + inputs + '.',
-                       where);
+    return fmt::format(
+        "The data first differs after launch {} of kernel '{}', in {}: {}. {}{}", formatCount(launch), kernel,
+        argument, outputs,
+        !inputs.empty()  ? "Its inputs differed: " + inputs + '.'
+        : areInputsKnown ? "Its inputs were equal, within the tolerance."
+                         : "Whether its inputs were equal can't be told, because their bytes were not kept.",
+        where);
 }
 
 std::string DataComparison::describe() const {
-    if (difference)
-        return difference->describe();
+    if (agrees())
+        return fmt::format("The data agrees, within the tolerance, after each of {}.",
+                           counted(matching, "launch"));
     std::string text =
-        fmt::format("The data agrees, within the tolerance, after each of {}.", counted(compared, "launch"));
-    if (byStatistics > 0)
-        text += fmt::format(" For {} of them only statistics were kept.", formatCount(byStatistics));
-    if (unmatched > 0)
-        text += fmt::format(" {} had no counterpart.", counted(unmatched, "other"));
+        difference ? difference->describe()
+        : matching == 0
+            ? "The data can't be judged: no launch could be compared."
+            : fmt::format("The data can't be judged in full. It is equal, within the tolerance, after {}.",
+                          counted(matching, "launch"));
+    if (undecided > 0)
+        text += fmt::format(
+            " After {}, first after {}, it is not the same bit for bit, and the sessions do not show "
+            "whether that is more than rounding. Where bytes were not kept, raise --contents-budget.",
+            counted(undecided, difference ? "earlier launch" : "launch"), firstUndecided);
+    if (unpaired > 0)
+        text += fmt::format(" {} had no measured counterpart.",
+                            counted(unpaired, difference ? "earlier launch" : "launch"));
+    if (!isWhole)
+        text += difference ? " A part of a run is missing, so it may have begun there."
+                           : " A part of a run is missing.";
     return text;
 }
 
@@ -244,19 +292,27 @@ DataComparison compareData(const DataTrace& before, const DataTrace& after,
     std::map<std::pair<std::string_view, std::uint64_t>, const DataTrace::Launch*> counterparts;
     for (const DataTrace::Launch& launch : after.launches)
         counterparts[{launch.kernel, launch.number}] = &launch;
-    DataComparison result;
+    DataComparison result{.isWhole = before.isWhole && after.isWhole};
     for (const DataTrace::Launch& launch : before.launches) {
         const auto counterpart = counterparts.find({launch.kernel, launch.number});
-        if (counterpart == counterparts.end())
+        if (counterpart == counterparts.end()) {
+            ++result.unpaired;
             continue;
+        }
         LaunchComparer comparer(before, after, tolerance);
         result.difference = comparer.compare(launch, *counterpart->second);
-        ++result.compared;
-        result.byStatistics += comparer.usedStatistics;
+        result.isWhole = result.isWhole && !stop.stop_requested();
         if (result.difference || stop.stop_requested())
             return result;
+        if (comparer.undecided.empty())
+            ++result.matching;
+        else if (result.undecided++ == 0)
+            result.firstUndecided = fmt::format("launch {} of kernel '{}', in {}", formatCount(launch.number),
+                                                launch.kernel, comparer.undecided);
     }
-    result.unmatched = before.launches.size() + after.launches.size() - 2 * result.compared;
+    result.unpaired += after.launches.size() - (result.matching + result.undecided);
+    // A launch that one session did not measure is counted above if the other did.
+    result.unpaired = std::max({result.unpaired, before.unmeasured, after.unmeasured});
     return result;
 }
 

@@ -25,6 +25,8 @@ struct DataTrace {
     };
 
     std::vector<Launch> launches;
+    std::uint64_t unmeasured = 0; ///< Launches that are not among them.
+    bool isWhole = true;          ///< It has no skipped part, and reaches the run's end.
     std::unordered_map<std::uint64_t, model::StoredBytes> bytes; ///< By hash.
     std::shared_ptr<const session::LargeBlobs> largeBlobs;
 };
@@ -42,16 +44,23 @@ struct FirstDifference {
     std::string outputs;           ///< Where and by how much, as a clause.
     std::string inputs;            ///< Which of them differed. Empty if none did.
     std::optional<double> largest; ///< None when only statistics could be compared.
+    bool areInputsKnown = true;    ///< Whether each of them is known to be equal or to differ.
 
     std::string describe() const;
 };
 
+/// The counts end at the first difference.
 struct DataComparison {
     std::optional<FirstDifference> difference;
-    std::uint64_t compared = 0;
-    std::uint64_t byStatistics = 0; ///< Launches of which a session has no bytes.
-    std::uint64_t unmatched = 0;    ///< Those that only one session has, or that were not measured.
+    std::uint64_t matching =
+        0; ///< Pairs of launches whose outputs are known to be equal, within the tolerance.
+    /// Pairs whose outputs are not the same bytes, where it can't be told if rounding accounts for that.
+    std::uint64_t undecided = 0;
+    std::string firstUndecided; ///< "launch 3 of kernel 'blur', in out"
+    std::uint64_t unpaired = 0; ///< Launches that only one session has, or that were not measured.
+    bool isWhole = true;        ///< Both sessions are, and the comparison was not stopped.
 
+    bool agrees() const { return !difference && matching > 0 && undecided == 0 && unpaired == 0 && isWhole; }
     std::string describe() const;
 };
 

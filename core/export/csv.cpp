@@ -44,13 +44,12 @@ void writeCsvTable(const Table& table, TextFile& file, bool withHeader) {
 }
 
 /// No table is replaced until all are written.
-void writeCsvTables(const Sessions& sessions, const std::filesystem::path& folder) {
+void writeCsvTables(const Sessions& sessions, const Target& folder) {
     std::map<std::string, TextFile> files;
-    sessions([&](Export& job) {
-        for (const Table& table : tablesOf(job)) {
-            const auto [entry, isNew] = files.try_emplace(table.name, folder / (table.name + ".csv"));
-            writeCsvTable(table, entry->second, isNew);
-        }
+    forEachTable(sessions, [&](const Table& table) {
+        const auto [entry, isNew] =
+            files.try_emplace(table.name, folder.path / (table.name + ".csv"), folder.allowed);
+        writeCsvTable(table, entry->second, isNew);
     });
     for (auto& [name, file] : files)
         file.close();
@@ -60,13 +59,17 @@ void writeCsvTables(const Sessions& sessions, const std::filesystem::path& folde
 
 } // namespace
 
-void writeCsv(const Sessions& sessions, const std::filesystem::path& folder) {
+void writeCsv(const Sessions& sessions, const Target& target) {
+    const std::filesystem::path& folder = target.path;
     std::error_code problem;
     const bool isNew = std::filesystem::create_directory(folder, problem);
     if (problem)
         throw Error("cannot make the folder " + folder.string() + " for the tables: " + problem.message());
+    using std::filesystem::perms;
+    if (isNew && (target.allowed & (perms::group_read | perms::others_read)) == perms::none)
+        std::filesystem::permissions(folder, perms::owner_all, problem);
     try {
-        writeCsvTables(sessions, folder);
+        writeCsvTables(sessions, target);
     } catch (...) {
         if (isNew)
             std::filesystem::remove(folder, problem);

@@ -1,17 +1,18 @@
 #include "core/export/formats.h"
 
 #include "core/base/error.h"
+#include "core/findings/set_coverage.h"
 
 namespace clscope::exports {
 namespace {
 
-void writeAs(Format format, const Sessions& sessions, const std::filesystem::path& path) {
+void writeAs(Format format, const Sessions& sessions, const Target& target) {
     switch (format) {
-    case Format::Perfetto: return writePerfetto(sessions, path);
-    case Format::Sqlite: return writeSqlite(sessions, path);
-    case Format::Csv: return writeCsv(sessions, path);
-    case Format::Folded: return writeFolded(sessions, path);
-    case Format::Html: return sessions([&](Export& job) { writeHtml(job, path); });
+    case Format::Perfetto: return writePerfetto(sessions, target);
+    case Format::Sqlite: return writeSqlite(sessions, target);
+    case Format::Csv: return writeCsv(sessions, target);
+    case Format::Folded: return writeFolded(sessions, target);
+    case Format::Html: return sessions.forEach([&](Export& job) { writeHtml(job, target); });
     }
 }
 
@@ -29,21 +30,20 @@ bool write(const model::Model& model, const findings::Analysis& analysis, Format
            const std::filesystem::path& path, const Progress& progress, const Extent& extent) {
     Export job(model, analysis, progress, extent);
     try {
-        writeAs(format, [&](const auto& visit) { visit(job); }, path);
+        writeAs(format, {[&](const auto& visit) { visit(job); }}, {path, extent.allowed});
     } catch (const Cancelled&) {
         return false;
     }
     return true;
 }
 
-void writeAll(std::span<const model::Member> members, Format format, const std::filesystem::path& path,
-              const Extent& extent,
+void writeAll(model::SessionSet& set, Format format, const std::filesystem::path& path, const Extent& extent,
               const std::function<void(const model::Member&, const model::Model&)>& onLoad) {
     if (format == Format::Html)
         throw Error(
             "an HTML report is of one session; export each by itself, or see them all with `clscope report`");
-    const Sessions sessions = [&](const auto& visit) {
-        forEachMember(members, extent.range,
+    const auto forEach = [&](const auto& visit) {
+        forEachMember(set, extent.range,
                       [&](const model::Member& member, const model::Model& model, model::TimeRange range) {
                           onLoad(member, model);
                           const findings::Analysis analysis = findings::analyze(model);
@@ -53,7 +53,7 @@ void writeAll(std::span<const model::Member> members, Format format, const std::
                           visit(job);
                       });
     };
-    writeAs(format, sessions, path);
+    writeAs(format, {forEach, [&set] { return findings::gapsOf(set); }}, {path, extent.allowed});
 }
 
 } // namespace clscope::exports

@@ -36,6 +36,8 @@ struct Extent {
     model::TimeRange range;
     query::Filter filter;
     query::Cost cost = query::Cost::DeviceTime; ///< What folded stacks count.
+    /// The most that the files may allow: that of the session, which holds the same secrets.
+    std::filesystem::perms allowed = std::filesystem::perms::owner_all;
 };
 
 /// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it
@@ -45,8 +47,7 @@ bool write(const model::Model& model, const findings::Analysis& analysis, Format
 
 /// The same for several sessions as one, of which only one is in memory at a time. `onLoad` is told of each.
 /// HTML is refused.
-void writeAll(std::span<const model::Member> members, Format format, const std::filesystem::path& path,
-              const Extent& extent,
+void writeAll(model::SessionSet& set, Format format, const std::filesystem::path& path, const Extent& extent,
               const std::function<void(const model::Member&, const model::Model&)>& onLoad);
 
 } // namespace clscope::exports

@@ -36,13 +36,23 @@ private:
     std::uint64_t m_done = 0;
 };
 
-/// Calls its argument for each session of the export, in turn.
-using Sessions = std::function<void(const std::function<void(Export&)>&)>;
+/// The sessions of an export.
+struct Sessions {
+    std::function<void(const std::function<void(Export&)>&)> forEach;
+    /// What is wrong with them as the ranks of one job. Ask after forEach().
+    std::function<std::vector<findings::Gap>()> gaps = [] { return std::vector<findings::Gap>(); };
+};
 
-void writePerfetto(const Sessions& sessions, const std::filesystem::path& path);
-void writeSqlite(const Sessions& sessions, const std::filesystem::path& path);
-void writeCsv(const Sessions& sessions, const std::filesystem::path& folder);
-void writeFolded(const Sessions& sessions, const std::filesystem::path& path);
-void writeHtml(Export& job, const std::filesystem::path& path);
+/// Where an export goes.
+struct Target {
+    std::filesystem::path path;
+    std::filesystem::perms allowed;
+};
+
+void writePerfetto(const Sessions& sessions, const Target& target);
+void writeSqlite(const Sessions& sessions, const Target& target);
+void writeCsv(const Sessions& sessions, const Target& folder);
+void writeFolded(const Sessions& sessions, const Target& target);
+void writeHtml(Export& job, const Target& target);
 
 } // namespace clscope::exports

@@ -1,11 +1,15 @@
-#include "core/api/names.h"
 #include "core/base/files.h"
 #include "core/base/words.h"
 #include "core/export/formats.h"
 #include "core/export/html_charts.h"
+#include "core/findings/coverage.h"
 #include "core/model/describe.h"
 #include "core/model/sites.h"
 #include "core/query/bottleneck.h"
+#include "core/query/kernel_profiles.h"
+#include "core/query/tracing_cost.h"
+#include "core/report/profiles.h"
+#include "core/report/session_tables.h"
 
 #include <fmt/core.h>
 
@@ -31,9 +35,9 @@ p { margin: .3em 0 } pre { overflow-x: auto } .dim, th { color: var(--dim) }
 .cards div { flex: 1 1 140px; color: var(--dim) } .cards b { display: block; font-size: 1.4em; color: var(--text) }
 .finding { border-left: 4px solid var(--tone); margin: .6em 0 } .finding b { color: var(--tone) }
 .error { --tone: var(--red) } .warning { --tone: var(--amber) } .note { --tone: var(--blue) }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; width: 100%; margin-bottom: 1em; font-variant-numeric: tabular-nums }
 th, td { padding: .25em .6em; border-bottom: 1px solid var(--line); text-align: right; white-space: nowrap }
-th { font-weight: 500 } th:first-child, td:first-child { text-align: left; white-space: normal }
+th { font-weight: 500 } th:first-child, td:first-child, .words { text-align: left; white-space: normal }
 .chart { width: 100% } text { fill: var(--dim); font-size: 12px }
 .grid { stroke: var(--line) } .whisker { stroke: var(--text) } .failure { fill: var(--red) }
 .host { fill: var(--host) } .device { fill: var(--blue) } .skip { fill: var(--dim); fill-opacity: .2 }
@@ -43,54 +47,55 @@ path.requested, path.touched, path.resident { stroke: currentColor; stroke-width
 </style>
 )";
 
-/// Markup, as opposed to text: the only way to put a tag in a cell.
-struct Markup {
-    std::string html;
-};
-
-class HtmlTable {
-public:
-    struct Entry {
-        Entry(std::string_view text) : html(escapeHtml(text)) {}
-        Entry(const std::string& text) : html(escapeHtml(text)) {}
-        Entry(const char* text) : html(escapeHtml(text)) {}
-        Entry(Markup markup) : html(std::move(markup.html)) {}
-        std::string html;
-    };
-
-    HtmlTable(std::string_view title, std::initializer_list<Entry> headings)
-        : m_head(fmt::format("<h2>{}</h2>\n<table>{}", title, row("th", headings))) {}
-
-    void add(std::initializer_list<Entry> entries) { m_rows += row("td", entries); }
-    /// Nothing for a table without rows.
-    std::string html() const { return m_rows.empty() ? "" : m_head + m_rows + "</table>\n"; }
-
-private:
-    static std::string row(std::string_view tag, std::initializer_list<Entry> entries) {
-        std::string html = "<tr>";
-        for (const Entry& entry : entries)
-            html += fmt::format("<{0}>{1}</{0}>", tag, entry.html);
-        return html + "</tr>\n";
+/// Nothing for a table without rows. A column with bars or box plots is followed by one for those.
+std::string tableAsHtml(const report::Table& table) {
+    if (table.rows.empty())
+        return {};
+    std::vector<std::string> lines(table.rows.size() + 1);
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const report::Table::Column& column = table.columns[i];
+        if (column.title.empty())
+            continue;
+        const char* style = i > 0 && column.kind == report::Table::Kind::Text ? " class=\"words\"" : "";
+        const report::Table::Cell none, &first = i < table.rows[0].size() ? table.rows[0][i] : none;
+        const bool isDrawn = first.share || first.spread;
+        lines[0] += fmt::format("<th{}>{}</th>{}", style, escapeHtml(column.title),
+                                first.spread ? "<th>spread, 0 to p99</th>"
+                                : isDrawn    ? "<th></th>"
+                                             : "");
+        for (std::size_t line = 1; const report::Table::Row& row : table.rows) {
+            const report::Table::Cell& cell = i < row.size() ? row[i] : none;
+            lines[line] += fmt::format("<td{}>{}</td>", style, escapeHtml(cell.text));
+            if (isDrawn)
+                lines[line] += fmt::format("<td>{}</td>", cell.spread      ? spreadBar(*cell.spread)
+                                                          : cell.share > 0 ? shareBar(*cell.share)
+                                                                           : "");
+            ++line;
+        }
     }
-
-    std::string m_head;
-    std::string m_rows;
-};
-
-Markup shareOf(Nanoseconds part, Nanoseconds whole) {
-    return {part > 0 && whole > 0 ? shareBar(static_cast<double>(part) / static_cast<double>(whole)) : ""};
+    return "<table><tr>" + joined(lines, "</tr>\n<tr>") + "</tr>\n</table>\n";
 }
 
-std::string deviceTime(Nanoseconds time, bool known, bool estimated = false) {
-    return !known ? "not available" : formatDuration(time) + (estimated ? " (estimate)" : "");
+std::string paragraph(std::string_view text) {
+    return fmt::format("<p>{}</p>\n", escapeHtml(text));
+}
+
+/// Nothing if no table has rows.
+std::string tableSection(std::string_view title, std::initializer_list<report::Table> tables) {
+    std::string html;
+    for (const report::Table& table : tables)
+        html += tableAsHtml(table);
+    return html.empty() ? html : fmt::format("<h2>{}</h2>\n{}", title, html);
 }
 
 std::string headerSection(const Export& job) {
     const Model& model = job.model;
-    std::string html = fmt::format("<title>{0} · clscope</title></head><body>\n<h1>{0}</h1>\n"
-                                   "<p class=\"dim\">The program {1}. {2}</p>\n",
-                                   escapeHtml(shellLine(model.recording.command)),
-                                   escapeHtml(describeEnding(model)), escapeHtml(describeTracingCost(model)));
+    std::string html = fmt::format("<title>{0} · clscope</title></head><body>\n<h1>{0}</h1>\n",
+                                   escapeHtml(shellLine(model.recording.command)));
+    if (!job.coverage.headline.empty())
+        html += fmt::format("<p class=\"finding error\"><b>{}</b></p>\n", escapeHtml(job.coverage.headline));
+    html += fmt::format("<p class=\"dim\">The program {}. {}</p>\n", escapeHtml(describeEnding(model)),
+                        escapeHtml(query::describeTracingCost(model)));
     if (!job.scope.isWhole())
         html += fmt::format("<p class=\"finding note\">{} The totals here, the charts and the table of "
                             "objects are of the whole run.</p>\n",
@@ -101,7 +106,10 @@ std::string headerSection(const Export& job) {
     const auto card = [](std::string_view name, const std::string& value) {
         return fmt::format("<div><b>{}</b>{}</div>", value, name);
     };
-    return html + "<div class=\"cards\">" + card("wall time", formatDuration(model.end)) +
+    return html + "<div class=\"cards\">" +
+           card(query::instrumentingOptions(model.recording).empty() ? "wall time"
+                                                                     : "wall time, instrumented",
+                formatDuration(model.end)) +
            card("calls", formatCount(model.callCount)) +
            card("commands", formatCount(model.commands.size())) +
            card("peak requested", formatBytes(model.requestedBytes.peak().value)) +
@@ -122,10 +130,11 @@ std::string findingsSection(const Export& job) {
                            site.empty() ? "" : " at " + escapeHtml(site));
     };
     for (const findings::Finding& finding : job.findings) {
-        html += fmt::format(R"(<div class="finding {0}"><p><b>{0}: {1}</b>{2}</p><p>{3}</p>{4})",
-                            nameOf(finding.severity), nameOf(finding.rule),
-                            finding.count > 1 ? " × " + formatCount(finding.count) : "",
-                            escapeHtml(finding.message), place("", finding.call));
+        html +=
+            fmt::format(R"(<div class="finding {0}"><p><b>{0}: {1}</b>{2}</p><p>{3}</p>{4})",
+                        nameOf(finding.severity), nameOf(finding.rule),
+                        finding.count > 1 && !finding.tellsCount ? " × " + formatCount(finding.count) : "",
+                        escapeHtml(finding.message), place("", finding.call));
         if (finding.kernelSite)
             html += kernelLine("", *finding.kernelSite);
         for (const findings::Related& related : finding.related)
@@ -135,23 +144,20 @@ std::string findingsSection(const Export& job) {
             html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
         html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));
     }
-    return job.findings.empty()
-               ? html + "<p>No mistake was found. " + escapeHtml(job.coverage.scope) + "</p>\n"
-               : html;
+    return job.findings.empty() ? html + paragraph(job.scope.isWhole() ? describeNoFindings(job.coverage)
+                                                                       : "No findings in this part.")
+                                : html;
 }
 
 std::string breakdownSection(const Export& job) {
     const query::Overview overview = query::takeOverview(job.model, job.scope.range, job.scope.filter);
     std::string html;
-    for (const query::DeviceTime& time : overview.devices) {
-        HtmlTable table("Where the time went", {deviceNameOf(job.model, time), "Time", "Share"});
-        for (std::size_t use = 0; use < query::timeUseCount; ++use)
-            if (time.parts[use] > 0)
-                table.add({titleOf(static_cast<query::TimeUse>(use), time.timed),
-                           formatDuration(time.parts[use]), shareOf(time.parts[use], overview.span)});
-        html += table.html() +
-                fmt::format("<p>{}</p>\n", escapeHtml(describeBottleneck(job.model, overview, time)));
-    }
+    for (const query::DeviceTime& time : overview.devices)
+        html +=
+            fmt::format("<h2>Where the time went, on {}</h2>\n", escapeHtml(deviceNameOf(job.model, time))) +
+            paragraph(describeBottleneck(job.model, overview, time)) +
+            tableAsHtml(report::timeTable(job.model, time, overview.span)) +
+            tableAsHtml(report::idleTable(job.model, time));
     return html;
 }
 
@@ -171,71 +177,60 @@ std::string memorySection(const Export& job) {
 }
 
 std::string kernelSection(const Export& job) {
-    HtmlTable table("Kernels", {"Kernel", "Launches", "Total", "", "Median", "p99", "Spread, 0 to p99"});
-    const std::vector<KernelStatistics> kernels =
-        kernelStatistics(job.model, job.scope.range, job.scope.matches());
-    for (const auto& [name, kernel, times] : kernels) {
-        const bool known = times.measured > 0;
-        table.add({name, formatCount(times.count), deviceTime(times.total, known, times.estimated),
-                   shareOf(times.total, kernels.front().times.total), deviceTime(times.median, known),
-                   deviceTime(times.p99, known), Markup{spreadBar(times)}});
+    return tableSection(
+        "Kernels",
+        {report::kernelTable(job.model, kernelStatistics(job.model, job.scope.range, job.scope.matches()))});
+}
+
+std::string profileSection(const Export& job) {
+    std::string html;
+    for (const query::KernelProfile& profile :
+         query::kernelProfiles(job.model, job.scope.range, job.scope.matches())) {
+        const twin::Profile& counts = profile.countsIn(job.model);
+        html += fmt::format("<h2>Profile of {}, {}</h2>\n", escapeHtml(job.model[profile.kernel].name),
+                            escapeHtml(describeSize(job.model, profile))) +
+                paragraph(query::describeWork(counts) + ' ' + describeTime(job.model, profile));
+        if (const std::optional<query::Bound> bound = query::boundOf(counts, profile.time))
+            html += paragraph(describeBound(counts, *bound));
+        html += tableAsHtml(report::lineTable(counts));
     }
-    return table.html();
+    return html.empty() ? html : html + paragraph(query::countsAreOfSource);
 }
 
 std::string transferSection(const Export& job) {
-    HtmlTable table("Transfers", {"Kind", "Count", "Bytes", "Total", "Bandwidth"});
-    for (const auto& [kind, bytes, rate, times] :
-         transferStatistics(job.model, job.scope.range, job.scope.matches()))
-        table.add({api::kindName(kind), formatCount(times.count), formatBytes(bytes),
-                   deviceTime(times.total, times.measured > 0, times.estimated),
-                   rate > 0 ? formatBandwidth(rate) : "not available"});
-    return table.html();
+    return tableSection("Transfers", {report::transferTable(transferStatistics(job.model, job.scope.range,
+                                                                               job.scope.matches())),
+                                      report::transferSiteTable(job.model, job.scope)});
 }
 
 std::string errorSection(const Export& job) {
-    HtmlTable table("Errors", {"Code", "Call", "Count", "First at"});
-    for (const ErrorCount& error : errorCounts(job.model, job.scope.range, job.scope.matches()))
-        table.add({api::errorName(error.code), api::signature(error.function).name, formatCount(error.count),
-                   describeSite(job.model, error.first)});
-    return table.html();
+    return tableSection("Errors", {report::errorTable(job.model, errorCounts(job.model, job.scope.range,
+                                                                             job.scope.matches()))});
 }
 
 std::string objectSection(const Export& job) {
-    HtmlTable table("Objects", {"Kind", "Created", "Most alive at once", "Alive at the end"});
-    for (std::size_t kind = 0; kind < api::objectKindCount; ++kind)
-        if (const KindTotals& totals = job.model.kinds[kind]; totals.created > 0)
-            table.add({api::kindName(static_cast<api::ObjectKind>(kind)), formatCount(totals.created),
-                       formatCount(totals.alive.peak().value), formatCount(totals.alive.current())});
-    return table.html();
+    return tableSection("Objects", {report::objectTable(job.model)});
 }
 
 std::string callSection(const Export& job) {
-    const query::CallTotals calls = query::takeOverview(job.model, job.scope.range, job.scope.filter).calls;
-    std::multimap<Nanoseconds, std::size_t, std::greater<>> byTime;
-    for (std::size_t function = 0; function < api::functionCount; ++function)
-        if (calls.countByFunction[function] > 0)
-            byTime.emplace(calls.timeByFunction[function], function);
-    HtmlTable table("Calls", {"Function", "Calls", "Host time", ""});
-    for (const auto& [time, function] : byTime)
-        table.add({api::signatures[function].name, formatCount(calls.countByFunction[function]),
-                   formatDuration(time), shareOf(time, byTime.begin()->first)});
-    return table.html();
+    return tableSection(
+        "Calls", {report::callTable(
+                     job.model, query::takeOverview(job.model, job.scope.range, job.scope.filter).calls)});
 }
 
 } // namespace
 
-void writeHtml(Export& job, const std::filesystem::path& path) {
+void writeHtml(Export& job, const Target& target) {
     constexpr std::array sections{headerSection, findingsSection, breakdownSection, activitySection,
-                                  memorySection, kernelSection,   transferSection,  errorSection,
-                                  objectSection, callSection};
+                                  memorySection, kernelSection,   profileSection,   transferSection,
+                                  errorSection,  objectSection,   callSection};
     job.expect(sections.size());
     std::string page(pageHead);
     for (const auto section : sections) {
         job.advance();
         page += section(job);
     }
-    writeFile(path, page + "</body></html>\n");
+    writeFile(target.path, page + "</body></html>\n", target.allowed);
 }
 
 } // namespace clscope::exports

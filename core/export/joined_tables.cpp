@@ -45,4 +45,15 @@ void joinToOthers(Table& table, const Export& job) {
     };
 }
 
+void joinAsOfAll(Table& table) {
+    table.columns.emplace_back("session INTEGER");
+    table.produce = [produce = std::move(table.produce)](const Table::Sink& sink) {
+        produce([&](Table::Row row) {
+            std::vector<Cell> cells(row.begin(), row.end());
+            cells.emplace_back();
+            sink(Table::Row(cells));
+        });
+    };
+}
+
 } // namespace clscope::exports

@@ -7,6 +7,8 @@
 #include "core/model/lanes.h"
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
+#include "core/query/roofline.h"
+#include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -24,6 +26,11 @@ std::string jsonString(std::string_view text) {
 /// The format counts in microseconds; three decimals keep every nanosecond.
 std::string microseconds(Nanoseconds time) {
     return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time / 1000), std::abs(time % 1000));
+}
+
+std::string detailsOf(const findings::Gap& gap) {
+    return fmt::format(R"("cat":"gap","s":"g","args":{{"count":{},"message":{}}})", gap.count,
+                       jsonString(gap.message));
 }
 
 /// What the sessions in one trace share.
@@ -47,6 +54,10 @@ public:
         m_job.expect(expectedRows());
         numberTracks();
         nameTracks();
+        addRemark("headline", m_job.coverage.headline);
+        addRemark("instrumented times", query::describeInstrumentedTimes(m_model.recording));
+        for (const CountedLaunch& counted : m_model.countedLaunches)
+            m_profiles[counted.command] = &counted;
         for (const CallId id : m_model.calls.ids())
             addCall(id);
         for (const CommandId id : m_model.commands.ids())
@@ -61,9 +72,7 @@ public:
             addFinding(finding);
         for (const findings::Gap& gap : m_job.coverage.gaps)
             addEvent('i', {m_inventory, m_inventory}, gap.call ? m_model[gap.call].start : m_model.end,
-                     gap.kind,
-                     fmt::format(R"("cat":"gap","s":"g","args":{{"count":{},"message":{}}})", gap.count,
-                                 jsonString(gap.message)));
+                     gap.kind, detailsOf(gap));
         for (const Skip& skip : m_model.skips)
             addSlice({m_inventory, m_inventory}, "gap", "skipped", skip.from, skip.to.value_or(m_model.end),
                      fmt::format(R"("calls":{})", skip.calls));
@@ -100,6 +109,12 @@ private:
         addEvent('M', track, 0, what, fmt::format(R"("args":{{"name":{}}})", jsonString(name)));
     }
 
+    void addRemark(std::string_view name, const std::string& message) {
+        if (!message.empty())
+            addEvent('i', {m_inventory, m_inventory}, 0, name,
+                     fmt::format(R"("cat":"remark","s":"g","args":{{"message":{}}})", jsonString(message)));
+    }
+
     Track newTrack(std::uint32_t pid, const std::string& name, std::size_t lane) {
         const Track track{pid, ++m_file.lastMadeUpId};
         addName("thread_name", track, lane == 0 ? name : fmt::format("{}, lane {}", name, lane + 1));
@@ -127,9 +142,11 @@ private:
 
     void nameTracks() {
         addName("process_name", {m_inventory, m_inventory}, m_prefix + "OpenCL objects");
+        const std::string options = query::instrumentingOptions(m_model.recording);
         for (const ProcessId id : m_model.processes.ids())
             addName("process_name", {m_ids.at(m_model[id].systemId), m_ids.at(m_model[id].systemId)},
-                    m_prefix + m_model[id].command);
+                    m_prefix + m_model[id].command +
+                        (options.empty() ? "" : " (instrumented by " + options + ")"));
         for (const ThreadId id : m_model.threads.ids())
             addName("thread_name", trackOf(id), nameOf(m_model, id));
         for (const ObjectId id : m_model.objects.ids())
@@ -170,6 +187,13 @@ private:
             details += fmt::format(R"(,"work_items":{})", m_model[command.launch].workItems);
         else
             details += fmt::format(R"(,"bytes":{})", transferBytes(m_model, id));
+        if (isInstrumented(m_model, id))
+            details += R"(,"instrumented":true)";
+        if (const auto profile = m_profiles.find(id); profile != m_profiles.end()) {
+            const query::LineTotals totals = query::totalsOf(*profile->second);
+            details += fmt::format(R"(,"flops":{},"global_bytes":{},"local_bytes":{})", totals.flops,
+                                   totals.globalBytes(), totals.bytesIn(twin::Space::Local));
+        }
         addSlice(*track, api::kindName(command.kind), nameOf(m_model, id), command.start, command.end(),
                  details);
 
@@ -237,14 +261,18 @@ private:
     Nanoseconds m_offset;
     std::map<std::uint32_t, std::uint32_t> m_ids; ///< In the trace, by the system's.
     std::map<ObjectId, std::vector<Track>> m_queueTracks;
+    std::map<CommandId, const twin::Profile*> m_profiles;
 };
 
 } // namespace
 
-void writePerfetto(const Sessions& sessions, const std::filesystem::path& path) {
-    TraceFile file{TextFile(path)};
+void writePerfetto(const Sessions& sessions, const Target& target) {
+    TraceFile file{TextFile(target.path, target.allowed)};
     file.text.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
-    sessions([&](Export& job) { Trace(job, file).write(); });
+    sessions.forEach([&](Export& job) { Trace(job, file).write(); });
+    for (const findings::Gap& gap : sessions.gaps())
+        file.text.write(fmt::format(R"({}{{"ph":"i","pid":0,"tid":0,"ts":0,"name":{},{}}})", file.separator,
+                                    jsonString(gap.kind), detailsOf(gap)));
     file.text.write("\n]}\n");
     file.text.commit();
 }

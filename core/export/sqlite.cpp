@@ -65,16 +65,13 @@ private:
 
 } // namespace
 
-void writeSqlite(const Sessions& sessions, const std::filesystem::path& path) {
-    DraftFile draft(path);
+void writeSqlite(const Sessions& sessions, const Target& target) {
+    DraftFile draft(target.path, target.allowed);
     {
-        Database database(draft.path(), path.string());
+        Database database(draft.path(), target.path.string());
         // A failed draft is thrown away, so it needs no journal.
         database.execute("PRAGMA journal_mode = OFF; PRAGMA user_version = 1; BEGIN");
-        sessions([&](Export& job) {
-            for (const Table& table : tablesOf(job))
-                database.add(table);
-        });
+        forEachTable(sessions, [&](const Table& table) { database.add(table); });
         database.execute("COMMIT");
     }
     draft.commit();

@@ -8,6 +8,8 @@
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
+#include "core/query/kernel_profiles.h"
+#include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
 
@@ -43,17 +45,20 @@ const Frame& siteFrame(const Model& model, CallId call) {
     return site ? *site : unknown;
 }
 
-Table sessionTable(const Model& model) {
+Table sessionTable(const Model& model, const findings::Coverage& coverage) {
     return {"session",
             {"command TEXT", "folder TEXT", "started_at INTEGER", "duration_ns INTEGER", "ending TEXT",
-             "exit_code INTEGER", "signal INTEGER", "calls INTEGER", "truncated INTEGER", "version TEXT"},
-            [&model](const Table::Sink& sink) {
+             "exit_code INTEGER", "signal INTEGER", "calls INTEGER", "truncated INTEGER", "version TEXT",
+             "instrumented_by TEXT", "instrumented_times TEXT", "headline TEXT"},
+            [&model, &coverage](const Table::Sink& sink) {
                 const session::Ending ending = model.ending.value_or(session::Ending());
                 sink({cell(shellLine(model.recording.command)), cell(model.recording.folder),
                       cell(model.recording.startedAt), cell(model.end), cell(describeEnding(model)),
                       cellIf(ending.exitCode.has_value(), ending.exitCode.value_or(0)),
                       cellIf(ending.signal.has_value(), ending.signal.value_or(0)), cell(model.callCount),
-                      cell(model.truncated), cell(model.recording.version)});
+                      cell(model.truncated), cell(model.recording.version),
+                      cell(query::instrumentingOptions(model.recording)),
+                      cell(query::describeInstrumentedTimes(model.recording)), cell(coverage.headline)});
             }};
 }
 
@@ -144,7 +149,7 @@ Table commandTable(const Model& model, const query::Scope& scope) {
              "queue INTEGER REFERENCES objects", "event INTEGER REFERENCES objects", "status INTEGER",
              "error TEXT", "queued_ns INTEGER", "submitted_ns INTEGER", "start_ns INTEGER",
              "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER",
-             "recorded_by INTEGER REFERENCES calls"},
+             "recorded_by INTEGER REFERENCES calls", "instrumented INTEGER"},
             [&model, &scope](const Table::Sink& sink) {
                 for (const CommandId id : model.commands.ids()) {
                     if (!scope.has(id))
@@ -160,26 +165,68 @@ Table commandTable(const Model& model, const query::Scope& scope) {
                           cellIf(timed, command.duration.ns()), cellIf(bytes > 0, bytes),
                           cellIf(launch.workItems > 0, launch.workItems),
                           cellIf(launch.groupItems > 0, launch.groupItems),
-                          cellIf(command.recorded, definitionOf(model, id))});
+                          cellIf(command.recorded, definitionOf(model, id)),
+                          cell(isInstrumented(model, id))});
                 }
             }};
 }
 
 Table kernelTable(const Model& model, const query::Scope& scope) {
-    return {"kernels",
-            {"name TEXT", "launches INTEGER", "measured INTEGER", "total_ns INTEGER",
-             "total_is_estimate INTEGER", "min_ns INTEGER", "median_ns INTEGER", "p99_ns INTEGER",
-             "max_ns INTEGER", "local_bytes INTEGER", "private_bytes INTEGER", "checked_launches INTEGER"},
+    return {
+        "kernels",
+        {"name TEXT", "launches INTEGER", "measured INTEGER", "total_ns INTEGER", "total_is_estimate INTEGER",
+         "min_ns INTEGER", "median_ns INTEGER", "p99_ns INTEGER", "max_ns INTEGER", "local_bytes INTEGER",
+         "private_bytes INTEGER", "checked_launches INTEGER", "instrumented INTEGER"},
+        [&model, &scope](const Table::Sink& sink) {
+            auto checked = checkedLaunchesByKernel(model);
+            for (const auto& [name, kernel, times] : kernelStatistics(model, scope.range, scope.matches())) {
+                const bool timed = times.measured > 0;
+                const Kernel built = kernel ? model[kernel] : Kernel();
+                sink({cell(name), cell(times.count), cell(times.measured), cellIf(timed, times.total),
+                      cell(times.estimated), cellIf(timed, times.min), cellIf(timed, times.median),
+                      cellIf(timed, times.p99), cellIf(timed, times.max), cell(built.localBytes),
+                      cell(built.privateBytes), cell(checked[name]), cell(times.instrumented)});
+            }
+        }};
+}
+
+Table profileTable(const Model& model, const query::Scope& scope) {
+    return {"profiles",
+            {"id INTEGER PRIMARY KEY", "kernel TEXT", "size TEXT", "command INTEGER REFERENCES commands",
+             "launches INTEGER", "steady INTEGER", "launch_ns INTEGER", "flops INTEGER",
+             "global_bytes INTEGER", "local_bytes INTEGER", "distinct_bytes INTEGER", "bound_by TEXT",
+             "bound TEXT"},
             [&model, &scope](const Table::Sink& sink) {
-                auto checked = checkedLaunchesByKernel(model);
-                for (const auto& [name, kernel, times] :
-                     kernelStatistics(model, scope.range, scope.matches())) {
-                    const bool timed = times.measured > 0;
-                    const Kernel built = kernel ? model[kernel] : Kernel();
-                    sink({cell(name), cell(times.count), cell(times.measured), cellIf(timed, times.total),
-                          cell(times.estimated), cellIf(timed, times.min), cellIf(timed, times.median),
-                          cellIf(timed, times.p99), cellIf(timed, times.max), cell(built.localBytes),
-                          cell(built.privateBytes), cell(checked[name])});
+                for (const query::KernelProfile& profile :
+                     query::kernelProfiles(model, scope.range, scope.matches())) {
+                    const CountedLaunch& counts = model.countedLaunches[profile.counted];
+                    const query::LineTotals totals = query::totalsOf(counts);
+                    const std::optional<query::Bound> bound = query::boundOf(counts, profile.time);
+                    sink({cell(profile.counted), cell(model[profile.kernel].name),
+                          cell(describeSize(model, profile)), cell(counts.command), cell(profile.launches),
+                          cell(profile.isSteady), cellIf(profile.time > 0, profile.time), cell(totals.flops),
+                          cell(totals.globalBytes()), cell(totals.bytesIn(twin::Space::Local)),
+                          cell(counts.distinctBytes), bound ? cell(keyOf(bound->limit)) : Cell(),
+                          bound ? cell(describeBound(counts, *bound)) : Cell()});
+                }
+            }};
+}
+
+Table profileLineTable(const Model& model, const query::Scope& scope) {
+    return {"profile_lines",
+            {"profile INTEGER REFERENCES profiles", "file TEXT", "line INTEGER", "text TEXT",
+             "executions INTEGER", "flops INTEGER", "global_bytes INTEGER", "local_bytes INTEGER",
+             "remarks TEXT"},
+            [&model, &scope](const Table::Sink& sink) {
+                for (const query::KernelProfile& profile :
+                     query::kernelProfiles(model, scope.range, scope.matches())) {
+                    const twin::Profile& counts = profile.countsIn(model);
+                    const std::vector<std::vector<std::string>> remarks = query::remarksByLine(counts);
+                    for (std::size_t index = 0; const twin::LineCounts& line : counts.lines)
+                        sink({cell(profile.counted), cell(line.line.file), cell(line.line.number),
+                              cell(line.line.text), cell(line.executions), cell(line.flops),
+                              cell(line.bytesIn(twin::Space::Global)), cell(line.bytesIn(twin::Space::Local)),
+                              cell(joined(remarks[index++], " "))});
                 }
             }};
 }
@@ -254,22 +301,20 @@ Table relatedTable(const Export& job) {
         }};
 }
 
-Table gapTable(const Export& job) {
+Table gapTable(const std::vector<findings::Gap>& gaps) {
     return {"gaps",
             {"kind TEXT", "count INTEGER", "message TEXT", "call INTEGER REFERENCES calls"},
-            [&job](const Table::Sink& sink) {
-                for (const findings::Gap& gap : job.coverage.gaps)
+            [&gaps](const Table::Sink& sink) {
+                for (const findings::Gap& gap : gaps)
                     sink({cell(gap.kind), cell(gap.count), cell(gap.message), cell(gap.call)});
             }};
 }
-
-} // namespace
 
 std::vector<Table> tablesOf(Export& job) {
     const Model& model = job.model;
     job.expect(model.calls.size() + model.objects.size() + model.commands.size() +
                model.requestedBytes.steps().size() + model.touchedBytes.steps().size());
-    std::vector<Table> tables{sessionTable(model),
+    std::vector<Table> tables{sessionTable(model, job.coverage),
                               processTable(model),
                               threadTable(model),
                               callTable(model, job.scope, false),
@@ -278,11 +323,13 @@ std::vector<Table> tablesOf(Export& job) {
                               objectTable(model, job.scope),
                               commandTable(model, job.scope),
                               kernelTable(model, job.scope),
+                              profileTable(model, job.scope),
+                              profileLineTable(model, job.scope),
                               buildTable(model),
                               memoryTable(model, job.scope),
                               findingTable(job),
                               relatedTable(job),
-                              gapTable(job)};
+                              gapTable(job.coverage.gaps)};
     for (Table& table : tables) {
         if (job.member)
             joinToOthers(table, job);
@@ -294,6 +341,17 @@ std::vector<Table> tablesOf(Export& job) {
         };
     }
     return tables;
+}
+
+} // namespace
+
+void forEachTable(const Sessions& sessions, const std::function<void(const Table&)>& visit) {
+    sessions.forEach([&](Export& job) { std::ranges::for_each(tablesOf(job), visit); });
+    if (const std::vector<findings::Gap> gaps = sessions.gaps(); !gaps.empty()) {
+        Table table = gapTable(gaps);
+        joinAsOfAll(table);
+        visit(table);
+    }
 }
 
 } // namespace clscope::exports

@@ -27,8 +27,10 @@ struct Table {
 /// Makes a table one session's share of the table of several: it gets the column `session`, ids that no other
 /// session has, and moments on the clock of all.
 void joinToOthers(Table& table, const Export& job);
+/// Makes its rows those of no session in particular.
+void joinAsOfAll(Table& table);
 
-/// Every table. Producing them advances the job.
-std::vector<Table> tablesOf(Export& job);
+/// Visits every table of each session in turn. Producing them advances that session's job.
+void forEachTable(const Sessions& sessions, const std::function<void(const Table&)>& visit);
 
 } // namespace clscope::exports

@@ -7,8 +7,8 @@
 
 namespace clscope::exports {
 
-TextFile::TextFile(const std::filesystem::path& target)
-    : m_target(target), m_draft(target), m_stream(m_draft.path(), std::ios::binary) {
+TextFile::TextFile(const std::filesystem::path& target, std::filesystem::perms allowed)
+    : m_target(target), m_draft(target, allowed), m_stream(m_draft.path(), std::ios::binary) {
     check();
 }
 

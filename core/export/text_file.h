@@ -9,7 +9,7 @@ namespace clscope::exports {
 /// A file that is written piece by piece, and replaces its target only on commit(). Throws Error.
 class TextFile {
 public:
-    explicit TextFile(const std::filesystem::path& target);
+    TextFile(const std::filesystem::path& target, std::filesystem::perms allowed);
 
     /// The piece must not end inside a character.
     void write(std::string_view text);

@@ -3,12 +3,17 @@
 #include "core/model/accesses.h"
 #include "core/model/skips.h"
 #include "core/query/bottleneck.h"
+#include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
 
 #include <utility>
 
 namespace clscope::findings {
+
+bool hasOwnHostTimes(const Model& model) {
+    return query::instrumentingOptions(model.recording).empty();
+}
 
 bool isWorthTelling(const Model& model, Nanoseconds cost, double share) {
     constexpr Nanoseconds noticeable = 2'000'000;
@@ -20,6 +25,8 @@ bool isWorthTelling(const Model& model, Nanoseconds cost, double share) {
 }
 
 std::string describeCost(const Model& model, Nanoseconds cost) {
+    if (!hasOwnHostTimes(model))
+        return formatDuration(cost) + " on the device";
     return fmt::format("{}, {} of {}", formatDuration(cost), query::formatShare(cost, keptTime(model)),
                        model.skips.empty() ? "the run" : "the time that was kept");
 }
@@ -27,6 +34,7 @@ std::string describeCost(const Model& model, Nanoseconds cost) {
 Finding& addCostNote(Inspection& inspection, Rule rule, CallId first, std::uint64_t count, Nanoseconds cost) {
     Finding& finding = *inspection.add(rule, Severity::Note, first, static_cast<int>(first.index()));
     finding.count = count;
+    finding.tellsCount = true;
     finding.cost = cost;
     finding.caller.reset();
     return finding;
@@ -37,6 +45,8 @@ std::optional<Nanoseconds> QueueClock::advance(CommandId id) {
     const model::Call& call = m_model[command.call];
     if (command.recorded)
         return std::nullopt;
+    if (!m_hasOwnHostTimes)
+        return command.measured() ? std::optional(command.duration.ns()) : std::nullopt;
     const CommandId before = std::exchange(m_latest[command.queue], id);
     Nanoseconds from = call.start;
     if (before && m_model[before].measured())

@@ -8,11 +8,15 @@
 /// What the rules about speed share: how long things took, and whether that is worth a note.
 namespace clscope::findings {
 
+/// False when clscope's checks ran inside the program's calls and between its commands. Then only the device
+/// times of commands are the program's to answer for.
+bool hasOwnHostTimes(const Model& model);
+
 /// Whether a cost is at least 2 ms, and at least `share` of the time from the first command to the last. That
 /// is stricter than Inspection::matters(), since nearly every program waits and transfers a little too much.
 bool isWorthTelling(const Model& model, Nanoseconds cost, double share = 0.01);
 
-/// "41.2 ms, 12% of the run"
+/// "41.2 ms, 12% of the run"; without the host's own times, "41.2 ms on the device".
 std::string describeCost(const Model& model, Nanoseconds cost);
 
 /// An OpenCL function on one line, whoever calls that: one edit there removes the cost for all callers.
@@ -51,15 +55,16 @@ struct CostTally {
 /// Tells how long each command held up its queue. It must be shown every accepted command, in order.
 class QueueClock {
 public:
-    explicit QueueClock(const Model& model) : m_model(model) {}
+    explicit QueueClock(const Model& model) : m_model(model), m_hasOwnHostTimes(hasOwnHostTimes(model)) {}
 
     /// From its enqueue, or from the end of the command before it, to its own end or its blocking call's.
     /// Without device times that is known only for a blocking call on a queue that a blocking call had left
-    /// empty.
+    /// empty. Without the host's own times it is the device time alone.
     std::optional<Nanoseconds> advance(CommandId command);
 
 private:
     const Model& m_model;
+    bool m_hasOwnHostTimes;
     std::unordered_map<ObjectId, CommandId> m_latest; ///< By queue.
 };
 

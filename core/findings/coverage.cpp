@@ -1,11 +1,11 @@
 #include "core/findings/coverage.h"
 
+#include "core/findings/costs.h"
 #include "core/findings/endings.h"
+#include "core/findings/kernel_coverage.h"
 #include "core/findings/wording.h"
 #include "core/model/sites.h"
 #include "core/model/versions.h"
-
-#include <set>
 
 namespace clscope::findings {
 namespace {
@@ -36,20 +36,14 @@ std::string describeScope(const Model& model) {
                          "unwritten memory and waste",
                 further;
     for (const Depth& depth : depths) {
-        if (model.recording.*depth.enabled)
+        if (looksFor(model.recording, depth.needs))
             looked += fmt::format("; for {}", depth.subject);
         else
             further += fmt::format(" {} would also look for {}.", depth.option, depth.subject);
     }
+    if (!hasOwnHostTimes(model))
+        further += " Needless waits show only in a plain recording.";
     return looked + '.' + further;
-}
-
-std::vector<Rule> rulesThatNeed(Needs needs) {
-    std::vector<Rule> rules;
-    for (const RuleTraits& traits : ruleTable)
-        if (traits.needs == needs)
-            rules.push_back(traits.rule);
-    return rules;
 }
 
 Gap describeGap(const model::Gap& gap) {
@@ -65,7 +59,7 @@ Gap describeGap(const model::Gap& gap) {
                 fmt::format("{} not recorded: {}", were("process"), gap.detail),
                 {},
                 {},
-                true};
+                Doubt::NoVerdict};
     case ProcessLeftRunning:
         return {
             "process-left-running", count,
@@ -125,11 +119,7 @@ Gap describeGap(const model::Gap& gap) {
                 fmt::format("{}, a buffer's host memory was not watched for writes with no map, because {}",
                             capitalized(counted(count, "time")), gap.detail),
                 {Rule::HostAccessUnmapped}};
-    case KernelNotChecked:
-        return {
-            "kernel-not-checked", count,
-            fmt::format("{} ran under guard zones alone: kernel {}.", counted(count, "launch"), gap.detail),
-            rulesThatNeed(Needs::CheckKernels)};
+    case KernelNotChecked: return uncheckedKernel(count, gap.detail);
     case WritesNotFollowed:
         return {"writes-not-followed",
                 count,
@@ -174,6 +164,7 @@ Gap describeUntraced(const model::UntracedFunction& function) {
     api::UntracedEffects effects;
     effects.add(function.name);
     Gap gap{"untraced-extension", std::max<std::uint64_t>(function.calls, 1), {}, {}, function.first};
+    gap.cause = function.name;
     if (effects.enqueues())
         gap.weakens = {Rule::Unsynchronized, Rule::UninitializedRead, Rule::UnusedBuffer};
     if (effects.createsAny() || effects.setsArguments())
@@ -201,7 +192,7 @@ void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
                         "This is only the first part of the session: " + model.damage,
                         {Rule::Leak, Rule::UnusedBuffer, Rule::NeverUnmapped},
                         {},
-                        true});
+                        Doubt::NoVerdict});
     if (model.ending && model.ending->droppedCalls > 0)
         gaps.push_back({"dropped-calls",
                         model.ending->droppedCalls,
@@ -211,11 +202,13 @@ void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
                                     counted(model.ending->droppedCalls, "call")),
                         {Rule::Leak, Rule::UnusedBuffer, Rule::NeverUnmapped},
                         {},
-                        true});
+                        Doubt::NoVerdict});
     const bool explained =
         std::ranges::count(model.gaps, session::GapKind::ProcessNotRecorded, &model::Gap::kind) > 0;
     if (model.ending && model.callCount == 0 && !explained)
-        gaps.push_back({"no-calls", 1, "No OpenCL call was captured. " + model.ending->whyEmpty});
+        gaps.push_back({.kind = "no-calls",
+                        .message = "No OpenCL call was captured. " + model.ending->whyEmpty,
+                        .doubt = model.recording.checkKernels ? Doubt::NoPass : Doubt::None});
 }
 
 void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
@@ -248,6 +241,11 @@ void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
                     sum.mistakes == 0
                         ? ""
                         : fmt::format(" {} of them failed or broke a check.", formatCount(sum.mistakes)))};
+        gap.cause = words;
+        if (sum.mistakes > 0) {
+            gap.doubt = Doubt::NoPass;
+            gap.message += " Record that part too, to see which.";
+        }
         for (const RuleTraits& traits : ruleTable)
             if (traits.rule != Rule::Leak && traits.rule != Rule::NeverUnmapped)
                 gap.weakens.push_back(traits.rule);
@@ -255,53 +253,27 @@ void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
     }
 }
 
-void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
-    struct Limit {
-        std::uint64_t bits;
-        std::string_view kind;
-        std::string_view words;
-        std::vector<Rule> weakened;
-    };
-    const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
-    const std::vector ofLog{Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue,
-                            Rule::WriteOnlyRead};
-    const std::array limits{
-        Limit{session::NoGroups, "kernel-not-inspected",
-              "races, barriers and unwritten values were not checked. That needs --check-groups other than "
-              "none.",
-              ofLog},
-        Limit{session::SomeGroups | session::SomeAccesses, "kernel-sampled",
-              wantsAll ? "races, barriers and unwritten values were checked only as far as the memory for "
-                         "that reached. Try a smaller problem."
-                       : "races, barriers and unwritten values were checked only as far as the time for that "
-                         "reached, and bounds everywhere. --check-groups all lifts the limit on time.",
-              ofLog},
-        Limit{session::SomeFaults, "kernel-faults-dropped",
-              "there were more different faults than a launch's report holds. Fix these to see the rest.",
-              ofLog},
-        Limit{session::NotCompared, "kernel-not-compared",
-              "the twin ran before it could be compared with its kernel. clscope can't compare in a "
-              "callback, in "
-              "a command buffer, behind a user event, or where it can't copy what the kernel writes."},
-    };
-    for (const Limit& limit : limits) {
-        Gap gap{limit.kind, 0, {}, limit.weakened};
-        std::set<std::string> kernels;
-        std::uint64_t inspectedItems = 0;
-        for (const auto& [command, launch] : model.checkedLaunches) {
-            if (!(launch.limits & limit.bits))
-                continue;
-            kernels.insert("'" + model[model[model[command].launch].kernel].name + "'");
-            inspectedItems += launch.inspectedItems.value_or(0);
-            gap.call = gap.count++ == 0 ? model[command].call : std::min(gap.call, model[command].call);
+Share shareOf(const Model& model) {
+    Share share{.calls = model.callCount};
+    for (const model::Skip& skip : model.skips)
+        share.skippedCalls += skip.calls;
+    for (const CommandId id : model.commands.ids()) {
+        if (model[id].launch && model[id].accepted) {
+            ++share.launches;
+            share.workItems += model[model[id].launch].workItems;
         }
-        gap.message = fmt::format("In {} of {}, {}", counted(gap.count, "launch"),
-                                  listed({kernels.begin(), kernels.end()}), limit.words);
-        if ((limit.bits & session::SomeGroups) && inspectedItems > 0)
-            gap.message += fmt::format(" The sample had {}.", counted(inspectedItems, "work-item"));
-        if (gap.count > 0)
-            gaps.push_back(std::move(gap));
     }
+    for (const auto& [command, checked] : model.checkedLaunches) {
+        if (!model[command].accepted)
+            continue;
+        ++share.checkedLaunches;
+        if (share.inspectedItems && checked.inspectedItems)
+            *share.inspectedItems +=
+                std::min(*checked.inspectedItems, model[model[command].launch].workItems);
+        else
+            share.inspectedItems.reset();
+    }
+    return share;
 }
 
 void addGapOfBudget(const Model& model, std::vector<Gap>& gaps) {
@@ -330,33 +302,89 @@ void addGapsOfProcesses(const Model& model, std::vector<Gap>& gaps) {
     for (const auto& [name, function] : untraced)
         gaps.push_back(describeUntraced(function));
     if (unfinished > 0)
-        gaps.push_back(
-            {"unfinished-process",
-             unfinished,
-             fmt::format("Leaks were not looked for in {} that crashed, failed with an exception or was "
-                         "stopped. They show once it runs to its end.",
-                         counted(unfinished, "process")),
-             {Rule::Leak, Rule::UnusedBuffer}});
+        gaps.push_back({"unfinished-process",
+                        unfinished,
+                        fmt::format("Leaks were not looked for in {} that crashed or was stopped. They show "
+                                    "once it runs to its end.",
+                                    counted(unfinished, "process")),
+                        {Rule::Leak, Rule::UnusedBuffer}});
 }
 
 } // namespace
 
+bool looksFor(const session::Recording& recording, Needs needs) {
+    const auto* depth = std::ranges::find(depths, needs, &Depth::needs);
+    return depth == depths.end() || recording.*depth->enabled;
+}
+
+std::string_view optionFor(Needs needs) {
+    const auto* depth = std::ranges::find(depths, needs, &Depth::needs);
+    return depth == depths.end() ? "" : depth->option;
+}
+
+std::vector<Rule> rulesThatNeed(Needs needs) {
+    std::vector<Rule> rules;
+    for (const RuleTraits& traits : ruleTable)
+        if (traits.needs == needs)
+            rules.push_back(traits.rule);
+    return rules;
+}
+
 Coverage coverageOf(const Model& model) {
-    Coverage coverage{.scope = describeScope(model)};
+    Coverage coverage;
+    coverage.scope = describeScope(model);
+    coverage.share = shareOf(model);
     addGapsOfRecording(model, coverage.gaps);
     addGapsOfSkips(model, coverage.gaps);
-    for (const model::Gap& gap : model.gaps) {
-        coverage.gaps.push_back(describeGap(gap));
-        if (gap.kind != session::GapKind::ProcessNotRecorded &&
-            gap.kind != session::GapKind::ProcessLeftRunning)
-            coverage.gaps.back().call = gap.first;
-        if (gap.kind == session::GapKind::LayerFailure)
-            coverage.gaps.back().weakens = rulesThatNeed(Needs::Sanitize);
+    for (const model::Gap& recorded : model.gaps) {
+        Gap& gap = coverage.gaps.emplace_back(describeGap(recorded));
+        gap.cause = recorded.detail;
+        if (std::string kernel = kernelNamedIn(recorded); !kernel.empty())
+            gap.kernels = {std::move(kernel)};
+        if (recorded.kind != session::GapKind::ProcessNotRecorded &&
+            recorded.kind != session::GapKind::ProcessLeftRunning)
+            gap.call = recorded.first;
+        if (recorded.kind == session::GapKind::LayerFailure) {
+            gap.doubt = Doubt::NoPass;
+            for (const RuleTraits& traits : ruleTable)
+                if (traits.needs != Needs::Nothing)
+                    gap.weakens.push_back(traits.rule);
+        }
     }
-    addGapsOfCheckedLaunches(model, coverage.gaps);
+    addGapsOfKernelChecks(model, coverage.gaps);
     addGapOfBudget(model, coverage.gaps);
     addGapsOfProcesses(model, coverage.gaps);
+    coverage.headline = headlineOnKernels(model, coverage.gaps);
     return coverage;
+}
+
+std::string describeNoFindings(const Coverage& coverage) {
+    const bool isOpen =
+        std::ranges::any_of(coverage.gaps, [](const Gap& gap) { return gap.doubt != Doubt::None; });
+    return (isOpen ? "No findings in the part that was checked, which is not all. " : "No findings. ") +
+           coverage.scope;
+}
+
+std::string describeShare(const session::Recording& recording, const Share& share) {
+    std::string text = share.skippedCalls == 0
+                           ? "all " + counted(share.calls, "call")
+                           : fmt::format("{} of {}", formatCount(share.calls),
+                                         counted(share.calls + share.skippedCalls, "call"));
+    if (share.launches == 0)
+        return fmt::format("Inspected {}, with no kernel launch among them.", text);
+    if (!recording.checkKernels)
+        return fmt::format("Inspected {}, and none of the {} from the inside.", text,
+                           counted(share.launches, "launch"));
+    text = fmt::format("Inspected {}, and the bounds in {} of {}", text, formatCount(share.checkedLaunches),
+                       counted(share.launches, "launch"));
+    if (!share.inspectedItems)
+        return text + '.';
+    // Rounded down, so that only all of them make 100%.
+    const auto percent = static_cast<int>(100 * static_cast<double>(*share.inspectedItems) /
+                                          static_cast<double>(std::max<std::uint64_t>(share.workItems, 1)));
+    return fmt::format("{}; races, barriers and unwritten values in {} of {} ({}%).", text,
+                       formatCount(*share.inspectedItems), counted(share.workItems, "work-item"),
+                       percent == 0 && *share.inspectedItems > 0 ? "<1" : std::to_string(percent));
 }
 
 } // namespace clscope::findings

@@ -16,27 +16,17 @@ int crashSignalOf(const Model& model, ProcessId process) {
     return std::ranges::count(faults, signal) > 0 ? signal : 0;
 }
 
-bool endedInFailure(const Model& model, ProcessId process) {
-    std::optional<int> code = model[process].exitCode;
-    if (!code && model.ending && model[process].fate == model::Fate::Exited)
-        code = model.ending->exitCode;
-    // An exception leaves no trace but the exit status, which is 1 in Python and Java and 101 in Rust.
-    const auto endsSo = [&code](const model::Frame& frame) {
-        if (frame.language == session::Language::Python || frame.language == session::Language::Java)
-            return code == 1;
-        return code == 101 && (frame.file.ends_with(".rs") || frame.function.starts_with("std::rt::"));
-    };
-    return crashSignalOf(model, process) != 0 ||
-           ((code == 1 || code == 101) && std::ranges::any_of(model.stacks.ids(), [&](model::StackId stack) {
-                return std::ranges::any_of(model[stack].frames, endsSo);
-            }));
+std::optional<int> exitStatusOf(const Model& model, ProcessId process) {
+    if (model[process].exitCode || !model.ending || model[process].fate != model::Fate::Exited)
+        return model[process].exitCode;
+    return model.ending->exitCode;
 }
 
 bool endedByItself(const Model& model, ProcessId process) {
     const bool stopped =
         model.ending && model.ending->stopCause != session::StopCause::None &&
         (model.ending->stopCause == session::StopCause::Timeout || model.ending->exitCode != 0);
-    return model[process].fate == model::Fate::Exited && !stopped && !endedInFailure(model, process);
+    return model[process].fate == model::Fate::Exited && !stopped;
 }
 
 std::vector<CallId> unreturnedCalls(const Model& model, ProcessId process) {

@@ -8,9 +8,9 @@ namespace clscope::findings {
 /// The signal of the fault or abort that ended the process; zero if it ended otherwise, or has not.
 int crashSignalOf(const model::Model& model, model::ProcessId process);
 
-/// Whether the process crashed, or ended as one does whose exception nothing caught.
-bool endedInFailure(const model::Model& model, model::ProcessId process);
-/// Whether it has exited, and neither in such a failure nor because it was stopped.
+/// None unless it has exited.
+std::optional<int> exitStatusOf(const model::Model& model, model::ProcessId process);
+/// Whether it has exited, with whatever status, and not because it was stopped.
 bool endedByItself(const model::Model& model, model::ProcessId process);
 
 /// For each of the process's threads, the innermost OpenCL call that has not returned; the latest first.

@@ -39,8 +39,17 @@ struct Finding {
     /// Where the site is in a helper function, the caller that tells this finding from that site's others.
     std::optional<model::Frame> caller;
     std::optional<KernelSite> kernelSite;
-    bool isProbe = false; ///< A failed call that only asks what is available.
-    Nanoseconds cost = 0; ///< The time that it was measured to waste, if it is about speed.
+    std::string kernel;      ///< The name of the one that its call launched, if any.
+    bool tellsCount = false; ///< The message has the count in it, as "3 events were never released" does.
+    bool isProbe = false;    ///< A failed call that only asks what is available.
+    Nanoseconds cost = 0;    ///< The time that it was measured to waste, if it is about speed.
+};
+
+/// What a gap leaves of the verdict of `check`.
+enum class Doubt : std::uint8_t {
+    None,
+    NoPass,   ///< It can still fail, on what was seen.
+    NoVerdict ///< So much is missing that it can neither pass nor fail.
 };
 
 /// Something that was not seen or not checked.
@@ -49,13 +58,33 @@ struct Gap {
     std::uint64_t count = 1;
     std::string message; ///< Its cause, and then its remedy.
     std::vector<Rule> weakens;
-    model::CallId call;        ///< Where it first happened, if that is known.
-    bool voidsVerdict = false; ///< So much is missing that `check` can neither pass nor fail.
+    model::CallId call; ///< Where it first happened, if that is known.
+    Doubt doubt = Doubt::None;
+    std::vector<std::string> kernels; ///< The names of those that it is confined to, if it is.
+    std::string cause;                ///< What tells it from other gaps of its kind. It has no count in it.
+};
+
+/// The kind of the gap of a kernel that --check-kernels could not check.
+inline constexpr std::string_view uncheckedKernelGap = "kernel-not-checked";
+
+/// How much of the run the checks saw.
+struct Share {
+    std::uint64_t calls = 0;
+    std::uint64_t skippedCalls = 0;
+    std::uint64_t launches = 0;
+    std::uint64_t checkedLaunches = 0; ///< By --check-kernels.
+    std::uint64_t workItems = 0;
+    /// Those that were also checked for races, barriers and unwritten values. None if the session does not
+    /// say.
+    std::optional<std::uint64_t> inspectedItems = 0;
 };
 
 struct Coverage {
     std::vector<Gap> gaps;
     std::string scope; ///< What was looked for, and which options would look further.
+    /// What every report says first: that kernels which an option was to look into were closed to it.
+    std::string headline;
+    Share share;
 
     bool complete() const { return gaps.empty(); }
 };
@@ -63,7 +92,7 @@ struct Coverage {
 struct Analysis {
     std::vector<Finding> findings; ///< The most severe first, and of those the costliest.
     Coverage coverage;
-    std::size_t suppressed = 0; ///< How many more findings there would be without the suppressions.
+    std::size_t suppressed = 0; ///< How many findings and unchecked kernels the suppressions accepted.
 };
 
 /// Runs every rule. The session may still be growing.

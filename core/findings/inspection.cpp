@@ -2,6 +2,7 @@
 
 #include "core/findings/coverage.h"
 #include "core/findings/endings.h"
+#include "core/findings/library_notes.h"
 #include "core/findings/ordering.h"
 #include "core/model/sites.h"
 #include "core/model/skips.h"
@@ -10,7 +11,7 @@
 namespace clscope::findings {
 
 Inspection::Inspection(const Model& inspected, const Policy& given)
-    : model(inspected), policy(given), m_groups(model), m_claimed(model.calls.size()),
+    : model(inspected), policy(given), probes(inspected), m_groups(model), m_claimed(model.calls.size()),
       m_placeOfStack(model.stacks.size()) {
     const bool incomplete = model.truncated || (model.ending && model.ending->droppedCalls > 0);
     for (const ProcessId process : model.processes.ids())
@@ -29,6 +30,8 @@ Finding* Inspection::add(const Key& key, CallId call) {
         Finding{.rule = get<Rule>(key), .severity = get<Severity>(key), .call = call});
     if (call) {
         finding->object = model[call].subject;
+        if (model[call].signature().has(Meaning::Kernel))
+            finding->kernel = kernelOf(model, finding->object).name;
         if (const model::Frame* caller = m_groups.callerOf(model[call].stack))
             finding->caller = *caller;
     }
@@ -54,8 +57,10 @@ Finding* Inspection::add(Rule rule, Severity severity, CommandId command, int va
         add({rule, siteOf(call), severity, variant,
              launch ? model[model[launch].kernel].name : std::string_view(), placeOf(model[recording].stack)},
             call);
-    if (finding)
+    if (finding) {
         finding->related.push_back({"recorded in the command buffer here", recording});
+        finding->kernel = launch ? model[model[launch].kernel].name : "";
+    }
     return finding;
 }
 
@@ -141,22 +146,33 @@ const std::vector<std::vector<CallId>>& Inspection::hostWaits() {
 }
 
 Analysis Inspection::conclude() && {
+    const auto framesOf = [this](CallId call) {
+        return call && model[call].stack ? model[model[call].stack].frames : std::span<const model::Frame>();
+    };
     Analysis analysis{.coverage = coverageOf(model)};
     std::ranges::move(m_gaps, std::back_inserter(analysis.coverage.gaps));
-    std::ranges::stable_sort(m_findings, std::greater(), &Finding::cost);
-    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-        for (Finding& finding : m_findings) {
-            if (finding.severity != severity || finding.call < policy.since)
-                continue;
-            std::span<const model::Frame> frames;
-            if (finding.call && model[finding.call].stack)
-                frames = model[model[finding.call].stack].frames;
-            if (policy.suppressions.hides(finding.rule, frames))
-                ++analysis.suppressed;
-            else
-                analysis.findings.push_back(std::move(finding));
+    for (Gap& gap : analysis.coverage.gaps) {
+        if (gap.kind == uncheckedKernelGap &&
+            policy.suppressions.acceptsUnchecked(gap.kernels.empty() ? "" : gap.kernels.front(),
+                                                 framesOf(gap.call))) {
+            gap.doubt = Doubt::None;
+            ++analysis.suppressed;
         }
     }
+    for (Finding& finding : m_findings) {
+        if (finding.call < policy.since)
+            continue;
+        if (finding.kernelSite)
+            finding.kernel = finding.kernelSite->kernel;
+        if (policy.suppressions.hides(finding.rule, finding.kernel, framesOf(finding.call)))
+            ++analysis.suppressed;
+        else
+            analysis.findings.push_back(std::move(finding));
+    }
+    mergeLibrariesWarnings(model, analysis.findings);
+    std::ranges::stable_sort(analysis.findings, std::greater(), [](const Finding& finding) {
+        return std::pair(finding.severity, finding.cost);
+    });
     return analysis;
 }
 

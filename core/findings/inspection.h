@@ -3,6 +3,7 @@
 #include "core/api/meanings.h"
 #include "core/api/names.h"
 #include "core/findings/policy.h"
+#include "core/findings/probes.h"
 #include "core/findings/wording.h"
 #include "core/model/details.h"
 #include "core/model/site_groups.h"
@@ -26,6 +27,7 @@ public:
 
     const Model& model;
     const Policy& policy;
+    Probes probes;
 
     /// Counts one occurrence at the site of `call`. For the first there it returns a finding to describe, and
     /// null for repeats, which so cost no formatting. `variant` keeps different mistakes at one site apart.

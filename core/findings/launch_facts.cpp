@@ -52,18 +52,31 @@ const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId de
     return facts.get();
 }
 
-const twin::KernelFacts* LaunchFacts::of(model::CommandId launch) {
+/// Null unless it has the launch's kernel in full.
+const twin::Facts* LaunchFacts::ofProgram(model::CommandId launch) {
     const model::Launch& launched = m_model[m_model[launch].launch];
     const model::Kernel& kernel = m_model[launched.kernel];
     const model::ObjectId device = queueOf(m_model, m_model[launch].queue).device;
-    const auto usable = [&](const twin::Facts* facts) -> const twin::KernelFacts* {
+    const auto usable = [&](const twin::Facts* facts) -> const twin::Facts* {
         const twin::KernelFacts* found = facts ? facts->kernel(kernel.name) : nullptr;
         return found && found->problem.empty() && found->parameters.size() == kernel.parameters.size()
-                   ? found
+                   ? facts
                    : nullptr;
     };
-    const twin::KernelFacts* recorded = usable(recordedFactsOf(m_model, launched.kernelObject, device));
+    const twin::Facts* recorded = usable(recordedFactsOf(m_model, launched.kernelObject, device));
     return recorded ? recorded : usable(asked(launched.kernelObject, device));
+}
+
+const twin::KernelFacts* LaunchFacts::of(model::CommandId launch) {
+    const twin::Facts* facts = ofProgram(launch);
+    return facts ? facts->kernel(m_model[m_model[m_model[launch].launch].kernel].name) : nullptr;
+}
+
+bool LaunchFacts::alwaysReads(model::CommandId launch, std::uint32_t argument) {
+    const twin::KernelFacts* kernel = of(launch);
+    return kernel && argument < kernel->parameters.size() && kernel->parameters[argument].mayRead &&
+           std::ranges::count(ofProgram(launch)->optionalInputs,
+                              twin::OptionalInput{kernel->name, argument}) == 0;
 }
 
 } // namespace clscope::findings

@@ -14,8 +14,11 @@ public:
 
     /// Null if it can't be found out.
     const twin::KernelFacts* of(model::CommandId launch);
+    /// Whether the code is known, and reads through that argument whenever it stores a result.
+    bool alwaysReads(model::CommandId launch, std::uint32_t argument);
 
 private:
+    const twin::Facts* ofProgram(model::CommandId launch);
     const twin::Facts* asked(model::ObjectId kernel, model::ObjectId device);
 
     const model::Model& m_model;

@@ -1,6 +1,8 @@
 #include "core/findings/suppressions.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
+#include "core/findings/finding.h"
 
 #include <fmt/core.h>
 
@@ -51,10 +53,8 @@ bool fitsStack(const Line& line, std::span<const Frame> frames) {
            somewhere(line.file, [&](const Frame& f) { return fitsPath(line.file, f.file); });
 }
 
-std::string lowerCase(std::string text) {
-    for (char& letter : text)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
+bool fitsKernel(const Line& line, const std::string& kernel) {
+    return line.kernel.empty() || (!kernel.empty() && fits(line.kernel, kernel));
 }
 
 std::string* fieldOf(Line& line, const std::string& key) {
@@ -62,6 +62,7 @@ std::string* fieldOf(Line& line, const std::string& key) {
            : key == "function" ? &line.function
            : key == "library"  ? &line.library
            : key == "file"     ? &line.file
+           : key == "kernel"   ? &line.kernel
                                : nullptr;
 }
 
@@ -72,10 +73,10 @@ std::optional<Line> parseLine(std::string text) {
     std::optional<Line> line;
     for (std::string word; words >> word;) {
         const std::size_t keyEnd = std::min(word.find_first_of(":="), word.size());
-        const std::string key = lowerCase(word.substr(0, keyEnd));
+        const std::string key = lowercase(word.substr(0, keyEnd));
         std::string* field = fieldOf(line ? *line : line.emplace(), key);
         if (!field)
-            throw Error(fmt::format("'{}' is none of rule:, function:, library: and file:", word));
+            throw Error(fmt::format("'{}' is none of rule:, function:, library:, file: and kernel:", word));
         if (!field->empty())
             throw Error(fmt::format("{}: is there twice; give each a line of its own", key));
         for (word.erase(0, keyEnd); field->empty();) {
@@ -88,8 +89,9 @@ std::optional<Line> parseLine(std::string text) {
 }
 
 void checkRule(const std::string& pattern) {
-    if (std::ranges::none_of(ruleTable,
-                             [&](const RuleTraits& rule) { return fits(pattern, std::string(rule.name)); }))
+    if (pattern != uncheckedKernelGap && std::ranges::none_of(ruleTable, [&](const RuleTraits& rule) {
+            return fits(pattern, std::string(rule.name));
+        }))
         throw Error(
             fmt::format("there is no rule '{}'; reports give a finding's rule in square brackets", pattern));
 }
@@ -108,7 +110,7 @@ void Suppressions::add(std::string_view text, std::string_view fileName) {
             if (written.find('\0') != std::string::npos)
                 throw Error("this is not UTF-8 text");
             if (std::optional<Line> line = parseLine(written)) {
-                line->rule = line->rule.empty() ? "*" : lowerCase(line->rule);
+                line->rule = line->rule.empty() ? "*" : lowercase(line->rule);
                 checkRule(line->rule);
                 m_lines.push_back(std::move(*line));
             }
@@ -118,9 +120,17 @@ void Suppressions::add(std::string_view text, std::string_view fileName) {
     }
 }
 
-bool Suppressions::hides(Rule rule, std::span<const Frame> frames) const {
+bool Suppressions::hides(Rule rule, const std::string& kernel, std::span<const Frame> frames) const {
     return std::ranges::any_of(m_lines, [&](const Line& line) {
-        return fits(line.rule, std::string(nameOf(rule))) && fitsStack(line, frames);
+        return fits(line.rule, std::string(nameOf(rule))) && fitsKernel(line, kernel) &&
+               fitsStack(line, frames);
+    });
+}
+
+bool Suppressions::acceptsUnchecked(const std::string& kernel, std::span<const Frame> frames) const {
+    return std::ranges::any_of(m_lines, [&](const Line& line) {
+        return (line.rule == uncheckedKernelGap || (line.rule == "*" && !line.kernel.empty())) &&
+               fitsKernel(line, kernel) && fitsStack(line, frames);
     });
 }
 

@@ -14,7 +14,10 @@ public:
     /// Adds the lines of a file. Throws Error, which names `fileName` and the line.
     void add(std::string_view text, std::string_view fileName);
 
-    bool hides(Rule rule, std::span<const session::Frame> frames) const;
+    /// `kernel` is empty for a finding that is not about one.
+    bool hides(Rule rule, const std::string& kernel, std::span<const session::Frame> frames) const;
+    /// Only a line that names the kernel, or the kind of this gap, accepts that it was not checked.
+    bool acceptsUnchecked(const std::string& kernel, std::span<const session::Frame> frames) const;
     /// The lines that fit a stack, whatever their rule.
     std::vector<std::size_t> linesMatching(std::span<const session::Frame> frames) const;
 
@@ -24,6 +27,7 @@ public:
         std::string function;
         std::string library;
         std::string file;
+        std::string kernel;
     };
 
 private:

@@ -47,7 +47,7 @@ twin::Facts describe(const twin::FactsRequest& request) {
         facts.warnings = parseAndWarn(unit, request.addressBits, [&](clang::ASTContext& context) {
             const Text text(context, unit);
             for (const FunctionDecl* kernel : kernelsOf(context)) {
-                facts.kernels.push_back(describeKernel(*kernel, text));
+                addKernelFacts(*kernel, text, facts);
                 addStructValues(*kernel, facts);
             }
             addVariables(context, text, facts);

@@ -1,6 +1,7 @@
 #include "core/instrument/kernel_facts.h"
 
 #include "core/instrument/non_finite_facts.h"
+#include "core/instrument/optional_inputs.h"
 #include "core/instrument/parameter_offsets.h"
 #include "core/instrument/types.h"
 #include "core/instrument/uses.h"
@@ -54,8 +55,9 @@ std::optional<unsigned> dimensionAskedOf(std::string_view function, const Stmt* 
     return static_cast<unsigned>(dimension.Val.getInt().getZExtValue());
 }
 
-twin::KernelFacts describeKernel(const FunctionDecl& kernel, const Text& text) {
-    twin::KernelFacts facts{.name = kernel.getNameAsString(), .functions = {kernel.getNameAsString()}};
+void addKernelFacts(const FunctionDecl& kernel, const Text& text, twin::Facts& program) {
+    twin::KernelFacts& facts = program.kernels.emplace_back(
+        twin::KernelFacts{.name = kernel.getNameAsString(), .functions = {kernel.getNameAsString()}});
     for (const twin::Parameter& parameter : describeParameters(kernel))
         facts.parameters.push_back({parameter});
     try {
@@ -63,12 +65,15 @@ twin::KernelFacts describeKernel(const FunctionDecl& kernel, const Text& text) {
         const Origins origins(survey);
         const std::vector<twin::ParameterUse> uses = usesOf(survey, origins);
         const std::vector<std::vector<std::uint32_t>> offsets = offsetsOfParameters(survey, origins);
-        for (std::size_t i = 0; twin::ParameterFacts & parameter : facts.parameters) {
+        const std::vector<bool> isOptional = findOptionalInputs(survey, origins);
+        for (std::uint32_t i = 0; twin::ParameterFacts & parameter : facts.parameters) {
             const bool isMemory = parameter.kind != twin::Parameter::Kind::Value &&
                                   parameter.kind != twin::Parameter::Kind::Sampler;
             parameter.mayRead =
                 isMemory ? uses[i].reads : !survey.usageOf(kernel.getParamDecl(i)).mentions.empty();
             parameter.mayWrite = isMemory && uses[i].writes;
+            if (isMemory && parameter.mayRead && isOptional[i])
+                program.optionalInputs.push_back({facts.name, i});
             parameter.offsets = offsets[i++];
         }
         addCalls(survey, origins, facts);
@@ -76,7 +81,6 @@ twin::KernelFacts describeKernel(const FunctionDecl& kernel, const Text& text) {
     } catch (const Unsupported& reason) {
         facts.problem = reason.what();
     }
-    return facts;
 }
 
 } // namespace clscope::instrument

@@ -5,7 +5,7 @@
 
 namespace clscope::instrument {
 
-twin::KernelFacts describeKernel(const FunctionDecl& kernel, const Text& text);
+void addKernelFacts(const FunctionDecl& kernel, const Text& text, twin::Facts& program);
 
 /// The dimension in a call such as get_local_id(1), if it is a constant. The name is `function`.
 std::optional<unsigned> dimensionAskedOf(std::string_view function, const Stmt* node,

@@ -17,12 +17,21 @@ struct Member {
     Nanoseconds offset = 0;
 };
 
-/// Ranks in their order, and other sessions as given. It reads only the start of each. Throws Error.
-std::vector<Member> membersOf(const std::vector<std::string>& files);
+struct SessionSet {
+    std::vector<Member> members; ///< Ranks in their order, and other sessions as given.
+    std::optional<int> jobSize;
+    /// Why sessions that have ranks are not those of one job. They then go by their file names.
+    std::string mixture;
+    /// Why it is not sure that the ranks are of one job. It is known once forEachMember() has seen them all.
+    std::string doubt;
+};
+
+/// It reads only the start of each. Throws Error.
+SessionSet sessionSetOf(const std::vector<std::string>& files);
 
 /// Loads one at a time, and gives it with `range`, which is of the set's clock, on its own. Throws Error,
 /// also when the range begins after all have ended.
-void forEachMember(std::span<const Member> members, TimeRange range,
+void forEachMember(SessionSet& set, TimeRange range,
                    const std::function<void(const Member&, const Model&, TimeRange)>& visit);
 
 /// "ranks 0-3, 7", or the names of the files. `indices` are in order.

@@ -193,6 +193,27 @@ std::string libraryOf(const Model& model, CallId call) {
     return stack && model[stack].library >= 0 ? libraryNameOf(model[stack].frames[model[stack].library]) : "";
 }
 
+const Frame* entryOf(const Model& model, CallId call) {
+    const StackId stack = call ? model[call].stack : StackId();
+    for (int i = stack ? model[stack].site - 1 : -1; i >= 0; --i)
+        if (const Frame& frame = model[stack].frames[i]; ownerOf(frame) != Owner::System &&
+                                                         !frame.file.starts_with('<') &&
+                                                         !containsAny(frame.file, {"/pytools/"}))
+            return &frame;
+    return nullptr;
+}
+
+std::string kernelLibraryOf(const Model& model, CallId call) {
+    // ElementwiseKernel is left out, since the script writes its body.
+    const Frame* entry = entryOf(model, call);
+    return entry && containsAny(entry->file,
+                                {"/pyopencl/scan.py", "/pyopencl/algorithm.py", "/pyopencl/reduction.py",
+                                 "/pyopencl/bitonic_sort.py", "/pyopencl/clrandom.py", "/pyopencl/clmath.py",
+                                 "/pyopencl/array.py"})
+               ? "PyOpenCL"
+               : libraryOf(model, call);
+}
+
 bool isBindingsOwn(const Model& model, CallId call) {
     const Frame* site = siteOf(model, call);
     return site && site->language == Language::Java && ownerOfJava(*site) == Owner::Binding;

@@ -20,6 +20,12 @@ std::string describeSite(const Model& model, CallId call);
 /// The library that made the call on the user's behalf ("cv2", "libclblast"); empty for the user's own call,
 /// and for one through a binding, which only passes calls on.
 std::string libraryOf(const Model& model, CallId call);
+/// The library whose kernels and buffers a call is about. That is libraryOf(), or PyOpenCL for what its own
+/// algorithms do, as opposed to the calls that it passes on.
+std::string kernelLibraryOf(const Model& model, CallId call);
+/// The function of a binding or a library that the site called, past any generated wrapper. Null for a direct
+/// call.
+const Frame* entryOf(const Model& model, CallId call);
 /// Whether a binding made the call for itself, on a thread of its own. org.jocl so waits for every
 /// non-blocking transfer, and the program learns nothing from that.
 bool isBindingsOwn(const Model& model, CallId call);

@@ -1,11 +1,7 @@
 #include "core/model/statistics.h"
 
-#include "core/api/opencl.h"
 #include "core/base/quantile.h"
 #include "core/model/accesses.h"
-#include "core/model/details.h"
-
-#include <fmt/core.h>
 
 #include <utility>
 
@@ -17,6 +13,8 @@ using api::CommandKind;
 /// Collects a group's commands. Those of one size are a stratum, which is what the layer samples from.
 class TimeTally {
 public:
+    bool instrumented = false;
+
     void add(const Command& command, std::pair<std::uint64_t, std::uint64_t> size) {
         if (!m_last || size != m_lastSize) {
             m_last = &m_strata[size];
@@ -32,7 +30,7 @@ public:
     }
 
     DeviceTimes result() {
-        DeviceTimes times{m_count, m_durations.size()};
+        DeviceTimes times{.count = m_count, .measured = m_durations.size(), .instrumented = instrumented};
         for (const auto& [size, stratum] : m_strata) {
             times.total +=
                 stratum.sum + static_cast<Nanoseconds>(stratum.mean() * static_cast<double>(stratum.leftOut));
@@ -89,6 +87,10 @@ auto commandsIn(const Model& model, TimeRange range) {
 
 } // namespace
 
+bool isInstrumented(const Model& model, CommandId command) {
+    return !model.checkedLaunches.empty() && model.checkedLaunches.contains(command);
+}
+
 std::map<std::string, std::uint64_t> checkedLaunchesByKernel(const Model& model) {
     std::map<std::string, std::uint64_t> counts;
     for (const auto& [command, checked] : model.checkedLaunches)
@@ -110,6 +112,7 @@ std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange ran
             tally = &byName.try_emplace(model[launch.kernel].name, launch.kernel, TimeTally())
                          .first->second.second;
         tally->add(command, {launch.workItems, launch.groupItems});
+        tally->instrumented = tally->instrumented || isInstrumented(model, id);
     }
     std::vector<KernelStatistics> statistics;
     statistics.reserve(byName.size());
@@ -174,57 +177,6 @@ Nanoseconds timeInBuilds(const Model& model) {
     for (std::size_t function = 0; function < api::functionCount; ++function)
         time += api::signatures[function].builds() ? model.timeByFunction[function] : 0;
     return time;
-}
-
-std::string describeTracingCost(const Model& model) {
-    if (!model.ending || model.callCount == 0)
-        return {};
-    Nanoseconds waited = 0;
-    for (const Stall& stall : model.stalls)
-        waited += stall.duration;
-    std::string text =
-        fmt::format("Tracing took an estimated {} of the {} run",
-                    formatDuration(model.ending->estimatedOverhead), formatDuration(model.end));
-    if (waited > 0)
-        text += fmt::format(", and the program waited {} for the recorder", formatDuration(waited));
-    text += model.recording.contents   ? ", not counting --contents."
-            : model.recording.sanitize ? ", not counting --sanitize."
-                                       : ".";
-    if (!model.countedLaunches.empty())
-        text += fmt::format(
-            " Before {}, --profile-kernels built and ran a copy of the kernel, which shows as idle time.",
-            counted(model.countedLaunches.size(), "launch"));
-
-    // The added build option makes a new key for the driver's cache. Whether that was there can't be seen.
-    constexpr Nanoseconds noticeableBuilds = 100'000'000;
-    if (const Nanoseconds builds = timeInBuilds(model); builds >= noticeableBuilds && !model.sources.empty())
-        text +=
-            fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
-                        formatDuration(builds));
-
-    // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
-    constexpr Nanoseconds gpuEventCost = 9'000;
-    constexpr std::uint64_t manyCommands = 1'000;
-    Nanoseconds eventCost = 0;
-    std::uint64_t addedEvents = 0;
-    ObjectId queue;
-    bool onGpu = false;
-    for (const CommandId id : model.commands.ids()) {
-        const Command& command = model[id];
-        if (!command.measured() || command.event)
-            continue;
-        if (std::exchange(queue, command.queue) != command.queue)
-            onGpu = deviceOf(model, queueOf(model, queue).device).number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
-        ++addedEvents;
-        eventCost += onGpu ? gpuEventCost : 0;
-    }
-    if (model.recording.deviceTiming == session::DeviceTiming::All && addedEvents >= manyCommands &&
-        eventCost * 10 > model.end)
-        text += fmt::format(
-            " Timing all {} may have cost up to {} more inside the driver: --device-timing sampled "
-            "avoids most of that.",
-            counted(addedEvents, "command"), formatDuration(std::min(eventCost, model.end)));
-    return text;
 }
 
 } // namespace clscope::model

@@ -13,6 +13,7 @@ struct DeviceTimes {
     /// `total` includes commands that --device-timing sampled left out, each counted at the mean of the
     /// measured ones of its size. Say so wherever it is shown.
     bool estimated = false;
+    bool instrumented = false; ///< Some ran with the checks of --check-kernels. Say so too.
     // Of the measured commands:
     Nanoseconds min = 0, lowerQuartile = 0, median = 0, upperQuartile = 0, p99 = 0, max = 0;
 };
@@ -33,6 +34,8 @@ struct KernelStatistics {
     KernelId kernel; ///< The first of that name.
     DeviceTimes times;
 };
+/// Whether its device time may be that of a checked copy of its kernel.
+bool isInstrumented(const Model& model, CommandId command);
 /// How many launches of each kernel ran under --check-kernels. Their device times are those of the checks.
 std::map<std::string, std::uint64_t> checkedLaunchesByKernel(const Model& model);
 /// By name, for launches enqueued within `range`; the largest total first.
@@ -60,9 +63,5 @@ std::vector<ErrorCount> errorCounts(const Model& model, TimeRange range = {},
                                     const std::function<bool(CallId)>& keep = {});
 
 Nanoseconds timeInBuilds(const Model& model);
-
-/// What tracing cost the program, in a sentence or two, with advice when timing every command was a large
-/// part.
-std::string describeTracingCost(const Model& model);
 
 } // namespace clscope::model

@@ -4,6 +4,7 @@
 #include "core/model/details.h"
 #include "core/model/skips.h"
 #include "core/query/places.h"
+#include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
 #include <utility>
@@ -134,14 +135,19 @@ std::string describeBottleneck(const Model& model, const Overview& overview, con
                            : model.skips.empty()             ? "the run"
                                                              : "the time that was kept";
     const std::string about = overview.sampled ? "about " : "";
+    if (time.timed && time[TimeUse::Unfinished] > std::max(time.busy(), time.idle()))
+        return fmt::format("For {} of {}, a command is enqueued that has not ended.",
+                           formatShare(time[TimeUse::Unfinished], whole), of);
+    if (const std::string options = instrumentingOptions(model.recording); !options.empty())
+        return fmt::format(
+            "The bottleneck can't be told from this run, because these times include clscope's "
+            "work for {}.",
+            options);
     if (!time.timed)
         return fmt::format("{}, and of {}, {}{}.",
                            model.commands.empty() ? "No command was enqueued"
                                                   : "Not every command has device times",
                            of, about, largestCause(model, time, whole));
-    if (time[TimeUse::Unfinished] > std::max(time.busy(), time.idle()))
-        return fmt::format("For {} of {}, a command is enqueued that has not ended.",
-                           formatShare(time[TimeUse::Unfinished], whole), of);
     if (time.idle() > time.busy())
         return fmt::format("The device is idle for {}{} of {}: {}.", about, formatShare(time.idle(), whole),
                            of, largestCause(model, time, whole));

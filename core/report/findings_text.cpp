@@ -69,8 +69,7 @@ std::string describeFinding(const Model& model, const Finding& finding) {
     const std::string place = !site                ? ""
                               : site->file.empty() ? model::placeOf(*site) + ": "
                                                    : fmt::format("{}:{}: ", site->file, site->line);
-    const bool countIsTold =
-        finding.count == 1 || finding.message.find(formatCount(finding.count) + ' ') != std::string::npos;
+    const bool countIsTold = finding.count == 1 || finding.tellsCount;
     std::string text =
         fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
                     nameOf(finding.rule), countIsTold ? "" : ", " + counted(finding.count, "time"));
@@ -116,6 +115,10 @@ std::string findingsAsText(const Model& model, Findings findings) {
             text.empty() ? "" : "\n", counted(probes, "call"),
             findings::listed({probing.begin(), probing.end()}), nameOf(findings::Rule::ApiError));
     return printable(text);
+}
+
+std::string headlineAsText(const std::string& headline) {
+    return headline.empty() ? "" : printable("*** " + headline + " ***\n\n");
 }
 
 std::string gapsAsText(const findings::Coverage& coverage) {

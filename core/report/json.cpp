@@ -1,22 +1,18 @@
+#include "core/report/json.h"
+
 #include "core/api/names.h"
 #include "core/model/describe.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/query/bottleneck.h"
 #include "core/query/kernel_profiles.h"
+#include "core/query/tracing_cost.h"
 #include "core/report/profiles.h"
 #include "core/report/report.h"
-
-#include <nlohmann/json.hpp>
+#include "core/report/session_tables.h"
 
 namespace clscope::report {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json textOrNull(std::string_view text) {
-    return text.empty() ? Json() : Json(text);
-}
 
 Json frameJson(const model::Frame& frame) {
     return {{"file", textOrNull(frame.file)},
@@ -45,46 +41,21 @@ Json kernelSiteJson(const std::optional<findings::KernelSite>& site) {
             {"work_item", site->workItem}};
 }
 
-Json findingsJson(const model::Model& model, Findings findings) {
-    Json list = Json::array();
-    for (const findings::Finding& finding : findings) {
-        Json related = Json::array(), stack = Json::array();
-        for (const findings::Related& other : finding.related)
-            related.push_back(
-                withSite({{"role", other.role}, {"kernel_site", kernelSiteJson(other.kernelSite)}}, model,
-                         other.call));
-        if (finding.call && model[finding.call].stack)
-            for (const model::Frame& frame : model[model[finding.call].stack].frames)
-                stack.push_back(frameJson(frame));
-        list.push_back({{"rule", nameOf(finding.rule)},
-                        {"severity", nameOf(finding.severity)},
-                        {"count", finding.count},
-                        {"message", finding.message},
-                        {"cost_ns", finding.cost > 0 ? Json(finding.cost) : Json()},
-                        {"advice", finding.advice},
-                        {"detail", textOrNull(finding.detail)},
-                        {"site", withSite(Json::object(), model, finding.call)},
-                        {"caller", finding.caller ? frameJson(*finding.caller) : Json()},
-                        {"kernel_site", kernelSiteJson(finding.kernelSite)},
-                        {"related", related},
-                        {"stack", stack}});
-    }
-    return list;
-}
-
 Json coverageJson(const model::Model& model, const findings::Coverage& coverage) {
     Json gaps = Json::array();
-    for (const findings::Gap& gap : coverage.gaps) {
-        Json rules = Json::array();
-        for (const findings::Rule rule : gap.weakens)
-            rules.push_back(nameOf(rule));
-        gaps.push_back({{"kind", gap.kind},
-                        {"count", gap.count},
-                        {"message", gap.message},
-                        {"rules", rules},
-                        {"site", gap.call ? withSite(Json::object(), model, gap.call) : Json()}});
-    }
-    return {{"complete", coverage.complete()}, {"scope", coverage.scope}, {"gaps", gaps}};
+    for (const findings::Gap& gap : coverage.gaps)
+        gaps.push_back(gapJson(model, gap));
+    const findings::Share& share = coverage.share;
+    return {{"complete", coverage.complete()},
+            {"scope", coverage.scope},
+            {"share",
+             {{"calls", share.calls},
+              {"skipped_calls", share.skippedCalls},
+              {"launches", share.launches},
+              {"checked_launches", share.checkedLaunches},
+              {"work_items", share.workItems},
+              {"inspected_work_items", share.inspectedItems ? Json(*share.inspectedItems) : Json()}}},
+            {"gaps", gaps}};
 }
 
 Json exitJson(const model::Model& model) {
@@ -139,27 +110,10 @@ Json profileOfKernel(const model::Model& model, std::span<const query::KernelPro
 Json kernelsJson(const model::Model& model, const query::Overview& narrowed, const query::Scope& scope) {
     const std::vector<query::KernelProfile> profiles =
         query::kernelProfiles(model, scope.range, scope.matches());
-    Json kernels = Json::array();
-    auto checked = checkedLaunchesByKernel(model);
-    for (const auto& [name, kernel, times] : narrowed.kernels)
-        kernels.push_back({{"name", name},
-                           {"launches", times.count},
-                           {"checked_launches", checked[name]},
-                           {"device_ns", times.measured > 0 ? Json(times.total) : Json()},
-                           {"timed_launches", times.measured},
-                           {"estimated", times.estimated},
-                           {"profile", profileOfKernel(model, profiles, name)}});
+    Json kernels = toJson(kernelTable(model, narrowed.kernels));
+    for (std::size_t row = 0; row < narrowed.kernels.size(); ++row)
+        kernels[row]["profile"] = profileOfKernel(model, profiles, narrowed.kernels[row].name);
     return kernels;
-}
-
-Json errorsJson(const model::Model& model, const query::Scope& scope) {
-    Json errors = Json::array();
-    for (const model::ErrorCount& error : errorCounts(model, scope.range, scope.matches()))
-        errors.push_back({{"name", api::errorName(error.code)},
-                          {"code", error.code},
-                          {"call", api::signature(error.function).name},
-                          {"count", error.count}});
-    return errors;
 }
 
 Json timeJson(const model::Model& model, const query::Overview& narrowed) {
@@ -221,40 +175,94 @@ Json inProgressJson(const model::Model& model) {
     return calls;
 }
 
+} // namespace
+
+Json textOrNull(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 std::string dumped(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-} // namespace
-
-std::string findingsAsJson(const model::Model& model, Findings findings) {
-    return dumped(findingsJson(model, findings));
+Json findingJson(const model::Model& model, const findings::Finding& finding) {
+    Json related = Json::array(), stack = Json::array();
+    for (const findings::Related& other : finding.related)
+        related.push_back(withSite({{"role", other.role}, {"kernel_site", kernelSiteJson(other.kernelSite)}},
+                                   model, other.call));
+    if (finding.call && model[finding.call].stack)
+        for (const model::Frame& frame : model[model[finding.call].stack].frames)
+            stack.push_back(frameJson(frame));
+    return {{"rule", nameOf(finding.rule)},
+            {"severity", nameOf(finding.severity)},
+            {"count", finding.count},
+            {"message", finding.message},
+            {"cost_ns", finding.cost > 0 ? Json(finding.cost) : Json()},
+            {"advice", finding.advice},
+            {"detail", textOrNull(finding.detail)},
+            {"site", withSite(Json::object(), model, finding.call)},
+            {"caller", finding.caller ? frameJson(*finding.caller) : Json()},
+            {"kernel", textOrNull(finding.kernel)},
+            {"kernel_site", kernelSiteJson(finding.kernelSite)},
+            {"related", related},
+            {"stack", stack}};
 }
 
-std::string gapAsJson(const model::Model& model, const findings::Gap& gap) {
-    return dumped(coverageJson(model, {{gap}})["gaps"].front());
+Json gapJson(const findings::Gap& gap) {
+    Json rules = Json::array();
+    for (const findings::Rule rule : gap.weakens)
+        rules.push_back(nameOf(rule));
+    return {{"kind", gap.kind},       {"count", gap.count},
+            {"message", gap.message}, {"rules", rules},
+            {"kernels", gap.kernels}, {"prevents_pass", gap.doubt != findings::Doubt::None},
+            {"site", nullptr}};
+}
+
+Json gapJson(const model::Model& model, const findings::Gap& gap) {
+    Json json = gapJson(gap);
+    if (gap.call)
+        json["site"] = withSite(Json::object(), model, gap.call);
+    return json;
+}
+
+Json instrumentedJson(const session::Recording& recording) {
+    const std::string options = query::instrumentingOptions(recording);
+    return {{"by", textOrNull(options)},
+            {"host_times", !options.empty()},
+            {"kernel_times", recording.checkKernels},
+            {"message", textOrNull(query::describeInstrumentedTimes(recording))}};
+}
+
+Json sessionJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
+    Json found = Json::array();
+    for (const findings::Finding& finding : analysis.findings)
+        found.push_back(findingJson(model, finding));
+    const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
+    return {{"headline", textOrNull(analysis.coverage.headline)},
+            {"command", model.recording.command},
+            {"calls", narrowed.calls.count},
+            {"dropped", model.ending ? model.ending->droppedCalls : 0},
+            {"truncated", model.truncated},
+            {"skipped", skippedJson(model)},
+            {"exit", exitJson(model)},
+            {"in_progress", inProgressJson(model)},
+            {"calls_by_name", callsJson(narrowed.calls)},
+            {"objects", objectsJson(model)},
+            {"memory",
+             {{"peak_requested_bytes", scope.peakOf(model.requestedBytes)},
+              {"peak_touched_bytes", scope.peakOf(model.touchedBytes)}}},
+            {"instrumented", instrumentedJson(model.recording)},
+            {"time", timeJson(model, narrowed)},
+            {"idle", idleJson(model, narrowed)},
+            {"kernels", kernelsJson(model, narrowed, scope)},
+            {"transfers", toJson(transferTable(transferStatistics(model, scope.range, scope.matches())))},
+            {"errors", toJson(errorTable(model, errorCounts(model, scope.range, scope.matches())))},
+            {"coverage", coverageJson(model, analysis.coverage)},
+            {"findings", found}};
 }
 
 std::string asJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
-    const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
-    return dumped({{"command", model.recording.command},
-                   {"calls", narrowed.calls.count},
-                   {"dropped", model.ending ? model.ending->droppedCalls : 0},
-                   {"truncated", model.truncated},
-                   {"skipped", skippedJson(model)},
-                   {"exit", exitJson(model)},
-                   {"in_progress", inProgressJson(model)},
-                   {"calls_by_name", callsJson(narrowed.calls)},
-                   {"objects", objectsJson(model)},
-                   {"memory",
-                    {{"peak_requested_bytes", scope.peakOf(model.requestedBytes)},
-                     {"peak_touched_bytes", scope.peakOf(model.touchedBytes)}}},
-                   {"time", timeJson(model, narrowed)},
-                   {"idle", idleJson(model, narrowed)},
-                   {"kernels", kernelsJson(model, narrowed, scope)},
-                   {"errors", errorsJson(model, scope)},
-                   {"coverage", coverageJson(model, analysis.coverage)},
-                   {"findings", findingsJson(model, analysis.findings)}});
+    return dumped(sessionJson(model, analysis, scope));
 }
 
 } // namespace clscope::report

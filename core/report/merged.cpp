@@ -1,13 +1,12 @@
 #include "core/report/merged.h"
 
 #include "core/base/words.h"
+#include "core/findings/set_coverage.h"
 #include "core/findings/wording.h"
-#include "core/model/details.h"
 #include "core/model/sites.h"
 #include "core/query/overview.h"
+#include "core/query/tracing_cost.h"
 #include "core/report/table.h"
-
-#include <set>
 
 namespace clscope::report {
 namespace {
@@ -21,21 +20,17 @@ std::string findingKey(const model::Model& model, const findings::Finding& findi
     const model::Call call = finding.call ? model[finding.call] : model::Call();
     return fmt::format("{} {} {} {}|{}|{}|{}|{}", nameOf(finding.rule), nameOf(finding.severity),
                        call.signature().name, call.status, frameKey(siteOf(model, finding.call)),
-                       frameKey(finding.caller ? &*finding.caller : nullptr),
-                       kernelOf(model, call.subject).name,
+                       frameKey(finding.caller ? &*finding.caller : nullptr), finding.kernel,
                        finding.kernelSite ? finding.kernelSite->place() : "");
 }
 
-/// Gaps that differ only in their numbers are one.
+/// Gaps that differ only in their counts are one.
 std::string gapKey(const findings::Gap& gap) {
-    std::string key = std::string(gap.kind) + gap.message;
-    std::erase_if(
-        key, [](unsigned char letter) { return std::isdigit(letter) || letter == ',' || letter == '.'; });
-    return key;
+    return fmt::format("{}|{}|{}", gap.kind, gap.cause, joined(gap.kernels));
 }
 
-std::string formatMeasure(bool inBytes, std::int64_t value) {
-    return inBytes ? formatBytes(value) : formatDuration(value);
+Table::Cell measureCell(bool inBytes, std::int64_t value) {
+    return inBytes ? bytesCell(value) : durationCell(value);
 }
 
 } // namespace
@@ -46,7 +41,7 @@ bool MergedReport::SharedList::add(std::string key, std::size_t member, const fi
         key += '+';
     const auto [row, isNew] = m_rows.try_emplace(key, items.size());
     if (isNew) {
-        items.push_back({{}, finding, {member}});
+        items.push_back({.finding = finding, .members = {member}});
         return true;
     }
     Shared& shared = items[row->second];
@@ -60,7 +55,7 @@ void MergedReport::set(Measure measure, std::optional<std::int64_t> value) {
     auto known = std::ranges::find(m_measures, measure.title, &Measure::title);
     if (known == m_measures.end()) {
         // A session that never launches a kernel spends no time in it.
-        measure.values.assign(m_members.size(), 0);
+        measure.values.assign(m_set.members.size(), 0);
         known = m_measures.insert(known, std::move(measure));
     }
     known->values[m_sessions.size()] = value;
@@ -102,20 +97,31 @@ void MergedReport::add(const model::Model& model, const findings::Analysis& anal
     const bool inText = m_form == Form::Text;
     addFigures(model, scope);
     if (!inText)
-        m_sessions.back().json = report::asJson(model, analysis, scope);
-    for (const findings::Finding& finding : analysis.findings)
-        if (m_findings.add(findingKey(model, finding), member, finding))
-            m_findings.items.back().printed =
-                (inText ? findingsAsText : findingsAsJson)(model, {&finding, 1});
-    for (const findings::Gap& gap : analysis.coverage.gaps)
-        if (m_gaps.add(gapKey(gap), member, {.count = gap.count}))
-            m_gaps.items.back().printed = inText ? gapsAsText({{gap}}) : gapAsJson(model, gap);
-    m_scope = analysis.coverage.scope;
+        m_sessions.back().json = sessionJson(model, analysis, scope);
+    for (const findings::Finding& finding : analysis.findings) {
+        if (m_findings.add(findingKey(model, finding), member, finding)) {
+            m_findings.items.back().printed = findingsAsText(model, {&finding, 1});
+            m_findings.items.back().json = findingJson(model, finding);
+        }
+    }
+    for (const findings::Gap& gap : analysis.coverage.gaps) {
+        if (m_gaps.add(gapKey(gap), member, {.count = gap.count})) {
+            m_gaps.items.back().printed = gapsAsText({{gap}});
+            m_gaps.items.back().json = gapJson(model, gap);
+        }
+    }
+    m_scopes[analysis.coverage.scope].push_back(member);
+    m_headlines[analysis.coverage.headline].push_back(member);
+    m_instrumented[query::describeInstrumentedTimes(model.recording)].push_back(member);
+    m_hasCheckedKernels = m_hasCheckedKernels || !model.checkedLaunches.empty();
+    m_isPartial = m_isPartial || model.truncated || analysis.coverage.share.skippedCalls > 0;
     m_narrowed = m_narrowed || !scope.isWhole();
 }
 
 std::vector<MergedReport::Spread> MergedReport::spreads() const {
     std::vector<Spread> all;
+    if (!m_set.mixture.empty())
+        return all;
     for (const Measure& measure : m_measures) {
         if (std::ranges::count(measure.values, std::optional<std::int64_t>()) > 0)
             continue;
@@ -142,76 +148,94 @@ std::vector<MergedReport::Shared> MergedReport::sortedFindings() const {
     return sorted;
 }
 
-/// Empty unless the ranks have holes.
-std::string MergedReport::missingRanks() const {
-    std::vector<std::string> holes;
-    for (std::int64_t next = 0; const model::Member& member : m_members) {
-        const std::int64_t rank = member.rank.value_or(0);
-        if (rank > next)
-            holes.push_back(rank == next + 1 ? std::to_string(next) : fmt::format("{}-{}", next, rank - 1));
-        next = rank + 1;
-    }
-    return holes.empty() ? "" : fmt::format("No session was given for rank {}.", joined(holes));
+std::string MergedReport::bySessions(const std::map<std::string, std::vector<std::size_t>>& sentences) const {
+    std::vector<std::string> parts;
+    for (const auto& [sentence, members] : sentences)
+        if (!sentence.empty())
+            parts.push_back(
+                sentences.size() == 1
+                    ? sentence
+                    : fmt::format("In {}: {}", describeMembers(m_set.members, members), sentence));
+    return joined(parts, " ");
 }
 
 std::string MergedReport::sessionTable() const {
-    const bool isJob = m_members.front().rank.has_value();
-    std::vector<Row> rows{{isJob ? "Ranks" : "Sessions", "host", "calls"}};
-    for (const model::Member& member : m_members)
-        rows.push_back(
-            {member.label, m_sessions[member.index].host, formatCount(m_sessions[member.index].calls)});
+    const bool isJob = m_set.members.front().rank.has_value();
+    Table table{.columns = {{isJob ? "Ranks" : "Sessions", "", Table::Kind::Text},
+                            {"host", "", Table::Kind::Text},
+                            {"calls"}},
+                .mostRows = m_set.members.size()};
+    for (const model::Member& member : m_set.members)
+        table.rows.push_back({textCell(member.label), textCell(m_sessions[member.index].host),
+                              countCell(m_sessions[member.index].calls)});
     for (const Measure& measure : m_measures) {
         if (!measure.kernel.empty())
             continue;
-        rows[0].push_back(measure.title);
-        for (std::size_t row = 1; const std::optional<std::int64_t>& value : measure.values)
-            rows[row++].push_back(value ? formatMeasure(measure.inBytes, *value) : "not available");
+        table.columns.push_back({measure.title});
+        for (std::size_t row = 0; const std::optional<std::int64_t>& value : measure.values)
+            table.rows[row++].push_back(value ? measureCell(measure.inBytes, *value)
+                                              : textCell("not available"));
     }
-    return table("ll" + std::string(rows[0].size() - 2, 'r'), rows, rows.size());
+    return report::asText(table);
 }
 
 std::string MergedReport::imbalanceText() const {
     constexpr double even = 1.1;
-    std::vector<Row> rows{{"Imbalance", "least", "mean", "most", "most / mean", "most in"}};
+    Table table{{{"Imbalance", "", Table::Kind::Text},
+                 {"least"},
+                 {"mean"},
+                 {"most"},
+                 {"most / mean"},
+                 {"most in", "", Table::Kind::Text}}};
     std::string verdict;
     for (const Spread& spread : spreads()) {
         const bool inBytes = spread.measure->inBytes;
-        const std::string& label = m_members[spread.mostIn].label;
-        rows.push_back({spread.measure->title, formatMeasure(inBytes, spread.least),
-                        formatMeasure(inBytes, spread.mean), formatMeasure(inBytes, spread.most),
-                        fmt::format("{:.2f}", spread.ratio()), spread.least == spread.most ? "" : label});
-        if (spread.measure->key == "kernels" && spread.ratio() < even)
+        const std::string& label = m_set.members[spread.mostIn].label;
+        table.rows.push_back({textCell(spread.measure->title), measureCell(inBytes, spread.least),
+                              measureCell(inBytes, spread.mean), measureCell(inBytes, spread.most),
+                              textCell(fmt::format("{:.2f}", spread.ratio())),
+                              textCell(spread.least == spread.most ? "" : label)});
+        if (spread.measure->key != "kernels")
+            continue;
+        if (m_hasCheckedKernels || m_isPartial || !m_set.doubt.empty())
+            verdict = fmt::format("\nWhether kernel time is even can't be told, because {}.\n",
+                                  m_hasCheckedKernels ? "it includes the checks of --check-kernels"
+                                  : m_isPartial       ? "a part of a run is missing"
+                                                      : "the ranks may be of different jobs");
+        else if (spread.ratio() < even)
             verdict = "\nKernel time is even: none has a tenth more than the mean.\n";
-        else if (spread.measure->key == "kernels")
+        else
             verdict = fmt::format("\nKernel time is uneven: {} has {:.2f} times the mean, which is {} more "
                                   "than an even share.\n",
                                   label, spread.ratio(), formatDuration(spread.most - spread.mean));
     }
-    return verdict + table("lrrrrl", rows) +
+    return verdict + report::asText(table) +
            (m_estimated ? "Device times are estimates, since only some commands were timed.\n" : "");
 }
 
 std::string MergedReport::asText() const {
     std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> byEnding;
-    for (const model::Member& member : m_members)
+    for (const model::Member& member : m_set.members)
         byEnding[{m_sessions[member.index].command, m_sessions[member.index].ending}].push_back(member.index);
     std::map<std::size_t, std::string> endings;
     for (const auto& [run, members] : byEnding)
         endings[members.front()] =
-            fmt::format("In {}, {} {}.\n", describeMembers(m_members, members), run.first, run.second);
-    std::string text;
+            fmt::format("In {}, {} {}.\n", describeMembers(m_set.members, members), run.first, run.second);
+    std::string text = headlineAsText(m_set.mixture + m_set.doubt) + headlineAsText(bySessions(m_headlines));
     for (const auto& [first, line] : endings)
         text += line;
+    if (const std::string instrumented = bySessions(m_instrumented); !instrumented.empty())
+        text += instrumented + '\n';
     if (m_narrowed)
         text += "Only what is in the range and passes the filter.\n";
     text += sessionTable() + imbalanceText();
 
     const auto where = [this](const Shared& shared, bool counts) {
         if (shared.members.size() == 1)
-            return fmt::format("    Only in {}.\n", m_members[shared.members.front()].label);
-        return fmt::format("    In {}{}; shown for {}.\n", describeMembers(m_members, shared.members),
+            return fmt::format("    Only in {}.\n", m_set.members[shared.members.front()].label);
+        return fmt::format("    In {}{}; shown for {}.\n", describeMembers(m_set.members, shared.members),
                            counts ? ", " + counted(shared.finding.count, "time") + " in all" : "",
-                           m_members[shared.members.front()].label);
+                           m_set.members[shared.members.front()].label);
     };
     std::vector<findings::Finding> all;
     std::string listed;
@@ -219,14 +243,16 @@ std::string MergedReport::asText() const {
         all.push_back(shared.finding);
         listed += '\n' + shared.printed + where(shared, true);
     }
-    text += all.empty() ? "\nNo findings. " + m_scope + '\n'
+    const std::vector<findings::Gap> ofSet = findings::gapsOf(m_set);
+    const bool hasGaps = !m_gaps.items.empty() || !ofSet.empty();
+    text += all.empty() ? fmt::format("\nNo findings{}. {}\n", hasGaps ? " in what was checked" : "",
+                                      bySessions(m_scopes))
                         : "\nFindings: " + countFindings(all) + '\n' + listed;
-    const std::string missing = missingRanks();
-    if (!m_gaps.items.empty() || !missing.empty())
+    if (hasGaps)
         text += '\n';
     for (const Shared& gap : m_gaps.items)
         text += gap.printed + where(gap, false);
-    return printable(missing.empty() ? text : text + "Not checked: " + missing + " [ranks-missing]\n");
+    return printable(text + gapsAsText({ofSet}));
 }
 
 } // namespace clscope::report

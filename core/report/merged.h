@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/session_set.h"
+#include "core/report/json.h"
 #include "core/report/report.h"
 
 namespace clscope::report {
@@ -11,8 +12,8 @@ class MergedReport {
 public:
     enum class Form : std::uint8_t { Text, Json };
 
-    MergedReport(std::vector<model::Member> members, Form form)
-        : m_members(std::move(members)), m_form(form) {}
+    /// The set must outlast it.
+    MergedReport(const model::SessionSet& set, Form form) : m_set(set), m_form(form) {}
 
     /// Call it for each member in turn.
     void add(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
@@ -39,6 +40,7 @@ private:
     /// A finding or a gap, in the words of the first session that has it.
     struct Shared {
         std::string printed;
+        Json json;
         findings::Finding finding; ///< With the count and the cost of all.
         std::vector<std::size_t> members;
     };
@@ -57,7 +59,7 @@ private:
         std::string ending;
         std::uint64_t calls = 0;
         bool truncated = false;
-        std::string json;
+        Json json;
     };
 
     void addFigures(const model::Model& model, const query::Scope& scope);
@@ -65,19 +67,25 @@ private:
     /// The totals, and then the kernels by the time that an even share would save.
     std::vector<Spread> spreads() const;
     std::vector<Shared> sortedFindings() const;
-    std::string missingRanks() const;
+    /// Each sentence, with the sessions that it is about unless that is all of them.
+    std::string bySessions(const std::map<std::string, std::vector<std::size_t>>& sentences) const;
     std::string asText() const;
     std::string sessionTable() const;
     std::string imbalanceText() const;
     std::string asJson() const;
 
-    std::vector<model::Member> m_members;
+    const model::SessionSet& m_set;
     Form m_form;
     std::vector<Session> m_sessions;
     std::vector<Measure> m_measures;
     SharedList m_findings;
     SharedList m_gaps;
-    std::string m_scope;
+    std::map<std::string, std::vector<std::size_t>>
+        m_scopes; ///< The sessions that have each of these sentences.
+    std::map<std::string, std::vector<std::size_t>> m_instrumented;
+    std::map<std::string, std::vector<std::size_t>> m_headlines;
+    bool m_hasCheckedKernels = false;
+    bool m_isPartial = false; ///< Some session lacks a part of its run.
     bool m_estimated = false; ///< Some device times are estimates.
     bool m_narrowed = false;
 };

@@ -1,20 +1,19 @@
 #include "core/report/merged.h"
 
-#include <nlohmann/json.hpp>
+#include "core/findings/set_coverage.h"
 
 namespace clscope::report {
 
 std::string MergedReport::asJson() const {
-    using Json = nlohmann::ordered_json;
     Json sessions = Json::array(), imbalance = Json::array(), gaps = Json::array(), found = Json::array();
     std::uint64_t calls = 0;
-    for (const model::Member& member : m_members) {
+    for (const model::Member& member : m_set.members) {
         const Session& session = m_sessions[member.index];
         sessions.push_back({{"file", member.file.string()},
                             {"rank", member.rank ? Json(*member.rank) : Json()},
                             {"host", session.host.empty() ? Json() : Json(session.host)},
                             {"offset_ns", member.offset}});
-        sessions.back().update(Json::parse(session.json));
+        sessions.back().update(session.json);
         calls += session.calls;
     }
     for (const Spread& spread : spreads()) {
@@ -31,30 +30,31 @@ std::string MergedReport::asJson() const {
                              {"most_in", spread.mostIn}});
     }
     for (const Shared& gap : m_gaps.items) {
-        gaps.push_back(Json::parse(gap.printed));
+        gaps.push_back(gap.json);
         gaps.back().update({{"count", gap.finding.count}, {"sessions", gap.members}});
     }
-    if (const std::string missing = missingRanks(); !missing.empty())
-        gaps.push_back({{"kind", "ranks-missing"},
-                        {"count", m_members.back().rank.value_or(0) - std::ssize(m_members) + 1},
-                        {"message", missing},
-                        {"rules", Json::array()},
-                        {"site", nullptr},
-                        {"sessions", Json::array()}});
-    for (const auto& [printed, finding, members] : sortedFindings()) {
-        found.push_back(Json::parse(printed).front());
+    for (const findings::Gap& gap : findings::gapsOf(m_set))
+        gaps.emplace_back(gapJson(gap))["sessions"] = Json::array();
+    for (const auto& [printed, json, finding, members] : sortedFindings()) {
+        found.push_back(json);
         found.back().update({{"count", finding.count},
                              {"cost_ns", finding.cost > 0 ? Json(finding.cost) : Json()},
                              {"sessions", members}});
     }
-    const Json whole{{"calls", calls},
-                     {"truncated", std::ranges::any_of(m_sessions, &Session::truncated)},
-                     {"estimated", m_estimated},
-                     {"imbalance", imbalance},
-                     {"coverage", {{"complete", gaps.empty()}, {"scope", m_scope}, {"gaps", gaps}}},
-                     {"findings", found},
-                     {"sessions", sessions}};
-    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    const Json whole{
+        {"headline", textOrNull(bySessions(m_headlines))},
+        {"calls", calls},
+        {"truncated", std::ranges::any_of(m_sessions, &Session::truncated)},
+        {"estimated", m_estimated},
+        {"instrumented",
+         {{"host_times", !bySessions(m_instrumented).empty()},
+          {"kernel_times", m_hasCheckedKernels},
+          {"message", textOrNull(bySessions(m_instrumented))}}},
+        {"imbalance", imbalance},
+        {"coverage", {{"complete", gaps.empty()}, {"scope", bySessions(m_scopes)}, {"gaps", gaps}}},
+        {"findings", found},
+        {"sessions", sessions}};
+    return dumped(whole);
 }
 
 } // namespace clscope::report

@@ -104,33 +104,40 @@ nlohmann::ordered_json profileJson(const twin::Profile& profile, Nanoseconds tim
     return json;
 }
 
-std::string profileText(const twin::Profile& profile, Nanoseconds time, const std::string& timing) {
+Table lineTable(const twin::Profile& profile) {
     constexpr std::size_t longestText = 70;
-    constexpr std::string_view columns = "  {:>6} {:>11} {:>8} {:>10} {:>10}  {}\n";
-    std::string text = fmt::format("  {} {}\n", query::describeWork(profile), timing);
-    if (const std::optional<query::Bound> bound = query::boundOf(profile, time))
-        text += fmt::format("  {}\n", describeBound(profile, *bound));
-    text += fmt::format(columns, "line", "executions", "flops", "global", "local", "source");
+    Table table{
+        {{"line"}, {"executions"}, {"flops"}, {"global"}, {"local"}, {"source", "", Table::Kind::Text}}};
     const auto count = [](std::uint64_t number) {
-        return number == 0 ? "" : query::formatRounded(static_cast<double>(number));
+        return textCell(query::formatRounded(static_cast<double>(number)));
     };
-    const auto bytes = [](std::uint64_t number) { return number == 0 ? "" : formatBytes(number); };
+    const auto bytes = [](std::uint64_t number) { return number == 0 ? Table::Cell() : bytesCell(number); };
     const std::vector<std::vector<std::string>> remarks = query::remarksByLine(profile);
     for (const std::size_t index : busiestLines(profile, remarks)) {
         const twin::LineCounts& line = profile.lines[index];
         const std::string_view source = trimmed(line.line.text);
         const bool isIncluded = line.line.inProgram == 0 && !line.line.file.empty();
-        text += fmt::format(
-            columns, line.line.number, query::formatRounded(static_cast<double>(line.executions)),
-            count(line.flops), bytes(line.bytesIn(twin::Space::Global)),
-            bytes(line.bytesIn(twin::Space::Local)),
-            fmt::format(
-                "{}{}{}", validUtf8(source.substr(0, longestText)), source.size() > longestText ? "..." : "",
-                isIncluded ? "  (" + std::filesystem::path(line.line.file).filename().string() + ")" : ""));
+        table.rows.push_back(
+            {textCell(std::to_string(line.line.number)), count(line.executions),
+             line.flops == 0 ? Table::Cell() : count(line.flops), bytes(line.bytesIn(twin::Space::Global)),
+             bytes(line.bytesIn(twin::Space::Local)),
+             textCell(fmt::format(
+                 "{}{}{}", validUtf8(source.substr(0, longestText)), source.size() > longestText ? "..." : "",
+                 isIncluded ? "  (" + std::filesystem::path(line.line.file).filename().string() + ")"
+                            : ""))});
         for (const std::string& remark : remarks[index])
-            text += fmt::format(columns, "", "", "", "", "", "^ " + remark);
+            table.rows.emplace_back(table.columns.size()).back() = textCell("^ " + remark);
     }
-    return printable(text);
+    table.mostRows = table.rows.size();
+    return table;
+}
+
+std::string profileText(const twin::Profile& profile, Nanoseconds time, const std::string& timing) {
+    std::string text = fmt::format("  {} {}", query::describeWork(profile), timing);
+    if (const std::optional<query::Bound> bound = query::boundOf(profile, time))
+        text += fmt::format("\n  {}", describeBound(profile, *bound));
+    const Table lines = lineTable(profile);
+    return printable(text + (lines.rows.empty() ? "\n" : asText(lines)));
 }
 
 } // namespace clscope::report

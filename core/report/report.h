@@ -22,10 +22,8 @@ std::string closingSummary(const model::Model& model, const findings::Analysis& 
 std::string findingsAsText(const model::Model& model, Findings findings);
 /// A line for each gap; nothing when there are none.
 std::string gapsAsText(const findings::Coverage& coverage);
-/// The "findings" array of asJson().
-std::string findingsAsJson(const model::Model& model, Findings findings);
-/// One of the "gaps" of asJson().
-std::string gapAsJson(const model::Model& model, const findings::Gap& gap);
+/// Coverage::headline, set apart from what follows; nothing when it is empty.
+std::string headlineAsText(const std::string& headline);
 /// "1 error, 2 warnings and 1 note", or "no findings".
 std::string countFindings(Findings findings);
 

@@ -1,8 +1,7 @@
 #include "core/report/table.h"
 
-#include "core/base/units.h"
-
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -16,27 +15,80 @@ std::size_t lettersIn(const std::string& text) {
 
 } // namespace
 
-std::string table(std::string_view alignment, const std::vector<Row>& rows, std::size_t maxRows) {
-    if (rows.size() <= 1)
+Table::Cell textCell(std::string_view text) {
+    return {std::string(text), std::string(text)};
+}
+
+Table::Cell countCell(std::uint64_t count) {
+    return {formatCount(count), static_cast<std::int64_t>(count)};
+}
+
+Table::Cell bytesCell(std::uint64_t bytes) {
+    return {formatBytes(bytes), static_cast<std::int64_t>(bytes)};
+}
+
+Table::Cell durationCell(Nanoseconds duration) {
+    return {formatDuration(duration), duration};
+}
+
+Table::Cell deviceTimeCell(const model::DeviceTimes& times, Nanoseconds figure) {
+    return times.measured == 0 ? Table::Cell{"not available"} : durationCell(figure);
+}
+
+Table::Cell totalTimeCell(const model::DeviceTimes& times) {
+    Table::Cell cell = deviceTimeCell(times, times.total);
+    if (times.measured > 0 && (times.estimated || times.instrumented))
+        cell.text += !times.instrumented ? " (estimate)"
+                     : times.estimated   ? " (estimate, instrumented)"
+                                         : " (instrumented)";
+    return cell;
+}
+
+std::string asText(const Table& table) {
+    if (table.rows.empty())
         return {};
-    const auto shown = rows | std::views::take(maxRows + 1);
-    std::vector<std::size_t> widths(alignment.size());
-    for (const Row& row : shown)
-        for (std::size_t i = 0; i < row.size(); ++i)
-            widths[i] = std::max(widths[i], lettersIn(row[i]));
-    std::string text = "\n";
-    for (const Row& row : shown) {
-        std::string line = &row == rows.data() ? "" : "  ";
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string padding(widths[i] - lettersIn(row[i]), ' ');
-            line += (alignment[i] == 'l' ? row[i] + padding : padding + row[i]) +
-                    (i == 0 && &row == rows.data() ? "    " : "  ");
+    const auto shown = table.rows | std::views::take(std::min(table.mostRows, table.rows.size()));
+    std::vector<std::string> lines(shown.size() + 1);
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const Table::Column& column = table.columns[i];
+        if (column.title.empty() || column.kind == Table::Kind::Detail)
+            continue;
+        std::vector<std::string> texts{(i == 0 && column.kind != Table::Kind::Text ? "  " : "") +
+                                       column.title};
+        for (const Table::Row& row : shown)
+            texts.push_back((i == 0 ? "  " : "") + (i < row.size() ? row[i].text : ""));
+        const std::size_t width = std::ranges::max(texts | std::views::transform(lettersIn));
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            const std::string padding(width - lettersIn(texts[line]), ' ');
+            lines[line] +=
+                (column.kind == Table::Kind::Text ? texts[line] + padding : padding + texts[line]) + "  ";
         }
-        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
     }
-    return rows.size() > shown.size()
-               ? text + fmt::format("  and {} more\n", formatCount(rows.size() - shown.size()))
+    std::string text = "\n";
+    for (const std::string& line : lines)
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    return table.rows.size() > shown.size()
+               ? text + fmt::format("  and {} more\n", formatCount(table.rows.size() - shown.size()))
                : text;
+}
+
+nlohmann::ordered_json toJson(const Table& table) {
+    using Json = nlohmann::ordered_json;
+    const auto convert = []<typename Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, std::monostate>)
+            return Json();
+        else
+            return Json(value);
+    };
+    Json rows = Json::array();
+    for (const Table::Row& row : table.rows) {
+        Json& fields = rows.emplace_back(Json::object());
+        for (std::size_t i = 0; i < table.columns.size(); ++i)
+            if (!table.columns[i].key.empty())
+                fields[std::string(table.columns[i].key)] =
+                    i < row.size() ? std::visit(convert, row[i].value) : Json();
+    }
+    return rows;
 }
 
 } // namespace clscope::report

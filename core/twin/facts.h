@@ -91,6 +91,15 @@ struct Warning {
     auto fields() { return std::tie(line, message); }
 };
 
+/// A parameter that its kernel can read, but need not: on some path it stores its results without doing so.
+struct OptionalInput {
+    std::string kernel;
+    std::uint32_t parameter = 0;
+
+    bool operator==(const OptionalInput&) const = default;
+    auto fields() { return std::tie(kernel, parameter); }
+};
+
 struct Facts {
     std::string problem; ///< Why nothing is known, but perhaps the includes.
     std::vector<Header> includes;
@@ -99,13 +108,16 @@ struct Facts {
     std::vector<Variable> variables; ///< At program scope.
     std::vector<Warning> warnings;
     std::vector<StructValues> structs;
+    std::vector<OptionalInput> optionalInputs;
 
     /// Null if there is none of that name.
     const KernelFacts* kernel(std::string_view name) const {
         const auto found = std::ranges::find(kernels, name, &KernelFacts::name);
         return found == kernels.end() ? nullptr : &*found;
     }
-    auto fields() { return std::tie(problem, includes, kernels, functions, variables, warnings, structs); }
+    auto fields() {
+        return std::tie(problem, includes, kernels, functions, variables, warnings, structs, optionalInputs);
+    }
 };
 
 struct FactsRequest {

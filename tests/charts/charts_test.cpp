@@ -171,6 +171,20 @@ private slots:
         VERIFY_CONTAINS(textOfRow(shown.table("Finding changes"), 1), "new | leak");
     }
 
+    void compareSaysWhatItCannotTell() {
+        const QStringList command{programPath("run_kernels"), sourcePath("tests/kernel_checks/large.cl"),
+                                  "128", "64"};
+        Shown<CompareView> shown(record(command, {"--check-kernels"}).session);
+        shown.workspace.sessions().open(record(command + QStringList{"-DOTHER"}, {"--sanitize"}).session);
+        shown.settle();
+        shown.view.grab().save("/tmp/rp/t/s3.png"); // TEMP
+        VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "can't tell: instrumented | options");
+        QVERIFY(shown.view.comparison()->fixedFindings.empty());
+        VERIFY_CONTAINS(
+            textOfRow(shown.table("Finding changes"), shown.view.comparison()->remainingFindings.size()),
+            "not known");
+    }
+
     void compareKeepsItsBaselineWhenAFileIsBad() {
         Shown<CompareView> shown(m_faulty);
         QSignalSpy notices(&shown.workspace, &Workspace::notice);

@@ -13,6 +13,7 @@
 #include "core/query/command_data.h"
 #include "core/query/host_functions.h"
 #include "core/query/overview.h"
+#include "core/query/tracing_cost.h"
 #include "core/report/report.h"
 #include "core/session/reader.h"
 
@@ -120,7 +121,7 @@ void askEverything(const model::Model& model) {
     buildCallTree(model, query::costsByStack(model), query::Direction::TopDown);
     query::hostFunctions(model);
     describeEnding(model);
-    describeTracingCost(model);
+    query::describeTracingCost(model);
     const findings::Analysis analysis = findings::analyze(model);
     report::asText(model, analysis, query::Scope(model));
     report::asJson(model, analysis, query::Scope(model));

@@ -72,6 +72,35 @@ private slots:
                  "No session was given for rank 1.");
     }
 
+    void aRankAboveTheHighestIsMissedToo() {
+        QCOMPARE(reportOf({rank(0), rank(1)}).value("coverage")["gaps"][0]["message"],
+                 "No session was given for rank 2.");
+    }
+
+    void theRanksOfTwoJobsAreNotMerged() {
+        const auto rankOf = [](int number, int size) {
+            return record({programPath("storm"), "launch", "1"}, {},
+                          {QString("OMPI_COMM_WORLD_RANK=%1").arg(number),
+                           QString("OMPI_COMM_WORLD_SIZE=%1").arg(size)})
+                .session;
+        };
+        const QString first = rankOf(0, 2), ofLargerJob = rankOf(1, 3), later = rankOf(1, 2);
+        for (const QStringList& files :
+             {QStringList{first, ofLargerJob}, {first, rank(1)}, {first, first + "-copy"}}) {
+            QFile::copy(first, first + "-copy");
+            const QJsonObject report = reportOf(files);
+            QCOMPARE(report["coverage"]["gaps"][0]["kind"], "ranks-of-several-jobs");
+            QVERIFY(report["sessions"][1]["rank"].isNull());
+            QCOMPARE(report["imbalance"], QJsonArray());
+        }
+        QCOMPARE(reportOf({first, later}).value("coverage")["gaps"][0]["kind"], "ranks-apart");
+
+        const QString tables = scratchPath("mixed");
+        VERIFY_CONTAINS(runClscope({"export", first, ofLargerJob, "--format", "csv", "-o", tables}).err,
+                        "are of jobs of 2 and of 3 ranks");
+        VERIFY_CONTAINS(contentsOf(tables + "/gaps.csv").constData(), "ranks-of-several-jobs");
+    }
+
     void sessionsOfNoJobGoByTheirNames() {
         const QString copy = scratchPath("copy.clscope");
         QFile::copy(rank(1), copy);

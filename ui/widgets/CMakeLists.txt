@@ -1,4 +1,4 @@
-clscope_ui_library(widgets clscope_ui_state Qt6::Svg)
+clscope_ui_library(widgets clscope_ui_state clscope_report Qt6::Svg)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -39,8 +39,14 @@ Cell moment(Nanoseconds time) {
     return {.text = formatMoment(time), .color = theme::muted(), .value = static_cast<double>(time)};
 }
 
-Cell deviceTime(const model::DeviceTimes& times, Nanoseconds figure) {
-    return times.measured > 0 ? duration(figure) : muted("–");
+Cell of(const report::Table::Cell& cell, const QColor& barColor) {
+    if (std::holds_alternative<std::monostate>(cell.value))
+        return muted(cell.text.empty() ? "–" : qt(cell.text));
+    const auto* number = std::get_if<std::int64_t>(&cell.value);
+    return {.text = qt(cell.text),
+            .value = number ? std::optional(static_cast<double>(*number)) : std::nullopt,
+            .bar = cell.share.value_or(0),
+            .barColor = barColor};
 }
 
 Cell totalDeviceTime(const model::DeviceTimes& times, Nanoseconds whole, const QColor& color) {
@@ -53,6 +59,10 @@ Cell totalDeviceTime(const model::DeviceTimes& times, Nanoseconds whole, const Q
         cell.text.prepend("≈ ");
         cell.tooltip = qt("An estimate: " + formatCount(times.measured) + " of " + formatCount(times.count) +
                           " were timed.");
+    }
+    if (times.instrumented) {
+        cell.text += " (instrumented)";
+        cell.tooltip += " It includes the checks of --check-kernels.";
     }
     return cell;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/statistics.h"
+#include "core/report/table.h"
 
 #include <QColor>
 #include <QIcon>
@@ -30,8 +30,8 @@ Cell bytes(std::uint64_t bytes);
 Cell bandwidth(double bytesPerSecond);
 Cell duration(Nanoseconds duration);
 Cell moment(Nanoseconds time);
-/// One figure of `times`, or "not available".
-Cell deviceTime(const model::DeviceTimes& times, Nanoseconds figure);
+/// A cell of one of the report's tables, with its bar in that colour.
+Cell of(const report::Table::Cell& cell, const QColor& barColor);
 /// With "≈" when it is an estimate, and a bar for its share of `whole`.
 Cell totalDeviceTime(const model::DeviceTimes& times, Nanoseconds whole, const QColor& color);
 /// `figure` of a command that was measured, or else why it was not.

@@ -17,7 +17,7 @@ namespace {
 
 constexpr Nanoseconds oneSecond = 1'000'000'000;
 
-std::string conditionOf(const Model& model) {
+std::string conditionOf(const Model& model, const findings::Coverage& coverage) {
     if (model.truncated)
         return "This session is cut short or damaged, so only its good part is shown" +
                (model.damage.empty() ? "." : ": " + model.damage);
@@ -26,7 +26,7 @@ std::string conditionOf(const Model& model) {
     if (model.ending && model.ending->droppedCalls > 0)
         return "The program had more threads than clscope traces, so " +
                counted(model.ending->droppedCalls, "call") + " went unrecorded.";
-    return {};
+    return coverage.headline;
 }
 
 /// The call that has been in progress longest, if that is long enough to wonder. A slow build is no hang.
@@ -63,7 +63,7 @@ Banners::Banners(Workspace& workspace, QWidget* parent)
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Session)
             m_conditionSaid.clear();
-        if (changes & Change::Growth) {
+        if (changes & (Change::Growth | Change::Findings)) {
             showCondition();
             showBlocked();
         }
@@ -98,7 +98,7 @@ void Banners::offerRecovery() {
 }
 
 void Banners::showCondition() {
-    const QString condition = qt(conditionOf(m_workspace.model()));
+    const QString condition = qt(conditionOf(m_workspace.model(), m_workspace.session().coverage()));
     if (condition.isEmpty())
         m_condition->hide();
     else if (std::exchange(m_conditionSaid, condition) != condition)

@@ -1,6 +1,7 @@
 #include "ui/window/status_line.h"
 
 #include "core/model/describe.h"
+#include "core/query/tracing_cost.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
@@ -55,6 +56,9 @@ void StatusLine::showSession() {
                          : qt("The program " + describeEnding(model)))
               << qt(counted(model.callCount, "call")) << qt(counted(model.commands.size(), "command"))
               << qt(formatDuration(model.end));
+    if (const std::string options = query::instrumentingOptions(model.recording); !options.empty())
+        parts << qt("times instrumented by " + options);
+    m_session->setToolTip(qt(query::describeInstrumentedTimes(model.recording)));
     m_session->setText(parts.join("  ·  "));
     m_light->setVisible(live && !model.isSkipping());
 }

@@ -21,7 +21,7 @@ std::optional<Cause> cancellationBefore(const Model& model, CallId call);
 /// What else the code can mean for that call, as a list of clauses.
 std::string_view possibleCauses(Function function, int code);
 /// Whether the failure only answers a question about what is available.
-bool isProbe(const Model& model, CallId call);
+bool asksWhatIsThere(const Model& model, CallId call);
 /// What the driver told the program's context callback between the start of one call and the end of another.
 std::string driverMessagesFrom(const Model& model, CallId first, CallId last);
 

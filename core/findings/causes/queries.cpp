@@ -49,7 +49,7 @@ std::optional<std::size_t> answerSize(const Diagnosis& call, std::uint32_t query
 
 } // namespace
 
-bool isProbe(const Model& model, CallId id) {
+bool asksWhatIsThere(const Model& model, CallId id) {
     const model::Call& call = model[id];
     switch (call.status) {
     case CL_DEVICE_NOT_FOUND:
@@ -83,7 +83,7 @@ void checkQuery(Diagnosis& call) {
     if (call.code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
         call.broken(call.code, "the program was not built from source with -cl-kernel-arg-info",
                     "Add that option.");
-    else if (isProbe(call.model, call.id) &&
+    else if (asksWhatIsThere(call.model, call.id) &&
              (call.arguments.has(Meaning::Query) || call.code == CL_INVALID_OPERATION))
         call.broken(
             call.code,

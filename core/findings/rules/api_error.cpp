@@ -21,7 +21,7 @@ void explain(Finding& finding, const std::string& failure, std::optional<Cause> 
 void reportCall(Inspection& inspection, CallId id) {
     const Model& model = inspection.model;
     const model::Call& call = model[id];
-    const bool probe = isProbe(model, id);
+    const bool probe = inspection.probes.includes(id);
     Finding* finding =
         inspection.claim(Rule::ApiError, probe ? Severity::Note : Severity::Error, id, call.status);
     if (!finding)

@@ -53,7 +53,7 @@ std::string openingOf(std::string_view log) {
 
 void reportBuild(Inspection& inspection, CallId call, ObjectId program, const std::string& log) {
     const Model& model = inspection.model;
-    if (inspection.claimed(call))
+    if (inspection.claimed(call) || inspection.probes.includes(call))
         return;
     // One function often builds all of a program's kernels, and each source has a mistake of its own.
     const std::string* source = programOf(model, program).source;

@@ -87,6 +87,7 @@ void noteSteadyClimb(Inspection& inspection, const Population& population, const
     const auto inMinute = static_cast<std::uint64_t>(
         60e9 * static_cast<double>(bytes.peak > 0 ? bytes.peak : objects.peak) / static_cast<double>(time));
     finding->count = objects.peak;
+    finding->tellsCount = true;
     finding->object = population.last;
     finding->message = fmt::format("What this site holds climbed steadily for as long as kernels ran, to "
                                    "{}{}. At that pace it gains about {} a minute.",
@@ -141,6 +142,7 @@ void judgePopulation(Inspection& inspection, Population& population, const std::
         return;
     const Rise& rise = bytes.unbounded(byteLimit) ? bytes : objects;
     finding->count = objects.peak;
+    finding->tellsCount = true;
     finding->object = population.first;
     finding->message = fmt::format("What this site holds kept rising across {}, to {}{}.",
                                    counted(rise.lastHigh - rise.firstHigh + 1, "host wait"),

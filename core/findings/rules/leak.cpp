@@ -1,3 +1,4 @@
+#include "core/findings/endings.h"
 #include "core/findings/inspection.h"
 #include "core/model/sites.h"
 
@@ -40,6 +41,7 @@ std::string keeperOf(const Model& model, CallId call) {
 
 void describeLeak(const Model& model, const Leak& leak) {
     Finding& finding = *leak.finding;
+    finding.tellsCount = true;
     const bool one = finding.count == 1;
     const ObjectKind kind = model[finding.object].kind;
     std::vector<ObjectId> kept(leak.keptAlive.begin(), leak.keptAlive.end());
@@ -69,6 +71,9 @@ void describeLeak(const Model& model, const Leak& leak) {
                          "through os._exit(). Drop the references, or call release() where the class has it.";
     else if (model[finding.call].role() == api::Role::Enqueue)
         finding.advice += " Pass NULL for the event where you don't need one.";
+    if (const int status = exitStatusOf(model, model.processOf(finding.call)).value_or(0); status != 0)
+        finding.advice +=
+            fmt::format(" The program exited with status {}, which may have cut its clean-up short.", status);
 }
 
 /// The retains of one object that no release answers. References have no identity, so this pairs them as
@@ -195,6 +200,7 @@ void reportKeptByLibrary(Inspection& inspection, const std::string& library, std
     Finding& finding =
         *inspection.addAcrossSites(Rule::Leak, Severity::Note, model[objects.front()].createdBy, library);
     finding.count = objects.size();
+    finding.tellsCount = true;
     finding.object = objects.front();
     finding.message =
         fmt::format("{} kept {} until the end: {}{}.", library, counted(objects.size(), "object"),

@@ -190,7 +190,8 @@ void findNeedlessWaits(Inspection& inspection) {
     const auto countOf = [&](Function function) {
         return model.callsByFunction[static_cast<std::size_t>(function)];
     };
-    if (countOf(Function::clFinish) + countOf(Function::clWaitForEvents) < fewestNeedlessWaits)
+    if (countOf(Function::clFinish) + countOf(Function::clWaitForEvents) < fewestNeedlessWaits ||
+        !hasOwnHostTimes(model))
         return;
     for (const auto& [site, waits] : WaitSearch(model).run()) {
         // Without device times, only waits that are too short to be the device's work tell anything.

@@ -1,3 +1,4 @@
+#include "core/findings/costs.h"
 #include "core/findings/inspection.h"
 
 namespace clscope::findings {
@@ -35,16 +36,18 @@ void findObjectChurn(Inspection& inspection) {
         churn.touchedBytes += object.ownsMemory() && object.touched ? object.size : 0;
         ++churn.dropped;
     }
+    const bool isTimed = hasOwnHostTimes(model);
     for (const auto& [site, churn] : sites) {
         // Many objects that live side by side are not churn.
         if (churn.dropped < minDropped || churn.remade < churn.dropped / 2 ||
-            (!inspection.matters(churn.cost) && churn.touchedBytes < muchMemory))
+            (!(isTimed && inspection.matters(churn.cost)) && churn.touchedBytes < muchMemory))
             continue;
         Finding& finding = *inspection.add(Rule::ObjectChurn, Severity::Note, model[churn.first].createdBy);
         finding.count = churn.dropped;
-        finding.message =
-            fmt::format("{} were created here and dropped again, which took {} in those calls alone.",
-                        counted(churn.dropped, nounOf(model, churn.first)), formatDuration(churn.cost));
+        finding.tellsCount = true;
+        finding.message = fmt::format(
+            "{} were created here and dropped again{}.", counted(churn.dropped, nounOf(model, churn.first)),
+            isTimed ? fmt::format(", which took {} in those calls alone", formatDuration(churn.cost)) : "");
         finding.advice =
             "Create one before the loop and reuse it, or keep a pool. Drivers put off part of the "
             "cost until an object's first use.";

@@ -1,3 +1,4 @@
+#include "core/findings/costs.h"
 #include "core/findings/inspection.h"
 #include "core/model/arguments.h"
 
@@ -75,11 +76,13 @@ void findRepeatedBuilds(Inspection& inspection) {
             continue;
         Finding& finding = *inspection.add(Rule::RepeatedBuild, Severity::Note, rebuilds.first);
         finding.count = rebuilds.repeats;
+        finding.tellsCount = true;
         finding.related.push_back({"first built here", rebuilds.original});
         finding.message = fmt::format(
-            "The same {} built {} in all, with the same options and devices; the repeats here took {}.",
+            "The same {} built {} in all, with the same options and devices; the repeats here took {}{}.",
             rebuilds.sources == 1 ? "source was" : counted(rebuilds.sources, "source") + " were",
-            counted(rebuilds.builds, "time"), formatDuration(rebuilds.cost));
+            counted(rebuilds.builds, "time"), formatDuration(rebuilds.cost),
+            hasOwnHostTimes(model) ? "" : ", which is an instrumented time");
         finding.advice = "Build each program once, and keep it and its context for as long as its "
                          "kernels are needed.";
     }

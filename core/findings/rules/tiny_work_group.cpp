@@ -1,4 +1,5 @@
 #include "core/findings/inspection.h"
+#include "core/model/statistics.h"
 
 namespace clscope::findings {
 namespace {
@@ -34,7 +35,7 @@ void findTinyWorkGroups(Inspection& inspection) {
         launches.first = std::min(launches.first, id);
         ++launches.count;
         launches.workItems += model[command.launch].workItems;
-        if (command.measured()) {
+        if (command.measured() && !isInstrumented(model, id)) {
             launches.deviceTime += command.duration.ns();
             ++launches.measured;
         }

@@ -1,6 +1,9 @@
+#include "core/findings/costs.h"
 #include "core/findings/inspection.h"
+#include "core/findings/launch_facts.h"
 #include "core/findings/ordering.h"
 #include "core/findings/regions.h"
+#include "core/model/sites.h"
 #include "core/model/skips.h"
 
 #include <utility>
@@ -57,6 +60,24 @@ bool mostlyUnwrittenForLaunch(const Model& model, const model::Launch& launch,
     return type && launch.workItems * type->bytes() == read.region.bytes();
 }
 
+/// Whether the object's next transfer writes the same bytes back from where this one read them to. That is
+/// how OpenCV, for one, lets the host fill a buffer on a device that does not share its memory.
+bool standsInForMap(const Model& model, CommandId id, const model::MemoryAccess& read) {
+    constexpr std::size_t reach = 1000;
+    if (model[id].kind != api::CommandKind::Read)
+        return false;
+    for (const CommandId later :
+         model.commands.ids() | std::views::drop(id.index() + 1) | std::views::take(reach)) {
+        if (model[model[later].call].subject != read.object)
+            continue;
+        const std::vector<model::MemoryAccess> accesses = accessesOf(model, later);
+        return model[later].kind == api::CommandKind::Write && !accesses.empty() &&
+               covers(accesses.front().region, read.region) &&
+               hostTransferOf(model, later).pointer == hostTransferOf(model, id).pointer;
+    }
+    return false;
+}
+
 bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& read, std::uint64_t missing) {
     const Model& model = inspection.model;
     const model::Command& command = model[id];
@@ -82,11 +103,32 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
     return start == model::never;
 }
 
-void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess read, std::uint64_t missing) {
+/// Whether the launch was seen to read through the argument, or its code leaves it no choice.
+bool isSureToRead(const Model& model, LaunchFacts& facts, CommandId launch, int argument) {
+    const auto checked = model.checkedLaunches.find(launch);
+    return (checked != model.checkedLaunches.end() && argument < 64 &&
+            (checked->second.didRead >> argument & 1)) ||
+           facts.alwaysReads(launch, argument);
+}
+
+void reportRead(Inspection& inspection, LaunchFacts& facts, CommandId command, model::MemoryAccess read,
+                std::uint64_t missing) {
     const Model& model = inspection.model;
-    // A kernel is only presumed to read a parameter that is not const, or the unwritten part of one that is.
-    read.certain &= !model[command].launch || missing == read.region.bytes();
-    const Severity severity = read.certain ? Severity::Warning : Severity::Note;
+    if (model[command].launch) {
+        const twin::KernelFacts* kernel = facts.of(command);
+        if (kernel && std::cmp_less(read.kernelArgument, kernel->parameters.size()) &&
+            !kernel->parameters[read.kernelArgument].mayRead)
+            return;
+        // A kernel is only presumed to read a parameter that is not const, or the unwritten part of one that
+        // is.
+        read.certain = read.certain && missing == read.region.bytes() &&
+                       isSureToRead(model, facts, command, read.kernelArgument);
+    }
+    // Whether the host used what it read before it wrote over that is not known.
+    const bool isWrittenBack = standsInForMap(model, command, read);
+    if (isWrittenBack && !libraryOf(model, model[command].call).empty())
+        return;
+    const Severity severity = read.certain && !isWrittenBack ? Severity::Warning : Severity::Note;
     Finding* finding = inspection.claim(Rule::UninitializedRead, severity, command, read.kernelArgument);
     if (!finding)
         return;
@@ -104,6 +146,10 @@ void reportRead(Inspection& inspection, CommandId command, model::MemoryAccess r
         "fill it first, or create it with CL_MEM_COPY_HOST_PTR.";
     if (!read.certain && (model[read.object].flags & CL_MEM_READ_ONLY) != 0)
         finding->advice += " If it is the kernel's output, the mistake is the flag CL_MEM_READ_ONLY.";
+    if (isWrittenBack)
+        finding->advice += " If the host replaces all of it before it writes it back, the read can go.";
+    if (!read.certain && !model.recording.checkKernels)
+        finding->advice += " --check-kernels tells whether the kernel reads it.";
     finding->object = read.object;
     relateCreation(model, read.object, finding->related);
 }
@@ -114,6 +160,7 @@ void findUninitializedReads(Inspection& inspection) {
     const Model& model = inspection.model;
     WrittenBytes written(model);
     AccessReader reader(model);
+    LaunchFacts facts(model);
     for (const CommandId id : model.commands.ids()) {
         const model::Command& command = model[id];
         const model::Call& call = model[command.call];
@@ -137,7 +184,7 @@ void findUninitializedReads(Inspection& inspection) {
             const std::uint64_t missing =
                 access.access == api::Access::Read && !call.failed() ? written.missingFrom(access) : 0;
             if (missing > 0 && !excused(inspection, id, access, missing))
-                reportRead(inspection, id, access, missing);
+                reportRead(inspection, facts, id, access, missing);
         }
         if (!command.launch)
             addWrites();

@@ -31,10 +31,15 @@ void findUnusedBuffers(Inspection& inspection) {
     }
     for (const auto& [site, unused] : sites) {
         constexpr std::uint64_t leastBytes = 1 << 20;
-        if (unused.bytes < leastBytes || endedInFailure(model, model.processOf(unused.first)))
+        if (unused.bytes < leastBytes)
+            continue;
+        // A program that gave up early may have been about to use it.
+        if (const ProcessId process = model.processOf(unused.first);
+            crashSignalOf(model, process) != 0 || exitStatusOf(model, process).value_or(0) != 0)
             continue;
         Finding& finding = *inspection.add(Rule::UnusedBuffer, Severity::Note, unused.first);
         finding.count = unused.count;
+        finding.tellsCount = true;
         finding.message =
             (finding.count == 1
                  ? capitalized(nameOf(model, finding.object)) + " was"

@@ -22,13 +22,13 @@ namespace {
 
 /// A session's own findings may not be in yet, and their absence would read as "fixed".
 Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
-    return compare::profileOf(model, findings::analyze(model).findings);
+    return compare::profileOf(model, findings::analyze(model));
 }
 
 /// `open` is the side that `model` is.
 QString verdictOn(const model::Model& model, const compare::DataComparison& data, std::size_t open) {
     if (!data.difference)
-        return html::span("good", html::text(data.describe()));
+        return html::span(data.agrees() ? "good" : "warning", html::text(data.describe()));
     const model::CommandId launch = data.difference->commands[open];
     QStringList devices{qt(data.difference->devices[0]), qt(data.difference->devices[1])};
     if (devices[0] == devices[1])

@@ -1,5 +1,7 @@
 #include "ui/views/compare/comparison_pane.h"
 
+#include "core/base/words.h"
+#include "core/report/table.h"
 #include "ui/charts/chart.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
@@ -17,7 +19,7 @@ using namespace compare;
 
 namespace {
 
-enum class KernelChangeColumn : std::uint8_t { Name, Verdict, Before, After, Launches, TotalChange };
+enum class KernelChangeColumn : std::uint8_t { Name, Verdict, Changed, Before, After, Launches, TotalChange };
 enum class CallChangeColumn : std::uint8_t { Name, Before, After, Difference, Change };
 enum class FindingChangeColumn : std::uint8_t { Fate, Rule, Site, Message };
 
@@ -40,7 +42,7 @@ Cell spreadCell(const model::DeviceTimes& times) {
 }
 
 Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
-    const auto& [name, before, after, verdict] = kernel;
+    const auto& [name, before, after, verdict, build] = kernel;
     switch (column) {
     case KernelChangeColumn::Name:
         return {.text = qt(name), .icon = theme::swatch(theme::colorOf(api::CommandKind::Kernel))};
@@ -50,6 +52,10 @@ Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
                          : verdict == Verdict::Faster ? theme::good()
                                                       : theme::muted(),
                 .value = static_cast<double>(after.median) / static_cast<double>(before.median + 1)};
+    case KernelChangeColumn::Changed:
+        return build.lines.empty()
+                   ? cells::muted("–")
+                   : Cell{.text = qt(build.summary()), .tooltip = qt(joined(build.lines, "\n"))};
     case KernelChangeColumn::Before: return spreadCell(before);
     case KernelChangeColumn::After: return spreadCell(after);
     case KernelChangeColumn::Launches:
@@ -58,7 +64,7 @@ Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
     case KernelChangeColumn::TotalChange: break;
     }
     const auto total = [](const model::DeviceTimes& times) {
-        return times.count == 0 ? "none" : describeTotal(times);
+        return times.count == 0 ? "none" : report::totalTimeCell(times).text;
     };
     return {.text = fromTo(total(before), total(after)),
             .value = static_cast<double>(std::abs(after.total - before.total))};
@@ -115,6 +121,10 @@ QLayout* ComparisonPane::makeTotals() {
         ++index;
     }
     auto* card = new Card({});
+    m_caveats = new Caption;
+    m_caveats->setAccessibleName("Caveats");
+    m_caveats->setWordWrap(true);
+    card->contents().addWidget(m_caveats);
     card->contents().addLayout(grid);
     auto* margins = new QHBoxLayout;
     margins->setContentsMargins(10, 0, 10, 6);
@@ -127,9 +137,10 @@ QWidget* ComparisonPane::makeKernels() {
     m_kernelTable = new RowTable(m_workspace,
                                  {{"Kernel", 16, Text, query::SortKey::Name, true},
                                   {"Median's change", 21, Number},
-                                  {"Before: median (quartiles)", 27, Number},
-                                  {"After: median (quartiles)", 27, Number},
-                                  {"Launches", 14, Number},
+                                  {"Changed", 12, Text},
+                                  {"Before: median (quartiles)", 25, Number},
+                                  {"After: median (quartiles)", 25, Number},
+                                  {"Launches", 11, Number},
                                   {"Total", 19, Number}},
                                  [this](std::uint32_t row, int column) {
                                      return kernelChangeCell(m_comparison.kernels[row],
@@ -147,7 +158,7 @@ QWidget* ComparisonPane::makeKernels() {
 
     m_spreads = new Chart("Kernel times", Unit::Number, Unit::Count);
     m_spreads->setAxisTitles({}, "% of the median before");
-    m_spreads->setEmptyText("No kernel has device times in both sessions.");
+    m_spreads->setEmptyText("No kernel has device times of its own in both sessions.");
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_kernelTable);
     splitter->addWidget(m_spreads);
@@ -176,13 +187,14 @@ QWidget* ComparisonPane::makeCalls() {
 QWidget* ComparisonPane::makeFindings() {
     using enum TableColumn::Kind;
     const auto cellOf = [this](std::uint32_t row, int column) -> Cell {
-        const auto& [fate, finding] = m_findings[row];
+        const auto& [fate, finding, isOfAfter, reason] = m_findings[row];
         const auto index = static_cast<std::size_t>(fate);
-        const bool inOpenSession = (fate == Fate::Fixed) != m_openIsAfter;
+        const bool inOpenSession = isOfAfter == m_openIsAfter;
         switch (static_cast<FindingChangeColumn>(column)) {
         case FindingChangeColumn::Fate:
-            return {.text = std::array{"new", "fixed", "remaining"}[index],
-                    .color = std::array{worseColor(), theme::good(), theme::muted()}[index],
+            return {.text = std::array{"new", "fixed", "remaining", "not known"}[index],
+                    .color = std::array{worseColor(), theme::good(), theme::muted(),
+                                        theme::colorOf(findings::Severity::Warning)}[index],
                     .value = row};
         case FindingChangeColumn::Rule:
             return {.text = qt(nameOf(finding.rule)),
@@ -192,7 +204,10 @@ QWidget* ComparisonPane::makeFindings() {
         case FindingChangeColumn::Site: return {.text = qt(describePlace(finding)), .elide = Qt::ElideMiddle};
         case FindingChangeColumn::Message: break;
         }
-        return {.text = qt(finding.message)};
+        return {.text = qt((reason.empty()
+                                ? ""
+                                : (isOfAfter ? "Only after, but " : "Only before, but ") + reason + ". ") +
+                           finding.message)};
     };
     m_findingTable = new RowTable(m_workspace,
                                   {{"Status", 10, Text},
@@ -213,7 +228,11 @@ void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
                                      {Fate::Fixed, &m_comparison.fixedFindings},
                                      {Fate::Remaining, &m_comparison.remainingFindings}})
         for (const PlacedFinding& finding : *list)
-            m_findings.emplace_back(fate, finding);
+            m_findings.push_back({fate, finding, fate != Fate::Fixed});
+    for (const auto& [finding, isOfAfter, reason] : m_comparison.openFindings)
+        m_findings.push_back({Fate::Open, finding, isOfAfter, reason});
+    m_caveats->setText(qt(joined(caveatsOf(m_comparison), " ")));
+    m_caveats->setVisible(!m_caveats->text().isEmpty());
     m_kernelTable->setSmallRows(m_comparison.kernels.size());
     m_callTable->setSmallRows(m_comparison.calls.size());
     m_findingTable->setSmallRows(m_findings.size());
@@ -225,16 +244,22 @@ void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
     const auto kernels = [&](Verdict verdict) {
         return std::ranges::count(m_comparison.kernels, verdict, &KernelChange::verdict);
     };
+    const auto notKnown = [](std::size_t count) {
+        return count == 0 ? QString() : QString(", %1 not known").arg(count);
+    };
     m_tabs->setTabText(
         0,
-        QString("Kernels: %1 slower, %2 faster").arg(kernels(Verdict::Slower)).arg(kernels(Verdict::Faster)));
+        QString("Kernels: %1 slower, %2 faster").arg(kernels(Verdict::Slower)).arg(kernels(Verdict::Faster)) +
+            notKnown(kernels(Verdict::Instrumented) + kernels(Verdict::NotSeen) + kernels(Verdict::NotTimed) +
+                     kernels(Verdict::TooFewLaunches)));
     m_tabs->setTabText(1, QString("Calls: %1 changed")
                               .arg(std::ranges::count_if(m_comparison.calls, [](const CallChange& call) {
                                   return call.before != call.after;
                               })));
     m_tabs->setTabText(2, QString("Findings: %1 new, %2 fixed")
-                              .arg(m_comparison.newFindings.size())
-                              .arg(m_comparison.fixedFindings.size()));
+                                  .arg(m_comparison.newFindings.size())
+                                  .arg(m_comparison.fixedFindings.size()) +
+                              notKnown(m_comparison.openFindings.size()));
     drawSpreads();
 }
 
@@ -245,7 +270,8 @@ void ComparisonPane::drawSpreads() {
     Curve after{"after", theme::accent, Curve::Style::Points};
     QStringList names;
     for (const KernelChange& kernel : m_comparison.kernels) {
-        if (kernel.before.median == 0 || kernel.after.measured == 0 || names.size() == mostKernels)
+        if (kernel.before.median == 0 || kernel.after.measured == 0 ||
+            kernel.verdict == Verdict::Instrumented || names.size() == mostKernels)
             continue;
         const double percent = 100 / static_cast<double>(kernel.before.median);
         const auto add = [&](Curve& curve, const model::DeviceTimes& times, double offset) {

@@ -23,7 +23,13 @@ public:
     const compare::Comparison& comparison() const { return m_comparison; }
 
 private:
-    enum class Fate : std::uint8_t { New, Fixed, Remaining };
+    enum class Fate : std::uint8_t { New, Fixed, Remaining, Open };
+    struct FindingRow {
+        Fate fate{};
+        compare::PlacedFinding finding;
+        bool isOfAfter = true;
+        std::string reason; ///< Why its fate is open.
+    };
     struct Total {
         Caption* change;
         Caption* values;
@@ -38,8 +44,9 @@ private:
     Workspace& m_workspace;
     compare::Comparison m_comparison;
     bool m_openIsAfter = true;
-    std::vector<std::pair<Fate, compare::PlacedFinding>> m_findings;
+    std::vector<FindingRow> m_findings;
     std::vector<Total> m_totals;
+    Caption* m_caveats = nullptr;
     QTabWidget* m_tabs;
     Chart* m_spreads = nullptr;
     RowTable* m_kernelTable = nullptr;

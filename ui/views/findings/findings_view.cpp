@@ -1,5 +1,6 @@
 #include "ui/views/findings/findings_view.h"
 
+#include "core/findings/coverage.h"
 #include "core/findings/narrowing.h"
 #include "core/model/sites.h"
 #include "ui/state/text.h"
@@ -30,7 +31,7 @@ QString detailsOf(const model::Model& model, const Finding& finding) {
                     model::functionOf(*finding.caller));
     if (const std::string library = finding.call ? libraryOf(model, finding.call) : ""; !library.empty())
         parts << qt("by " + library);
-    if (finding.count > 1)
+    if (finding.count > 1 && !finding.tellsCount)
         parts << qt(counted(finding.count, "time"));
     parts.removeAll(QString());
     return parts.join("  ·  ");
@@ -125,7 +126,7 @@ void FindingsView::list(std::vector<Finding> shown) {
     m_empty->setText(emptyTextFor(
         workspace(), session().isLive()       ? "No mistake so far. Leaks are judged when the program ends."
                      : model().callCount == 0 ? "There is no call to check."
-                                              : qt("No mistake was found.\n" + session().coverage().scope)));
+                                              : qt(describeNoFindings(session().coverage()))));
     markSelection();
 }
 

@@ -2,8 +2,10 @@
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/statistics.h"
 #include "core/model/versions.h"
 #include "core/query/listing.h"
+#include "core/query/tracing_cost.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"
@@ -57,7 +59,9 @@ QString commandSection(const Model& model, CommandId id) {
                 html::text(number == 0 ? ", in a skipped part" : ", launch " + formatCount(number)));
     if (command.accepted && command.status != 0)
         rows += html::row("Ended with", html::span("error", html::text(api::errorName(command.status))));
-    rows += html::row("Device time", ranFor(command));
+    rows += html::row("Device time",
+                      ranFor(command) +
+                          (isInstrumented(model, id) ? html::span("muted", " (instrumented)") : ""));
     if (command.measured())
         rows += html::row("Started", formatMoment(command.start)) +
                 html::row("In the queue", qt(formatDuration(command.sinceQueued.ns())));
@@ -79,7 +83,9 @@ QString commandSection(const Model& model, CommandId id) {
 
 QString outcomeOf(const Model& model, CallId id) {
     const Call& call = model[id];
-    const QString took = qt(formatDuration(model.endOf(id) - call.start));
+    const QString took =
+        qt(formatDuration(model.endOf(id) - call.start)) +
+        (query::instrumentingOptions(model.recording).empty() ? "" : html::span("muted", " (instrumented)"));
     if (!call.returned)
         return "<b>" + html::span("warning", model.ending ? "Never returned" : "Has not returned") +
                "</b> in " + took;

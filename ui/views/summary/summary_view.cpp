@@ -1,8 +1,10 @@
 #include "ui/views/summary/summary_view.h"
 
 #include "core/api/names.h"
+#include "core/findings/coverage.h"
 #include "core/findings/narrowing.h"
 #include "core/model/describe.h"
+#include "core/query/tracing_cost.h"
 #include "ui/charts/marks.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
@@ -51,13 +53,8 @@ QString endingOf(const Model& model, const char* subject, bool live) {
         details << QDateTime::fromSecsSinceEpoch(model.recording.startedAt).toString("yyyy-MM-dd HH:mm");
     if (model.processes.size() > 1)
         details << qt(counted(model.processes.size(), "process"));
-    if (model.recording.sanitize)
-        details << (model.recording.checkKernels ? "kernels instrumented, so their times include the checks"
-                                                 : "sanitized");
-    if (model.recording.contents || model.recording.profileKernels)
-        details << (!model.recording.profileKernels ? "with contents, so idle time includes measuring them"
-                    : !model.recording.contents     ? "profiled, so idle time includes the counting"
-                                                    : "profiled and with contents, which idle time includes");
+    if (const std::string options = query::instrumentingOptions(model.recording); !options.empty())
+        details << html::text("times instrumented by " + options);
     return "<b>" + html::span(live ? "note" : style, html::text(subject + describeEnding(model))) + "</b>" +
            html::span("muted", details.isEmpty() ? "" : " &nbsp;·&nbsp; " + details.join(" &nbsp;·&nbsp; "));
 }
@@ -118,8 +115,9 @@ void SummaryView::refresh(Changes changes) {
         chooseFindings(paceFor(changes));
     if (changes & Change::Growth) {
         restyle();
-        m_costing.start([](const Model& model, const std::stop_token&) { return describeTracingCost(model); },
-                        [this](const std::string& cost) { m_cost->setText(qt(cost)); }, paceFor(changes));
+        m_costing.start(
+            [](const Model& model, const std::stop_token&) { return query::describeTracingCost(model); },
+            [this](const std::string& cost) { m_cost->setText(qt(cost)); }, paceFor(changes));
     }
     if (changes & (Change::Growth | Change::Range | Change::Filtered))
         addUp(paceFor(changes));
@@ -229,13 +227,12 @@ void SummaryView::showFindings(const std::vector<findings::Finding>& all) {
     if (all.empty() && !session().findings().empty())
         m_findings->setContent(html::span("muted", "None passes the filter and the time range.") + gaps);
     else if (all.empty())
-        m_findings->setContent(
-            html::span("muted", !session().isAnalyzed() ? "Looking…"
-                                : session().isLive()    ? "None so far."
-                                : model().callCount == 0
-                                    ? "There is no call to check."
-                                    : html::text("No mistake was found. " + session().coverage().scope)) +
-            gaps);
+        m_findings->setContent(html::span("muted", !session().isAnalyzed()  ? "Looking…"
+                                                   : session().isLive()     ? "None so far."
+                                                   : model().callCount == 0 ? "There is no call to check."
+                                                                            : html::text(describeNoFindings(
+                                                                                  session().coverage()))) +
+                               gaps);
     else
         m_findings->setContent(html::table(rows) +
                                (all.size() > shown ? html::paragraph(html::anchor(

@@ -3,6 +3,7 @@
 #include "core/model/details.h"
 #include "core/query/commands.h"
 #include "core/query/matcher.h"
+#include "core/report/session_tables.h"
 #include "ui/charts/histogram.h"
 #include "ui/charts/marks.h"
 #include "ui/state/text.h"
@@ -22,21 +23,16 @@ namespace {
 
 enum class KernelColumn : std::uint8_t { Name, Launches, Total, Median, P99, Max, Local, Private };
 
-Cell kernelCell(const Model& model, const KernelStatistics& kernel, Nanoseconds total,
+/// The columns in front of the sizes of memory are the report's.
+Cell kernelCell(const Model& model, KernelId kernel, const report::Table::Row& figures,
                 std::uint64_t localBytes, KernelColumn column) {
-    const DeviceTimes& times = kernel.times;
     switch (column) {
     case KernelColumn::Name:
-        return {.text = qt(kernel.name), .icon = theme::swatch(colorOfKernel(kernel.kernel))};
-    case KernelColumn::Launches: return cells::count(times.count);
-    case KernelColumn::Total: return cells::totalDeviceTime(times, total, colorOfKernel(kernel.kernel));
-    case KernelColumn::Median: return cells::deviceTime(times, times.median);
-    case KernelColumn::P99: return cells::deviceTime(times, times.p99);
-    case KernelColumn::Max: return cells::deviceTime(times, times.max);
+        return {.text = qt(figures.front().text), .icon = theme::swatch(colorOfKernel(kernel))};
     case KernelColumn::Local: return cells::bytes(localBytes);
-    case KernelColumn::Private: return cells::bytes(model[kernel.kernel].privateBytes);
+    case KernelColumn::Private: return cells::bytes(model[kernel].privateBytes);
+    default: return cells::of(figures[static_cast<std::size_t>(column)], colorOfKernel(kernel));
     }
-    return {};
 }
 
 /// Picking bins sets a kernel filter. The histogram and the list of kernels ignore it, or only the picked
@@ -66,14 +62,14 @@ KernelsView::KernelsView(Workspace& workspace, QWidget* parent)
     m_table = new RowTable(workspace,
                            {{"Kernel", 16, Text, query::SortKey::Name, true},
                             {"Launches", 11, Number},
-                            {"Total", 16, Number},
+                            {"Total", 22, Number},
                             {"Median", 9, Number},
                             {"p99", 9, Number},
                             {"Max", 9, Number},
                             {"Local mem", 11, Number},
                             {"Private mem", 12, Number}},
                            [this](std::uint32_t index, int column) {
-                               return kernelCell(model(), m_kernels[index], m_total,
+                               return kernelCell(model(), m_kernels[index].kernel, m_figures.rows[index],
                                                  m_localBytes[m_kernels[index].name],
                                                  static_cast<KernelColumn>(column));
                            });
@@ -134,14 +130,13 @@ void KernelsView::summarize(BackgroundTask::Pace pace) {
     m_statisticsTask.start(
         [range = navigation().range(), filter = withoutBins(navigation().filter())](const Model& model,
                                                                                     const std::stop_token&) {
-            return std::pair(kernelStatistics(model, range, query::Matcher(model, filter)),
-                             query::localMemoryByKernel(model));
+            std::vector<KernelStatistics> kernels =
+                kernelStatistics(model, range, query::Matcher(model, filter));
+            report::Table figures = report::kernelTable(model, kernels);
+            return std::tuple(std::move(kernels), std::move(figures), query::localMemoryByKernel(model));
         },
         [this, pace](auto found) {
-            std::tie(m_kernels, m_localBytes) = std::move(found);
-            m_total = 0;
-            for (const KernelStatistics& kernel : m_kernels)
-                m_total += kernel.times.total;
+            std::tie(m_kernels, m_figures, m_localBytes) = std::move(found);
             if (!navigation().filter().kernel.empty())
                 m_shown = navigation().filter().kernel;
             if (!m_kernels.empty() && std::ranges::count(m_kernels, m_shown, &KernelStatistics::name) == 0)

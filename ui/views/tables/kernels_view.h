@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/table.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
@@ -25,8 +26,8 @@ private:
 
     std::vector<model::KernelStatistics> m_kernels;
     std::map<std::string, std::uint64_t> m_localBytes;
-    Nanoseconds m_total = 0;
-    std::string m_shown; ///< The kernel of the histogram and the launches.
+    report::Table m_figures; ///< A row for each of the kernels.
+    std::string m_shown;     ///< The kernel of the histogram and the launches.
     RowTable* m_table;
     Histogram* m_histogram;
     ListingPane* m_launches;

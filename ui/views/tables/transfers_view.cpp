@@ -3,6 +3,7 @@
 #include "core/api/names.h"
 #include "core/model/describe.h"
 #include "core/query/matcher.h"
+#include "core/report/session_tables.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/tables/command_table.h"
@@ -19,19 +20,11 @@ namespace {
 
 enum class TransferColumn : std::uint8_t { Kind, Count, Bytes, Total, Bandwidth, Median, Max };
 
-Cell transferKindCell(const TransferStatistics& transfers, Nanoseconds total, TransferColumn column) {
-    const QColor color = theme::colorOf(transfers.kind);
-    switch (column) {
-    case TransferColumn::Kind:
-        return {.text = qt(api::kindName(transfers.kind)), .icon = theme::swatch(color)};
-    case TransferColumn::Count: return cells::count(transfers.times.count);
-    case TransferColumn::Bytes: return cells::bytes(transfers.bytes);
-    case TransferColumn::Total: return cells::totalDeviceTime(transfers.times, total, color);
-    case TransferColumn::Bandwidth: return cells::bandwidth(transfers.bytesPerSecond);
-    case TransferColumn::Median: return cells::deviceTime(transfers.times, transfers.times.median);
-    case TransferColumn::Max: return cells::deviceTime(transfers.times, transfers.times.max);
-    }
-    return {};
+Cell transferKindCell(api::CommandKind kind, const report::Table::Row& figures, TransferColumn column) {
+    Cell cell = cells::of(figures[static_cast<std::size_t>(column)], theme::colorOf(kind));
+    if (column == TransferColumn::Kind)
+        cell.icon = theme::swatch(theme::colorOf(kind));
+    return cell;
 }
 
 enum class GroupColumn : std::uint8_t { Kind, Object, Site, Count, Bytes, Total, Bandwidth };
@@ -69,7 +62,7 @@ TransfersView::TransfersView(Workspace& workspace, QWidget* parent)
                             {"Median", 10, Number},
                             {"Max", 10, Number}},
                            [this](std::uint32_t index, int column) {
-                               return transferKindCell(m_kinds[index], m_total,
+                               return transferKindCell(m_kinds[index].kind, m_figures.rows[index],
                                                        static_cast<TransferColumn>(column));
                            });
     m_table->setAccessibleName("Kinds of transfer");
@@ -136,6 +129,7 @@ void TransfersView::refresh(Changes changes) {
         },
         [this, changes](auto found) {
             std::tie(m_kinds, m_groups) = std::move(found);
+            m_figures = report::transferTable(m_kinds);
             m_total = 0;
             for (const TransferStatistics& kind : m_kinds)
                 m_total += kind.times.total;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/query/commands.h"
+#include "core/report/table.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
@@ -22,6 +23,7 @@ private:
     void listChosen(BackgroundTask::Pace pace);
 
     std::vector<model::TransferStatistics> m_kinds;
+    report::Table m_figures; ///< A row for each of the kinds.
     std::vector<query::TransferGroup> m_groups;
     Nanoseconds m_total = 0;
     std::optional<api::CommandKind> m_kind;

@@ -1,0 +1,89 @@
+#include "core/query/tracing_cost.h"
+
+#include "core/api/opencl.h"
+#include "core/base/words.h"
+#include "core/model/details.h"
+#include "core/model/statistics.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace clscope::query {
+using namespace model;
+
+std::string instrumentingOptions(const session::Recording& recording) {
+    std::vector<std::string> options;
+    for (const auto& [isOn, option] : {std::pair(recording.checkKernels, "--check-kernels"),
+                                       {recording.sanitize && !recording.checkKernels, "--sanitize"},
+                                       {recording.profileKernels, "--profile-kernels"},
+                                       {recording.contents, "--contents"},
+                                       {!recording.captureLaunch.empty(), "--capture-launch"}})
+        if (isOn)
+            options.emplace_back(option);
+    return joined(options, " and ");
+}
+
+std::string describeInstrumentedTimes(const session::Recording& recording) {
+    const std::string options = instrumentingOptions(recording);
+    if (options.empty())
+        return {};
+    return fmt::format("The run's length, the time in calls and the idle time are instrumented: they include "
+                       "clscope's work for {}. {}",
+                       options,
+                       recording.checkKernels ? "So do the device times of checked kernels."
+                                              : "The device times of commands are their own.");
+}
+
+std::string describeTracingCost(const Model& model) {
+    if (model.callCount == 0)
+        return {};
+    if (!model.ending)
+        return describeInstrumentedTimes(model.recording);
+    Nanoseconds waited = 0;
+    for (const Stall& stall : model.stalls)
+        waited += stall.duration;
+    const std::string stalls =
+        waited > 0 ? fmt::format(", and the program waited {} for the recorder", formatDuration(waited)) : "";
+    // The layer's estimate is of writing calls down, which is the least of what these options cost.
+    if (const std::string options = instrumentingOptions(model.recording); !options.empty())
+        return fmt::format(
+            "Tracing took an unknown part of the {} run{}. {} Record without {} to time the program.",
+            formatDuration(model.end), stalls, describeInstrumentedTimes(model.recording), options);
+    std::string text =
+        fmt::format("Tracing took an estimated {} of the {} run{}.",
+                    formatDuration(model.ending->estimatedOverhead), formatDuration(model.end), stalls);
+
+    // The added build option makes a new key for the driver's cache. Whether that was there can't be seen.
+    constexpr Nanoseconds noticeableBuilds = 100'000'000;
+    if (const Nanoseconds builds = timeInBuilds(model); builds >= noticeableBuilds && !model.sources.empty())
+        text +=
+            fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
+                        formatDuration(builds));
+
+    // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
+    constexpr Nanoseconds gpuEventCost = 9'000;
+    constexpr std::uint64_t manyCommands = 1'000;
+    Nanoseconds eventCost = 0;
+    std::uint64_t addedEvents = 0;
+    ObjectId queue;
+    bool onGpu = false;
+    for (const CommandId id : model.commands.ids()) {
+        const Command& command = model[id];
+        if (!command.measured() || command.event)
+            continue;
+        if (std::exchange(queue, command.queue) != command.queue)
+            onGpu = deviceOf(model, queueOf(model, queue).device).number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+        ++addedEvents;
+        eventCost += onGpu ? gpuEventCost : 0;
+    }
+    if (model.recording.deviceTiming == session::DeviceTiming::All && addedEvents >= manyCommands &&
+        eventCost * 10 > model.end)
+        text += fmt::format(
+            " Timing all {} may have cost up to {} more inside the driver: --device-timing sampled "
+            "avoids most of that.",
+            counted(addedEvents, "command"), formatDuration(std::min(eventCost, model.end)));
+    return text;
+}
+
+} // namespace clscope::query

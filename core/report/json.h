@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/findings/finding.h"
+#include "core/query/scope.h"
+
+#include <nlohmann/json.hpp>
+
+/// The parts of `clscope report --json`, which the report of several sessions has too.
+namespace clscope::report {
+
+using Json = nlohmann::ordered_json;
+
+Json sessionJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+Json findingJson(const model::Model& model, const findings::Finding& finding);
+/// Without its site.
+Json gapJson(const findings::Gap& gap);
+Json gapJson(const model::Model& model, const findings::Gap& gap);
+/// Which times are instrumented.
+Json instrumentedJson(const session::Recording& recording);
+
+/// Null for empty text.
+Json textOrNull(std::string_view text);
+std::string dumped(const Json& json);
+
+} // namespace clscope::report
