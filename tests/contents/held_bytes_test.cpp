@@ -26,6 +26,11 @@ private slots:
                         "a_parent is as expected: all 768 values are the same");
     }
 
+    void aLaunchThatAnEarlierVersionCapturedStillReplays() {
+        VERIFY_CONTAINS(replayed({{}, sourcePath("tests/session/format-2.0.clscope")}),
+                        "a is as expected: all 2,048 values");
+    }
+
     void aWriteThroughAnImageShowsInItsBuffer() {
         const Traced run = heldValues({"image-over-buffer"}, {"--contents"}, onRusticl());
         QCOMPARE(run.status, 0);

@@ -5,6 +5,7 @@
 #include "core/findings/finding.h"
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
+#include "core/model/held_bytes.h"
 #include "core/model/lifetimes.h"
 #include "core/model/loader.h"
 #include "core/model/sites.h"
@@ -92,7 +93,7 @@ void askAboutContents(const model::Model& model) {
         describeStatistics(model[version]);
         interpretationOf(model, version).placeOf(5);
         try {
-            readVersion(model, version);
+            heldBytesAt(model, model[version].object, momentOf(model[version]));
         } catch (const Error&) {
             continue; // It may refuse, but not crash.
         }

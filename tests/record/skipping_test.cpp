@@ -1,4 +1,6 @@
 #include "core/findings/finding.h"
+#include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
 #include "core/model/skips.h"
 #include "core/record/skipped_part.h"
 #include "core/session/reader.h"
@@ -60,6 +62,19 @@ QStringList survivorsOf(const model::Model& model) {
                          .arg(model[object.createdBy].start)
                          .arg(object.references);
     return alive;
+}
+
+/// Each launch with a number, after the time of its call.
+QStringList numberedLaunchesOf(const model::Model& model) {
+    QStringList launches;
+    const std::vector<std::uint64_t> numbers = launchNumbers(model);
+    for (const model::CommandId id : model.commands.ids())
+        if (numbers[id.index()] != 0)
+            launches << QString("%1 %2:%3")
+                            .arg(model[model[id].call].start)
+                            .arg(asText(nameOf(model, id)))
+                            .arg(numbers[id.index()]);
+    return launches;
 }
 
 /// Notes on speed are left out, since what is worth one depends on the time that is looked at.
@@ -156,6 +171,26 @@ private slots:
             QCOMPARE(thinned.callCount + thinned.skips.at(0).calls, whole.model.callCount);
             QCOMPARE(survivorsOf(thinned), alive);
             QCOMPARE(mistakesOf(thinned), mistakes);
+        }
+    }
+
+    void launchesKeepTheirNumbersAfterAnyPause_data() {
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("kernels that come and go") << service("rounds", 12);
+        QTest::newRow("command buffers") << QStringList{programPath("command_buffers"), "fixed", "runs"};
+    }
+    void launchesKeepTheirNumbersAfterAnyPause() {
+        QFETCH(QStringList, command);
+        const Traced whole(command);
+        const QStringList launches = numberedLaunchesOf(whole.model);
+        QVERIFY(launches.size() > 3);
+        const std::size_t records = recordsIn(whole.session);
+        for (std::size_t round = 0; round < 150; ++round) {
+            const std::size_t first = 1 + round * 7919 % (records - 2);
+            const model::Model thinned =
+                withPause(whole.session, first, first + 1 + round * 104'729 % (records - first));
+            for (const QString& launch : numberedLaunchesOf(thinned))
+                QVERIFY2(launches.contains(launch), qPrintable(launch));
         }
     }
 

@@ -1,11 +1,11 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/model/describe.h"
+#include "core/model/held_bytes.h"
 #include "core/model/loader.h"
 #include "core/model/program_facts.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
-#include "core/model/versions.h"
 #include "core/session/reader.h"
 #include "core/session/writer.h"
 #include "tests/support/property.h"
@@ -97,7 +97,7 @@ private slots:
         const model::VersionId output = outputOf(model, share, shares);
         QCOMPARE(interpretationOf(model, output).type.name(), "float");
         VERIFY_CONTAINS(describeStatistics(model[output]), "1 NaN");
-        QCOMPARE(readVersion(model, output).size(), 1024U);
+        QCOMPARE(heldBytesAt(model, shares, {share, true}).bytes.size(), 1024U);
     }
 
     void sampleOfFactsOpensWhole() {

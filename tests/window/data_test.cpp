@@ -48,6 +48,19 @@ private slots:
         QCOMPARE(app.find<QSpinBox>("Launch").value(), 4);
     }
 
+    void launchesKeepTheirNumbersAcrossAPause() {
+        Desktop app(record({programPath("held_values"), "pauses"}, {"--contents"}).session);
+        app.press({"Ctrl+D"});
+        auto& launch = app.find<QSpinBox>("Launch");
+        QCOMPARE(launch.maximum(), 50);
+        for (const auto& [step, reached] : {std::pair{1, 2}, {1, 43}, {1, 44}, {-1, 43}, {-1, 2}}) {
+            launch.stepBy(step);
+            app.settle();
+            QCOMPARE(launch.value(), reached);
+            QCOMPARE(app.cell("Arguments", 2, "Value afterwards").section(',', 0, 0).toInt(), reached);
+        }
+    }
+
     void aDifferenceBetweenDevicesRunsOnBothInTheLab() {
         qputenv("POCL_DEVICES", "basic pthread");
         const auto on = [](const char* device) {
