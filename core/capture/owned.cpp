@@ -20,8 +20,7 @@ Owned<cl_mem> makeOwnBuffer(cl_context context, Word bytes) {
 }
 
 void noteOwnBuild(std::string_view kernel) {
-    ThreadLog::current().putBlob(kernel);
-    ThreadLog::current().publish(session::Kind::OwnBuild);
+    ThreadLog::current().record(session::OwnBuild{kernel});
 }
 
 bool buildOwnProgram(cl_program program, cl_device_id device, const std::string& options,

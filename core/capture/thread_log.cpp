@@ -114,10 +114,7 @@ void ThreadLog::publishFragment() {
 }
 
 void ThreadLog::reportGap(session::GapKind kind, std::string_view detail, Word count) {
-    put(static_cast<Word>(kind));
-    put(count);
-    putBlob(detail);
-    publish(session::Kind::Gap);
+    record(session::Gap{kind, count, detail});
 }
 
 void ThreadLog::reportFailure(const std::exception& failure) noexcept {

@@ -2,6 +2,7 @@
 
 #include "core/api/signature.h"
 #include "core/capture/connection.h"
+#include "core/session/notes.h"
 
 #include <cstring>
 #include <memory>
@@ -72,6 +73,13 @@ public:
         return header.ticks;
     }
 
+    /// Writes a whole record: a struct that names its `recordKind`.
+    template <typename Note>
+    void record(Note note) {
+        session::writeFields(*this, note);
+        publish(Note::recordKind);
+    }
+
     /// Has the recorder store the bytes apart. The next record gets their number and size as its last words.
     void putLargeBlob(std::string_view bytes) {
         putBlob(bytes);
@@ -137,10 +145,8 @@ private:
 
 /// Records how long the thread has waited for the recorder since the last report, if it has.
 inline void reportStall(ThreadLog& log) {
-    if (log.m_waited != 0) [[unlikely]] {
-        log.put(static_cast<Word>(std::exchange(log.m_waited, 0)));
-        log.publish(session::Kind::Stall);
-    }
+    if (log.m_waited != 0) [[unlikely]]
+        log.record(session::Stall{static_cast<Word>(std::exchange(log.m_waited, 0))});
 }
 
 } // namespace clscope::capture

@@ -2,13 +2,29 @@
 
 #include "core/findings/causes/diagnosis.h"
 #include "core/findings/endings.h"
+#include "core/findings/trial_memory.h"
 #include "core/model/sites.h"
 
 namespace clscope::findings {
 
 bool Probes::includes(CallId failed) {
     return asksWhatIsThere(m_model, failed) || isRefusedCache(failed) || looksForKernel(failed) ||
-           isLibrarysTrial(failed);
+           isLibrarysTrial(failed) || triesMemory(failed, m_model[failed].status);
+}
+
+bool Probes::includes(CommandId failed) {
+    return triesMemory(m_model[failed].call, m_model[failed].status);
+}
+
+bool Probes::isTrialMemory(ObjectId memory) {
+    if (!m_trialMemory)
+        m_trialMemory = findTrialMemory(m_model);
+    return m_trialMemory->contains(memory);
+}
+
+bool Probes::goesOn(CallId failed) const {
+    return exitStatusOf(m_model, m_model.processOf(failed)).value_or(0) == 0 ||
+           (!m_model.commands.empty() && m_model.commands.back().call > failed);
 }
 
 bool Probes::succeedsLater(CallId failed, Function function) {
@@ -54,10 +70,7 @@ bool Probes::looksForKernel(CallId failed) const {
         });
     if (!forAttribute && (libraryOf(m_model, failed).empty() || call.status != CL_INVALID_KERNEL_NAME))
         return false;
-    if (exitStatusOf(m_model, m_model.processOf(failed)).value_or(0) == 0)
-        return true;
-    // It went on with its work.
-    return !m_model.commands.empty() && m_model.commands.back().call > failed;
+    return goesOn(failed);
 }
 
 /// A library asks for a feature or for memory, is refused, and settles for what it can get.
@@ -78,6 +91,37 @@ bool Probes::isLibrarysTrial(CallId failed) {
                exitStatusOf(m_model, m_model.processOf(failed)).value_or(0) == 0;
     default: return false;
     }
+}
+
+/// A loop takes memory until there is no more, or asks for less and less until it gets it.
+bool Probes::triesMemory(CallId failed, int status) {
+    if ((!lacksMemory(status) && status != CL_INVALID_BUFFER_SIZE) || !goesOn(failed))
+        return false;
+    const ObjectId used = m_model[failed].subject;
+    const bool isUse = used && m_model[used].ownsMemory();
+    const CallId creation = isUse ? m_model[used].createdBy : failed;
+    const model::Call& call = m_model[creation];
+    if (call.role() != api::Role::Create || !api::isMemory(call.signature().effect.kind))
+        return false;
+    if (isUse && isTrialMemory(used))
+        return true;
+
+    const auto isOfLoop = [&](ObjectId id) {
+        return m_model[m_model[id].createdBy].stack == call.stack && m_model[id].ownsMemory() &&
+               m_model.processOf(id) == m_model.processOf(failed);
+    };
+    constexpr std::size_t reach = 16; // Other threads may create objects in between.
+    const auto ids = m_model.objects.ids();
+    const auto split =
+        std::ranges::partition_point(ids, [&](ObjectId id) { return m_model[id].createdBy <= creation; });
+    const std::uint64_t asked = model::Arguments(m_model, creation).number(Meaning::Size);
+    const std::size_t next = split - ids.begin();
+    for (std::size_t row = next - std::min(next, reach); row < std::min(next + reach, m_model.objects.size());
+         ++row)
+        if (const ObjectId id(row);
+            isOfLoop(id) && (row < next ? isTrialMemory(id) : call.stack && m_model[id].size < asked))
+            return true;
+    return false;
 }
 
 } // namespace clscope::findings

@@ -91,8 +91,6 @@ std::optional<Interval> Intervals::ofCall(const CallExpr* call) {
     auto size = static_cast<std::int64_t>(m_groupLimit[dimension->low]);
     if (const auto required = requiredGroupSizeOf(m_survey.kernel))
         size = (*required)[dimension->low];
-    else
-        m_usedGroupLimit |= size != 0;
     if (size == 0)
         return {};
     return name == "get_local_id" ? Interval{0, size - 1} : Interval{1, size};

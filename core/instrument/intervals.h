@@ -23,8 +23,6 @@ public:
     /// Whether an lvalue is sure to lie in the variable that it names.
     bool isInside(const Expr* place);
 
-    bool usedGroupLimit() const { return m_usedGroupLimit; }
-
 private:
     std::optional<Interval> compute(const Expr* value);
     std::optional<Interval> ofVariable(const VarDecl* variable, const Expr* use);
@@ -35,7 +33,6 @@ private:
 
     const Survey& m_survey;
     std::array<std::uint64_t, 3> m_groupLimit;
-    bool m_usedGroupLimit = false;
     std::unordered_map<const Expr*, std::optional<Interval>> m_known;
 };
 

@@ -61,7 +61,6 @@ twin::Twin writeTwin(const Survey& survey, const twin::TwinRequest& request) {
     draft.twin.source = constantsFor(draft) + printer.constants() + draft.sites.conclude() + all.constants +
                         asMacro("_CS_FIELDS", all.fields) + asMacro("_CS_START", all.atStart) +
                         asMacro("_CS_END", all.atEnd) + clscope_runtime + all.functions + program;
-    draft.twin.reliesOnGroupLimit = draft.intervals.usedGroupLimit();
     return std::move(draft.twin);
 }
 

@@ -7,6 +7,7 @@
 #include "core/model/replay/skip_notes.h"
 #include "core/model/sites.h"
 #include "core/session/description_json.h"
+#include "core/session/notes.h"
 #include "core/session/reader.h"
 #include "core/session/signatures.h"
 
@@ -14,6 +15,7 @@
 
 namespace clscope::model {
 
+using session::fieldsIn;
 using session::Kind;
 using session::Record;
 
@@ -94,13 +96,13 @@ struct Loader::Parts {
         }
     }
 
-    void endProcess(session::WordReader& words) {
-        Process& process = processAt(words.next());
+    void endProcess(const session::ProcessEnd& end) {
+        Process& process = processAt(end.process);
         constexpr std::array fates{Fate::Exited, Fate::Signalled, Fate::Replaced, Fate::Vanished};
-        process.fate = fates[std::min<session::Word>(words.next(), fates.size() - 1)];
-        process.signal = static_cast<int>(words.next());
-        if (const session::Word code = words.next())
-            process.exitCode = static_cast<int>(code - 1);
+        process.fate = fates[std::min(static_cast<std::size_t>(end.fate), fates.size() - 1)];
+        process.signal = end.signal;
+        if (end.exitCodePlusOne != 0)
+            process.exitCode = static_cast<int>(end.exitCodePlusOne - 1);
         process.end = model.end;
     }
 
@@ -125,8 +127,8 @@ struct Loader::Parts {
             model.stacks[id] = classifyStack(std::move(frames));
     }
 
-    void applySkip(session::WordReader& words) {
-        const session::Word causes = words.next();
+    void applySkip(const session::SkipEdge& edge) {
+        const session::Word causes = edge.causes;
         if (causes != 0 && !model.isSkipping()) {
             model.skips.push_back(
                 {.from = model.end, .causes = causes, .commandsBefore = model.commands.size()});
@@ -134,8 +136,8 @@ struct Loader::Parts {
         } else if (causes == 0 && model.isSkipping()) {
             Skip& skip = model.skips.back();
             skip.to = model.end;
-            skip.calls = words.next();
-            skip.mistakes += words.next();
+            skip.calls = edge.calls;
+            skip.mistakes += edge.mistakes;
         }
     }
 
@@ -144,24 +146,25 @@ struct Loader::Parts {
         switch (record.kind) {
         case Kind::Recording: return fromJson(words.blob(), model.recording);
         case Kind::Ending: return applyEnding(words.blob());
-        case Kind::ProcessEnd: return endProcess(words);
+        case Kind::ProcessEnd: return endProcess(fieldsIn<session::ProcessEnd>(record.words));
         case Kind::Stack: return applyStack(stackOf(record), words);
-        case Kind::Skip: return applySkip(words);
+        case Kind::Skip: return applySkip(fieldsIn<session::SkipEdge>(record.words));
         case Kind::SkippedLaunches: return applySkippedLaunches(model, replay, record.words);
-        case Kind::Process:
-            model.processes.append(
-                {static_cast<std::uint32_t>(words.next()), std::string(words.blob()), model.end});
+        case Kind::Process: {
+            const auto [id, command] = fieldsIn<session::ProcessStart>(record.words);
+            model.processes.append({id, std::string(command), model.end});
             return;
+        }
         case Kind::Thread: {
-            const session::Word process = words.next();
+            const auto [process, id, name] = fieldsIn<session::ThreadStart>(record.words);
             processAt(process);
-            threads.push_back(
-                {{ProcessId(process), static_cast<std::uint32_t>(words.next()), std::string(words.blob())}});
+            threads.push_back({{ProcessId(process), id, std::string(name)}});
             return;
         }
         case Kind::Resident: {
-            Process& process = processAt(words.next());
-            return process.resident.set(model.end, static_cast<std::int64_t>(words.next() % (1ULL << 50)));
+            const auto [process, bytes] = fieldsIn<session::Resident>(record.words);
+            return processAt(process).resident.set(model.end,
+                                                   static_cast<std::int64_t>(bytes % (1ULL << 50)));
         }
         case Kind::Signature: return translation.define(record.function, words.blob());
         case Kind::Tick: return;
@@ -199,12 +202,13 @@ struct Loader::Parts {
             return;
         case Kind::OwnBuild:
             if (const ThreadId thread = threadOf(record).id)
-                model.threads[thread].ownBuild = session::WordReader(record.words).blob();
+                model.threads[thread].ownBuild = fieldsIn<session::OwnBuild>(record.words).kernel;
             return;
         case Kind::Stall:
             if (const ThreadId thread = threadOf(record).id) {
-                const auto waited = static_cast<Nanoseconds>(std::min(
-                    session::WordReader(record.words).next(), static_cast<session::Word>(model.end)));
+                const auto waited =
+                    static_cast<Nanoseconds>(std::min(fieldsIn<session::Stall>(record.words).nanoseconds,
+                                                      static_cast<session::Word>(model.end)));
                 model.stalls.push_back({thread, model.end - waited, waited});
             }
             return;

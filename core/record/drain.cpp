@@ -1,5 +1,6 @@
 #include "core/record/drain.h"
 
+#include "core/session/notes.h"
 #include "core/session/signatures.h"
 
 #include <algorithm>
@@ -89,8 +90,8 @@ void Drain::consumeMessage(Source& source, Words words, Nanoseconds time) {
         source.process = m_processes.introduce(serial, process, reader.blob(), time);
         source.thread = m_threadCount++;
         source.introduced = true;
-        const std::array<Word, 2> identity{source.process, thread};
-        m_output.add({.kind = Kind::Thread, .time = time, .words = identity}, name);
+        addNote(m_output, time,
+                session::ThreadStart{source.process, static_cast<std::uint32_t>(thread), name});
     } else if (message == Message::StackFrames && source.next.stack < maxThreadStacks) {
         source.stacks.resize(std::max<std::size_t>(source.stacks.size(), source.next.stack + 1));
         source.stacks[source.next.stack] = m_stacks.intern(words);

@@ -1,6 +1,7 @@
 #include "core/record/launch_tally.h"
 
 #include "core/api/queries.h"
+#include "core/session/notes.h"
 
 namespace clscope::record {
 namespace {
@@ -64,10 +65,9 @@ void LaunchTally::leave(const HeldCall& call, const session::CallOutcome& outcom
 }
 
 void LaunchTally::addFacts(std::uint32_t process, session::Words words) {
-    session::WordReader reader(words);
-    const session::Word address = reader.next();
-    if (reader.next() == CL_KERNEL_FUNCTION_NAME)
-        replace(kernelHandle(process, address), {{{.kernel = api::textIn(reader.blob())}, 1}});
+    const auto [address, answers] = session::fieldsIn<session::Answers<>>(words);
+    if (!answers.items.empty() && answers.items.front().query() == CL_KERNEL_FUNCTION_NAME)
+        replace(kernelHandle(process, address), {{{.kernel = api::textIn(answers.items.front().bytes)}, 1}});
 }
 
 void LaunchTally::add(const session::SkippedLaunches& inner) {

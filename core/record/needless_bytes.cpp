@@ -27,10 +27,8 @@ NeedlessBytes::NeedlessBytes(const std::filesystem::path& file, std::uint64_t sk
                 chosenToken = session::fieldsIn<session::ChosenLaunch>(record.words).token;
             } else if (record.kind == Kind::ContentBytes && isSkipped) {
                 pieces.push_back(session::fieldsIn<session::ContentPiece>(record.words));
-            } else if (record.kind == Kind::Contents &&
-                       record.words.size_bytes() >= sizeof(session::ContentsRecord)) {
-                session::ContentsRecord contents;
-                std::memcpy(static_cast<void*>(&contents), record.words.data(), sizeof contents);
+            } else if (record.kind == Kind::Contents) {
+                const auto contents = session::fieldsIn<session::ContentsRecord>(record.words);
                 if (!isSkipped || contents.token == chosenToken)
                     needed.insert(contents.statistics.hash);
             }

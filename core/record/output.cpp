@@ -1,6 +1,7 @@
 #include "core/record/output.h"
 
 #include "core/session/description_json.h"
+#include "core/session/notes.h"
 
 #include <cmath>
 #include <utility>
@@ -48,7 +49,7 @@ void Output::route(const session::Record& record) {
     if (record.time >= m_changeAt)
         applyDue(record.time);
     if (record.kind == session::Kind::Thread)
-        m_processOfThread.push_back(static_cast<std::uint32_t>(record.words.front()));
+        m_processOfThread.push_back(session::fieldsIn<session::ThreadStart>(record.words).process);
     if (m_skipped)
         m_skipped->add(record);
     else

@@ -1,12 +1,13 @@
 #include "core/record/process_watch.h"
 
+#include "core/session/notes.h"
+
 #include <sys/wait.h>
 
 #include <algorithm>
 
 namespace clscope::record {
 
-using session::Kind;
 using session::ProcessFate;
 using session::Word;
 
@@ -18,8 +19,8 @@ std::uint32_t ProcessWatch::introduce(Word serial, NamespacedId ownId, std::stri
     for (const auto& [other, index] : m_running)
         if (Process& earlier = m_processes[index]; earlier.id == id)
             earlier.replaced = earlier.ended = true;
-    const std::array words{static_cast<Word>(id.value_or(ownId.id))};
-    m_output.add({.kind = Kind::Process, .time = time, .words = words}, command);
+    addNote(m_output, time,
+            session::ProcessStart{static_cast<std::uint32_t>(id.value_or(ownId.id)), command});
     m_processes.push_back({.id = id.value_or(0)});
     m_nextLook = 0;
     return m_running[serial] = static_cast<std::uint32_t>(m_processes.size() - 1);
@@ -48,8 +49,8 @@ void ProcessWatch::look(Nanoseconds time, bool lastChance) {
         }
         const std::int64_t resident = static_cast<std::int64_t>(status.residentBytes) - process.ringBytes;
         if (resident > 0 && resident != process.resident) {
-            const std::array<Word, 2> words{index, static_cast<Word>(process.resident = resident)};
-            m_output.add({.kind = Kind::Resident, .time = time, .words = words});
+            process.resident = resident;
+            addNote(m_output, time, session::Resident{index, static_cast<Word>(resident)});
         }
     }
 }
@@ -64,11 +65,12 @@ void ProcessWatch::recordEnds(Nanoseconds time) {
                                  : signalled                             ? ProcessFate::Signalled
                                  : process.waitStatus || process.exiting ? ProcessFate::Exited
                                                                          : ProcessFate::Vanished;
-        const std::array<Word, 4> words{
-            entry.second, static_cast<Word>(fate),
-            signalled ? static_cast<Word>(WTERMSIG(*process.waitStatus)) : 0,
-            process.waitStatus && !signalled ? static_cast<Word>(WEXITSTATUS(*process.waitStatus)) + 1 : 0};
-        m_output.add({.kind = Kind::ProcessEnd, .time = time, .words = words});
+        session::ProcessEnd end{entry.second, fate};
+        if (signalled)
+            end.signal = WTERMSIG(*process.waitStatus);
+        else if (process.waitStatus)
+            end.exitCodePlusOne = WEXITSTATUS(*process.waitStatus) + 1;
+        addNote(m_output, time, end);
         return process.recordedEnd = true;
     });
 }

@@ -2,22 +2,40 @@
 
 #include "core/api/opencl.h"
 #include "core/session/contents.h"
-#include "core/session/fields.h"
-#include "core/twin/launch.h"
+#include "core/session/kernel_notes.h"
+#include "core/session/notes.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace clscope::record {
 
+using session::fieldsIn;
 using session::Kind;
 using session::Record;
 using session::Word;
 
 namespace {
 
-Word wordAt(const Record& record, std::size_t index) {
-    return index < record.words.size() ? record.words[index] : 0;
+/// What a record says of a command.
+struct Outcome {
+    Word token = 0;
+    bool isMistake = false;
+};
+
+Outcome outcomeIn(const Record& record) {
+    switch (record.kind) {
+    case Kind::Violation: return {fieldsIn<session::Violation>(record.words).token, true};
+    case Kind::CommandEnd: {
+        const auto end = fieldsIn<session::CommandEnd>(record.words);
+        return {end.token, end.status != CL_COMPLETE};
+    }
+    case Kind::KernelFault: {
+        const auto note = fieldsIn<session::KernelFault>(record.words);
+        return {note.token, twin::isMistake(note.fault.kind)};
+    }
+    default: return {fieldsIn<Word>(record.words)}; // The others begin with their token.
+    }
 }
 
 bool isProgramsCall(const Record& record) {
@@ -37,7 +55,7 @@ SkippedPart::SkippedPart(session::Writer& writer, Word causes, Nanoseconds time,
     : m_writer(writer) {
     for (const std::uint32_t process : processes)
         m_threads.push_back({process});
-    m_writer.add({.kind = Kind::Skip, .time = time, .words = {&causes, 1}});
+    addNote(m_writer, time, session::SkipEdge{causes});
 }
 
 void SkippedPart::enter(Thread& thread, const Record& record) {
@@ -90,7 +108,7 @@ void SkippedPart::addFacts(Thread& thread, const Record& record) {
 
 /// The user has asked for this very launch, so it is kept with its memory.
 void SkippedPart::addChosenLaunch(Thread& thread, const Record& record) {
-    m_chosenToken = session::fieldsIn<session::ChosenLaunch>(record.words).token;
+    m_chosenToken = fieldsIn<session::ChosenLaunch>(record.words).token;
     if (!thread.open.empty())
         m_survivors.keepWithItsObjects(thread.open.back());
     keep(record);
@@ -98,33 +116,28 @@ void SkippedPart::addChosenLaunch(Thread& thread, const Record& record) {
 
 /// The times and the results of checks are kept for commands that were enqueued before the skip.
 void SkippedPart::addAboutCommand(const Record& record) {
-    const Word token =
-        wordAt(record, record.kind == Kind::Violation || record.kind == Kind::Snapshot ? 1 : 0);
+    const auto [token, isMistake] = outcomeIn(record);
     const auto first = m_firstTokens.find(token >> session::tokenCountBits);
     if (first == m_firstTokens.end() || token < first->second ||
         (record.kind == Kind::Contents && token == m_chosenToken))
         keep(record);
-    else if (record.kind == Kind::Violation ||
-             (record.kind == Kind::KernelFault &&
-              twin::isMistake(static_cast<twin::FaultKind>(wordAt(record, 1)))) ||
-             (record.kind == Kind::CommandEnd && wordAt(record, 1) != 0))
+    else if (isMistake)
         ++m_mistakes;
 }
 
 void SkippedPart::addGap(const Record& record) {
-    if (record.words.size() < 2)
-        return;
-    std::vector<Word> key(record.words.begin(), record.words.end());
-    const Word count = std::exchange(key[1], 0);
-    if (HeldRecord& gap = m_gaps[key]; gap.order == 0)
-        gap.assign(m_order, record);
-    else
-        gap.words[1] += count;
+    auto gap = fieldsIn<session::Gap>(record.words);
+    HeldRecord& held = m_gaps[{gap.kind, std::string(gap.detail)}];
+    if (held.order == 0)
+        return held.assign(m_order, record);
+    gap.count += fieldsIn<session::Gap>(held.words).count;
+    held.words = session::wordsIn(gap);
 }
 
 void SkippedPart::addResident(const Record& record) {
-    Sizes& sizes = m_resident[wordAt(record, 0)];
-    const bool isPeak = sizes.peak.order == 0 || wordAt(record, 1) > sizes.peak.words.back();
+    const auto [process, bytes] = fieldsIn<session::Resident>(record.words);
+    Sizes& sizes = m_resident[process];
+    const bool isPeak = sizes.peak.order == 0 || bytes > fieldsIn<session::Resident>(sizes.peak.words).bytes;
     (isPeak ? sizes.peak : sizes.last).assign(m_order, record);
 }
 
@@ -137,11 +150,11 @@ void SkippedPart::add(const Record& record) {
     case Kind::ProgramFacts: {
         const auto note = std::make_shared<HeldCall>(HeldCall{m_threads.at(record.thread).process});
         note->facts.emplace_back().assign(m_order, record);
-        return m_survivors.attach(note, api::ObjectKind::Program, wordAt(record, 0));
+        return m_survivors.attach(note, api::ObjectKind::Program,
+                                  fieldsIn<session::ProgramFacts>(record.words).program);
     }
     case Kind::ChosenLaunch: return addChosenLaunch(m_threads.at(record.thread), record);
-    case Kind::SkippedLaunches:
-        return m_launches.add(session::fieldsIn<session::SkippedLaunches>(record.words));
+    case Kind::SkippedLaunches: return m_launches.add(fieldsIn<session::SkippedLaunches>(record.words));
     case Kind::Gap: return addGap(record);
     case Kind::Resident: return addResident(record);
     case Kind::Stall:
@@ -150,30 +163,28 @@ void SkippedPart::add(const Record& record) {
     case Kind::Signature:
     case Kind::Stack:
         return m_writer.add({record.kind, record.function, record.thread, record.stack, 0, record.words});
-    case Kind::Thread: m_threads.push_back({static_cast<std::uint32_t>(wordAt(record, 0))}); [[fallthrough]];
+    case Kind::Thread:
+        m_threads.push_back({fieldsIn<session::ThreadStart>(record.words).process});
+        [[fallthrough]];
     case Kind::Process:
     case Kind::ProcessEnd:
     case Kind::Name:
     case Kind::ContentBytes:
     case Kind::OwnBuild:
     case Kind::Ending: return keep(record);
-    case Kind::Skip:
-        m_innerCauses = wordAt(record, 0);
-        m_calls += wordAt(record, 1);
-        m_mistakes += wordAt(record, 2);
+    case Kind::Skip: {
+        const auto inner = fieldsIn<session::SkipEdge>(record.words);
+        m_innerCauses = inner.causes;
+        m_calls += inner.calls;
+        m_mistakes += inner.mistakes;
         return;
+    }
     default: return addAboutCommand(record);
     }
 }
 
-void SkippedPart::writeLaunches(session::SkippedLaunches launches) {
-    session::WordList list;
-    session::writeFields(list, launches);
-    m_writer.add({.kind = Kind::SkippedLaunches, .words = list.words});
-}
-
 void SkippedPart::end(Nanoseconds time) {
-    writeLaunches(m_launches.total());
+    addNote(m_writer, 0, m_launches.total());
     std::vector<Survivors::Call> open;
     for (const Thread& thread : m_threads)
         open.insert(open.end(), thread.open.begin(), thread.open.end());
@@ -193,11 +204,10 @@ void SkippedPart::end(Nanoseconds time) {
         m_calls -= isProgramsCall(record) ? 1 : 0;
         m_writer.add(record);
     }
-    const std::array<Word, 3> totals{0, m_calls, m_mistakes};
-    m_writer.add({.kind = Kind::Skip, .time = time, .words = totals});
+    addNote(m_writer, time, session::SkipEdge{.calls = m_calls, .mistakes = m_mistakes});
     if (m_innerCauses != 0) {
-        m_writer.add({.kind = Kind::Skip, .time = time, .words = {&m_innerCauses, 1}});
-        writeLaunches({});
+        addNote(m_writer, time, session::SkipEdge{m_innerCauses});
+        addNote(m_writer, 0, session::SkippedLaunches{});
     }
 }
 

@@ -38,7 +38,6 @@ private:
     void addAboutCommand(const session::Record& record);
     void addGap(const session::Record& record);
     void addResident(const session::Record& record);
-    void writeLaunches(session::SkippedLaunches launches);
     void keep(const session::Record& record) { m_kept.emplace_back().assign(m_order, record); }
 
     session::Writer& m_writer;
@@ -47,9 +46,9 @@ private:
     session::Word m_chosenToken = 0;
     std::vector<Thread> m_threads;
     std::vector<HeldRecord> m_kept;
-    std::unordered_map<session::Word, session::Word> m_firstTokens; ///< In this part, by thread.
-    std::map<std::vector<session::Word>, HeldRecord> m_gaps;        ///< By all but their count.
-    std::map<session::Word, Sizes> m_resident;                      ///< By process.
+    std::unordered_map<session::Word, session::Word> m_firstTokens;        ///< In this part, by thread.
+    std::map<std::pair<session::GapKind, std::string>, HeldRecord> m_gaps; ///< By all but their count.
+    std::map<session::Word, Sizes> m_resident;                             ///< By process.
     std::uint64_t m_order = 0;
     std::uint64_t m_calls = 0;
     std::uint64_t m_mistakes = 0;

@@ -1,6 +1,7 @@
 #include "core/record/strays.h"
 
 #include "core/record/process_status.h"
+#include "core/session/notes.h"
 #include "core/session/shared_memory.h"
 
 #include <fmt/core.h>
@@ -96,8 +97,7 @@ std::string Strays::explainSilence() const {
 }
 
 void Strays::addGap(session::GapKind kind, std::string_view detail, Nanoseconds time) {
-    const std::array<session::Word, 2> words{static_cast<session::Word>(kind), 1};
-    m_output.add({.kind = session::Kind::Gap, .time = time, .words = words}, detail);
+    addNote(m_output, time, session::Gap{kind, 1, detail});
 }
 
 } // namespace clscope::record

@@ -27,6 +27,11 @@ struct Statistics {
     double low = 0;
     double high = 0;
     double mean = 0;
+
+    auto fields() {
+        return std::tie(hash, finite, nans, infinities, zeros, firstNan, lastNan, firstInfinity, low, high,
+                        mean);
+    }
 };
 
 /// Words from evenly spaced places.
@@ -36,6 +41,8 @@ using Sample = std::array<Word, 32>;
 struct RangeRests {
     std::int64_t low = 0;
     std::int64_t high = 0;
+
+    auto fields() { return std::tie(low, high); }
 };
 
 /// The words of a Contents record. A Sample may follow them, and then RangeRests.
@@ -57,6 +64,10 @@ struct ContentsRecord {
     Word size = 0;
     Word scalar = 0; ///< An api::Scalar plus one; zero when only the hash was taken.
     Statistics statistics;
+
+    auto fields() {
+        return std::tie(token, step, address, argument, flags, offset, size, scalar, statistics);
+    }
 };
 
 /// A ContentBytes record: one piece of the bytes that have this hash.
@@ -71,6 +82,8 @@ struct ContentPiece {
 
 /// The launch that --capture-launch names. It is written during that launch's call.
 struct ChosenLaunch {
+    static constexpr Kind recordKind = Kind::ChosenLaunch;
+
     Word token = 0;
     Word step = 0;
     Word number = 0;

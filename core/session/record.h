@@ -70,6 +70,7 @@ public:
     explicit WordReader(Words words) : m_rest(words) {}
 
     bool atEnd() const { return m_rest.empty(); }
+    std::size_t left() const { return m_rest.size(); }
 
     Word next() {
         const Words word = take(1);

@@ -21,6 +21,8 @@ struct Launched {
 
 /// All launches of a skipped part, also those whose calls are kept. It comes before those calls.
 struct SkippedLaunches {
+    static constexpr Kind recordKind = Kind::SkippedLaunches;
+
     struct Count {
         Launched launched;
         Word times = 0;

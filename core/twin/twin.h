@@ -152,12 +152,11 @@ struct Twin {
     std::vector<Place> places;
     Behaviour behaviour;
     std::uint64_t variableBytes = 0;
-    bool reliesOnGroupLimit = false;
     Counters counters;
 
     auto fields() {
         return std::tie(problem, source, options, parameters, uses, added, objects, sites, probes, places,
-                        behaviour, variableBytes, reliesOnGroupLimit, counters);
+                        behaviour, variableBytes, counters);
     }
 };
 

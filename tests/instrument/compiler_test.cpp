@@ -66,7 +66,7 @@ private slots:
                                    "  for (int i = 0; i < 4; i++) t[get_local_id(0)][i] = 1; }";
         const twin::Twin fitting = twinOf(source, {16, 1, 1}, twin::Purpose::Check);
         QCOMPARE(fitting.problem, "");
-        QVERIFY(fitting.sites.empty() && fitting.reliesOnGroupLimit);
+        QVERIFY(fitting.sites.empty());
         QCOMPARE(twinOf(source, {17, 1, 1}, twin::Purpose::Check).sites.size(), 1);
         QCOMPARE(twinOf(source, {}, twin::Purpose::Check).sites.size(), 1);
     }

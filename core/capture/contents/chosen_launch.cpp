@@ -4,7 +4,6 @@
 #include "core/capture/spare_memory.h"
 #include "core/capture/thread_log.h"
 #include "core/session/contents.h"
-#include "core/session/fields.h"
 
 #include <set>
 
@@ -37,9 +36,9 @@ bool hasChosenLaunch(const PendingCommand& command) {
         if (settings.captureNth == 0 || launch.kernel->kernel->name != settings.captureKernel.data() ||
             ++shared->capturedKernelLaunches != settings.captureNth)
             continue;
-        session::ChosenLaunch chosen{command.token, launch.step, settings.captureNth, refusalOf(launch)};
-        session::writeFields(ThreadLog::current(), chosen);
-        ThreadLog::current().publish(session::Kind::ChosenLaunch);
+        const session::ChosenLaunch chosen{command.token, launch.step, settings.captureNth,
+                                           refusalOf(launch)};
+        ThreadLog::current().record(chosen);
         isKept = chosen.refusal.empty();
     }
     return isKept;

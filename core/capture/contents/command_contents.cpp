@@ -76,23 +76,19 @@ bool changesUnseen(Tracked& object) {
     return object.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER || contentsOf(object).isPointedTo;
 }
 
-template <typename Plain>
-void putPlain(ThreadLog& log, const Plain& plain) {
-    for (const Word word : std::bit_cast<std::array<Word, sizeof plain / sizeof(Word)>>(plain))
-        log.put(word);
-}
-
 void publishContents(ContentsRecord record, session::RangeRests rests, const Reading* sampled = nullptr) {
     const bool hasRests = rests.low != 0 || rests.high != 0;
     if (hasRests)
         record.flags |= ContentsRecord::HasRests;
     noteMention(record.statistics.hash);
     ThreadLog& log = ThreadLog::current();
-    putPlain(log, record);
-    if (sampled)
-        putPlain(log, sampled->sample());
+    session::writeFields(log, record);
+    if (sampled) {
+        const session::Sample sample = sampled->sample();
+        session::writeFields(log, sample);
+    }
     if (hasRests)
-        putPlain(log, rests);
+        session::writeFields(log, rests);
     log.publish(session::Kind::Contents);
 }
 

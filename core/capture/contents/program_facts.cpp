@@ -3,7 +3,7 @@
 #include "core/capture/sources/built_source.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
-#include "core/session/fields.h"
+#include "core/session/kernel_notes.h"
 
 namespace clscope::capture {
 namespace {
@@ -19,12 +19,10 @@ twin::Facts askCompiler(const Launch& launch, cl_device_id device) {
          valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS)});
 }
 
-void recordProgramFacts(const Launch& launch, cl_program program, cl_device_id device, twin::Facts& facts) {
+void recordProgramFacts(const Launch& launch, cl_program program, cl_device_id device,
+                        const twin::Facts& facts) {
     ThreadLog& log = ThreadLog::current();
-    log.put(toWord(program));
-    log.put(toWord(device));
-    session::writeFields(log, facts);
-    log.publish(session::Kind::ProgramFacts);
+    log.record(session::ProgramFacts{toWord(program), toWord(device), facts});
     if (!facts.problem.empty())
         log.reportGap(session::GapKind::SourceNotRead,
                       "'" + launch.kernel->kernel->name + "', because " + facts.problem);

@@ -1,7 +1,7 @@
 #include "core/capture/instrument/budget.h"
 
+#include "core/capture/connection.h"
 #include "core/capture/process_state.h"
-#include "core/session/shared_memory.h"
 
 #include <mutex>
 
@@ -20,10 +20,11 @@ public:
         const Nanoseconds earning = (session::monotonicNow() - m_earnedUntil) / passedForEachEarned;
         m_earnedUntil += earning * passedForEachEarned;
         m_earned = std::min(m_earned + earning, mostEarned);
-        const Nanoseconds ofStart = isSample ? 0 : std::min(cost, m_start);
+        const bool isSkipping = shared->isSkipping();
+        const Nanoseconds ofStart = isSample || isSkipping ? 0 : std::min(cost, m_start);
         m_start -= ofStart;
         m_earned -= cost - ofStart;
-        return {m_start, m_earned};
+        return {isSkipping ? 0 : m_start, m_earned};
     }
 
 private:

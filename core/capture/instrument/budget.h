@@ -4,6 +4,7 @@
 
 /// The time that a process may spend on fetching and judging logs under `--check-groups sample`. It starts
 /// with a second, so that a short run is inspected whole, and earns a twentieth of the time that passes.
+/// A skipped part of the run leaves that second alone.
 namespace clscope::capture {
 
 /// How many events it can pay for now.

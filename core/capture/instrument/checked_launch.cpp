@@ -98,7 +98,7 @@ Problem CheckedLaunch::chooseTwin() {
     if (Problem problem = findBuild())
         return problem;
     m_history = build->historyOf(checks->device, launch.kernel->kernel->name);
-    m_earlierLaunches = m_history->launches++;
+    m_earlierLaunches = m_history->countLaunch();
     askForLocalSize();
     if (settings.inspectedGroups != Groups::None) {
         if (fillsGpu() && settings.inspectedGroups == Groups::Sample)

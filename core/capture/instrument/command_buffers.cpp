@@ -56,7 +56,7 @@ void fetchAfterRun(const RecordedCheck& recorded, std::uint32_t step, SideComman
     check->token = side.token();
     check->step = step;
     const Word events = check->setup.events();
-    check->isSample = isMilestone(check->history->launches++ - 1) && events > affordableEvents();
+    check->isSample = isMilestone(check->history->countLaunch() - 1) && events > affordableEvents();
     if (recorded.log &&
         (check->isSample || settings.inspectedGroups == twin::Groups::All || events <= affordableEvents())) {
         check->paid = payForEvents(events, check->isSample);

@@ -88,7 +88,8 @@ private:
 } // namespace
 
 void countLaunch(Invocation& call) {
-    if (call.tracked->command->work.launches.empty() || countingInForce == Counting::None || shared->isSkipping())
+    if (call.tracked->command->work.launches.empty() || countingInForce == Counting::None ||
+        shared->isSkipping())
         return call.proceed();
     PendingCommand& command = *call.tracked->command;
     CountedLaunch counted(call, command.work.launches.front(), command.queue);

@@ -75,7 +75,7 @@ Word LaunchCheck::limits() const {
 
 void LaunchCheck::record() const {
     const twin::Twin& tables = twin->tables();
-    CheckedLaunchRecord launch{.limits = limits(), .didRead = m_read, .didWrite = m_written};
+    session::LaunchChecks launch{.limits = limits(), .didRead = m_read, .didWrite = m_written};
     launch.inspectedItems = standsForAll && m_reach.items > 0 ? items : std::min(m_reach.items, items);
     for (std::size_t i = 0; i < std::min<std::size_t>(tables.uses.size(), 64); ++i) {
         // Where every work-item has told which arguments it used, the others were not.
@@ -84,7 +84,7 @@ void LaunchCheck::record() const {
         launch.mayWrite |= Word{tables.uses[i].writes && (!isKnown || m_written >> i & 1)} << i;
     }
     if (!onlyWatchesFloats)
-        recordCheckedLaunch(token, step, launch);
+        ThreadLog::current().record(session::CheckedLaunch{token, step, launch});
     for (twin::Fault& fault : faults.describe({tables, arguments}))
         recordFault(token, step, std::move(fault));
 }

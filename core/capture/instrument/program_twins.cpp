@@ -14,6 +14,10 @@ bool fitsIn(api::Sizes localSize, const std::array<Word, 3>& limit) {
 
 } // namespace
 
+Word KernelHistory::countLaunch() {
+    return (shared->isSkipping() ? m_skippedLaunches : m_keptLaunches)++;
+}
+
 void KernelHistory::noteSteps(Word steps) {
     for (Word known = mostSteps; known <= steps && !mostSteps.compare_exchange_weak(known, steps + 1);) {
     }

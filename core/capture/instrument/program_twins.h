@@ -11,16 +11,19 @@ namespace clscope::capture {
 
 /// What the launches of one kernel have shown so far, whichever of its twins ran.
 struct KernelHistory {
-    std::atomic<Word> launches = 0;
     std::atomic<Word> mostSteps = 0; ///< Of a work-item, plus one. Zero until a log has told.
     /// It has a race, or reads what nothing wrote, so that its results can differ from build to build.
     std::atomic<bool> hasUndefinedResults = false;
 
+    /// Gives the number of earlier ones. Those of skipped parts count apart, and so use up no milestone.
+    Word countLaunch();
     void noteSteps(Word steps);
     /// False if that was asked before. It is for launches whose groups the driver chooses.
     bool isNewShape(Word shape);
 
 private:
+    std::atomic<Word> m_keptLaunches = 0;
+    std::atomic<Word> m_skippedLaunches = 0;
     std::mutex m_mutex;
     std::set<Word> m_shapes;
 };

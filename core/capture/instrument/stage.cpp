@@ -4,7 +4,6 @@
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/instrument/kernel_arguments.h"
 #include "core/capture/instrument/launches.h"
-#include "core/capture/instrument/waiting.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 
@@ -106,8 +105,6 @@ Handler instrumentStage(Function function) {
     switch (function) {
     case Function::clCreateKernel:
     case Function::clCreateKernelsInProgram: return ifTracked<buildTwinsAhead>;
-    case Function::clCreateUserEvent:
-    case Function::clSetUserEventStatus: return countUserEvents;
     case Function::clCommandNDRangeKernelKHR: return ifTracked<recordTwin>;
     case Function::clFinish:
     case Function::clWaitForEvents:

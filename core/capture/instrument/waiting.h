@@ -6,9 +6,6 @@
 /// that this very thread will set later, so every wait has an end.
 namespace clscope::capture {
 
-/// For clCreateUserEvent and clSetUserEventStatus.
-void countUserEvents(Invocation& call);
-
 /// Waits until all that the launch depends on is over. False if that does not happen soon. It overwrites
 /// the start of `scratch`.
 bool awaitTurn(SideCommands& side, cl_mem scratch);

@@ -51,14 +51,11 @@ bool recordIfOver(const Timed& command, bool mayLackTimes) {
         times = {stamp(CL_PROFILING_COMMAND_QUEUED), stamp(CL_PROFILING_COMMAND_SUBMIT),
                  stamp(CL_PROFILING_COMMAND_START), end};
 
-    ThreadLog& log = ThreadLog::current();
-    log.put(command.token);
-    log.put(toWord(state));
-    for (std::size_t i = 0; i < times.size(); ++i)
-        log.put(times[i] - (i > 0 ? times[i - 1] : 0));
-    log.publish(session::Kind::CommandEnd);
+    const auto [queued, submitted, started, ended] = times;
+    ThreadLog::current().record(session::CommandEnd{command.token, state, queued, submitted - queued,
+                                                    started - submitted, ended - started});
     if (command.sampleGroup != 0)
-        processState<Sampling>().addTime(command.sampleGroup, times[3] - times[2]);
+        processState<Sampling>().addTime(command.sampleGroup, ended - started);
     return true;
 }
 

@@ -12,10 +12,7 @@ namespace {
 
 /// clscopeNameObject: the session calls the object by this name.
 void nameObject(void* handle, const char* name) noexcept {
-    ThreadLog& log = ThreadLog::current();
-    log.put(toWord(handle));
-    log.putBlob(name ? name : "");
-    log.publish(session::Kind::Name);
+    ThreadLog::current().record(session::ObjectName{toWord(handle), name ? name : ""});
 }
 
 /// clscopeSetPlace: this thread's calls have the text as their site, until it is set to null.

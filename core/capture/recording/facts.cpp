@@ -13,27 +13,24 @@ std::atomic<std::uint32_t> programReleases;
 /// answers.
 class Facts {
 public:
-    explicit Facts(const void* subject) : m_subject(toWord(subject)) {}
+    explicit Facts(const void* subject) : m_note{toWord(subject)} {}
 
     void add(cl_uint query, const std::optional<std::string>& bytes, cl_uint index = 0) {
         if (bytes)
-            m_answers.emplace_back(Word{index} << 32 | query, *bytes);
+            m_note.answers.items.push_back({Note::Answer::keyOf(query, index), *bytes});
     }
 
-    void publish() const {
+    void publish() {
         ThreadLog& log = ThreadLog::current();
-        log.put(m_subject);
-        for (const auto& [key, bytes] : m_answers) {
-            log.put(key);
-            log.putBlob(bytes);
-        }
-        log.addOverhead(log.publish(session::Kind::Facts) - m_began);
+        log.record(std::move(m_note));
+        log.addOverhead(ThreadLog::now() - m_began);
     }
 
 private:
-    Word m_subject;
+    using Note = session::Answers<std::string>;
+
+    Note m_note;
     std::uint64_t m_began = ThreadLog::now();
-    std::vector<std::pair<Word, std::string>> m_answers;
 };
 
 constexpr std::array deviceQueries{CL_DEVICE_NAME,

@@ -3,7 +3,7 @@
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
 #include "core/capture/sanitizer/host_regions.h"
-#include "core/capture/sanitizer/violation.h"
+#include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
 
@@ -58,7 +58,8 @@ void checkWrite(const WritePointer& write, Word check) {
     write->checkedIn = check;
     const std::optional<Word> hash = hashOf(write->source);
     if (hash != write->hash && processState<HostTransfers>().forget(write))
-        Violation{hash ? Kind::HostMemoryChanged : Kind::HostMemoryUnmapped, write->token}.record();
+        ThreadLog::current().record(
+            session::Violation{hash ? Kind::HostMemoryChanged : Kind::HostMemoryUnmapped, write->token});
 }
 
 void watchSource(const Invocation& call, const Region& source) {

@@ -144,7 +144,7 @@ std::optional<std::vector<Word>> HostView::hashPieces() const {
     return hashes;
 }
 
-std::optional<Violation> HostView::compare(const api::Region& used) {
+std::optional<session::Violation> HostView::compare(const api::Region& used) {
     const std::lock_guard lock(m_mutex);
     if (m_hashes.empty() || (used.bytes() == 0 && m_unmapped.bytes() == 0))
         return {};
@@ -154,7 +154,7 @@ std::optional<Violation> HostView::compare(const api::Region& used) {
         return {};
     }
     const Word piece = pieceBytes();
-    std::optional<Violation> found;
+    std::optional<session::Violation> found;
     for (Word i = 0; i < now.size(); ++i) {
         const Word start = i * piece, end = std::min(start + piece, m_memory.bytes());
         const bool isUsed = start >= used.offset && end <= used.end();
@@ -164,10 +164,11 @@ std::optional<Violation> HostView::compare(const api::Region& used) {
             continue;
         m_hashes[i] = now[i];
         if (!found)
-            found = wasMapped ? Violation{.kind = session::ViolationKind::WrittenAfterUnmap,
-                                          .command = m_unmap,
-                                          .offset = start}
-                              : Violation{.kind = session::ViolationKind::ChangedWithoutMap, .offset = start};
+            found = wasMapped ? session::Violation{.kind = session::ViolationKind::WrittenAfterUnmap,
+                                                   .token = m_unmap,
+                                                   .offset = start}
+                              : session::Violation{.kind = session::ViolationKind::ChangedWithoutMap,
+                                                   .offset = start};
     }
     if (!processState<HostViews>().affords(m_memory.bytes() / 2))
         m_hashes.clear();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/capture/sanitizer/host_regions.h"
-#include "core/capture/sanitizer/violation.h"
+#include "core/capture/thread_log.h"
 
 #include <mutex>
 
@@ -37,7 +37,7 @@ public:
 
     /// What to report if the memory has changed. For a host pointer, only the object's bytes in `used` count.
     /// A violation that is not the unmap's has no command yet.
-    std::optional<Violation> compare(const api::Region& used);
+    std::optional<session::Violation> compare(const api::Region& used);
 
 private:
     struct Mapping {

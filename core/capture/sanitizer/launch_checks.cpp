@@ -2,9 +2,9 @@
 
 #include "core/capture/process_state.h"
 #include "core/capture/sanitizer/guards.h"
-#include "core/capture/sanitizer/violation.h"
 #include "core/capture/sanitizer/zones.h"
 #include "core/capture/spare_memory.h"
+#include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
 
@@ -155,12 +155,13 @@ public:
 
     void conclude() const {
         const Word element = m_argument.elementBytes;
-        Violation found{.command = m_side.token(), .argument = m_argument.index, .step = m_argument.step};
+        session::Violation found{
+            .token = m_side.token(), .argument = m_argument.index, .step = m_argument.step};
         if (const auto damage = damageOf(m_contents)) {
-            Violation written = found;
+            session::Violation written = found;
             written.kind = ViolationKind::ReadOnlyWritten;
             written.offset = damage->first / element * element;
-            written.record();
+            ThreadLog::current().record(written);
         }
         if (const auto damage = damageOf(m_front)) {
             found.bytesBefore = roundUp(m_front.size - damage->first, element);
@@ -174,7 +175,7 @@ public:
         }
         found.kind = ViolationKind::OutOfBoundsWrite;
         if (found.bytesBefore + found.bytesAfter > 0)
-            found.record();
+            ThreadLog::current().record(found);
     }
 
 private:

@@ -3,8 +3,8 @@
 #include "core/capture/process_state.h"
 #include "core/capture/sanitizer/host_regions.h"
 #include "core/capture/sanitizer/touches.h"
-#include "core/capture/sanitizer/violation.h"
 #include "core/capture/stacks/stack_table.h"
+#include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
 
@@ -308,7 +308,8 @@ void checkValuesAreReady(const Invocation& call) {
         const bool touches = result.target.contiguous() && values.offset < result.target.end() &&
                              values.end() > result.target.offset;
         if (touches)
-            Violation{session::ViolationKind::ResultTouched, result.token}.record();
+            ThreadLog::current().record(
+                session::Violation{session::ViolationKind::ResultTouched, result.token});
         return touches;
     });
 }

@@ -1,7 +1,7 @@
 #include "core/capture/sanitizer/touches.h"
 
-#include "core/capture/sanitizer/violation.h"
 #include "core/capture/stacks/stack_table.h"
+#include "core/capture/thread_log.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -170,7 +170,7 @@ void recordHostAccess(Word command, const InterruptedStack& stack, const StackTa
             : log.stacks().define(log, stack.addresses(), positions.empty() ? nullptr : knownCode->python,
                                   positions);
     log.publish(session::Kind::Enter, function, number);
-    Violation{session::ViolationKind::ResultTouched, command}.record();
+    ThreadLog::current().record(session::Violation{session::ViolationKind::ResultTouched, command});
     log.publish(session::Kind::Return, function);
 }
 

@@ -84,16 +84,16 @@ api::Region sourceBytesOf(const Invocation& call, const Tracked& source) {
     return {source.origin + call.number(Meaning::SourceOffset), call.number(Meaning::Size)};
 }
 
-void checkView(const TrackedPointer& object, const api::Region& used, Violation where) {
+void checkView(const TrackedPointer& object, const api::Region& used, session::Violation where) {
     const ViewPointer view = viewOf(object);
-    const std::optional<Violation> found = view ? view->compare(used) : std::nullopt;
+    const std::optional<session::Violation> found = view ? view->compare(used) : std::nullopt;
     if (!found || registry().untraced().enqueues())
         return;
     if (found->kind == session::ViolationKind::WrittenAfterUnmap)
-        return found->record();
+        return ThreadLog::current().record(*found);
     where.kind = found->kind;
     where.offset = found->offset;
-    where.record();
+    ThreadLog::current().record(where);
 }
 
 void spanCommand(PendingCommand& command, const ViewPointer& view) {
@@ -192,10 +192,10 @@ ViewWatch::ViewWatch(Invocation& call) : m_call(call) {
         for (Word i = 0; i < launch.arguments.size(); ++i)
             if (const TrackedPointer& object = launch.arguments[i].object)
                 checkView(object, partOf(*object),
-                          {.command = command.token, .argument = i, .step = launch.step});
+                          {.token = command.token, .argument = i, .step = launch.step});
     if (const TrackedPointer source =
             call.has(Meaning::Source) ? registry().objectOf(call, Meaning::Source) : nullptr)
-        checkView(source, sourceBytesOf(call, *source), {.command = command.token});
+        checkView(source, sourceBytesOf(call, *source), {.token = command.token});
     for (const TrackedPointer& target : command.work.transferTargets)
         if (api::isMemory(target->kind) && target->root().hostPointer == 0)
             checkView(target, {}, {});

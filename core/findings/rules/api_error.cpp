@@ -18,6 +18,12 @@ void explain(Finding& finding, const std::string& failure, std::optional<Cause> 
     finding.related = std::move(cause->related);
 }
 
+void markAsProbe(Finding& finding) {
+    finding.isProbe = true;
+    finding.advice =
+        "Programs ask this to learn what is available. Nothing is wrong if this one handles the answer.";
+}
+
 void reportCall(Inspection& inspection, CallId id) {
     const Model& model = inspection.model;
     const model::Call& call = model[id];
@@ -30,18 +36,17 @@ void reportCall(Inspection& inspection, CallId id) {
         fmt::format("{} {}", call.signature().name,
                     call.failed() ? "failed with " + api::errorName(call.status) : "returned NULL");
     explain(*finding, failure, diagnose(model, id), call.function, call.status);
-    finding->isProbe = probe;
     if (probe)
-        finding->advice =
-            "Programs ask this to learn what is available. Nothing is wrong if this one handles "
-            "the answer.";
+        markAsProbe(*finding);
     finding->detail = driverMessagesFrom(model, id, id);
 }
 
 void reportCommand(Inspection& inspection, CommandId id) {
     const Model& model = inspection.model;
     const model::Command& command = model[id];
-    Finding* finding = inspection.claim(Rule::ApiError, Severity::Error, command.call, command.status);
+    const bool probe = inspection.probes.includes(id);
+    Finding* finding = inspection.claim(Rule::ApiError, probe ? Severity::Note : Severity::Error,
+                                        command.call, command.status);
     if (!finding)
         return;
     // Drivers give -1 for any failure, which has nothing to do with the error of that number.
@@ -50,6 +55,8 @@ void reportCommand(Inspection& inspection, CommandId id) {
                     command.status == -1 ? "the error status -1" : api::errorName(command.status));
     explain(*finding, failure, cancellationBefore(model, command.call), model[command.call].function,
             command.status);
+    if (probe)
+        markAsProbe(*finding);
 }
 
 /// clSVMAlloc has no error code.

@@ -137,6 +137,8 @@ void judgePopulation(Inspection& inspection, Population& population, const std::
         return;
     if (!objects.unbounded(objectLimit) && !bytes.unbounded(byteLimit))
         return noteSteadyClimb(inspection, population, objects, bytes, hostWaits);
+    if (inspection.probes.isTrialMemory(population.first))
+        return;
     Finding* finding = inspection.add(Rule::Growth, Severity::Warning, creation);
     if (!finding)
         return;

@@ -91,7 +91,8 @@ bool excused(Inspection& inspection, CommandId id, const model::MemoryAccess& re
         return true;
     if (inspection.claimed(command.call) || inspection.hasUnseenCommands(model.processOf(command.call)))
         return true;
-    if (skipsBetween(model, model[read.root].createdBy, command.call))
+    if (skipsBetween(model, model[read.root].createdBy, command.call) ||
+        inspection.probes.isTrialMemory(read.root))
         return true;
     // Behind a user event, it can run after a write that is enqueued later.
     if (!inspection.made(Function::clCreateUserEvent))

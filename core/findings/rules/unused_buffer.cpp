@@ -31,7 +31,7 @@ void findUnusedBuffers(Inspection& inspection) {
     }
     for (const auto& [site, unused] : sites) {
         constexpr std::uint64_t leastBytes = 1 << 20;
-        if (unused.bytes < leastBytes)
+        if (unused.bytes < leastBytes || inspection.probes.isTrialMemory(model[unused.first].subject))
             continue;
         // A program that gave up early may have been about to use it.
         if (const ProcessId process = model.processOf(unused.first);

@@ -272,14 +272,14 @@ void CommandLedger::finishEvent(ObjectId event) {
 }
 
 void CommandLedger::end(session::Words words) {
-    session::WordReader reader(words);
-    Pending* pending = pendingOf(reader.next());
-    if (!pending && reader.next() != CL_COMPLETE)
+    const auto end = session::fieldsIn<session::CommandEnd>(words);
+    Pending* pending = pendingOf(end.token);
+    if (!pending && end.status != CL_COMPLETE)
         countLateMistake(m_model);
     if (!pending || m_model[pending->id].timing != Timing::Pending)
         return;
     Command& command = m_model.commands[pending->id];
-    command.status = static_cast<std::int16_t>(reader.next());
+    command.status = static_cast<std::int16_t>(end.status);
     command.timing = Timing::NotAvailable;
     if (command.status != CL_COMPLETE) {
         std::vector<CommandId>& failed = m_model.failedCommands;
@@ -288,7 +288,7 @@ void CommandLedger::end(session::Words words) {
     }
     if (pending->queued)
         finishThrough(*pending);
-    place(command, reader, pending->seenOverAt);
+    place(command, end, pending->seenOverAt);
     if (command.measured())
         addToLane(pending->id, pending->seenOverAt);
 }
@@ -296,10 +296,11 @@ void CommandLedger::end(session::Words words) {
 /// Puts the device's times on the host's clock. Drivers have no working call for that, but a command is
 /// queued while its enqueue call runs and has ended when the host sees it over. The offset between the clocks
 /// is kept from command to command, and moved as little as those bounds demand, which also follows drift.
-void CommandLedger::place(Command& command, session::WordReader& times, Nanoseconds seenOverAt) {
+void CommandLedger::place(Command& command, const session::CommandEnd& times, Nanoseconds seenOverAt) {
     constexpr Word implausible = Word{1} << 50;
-    const Word queued = times.next(), submitted = queued + times.next(), start = submitted + times.next();
-    const Word duration = times.next();
+    const Word queued = times.queued, submitted = queued + times.untilSubmit,
+               start = submitted + times.untilStart;
+    const Word duration = times.duration;
     if (api::isFakeTimestamp(start) || duration >= implausible)
         return;
     const auto since = [start](Word earlier) {

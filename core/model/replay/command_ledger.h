@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/replay/argument_resolver.h"
+#include "core/session/notes.h"
 
 #include <deque>
 #include <list>
@@ -56,7 +57,7 @@ private:
     void leaveSkipped(const OpenCall& call, const CallOutcome& outcome);
     void noteFreeing(const OpenCall& call);
     void noteMapping(const OpenCall& call, const CallOutcome& outcome);
-    void place(Command& command, session::WordReader& times, Nanoseconds seenOverAt);
+    void place(Command& command, const session::CommandEnd& times, Nanoseconds seenOverAt);
     void addToLane(CommandId id, Nanoseconds seenOverAt);
 
     Model& m_model;

@@ -3,18 +3,10 @@
 #include "core/model/accesses.h"
 #include "core/model/details.h"
 #include "core/model/versions.h"
-#include "core/session/fields.h"
+#include "core/session/kernel_notes.h"
 
 namespace clscope::model {
 namespace {
-
-template <typename Plain>
-Plain takePlain(session::WordReader& reader) {
-    std::array<session::Word, sizeof(Plain) / sizeof(session::Word)> words{};
-    for (session::Word& word : words)
-        word = reader.next();
-    return std::bit_cast<Plain>(words);
-}
 
 /// The object at that address, among those that the command or its command buffer uses.
 ObjectId objectIn(const Model& model, CommandId command, std::uint64_t address) {
@@ -35,9 +27,8 @@ ObjectId objectIn(const Model& model, CommandId command, std::uint64_t address) 
 void applyContents(Model& model, CallReplay& replay, session::Words words) {
     using Record = session::ContentsRecord;
     session::WordReader reader(words);
-    const auto record = takePlain<Record>(reader);
-    const std::size_t moreWords =
-        words.size() - std::min(words.size(), sizeof record / sizeof(session::Word));
+    Record record;
+    session::readFields(reader, record);
     const CommandId command = replay.commands().byToken(record.token, record.step);
     const ObjectId object = command ? objectIn(model, command, record.address) : ObjectId();
     if (!object)
@@ -56,10 +47,10 @@ void applyContents(Model& model, CallReplay& replay, session::Words words) {
         version.scalar = static_cast<api::Scalar>(record.scalar - 1);
 
     std::optional<session::Sample> sample;
-    if (moreWords >= session::Sample().size())
-        sample = takePlain<session::Sample>(reader);
+    if (reader.left() >= session::Sample().size())
+        session::readFields(reader, sample);
     if (record.flags & Record::HasRests)
-        version.rests = takePlain<session::RangeRests>(reader);
+        session::readFields(reader, version.rests);
 
     if (const VersionId known =
             record.flags & Record::IsRepeat ? versionBefore(model, command, object) : VersionId();
@@ -113,11 +104,11 @@ void applyContentBytes(Model& model, session::Words words) {
 }
 
 void applyProgramFacts(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
-    session::WordReader reader(words);
-    const ObjectId program = replay.objects().find(process, reader.next(), api::ObjectKind::Program);
+    auto note = session::fieldsIn<session::ProgramFacts>(words);
+    const ObjectId program = replay.objects().find(process, note.program, api::ObjectKind::Program);
     ProgramFacts answer{programOf(model, program).builds.size(),
-                        replay.objects().find(process, reader.next(), api::ObjectKind::Device)};
-    session::readFields(reader, answer.facts);
+                        replay.objects().find(process, note.device, api::ObjectKind::Device),
+                        std::move(note.facts)};
     if (program)
         model.programFacts[program].push_back(std::move(answer));
 }

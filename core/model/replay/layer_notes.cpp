@@ -4,6 +4,7 @@
 #include "core/model/accesses.h"
 #include "core/model/details.h"
 #include "core/model/replay/skip_notes.h"
+#include "core/session/notes.h"
 
 namespace clscope::model {
 namespace {
@@ -11,34 +12,31 @@ namespace {
 using api::ObjectKind;
 using session::Word;
 
-struct Fact {
-    std::uint32_t query;
-    std::uint32_t index;
-    std::string_view answer;
+using Fact = session::Answers<>::Answer;
 
-    std::uint64_t number() const { return api::valueIn<std::uint64_t>(answer); }
-    std::string text() const { return api::textIn(answer); }
-};
+std::uint64_t numberIn(const Fact& fact) {
+    return api::valueIn<std::uint64_t>(fact.bytes);
+}
 
 Kernel kernelFrom(const std::vector<Fact>& facts) {
     Kernel kernel;
     for (const Fact& fact : facts) {
-        switch (fact.query) {
-        case CL_KERNEL_FUNCTION_NAME: kernel.name = fact.text(); break;
+        switch (fact.query()) {
+        case CL_KERNEL_FUNCTION_NAME: kernel.name = api::textIn(fact.bytes); break;
         case CL_KERNEL_NUM_ARGS:
-            kernel.parameters.resize(std::min(fact.number(), Kernel::maxParameters));
+            kernel.parameters.resize(std::min(numberIn(fact), Kernel::maxParameters));
             break;
-        case CL_KERNEL_WORK_GROUP_SIZE: kernel.maxGroupSize = fact.number(); break;
-        case CL_KERNEL_LOCAL_MEM_SIZE: kernel.localBytes = fact.number(); break;
-        case CL_KERNEL_PRIVATE_MEM_SIZE: kernel.privateBytes = fact.number(); break;
-        case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: kernel.preferredMultiple = fact.number(); break;
+        case CL_KERNEL_WORK_GROUP_SIZE: kernel.maxGroupSize = numberIn(fact); break;
+        case CL_KERNEL_LOCAL_MEM_SIZE: kernel.localBytes = numberIn(fact); break;
+        case CL_KERNEL_PRIVATE_MEM_SIZE: kernel.privateBytes = numberIn(fact); break;
+        case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: kernel.preferredMultiple = numberIn(fact); break;
         case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-            fact.answer.copy(reinterpret_cast<char*>(&kernel.requiredGroupSize),
-                             sizeof kernel.requiredGroupSize);
+            fact.bytes.copy(reinterpret_cast<char*>(&kernel.requiredGroupSize),
+                            sizeof kernel.requiredGroupSize);
             break;
         default:
-            if (fact.index < kernel.parameters.size())
-                kernel.parameters[fact.index].learn(fact.query, fact.answer);
+            if (fact.index() < kernel.parameters.size())
+                kernel.parameters[fact.index()].learn(fact.query(), fact.bytes);
         }
     }
     return kernel;
@@ -47,9 +45,9 @@ Kernel kernelFrom(const std::vector<Fact>& facts) {
 void describeBuild(Build& build, const std::vector<Fact>& facts) {
     build.log.clear();
     for (const Fact& fact : facts) {
-        if (fact.query == CL_PROGRAM_BUILD_STATUS)
-            build.failed |= static_cast<cl_build_status>(fact.number()) == CL_BUILD_ERROR;
-        else if (const std::string log = fact.text(); build.log.find(log) == std::string::npos)
+        if (fact.query() == CL_PROGRAM_BUILD_STATUS)
+            build.failed |= static_cast<cl_build_status>(numberIn(fact)) == CL_BUILD_ERROR;
+        else if (const std::string log = api::textIn(fact.bytes); build.log.find(log) == std::string::npos)
             build.log += (build.log.empty() ? "" : "\n") + log;
     }
 }
@@ -106,48 +104,39 @@ void addUntracedFunction(Process& process, UntracedFunction function) {
 }
 
 void applyGap(Model& model, CallId call, session::Words words) {
-    session::WordReader reader(words);
-    const auto kind = static_cast<session::GapKind>(reader.next());
-    const Word count = reader.next();
-    addGap(model, {kind, std::string(reader.blob()), count, call});
+    const auto [kind, count, detail] = session::fieldsIn<session::Gap>(words);
+    addGap(model, {kind, std::string(detail), count, call});
 }
 
 void applyName(Model& model, CallReplay& replay, ProcessId process, session::Words words) {
-    session::WordReader reader(words);
-    const Word address = reader.next();
+    const auto [address, name] = session::fieldsIn<session::ObjectName>(words);
     for (std::size_t kind = 0; kind < api::objectKindCount; ++kind) {
         const ObjectId id = replay.objects().find(process, address, static_cast<ObjectKind>(kind));
         if (id && model[id].destroyedAt == never) {
-            model.objectNames[id] = reader.blob();
+            model.objectNames[id] = name;
             return;
         }
     }
 }
 
 void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words words) {
-    session::WordReader reader(words);
-    const Word address = reader.next();
-    std::vector<Fact> facts;
-    while (!reader.atEnd()) {
-        const Word key = reader.next();
-        facts.push_back(
-            {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32), reader.blob()});
-    }
+    const auto [address, answers] = session::fieldsIn<session::Answers<>>(words);
+    const std::vector<Fact>& facts = answers.items;
     if (facts.empty())
         return;
     const ProcessId process = model.processOf(call);
-    if (facts.front().query == session::lookedUpExtensionFact)
-        return addUntracedFunction(model.processes[process], {facts.front().text(), 0, call});
+    if (facts.front().query() == session::lookedUpExtensionFact)
+        return addUntracedFunction(model.processes[process], {api::textIn(facts.front().bytes), 0, call});
 
     ObjectLedger& objects = replay.objects();
-    const ObjectKind kind = kindAskedBy(facts.front().query);
+    const ObjectKind kind = kindAskedBy(facts.front().query());
     const ObjectId id = objects.find(process, address, kind);
     if (!id)
         return;
     const std::uint32_t details = model[id].details;
     if (kind == ObjectKind::Context && details == ~0U) {
         ContextDetails context;
-        for (const Word device : session::wordsOf(facts.front().answer))
+        for (const Word device : session::wordsOf(facts.front().bytes))
             if (const ObjectId found = objects.resolve(process, call, device, ObjectKind::Device))
                 if (model[found].kind == ObjectKind::Device)
                     objects.hold(context.devices.emplace_back(found));
@@ -155,28 +144,28 @@ void applyFacts(Model& model, CallReplay& replay, CallId call, session::Words wo
     } else if (kind == ObjectKind::Device && details == ~0U) {
         DeviceDetails device;
         for (const Fact& fact : facts)
-            device.answers.emplace(fact.query, fact.answer);
+            device.answers.emplace(fact.query(), fact.bytes);
         model.objects[id].details = static_cast<std::uint32_t>(model.devices.append(std::move(device)));
     } else if (kind == ObjectKind::Kernel) {
         model.objects[id].details = replay.kernels().intern(kernelFrom(facts)).index();
     } else if (kind == ObjectKind::Program && !programOf(model, id).builds.empty()) {
         describeBuild(model.programs[details].builds.back(), facts);
     } else if (kind == ObjectKind::Buffer) {
-        objects.resize(id, facts.front().number());
-        if (facts.back().query == CL_MEM_DEVICE_ADDRESS_EXT)
-            objects.setDeviceAddress(process, id, facts.back().number());
+        objects.resize(id, numberIn(facts.front()));
+        if (facts.back().query() == CL_MEM_DEVICE_ADDRESS_EXT)
+            objects.setDeviceAddress(process, id, numberIn(facts.back()));
     }
 }
 
 void applyViolation(Model& model, CallReplay& replay, CallId call, session::Words words) {
-    session::WordReader reader(words);
-    Violation violation{static_cast<Violation::Kind>(reader.next())};
-    const Word token = reader.next(), argument = reader.next();
-    violation.bytesBefore = reader.next();
-    violation.bytesAfter = reader.next();
-    violation.beyondGuard = reader.next() != 0;
-    violation.offset = reader.next();
-    violation.command = replay.commands().byToken(token, reader.next());
+    const auto note = session::fieldsIn<session::Violation>(words);
+    const Word argument = note.argument;
+    Violation violation{note.kind};
+    violation.bytesBefore = note.bytesBefore;
+    violation.bytesAfter = note.bytesAfter;
+    violation.beyondGuard = note.beyondGuard;
+    violation.offset = note.offset;
+    violation.command = replay.commands().byToken(note.token, note.step);
     violation.noticedIn = call;
     const std::optional<bool> fits =
         suits(violation.kind, violation.command && model[violation.command].launch);
@@ -197,11 +186,9 @@ void applyViolation(Model& model, CallReplay& replay, CallId call, session::Word
 
 void applySnapshot(Model& model, CallReplay& replay, session::Words words) {
     using session::SnapshotPart;
-    session::WordReader reader(words);
-    const auto part = static_cast<SnapshotPart>(reader.next());
-    const Word token = reader.next(), argument = reader.next();
+    const auto [part, token, argument, bytes, text, largeBlob, largeBlobSize] =
+        session::fieldsIn<session::Snapshot>(words);
     const CommandId command = replay.commands().byToken(token, part == SnapshotPart::Refusal ? argument : 0);
-    const std::string_view bytes = reader.blob(), text = reader.blob();
     if (!command || !model[command].launch)
         return;
     if (model.capturedLaunches.empty() || model.capturedLaunches.back().command != command)
@@ -223,9 +210,9 @@ void applySnapshot(Model& model, CallReplay& replay, session::Words words) {
             snapshot = captured.snapshots.insert(snapshot, {.object = root});
         StoredBytes& contents = part == SnapshotPart::Before ? snapshot->before : snapshot->after;
         contents.loaded += bytes;
-        if (!reader.atEnd())
-            contents.largeBlobs.push_back(reader.next());
-        contents.size += bytes.size() + reader.next();
+        if (largeBlob)
+            contents.largeBlobs.push_back(*largeBlob);
+        contents.size += bytes.size() + largeBlobSize;
     }
 }
 

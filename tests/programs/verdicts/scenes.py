@@ -80,6 +80,27 @@ def fail_early():
         pass
 
 
+def take_memory(use):
+    """Holds most of the device's memory, of which it touches only a few bytes unless it has a use for it."""
+    piece, word, held = context.devices[0].global_mem_size // 20, np.zeros(2, np.float32), []
+    for _ in range(12):
+        held.append(cl.Buffer(context, cl.mem_flags.READ_WRITE, piece))
+        cl.enqueue_copy(queue, word, held[-1])
+        cl.enqueue_copy(queue, held[-1], word)
+    if use == "for a kernel":
+        kernel("kernel void k(global int *a) { a[0] = 1; }")(queue, (1,), None, held[0]).wait()
+    held.clear()
+
+
+def ask_for_less(step):
+    size = context.devices[0].max_mem_alloc_size * 4
+    for _ in range(4):
+        try:
+            return cl.Buffer(context, cl.mem_flags.READ_WRITE, size).release()
+        except cl.Error:
+            size //= int(step)
+
+
 def scan():
     import pyopencl.array
     import pyopencl.scan
