@@ -3,7 +3,7 @@
 install(TARGETS clscope DESTINATION bin)
 install(TARGETS clscope_layer DESTINATION lib/clscope)
 install(DIRECTORY docs DESTINATION share/doc/clscope)
-install(FILES README.md DESTINATION share/doc/clscope OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/clscope OPTIONAL)
 install(FILES resources/completion.bash DESTINATION share/bash-completion/completions RENAME clscope)
 install(FILES resources/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _clscope)
 

@@ -22,7 +22,10 @@ private slots:
              {QStringList{"--no-sanitize"}, QStringList(), QStringList{"--check-kernels", "--contents"}}) {
             const Finished checked =
                 runClscope(QStringList{"check", "--timeout", "120"} + options << "--" << command);
-            QVERIFY2(checked.status == 0, qPrintable(checked.err));
+            const bool missesKernel =
+                options.contains("--check-kernels") && command.contains("launches-in-a-callback");
+            QVERIFY2(checked.status == (missesKernel ? 2 : 0), qPrintable(checked.err));
+            VERIFY_CONTAINS(checked.err, "the program exited with status 0");
         }
     }
 

@@ -198,8 +198,8 @@ private slots:
         row("binary alone", {"refused_binary", "nothing"}, "error api-error");
         row("memory taken to measure it", {"take_memory", "none"}, "");
         row("memory taken for a kernel", {"take_memory", "for a kernel"},
-            "warning growth, warning uninitialized-read");
-        row("less and less memory", {"ask_for_less", "4"}, "note api-error");
+            "warning growth, note uninitialized-read");
+        row("less and less memory", {"ask_for_less", "4"}, "note api-error, note unused-buffer");
         row("too much memory again", {"ask_for_less", "1"}, "error api-error");
         row("exit status 1", {"leak_and_exit", "1"}, "warning leak");
         row("uncaught exception", {"throw"}, "");

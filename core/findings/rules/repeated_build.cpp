@@ -85,6 +85,10 @@ void findRepeatedBuilds(Inspection& inspection) {
             hasOwnHostTimes(model) ? "" : ", which is an instrumented time");
         finding.advice = "Build each program once, and keep it and its context for as long as its "
                          "kernels are needed.";
+        if (const std::string* source = programOf(model, finding.object).source;
+            source && source->find("include") != std::string::npos)
+            finding.advice +=
+                " Included files were not compared: if one changed in between, the build was needed.";
     }
 }
 

@@ -38,10 +38,17 @@ int main(int count, char** words) {
     cl_mem a = client.buffer(sizeof zeros, 0, zeros.data()), b = client.buffer(sizeof zeros, 0, zeros.data());
     client.launch(kernel, 64, scene == "aliased" ? b : a, b, 64);
     std::printf("%d\n", client.read(b, 0));
+    // A thread that is writing a cache has the lowest free descriptor for a moment.
+    const auto isInputOpen = [] {
+        for (int tries = 0; tries < 500; ++tries, usleep(10'000))
+            if (fcntl(STDIN_FILENO, F_GETFD) < 0)
+                return false;
+        return true;
+    };
     if (scene == "particular")
         std::printf("%d children ended, %s to wait for, standard input is %s\n", int{endedChildren},
                     waitpid(-1, nullptr, WNOHANG | __WALL) < 0 ? "none" : "one",
-                    fcntl(STDIN_FILENO, F_GETFD) < 0 ? "closed" : "open");
+                    isInputOpen() ? "open" : "closed");
     check(clReleaseMemObject(a));
     check(clReleaseMemObject(b));
     check(clReleaseKernel(kernel));
