@@ -57,7 +57,8 @@ int dump(const DumpOptions& options) {
     const model::Interpretation shown = interpretationOf(model, object, moment);
     const data::Array array = shown.arrayOf(std::move(held.bytes));
     writeFile(options.output,
-              shown.type.isStruct() ? data::encodeNpy(array, shown.type.layout) : data::encodeNpy(array));
+              shown.type.isStruct() ? data::encodeNpy(array, shown.type.layout) : data::encodeNpy(array),
+              permissionsOf(options.file));
     fmt::print("{}\n", printable(fmt::format("{}: {}[{}] of {}", options.output, shown.type.name(),
                                              data::formatShape(shown.shape, ", "), nameOf(model, object))));
     if (held.neverWritten > 0)

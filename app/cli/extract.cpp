@@ -1,5 +1,6 @@
 #include "core/lab/extract.h"
 #include "app/cli/subcommand.h"
+#include "core/base/files.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/loader.h"
 
@@ -20,8 +21,9 @@ const Subcommand extractCommand("extract", [](CLI::App& app) -> Subcommand::Acti
         ->type_name("DIR");
     return [=] {
         const model::Model model = model::load(*file);
-        fmt::print("{}\n", (launch->empty() ? lab::extractLaunch(model, *folder)
-                                            : lab::extractLaunch(model, launchNamed(model, *launch), *folder))
+        const lab::ExtractTarget target{*folder, permissionsOf(*file)};
+        fmt::print("{}\n", (launch->empty() ? lab::extractLaunch(model, target)
+                                            : lab::extractLaunch(model, launchNamed(model, *launch), target))
                                .string());
         return 0;
     };

@@ -28,6 +28,15 @@ Verdict judge(const model::DeviceTimes& before, const model::DeviceTimes& after)
                                                         : Verdict::WithinSpread;
 }
 
+/// One kernel can take a few microseconds more at each launch for a whole run, as when the driver's threads
+/// get other cores. Its spread within a run does not show that.
+bool isShiftOfWholeRun(const KernelChange& change) {
+    constexpr Nanoseconds largestShift = 10'000;
+    return (change.verdict == Verdict::Faster || change.verdict == Verdict::Slower) &&
+           change.build.sourceDiffers == false && change.build.lines.empty() &&
+           std::abs(change.after.median - change.before.median) < largestShift;
+}
+
 std::vector<KernelChange> compareKernels(const Profile& before, const Profile& after) {
     std::map<std::string, std::array<model::DeviceTimes, 2>> byName;
     for (const model::KernelStatistics& kernel : before.kernels)
@@ -44,6 +53,8 @@ std::vector<KernelChange> compareKernels(const Profile& before, const Profile& a
         changes.push_back({name, times[0], times[1], verdict});
         if (before.builds.contains(name) && after.builds.contains(name))
             changes.back().build = compareBuilds(before.builds.at(name), after.builds.at(name));
+        if (isShiftOfWholeRun(changes.back()))
+            changes.back().verdict = Verdict::WithinSpread;
     }
     std::ranges::stable_sort(changes, std::greater(), [](const KernelChange& change) {
         return std::abs(change.after.total - change.before.total);

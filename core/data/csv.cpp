@@ -176,6 +176,13 @@ public:
     /// A data frame's row labels are no values, and nor is an empty first column that has no heading.
     std::size_t firstColumn() const { return m_labelled || m_indented ? 1 : 0; }
 
+    /// Of the columns of values. None unless a header has one for each.
+    Cells columnNames() const {
+        return m_headed ? Cells(m_heading.begin() + static_cast<std::ptrdiff_t>(firstColumn()),
+                                m_heading.begin() + static_cast<std::ptrdiff_t>(columns))
+                        : Cells();
+    }
+
     char decimalMark() const {
         if (m_pointSeen && m_commaSeen)
             throw Error("it has numbers with decimal points and numbers with decimal commas");
@@ -269,7 +276,8 @@ private:
 
 } // namespace
 
-Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes) {
+Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes,
+                std::vector<std::string>* columnNames) {
     if (content.starts_with("\xef\xbb\xbf"))
         content.remove_prefix(3);
     if (content.find('\0') != std::string_view::npos)
@@ -302,6 +310,8 @@ Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes) {
                       &array.bytes[array.offsetOf(value++)]);
         }
     });
+    if (columnNames)
+        *columnNames = survey.columnNames();
     if (notes)
         std::ranges::copy(survey.otherReadings(scalar), std::back_inserter(*notes));
     if (notes && missing > 0)

@@ -136,7 +136,10 @@ Array readTable(std::string_view content, std::optional<ElementType> wanted, con
                 Notes& notes) {
     if (!structs || structs->fields.empty() || structs->hasUnlistedMembers)
         return decodeCsv(content, wanted ? wanted->scalar : Scalar::Float, &notes);
-    Array table = decodeCsv(content, commonScalarOf(*structs).value_or(Scalar::Double), &notes);
+    std::vector<std::string> names;
+    Array table = decodeCsv(content, commonScalarOf(*structs).value_or(Scalar::Double), &notes, &names);
+    if (names.size() > 1)
+        return columnsAsStructs(std::move(table), names, *structs, notes);
     if (table.shape.size() > 1 && table.shape.back() == structs->bytes) // As clscope saves structs.
         return convert(std::move(table), {Scalar::UChar});
     return valuesAsStructs(std::move(table), *structs, notes);

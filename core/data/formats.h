@@ -46,7 +46,8 @@ std::string encodeNpy(const Array& structs, const StructType& type);
 /// The .npy file of the array `named`. If that is empty, of the only array, or else of the `preferred` one.
 std::string unpackNpz(std::string_view content, const std::string& named, const std::string& preferred);
 
-Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes = nullptr);
+Array decodeCsv(std::string_view content, Scalar scalar, Notes* notes = nullptr,
+                std::vector<std::string>* columnNames = nullptr);
 std::string encodeCsv(const Array& array);
 
 inline constexpr std::uint64_t maxPixels = std::uint64_t{1} << 28;

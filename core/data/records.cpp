@@ -40,8 +40,8 @@ Slots slotsOf(std::span<const Field> fields) {
 }
 
 /// The index of a vector's component from its name, such as "y" or "s1".
-std::optional<std::size_t> componentNamed(std::string_view name) {
-    name.remove_prefix(name.rfind('.') + 1);
+std::optional<std::size_t> componentNamed(std::string_view field) {
+    const std::string name = lowercase(field.substr(field.rfind('.') + 1));
     const std::size_t index = name.size() == 1 ? std::string_view("xyzw").find(name[0])
                               : name.size() == 2 && name[0] == 's'
                                   ? std::string_view("0123456789abcdef").find(name[1])
@@ -79,7 +79,7 @@ bool overlap(const Field& one, const Field& other) {
 
 /// For each field of the struct, where its numbers are in the record. A union needs only one of its members.
 /// Empty unless the names account for all of both.
-std::vector<Slots> matchByName(const StructType& record, const StructType& type) {
+std::vector<Slots> matchByExactName(const StructType& record, const StructType& type) {
     std::vector<Slots> sources;
     std::size_t used = 0;
     for (const Field& field : type.fields) {
@@ -98,6 +98,15 @@ std::vector<Slots> matchByName(const StructType& record, const StructType& type)
             return {};
     }
     return used == record.fields.size() ? sources : std::vector<Slots>();
+}
+
+std::vector<Slots> matchByName(StructType record, StructType type) {
+    if (std::vector<Slots> sources = matchByExactName(record, type); !sources.empty())
+        return sources;
+    for (StructType* layout : {&record, &type})
+        for (Field& field : layout->fields)
+            field.name = lowercase(field.name);
+    return matchByExactName(record, type);
 }
 
 /// For fields with other names. They must have the struct's types, unless NumPy made up the names.
@@ -224,6 +233,21 @@ Array recordsAsValues(const Array& rows, const StructType& record, std::optional
     if (slots.size() > 1)
         values.shape.push_back(slots.size());
     return values;
+}
+
+Array columnsAsStructs(Array table, const std::vector<std::string>& names, const StructType& type,
+                       Notes& notes) {
+    StructType row;
+    for (const std::string& name : names) {
+        row.fields.push_back({name, row.bytes, {table.type.scalar}});
+        row.bytes += bytesOf(table.type.scalar);
+    }
+    if (const std::vector<Slots> sources = matchByName(row, type); !sources.empty())
+        return rearranged(table, row.bytes, sources, type, {table.values() / names.size()}, notes);
+    if (commonScalarOf(type)) // For mixed fields, valuesAsStructs() says so.
+        notes.push_back(
+            fmt::format("its columns {} were taken in order for {}", namesOf(row), namesOf(type)));
+    return valuesAsStructs(std::move(table), type, notes);
 }
 
 Array valuesAsStructs(Array values, const StructType& type, Notes& notes) {

@@ -18,5 +18,8 @@ std::optional<Scalar> commonScalarOf(const StructType& type);
 
 /// Plain numbers as structs. They are the fields' values in order, or else the structs' bytes.
 Array valuesAsStructs(Array values, const StructType& type, Notes& notes);
+/// The same for a table with a header, whose columns go by their names if those are the fields'.
+Array columnsAsStructs(Array table, const std::vector<std::string>& names, const StructType& type,
+                       Notes& notes);
 
 } // namespace clscope::data

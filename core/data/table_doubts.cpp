@@ -18,6 +18,18 @@ bool mayBeSpoiltValue(const std::string& cell) {
            (digit != std::string::npos && (digit == 0 || !isLetter(cell[digit - 1])));
 }
 
+/// Like "-1" and "5", "1" and "234.5", "1.234" and "5", or "1" and "5e-3".
+bool mayBeOneNumber(std::string_view before, std::string_view after) {
+    before.remove_prefix(before.starts_with('-') ? 1 : 0);
+    const std::size_t point = before.find('.');
+    const std::string_view digits = after.substr(0, after.find_first_of(".eE"));
+    if (!parseCount(before.substr(0, point)) || !parseCount(digits))
+        return false;
+    if (after.find('.') != std::string_view::npos)
+        return point == std::string_view::npos && before.size() <= 3 && digits.size() == 3;
+    return point == std::string_view::npos || (point <= 3 && before.size() == point + 4 && before[0] != '0');
+}
+
 } // namespace
 
 void TableDoubts::addRow(std::span<const std::string> cells) {
@@ -27,9 +39,9 @@ void TableDoubts::addRow(std::span<const std::string> cells) {
         m_startOfSecondRow = cells[0];
     const std::uint64_t start = m_firstRow[0] == "1" ? 1 : 0;
     m_firstColumnCounts = m_firstColumnCounts && parseCount(cells[0]) == start + m_rows;
-    m_allArePairs = m_allArePairs && cells.size() == 2 && parseCount(cells[1]) &&
-                    parseCount(std::string_view(cells[0]).substr(cells[0].starts_with('-') ? 1 : 0));
-    m_allEndInThreeDigits = m_allEndInThreeDigits && cells.back().size() == 3;
+    m_allArePairs = m_allArePairs && cells.size() == 2 && mayBeOneNumber(cells[0], cells[1]);
+    m_allEndInThreeDigits =
+        m_allEndInThreeDigits && std::min(cells.back().find('.'), cells.back().size()) == 3;
     ++m_rows;
 }
 
@@ -50,10 +62,13 @@ Notes TableDoubts::notes(const Reading& reading) const {
     if (reading.heading.empty() && firstRowMayBeHeader())
         notes.push_back(fmt::format(
             "its first row, {}, was read as values; if it is a header, put # in front of it", firstRow));
-    if (reading.heading.size() == 1 && mayBeSpoiltValue(reading.heading[0]))
-        notes.push_back(
-            fmt::format("{} was skipped as a header; if it is the first value, write it as a plain number",
-                        excerpt(reading.heading[0])));
+    if (!reading.heading.empty() && !reading.heading[0].empty() &&
+        std::ranges::all_of(reading.heading, mayBeSpoiltValue))
+        notes.push_back(fmt::format("{} was skipped as a header; if it is the first {}",
+                                    excerpt(joined(reading.heading, {&reading.separator, 1})),
+                                    reading.heading.size() == 1
+                                        ? "value, write it as a plain number"
+                                        : "row of values, write them as plain numbers"));
     if (reading.numberedHeadingSkipped && !m_firstColumnCounts)
         notes.emplace_back("its first row was read as a numbered header, and its first column as row labels; "
                            "if they are values, write nan in the empty corner");

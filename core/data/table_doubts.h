@@ -31,7 +31,7 @@ private:
     std::vector<std::string> m_firstRow;
     std::string m_startOfSecondRow;
     bool m_firstColumnCounts = true; ///< It goes 0, 1, 2 or 1, 2, 3.
-    bool m_allArePairs = true;       ///< Each row is a whole number and then digits.
+    bool m_allArePairs = true;       ///< Each row has two cells that would also be one number.
     bool m_allEndInThreeDigits = true;
 };
 

@@ -375,7 +375,8 @@ std::string describeShare(const session::Recording& recording, const Share& shar
     if (!recording.checkKernels)
         return fmt::format("Inspected {}, and none of the {} from the inside.", text,
                            counted(share.launches, "launch"));
-    text = fmt::format("Inspected {}, and the bounds in {} of {}", text, formatCount(share.checkedLaunches),
+    text = fmt::format("Inspected {}, and {}the bounds in {} of {}", text,
+                       share.skippedCalls == 0 ? "" : "among those ", formatCount(share.checkedLaunches),
                        counted(share.launches, "launch"));
     if (!share.inspectedItems)
         return text + '.';

@@ -37,6 +37,8 @@ public:
         if (const clang::ConstantArrayType* array = m_context.getAsConstantArrayType(type))
             return repeated(runsOf(array->getElementType()), array->getSize().getZExtValue(),
                             bytesOf(m_context, array->getElementType()));
+        if (const clang::IncompleteArrayType* array = m_context.getAsIncompleteArrayType(type))
+            return repeated(runsOf(array->getElementType()), 0, bytesOf(m_context, array->getElementType()));
         type = type.getAtomicUnqualifiedType();
         if (const clang::RecordDecl* record = type->getAsRecordDecl())
             return record->isUnion() ? runsOfUnion(type, *record) : runsOfStruct(*record);
@@ -50,9 +52,11 @@ private:
     static Runs repeated(const Runs& element, std::uint64_t times, std::uint64_t distance) {
         Runs runs;
         for (const twin::ValueRun& run : element) {
+            if (run.count == 0) // Only the outermost struct can go on.
+                continue;
             if (run.count * run.stride == distance)
                 runs.push_back({run.scalar, run.offset, run.count * times, run.stride});
-            else if (run.count <= times)
+            else if (run.count <= times || times == 0)
                 for (std::uint64_t i = 0; i < run.count && runs.size() <= mostRuns; ++i)
                     runs.push_back({run.scalar, run.offset + i * run.stride, times, distance});
             else
@@ -65,9 +69,11 @@ private:
     Runs runsOfStruct(const clang::RecordDecl& record) const {
         Runs runs;
         for (const clang::FieldDecl* field : record.fields()) {
+            std::erase_if(runs,
+                          [](const twin::ValueRun& run) { return run.count == 0; }); // It was not the last.
             for (twin::ValueRun run : runs.size() > mostRuns ? Runs() : runsOf(field->getType())) {
                 run.offset += m_context.getFieldOffset(field) / 8;
-                if (!runs.empty() && runs.back().stride == run.stride &&
+                if (!runs.empty() && run.count != 0 && runs.back().stride == run.stride &&
                     runs.back().offset + runs.back().count * run.stride == run.offset)
                     runs.back().count += run.count;
                 else

@@ -96,8 +96,8 @@ public:
         addStep();
     }
 
-    std::filesystem::path write(const std::filesystem::path& folder,
-                                const std::vector<std::string>& devices) {
+    std::filesystem::path write(const ExtractTarget& target, const std::vector<std::string>& devices) {
+        const std::filesystem::path& folder = target.folder;
         m_experiment.sweep.devices = devices;
         m_experiment.folder = folder;
         m_experiment.file = folder / "experiment.toml";
@@ -110,7 +110,7 @@ public:
         for (const auto& [name, content] : m_files) {
             std::error_code reportedByTheWrite;
             create_directories((folder / name).parent_path(), reportedByTheWrite);
-            writeFile(folder / name, content);
+            writeFile(folder / name, content, target.allowed);
         }
         return m_experiment.file;
     }
@@ -323,7 +323,7 @@ private:
 
 } // namespace
 
-std::filesystem::path extractLaunch(const model::Model& model, const std::filesystem::path& folder) {
+std::filesystem::path extractLaunch(const model::Model& model, const ExtractTarget& target) {
     const auto& launches = model.capturedLaunches;
     if (launches.empty())
         throw Error(model.recording.captureLaunch.empty()
@@ -335,19 +335,18 @@ std::filesystem::path extractLaunch(const model::Model& model, const std::filesy
         throw Error("the launch was not captured: " + launches[0].refusal);
     if (!kept->command || !model[kept->command].launch || !model[model[kept->command].launch].kernel)
         throw Error("the session does not say which kernel the captured launch ran");
-    return extractLaunch(model, kept->command, folder);
+    return extractLaunch(model, kept->command, target);
 }
 
 std::filesystem::path extractLaunch(const model::Model& model, model::CommandId launch,
-                                    const std::filesystem::path& folder,
-                                    const std::vector<std::string>& devices) {
+                                    const ExtractTarget& target, const std::vector<std::string>& devices) {
     const std::optional<model::CapturedLaunch> kept = keptLaunchOf(model, launch);
     if (!kept)
         throw Error("the session does not hold that launch's inputs; record it with --capture-launch, or "
                     "with --contents and a budget that is large enough");
     if (!kept->refusal.empty())
         throw Error("the launch was not captured: " + kept->refusal);
-    return Extraction(model, *kept).write(folder, devices);
+    return Extraction(model, *kept).write(target, devices);
 }
 
 } // namespace clscope::lab

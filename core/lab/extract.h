@@ -11,13 +11,18 @@ struct Model;
 
 namespace clscope::lab {
 
+struct ExtractTarget {
+    std::filesystem::path folder;
+    std::filesystem::perms allowed = std::filesystem::perms::owner_all;
+};
+
 /// Writes the launch that --capture-launch kept as FOLDER/experiment.toml with its source and data, and gives
 /// that path. The experiment expects the recorded output. Throws Error.
-std::filesystem::path extractLaunch(const model::Model& model, const std::filesystem::path& folder);
+std::filesystem::path extractLaunch(const model::Model& model, const ExtractTarget& target);
 /// The same for any launch whose inputs the session has. With `devices`, the experiment is a sweep over
 /// those.
 std::filesystem::path extractLaunch(const model::Model& model, model::CommandId launch,
-                                    const std::filesystem::path& folder,
+                                    const ExtractTarget& target,
                                     const std::vector<std::string>& devices = {});
 
 } // namespace clscope::lab

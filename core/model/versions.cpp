@@ -201,6 +201,10 @@ std::optional<ValueType> parameterTypeOf(const Model& model, ObjectId kernelObje
     const twin::Type& named = declared->parameters[index].type;
     if (const auto builtIn = api::builtInType(named.name))
         return ValueType{*builtIn};
+    for (const twin::StructValues& values : facts->structs)
+        if (values.kernel == kernel.name && values.parameter == index &&
+            std::ranges::count(values.runs, 0, &twin::ValueRun::count) > 0)
+            return ValueType(); // No array of structs has that layout, so it shows as bytes.
     ValueType type{.layout = data::structTypeOf(named)};
     return type.isStruct() ? std::optional(std::move(type)) : std::nullopt;
 }

@@ -158,7 +158,7 @@ std::string describeBound(const twin::Profile& profile, const Bound& bound) {
     if (bound.share < 0.2 && std::ranges::all_of(remarks, &std::vector<std::string>::empty))
         text += " That is far below the roof: latency, integer work or too few work-items may hold it back.";
     else if (bound.share < 0.2)
-        text += " That is far below the roof: see the notes on its lines.";
+        text += " That is far below the roof: its profile marks the lines that may hold it back.";
     if (bound.share > 1.1)
         text +=
             " That is above the roof, so the compiler has saved some of the work that the source asks for.";

@@ -11,7 +11,7 @@
 namespace clscope::record {
 namespace {
 
-constexpr Nanoseconds longestWait = 5'000'000'000;
+constexpr Nanoseconds longestWait = 5'000'000'000, waitForHelpers = 300'000'000;
 
 Nanoseconds threadTime() {
     timespec used{};
@@ -62,16 +62,15 @@ void Strays::lookAtDescendants(Nanoseconds time) {
 
 bool Strays::worthWaitingFor(Nanoseconds time) {
     std::vector<pid_t> left = m_program.descendants();
-    // Once something has been recorded, a helper such as ssh-agent must not hold up every run.
-    std::erase_if(left, [&](pid_t process) {
-        return !statusOf(process).running || m_reported.contains(process) ||
-               (m_recorded.anySeen() && !hasLoader(process));
-    });
+    std::erase_if(left,
+                  [&](pid_t process) { return !statusOf(process).running || m_reported.contains(process); });
     if (left.empty() || m_program.wasStopped())
         return false;
     if (!m_waitingSince)
         m_waitingSince = time;
-    if (time - *m_waitingSince < longestWait)
+    // Once something has been recorded, a helper such as ssh-agent must not hold up every run.
+    const bool areHelpers = m_recorded.anySeen() && std::ranges::none_of(left, hasLoader);
+    if (time - *m_waitingSince < (areHelpers ? waitForHelpers : longestWait))
         return true;
     for (const pid_t process : left)
         addGap(session::GapKind::ProcessLeftRunning, m_leftRunning = nameOf(process), time);

@@ -182,7 +182,7 @@ Json textOrNull(std::string_view text) {
 }
 
 std::string dumped(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 Json findingJson(const model::Model& model, const findings::Finding& finding) {

@@ -67,7 +67,7 @@ struct KernelFacts {
 struct ValueRun {
     std::string scalar; ///< "float"
     std::uint64_t offset = 0;
-    std::uint64_t count = 1;
+    std::uint64_t count = 1; ///< Zero in a last member of unknown length, which goes on as far as the memory.
     std::uint64_t stride = 0;
 
     auto fields() { return std::tie(scalar, offset, count, stride); }

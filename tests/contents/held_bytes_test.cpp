@@ -32,9 +32,26 @@ private slots:
     }
 
     void aWriteThroughAnImageShowsInItsBuffer() {
-        const Traced run = heldValues({"image-over-buffer"}, {"--contents"}, onRusticl());
-        QCOMPARE(run.status, 0);
-        QCOMPARE(dumped(run, {"--buffer", "1"}, "a[[0, 63, 64]]"), "[2 2 1]");
+        for (const auto& [driver, how] :
+             {std::pair(QStringList(), QStringList{"by a transfer"}), {onRusticl(), {}}}) {
+            for (const QStringList& options : {QStringList{"--contents"}, {"--contents", "--sanitize"}}) {
+                const Traced run = heldValues(QStringList{"image-over-buffer"} + how, options, driver);
+                QCOMPARE(run.status, 0);
+                QCOMPARE(dumped(run, {"--buffer", "1"}, "a[[0, 63, 64]]"), "[2 2 1]");
+            }
+        }
+    }
+
+    void whatIsTakenFromAPrivateSessionIsPrivate() {
+        using std::filesystem::perms;
+        const Traced run = heldValues({"shared-memory"});
+        permissions(std::filesystem::path(run.session.toStdString()), perms::owner_read);
+        const QString array = scratchPath("private.npy"), folder = scratchPath("private");
+        QCOMPARE(runClscope({"dump", run.session, "--buffer", "1", "-o", array}).status, 0);
+        QCOMPARE(runClscope({"extract", run.session, "--launch", "pass", "-o", folder}).status, 0);
+        for (const QString& file : {array, folder + "/experiment.toml", folder + "/pass.cl"})
+            QCOMPARE(std::filesystem::status(file.toStdString()).permissions(),
+                     perms::owner_read | perms::owner_write);
     }
 
     void afterACrashItSaysAsOfWhen() {

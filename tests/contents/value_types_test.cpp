@@ -34,6 +34,12 @@ private slots:
                  "a[0].u.i = -1; a[1].x /= a[1].x", "at [1].x");
         inStruct("a union's other member", "{ union { int child; float split; } u; int n; }",
                  "a[0].u.child = -1", "");
+        inStruct("array of unknown length", "{ int n; float f[]; }", "a->n = -1; a->f[9] /= a->f[9]",
+                 "at [40]");
+        inStruct("array of no length", "{ float w; struct { int id; float x; } p[0]; }",
+                 "a->p[2].id = -1; a->p[3].x /= a->p[3].x", "at [32]");
+        QTest::newRow("through a cast")
+            << "kernel void k(global const float* a) { ((global float*)a)[1] /= a[1]; }" << "at [1]";
         QTest::newRow("also passed as bytes")
             << "kernel void k(global uchar* raw, global float* a) { a[1] /= raw[0]; }" << "argument 1 (a)";
         QTest::newRow("read as floats and written as integers")

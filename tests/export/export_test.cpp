@@ -282,6 +282,18 @@ private slots:
         QCOMPARE(verdict({}), Verdict::Removed);
     }
 
+    void aFewMicrosecondsCountOnlyAfterAChange() {
+        const auto verdict = [](Nanoseconds time, const char* source) {
+            compare::Profile before = withKernel(990, 1000, 1010), after = withKernel(time, time, time);
+            before.builds["k"].sources = {std::make_shared<const std::string>("a")};
+            after.builds["k"].sources = {std::make_shared<const std::string>(source)};
+            return compare::compare(std::move(before), std::move(after)).kernels.at(0).verdict;
+        };
+        QCOMPARE(verdict(7000, "a"), compare::Verdict::WithinSpread);
+        QCOMPARE(verdict(7000, "b"), compare::Verdict::Slower);
+        QCOMPARE(verdict(70'000, "a"), compare::Verdict::Slower);
+    }
+
     void aFindingWhoseLineMovedIsNotNew() {
         const auto comparison =
             compare::compare(withLeaksAt("/old/main.c", {10, 20, 30}), withLeaksAt("/new/main.c", {12, 30}));

@@ -18,9 +18,9 @@ namespace {
 /// A program that has run before, and so has a binary in its cache. clscope's own cache is empty.
 class RunBefore {
 public:
-    explicit RunBefore(const QString& name, QString key = "driver")
+    explicit RunBefore(const QString& name, QString key = "driver", QStringList driver = {})
         : binaries(scratchPath(name + "-binaries")), ofClscope(scratchPath(name + "-cache")),
-          m_key(std::move(key)) {
+          m_key(std::move(key)), m_driver(std::move(driver)) {
         binaries.mkpath(".");
         status = run(command("0"), environment()).status;
     }
@@ -40,7 +40,8 @@ public:
     }
 
     QStringList environment() const {
-        return {"XDG_CACHE_HOME=" + ofClscope.path(), "POCL_CACHE_DIR=" + scratchPath("pocl")};
+        return m_driver +
+               QStringList{"XDG_CACHE_HOME=" + ofClscope.path(), "POCL_CACHE_DIR=" + scratchPath("pocl")};
     }
 
     QFileInfoList entries() const { return QDir(binaries.path()).entryInfoList(QDir::Files); }
@@ -51,6 +52,7 @@ public:
 
 private:
     QString m_key;
+    QStringList m_driver;
 };
 
 constexpr const char* foundInside = "writes element 4";
@@ -98,6 +100,17 @@ private slots:
             damaged += file.seek(0) && file.write(bytes) > 0;
         }
         QVERIFY(damaged >= 2);
+        VERIFY_CONTAINS(program.reportOfOverrun(), "loaded as a binary");
+        VERIFY_CONTAINS(program.reportOfOverrun(), foundInside);
+    }
+
+    /// rusticl's version has only numbers.
+    void aMarkThatComesUpAgainIsLeftForTheNextRun() {
+        const RunBefore program("recurring", "driver", onRusticl());
+        VERIFY_CONTAINS(program.reportOfOverrun(), foundInside);
+        for (const QFileInfo& file :
+             QDir(program.ofClscope.filePath("clscope/sources-3")).entryInfoList(QDir::Files))
+            QVERIFY(file.fileName() == "mark" || QFile::remove(file.filePath()));
         VERIFY_CONTAINS(program.reportOfOverrun(), "loaded as a binary");
         VERIFY_CONTAINS(program.reportOfOverrun(), foundInside);
     }

@@ -110,7 +110,10 @@ private slots:
         }
         QCOMPARE(naive.of("matmul")["global_bytes"].toInteger(), 4 * (2 * n * n * n + n * n));
         QCOMPARE(tiled.of("matmul")["global_bytes"].toInteger(), 4 * (2 * n * n * n / 16 + n * n));
-        QCOMPARE(tiled.of("matmul")["peaks"], naive.of("matmul")["peaks"]); // They were measured once.
+        const auto peakOf = [](const Profiled& run) {
+            return run.of("matmul")["peaks"].toObject()["flops"].toDouble();
+        };
+        QVERIFY(peakOf(tiled) > 0 && peakOf(naive) >= peakOf(tiled)); // The best so far is kept.
         QCOMPARE(tiled.of("saxpy")["estimated"].toObject()["sectors"].toInteger(), 3 * 65536 / 8);
         QCOMPARE(naive.of("saxpy")["estimated"].toObject()["sectors"].toInteger(), 3 * 65536);
 

@@ -67,7 +67,8 @@ save('nested.npy', [('ends', [('n', 'i2')], (2,)), ('pos', vector)], [([(7,), (8
     }
 
     void fieldsGoByName() {
-        for (const char* name : {"packed.npy", "aligned.npy", "swapped.npy", "packed.npz"})
+        test::scratchFile("swapped.csv", ",Value,Tag\n0,1.5,3\n1,2.5,4\n");
+        for (const char* name : {"packed.npy", "aligned.npy", "swapped.npy", "packed.npz", "swapped.csv"})
             QCOMPARE(readAsStructs(name, itemType), "3, 1.5, 4, 2.5");
         const StructType nested{32,
                                 {{"pos", 0, {Scalar::Float, 3}},
@@ -76,8 +77,15 @@ save('nested.npy', [('ends', [('n', 'i2')], (2,)), ('pos', vector)], [([(7,), (8
         QCOMPARE(readAsStructs("nested.npy", nested), "1, 2, 3, 7, 8");
     }
 
+    void rowsThatMayBeOneNumberOrValuesGetANote() {
+        for (const char* table : {"1,234.5\n2,345.5\n", "1.234,5\n2.345,75\n", "0,5\n-1,25\n1,5e-3\n"})
+            VERIFY_CONTAINS(notesOnTable(table), "read as two values");
+        VERIFY_CONTAINS(notesOnTable("12%,13%\n1.5,2.5\n"), "'12%,13%' was skipped as a header");
+        QCOMPARE(notesOnTable("x1,x2\n1.5,2.5\n") + notesOnTable("7,0.5\n3,2.25\n"), "");
+    }
+
     void fieldsWithoutNamesGoInOrderWithANote() {
-        test::scratchFile("columns.csv", "tag,value\n3,1.5\n4,2.5\n");
+        test::scratchFile("columns.csv", "a,b\n3,1.5\n4,2.5\n");
         for (const char* name : {"unnamed.npy", "columns.npy", "columns.csv"}) {
             VERIFY_CONTAINS(readAsStructs(name, itemType), "3, 1.5, 4, 2.5 | ");
             VERIFY_CONTAINS(readAsStructs(name, itemType), "taken in order");

@@ -48,6 +48,12 @@ private slots:
         QCOMPARE(checked.status, 2);
     }
 
+    void aChildThatIsLeftRunningIsAGap() {
+        const Finished checked = check(
+            {"sh", "-c", "\"$0\" unknown-extension; sleep 8 >/dev/null 2>&1 &", m_elusive}, m_otherLayer);
+        VERIFY_CONTAINS(checked.err, "sleep was still running");
+    }
+
     void droppedCallsVoidTheVerdict() {
         const Finished checked = check({m_elusive, "crowd"});
         VERIFY_CONTAINS(checked.err.simplified(), "too many threads");

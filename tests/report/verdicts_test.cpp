@@ -222,6 +222,13 @@ private slots:
         QTEST(findingsOf(sessionOf(words)), "found");
     }
 
+    void aLaunchThatHangsInItsTwinSaysSo() {
+        const Finished stopped = check({"--check-kernels", "--timeout", "20"},
+                                       {"launch", "while (((volatile global float *)a)[i] >= 0) {}"});
+        QCOMPARE(stopped.status, 1);
+        VERIFY_CONTAINS(stopped.err, "it waits for clscope's instrumented copy of kernel 'k'");
+    }
+
     void aBindingsOwnScanPasses() {
         const Finished passed = check({"--check-kernels"}, {"scan"});
         QVERIFY2(passed.status == 0, qPrintable(passed.err));

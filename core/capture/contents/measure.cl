@@ -130,7 +130,9 @@ kernel void clscope_measure(global const uchar* memory, ulong offset, ulong size
 #if defined HAS_RUNS
     const ulong elements = (size + element_bytes - 1) / element_bytes;
     for (ulong r = 0; r < run_count; r++) {
-        const ulong4 run = runs[r];
+        ulong4 run = runs[r];
+        if (run.z == 0)
+            run.z = size / run.w + 1;
         FOR_EACH(i, elements * run.z) {
             const ulong at = i / run.z * element_bytes + run.y + i % run.z * run.w;
             if (at + run.x <= size)

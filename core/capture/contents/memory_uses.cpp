@@ -16,10 +16,15 @@ std::optional<api::Region> partWritten(const Invocation& call, const Tracked& ob
     return isPart ? std::optional(region) : std::nullopt;
 }
 
+/// A cast can take a parameter's `const` away.
+bool isWritable(const ParameterView& view, const KernelArgument& argument) {
+    return argument.writable || (view.isFromCode && view.mayWrite);
+}
+
 /// Memory that is passed several times is taken as the parameter with the highest rank takes it: one that the
 /// kernel writes goes before one that it reads, and among equals a floating type goes first.
 int rankOf(const ParameterView& view, const KernelArgument& argument) {
-    const int use = view.mayWrite && argument.writable ? 2 : view.mayRead ? 1 : 0;
+    const int use = view.mayWrite && isWritable(view, argument) ? 2 : view.mayRead ? 1 : 0;
     return 3 * use + (view.layout.isFloating() ? 2 : view.layout.scalar ? 1 : 0);
 }
 
@@ -43,7 +48,7 @@ public:
             return;
         if (!std::exchange(use->isInput, true))
             use->firstStep = use->lastStep = launch.step;
-        if (argument.writable) {
+        if (isWritable(view, argument)) {
             use->writes = true;
             use->lastStep = launch.step;
         }

@@ -203,9 +203,15 @@ Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& exten
           (withBytes && object.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))))) {
         const std::shared_ptr<_cl_mem> copy = borrow(extent.size);
         constexpr std::array<std::size_t, 3> origin{};
+        // PoCL 3.1 crashes when it copies from such an image. Its buffer has the same bytes.
+        cl_mem under = object.imageType == CL_MEM_OBJECT_IMAGE1D_BUFFER
+                           ? valueAnswer<cl_mem>(driver.clGetImageInfo, where.buffer, CL_IMAGE_BUFFER)
+                           : nullptr;
+        if (under)
+            where.buffer = under;
         if (copy)
             ready = side.add([&](cl_command_queue queue, auto... events) {
-                return object.kind == ObjectKind::Image
+                return object.kind == ObjectKind::Image && !under
                            ? driver.clEnqueueCopyImageToBuffer(queue, where.buffer, copy.get(), origin.data(),
                                                                regionOfImage(where.buffer).data(), 0,
                                                                events...)

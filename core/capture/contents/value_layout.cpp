@@ -17,6 +17,8 @@ ValueLayout layoutOfStruct(const twin::StructValues& values, Word bytes) {
             runs.push_back({type->bytes(), run.offset, run.count, run.stride});
         }
     }
+    if (std::ranges::count(runs, 0, &ScalarRun::count) > 0) // The memory then holds one struct.
+        bytes = Word{1} << 48;
     if (runs.empty() || bytes == 0)
         return {};
     if (runs.size() == 1 && runs[0].count * runs[0].scalarBytes == bytes)
@@ -52,7 +54,8 @@ std::vector<ParameterView> viewsOfParameters(const Launch& launch, const twin::F
     for (cl_uint i = 0; i < views.size() && driver.clGetKernelArgInfo; ++i) {
         if (declared && i < declared->parameters.size())
             views[i] = {.mayRead = declared->parameters[i].mayRead,
-                        .mayWrite = declared->parameters[i].mayWrite};
+                        .mayWrite = declared->parameters[i].mayWrite,
+                        .isFromCode = declared->problem.empty()};
         const api::KernelParameter parameter = api::parameterAnswer(driver.clGetKernelArgInfo, kernel, i);
         const Kind kind = parameter.kind();
         if (const auto type = parameter.elementType())

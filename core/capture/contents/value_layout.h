@@ -8,7 +8,7 @@ namespace clscope::capture {
 struct ScalarRun {
     Word scalarBytes = 0;
     Word offset = 0;
-    Word count = 0;
+    Word count = 0; ///< Zero for as many as the memory has.
     Word stride = 0;
 
     auto operator<=>(const ScalarRun&) const = default;
@@ -36,6 +36,7 @@ struct ParameterView {
     ValueLayout layout;
     bool mayRead = true;
     bool mayWrite = true;
+    bool isFromCode = false; ///< Otherwise those two only say that nothing is known.
 };
 using ParameterViews = std::shared_ptr<const std::vector<ParameterView>>;
 

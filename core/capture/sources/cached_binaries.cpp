@@ -3,6 +3,7 @@
 #include "core/capture/process_state.h"
 #include "core/capture/user_cache.h"
 
+#include <atomic>
 #include <random>
 
 namespace clscope::capture {
@@ -37,12 +38,16 @@ std::uint32_t markOfThisRun() {
     return mark;
 }
 
+/// Zeros can tell only a few marks apart, so a program may have binaries from an earlier mark like this one.
+std::atomic<bool> markMayRecur = false;
+
 /// A version of only digits and dots may be parsed strictly. Zeros in front of its last number change the
 /// text, and none of the numbers.
 std::string marked(std::string version) {
-    constexpr std::uint32_t mostZeros = 8;
+    constexpr std::uint32_t mostZeros = 16;
     if (version.empty() || version.find_first_not_of("0123456789.") != std::string::npos)
         return version + " clscope-" + std::to_string(markOfThisRun());
+    markMayRecur = true;
     return version.insert(version.rfind('.') + 1, markOfThisRun() % mostZeros + 1, '0');
 }
 
@@ -82,8 +87,11 @@ SourceUnits recallSourceOfBinary(std::string_view binary) {
     if (!found)
         found = cache.read<std::vector<twin::Expanded>>(file);
     if (!found) {
-        if (cache.has(file))
-            renewMark(cache);
+        // An entry without units keeps a binary that never had a source from doing this at every run.
+        if (cache.has(file) || markMayRecur) {
+            [[maybe_unused]] static const std::uint32_t forNextRun = renewMark(cache);
+            cache.write(file, std::vector<twin::Expanded>());
+        }
         return {};
     }
     SourceUnits units;

@@ -102,8 +102,35 @@ bool mayBeBusy(const Model& model, CallId call, const std::vector<CommandId>& aw
            });
 }
 
+/// A launch returns at once, unless clscope builds or runs its own copy of the kernel inside the call.
+bool reportOwnWork(Inspection& inspection, CallId call) {
+    const Model& model = inspection.model;
+    const std::string& built = model[model[call].thread].ownBuild;
+    const bool runsCopy = model[call].signature().effect.command == api::CommandKind::Kernel &&
+                          (model.recording.checkKernels || model.recording.profileKernels);
+    if (built.empty() && !runsCopy)
+        return false;
+    const bool mayBeEndless = built.empty() && !mayBeBusy(model, call, {});
+    if (Finding* finding =
+            inspection.add(Rule::Blocked, mayBeEndless ? Severity::Warning : Severity::Note, call)) {
+        finding->message = fmt::format(
+            "{}: {}.", describeWait(model, call),
+            built.empty() ? fmt::format("it waits for clscope's instrumented copy of kernel '{}', which the "
+                                        "driver is still compiling or running",
+                                        finding->kernel)
+                          : fmt::format("the driver is building clscope's own kernel '{}'", built));
+        finding->advice = "Some drivers take minutes to compile such a copy of a large kernel, which is no "
+                          "fault of the program's. "
+                          "Record it without --check-kernels and --profile-kernels: if it hangs then too, "
+                          "that report says what it waits for.";
+    }
+    return true;
+}
+
 void reportStall(Inspection& inspection, CallId call, const std::vector<CommandId>& awaited) {
     const Model& model = inspection.model;
+    if (reportOwnWork(inspection, call))
+        return;
     Finding* finding = inspection.add(
         Rule::Blocked, mayBeBusy(model, call, awaited) ? Severity::Note : Severity::Error, call);
     if (!finding)

@@ -52,6 +52,12 @@ void imageOverBuffer() {
     cl_image_desc description{CL_MEM_OBJECT_IMAGE1D_BUFFER, 16};
     description.buffer = buffer;
     cl_mem image = clCreateImage(client.context, 0, &format, &description, nullptr, nullptr);
+    if (commandLine[2]) { // PoCL 3.1 can't give such an image to a kernel.
+        const std::vector<int> pixels(64, 2);
+        const size_t origin[3]{}, region[]{16, 1, 1};
+        return check(clEnqueueWriteImage(client.queue, image, CL_TRUE, origin, region, 0, 0, pixels.data(), 0,
+                                         nullptr, nullptr));
+    }
     client.launch(client.kernel("kernel void paint(write_only image1d_buffer_t p) { write_imagei(p, "
                                 "(int)get_global_id(0), (int4)(2)); }"),
                   16, image);

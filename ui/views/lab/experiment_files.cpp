@@ -146,7 +146,7 @@ bool ExperimentFiles::openCapturedLaunch(const model::Model& model, model::Comma
                    throw Error("cannot make a folder for the launch: " + folder.errorString().toStdString());
                const fs::path earlier = m_document.experiment().folder;
                m_document.open(lab::loadExperiment(
-                                   lab::extractLaunch(model, launch, folder.path().toStdString(), devices)),
+                                   lab::extractLaunch(model, launch, {folder.path().toStdString()}, devices)),
                                false);
                folder.setAutoRemove(false);
                if (isInDraft(earlier))
