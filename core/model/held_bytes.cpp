@@ -1,5 +1,6 @@
 #include "core/model/held_bytes.h"
 
+#include "core/api/opencl.h"
 #include "core/base/error.h"
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
