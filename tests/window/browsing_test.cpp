@@ -314,6 +314,19 @@ private slots:
         QTRY_VERIFY(table.columnWidth(0) > table.fontMetrics().horizontalAdvance(number));
     }
 
+    void aLongNumberTakesItsRoomFromTheColumnThatStretches() {
+        ui::Workspace workspace;
+        const QString number = "123,456,789,012,345,678";
+        ui::RowTable table(workspace,
+                           {{.title = "Name", .stretches = true}, {"N", 3, ui::TableColumn::Kind::Number}},
+                           [&](std::uint32_t, int) { return ui::Cell{number}; });
+        table.resize(600, 200);
+        table.show();
+        table.setSmallRows(1);
+        QTRY_VERIFY(table.columnWidth(1) > table.fontMetrics().horizontalAdvance(number));
+        QCOMPARE(table.columnWidth(0) + table.columnWidth(1), table.viewport()->width());
+    }
+
     void aHundredMillionRowsScroll() {
         constexpr std::uint32_t count = 100'000'000;
         ui::Workspace workspace;

@@ -6,7 +6,6 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QTableView>
-#include <QTimer>
 #include <QToolTip>
 
 namespace clscope::ui {
@@ -55,13 +54,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                     : cell.color.isValid() ? cell.color
                                            : option.palette.color(QPalette::Text));
     const QRect text = textArea(area, cell);
-    // A number that is cut short reads as another number, so its column makes room.
     if (m_rows.columns()[index.column()].kind == TableColumn::Kind::Number)
         if (const int lack = option.fontMetrics.horizontalAdvance(cell.text) + 1 - text.width(); lack > 0)
-            QTimer::singleShot(0, &m_view,
-                               [&view = m_view, column = index.column(), width = area.width() + lack] {
-                                   view.setColumnWidth(column, std::max(width, view.columnWidth(column)));
-                               });
+            emit numberNeedsRoom(index.column(), area.width() + lack);
     constexpr int mostThatFits = 400;
     painter->drawText(text, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() | Qt::TextSingleLine,
                       option.fontMetrics.elidedText(cell.text.left(mostThatFits), cell.elide, text.width()));

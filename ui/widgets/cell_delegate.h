@@ -10,6 +10,7 @@ namespace clscope::ui {
 
 /// Draws a RowModel's cells, each worked out once, and knows where their links are.
 class CellDelegate : public QStyledItemDelegate {
+    Q_OBJECT
 public:
     CellDelegate(QTableView& view, const RowModel& rows);
 
@@ -22,6 +23,10 @@ public:
     QString linkAt(QPoint point) const;
     /// Underlines the link at that point.
     void hover(QPoint point);
+
+signals:
+    /// A number that is cut short reads as another number. This is emitted while painting.
+    void numberNeedsRoom(int column, int width) const;
 
 private:
     QTableView& m_view;

@@ -66,6 +66,8 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
     header->setSortIndicator(0, Qt::AscendingOrder);
     for (int column = 0; const TableColumn& described : m_model->columns())
         setColumnWidth(column++, usualWidth(described, fontMetrics()));
+    m_widthOfLast = usualWidth(m_model->columns().back(), fontMetrics());
+    connect(m_delegate, &CellDelegate::numberNeedsRoom, this, &RowTable::widen, Qt::QueuedConnection);
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RowTable::sortRequested);
 
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::scrolledTo);
@@ -230,15 +232,29 @@ void RowTable::updateGeometries() {
     m_scrollBar->setValue(static_cast<int>(topRow()));
 }
 
-/// The column that stretches takes what the others leave.
 void RowTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
+    fitStretchingColumn();
+}
+
+void RowTable::widen(int column, int width) {
+    if (width <= columnWidth(column))
+        return;
+    if (column == m_model->columnCount() - 1)
+        m_widthOfLast = width;
+    setColumnWidth(column, width);
+    if (!m_model->columns()[column].stretches)
+        fitStretchingColumn();
+}
+
+/// It takes what the others leave.
+void RowTable::fitStretchingColumn() {
     const auto& columns = m_model->columns();
     const auto stretching = std::ranges::find_if(columns, &TableColumn::stretches);
     if (stretching == columns.end())
         return;
     const int column = static_cast<int>(stretching - columns.begin());
-    int room = viewport()->width() - usualWidth(columns.back(), fontMetrics());
+    int room = viewport()->width() - m_widthOfLast;
     for (int other = 0; other + 1 < m_model->columnCount(); ++other)
         room -= other == column ? 0 : columnWidth(other);
     setColumnWidth(column, std::max(room, usualWidth(*stretching, fontMetrics())));

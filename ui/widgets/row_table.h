@@ -63,6 +63,8 @@ protected:
 private:
     void scrolledTo(std::size_t row);
     void sortRequested(int column, Qt::SortOrder order);
+    void widen(int column, int width);
+    void fitStretchingColumn();
     void showMark();
     void revealMark();
     void choose(std::size_t row);
@@ -76,6 +78,7 @@ private:
     std::optional<std::uint32_t> m_marked;
     std::optional<std::size_t> m_smallCount;
     QString m_emptyText;
+    int m_widthOfLast = 0; ///< What the last column needs; it also gets what is left over.
     int m_sortColumn = 0;
     bool m_descending = false;
     bool m_leftAtEnd = true; ///< The user has not scrolled away from the last row.

@@ -124,6 +124,7 @@ QLayout* ComparisonPane::makeTotals() {
     m_caveats = new Caption;
     m_caveats->setAccessibleName("Caveats");
     m_caveats->setWordWrap(true);
+    card->contents().setSpacing(10);
     card->contents().addWidget(m_caveats);
     card->contents().addLayout(grid);
     auto* margins = new QHBoxLayout;
