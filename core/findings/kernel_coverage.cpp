@@ -2,6 +2,7 @@
 
 #include "core/findings/coverage.h"
 #include "core/findings/wording.h"
+#include "core/model/arguments.h"
 #include "core/model/details.h"
 #include "core/model/program_facts.h"
 
@@ -68,6 +69,14 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     }
 }
 
+/// The lab turns the checks off for the launches that it times.
+bool switchesChecks(const Model& model) {
+    return std::ranges::any_of(model.calls.ids(), [&](CallId call) {
+        return model[call].function == Function::clGetExtensionFunctionAddressForPlatform &&
+               model::Arguments(model, call).bytes(Meaning::Name) == "clscopeSetChecks";
+    });
+}
+
 /// The layer says why it left a launch unchecked, but it can't when the program ends before the results are
 /// in.
 void addGapsOfMissingResults(const Model& model, std::vector<Gap>& gaps) {
@@ -95,17 +104,21 @@ void addGapsOfMissingResults(const Model& model, std::vector<Gap>& gaps) {
     for (const Gap& gap : gaps)
         if (gap.kind == uncheckedKernelGap && !gap.kernels.empty())
             byKernel.erase(gap.kernels.front());
+    std::erase_if(byKernel, [](const auto& kernel) { return kernel.second.unchecked == 0; });
+    const bool someAreOnPurpose = !byKernel.empty() && switchesChecks(model);
     for (const auto& [name, launches] : byKernel) {
-        if (launches.checked > 0 && launches.unfinished == 0)
+        const std::uint64_t missed =
+            launches.checked > 0 && someAreOnPurpose ? launches.unfinished : launches.unchecked;
+        if (missed == 0)
             continue;
         const std::string cause =
             fmt::format("'{}', because {}", name,
                         launches.unfinished > 0
                             ? "the program ended before the results of the checks were in. Wait for the "
                               "launch before the exit"
-                            : "the results of the checks did not reach the recorder");
-        Gap& gap = gaps.emplace_back(
-            uncheckedKernel(launches.checked > 0 ? launches.unfinished : launches.unchecked, cause));
+                            : "the results of the checks did not reach the recorder, as when a program ends "
+                              "without waiting for a launch");
+        Gap& gap = gaps.emplace_back(uncheckedKernel(missed, cause));
         gap.call = launches.firstUnchecked;
         gap.kernels = {std::string(name)};
         gap.cause = cause;

@@ -167,6 +167,14 @@ private slots:
         VERIFY_CONTAINS(run.err.simplified(), "was building clscope's own kernel");
     }
 
+    void aLaunchWhoseStateComesLateIsStillChecked() {
+        const Recorded run = record({"/usr/bin/python3", sourcePath("tests/programs/verdicts/scenes.py"),
+                                     "launch", "a[i] = i;", "", "50"},
+                                    {"--check-kernels", "--check-groups", "none"},
+                                    {"OPENCL_LAYERS=" FAULTING_DEVICE, "LATE_STATES=1"});
+        QCOMPARE(model::load(run.session.toStdString()).checkedLaunches.size(), 50);
+    }
+
     void anInvalidLaunchIsExplainedWhetherTheDriverRefusesItOrAborts() {
         const Recorded run = record({programPath("bad_endings"), "faulty", "too_much_local_memory"});
         VERIFY_CONTAINS(run.err.simplified(), "needs 1073741824 bytes of local memory");

@@ -134,6 +134,12 @@ private slots:
             "in 4 of 4 launches; races, barriers and unwritten values in 64 of 64 work-items (100%)");
     }
 
+    void aLaunchWithoutResultsIsAGap() {
+        const Finished run = check({"--check-kernels", "--check-groups", "none"}, {"launch_last_unseen"});
+        VERIFY_CONTAINS(run.err, "bounds in 3 of 4 launches");
+        VERIFY_CONTAINS(run.err, "[kernel-unfinished]");
+    }
+
     void aFailureInASkippedPartIsNoPass() {
         QCOMPARE(check({"--start-after", "900"}, {"launch", "a[i] = 1;"}).status, 0);
         QVERIFY(check({"--start-after", "900"}, {"fail_early"}).status != 0);

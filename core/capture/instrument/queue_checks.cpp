@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint32_t reportsOfState = 256, mostUnfetched = 64;
 
-bool isOver(const SharedEvent& event) {
+bool hasEnded(const SharedEvent& event) {
     return stateOf(event.get()) <= CL_COMPLETE;
 }
 
@@ -30,6 +30,12 @@ public:
         std::uint32_t firstOffset = 0;
         SharedEvent read;
         bool wasAwaited = false;
+
+        /// NVIDIA may say that the read is over a moment before it says so of the launches in front of it.
+        bool isOver() const {
+            return hasEnded(read) && (stateOf(read.get()) < CL_COMPLETE ||
+                                      std::ranges::all_of(launches, hasEnded, &QueueChecks::Launched::last));
+        }
     };
     using Judging = std::pair<std::shared_ptr<LaunchCheck>, std::shared_ptr<Job>>;
 
@@ -58,7 +64,7 @@ private:
         drain(batches, [&](Batch& batch) {
             if (occasion == Occasion::AfterWait)
                 await(batch);
-            return isOver(batch.read) && concludes(batch);
+            return batch.isOver() && (conclude(batch), true);
         });
         drain(judging, [patient](const Judging& each) {
             if (patient)
@@ -81,26 +87,24 @@ private:
 
     /// The read can be stuck behind a command that another thread has enqueued, so the wait has an end.
     static void await(Batch& batch) {
-        if (isOver(batch.read) || !isOver(batch.launches.back().last) ||
-            std::exchange(batch.wasAwaited, true))
+        if (!hasEnded(batch.launches.back().last) || batch.isOver() || std::exchange(batch.wasAwaited, true))
             return;
         driver.clFlush(batch.queue);
         const Nanoseconds deadline = session::monotonicNow() + 2'000'000'000;
-        while (!isOver(batch.read) && session::monotonicNow() < deadline)
+        while (!batch.isOver() && session::monotonicNow() < deadline)
             std::this_thread::yield();
     }
 
-    static bool concludes(const Batch& batch) {
-        if (stateOf(batch.read.get()) != CL_COMPLETE)
-            return true;
+    static void conclude(const Batch& batch) {
+        if (stateOf(batch.read.get()) < CL_COMPLETE)
+            return;
         for (const QueueChecks::Launched& launch : batch.launches) {
-            if (stateOf(launch.last.get()) != CL_COMPLETE)
+            if (stateOf(launch.last.get()) < CL_COMPLETE)
                 continue;
             launch.check->addReport(
                 batch.reports[(launch.report.offset - batch.firstOffset) / sizeof(twin::Report)]);
             concludeCheck(launch.check);
         }
-        return true;
     }
 
     std::timed_mutex m_polling;

@@ -1,6 +1,7 @@
 /* Makes a CPU driver behave like a GPU whose kernel has faulted, which real ones here can't be made to do:
    once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. Its
-   compiler crashes on any twin. */
+   compiler crashes on any twin. With LATE_STATES set, it has instead a harmless habit of NVIDIA's: a launch
+   can seem to be running when a later read is over. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -41,6 +42,22 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
                                              event);
 }
 
+static cl_int late_state(cl_event event, cl_event_info query, size_t room, void* answer, size_t* size) {
+    static _Thread_local int read_was_over;
+    static _Thread_local cl_event was_late;
+    const cl_int status = driver.clGetEventInfo(event, query, room, answer, size);
+    if (status != CL_SUCCESS || query != CL_EVENT_COMMAND_EXECUTION_STATUS || !answer)
+        return status;
+    cl_command_type type = 0;
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    if (type == CL_COMMAND_NDRANGE_KERNEL && read_was_over && event != was_late) {
+        *(cl_int*)answer = CL_RUNNING;
+        was_late = event;
+    }
+    read_was_over = type == CL_COMMAND_READ_BUFFER && *(cl_int*)answer == CL_COMPLETE;
+    return status;
+}
+
 cl_int clGetLayerInfo(cl_layer_info query, size_t room, void* answer, size_t* size) {
     if (query != CL_LAYER_API_VERSION || (answer && room < sizeof(cl_layer_api_version)))
         return CL_INVALID_VALUE;
@@ -56,10 +73,14 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_
     const size_t bytes = entries * sizeof(void*) < sizeof driver ? entries * sizeof(void*) : sizeof driver;
     memcpy(&driver, target, bytes);
     own = driver;
-    own.clEnqueueNDRangeKernel = launch;
-    own.clBuildProgram = build;
-    own.clFinish = finish;
-    own.clEnqueueReadBuffer = read_buffer;
+    if (getenv("LATE_STATES")) {
+        own.clGetEventInfo = late_state;
+    } else {
+        own.clEnqueueNDRangeKernel = launch;
+        own.clBuildProgram = build;
+        own.clFinish = finish;
+        own.clEnqueueReadBuffer = read_buffer;
+    }
     *own_entries = bytes / sizeof(void*);
     *table = &own;
     return CL_SUCCESS;

@@ -2,6 +2,7 @@
 import ctypes
 import os
 import sys
+import time
 from pathlib import Path
 
 os.environ.setdefault("PYOPENCL_NO_CACHE", "1")  # Or only the first run would have the kernels' source.
@@ -34,6 +35,17 @@ def launch(body, options="", times="4"):
     a = filled(np.arange(16, dtype=np.float32))
     for _ in range(int(times)):
         k(queue, (16,), (16,), a).wait()
+
+
+def launch_last_unseen():
+    """The last launch is over by the exit, but the program never asks."""
+    k, a = kernel("kernel void k(global int *a) { a[0] = 1; }"), unwritten()
+    for _ in range(3):
+        k(queue, (1,), None, a).wait()
+    k(queue, (1,), None, a)
+    queue.flush()
+    time.sleep(0.5)
+    ctypes.CDLL(None).exit(0)
 
 
 def read_input(body):
