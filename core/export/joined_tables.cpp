@@ -7,8 +7,9 @@ namespace {
 std::int64_t shiftOf(std::string_view column, const model::Member& member) {
     // Each session gets a range of ids this long: more than it can use, and a round number to read.
     constexpr std::int64_t idsOfSession = 10'000'000'000;
-    constexpr std::array moments{"start_ns",     "end_ns",    "created_ns",   "released_ns",
-                                 "destroyed_ns", "queued_ns", "submitted_ns", "time_ns"};
+    constexpr std::array moments{"start_ns",           "end_ns",    "created_ns",   "released_ns",
+                                 "destroyed_ns",       "queued_ns", "submitted_ns", "time_ns",
+                                 "estimated_start_ns", "from_ns",   "to_ns"};
     const std::string_view name = column.substr(0, column.find(' '));
     if (name == "id" || name == "stack" || column.find(" REFERENCES ") != column.npos)
         return idsOfSession * static_cast<std::int64_t>(member.index);

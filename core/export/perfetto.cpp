@@ -189,13 +189,15 @@ private:
             details += fmt::format(R"(,"bytes":{})", transferBytes(m_model, id));
         if (isInstrumented(m_model, id))
             details += R"(,"instrumented":true)";
+        if (command.estimated())
+            details += R"(,"estimated":true)";
         if (const auto profile = m_profiles.find(id); profile != m_profiles.end()) {
             const query::LineTotals totals = query::totalsOf(*profile->second);
             details += fmt::format(R"(,"flops":{},"global_bytes":{},"local_bytes":{})", totals.flops,
                                    totals.globalBytes(), totals.bytesIn(twin::Space::Local));
         }
-        addSlice(*track, api::kindName(command.kind), nameOf(m_model, id), command.start, command.end(),
-                 details);
+        addSlice(*track, api::kindName(command.kind), (command.estimated() ? "≈ " : "") + nameOf(m_model, id),
+                 command.start, command.end(), details);
 
         const Call& call = m_model[command.call];
         addFlow("enqueue", trackOf(call.thread), call.start, *track, command.start);

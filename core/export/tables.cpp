@@ -149,7 +149,8 @@ Table commandTable(const Model& model, const query::Scope& scope) {
              "queue INTEGER REFERENCES objects", "event INTEGER REFERENCES objects", "status INTEGER",
              "error TEXT", "queued_ns INTEGER", "submitted_ns INTEGER", "start_ns INTEGER",
              "duration_ns INTEGER", "bytes INTEGER", "work_items INTEGER", "group_items INTEGER",
-             "recorded_by INTEGER REFERENCES calls", "instrumented INTEGER"},
+             "recorded_by INTEGER REFERENCES calls", "instrumented INTEGER", "estimated_start_ns INTEGER",
+             "estimated_duration_ns INTEGER"},
             [&model, &scope](const Table::Sink& sink) {
                 for (const CommandId id : model.commands.ids()) {
                     if (!scope.has(id))
@@ -165,8 +166,9 @@ Table commandTable(const Model& model, const query::Scope& scope) {
                           cellIf(timed, command.duration.ns()), cellIf(bytes > 0, bytes),
                           cellIf(launch.workItems > 0, launch.workItems),
                           cellIf(launch.groupItems > 0, launch.groupItems),
-                          cellIf(command.recorded, definitionOf(model, id)),
-                          cell(isInstrumented(model, id))});
+                          cellIf(command.recorded, definitionOf(model, id)), cell(isInstrumented(model, id)),
+                          cellIf(command.estimated(), command.start),
+                          cellIf(command.estimated(), command.duration.ns())});
                 }
             }};
 }

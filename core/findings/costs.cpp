@@ -1,6 +1,7 @@
 #include "core/findings/costs.h"
 
 #include "core/model/accesses.h"
+#include "core/model/lanes.h"
 #include "core/model/skips.h"
 #include "core/query/bottleneck.h"
 #include "core/query/tracing_cost.h"
@@ -25,9 +26,10 @@ bool isWorthTelling(const Model& model, Nanoseconds cost, double share) {
 }
 
 std::string describeCost(const Model& model, Nanoseconds cost) {
+    const std::string time = (model.estimatedCommands > 0 ? "an estimated " : "") + formatDuration(cost);
     if (!hasOwnHostTimes(model))
-        return formatDuration(cost) + " on the device";
-    return fmt::format("{}, {} of {}", formatDuration(cost), query::formatShare(cost, keptTime(model)),
+        return time + " on the device";
+    return fmt::format("{}, {} of {}", time, query::formatShare(cost, keptTime(model)),
                        model.skips.empty() ? "the run" : "the time that was kept");
 }
 
@@ -46,20 +48,22 @@ std::optional<Nanoseconds> QueueClock::advance(CommandId id) {
     if (command.recorded)
         return std::nullopt;
     if (!m_hasOwnHostTimes)
-        return command.measured() ? std::optional(command.duration.ns()) : std::nullopt;
+        return command.hasTimes() ? std::optional(command.duration.ns()) : std::nullopt;
     const CommandId before = std::exchange(m_latest[command.queue], id);
     Nanoseconds from = call.start;
-    if (before && m_model[before].measured())
+    if (before && m_model[before].hasTimes())
         from = std::max(from, m_model[before].end());
     else if (before && !m_model[m_model[before].call].blocking)
-        return command.measured() ? std::optional(command.duration.ns()) : std::nullopt;
-    if (!call.blocking && !command.measured())
+        return command.hasTimes() ? std::optional(command.duration.ns()) : std::nullopt;
+    if (!call.blocking && !command.hasTimes())
         return std::nullopt;
     // An event that it waits for is not its own cost.
     constexpr Nanoseconds longestLatency = 1'000'000;
-    if (command.measured())
+    if (command.hasTimes())
         from = std::max(from, command.start - longestLatency);
-    return std::max<Nanoseconds>((call.blocking ? m_model.endOf(command.call) : command.end()) - from, 0);
+    return std::max<Nanoseconds>((call.blocking ? m_model.endOf(command.call) : command.end()) - from -
+                                     timingCostOf(m_model, command),
+                                 0);
 }
 
 HostTransfer hostTransferOf(const Model& model, CommandId id) {

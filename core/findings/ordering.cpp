@@ -157,7 +157,7 @@ void Ordering::observe(CallId id) {
         const model::Arguments arguments(m_model, id);
         const CommandId command = commandOf(m_model, call.subject);
         if (command && !api::isFakeTimestamp(api::valueIn<std::uint64_t>(arguments.bytes(Meaning::Answer))) &&
-            (arguments.number(Meaning::Query) >= CL_PROFILING_COMMAND_END ||
+            (arguments.number(Meaning::Query) >= CL_PROFILING_COMMAND_END || m_model[command].estimated() ||
              (m_model[command].measured() && m_model[command].end() <= m_model.endOf(id))))
             learn(command, m_model.endOf(id));
         break;

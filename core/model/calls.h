@@ -53,10 +53,12 @@ struct Call {
 static_assert(sizeof(Call) == 32 && api::functionCount <= 1 << 9);
 
 enum class Timing : std::uint8_t {
-    Pending,      ///< Asked for, and not in yet. It stays so when the program ends first.
-    Measured,     ///< The only state in which a command's times mean anything.
+    Pending, ///< Asked for, and not in yet. It stays so when the program ends first.
+    Measured,
+    Estimated,    ///< Left out by --device-timing, and worked out from others like it. Say so wherever it is
+                  ///< shown.
     NotAvailable, ///< The driver gave no timestamps, or fake ones.
-    NotTaken      ///< Left out by --device-timing, or the enqueue failed or never returned.
+    NotTaken      ///< Left out and not estimated, or the enqueue failed or never returned.
 };
 
 /// Work put on a queue: one row for each enqueue call, failed ones too, in the order of those calls. When the
@@ -73,7 +75,7 @@ struct Command {
     /// The call's error, or the negative execution status that the command ended with.
     std::int16_t status = 0;
     api::CommandKind kind = api::CommandKind::None;
-    Timing timing : 2 = Timing::NotTaken;
+    Timing timing : 3 = Timing::NotTaken;
     bool accepted : 1 = false; ///< The enqueue call returned CL_SUCCESS.
     bool finished : 1 = false; ///< Known to be over, from its event or from a host wait.
     /// It is one of a command buffer's, and has its arguments in the call that recorded it: see
@@ -82,6 +84,9 @@ struct Command {
     bool skipped : 1 = false; ///< It was enqueued in a part of the run that is not kept; see skips.h.
 
     bool measured() const { return timing == Timing::Measured; }
+    bool estimated() const { return timing == Timing::Estimated; }
+    /// Whether its start and duration mean anything.
+    bool hasTimes() const { return measured() || estimated(); }
     Nanoseconds queued() const { return start - sinceQueued.ns(); }
     Nanoseconds submitted() const { return start - sinceSubmitted.ns(); }
     Nanoseconds end() const { return start + duration.ns(); }

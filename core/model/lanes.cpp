@@ -1,12 +1,13 @@
 #include "core/model/lanes.h"
 
+#include "core/api/opencl.h"
 #include "core/model/arguments.h"
 #include "core/model/details.h"
 
 namespace clscope::model {
 
 std::optional<std::size_t> laneOf(const Model& model, CommandId command) {
-    if (!model[command].measured())
+    if (!model[command].hasTimes())
         return std::nullopt;
     const Nanoseconds start = model[command].start;
     const auto& lanes = queueOf(model, model[command].queue).lanes;
@@ -18,6 +19,11 @@ std::optional<std::size_t> laneOf(const Model& model, CommandId command) {
                 return index;
     }
     return std::nullopt;
+}
+
+Nanoseconds timingCostOf(const Model& model, const Command& command) {
+    const bool askedForTimes = command.event && (model[command.queue].flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+    return command.measured() && !askedForTimes ? queueOf(model, command.queue).timingCost : 0;
 }
 
 std::vector<CommandId> awaitedBy(const Model& model, CallId call) {

@@ -143,7 +143,7 @@ Holders holdersAt(const Model& model, ObjectId object, Nanoseconds time) {
         if (!command.accepted || !uses)
             continue;
         latest = id;
-        if (command.measured() ? command.end() > time : !command.finished)
+        if (command.hasTimes() ? command.end() > time : !command.finished)
             holders.commands.push_back(id);
     }
     // The device may be done with it already, but the host has not seen that yet.

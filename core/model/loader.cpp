@@ -233,10 +233,12 @@ bool Loader::step() {
     } catch (const Error& error) {
         m_parts->problem = error.what();
     }
+    m_parts->replay.commands().fillLanes(m_model.ending.has_value());
     return true;
 }
 
 void Loader::finish() {
+    m_parts->replay.commands().fillLanes(true);
     const session::Reader& reader = m_parts->reader;
     const std::string good = formatCount(reader.position());
     if (!m_parts->problem.empty())

@@ -93,6 +93,7 @@ struct Model {
     std::vector<CallId> driverMessages; ///< The contextErrorCallback rows.
 
     Column<Command, CommandId> commands;
+    std::uint64_t estimatedCommands = 0;
     std::vector<CommandId> failedCommands; ///< Accepted, and then ended with an error. In order.
     Column<Launch, LaunchId> launches;
     std::unordered_map<CallId, LaunchId> recordedLaunches; ///< Of calls that record one in a command buffer.

@@ -2,6 +2,7 @@
 
 #include "core/api/geometry.h"
 #include "core/api/kernel_types.h"
+#include "core/api/opencl.h"
 #include "core/api/signature.h"
 #include "core/base/units.h"
 #include "core/model/column.h"
@@ -54,6 +55,10 @@ struct Object {
     State state() const {
         return destroyedAt != never ? State::Destroyed : releasedBy ? State::Lingering : State::Held;
     }
+    /// Of a queue.
+    bool isInOrder() const {
+        return origin == Origin::Created && (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    }
     /// Whether its bytes are its own, and so count as requested memory.
     bool ownsMemory() const { return api::isMemory(kind) && !parent && origin == Origin::Created; }
 };
@@ -76,7 +81,10 @@ struct ContextDetails {
 
 struct QueueDetails {
     ObjectId device;
-    /// Its measured commands, each lane in time order and without overlap. An out-of-order queue has several.
+    /// What taking times costs a command of its device. Zero until one has been measured.
+    Nanoseconds timingCost = 0;
+    /// Its commands that have times, each lane in time order and without overlap. An out-of-order queue has
+    /// several.
     std::vector<Column<CommandId>> lanes;
 };
 

@@ -10,32 +10,19 @@ namespace {
 
 using api::CommandKind;
 
-/// Collects a group's commands. Those of one size are a stratum, which is what the layer samples from.
 class TimeTally {
 public:
     bool instrumented = false;
 
-    void add(const Command& command, std::pair<std::uint64_t, std::uint64_t> size) {
-        if (!m_last || size != m_lastSize) {
-            m_last = &m_strata[size];
-            m_lastSize = size;
-        }
-        ++m_count;
-        if (command.measured()) {
+    void add(const Command& command) {
+        m_times.add(command);
+        if (command.measured())
             m_durations.push_back(command.duration.ns());
-            m_last->add(command.duration.ns());
-        } else if (command.timing == Timing::NotTaken) {
-            ++m_last->leftOut;
-        }
     }
 
     DeviceTimes result() {
-        DeviceTimes times{.count = m_count, .measured = m_durations.size(), .instrumented = instrumented};
-        for (const auto& [size, stratum] : m_strata) {
-            times.total +=
-                stratum.sum + static_cast<Nanoseconds>(stratum.mean() * static_cast<double>(stratum.leftOut));
-            times.estimated |= stratum.leftOut > 0 && !m_durations.empty();
-        }
+        DeviceTimes times = m_times;
+        times.instrumented = instrumented;
         for (const auto& [share, figure] : {std::pair{0.0, &times.min},
                                             {0.25, &times.lowerQuartile},
                                             {0.5, &times.median},
@@ -48,32 +35,8 @@ public:
     }
 
 private:
-    struct Stratum {
-        Nanoseconds sum = 0;
-        std::uint64_t measured = 0;
-        std::uint64_t leftOut = 0;
-        // The sample has only launches since the first untimed one. The first launches are always timed and
-        // are often the slowest, so they would bias it.
-        Nanoseconds sampleSum = 0;
-        std::uint64_t samples = 0;
-
-        void add(Nanoseconds duration) {
-            sum += duration;
-            ++measured;
-            sampleSum += leftOut > 0 ? duration : 0;
-            samples += leftOut > 0;
-        }
-        double mean() const {
-            return static_cast<double>(samples > 0 ? sampleSum : sum) /
-                   static_cast<double>(samples > 0 ? samples : std::max<std::uint64_t>(measured, 1));
-        }
-    };
-
-    std::uint64_t m_count = 0;
+    DeviceTimes m_times;
     std::vector<Nanoseconds> m_durations;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Stratum> m_strata;
-    Stratum* m_last = nullptr;
-    std::pair<std::uint64_t, std::uint64_t> m_lastSize;
 };
 
 auto commandsIn(const Model& model, TimeRange range) {
@@ -111,7 +74,7 @@ std::vector<KernelStatistics> kernelStatistics(const Model& model, TimeRange ran
         if (!tally)
             tally = &byName.try_emplace(model[launch.kernel].name, launch.kernel, TimeTally())
                          .first->second.second;
-        tally->add(command, {launch.workItems, launch.groupItems});
+        tally->add(command);
         tally->instrumented = tally->instrumented || isInstrumented(model, id);
     }
     std::vector<KernelStatistics> statistics;
@@ -138,7 +101,7 @@ std::vector<TransferStatistics> transferStatistics(const Model& model, TimeRange
             continue;
         Totals& totals = byKind[command.kind];
         const std::uint64_t bytes = transferBytes(model, id);
-        totals.tally.add(command, {bytes, 0});
+        totals.tally.add(command);
         totals.bytes += bytes;
         if (command.measured()) {
             totals.measuredBytes += static_cast<double>(bytes);

@@ -10,12 +10,19 @@ struct DeviceTimes {
     std::uint64_t count = 0;    ///< Accepted commands: exact.
     std::uint64_t measured = 0; ///< Those with times. With none, show "not available" for all that follows.
     Nanoseconds total = 0;
-    /// `total` includes commands that --device-timing sampled left out, each counted at the mean of the
-    /// measured ones of its size. Say so wherever it is shown.
+    /// `total` includes estimates for commands that --device-timing left out. Say so wherever it is shown.
     bool estimated = false;
     bool instrumented = false; ///< Some ran with the checks of --check-kernels. Say so too.
     // Of the measured commands:
     Nanoseconds min = 0, lowerQuartile = 0, median = 0, upperQuartile = 0, p99 = 0, max = 0;
+
+    /// To the counts and the total.
+    void add(const Command& command) {
+        ++count;
+        measured += command.measured() ? 1 : 0;
+        total += command.hasTimes() ? command.duration.ns() : 0;
+        estimated |= command.estimated();
+    }
 };
 
 struct TimeRange {

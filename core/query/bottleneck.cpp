@@ -34,6 +34,8 @@ constexpr std::array<UseWords, timeUseCount> useWords{{
      "Nothing was enqueued, and the host was in a call that sets up, creates or releases."},
     {"unfinished", "Unfinished commands", "A command was enqueued whose end is not in the session."},
     {"filtered-out", "Filtered out", "Time whose call does not pass the filter."},
+    {"tracing", "Tracing (estimate)",
+     "The device was idle while clscope recorded calls and took times. That is no cost of the program's."},
 }};
 
 const IdleSite* largestSite(const DeviceTime& time, TimeUse cause) {

@@ -12,34 +12,24 @@ namespace {
 
 class CostLedger {
 public:
-    struct Entry {
-        StackCost cost;
-        std::uint64_t measured = 0;
-        std::uint64_t leftOut = 0;
-    };
+    bool estimated = false;
 
     explicit CostLedger(const Model& model) : m_model(model) {}
 
-    Entry& entryOf(CallId call, KernelId kernel = {}) {
+    Costs& costsOf(CallId call, KernelId kernel = {}) {
         const std::uint64_t what =
             kernel ? api::functionCount + kernel.index() : static_cast<std::size_t>(m_model[call].function);
         const std::uint64_t key = std::uint64_t{m_model[call].stack.index()} << 32 | what;
         if (!m_last || key != m_lastKey) {
             m_lastKey = key;
-            m_last = &m_entries.try_emplace(key, Entry{{call, kernel}}).first->second;
+            m_last = &m_entries.try_emplace(key, StackCost{call, kernel}).first->second;
         }
-        return *m_last;
+        return m_last->costs;
     }
 
     StackCosts result() && {
-        StackCosts result;
-        for (auto& [key, entry] : m_entries) {
-            std::uint64_t& time = entry.cost.costs[Cost::DeviceTime];
-            if (entry.measured > 0)
-                time += time / entry.measured * entry.leftOut;
-            result.estimated |= entry.leftOut > 0;
-            result.stacks.push_back(entry.cost);
-        }
+        StackCosts result{.estimated = estimated};
+        std::ranges::copy(m_entries | std::views::values, std::back_inserter(result.stacks));
         std::ranges::sort(result.stacks, {},
                           [](const StackCost& stack) { return std::pair(stack.call, stack.kernel); });
         return result;
@@ -47,9 +37,9 @@ public:
 
 private:
     const Model& m_model;
-    std::unordered_map<std::uint64_t, Entry> m_entries;
+    std::unordered_map<std::uint64_t, StackCost> m_entries;
     std::uint64_t m_lastKey = 0;
-    Entry* m_last = nullptr;
+    StackCost* m_last = nullptr;
 };
 
 void addCommandCosts(const Model& model, TimeRange range, const Matcher& matches, CostLedger& ledger) {
@@ -60,12 +50,11 @@ void addCommandCosts(const Model& model, TimeRange range, const Matcher& matches
         if (!command.accepted || command.kind == api::CommandKind::Marker ||
             command.kind == api::CommandKind::Barrier || !matches(id))
             continue;
-        CostLedger::Entry& entry =
-            ledger.entryOf(command.call, command.launch ? model[command.launch].kernel : KernelId());
-        entry.cost.costs[Cost::BytesMoved] += sizes.moved(id);
-        entry.cost.costs[Cost::DeviceTime] += command.measured() ? command.duration.ns() : 0;
-        entry.measured += command.measured() ? 1 : 0;
-        entry.leftOut += command.timing == Timing::NotTaken ? 1 : 0;
+        Costs& costs =
+            ledger.costsOf(command.call, command.launch ? model[command.launch].kernel : KernelId());
+        costs[Cost::BytesMoved] += sizes.moved(id);
+        costs[Cost::DeviceTime] += command.hasTimes() ? command.duration.ns() : 0;
+        ledger.estimated |= command.estimated();
     }
 }
 
@@ -73,7 +62,7 @@ void addWaitingCosts(const Model& model, TimeRange range, const Matcher& matches
     std::size_t row = model.calls.partitionPoint([&](const Call& call) { return call.start < range.from; });
     for (; row < model.calls.size() && model[CallId(row)].start <= range.to; ++row)
         if (const CallId id(row); model[id].blocking && matches(id))
-            ledger.entryOf(id).cost.costs[Cost::HostWaiting] += model.endOf(id) - model[id].start;
+            ledger.costsOf(id)[Cost::HostWaiting] += model.endOf(id) - model[id].start;
 }
 
 void addMemoryCosts(const Model& model, TimeRange range, const Matcher& matches, CostLedger& ledger) {
@@ -87,7 +76,7 @@ void addMemoryCosts(const Model& model, TimeRange range, const Matcher& matches,
         const bool atPeak = model[object.createdBy].start <= peak && peak < object.destroyedAt;
         if (!created && !atPeak)
             continue;
-        Costs& sums = ledger.entryOf(object.createdBy).cost.costs;
+        Costs& sums = ledger.costsOf(object.createdBy);
         sums[Cost::Allocated] += created ? object.size : 0;
         sums[Cost::Peak] += atPeak ? object.size : 0;
         const bool leaked =

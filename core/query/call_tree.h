@@ -48,7 +48,7 @@ struct StackCost {
 
 struct StackCosts {
     std::vector<StackCost> stacks;
-    bool estimated = false; ///< Device times include commands that were not timed, at their stack's mean.
+    bool estimated = false; ///< Device times include estimates for commands that were not timed.
 };
 
 /// One pass over the session. Once stopped it returns soon, with any costs.

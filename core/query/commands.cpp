@@ -56,7 +56,7 @@ std::vector<TransferGroup> transferGroups(const Model& model, TimeRange range, c
     struct Tally {
         TransferGroup group;
         std::uint64_t measuredBytes = 0;
-        std::uint64_t leftOut = 0;
+        Nanoseconds measuredTime = 0;
         std::unordered_set<ObjectId> objects;
     };
     const Matcher matches(model, filter);
@@ -74,12 +74,10 @@ std::vector<TransferGroup> transferGroups(const Model& model, TimeRange range, c
         group.kind = command.kind;
         group.first = std::min(group.first, id);
         group.bytes += bytes;
-        ++group.times.count;
+        group.times.add(command);
         tally.objects.insert(model[command.call].subject);
-        tally.leftOut += command.timing == Timing::NotTaken ? 1 : 0;
         if (command.measured()) {
-            ++group.times.measured;
-            group.times.total += command.duration.ns();
+            tally.measuredTime += command.duration.ns();
             tally.measuredBytes += bytes;
         }
     }
@@ -87,13 +85,9 @@ std::vector<TransferGroup> transferGroups(const Model& model, TimeRange range, c
     for (auto& [key, tally] : tallies) {
         TransferGroup& group = groups.emplace_back(tally.group);
         group.objects = tally.objects.size();
-        if (group.times.total == 0)
-            continue;
-        group.bytesPerSecond =
-            1e9 * static_cast<double>(tally.measuredBytes) / static_cast<double>(group.times.total);
-        group.times.estimated = tally.leftOut > 0;
-        group.times.total += group.times.total / static_cast<Nanoseconds>(group.times.measured) *
-                             static_cast<Nanoseconds>(tally.leftOut);
+        if (tally.measuredTime > 0)
+            group.bytesPerSecond =
+                1e9 * static_cast<double>(tally.measuredBytes) / static_cast<double>(tally.measuredTime);
     }
     std::ranges::stable_sort(groups, std::greater(), [](const TransferGroup& group) {
         return std::pair(group.times.total, group.bytes);

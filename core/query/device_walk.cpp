@@ -2,6 +2,7 @@
 
 #include "core/model/arguments.h"
 #include "core/model/details.h"
+#include "core/model/lanes.h"
 #include "core/model/skips.h"
 
 #include <set>
@@ -14,13 +15,6 @@ namespace {
 
 /// Bounds the searches whose answer is nearly always at one end of the session.
 constexpr std::size_t commandsGlancedAt = 200'000;
-
-bool hasUntimedCommands(const Model& model) {
-    return model.recording.deviceTiming != session::DeviceTiming::All &&
-           std::ranges::any_of(model.commands.ids(), [&](CommandId id) {
-               return model[id].accepted && model[id].timing == Timing::NotTaken;
-           });
-}
 
 std::vector<DeviceIndex::Device> devicesOf(const Model& model) {
     std::vector<DeviceIndex::Device> devices;
@@ -35,11 +29,11 @@ std::vector<DeviceIndex::Device> devicesOf(const Model& model) {
     const ObjectId first =
         model.commands.empty() ? ObjectId() : queueOf(model, model[CommandId(0)].queue).device;
     std::erase_if(devices, [](const DeviceIndex::Device& device) { return device.lanes.empty(); });
-    if (devices.empty() || hasUntimedCommands(model))
+    if (devices.empty())
         return {{first}};
     for (const CommandId id :
          model.commands.ids() | std::views::reverse | std::views::take(commandsGlancedAt)) {
-        if (model[id].timing != Timing::Pending)
+        if (!model[id].accepted || (model[id].finished && model[id].timing != Timing::Pending))
             continue;
         const auto device =
             std::ranges::find(devices, queueOf(model, model[id].queue).device, &DeviceIndex::Device::id);
@@ -87,6 +81,8 @@ public:
             const bool works =
                 command.kind != api::CommandKind::Marker && command.kind != api::CommandKind::Barrier;
             const Nanoseconds start = works ? command.start : command.end();
+            m_isEstimated = command.estimated();
+            owe(command, now);
             if (start > now) {
                 idleBefore(id, now, std::min(start, end));
                 now = start;
@@ -96,6 +92,7 @@ public:
             now = std::max(now, command.end());
             m_thread = m_model[command.call].thread;
         }
+        m_owed = 0;
         const CallId unfinished = device.unfinished ? m_model[device.unfinished].call : CallId();
         const Nanoseconds known = unfinished ? std::min(std::max(m_model[unfinished].start, now), end) : end;
         followThread(m_thread, now, known);
@@ -145,9 +142,32 @@ private:
         return id;
     }
 
-    void report(TimeUse use, Nanoseconds length, CallId call, CallId after = {}) const {
+    /// Estimates by how much clscope has delayed a command, with its work since the command before.
+    void owe(const Command& command, Nanoseconds idleSince) {
+        constexpr std::uint32_t mostCalls = 256;
+        const std::uint32_t before = std::exchange(m_latestCall, command.call).index();
+        m_owed = timingCostOf(m_model, command) +
+                 m_index.ownTimeOfCall *
+                     std::min(command.call.index() - std::min(before, command.call.index()), mostCalls);
+        const std::vector<Stall>& stalls = m_model.stalls;
+        for (; m_nextStall < stalls.size() && stalls[m_nextStall].start < command.start; ++m_nextStall)
+            m_owed +=
+                std::max<Nanoseconds>(stalls[m_nextStall].duration -
+                                          std::max<Nanoseconds>(idleSince - stalls[m_nextStall].start, 0),
+                                      0);
+    }
+
+    /// What is owed comes off the first idle time that clscope can have caused.
+    void report(TimeUse use, Nanoseconds length, CallId call, CallId after = {}) {
+        const bool mayBeOwn =
+            use == TimeUse::HostCode || use == TimeUse::Calls || use == TimeUse::LaunchLatency;
+        if (const Nanoseconds own = mayBeOwn ? std::min(length, m_owed) : 0; own > 0) {
+            m_visit({TimeUse::Tracing, own, call, after});
+            m_owed -= own;
+            length -= own;
+        }
         if (length > 0)
-            m_visit({use, length, call, after});
+            m_visit({use, length, call, after, m_isEstimated});
     }
 
     void idleBefore(CommandId next, Nanoseconds from, Nanoseconds to) {
@@ -185,7 +205,7 @@ private:
             m_withoutWaitList = arguments;
         return std::ranges::any_of(events, [&](ObjectId event) {
             if (const CommandId other = commandOf(m_model, event))
-                return m_model[other].queue != command.queue && m_model[other].measured() &&
+                return m_model[other].queue != command.queue && m_model[other].hasTimes() &&
                        m_model[other].end() > call.start;
             const auto ended = m_index.userEventEnds.find(event);
             return ended != m_index.userEventEnds.end() && ended->second > call.start;
@@ -268,6 +288,10 @@ private:
     std::vector<Head> m_heads; ///< A heap, with the earliest on top.
     std::vector<std::size_t> m_positions;
     std::size_t m_nextBuild = 0;
+    std::size_t m_nextStall = 0;
+    CallId m_latestCall;
+    Nanoseconds m_owed = 0;
+    bool m_isEstimated = false;
     std::optional<std::pair<api::Function, std::uint32_t>> m_withoutWaitList;
 };
 
@@ -283,6 +307,11 @@ DeviceIndex::DeviceIndex(const Model& model)
         for (const CallId id : model.calls.ids())
             if (model[id].function == api::Function::clSetUserEventStatus && !model[id].failed())
                 userEventEnds[model[id].subject] = model[id].start;
+    // The layer's estimate includes its work on new stacks and objects, which a loop does not repeat.
+    constexpr Nanoseconds mostForCall = 200;
+    if (model.ending && model.callCount > 0)
+        ownTimeOfCall = std::clamp<Nanoseconds>(
+            model.ending->estimatedOverhead / static_cast<Nanoseconds>(model.callCount), 0, mostForCall);
     const auto threads = model.threads.ids();
     if (!threads.empty())
         busiestThread =

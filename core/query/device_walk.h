@@ -25,9 +25,10 @@ enum class TimeUse : std::uint8_t {
     Calls,         ///< In any other OpenCL call.
     // Neither busy nor idle.
     Unfinished, ///< Behind a command that has no end in the session.
-    FilteredOut
+    FilteredOut,
+    Tracing ///< The device was idle while clscope worked. It is an estimate.
 };
-inline constexpr std::size_t timeUseCount = static_cast<std::size_t>(TimeUse::FilteredOut) + 1;
+inline constexpr std::size_t timeUseCount = static_cast<std::size_t>(TimeUse::Tracing) + 1;
 
 constexpr bool isIdle(TimeUse use) {
     return use >= TimeUse::HostCode && use <= TimeUse::Calls;
@@ -36,15 +37,16 @@ constexpr bool isIdle(TimeUse use) {
 struct Stretch {
     TimeUse use{};
     Nanoseconds length = 0;
-    model::CallId call;  ///< For host code, the call that ends it; none after the thread's last.
-    model::CallId after; ///< For host code, the call before it; none before the thread's first.
+    model::CallId call;       ///< For host code, the call that ends it; none after the thread's last.
+    model::CallId after;      ///< For host code, the call before it; none before the thread's first.
+    bool isEstimated = false; ///< It is of a command that was not timed, or in front of one.
 };
 
 /// What walking any range of one model needs to know.
 struct DeviceIndex {
     struct Device {
         model::ObjectId id;
-        /// Of all its queues. Empty when not all commands were timed: a walk then follows the busiest thread,
+        /// Of all its queues. Empty when no command has times: a walk then follows the busiest thread,
         /// and its waits include the time in which the device worked.
         std::vector<const model::Column<model::CommandId>*> lanes;
         model::CommandId unfinished; ///< The first of its last commands whose times never came.
@@ -57,6 +59,7 @@ struct DeviceIndex {
     std::unordered_map<model::ObjectId, Nanoseconds> userEventEnds;
     std::vector<model::CallId> firstLaunches; ///< In order.
     model::ThreadId busiestThread;
+    Nanoseconds ownTimeOfCall = 0; ///< What the layer spends on one, outside the driver.
 };
 
 /// Visits stretches that cover `range` exactly, up to the end of the session, and without its skipped parts.

@@ -112,7 +112,7 @@ Rows listCommands(const Model& model, const Query& query, const std::stop_token&
         rows.sortBy([&](std::uint32_t i) { return sortKeyOf(valueOf(CommandId(i), model[CommandId(i)])); });
     };
     if (query.key == SortKey::Duration)
-        by([](CommandId, const Command& c) { return c.measured() ? c.duration.ns() : 0; });
+        by([](CommandId, const Command& c) { return c.hasTimes() ? c.duration.ns() : 0; });
     else if (query.key == SortKey::Waited)
         by([](CommandId, const Command& c) { return c.measured() ? c.sinceQueued.ns() : 0; });
     else if (query.key == SortKey::Lane)

@@ -64,6 +64,7 @@ public:
         const TimeUse use = !m_matches || (call && (*m_matches)(call)) ? stretch.use : TimeUse::FilteredOut;
         const Nanoseconds length = slice.inTime(stretch.length);
         m_time.parts[static_cast<std::size_t>(use)] += length;
+        m_time.estimated |= stretch.isEstimated;
         if (!isIdle(use))
             return;
         Site& site = siteOf(use, keyOf(stretch.call) << 32 | keyOf(stretch.after));

@@ -20,9 +20,10 @@ struct IdleSite {
 /// How one device spent the time. The parts add up to Overview::span.
 struct DeviceTime {
     model::ObjectId device;
-    /// False when not all commands were timed. The parts are then those of the busiest thread's time, and
+    /// False when no command has times. The parts are then those of the busiest thread's time, and
     /// Wait includes the device's work.
     bool timed = false;
+    bool estimated = false; ///< Some commands were not timed, so that all parts are estimates.
     std::array<Nanoseconds, timeUseCount> parts{};
     std::vector<IdleSite> sites; ///< The largest first.
 

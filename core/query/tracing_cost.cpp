@@ -1,13 +1,10 @@
 #include "core/query/tracing_cost.h"
 
-#include "core/api/opencl.h"
 #include "core/base/words.h"
-#include "core/model/details.h"
+#include "core/model/lanes.h"
 #include "core/model/statistics.h"
 
 #include <fmt/core.h>
-
-#include <utility>
 
 namespace clscope::query {
 using namespace model;
@@ -61,28 +58,21 @@ std::string describeTracingCost(const Model& model) {
             fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
                         formatDuration(builds));
 
-    // What an event adds inside a GPU's driver can't be seen from the layer. This is its cost on NVIDIA's.
-    constexpr Nanoseconds gpuEventCost = 9'000;
-    constexpr std::uint64_t manyCommands = 1'000;
-    Nanoseconds eventCost = 0;
-    std::uint64_t addedEvents = 0;
-    ObjectId queue;
-    bool onGpu = false;
+    std::uint64_t measured = 0;
+    Nanoseconds timing = 0;
     for (const CommandId id : model.commands.ids()) {
-        const Command& command = model[id];
-        if (!command.measured() || command.event)
-            continue;
-        if (std::exchange(queue, command.queue) != command.queue)
-            onGpu = deviceOf(model, queueOf(model, queue).device).number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
-        ++addedEvents;
-        eventCost += onGpu ? gpuEventCost : 0;
+        measured += model[id].measured() ? 1 : 0;
+        timing += timingCostOf(model, model[id]);
     }
-    if (model.recording.deviceTiming == session::DeviceTiming::All && addedEvents >= manyCommands &&
-        eventCost * 10 > model.end)
-        text += fmt::format(
-            " Timing all {} may have cost up to {} more inside the driver: --device-timing sampled "
-            "avoids most of that.",
-            counted(addedEvents, "command"), formatDuration(std::min(eventCost, model.end)));
+    constexpr std::uint64_t manyCommands = 1'000;
+    if (model.estimatedCommands > 0)
+        text += fmt::format(" {} of {} were timed, and the others' times are estimates.",
+                            formatCount(measured), counted(measured + model.estimatedCommands, "command"));
+    else if (model.recording.deviceTiming == session::DeviceTiming::All && measured >= manyCommands &&
+             timing * 20 > model.end)
+        text += fmt::format(" Timing all {} may have cost up to {} more inside the driver: --device-timing "
+                            "auto avoids most of that.",
+                            counted(measured, "command"), formatDuration(std::min(timing, model.end)));
     return text;
 }
 

@@ -18,6 +18,7 @@ namespace clscope::session {
 NLOHMANN_JSON_SERIALIZE_ENUM(Stacks,
                              {{Stacks::Default, "default"}, {Stacks::Off, "off"}, {Stacks::All, "all"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(DeviceTiming, {{DeviceTiming::All, "all"},
+                                            {DeviceTiming::Auto, "auto"},
                                             {DeviceTiming::Sampled, "sampled"},
                                             {DeviceTiming::Off, "off"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(StopCause, {{StopCause::None, "none"},

@@ -64,7 +64,7 @@ constexpr std::array optionTable{
            "Let the program load kernel binaries that it cached without clscope, which go unchecked"},
     Option{"--stacks", "stacks", mode(&Modes::stacks), fineTuning, "Which calls get a stack"},
     Option{"--device-timing", "deviceTiming", mode(&Modes::deviceTiming), fineTuning,
-           "Which commands get device times (default: all)"},
+           "Which commands get device times (default: auto, all while that is cheap and then a sample)"},
     Option{"--capture-launch", "captureLaunch", &Options::captureLaunch, fineTuning,
            "Keep one launch's buffers, for clscope extract"},
 };
@@ -113,15 +113,14 @@ struct Spelling<std::uint64_t> {
 };
 
 /// In the order of each enum's values.
-using ChoiceNames = std::array<std::string_view, 3>;
 template <typename Choice>
-constexpr ChoiceNames choiceNames{};
+constexpr std::array<std::string_view, 0> choiceNames{};
 template <>
-constexpr ChoiceNames choiceNames<Stacks>{"off", "default", "all"};
+constexpr auto choiceNames<Stacks> = std::to_array<std::string_view>({"off", "default", "all"});
 template <>
-constexpr ChoiceNames choiceNames<DeviceTiming>{"off", "sampled", "all"};
+constexpr auto choiceNames<DeviceTiming> = std::to_array<std::string_view>({"off", "sampled", "all", "auto"});
 template <>
-constexpr ChoiceNames choiceNames<twin::Groups>{"none", "sample", "all"};
+constexpr auto choiceNames<twin::Groups> = std::to_array<std::string_view>({"none", "sample", "all"});
 
 template <typename Choice>
     requires std::is_enum_v<Choice>

@@ -12,7 +12,7 @@
 namespace clscope::session {
 
 enum class Stacks : std::uint8_t { Off, Default, All };
-enum class DeviceTiming : std::uint8_t { Off, Sampled, All };
+enum class DeviceTiming : std::uint8_t { Off, Sampled, All, Auto };
 
 /// The options that the layer gets. It has them in shared memory, so they hold no pointers.
 struct Modes {
@@ -22,12 +22,18 @@ struct Modes {
     bool contents = false;
     bool keepCaches = false;
     Stacks stacks = Stacks::Default;
-    DeviceTiming deviceTiming = DeviceTiming::All;
+    DeviceTiming deviceTiming = DeviceTiming::Auto;
     twin::Groups inspectedGroups = twin::Groups::Sample;
     std::uint64_t contentsBudget = 1 << 30;
 
     /// Whether the layer reads the kernels' source, and so wants programs to be built from it.
     bool needsSource() const { return checkKernels || profileKernels || contents; }
+    /// Whether some commands are timed, and others may be left to estimates. Beside what looking inside
+    /// kernels costs, timing all is cheap.
+    bool mayLeaveCommandsUntimed() const {
+        return deviceTiming == DeviceTiming::Sampled ||
+               (deviceTiming == DeviceTiming::Auto && !checkKernels && !profileKernels);
+    }
 };
 
 struct Options : Modes {

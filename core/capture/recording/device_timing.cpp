@@ -20,6 +20,7 @@ struct TimedCommands {
     CommandList<Timed> list;
     std::atomic<unsigned> sincePoll = 0;
     std::atomic<bool> someMayFail = false;
+    std::atomic<bool> hasSomeToRelease = false;
 
     std::mutex mutex;
     std::vector<Timed> toRelease; ///< Those that were found over at a time when nothing may be released.
@@ -61,6 +62,8 @@ bool recordIfOver(const Timed& command, bool mayLackTimes) {
 
 void pollTimes(Occasion occasion) {
     auto& timed = processState<TimedCommands>();
+    if (timed.list.size() == 0 && !timed.hasSomeToRelease)
+        return;
     const std::uint64_t began = ThreadLog::now();
     timed.sincePoll = 0;
     std::vector<Timed> ended;
@@ -73,6 +76,7 @@ void pollTimes(Occasion occasion) {
         ended);
     {
         const std::lock_guard lock(timed.mutex);
+        timed.hasSomeToRelease = occasion == Occasion::DuringWait;
         if (occasion == Occasion::DuringWait) {
             timed.toRelease.insert(timed.toRelease.end(), ended.begin(), ended.end());
             return;
@@ -88,7 +92,8 @@ void pollTimes(Occasion occasion) {
 } // namespace
 
 TimedCommand::TimedCommand(Invocation& call, const ThreadLog& log)
-    : m_call(call), m_wanted(choose(log)),
+    : m_call(call), m_queue(call), m_wanted(m_queue.route(choose(log))),
+      m_onQueue(call, Meaning::Queue, m_queue.handle()),
       m_ownEvent(call, Meaning::NewEvent, &m_event,
                  call.eventIsOurs = m_wanted && call.number(Meaning::NewEvent) == 0) {}
 
@@ -96,9 +101,9 @@ bool TimedCommand::choose(const ThreadLog& log) {
     if (settings.deviceTiming == DeviceTiming::Off || !m_call.canHaveEvent() || !log.recording() ||
         shared->isSkipping())
         return false;
-    if (settings.deviceTiming == DeviceTiming::Sampled)
-        m_sampleGroup = processState<Sampling>().choose(m_call);
-    return settings.deviceTiming == DeviceTiming::All || m_sampleGroup != 0;
+    if (settings.mayLeaveCommandsUntimed())
+        m_sampleGroup = processState<Sampling>().choose(m_call, m_queue.costOfTiming());
+    return !settings.mayLeaveCommandsUntimed() || m_sampleGroup != 0;
 }
 
 bool TimedCommand::accept() {
@@ -136,6 +141,7 @@ void pollAfterWait(const Invocation& wait) {
 
 void queryEvent(Invocation& call) {
     call.proceed();
+    hideStandInFromEvent(call);
     auto& timed = processState<TimedCommands>();
     const auto count = call.answered<cl_uint>(CL_EVENT_REFERENCE_COUNT);
     const auto isThisOne = [&](const Timed& command) {

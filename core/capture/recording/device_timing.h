@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/capture/invocation.h"
+#include "core/capture/recording/timed_queues.h"
 #include "core/capture/thread_log.h"
 
 /// Gets each command's device times from its event, by polling: see watcher.h. A callback would double the
@@ -23,7 +24,9 @@ private:
     Invocation& m_call;
     cl_event m_event = nullptr;
     Word m_sampleGroup = 0;
+    QueueUse m_queue;
     bool m_wanted;
+    Substitution m_onQueue;
     Substitution m_ownEvent;
 };
 

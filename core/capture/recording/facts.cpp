@@ -2,6 +2,7 @@
 
 #include "core/capture/process_state.h"
 #include "core/capture/recording/sampling.h"
+#include "core/capture/recording/timed_queues.h"
 #include "core/capture/thread_log.h"
 
 namespace clscope::capture {
@@ -84,8 +85,9 @@ void recordKernel(cl_kernel kernel) {
     Facts facts(kernel);
     for (const cl_uint query : {CL_KERNEL_FUNCTION_NAME, CL_KERNEL_NUM_ARGS})
         facts.add(query, answer(driver.clGetKernelInfo, kernel, query));
-    if (settings.deviceTiming == session::DeviceTiming::Sampled)
-        processState<Sampling>().addKernel(kernel);
+    if (settings.mayLeaveCommandsUntimed())
+        processState<Sampling>().addKernel(
+            kernel, textAnswer(driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME));
 
     const auto count = valueAnswer<cl_uint>(driver.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
     for (cl_uint i = 0; i < count && driver.clGetKernelArgInfo; ++i)
@@ -168,6 +170,8 @@ void FactsToCome::record() const {
         for (const Word handle : call.handlesReturned()) {
             if (kind == ObjectKind::Context)
                 recordContext(fromWord<cl_context>(handle));
+            else if (kind == ObjectKind::Queue)
+                addTimedQueue(call);
             else if (kind == ObjectKind::Kernel)
                 recordKernel(fromWord<cl_kernel>(handle));
             else if (api::handleKind(kind) == ObjectKind::Buffer)

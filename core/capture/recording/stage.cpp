@@ -14,17 +14,21 @@ namespace {
 
 std::atomic<std::uint32_t> kernelReleases;
 
-/// Any call that names an object may turn out to be a use after its release, and then needs a source line. So
-/// by default only calls that can't be are spared: queries of platforms and devices, and setting a plain
-/// value on a kernel that this thread has used since any kernel was last released.
-[[gnu::always_inline]] inline bool wantsStack(const Invocation& call, ThreadLog& log) {
+/// A plain value needs none, on a kernel that this thread has used since any kernel was last released.
+[[gnu::always_inline]] inline bool argumentWantsStack(ThreadLog& log, Word handle, Word size) {
     if (settings.stacks != session::Stacks::Default)
         return settings.stacks == session::Stacks::All;
-    if (call.function == Function::clSetKernelArg) {
-        const std::pair kernel{call.number(Meaning::Kernel), kernelReleases.load(std::memory_order_relaxed)};
-        return std::exchange(log.lastKernelSet, kernel) != kernel ||
-               call.number(Meaning::ArgumentSize) == sizeof(cl_mem);
-    }
+    const std::pair kernel{handle, kernelReleases.load(std::memory_order_relaxed)};
+    return std::exchange(log.lastKernelSet, kernel) != kernel || size == sizeof(cl_mem);
+}
+
+/// Any call that names an object may turn out to be a use after its release, and then needs a source line. So
+/// by default only calls that can't be are spared: queries of platforms and devices, and most plain values.
+[[gnu::always_inline]] inline bool wantsStack(const Invocation& call, ThreadLog& log) {
+    if (call.function == Function::clSetKernelArg)
+        return argumentWantsStack(log, call.number(Meaning::Kernel), call.number(Meaning::ArgumentSize));
+    if (settings.stacks != session::Stacks::Default)
+        return settings.stacks == session::Stacks::All;
     return call.function != Function::clGetDeviceInfo && call.function != Function::clGetPlatformInfo;
 }
 
@@ -120,7 +124,7 @@ void recordCommand(Invocation& call, ThreadLog& log) {
 void recordWait(Invocation& call, ThreadLog& log) {
     CallRecords records(call, log);
     const HostWait wait;
-    call.proceed();
+    proceedOnCurrentQueue(call);
     records.recordReturn();
     pollAfterWait(call);
 }
@@ -133,6 +137,9 @@ void recordWithFacts(Invocation& call, ThreadLog& log) {
     const Substitution counted(call, Meaning::ReturnedSize, &count,
                                call.number(Meaning::Found) != 0 && call.number(Meaning::ReturnedSize) == 0);
     const FactsToCome facts(call);
+    const ObjectKind kind = call.signature().effect.kind;
+    if (kind == ObjectKind::Event || kind == ObjectKind::CommandBuffer || kind == ObjectKind::Semaphore)
+        giveUpStandIns();
     if (call.has(Meaning::Callback))
         proceedWithCallback(call);
     else
@@ -169,6 +176,21 @@ void letGoOfEventsFirst(Invocation& call) {
         call.asks(CL_QUEUE_REFERENCE_COUNT))
         pollEvents();
     call.proceed();
+    hideStandInFromQueue(call);
+}
+
+void passOnPastStandIns(Invocation& call) {
+    giveUpStandIns();
+    call.proceed();
+}
+
+std::uint32_t stackOrNone(ThreadLog& log, const void* entryFrame) noexcept {
+    try {
+        return log.stacks().take(log, entryFrame);
+    } catch (const std::exception& failure) {
+        ThreadLog::reportFailure(failure);
+        return 0;
+    }
 }
 
 using SetKernelArg = decltype(driver.clSetKernelArg);
@@ -176,27 +198,24 @@ SetKernelArg fullSetKernelArg = nullptr;
 
 cl_int setKernelArg(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
     ThreadLog* const log = ThreadLog::ifAttached();
-    const std::pair seen{toWord(kernel), kernelReleases.load(std::memory_order_relaxed)};
-    if (size != sizeof(cl_int) || !value || !log || log->lastKernelSet != seen ||
+    if ((size != sizeof(cl_int) && size != sizeof(cl_mem)) || !value || !log ||
         costWeightOf(log->calls + 1) != 0 || !log->recording() || log->inProgress)
         return fullSetKernelArg(kernel, index, size, value);
+    std::uint32_t stack = 0;
+    const void* frame = __builtin_dwarf_cfa();
+    if (argumentWantsStack(*log, toWord(kernel), size))
+        stack = stackOrNone(*log, frame);
     ++log->calls;
     constexpr auto function = static_cast<std::uint16_t>(Function::clSetKernelArg);
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, value, sizeof bits);
-    log->putFirst(toWord(kernel), index, sizeof bits, sizeof bits + 1, bits);
-    log->publish(session::Kind::Enter, function);
+    log->putFirst(toWord(kernel), index, size);
+    log->putBlob(value, size);
+    log->publish(session::Kind::Enter, function, stack);
     const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
-    std::uint32_t stack = 0;
     if (status != CL_SUCCESS) [[unlikely]] {
-        try {
-            stack = log->stacks().take(*log);
-        } catch (const std::exception& failure) {
-            ThreadLog::reportFailure(failure);
-        }
+        stack = stack == 0 && settings.stacks != session::Stacks::Off ? stackOrNone(*log, frame) : 0;
         log->put(toWord(status));
     }
-    log->publish(session::Kind::Return, function, stack);
+    log->publish(session::Kind::Return, function, status == CL_SUCCESS ? 0 : stack);
     return status;
 }
 
@@ -211,7 +230,11 @@ Handler recordingStage(Function function) {
     case Function::clSetUserEventStatus: return recordedWith<setUserEventStatus>;
     case Function::clReleaseKernel: return recordedWith<releaseKernel>;
     case Function::clReleaseProgram: return recordedWith<releaseProgram>;
-    case Function::clReleaseCommandQueue:
+    case Function::clFlush: return recordedWith<proceedOnCurrentQueue>;
+    case Function::clRetainCommandQueue: return recordedWith<retainQueue>;
+    case Function::clReleaseCommandQueue: return recordedWith<releaseQueue>;
+    case Function::clSetCommandQueueProperty:
+    case Function::untracedExtension: return recordedWith<passOnPastStandIns>;
     case Function::clReleaseContext:
     case Function::clGetCommandQueueInfo:
     case Function::clGetContextInfo: return recordedWith<letGoOfEventsFirst>;

@@ -61,8 +61,10 @@ inline NativeStacks::Step& NativeStacks::stepAt(Place place, std::uintptr_t addr
     std::uint64_t hash = 0;
     for (std::size_t depth = 0;; step = step->usualNext) {
         hash = mixed(hash, m_addresses[depth] = step->address);
+        m_places[depth] = step->place;
         if (++depth == maxFrames || !step->next) {
             m_depth = depth;
+            m_placesHold = true;
             return hash;
         }
         if (!step->usualNext || step->usualNext->address != *step->next) [[unlikely]] {
@@ -78,6 +80,7 @@ inline NativeStacks::Step& NativeStacks::stepAt(Place place, std::uintptr_t addr
     Unwinding unwinding{firstPlace, m_isLast};
     _Unwind_Backtrace(addFrame, &unwinding);
     m_depth = std::min(unwinding.depth, maxFrames);
+    m_placesHold = unwinding.placesHold && unwinding.places[0] == firstPlace;
     if (2 * (m_used + m_depth) > m_steps.size()) {
         m_steps.assign(std::min(4 * m_steps.size(), maxSteps), {});
         m_used = 0;
@@ -85,7 +88,8 @@ inline NativeStacks::Step& NativeStacks::stepAt(Place place, std::uintptr_t addr
     std::uint64_t hash = 0;
     for (std::size_t i = 0; i < m_depth; ++i) {
         hash = mixed(hash, m_addresses[i] = unwinding.addresses[i]);
-        if (!unwinding.placesHold || unwinding.places[0] != firstPlace)
+        m_places[i] = unwinding.places[i];
+        if (!m_placesHold)
             continue;
         Step& step = stepAt(unwinding.places[i], m_addresses[i]);
         m_used += step.address == 0;

@@ -22,6 +22,7 @@ constexpr std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
 class NativeStacks {
 public:
     static constexpr std::size_t maxFrames = 64;
+    using Place = const std::uintptr_t*;
     using IsLast = bool (*)(std::uintptr_t address);
 
     /// A stack ends early at the first return address for which `isLast` holds.
@@ -31,9 +32,10 @@ public:
     std::uint64_t take(const void* frame);
     /// The return addresses of the stack that was taken last, innermost first.
     std::span<const std::uintptr_t> addresses() const { return {m_addresses.data(), m_depth}; }
+    /// Where each of them lies. Empty if that can't be relied on.
+    std::span<const Place> places() const { return {m_places.data(), m_placesHold ? m_depth : 0}; }
 
 private:
-    using Place = const std::uintptr_t*;
     struct Step {
         std::uintptr_t address = 0; ///< Zero when the entry is free.
         Place next = nullptr;       ///< Null for the outermost.
@@ -49,6 +51,8 @@ private:
     std::size_t m_used = 0;
     std::size_t m_depth = 0;
     std::array<std::uintptr_t, maxFrames> m_addresses{};
+    std::array<Place, maxFrames> m_places{};
+    bool m_placesHold = false;
 };
 
 } // namespace clscope::capture

@@ -73,12 +73,20 @@ std::uint32_t StackTable::take(ThreadLog& log, const void* entryFrame) {
     const void* frame = entryFrame ? entryFrame : __builtin_dwarf_cfa();
     if (m_label != 0) [[unlikely]]
         return m_label;
-    if (m_mayHaveRuntimes) [[unlikely]]
-        if (const std::uint32_t number = takeMixed(log, frame))
-            return number;
-    const std::uint64_t hash = m_native.take(frame);
-    const std::uint32_t number = entryFor(hash).number;
-    return number != 0 ? number : remember(hash, define(log, m_native.addresses(), nullptr, {}));
+    Runtime* const runtime = m_mayHaveRuntimes ? takePositions() : nullptr;
+    if (const std::uint32_t number = m_expected.recognise(frame, m_positions))
+        return number;
+    NativeStacks& native = runtime ? m_belowRuntime : m_native;
+    std::uint64_t hash = native.take(frame);
+    for (const auto& [method, position] : m_positions)
+        hash = mixed(mixed(hash, method), static_cast<std::uint64_t>(position));
+    std::uint32_t number = entryFor(hash).number;
+    if (number == 0) {
+        number = define(log, native.addresses(), runtime, m_positions);
+        entryFor(hash) = {hash, number};
+    }
+    m_expected.add(number, native, m_positions);
+    return number;
 }
 
 void StackTable::setLabel(ThreadLog& log, const char* text) {
@@ -93,26 +101,15 @@ void StackTable::setLabel(ThreadLog& log, const char* text) {
     log.publish(session::Message::StackFrames, 0, m_label = ++m_count);
 }
 
-std::uint32_t StackTable::takeMixed(ThreadLog& log, const void* frame) {
+Runtime* StackTable::takePositions() {
     m_mayHaveRuntimes = !runtimes().empty();
+    m_positions.clear();
     for (Runtime* runtime : runtimes()) {
-        m_positions.clear();
         runtime->take(m_positions);
-        if (m_positions.empty())
-            continue;
-        std::uint64_t hash = m_belowRuntime.take(frame);
-        for (const auto& [method, position] : m_positions)
-            hash = mixed(mixed(hash, method), static_cast<std::uint64_t>(position));
-        const std::uint32_t number = entryFor(hash).number;
-        return number != 0 ? number
-                           : remember(hash, define(log, m_belowRuntime.addresses(), runtime, m_positions));
+        if (!m_positions.empty())
+            return runtime;
     }
-    return 0;
-}
-
-std::uint32_t StackTable::remember(std::uint64_t hash, std::uint32_t number) {
-    entryFor(hash) = {hash, number};
-    return number;
+    return nullptr;
 }
 
 /// For one more stack.
@@ -120,6 +117,7 @@ void StackTable::makeRoom() {
     if (m_count >= maxStacks) {
         m_count = 0;
         std::ranges::fill(m_known, Known());
+        m_expected.clear();
         m_nativeFrames.clear();
         m_runtimeFrames.clear();
     } else if (m_count >= m_known.size() / 2) {

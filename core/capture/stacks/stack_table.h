@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/capture/stacks/native_stack.h"
-#include "core/capture/stacks/runtime.h"
+#include "core/capture/stacks/expected_stacks.h"
 
 #include <map>
 #include <unordered_map>
@@ -40,12 +39,13 @@ private:
 
     Known& entryFor(std::uint64_t hash);
     void makeRoom();
-    std::uint32_t takeMixed(ThreadLog& log, const void* frame);
-    std::uint32_t remember(std::uint64_t hash, std::uint32_t number);
+    /// Sets `m_positions`, and gives the runtime that they are of, if any.
+    Runtime* takePositions();
     const NativeFrame& frameAt(std::uintptr_t address);
 
     NativeStacks m_native;
     NativeStacks m_belowRuntime; ///< The frames of an interpreter say nothing, and there are dozens.
+    ExpectedStacks m_expected;
     std::vector<Known> m_known = std::vector<Known>(1 << 6);
     Positions m_positions;
     std::unordered_map<std::uintptr_t, NativeFrame> m_nativeFrames;

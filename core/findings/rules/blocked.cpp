@@ -2,6 +2,7 @@
 #include "core/findings/inspection.h"
 #include "core/findings/ordering.h"
 #include "core/model/arguments.h"
+#include "core/model/statistics.h"
 
 namespace clscope::findings {
 namespace {
@@ -87,6 +88,22 @@ bool compiles(const Model& model, CallId call) {
     return model[call].signature().builds() || model[call].function == Function::clGetProgramInfo;
 }
 
+/// Whether the commands without device times could account for the wait, if they were as slow as the slowest
+/// of their kernel's launches that were timed.
+bool mayTakeSoLong(const Model& model, CallId call, const std::vector<CommandId>& awaited) {
+    constexpr Nanoseconds ofOtherCommand = 1'000'000;
+    std::map<std::string, Nanoseconds> longest;
+    for (const model::KernelStatistics& kernel : kernelStatistics(model))
+        longest[kernel.name] = kernel.times.measured > 0 ? kernel.times.max : model.end;
+    Nanoseconds left = model.endOf(call) - model[call].start;
+    for (const CommandId id : awaited)
+        if (left > 0 && model[id].timing != model::Timing::Pending)
+            left -= model[id].launch
+                        ? 2 * longest[model[model[model[id].launch].kernel].name] + ofOtherCommand
+                        : ofOtherCommand;
+    return left < stallLimit / 2;
+}
+
 /// Whether there can be progress that the session does not show: a compiler's, that of --sanitize going
 /// through large buffers, that of skipped commands, or that of several commands without device times.
 bool mayBeBusy(const Model& model, CallId call, const std::vector<CommandId>& awaited) {
@@ -96,10 +113,11 @@ bool mayBeBusy(const Model& model, CallId call, const std::vector<CommandId>& aw
     if (awaited.empty())
         return (compiles(model, call) || model.recording.sanitize) &&
                model.endOf(call) - model[call].start < 60 * second;
-    return awaited.size() > 1 && std::ranges::any_of(model.commands.ids(), [&](CommandId id) {
-               return model[id].accepted && !model[id].measured() &&
-                      model[id].timing != model::Timing::Pending;
-           });
+    const bool getsNoTimes = model.recording.deviceTiming == session::DeviceTiming::Off ||
+                             std::ranges::any_of(model.commands.ids(), [&](CommandId id) {
+                                 return model[id].timing == model::Timing::NotAvailable;
+                             });
+    return awaited.size() > 1 && (getsNoTimes || mayTakeSoLong(model, call, awaited));
 }
 
 /// A launch returns at once, unless clscope builds or runs its own copy of the kernel inside the call.
@@ -154,6 +172,13 @@ void reportStall(Inspection& inspection, CallId call, const std::vector<CommandI
         "Unless the work simply takes this long, look for a loop in the kernel that never ends, a "
         "barrier that only some work-items reach, or a blocking call in a callback.";
     finding->related.push_back({"enqueued here", model[suspect].call});
+    if (model[suspect].timing == model::Timing::NotTaken && suspect != awaited.back()) {
+        finding->message =
+            fmt::format("{}: it waits for {} on {} or a later one of {}, which were not timed.",
+                        describeWait(model, call), actorOf(model, suspect),
+                        nameOf(model, model[suspect].queue), counted(awaited.size(), "command"));
+        finding->advice += " Record with --device-timing all to learn which has not finished.";
+    }
 }
 
 } // namespace

@@ -68,7 +68,7 @@ Surroundings surroundingsOf(const Model& model, ObjectId context, const std::vec
         const model::Command& command = model[id];
         if (!command.accepted || !command.queue || model[command.queue].context != context)
             continue;
-        const bool worked = command.status == 0 && (command.measured() || model[command.call].blocking);
+        const bool worked = command.status == 0 && (command.hasTimes() || model[command.call].blocking);
         if (command.call > symptoms.back().call)
             found.recovered |= worked;
         else if (command.call <= symptoms.front().call && command.launch)

@@ -147,15 +147,10 @@ private:
         }
         QueueState& queue = m_queues[queueId];
         const bool observable = std::exchange(queue.observable, false);
-        if (std::exchange(queue.empty, true) || observable || !isInOrder(queueId))
+        if (std::exchange(queue.empty, true) || observable || !m_model[queueId].isInOrder())
             return;
         queue.wait = id;
         m_waitOfThread[call.thread.index()] = &queue;
-    }
-
-    bool isInOrder(ObjectId queue) const {
-        return m_model[queue].origin == model::Origin::Created &&
-               (m_model[queue].flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     }
 
     /// The device stood still while the host woke up, and again until the next command had started.
@@ -166,11 +161,12 @@ private:
         if (!waits.first)
             waits = {wait, after.call};
         waits.inCalls += m_model[wait].duration.ns();
-        if (!before.measured() || !after.measured())
+        if (!before.hasTimes() || !after.hasTimes())
             return waits.stalls.add(std::nullopt);
         const Nanoseconds waking =
             std::min(m_model.endOf(wait), after.start) - std::max(before.end(), m_model[wait].start);
-        const Nanoseconds starting = after.start - std::max(m_model[after.call].start, m_model.endOf(wait));
+        const Nanoseconds starting = after.start - std::max(m_model[after.call].start, m_model.endOf(wait)) -
+                                     timingCostOf(m_model, after);
         waits.stalls.add(std::max<Nanoseconds>(waking, 0) +
                          (starting > 0 && starting < longestLatency ? starting : 0));
     }

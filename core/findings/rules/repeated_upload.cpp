@@ -76,7 +76,7 @@ void findRepeatedUploads(Inspection& inspection) {
         resent.throughMap |= command.kind == api::CommandKind::Unmap;
         resent.bytes += version.size;
         resent.cost.add(isInitial            ? model[call].duration.ns()
-                        : command.measured() ? std::optional(command.duration.ns())
+                        : command.hasTimes() ? std::optional(command.duration.ns())
                                              : std::nullopt);
     }
     for (const auto& [line, resent] : sites)

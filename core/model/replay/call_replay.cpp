@@ -181,8 +181,9 @@ void CallReplay::applyReturn(OpenCall& call, const CallOutcome& outcome) {
         if (!row.failed() && row.function == Function::clFinish)
             m_commands.finishQueue(row.subject, call.id);
         else if (!row.failed())
-            for (const ObjectId event : call.arguments.waitList())
-                m_commands.finishEvent(event);
+            for (const std::vector<ObjectId> events = call.arguments.waitList();
+                 const ObjectId event : events)
+                m_commands.finishEvent(event, events.size() == 1 ? row.start : never);
         break;
     case Role::Build:
         if (row.failed() && row.subject && m_model[row.subject].kind == ObjectKind::Program &&

@@ -11,10 +11,6 @@ namespace {
 using api::CommandKind;
 using session::Word;
 
-bool isInOrder(const Object& queue) {
-    return queue.origin == Origin::Created && (queue.flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-}
-
 } // namespace
 
 CommandLedger::Window& CommandLedger::windowOf(Word token) {
@@ -189,6 +185,10 @@ void CommandLedger::leave(const OpenCall& call, const CallOutcome& outcome, Obje
     else // Another thread's later call has returned first.
         list->insert(std::ranges::upper_bound(*list, call.command, {}, &Pending::id), pending);
     pending->queued = true;
+    if (!call.arguments.isNull(Meaning::WaitList))
+        pending->awaited = call.arguments.waitList();
+    if (m_model[call.id].blocking)
+        pending->awaitedSince = m_model[call.id].start;
     if (m_model[call.id].blocking || (!outcome.timed && m_model.isSkipping()))
         finishThrough(*pending);
 }
@@ -239,36 +239,61 @@ void CommandLedger::finish(Pending& pending) {
     if (command.kind == CommandKind::CommandBuffer)
         forEachRecorded(pending.id, [](Command& recorded) { recorded.finished = true; });
     pending.seenOverAt = m_model.end;
+    m_lanes.add({pending.id, !pending.awaited.empty(), pending.seenOverAt, pending.awaitedSince});
+    if (command.status == CL_COMPLETE && !m_model.isSkipping())
+        m_implied.insert(m_implied.end(), pending.awaited.begin(), pending.awaited.end());
     forEachUsed(pending, [this](ObjectId used) { m_objects.letGo(used); });
 }
 
 /// On an in-order queue, the commands before it are over too.
-void CommandLedger::finishThrough(Pending& pending) {
-    finish(pending);
+void CommandLedger::finishInQueue(Pending& pending) {
     const ObjectId queue = m_model[pending.id].queue;
-    const bool inOrder = isInOrder(m_model[queue]);
+    const bool inOrder = m_model[queue].isInOrder();
+    if (!inOrder)
+        finish(pending);
     for (std::deque<Pending*>& list = *listOf(queue); !list.empty(); list.pop_front()) {
         Pending& oldest = *list.front();
-        if (!m_model[oldest.id].finished && !(inOrder && oldest.id < pending.id))
+        if (!m_model[oldest.id].finished && !(inOrder && oldest.id <= pending.id))
             break;
         finish(oldest);
         oldest.queued = false;
     }
 }
 
-void CommandLedger::finishQueue(ObjectId queue, CallId wait) {
-    std::deque<Pending*>* list = listOf(queue);
-    while (list && !list->empty() && m_model[list->front()->id].call < wait)
-        finishThrough(*list->front());
+/// So are those that it waited for. Nothing else may tell of an untimed one.
+void CommandLedger::finishThrough(Pending& pending) {
+    finishInQueue(pending);
+    while (!m_implied.empty()) {
+        Pending* other = unfinishedOf(m_implied.back());
+        m_implied.pop_back();
+        if (other && m_model[other->id].timing == Timing::NotTaken)
+            finishInQueue(*other);
+    }
 }
 
-void CommandLedger::finishEvent(ObjectId event) {
+void CommandLedger::finishQueue(ObjectId queue, CallId wait) {
+    std::deque<Pending*>* list = listOf(queue);
+    while (list && !list->empty() && m_model[list->front()->id].call < wait) {
+        if (list->size() == 1)
+            list->front()->awaitedSince = m_model[wait].start;
+        finishThrough(*list->front());
+    }
+}
+
+CommandLedger::Pending* CommandLedger::unfinishedOf(ObjectId event) {
     const CommandId id = commandOf(m_model, event);
     if (!id || !m_model[id].accepted || m_model[id].finished)
-        return;
+        return nullptr;
     const std::deque<Pending*>& list = *listOf(m_model[id].queue);
-    if (const auto found = std::ranges::lower_bound(list, id, {}, &Pending::id); found != list.end())
-        finishThrough(**found);
+    const auto found = std::ranges::lower_bound(list, id, {}, &Pending::id);
+    return found == list.end() ? nullptr : *found;
+}
+
+void CommandLedger::finishEvent(ObjectId event, Nanoseconds awaitedSince) {
+    if (Pending* pending = unfinishedOf(event)) {
+        pending->awaitedSince = awaitedSince;
+        finishThrough(*pending);
+    }
 }
 
 void CommandLedger::end(session::Words words) {
@@ -289,8 +314,6 @@ void CommandLedger::end(session::Words words) {
     if (pending->queued)
         finishThrough(*pending);
     place(command, end, pending->seenOverAt);
-    if (command.measured())
-        addToLane(pending->id, pending->seenOverAt);
 }
 
 /// Puts the device's times on the host's clock. Drivers have no working call for that, but a command is
@@ -321,25 +344,6 @@ void CommandLedger::place(Command& command, const session::CommandEnd& times, Na
     command.sinceQueued = Span(std::min(since(queued), hostStart - entry));
     command.sinceSubmitted = Span(std::min(since(submitted), command.sinceQueued.ns()));
     command.duration = Span(static_cast<Nanoseconds>(duration));
-}
-
-void CommandLedger::addToLane(CommandId id, Nanoseconds seenOverAt) {
-    constexpr std::size_t maxLanes = 64;
-    constexpr Nanoseconds offsetJitter = 20'000;
-    Command& command = m_model.commands[id];
-    std::vector<Column<CommandId>>& lanes = m_model.queues[m_model[command.queue].details].lanes;
-    if (!lanes.empty() && isInOrder(m_model[command.queue])) {
-        // Moving the clocks' offset must not make a command start before the one that it followed has ended.
-        const Nanoseconds overlap = m_model[lanes.front().back()].end() - command.start;
-        if (overlap > 0 && overlap < offsetJitter && command.end() + overlap <= seenOverAt)
-            command.start += overlap;
-    }
-    auto lane = std::ranges::find_if(
-        lanes, [&](const auto& ids) { return m_model[ids.back()].end() <= command.start; });
-    if (lane == lanes.end() && lanes.size() < maxLanes)
-        lane = lanes.emplace(lanes.end());
-    if (lane != lanes.end())
-        lane->append(id);
 }
 
 } // namespace clscope::model

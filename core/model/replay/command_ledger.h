@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/replay/argument_resolver.h"
+#include "core/model/replay/queue_lanes.h"
 #include "core/session/notes.h"
 
 #include <deque>
@@ -11,7 +12,7 @@ namespace clscope::model {
 /// The commands that are not known to be over: what they keep alive, and their times when those come.
 class CommandLedger {
 public:
-    CommandLedger(Model& model, ObjectLedger& objects) : m_model(model), m_objects(objects) {}
+    CommandLedger(Model& model, ObjectLedger& objects) : m_model(model), m_objects(objects), m_lanes(model) {}
 
     void enter(OpenCall& call, LaunchId launch);
     void leave(const OpenCall& call, const CallOutcome& outcome, ObjectId event);
@@ -20,9 +21,11 @@ public:
 
     /// The program has waited for every command that was put on the queue before that call.
     void finishQueue(ObjectId queue, CallId wait);
-    void finishEvent(ObjectId event);
+    void finishEvent(ObjectId event, Nanoseconds awaitedSince = never);
     /// For when no wait will tell that commands are over. Those with times to come end with them.
     void finishUntimed();
+    /// Call it before the model is read. See QueueLanes::fill().
+    void fillLanes(bool isLast) { m_lanes.fill(isLast); }
 
     /// Only in sessions whose records refer to commands that are over.
     /// A `step`, from 1, picks one of a command buffer's commands.
@@ -35,7 +38,9 @@ private:
         CommandId id;
         bool queued = false; ///< Its queue's list still points here.
         Nanoseconds seenOverAt = never;
-        std::vector<ObjectId> objects; ///< That it uses, but for its queue, its events and a launch's.
+        Nanoseconds awaitedSince = never; ///< See EndedCommand.
+        std::vector<ObjectId> awaited;    ///< Its wait list.
+        std::vector<ObjectId> objects;    ///< That it uses, but for its queue, its events and a launch's.
     };
     /// One thread's recent commands, whose tokens count up from `firstToken`.
     struct Window {
@@ -53,15 +58,18 @@ private:
     template <typename Action>
     void forEachRecorded(CommandId closing, Action action);
     void finish(Pending& pending);
+    Pending* unfinishedOf(ObjectId event);
+    void finishInQueue(Pending& pending);
     void finishThrough(Pending& pending);
     void leaveSkipped(const OpenCall& call, const CallOutcome& outcome);
     void noteFreeing(const OpenCall& call);
     void noteMapping(const OpenCall& call, const CallOutcome& outcome);
     void place(Command& command, const session::CommandEnd& times, Nanoseconds seenOverAt);
-    void addToLane(CommandId id, Nanoseconds seenOverAt);
 
     Model& m_model;
     ObjectLedger& m_objects;
+    QueueLanes m_lanes;
+    std::vector<ObjectId> m_implied; ///< The events that finished commands have waited for.
     std::unordered_map<session::Word, Window> m_windows;
     std::list<Window> m_interrupted; ///< By a skip, while some of their commands were not over.
     Window* m_lastWindow = nullptr;
