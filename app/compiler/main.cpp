@@ -29,10 +29,13 @@ int serve(Answer (*operation)(const Question&)) {
 
 template <typename Value>
 using Names = std::map<std::string, Value>;
-const Names<twin::Purpose> purposes{
-    {"check", twin::Purpose::Check},         {"inspect", twin::Purpose::Inspect},
-    {"summarize", twin::Purpose::Summarize}, {"watch", twin::Purpose::Watch},
-    {"count", twin::Purpose::Count},         {"trace", twin::Purpose::Trace}};
+const Names<twin::Purpose> purposes{{"check", twin::Purpose::Check},
+                                    {"inspect", twin::Purpose::Inspect},
+                                    {"summarize", twin::Purpose::Summarize},
+                                    {"watch", twin::Purpose::Watch},
+                                    {"count", twin::Purpose::Count},
+                                    {"trace", twin::Purpose::Trace},
+                                    {"time", twin::Purpose::Time}};
 const Names<twin::Target> targets{
     {"cpu", twin::Target::Cpu}, {"nvidia", twin::Target::Nvidia}, {"gpu", twin::Target::OtherGpu}};
 

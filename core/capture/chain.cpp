@@ -7,8 +7,9 @@ namespace {
 
 /// From the program towards the driver. A session shows calls as the program made them, so recording is
 /// first.
-constexpr std::array stages{recordingStage, disguiseStage,   trackingStage,  sourcesStage,  paddingStage,
-                            countingStage,  instrumentStage, sanitizerStage, contentsStage, trailingStage};
+constexpr std::array stages{recordingStage,    disguiseStage, trackingStage, sourcesStage,
+                            lastContentsStage, paddingStage,  countingStage, instrumentStage,
+                            sanitizerStage,    contentsStage, trailingStage};
 
 struct Link {
     Handler handler = nullptr; ///< Of the first stage from here on that has one. Null for the driver.

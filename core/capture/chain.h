@@ -15,6 +15,8 @@ Handler disguiseStage(Function function);
 Handler trackingStage(Function function);
 /// Keeps each program's source, for the stages after it.
 Handler sourcesStage(Function function);
+/// The part of --contents that must see a release before the sanitizer holds it back. It is in that folder.
+Handler lastContentsStage(Function function);
 /// The first part of --sanitize, in that folder. It readies guarded buffers for the later stages' commands.
 Handler paddingStage(Function function);
 /// --profile-kernels

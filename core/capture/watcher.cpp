@@ -21,6 +21,7 @@ struct Watcher {
     std::atomic<int> expectedDestructors = 0;
     std::atomic<bool> busy = false; ///< Its thread is starting up or polling.
     std::atomic<int> pauses = 0;
+    std::atomic<bool> exiting = false;
     std::atomic<bool> stopped = false;
 };
 
@@ -73,6 +74,7 @@ void startWatcher(Watcher* watcher) {
 
 /// The watcher must be out of the driver before that closes down.
 void pollAtExit() {
+    processState<Watcher>().exiting = true;
     pauseWatcher();
     pollOrReport(Occasion::AtExit);
 }
@@ -109,6 +111,10 @@ void pollEvents(Occasion occasion) {
     for (const std::atomic<Poll>& poll : polls)
         if (const Poll look = poll)
             look(occasion);
+}
+
+bool isProcessExiting() {
+    return processState<Watcher>().exiting;
 }
 
 void stopWatching() {

@@ -34,6 +34,8 @@ using Poll = void (*)(Occasion);
 void watchWith(Poll poll, bool first = false);
 /// Runs every stage's poll, unless this is inside a callback.
 void pollEvents(Occasion occasion = Occasion::InPassing);
+/// Whether the last poll has begun, in which nothing may wait for the device.
+bool isProcessExiting();
 /// One last poll.
 void stopWatching();
 

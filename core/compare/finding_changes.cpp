@@ -58,9 +58,10 @@ Needs sharpenerOf(Rule rule) {
 
 /// Notes on speed go by times, and the checks keep some faults from crashing the program.
 bool dependsOnEveryOption(Rule rule) {
-    constexpr std::array rules{Rule::Crash,        Rule::DeviceLost,    Rule::RepeatedUpload,
-                               Rule::ObjectChurn,  Rule::RepeatedBuild, Rule::TinyWorkGroup,
-                               Rule::NeedlessWait, Rule::RoundTrip,     Rule::SmallTransfers};
+    constexpr std::array rules{
+        Rule::Crash,         Rule::DeviceLost,    Rule::RepeatedUpload,    Rule::ObjectChurn,
+        Rule::RepeatedBuild, Rule::TinyWorkGroup, Rule::UnderfilledDevice, Rule::LongLaunch,
+        Rule::NeedlessWait,  Rule::RoundTrip,     Rule::SmallTransfers};
     return std::ranges::count(rules, rule) > 0;
 }
 

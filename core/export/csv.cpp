@@ -3,6 +3,7 @@
 #include "core/export/text_file.h"
 
 #include <csv.h>
+#include <fmt/core.h>
 
 #include <map>
 
@@ -37,6 +38,8 @@ void writeCsvTable(const Table& table, TextFile& file, bool withHeader) {
                 line += std::to_string(*number);
             else if (const auto* text = std::get_if<std::string>(&value))
                 appendCsvText(line, *text);
+            else if (const auto* share = std::get_if<double>(&value))
+                line += fmt::format("{:.6f}", *share);
             line += ',';
         }
         endLine();

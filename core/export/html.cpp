@@ -152,12 +152,24 @@ std::string findingsSection(const Export& job) {
 std::string breakdownSection(const Export& job) {
     const query::Overview overview = query::takeOverview(job.model, job.scope.range, job.scope.filter);
     std::string html;
-    for (const query::DeviceTime& time : overview.devices)
+    for (std::size_t device = 0; device < overview.devices.size(); ++device) {
+        const query::DeviceTime& time = overview.devices[device];
         html +=
             fmt::format("<h2>Where the time went, on {}</h2>\n", escapeHtml(deviceNameOf(job.model, time))) +
-            paragraph(describeBottleneck(job.model, overview, time)) +
-            tableAsHtml(report::timeTable(job.model, time, overview.span)) +
-            tableAsHtml(report::idleTable(job.model, time));
+            paragraph(describeBottleneck(job.model, overview, device));
+        if (const query::Loop* loop = overview.loops.lead()) {
+            const query::DeviceTime iteration = meanIteration(overview, device);
+            html += paragraph(describeUnevenness(*loop)) +
+                    paragraph(describeStartUp(job.model, overview, device)) +
+                    tableAsHtml(report::timeTable(job.model, iteration, "One iteration, on average")) +
+                    tableAsHtml(report::idleTable(job.model, iteration));
+        }
+        html +=
+            tableAsHtml(report::timeTable(job.model, time)) + tableAsHtml(report::idleTable(job.model, time));
+    }
+    if (overview.loops.lead())
+        html += tableAsHtml(report::iterationKernelTable(overview));
+    html += tableAsHtml(report::loopTable(job.model, overview.loops));
     return html;
 }
 
@@ -188,10 +200,10 @@ std::string profileSection(const Export& job) {
          query::kernelProfiles(job.model, job.scope.range, job.scope.matches())) {
         const twin::Profile& counts = profile.countsIn(job.model);
         html += fmt::format("<h2>Profile of {}, {}</h2>\n", escapeHtml(job.model[profile.kernel].name),
-                            escapeHtml(describeSize(job.model, profile))) +
-                paragraph(query::describeWork(counts) + ' ' + describeTime(job.model, profile));
-        if (const std::optional<query::Bound> bound = query::boundOf(counts, profile.time))
-            html += paragraph(describeBound(counts, *bound));
+                            escapeHtml(describeSize(job.model, profile)));
+        for (const std::string& text :
+             report::profileSentences(counts, profile.time, describeTime(job.model, profile)))
+            html += paragraph(text);
         html += tableAsHtml(report::lineTable(counts));
     }
     return html.empty() ? html : html + paragraph(query::countsAreOfSource);

@@ -47,6 +47,8 @@ private:
                 check(sqlite3_bind_int64(statement, column, *number));
             else if (const auto* text = std::get_if<std::string>(&value))
                 check(sqlite3_bind_text(statement, column, validUtf8(*text).c_str(), -1, SQLITE_TRANSIENT));
+            else if (const auto* share = std::get_if<double>(&value))
+                check(sqlite3_bind_double(statement, column, *share));
             else
                 check(sqlite3_bind_null(statement, column));
         }

@@ -9,6 +9,8 @@
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/query/kernel_profiles.h"
+#include "core/query/loops.h"
+#include "core/query/occupancy.h"
 #include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
@@ -192,24 +194,71 @@ Table kernelTable(const Model& model, const query::Scope& scope) {
         }};
 }
 
+Table iterationTable(const Model& model, const query::Scope& scope) {
+    return {"iterations",
+            {"loop INTEGER", "is_inner INTEGER", "number INTEGER", "from_ns INTEGER", "to_ns INTEGER",
+             "launches INTEGER", "first_command INTEGER REFERENCES commands", "slowed_by_timing INTEGER"},
+            [&model, &scope](const Table::Sink& sink) {
+                const query::Loops loops = query::findLoops(model, scope.range);
+                for (std::size_t loop = 0; loop < loops.all.size(); ++loop)
+                    for (std::size_t number = 1;
+                         const query::Iteration& iteration : loops.all[loop].iterations)
+                        sink({cell(loop), cell(loops.all[loop].isInner), cell(number++), cell(iteration.from),
+                              cell(iteration.to), cell(std::uint32_t{iteration.launches}),
+                              cell(iteration.first), cell(bool{iteration.isSlowedByTiming})});
+            }};
+}
+
 Table profileTable(const Model& model, const query::Scope& scope) {
     return {"profiles",
-            {"id INTEGER PRIMARY KEY", "kernel TEXT", "size TEXT", "command INTEGER REFERENCES commands",
-             "launches INTEGER", "steady INTEGER", "launch_ns INTEGER", "flops INTEGER",
-             "global_bytes INTEGER", "local_bytes INTEGER", "distinct_bytes INTEGER", "bound_by TEXT",
-             "bound TEXT"},
+            {"id INTEGER PRIMARY KEY",
+             "kernel TEXT",
+             "size TEXT",
+             "command INTEGER REFERENCES commands",
+             "launches INTEGER",
+             "steady INTEGER",
+             "launch_ns INTEGER",
+             "flops INTEGER",
+             "global_bytes INTEGER",
+             "local_bytes INTEGER",
+             "distinct_bytes INTEGER",
+             "bound_by TEXT",
+             "bound TEXT",
+             "integer_operations INTEGER",
+             "atomics INTEGER",
+             "time_shares TEXT",
+             "registers INTEGER",
+             "spill_bytes INTEGER",
+             "occupancy REAL",
+             "occupancy_limited_by TEXT"},
             [&model, &scope](const Table::Sink& sink) {
                 for (const query::KernelProfile& profile :
                      query::kernelProfiles(model, scope.range, scope.matches())) {
                     const CountedLaunch& counts = model.countedLaunches[profile.counted];
                     const query::LineTotals totals = query::totalsOf(counts);
                     const std::optional<query::Bound> bound = query::boundOf(counts, profile.time);
-                    sink({cell(profile.counted), cell(model[profile.kernel].name),
-                          cell(describeSize(model, profile)), cell(counts.command), cell(profile.launches),
-                          cell(profile.isSteady), cellIf(profile.time > 0, profile.time), cell(totals.flops),
-                          cell(totals.globalBytes()), cell(totals.bytesIn(twin::Space::Local)),
-                          cell(counts.distinctBytes), bound ? cell(keyOf(bound->limit)) : Cell(),
-                          bound ? cell(describeBound(counts, *bound)) : Cell()});
+                    const std::optional<query::Occupancy> occupancy = query::occupancyOf(counts);
+                    const twin::Generated& generated = counts.generated;
+                    sink({cell(profile.counted),
+                          cell(model[profile.kernel].name),
+                          cell(describeSize(model, profile)),
+                          cell(counts.command),
+                          cell(profile.launches),
+                          cell(profile.isSteady),
+                          cellIf(profile.time > 0, profile.time),
+                          cell(totals.flops),
+                          cell(totals.globalBytes()),
+                          cell(totals.bytesIn(twin::Space::Local)),
+                          cell(counts.distinctBytes),
+                          bound ? cell(keyOf(bound->limit)) : Cell(),
+                          bound ? cell(bound->message()) : Cell(),
+                          cell(totals.integerOperations),
+                          cell(totals.atomics),
+                          cell(query::hasMeasuredLines(counts) ? "measured" : "estimated"),
+                          cellIf(generated.registers != 0, generated.registers),
+                          cellIf(generated.registers != 0, generated.spillBytes),
+                          occupancy ? Cell(occupancy->share) : Cell(),
+                          occupancy ? cell(occupancy->limitedBy) : Cell()});
                 }
             }};
 }
@@ -218,17 +267,26 @@ Table profileLineTable(const Model& model, const query::Scope& scope) {
     return {"profile_lines",
             {"profile INTEGER REFERENCES profiles", "file TEXT", "line INTEGER", "text TEXT",
              "executions INTEGER", "flops INTEGER", "global_bytes INTEGER", "local_bytes INTEGER",
-             "remarks TEXT"},
+             "remarks TEXT", "time_share REAL", "integer_operations INTEGER", "atomics INTEGER",
+             "generated_code TEXT"},
             [&model, &scope](const Table::Sink& sink) {
                 for (const query::KernelProfile& profile :
                      query::kernelProfiles(model, scope.range, scope.matches())) {
                     const twin::Profile& counts = profile.countsIn(model);
                     const std::vector<std::vector<std::string>> remarks = query::remarksByLine(counts);
-                    for (std::size_t index = 0; const twin::LineCounts& line : counts.lines)
+                    const std::vector<query::LineTotals> totals = query::totalsByLine(counts);
+                    std::map<std::size_t, std::string> code;
+                    for (const twin::Generated::Piece& piece : counts.generated.code)
+                        code[piece.line] += piece.text;
+                    for (std::size_t index = 0; index < totals.size(); ++index) {
+                        const twin::LineCounts& line = counts.lines[index];
                         sink({cell(profile.counted), cell(line.line.file), cell(line.line.number),
                               cell(line.line.text), cell(line.executions), cell(line.flops),
                               cell(line.bytesIn(twin::Space::Global)), cell(line.bytesIn(twin::Space::Local)),
-                              cell(joined(remarks[index++], " "))});
+                              cell(joined(remarks[index], " ")), totals[index].timeShare,
+                              cell(totals[index].integerOperations), cell(totals[index].atomics),
+                              cell(code[index])});
+                    }
                 }
             }};
 }
@@ -325,6 +383,7 @@ std::vector<Table> tablesOf(Export& job) {
                               objectTable(model, job.scope),
                               commandTable(model, job.scope),
                               kernelTable(model, job.scope),
+                              iterationTable(model, job.scope),
                               profileTable(model, job.scope),
                               profileLineTable(model, job.scope),
                               buildTable(model),

@@ -6,8 +6,8 @@
 
 namespace clscope::exports {
 
-/// Null, a whole number, or text.
-using Cell = std::variant<std::monostate, std::int64_t, std::string>;
+/// Null, a whole number, text, or a share.
+using Cell = std::variant<std::monostate, std::int64_t, std::string, double>;
 
 /// A session as a relational table, for SQLite and CSV alike. Rows are made one at a time.
 struct Table {

@@ -6,6 +6,25 @@
 #include <set>
 
 namespace clscope::findings {
+namespace {
+
+std::string describeMistake(query::Waste::Kind kind, const twin::AccessPattern& pattern,
+                            const std::string& object) {
+    if (kind == query::Waste::Kind::ContendedAtomic)
+        return fmt::format("makes atomics on {} with {}, which take turns there", object,
+                           query::describeContention(pattern));
+    return fmt::format("{} {} {}, which on a GPU takes {}",
+                       !pattern.writes ? "reads"
+                       : pattern.reads ? "updates"
+                                       : "writes",
+                       object,
+                       pattern.stride == 0 ? "in scattered places"
+                                           : fmt::format("with neighbouring work-items {} apart",
+                                                         formatBytes(std::abs(pattern.stride))),
+                       query::describeCost(pattern));
+}
+
+} // namespace
 
 std::vector<query::KernelProfile> profilesThatMatter(const Model& model) {
     constexpr std::uint64_t fewOperations = 1 << 18;
@@ -27,7 +46,7 @@ std::vector<query::KernelProfile> profilesThatMatter(const Model& model) {
 }
 
 Finding* addProfileNote(Inspection& inspection, Rule rule, const query::KernelProfile& profile,
-                        std::uint32_t line, std::uint64_t item, const std::string& mistake) {
+                        std::uint32_t line, std::uint64_t item, const std::string& mistake, double gain) {
     const Model& model = inspection.model;
     const model::CountedLaunch& counted = model.countedLaunches[profile.counted];
     const twin::Line& place = counted.lines[line].line;
@@ -37,66 +56,45 @@ Finding* addProfileNote(Inspection& inspection, Rule rule, const query::KernelPr
     if (!finding)
         return nullptr;
     finding->count = profile.launches;
-    finding->cost = profile.totalTime;
+    finding->cost = static_cast<Nanoseconds>(static_cast<double>(profile.totalTime) * std::min(gain, 1.0));
     finding->object = model[model[counted.command].launch].kernelObject;
     finding->kernelSite = kernelSiteOf(model, counted.command, place, item);
-    finding->message =
-        fmt::format("Kernel '{}' {}{}.", model[profile.kernel].name, mistake,
-                    profile.totalTime == 0
-                        ? ""
-                        : fmt::format("; {} took {}", clscope::counted(profile.timedLaunches, "launch"),
-                                      describeCost(model, profile.totalTime)));
+    finding->message = fmt::format("Kernel '{}' {}. {}", model[profile.kernel].name, mistake,
+                                   query::describeGain(counted, gain));
+    if (profile.totalTime > 0)
+        finding->message += fmt::format(" {} took {}.", clscope::counted(profile.timedLaunches, "launch"),
+                                        describeCost(model, profile.totalTime));
     return finding;
 }
 
-void noteWastefulAccesses(Inspection& inspection, Rule rule, twin::Space space,
+void noteWastefulAccesses(Inspection& inspection, Rule rule, query::Waste::Kind kind,
                           std::string (*advise)(const twin::AccessPattern&)) {
-    struct Waste {
-        double cost = 0;
-        const twin::AccessPattern* worst = nullptr;
+    struct ObjectWaste {
+        double gain = 0;
+        query::Waste worst;
         std::set<std::uint32_t> lines;
     };
-    const auto excessOf = [](const twin::AccessPattern* pattern) {
-        return pattern ? pattern->inLaunch(pattern->cost - pattern->leastCost) : 0;
-    };
     for (const query::KernelProfile& profile : profilesThatMatter(inspection.model)) {
-        double total = 0;
         // By object, since an unrolled loop makes one mistake on many lines.
-        std::map<std::string, Waste> byObject;
-        for (const twin::AccessPattern& pattern : profile.countsIn(inspection.model).patterns) {
-            total += pattern.space == space ? pattern.inLaunch(pattern.cost) : 0;
-            if (pattern.space != space || !query::isWasteful(pattern))
+        std::map<std::string, ObjectWaste> byObject;
+        for (const query::Waste& waste : query::wastesOf(profile.countsIn(inspection.model))) {
+            if (waste.kind != kind)
                 continue;
-            Waste& waste = byObject[query::objectOf(pattern)];
-            waste.lines.insert(pattern.line);
-            waste.cost += excessOf(&pattern);
-            if (excessOf(&pattern) >= excessOf(waste.worst))
-                waste.worst = &pattern;
+            ObjectWaste& sum = byObject[query::objectOf(*waste.pattern)];
+            sum.lines.insert(waste.line);
+            sum.gain += waste.gain;
+            if (waste.gain >= sum.worst.gain)
+                sum.worst = waste;
         }
-        // A kernel that computes for most of its time does not wait for these.
-        const double requests =
-            static_cast<double>(profile.countsIn(inspection.model).operations) / twin::warpItems;
-        double wasted = 0;
-        for (const auto& [object, waste] : byObject)
-            wasted += waste.cost;
-        if (wasted < total / 5 || wasted < requests / 20)
-            continue;
-        for (const auto& [object, waste] : byObject) {
-            const twin::AccessPattern& worst = *waste.worst;
-            const std::string spacing = worst.stride == 0
-                                            ? "in scattered places"
-                                            : fmt::format("with neighbouring work-items {} apart",
-                                                          formatBytes(std::abs(worst.stride)));
+        for (const auto& [object, sum] : byObject) {
+            const twin::AccessPattern& worst = *sum.worst.pattern;
             const std::string places =
-                waste.lines.size() == 1 ? "" : fmt::format(" on {} lines,", waste.lines.size());
-            const std::string mistake = fmt::format("{} {}{} {}, which on a GPU takes {}",
-                                                    !worst.writes ? "reads"
-                                                    : worst.reads ? "updates"
-                                                                  : "writes",
-                                                    object, places, spacing, query::describeCost(worst));
-            if (Finding* finding = waste.cost < wasted / 10 ? nullptr
-                                                            : addProfileNote(inspection, rule, profile,
-                                                                             worst.line, worst.item, mistake))
+                sum.lines.size() == 1 ? "" : fmt::format(" on {} lines,", sum.lines.size());
+            if (Finding* finding =
+                    sum.gain < query::trivialGain
+                        ? nullptr
+                        : addProfileNote(inspection, rule, profile, worst.line, worst.item,
+                                         describeMistake(kind, worst, object + places), sum.gain))
                 finding->advice = advise(worst);
         }
     }

@@ -10,13 +10,14 @@ namespace clscope::findings {
 std::vector<query::KernelProfile> profilesThatMatter(const Model& model);
 
 /// Starts the note on one line of a profile, or gives null if another size of the kernel has brought it. The
-/// message is `mistake`, which follows the kernel's name, and then the measured time of the launches.
+/// message is `mistake`, which follows the kernel's name, and then what mending it could gain: `gain` of the
+/// launches' measured time.
 Finding* addProfileNote(Inspection& inspection, Rule rule, const query::KernelProfile& profile,
-                        std::uint32_t line, std::uint64_t item, const std::string& mistake);
+                        std::uint32_t line, std::uint64_t item, const std::string& mistake, double gain);
 
-/// Where waste is a fifth or more of what a kernel spends in that space, notes the lines behind it. `advise`
-/// is given the worst access of each.
-void noteWastefulAccesses(Inspection& inspection, Rule rule, twin::Space space,
+/// Notes each object on which a kernel wastes enough in that way, at its worst access. `advise` is given
+/// that.
+void noteWastefulAccesses(Inspection& inspection, Rule rule, query::Waste::Kind kind,
                           std::string (*advise)(const twin::AccessPattern&));
 
 } // namespace clscope::findings

@@ -1,7 +1,7 @@
 #include "core/instrument/blocks.h"
 
-#include "core/instrument/flops.h"
 #include "core/instrument/types.h"
+#include "core/instrument/work.h"
 
 namespace clscope::instrument {
 namespace {
@@ -9,7 +9,24 @@ namespace {
 constexpr std::uint32_t noBlock = twin::Counters::none;
 constexpr std::uint32_t slotsInLoops = 32;
 
-/// Whether it is a private variable or a named part of one, which is a register to any compiler.
+std::uint32_t bytesOfAccess(const clang::ASTContext& context, const Access& access) {
+    if (access.place)
+        return bytesOf(context, access.place->getType());
+    const auto* call = cast<CallExpr>(access.operation);
+    const unsigned width = widthOfMemoryCall(call);
+    return width * bytesOf(context, access.pointer->getType()->getPointeeType());
+}
+
+/// Whether what follows the statement may run more or less often than the statement does.
+bool mayJump(const Survey& survey, const Stmt* statement) {
+    return std::ranges::any_of(survey.within(statement, false), [](const Stmt* node) {
+        return isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt,
+                   clang::LabelStmt, clang::SwitchCase>(node);
+    });
+}
+
+} // namespace
+
 bool isRegister(const Expr* place) {
     for (const clang::MemberExpr* member;; place = member->getBase()) {
         while (const Expr* vector = vectorOf(place)) {
@@ -31,29 +48,11 @@ bool movesBytes(const Access& access) {
     return !access.place || (isPlainData(access.place->getType()) && !isRegister(access.place));
 }
 
-std::uint32_t bytesOfAccess(const clang::ASTContext& context, const Access& access) {
-    if (access.place)
-        return bytesOf(context, access.place->getType());
-    const auto* call = cast<CallExpr>(access.operation);
-    const unsigned width = widthOfMemoryCall(call);
-    return width * bytesOf(context, access.pointer->getType()->getPointeeType());
-}
-
-/// Whether what follows the statement may run more or less often than the statement does.
-bool mayJump(const Survey& survey, const Stmt* statement) {
-    return std::ranges::any_of(survey.within(statement, false), [](const Stmt* node) {
-        return isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt,
-                   clang::LabelStmt, clang::SwitchCase>(node);
-    });
-}
-
 const Stmt* labelledBy(const Stmt* node) {
     if (const auto* label = dyn_cast<clang::SwitchCase>(node))
         return label->getSubStmt();
     return isa<clang::LabelStmt>(node) ? cast<clang::LabelStmt>(node)->getSubStmt() : nullptr;
 }
-
-} // namespace
 
 const Stmt* bodyOf(const Stmt* loop) {
     const std::vector<const Stmt*> parts = partsOf(loop);
@@ -183,23 +182,25 @@ void Blocks::visitOperand(const Stmt* operand, std::uint32_t block, std::uint32_
     const bool isCounted = std::ranges::any_of(m_survey.within(operand, false), [this](const Stmt* node) {
         const Builtin builtin = builtinOf(node);
         return calleeOf(node) || builtin == Builtin::ImageRead || builtin == Builtin::ImageWrite ||
-               isa<clang::StmtExpr>(node) || flopsOf(m_survey.context, node).count > 0 ||
+               isa<clang::StmtExpr>(node) || workOf(m_survey.context, node).flops > 0 ||
                std::ranges::any_of(accessesOf(node), movesBytes);
     });
     visit(operand, isCounted ? start(operand, block) : likeliest);
 }
 
 void Blocks::visitExpression(const Expr* expression, std::uint32_t block) {
-    const Flops flops = flopsOf(m_survey.context, expression);
+    const Work work = workOf(m_survey.context, expression);
     const Builtin builtin = builtinOf(expression);
-    if (flops.count > 0) {
-        shareOf(expression, block).flops += flops.count;
-        shareOf(expression, block).doubleFlops += flops.inDouble ? flops.count : 0;
+    if (work.weight > 0) {
+        twin::Counters::Share& share = shareOf(expression, block);
+        share.flops += work.flops;
+        share.doubleFlops += work.inDouble ? work.flops : 0;
+        share.integers += work.integers;
+        share.weight += work.weight;
     }
-    // A function such as exp or sqrt takes several instructions.
-    const bool isOperator = isa<clang::BinaryOperator, clang::UnaryOperator>(expression);
-    m_tables.blocks[block].operations +=
-        builtin != Builtin::None ? 1 + 4 * flops.count : std::max<std::uint32_t>(flops.count, isOperator);
+    const bool isOperation =
+        builtin != Builtin::None || isa<clang::BinaryOperator, clang::UnaryOperator>(expression);
+    m_tables.blocks[block].operations += std::max<std::uint32_t>(work.weight, isOperation);
     if (const FunctionDecl* callee = calleeOf(expression))
         m_tables.blocks[block].calls.push_back(m_starts.at(callee->getBody()));
 
@@ -232,8 +233,12 @@ void Blocks::addAccess(const Access& access, std::uint32_t block) {
                 .bytes = bytesOfAccess(m_survey.context, access)};
     describeObject(origins, probe);
     const Builtin builtin = builtinOf(access.operation);
-    if ((probe.space == twin::Space::Global || probe.space == twin::Space::Local) &&
-        builtin != Builtin::Atomic && builtin != Builtin::Copy)
+    probe.isAtomic = builtin == Builtin::Atomic && access.writes &&
+                     access.pointer == cast<CallExpr>(access.operation)->getArg(0);
+    if (builtin == Builtin::Atomic
+            ? probe.isAtomic && probe.space == twin::Space::Global
+            : (probe.space == twin::Space::Global || probe.space == twin::Space::Local) &&
+                  builtin != Builtin::Copy)
         probe.slotCount = slotsFor(access.operation);
     m_tables.blocks[block].operations += probe.space == twin::Space::Private ? 0 : 2;
     shareOf(key, block);

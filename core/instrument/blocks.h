@@ -19,6 +19,8 @@ public:
     const twin::Counters::Probe* probeOf(const Stmt* node) const;
     /// The innermost loop around a node in its own function, or null.
     const Stmt* loopAround(const Stmt* node) const;
+    /// Its place in the tables' lines.
+    std::uint32_t lineOf(const Stmt* node);
     /// The labels of a `switch`, in the order of its probe's arms, without those that lead straight to
     /// another.
     static std::vector<const clang::SwitchCase*> armsOf(const clang::SwitchStmt* choice);
@@ -39,7 +41,6 @@ private:
     void describeObject(const Origins::Set& origins, Probe& probe) const;
 
     std::uint32_t start(const Stmt* node, std::uint32_t parent);
-    std::uint32_t lineOf(const Stmt* node);
     twin::Counters::Share& shareOf(const Stmt* node, std::uint32_t block);
     std::uint32_t slotsFor(const Stmt* node) const;
     void add(const Stmt* key, Probe probe);
@@ -54,6 +55,11 @@ private:
     std::set<const Stmt*> m_visited;
 };
 
+/// Whether it is a private variable or a named part of one, which is a register to any compiler.
+bool isRegister(const Expr* place);
+bool movesBytes(const Access& access);
+/// The statement that a label or a case stands in front of. Null for any other node.
+const Stmt* labelledBy(const Stmt* node);
 /// The statement that a loop repeats.
 const Stmt* bodyOf(const Stmt* loop);
 

@@ -11,6 +11,7 @@ EMBED(clscope_pass_count, RUNTIME_FOLDER "/pass_count.cl");
 EMBED(clscope_pass_inspect, RUNTIME_FOLDER "/pass_inspect.cl");
 EMBED(clscope_pass_log, RUNTIME_FOLDER "/pass_log.cl");
 EMBED(clscope_pass_summary, RUNTIME_FOLDER "/pass_summary.cl");
+EMBED(clscope_pass_time, RUNTIME_FOLDER "/pass_time.cl");
 EMBED(clscope_pass_written, RUNTIME_FOLDER "/pass_written.cl");
 EMBED(clscopeBaseHeader, CLANG_HEADERS "/opencl-c-base.h");
 EMBED(clscopeWholeHeader, CLANG_HEADERS "/opencl-c.h");

@@ -1,7 +1,7 @@
 #include "core/instrument/initialization.h"
 
-#include "core/instrument/flops.h"
 #include "core/instrument/types.h"
+#include "core/instrument/work.h"
 
 namespace clscope::instrument {
 namespace {
@@ -33,7 +33,7 @@ bool goesWholeToGlobalMemory(const Survey& survey, const Expr* value) {
     if (builtin == Builtin::Store)
         return spaceOf(cast<CallExpr>(user)->getArg(2)->getType()->getPointeeType()) == Space::Global;
     if (builtin != Builtin::None) // A function of numbers, and not one that picks among components.
-        return flopsOf(survey.context, user).count > 0 && calledName(cast<CallExpr>(user)) != "cross" &&
+        return workOf(survey.context, user).flops > 0 && calledName(cast<CallExpr>(user)) != "cross" &&
                goesWholeToGlobalMemory(survey, cast<Expr>(user));
     const auto* binary = dyn_cast<clang::BinaryOperator>(user);
     if (binary && binary->isAssignmentOp())

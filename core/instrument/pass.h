@@ -5,7 +5,7 @@
 namespace clscope::instrument {
 
 /// What a pass can add a probe to. Each goes with a hook of Pass.
-enum class Hook : std::uint8_t { Variable, Value, Condition, Builtin, Arithmetic, Entry, Exit };
+enum class Hook : std::uint8_t { Variable, Value, Condition, Builtin, Arithmetic, Entry, Exit, Statement };
 
 /// The statements that go around an operation. Those that come after it can use its result.
 struct Probes {
@@ -80,6 +80,8 @@ public:
     virtual Code onCondition(const Expr* /*condition*/, const Code& /*value*/) { return {}; }
     /// In front of a statement, an operand or a function's body.
     virtual Code onEntry(const Stmt* /*node*/) { return {}; }
+    /// What goes before and after a statement, which may be an expression.
+    virtual Probes onStatement(const Stmt* /*statement*/) { return {}; }
     /// In front of a block's closing brace.
     virtual Code onExit(const Stmt* /*block*/) { return {}; }
 
@@ -121,6 +123,7 @@ std::unique_ptr<Pass> summaryPass(Draft& draft);
 /// Notes where a work-item first makes NaN, and first Inf.
 std::unique_ptr<Pass> floatsPass(Draft& draft);
 std::unique_ptr<Pass> countPass(Draft& draft);
+std::unique_ptr<Pass> timePass(Draft& draft);
 std::unique_ptr<Pass> tracePass(Draft& draft);
 
 } // namespace clscope::instrument

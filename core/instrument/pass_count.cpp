@@ -93,8 +93,9 @@ public:
                 .functions = clscope_pass_count,
                 .atStart = "const uint _cs_round = 0; ",
                 .atEnd = fmt::format(
-                    "{{ {}_CS_COUNT _cs_counts[] = {{{}}}; "
-                    "_cs_addCounts(_cs_reportOf(_cs) + _cs_group() % {} * _CS_BLOCKS, _cs_counts); }} ",
+                    "{{ {0}_CS_COUNT _cs_counts[] = {{{1}}}; "
+                    "_cs_addCounts(_cs_reportOf(_cs) + _cs_group() % {2} * _CS_BLOCKS, _cs_counts); "
+                    "_cs_setBits(_cs_reportOf(_cs) + {2} * _CS_BLOCKS, 0, _cs->fault.key | _cs->flags); }} ",
                     loops, counts, twin::Counters::shards)};
     }
 

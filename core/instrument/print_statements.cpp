@@ -63,17 +63,28 @@ Code Printer::entryOf(const Stmt* node) {
     return code;
 }
 
+Probes Printer::aroundStatement(const Stmt* statement) {
+    Probes around{isa<Expr>(statement) ? "" : entryOf(statement)};
+    for (Pass* pass : wanting(Hook::Statement, statement)) {
+        const Probes own = pass->onStatement(statement);
+        around.before += own.before;
+        around.after.insert(0, own.after);
+    }
+    return around;
+}
+
 void Printer::collectParts(const Stmt* node, Edits& edits) {
     for (const Stmt* part : partsOf(node)) {
-        const Code entry = isa<Expr>(part) ? "" : entryOf(part);
-        if (entry.empty()) {
+        const Probes around = aroundStatement(part);
+        if (around.before.empty() && around.after.empty()) {
             collect(part, edits);
             continue;
         }
         const Span span{m_text.startOfPart(node, part), m_text.endOf(part)};
         Edits own;
         collect(part, own);
-        edits.push_back({span, fmt::format(" {{ {}{} }}", entry, m_text.edited(span, own))});
+        edits.push_back(
+            {span, fmt::format(" {{ {}{} {}}}", around.before, m_text.edited(span, own), around.after)});
     }
 }
 
@@ -86,7 +97,9 @@ void Printer::collectBlock(const clang::CompoundStmt* block, Edits& edits) {
             around = collectDeclarations(declarations, own);
         else
             collect(statement, own);
-        around.before.insert(0, isa<Expr>(statement) ? "" : entryOf(statement));
+        const Probes outer = aroundStatement(statement);
+        around.before.insert(0, outer.before);
+        around.after += outer.after;
         const Span span{begin, m_text.endOf(statement)};
         if (!own.empty() || !around.before.empty() || !around.after.empty())
             edits.push_back(

@@ -18,14 +18,15 @@ Passes passesFor(Draft& draft) {
     const std::vector<std::pair<bool, decltype(&boundsPass)>> table{
         {inspects || purpose == Purpose::Count || purpose == Purpose::Trace, logPass},
         {summarizes, summaryPass},
-        {true, boundsPass},
-        {true, integerPass},
+        {purpose != Purpose::Time, boundsPass},
+        {purpose != Purpose::Time, integerPass},
         {request.marksWrites && (inspects || purpose == Purpose::Check), writtenPass},
         {inspects, unsetPass},
         {inspects || summarizes, inspectPass},
         {request.watchesFloats || purpose == Purpose::Watch, floatsPass},
         {purpose == Purpose::Count, countPass},
         {purpose == Purpose::Trace, tracePass},
+        {purpose == Purpose::Time, timePass},
         {true, guestPass},
     };
     Passes passes;

@@ -49,6 +49,8 @@ private:
     Probes collectDeclarations(const clang::DeclStmt* declarations, Edits& edits);
     void collectReturn(const clang::ReturnStmt* result, Edits& edits);
     Code entryOf(const Stmt* node);
+    /// With its entry, unless it is an expression: that has its own inside it.
+    Probes aroundStatement(const Stmt* statement);
 
     // print_expressions.cpp
     /// Nothing if only its parts change.

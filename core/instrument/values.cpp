@@ -9,6 +9,7 @@ namespace {
 struct Scalar {
     Code bits;
     std::uint64_t bytes = 0;
+    bool isPointer = false;
 };
 
 bool addScalars(const clang::ASTContext& context, const Code& value, QualType type,
@@ -35,7 +36,7 @@ bool addScalars(const clang::ASTContext& context, const Code& value, QualType ty
                                                     : type->isPointerType()    ? "(ulong)(size_t)({1})"
                                                                                : "(ulong)({})({})"),
                                        name, value),
-                           bytes});
+                           bytes, type->isPointerType()});
     } else {
         fits = false;
     }
@@ -79,6 +80,17 @@ Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type) 
         used += scalar.bytes;
     }
     return bits.empty() ? word : fmt::format("({} ^ {})", bits, word);
+}
+
+Code foldOf(const clang::ASTContext& context, const Code& value, QualType type) {
+    std::vector<Scalar> scalars;
+    if (!type->isArrayType())
+        addScalars(context, value, type, scalars);
+    Code bits = "0u";
+    for (const Scalar& scalar : scalars)
+        if (!scalar.isPointer)
+            bits += " ^ (uint)" + scalar.bits;
+    return bits;
 }
 
 bool isFloating(const Expr* value) {

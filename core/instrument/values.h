@@ -14,6 +14,8 @@ Code addressOf(const Code& pointer, twin::Space space);
 /// A `ulong` that has the bits of a value of up to eight bytes, and a hash of a larger one. Empty for a union
 /// or a very large value.
 Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type);
+/// A `uint` that depends on the first scalars of a value, other than pointers, and is cheap to work out.
+Code foldOf(const clang::ASTContext& context, const Code& value, QualType type);
 
 /// The operands of a floating sum of products and quotients, or else the value itself. A compiler fuses
 /// products and sums by the form of their expression, so that must stay while its operands are held in

@@ -83,9 +83,34 @@ std::string largestCause(const Model& model, const DeviceTime& time, Nanoseconds
                            place);
     case TimeUse::Dependency:
         return fmt::format("{} goes to waiting for other queues' events{}", share, place);
-    case TimeUse::Calls: return fmt::format("{} goes to OpenCL calls that enqueue nothing{}", share, place);
+    case TimeUse::Calls:
+        return fmt::format("{} goes to OpenCL calls{}{}", share, time.timed ? " that enqueue nothing" : "",
+                           place);
     default: return fmt::format("{} goes to host code{}", share, place);
     }
+}
+
+/// "runs kernels for 62% of the run (80% of that in 'blur')", or the same of transfers.
+std::string describeWork(const DeviceTime& time, std::span<const KernelStatistics> kernels,
+                         std::string_view of) {
+    Nanoseconds ofKernels = 0;
+    for (const KernelStatistics& kernel : kernels)
+        ofKernels += kernel.times.total;
+    const std::string_view about = time.estimated ? "about " : "";
+    if (time[TimeUse::Transfers] > time[TimeUse::Kernels] || ofKernels == 0)
+        return fmt::format("moves data for {}{} of {}", about,
+                           formatShare(time[TimeUse::Transfers], time.own()), of);
+    return fmt::format("runs kernels for {}{} of {} ({} of that in '{}')", about,
+                       formatShare(time[TimeUse::Kernels], time.own()), of,
+                       formatShare(kernels.front().times.total, ofKernels), kernels.front().name);
+}
+
+std::string describeInstrumented(const Model& model) {
+    const std::string options = instrumentingOptions(model.recording);
+    return options.empty() ? ""
+                           : fmt::format("The bottleneck can't be told from this run, because these times "
+                                         "include clscope's work for {}.",
+                                         options);
 }
 
 } // namespace
@@ -128,46 +153,94 @@ std::string describePlace(const Model& model, const IdleSite& site) {
     return fmt::format("between {} and {}", describeCall(model, site.after), describeCall(model, site.call));
 }
 
-std::string describeBottleneck(const Model& model, const Overview& overview, const DeviceTime& time) {
-    const Nanoseconds whole = overview.span - time[TimeUse::FilteredOut];
+std::string describeWholeTime(const Model& model, const Overview& overview, std::size_t device) {
+    DeviceTime time = overview.devices[device];
+    time.estimated |= overview.sampled;
+    const Nanoseconds whole = time.own();
     if (whole <= 0 || model.calls.empty())
         return {};
     const std::string of = time[TimeUse::FilteredOut] > 0    ? "the time that passes the filter"
                            : overview.span < keptTime(model) ? "this range"
                            : model.skips.empty()             ? "the run"
                                                              : "the time that was kept";
-    const std::string about = overview.sampled ? "about " : "";
+    const std::string about = time.estimated ? "about " : "";
     if (time.timed && time[TimeUse::Unfinished] > std::max(time.busy(), time.idle()))
         return fmt::format("For {} of {}, a command is enqueued that has not ended.",
                            formatShare(time[TimeUse::Unfinished], whole), of);
-    if (const std::string options = instrumentingOptions(model.recording); !options.empty())
-        return fmt::format(
-            "The bottleneck can't be told from this run, because these times include clscope's "
-            "work for {}.",
-            options);
+    if (std::string instrumented = describeInstrumented(model); !instrumented.empty())
+        return instrumented;
     if (!time.timed)
         return fmt::format("{}, and of {}, {}{}.",
-                           model.commands.empty() ? "No command was enqueued"
-                                                  : "Not every command has device times",
+                           model.commands.empty() ? "No command was enqueued" : "No command has device times",
                            of, about, largestCause(model, time, whole));
     if (time.idle() > time.busy())
         return fmt::format("The device is idle for {}{} of {}: {}.", about, formatShare(time.idle(), whole),
                            of, largestCause(model, time, whole));
-    Nanoseconds kernels = 0;
-    for (const KernelStatistics& kernel : overview.kernels)
-        kernels += kernel.times.total;
-    const bool transfers = time[TimeUse::Transfers] > time[TimeUse::Kernels] || kernels == 0;
-    const std::string work = transfers
-                                 ? fmt::format("The device moves data for {}{} of {}", about,
-                                               formatShare(time[TimeUse::Transfers], whole), of)
-                                 : fmt::format("The device runs kernels for {}{} of {} ({} of that in '{}')",
-                                               about, formatShare(time[TimeUse::Kernels], whole), of,
-                                               formatShare(overview.kernels.front().times.total, kernels),
-                                               overview.kernels.front().name);
+    const std::string work = "The device " + describeWork(time, overview.kernels, of);
     if (time.idle() * 5 < whole)
         return work + '.';
     return fmt::format("{}, and is idle for {}: {}.", work, formatShare(time.idle(), whole),
                        largestCause(model, time, whole));
+}
+
+DeviceTime meanIteration(const Overview& overview, std::size_t device) {
+    DeviceTime time = overview.loopTimes[device].loop;
+    const std::size_t count = overview.loops.lead()->iterations.size();
+    std::erase_if(time.sites, [&](const IdleSite& site) {
+        const bool isOneOff =
+            site.cause == TimeUse::FirstLaunch || (site.cause == TimeUse::Build && 10 * site.count < count);
+        time.parts[static_cast<std::size_t>(site.cause)] -= isOneOff ? site.time : 0;
+        return isOneOff;
+    });
+    for (Nanoseconds& part : time.parts)
+        part /= static_cast<Nanoseconds>(count);
+    for (IdleSite& site : time.sites)
+        site.time /= static_cast<Nanoseconds>(count);
+    return time;
+}
+
+std::string describeBottleneck(const Model& model, const Overview& overview, std::size_t device) {
+    const Loop* loop = overview.loops.lead();
+    const DeviceTime& all = overview.devices[device];
+    if (!loop || all[TimeUse::Unfinished] > overview.loopTimes[device].loop.total())
+        return describeWholeTime(model, overview, device);
+    const DeviceTime time = meanIteration(overview, device);
+    const Nanoseconds whole = time.own();
+    if (const std::string instrumented = describeInstrumented(model); !instrumented.empty())
+        return fmt::format("{}. {}", describeLoop(*loop), instrumented);
+    if (!time.timed)
+        return fmt::format("{}. No command has device times, and of an iteration, {}.", describeLoop(*loop),
+                           largestCause(model, time, whole));
+    std::string text = fmt::format("{}; the device is busy for {}{}.", describeLoop(*loop),
+                                   time.estimated ? "an estimated " : "", formatShare(time.busy(), whole));
+    if (time.busy() >= time.idle())
+        text += fmt::format(" It {}.", describeWork(time, overview.loopKernels, "an iteration"));
+    if (time.idle() * 5 >= whole)
+        text += fmt::format(" It is idle for {}{}: {}.", formatShare(time.idle(), whole),
+                            time.busy() >= time.idle() ? "" : " of an iteration",
+                            largestCause(model, time, whole));
+    if (time[TimeUse::Tracing] * 10 >= time.total())
+        text +=
+            fmt::format(" These shares leave out an estimated {} of each iteration that is clscope's own.",
+                        formatDuration(time[TimeUse::Tracing]));
+    return text;
+}
+
+std::string describeStartUp(const Model& model, const Overview& overview, std::size_t device) {
+    if (!overview.loops.lead())
+        return {};
+    const auto& [loop, startUp] = overview.loopTimes[device];
+    std::string text = fmt::format("{} {}", overview.narrowed ? "Before the loop come" : "Start-up takes",
+                                   formatDuration(startUp.total()));
+    if (startUp.idle() > startUp.busy() && instrumentingOptions(model.recording).empty())
+        text += ": " + largestCause(model, startUp, startUp.total());
+    const Nanoseconds oneOff = loop.total() - meanIteration(overview, device).total() *
+                                                  std::ssize(overview.loops.lead()->iterations);
+    if (oneOff * 20 >= loop.total())
+        text +=
+            fmt::format(". First launches and builds within the loop take {} more", formatDuration(oneOff));
+    return fmt::format("{}. After the loop come {}.", text,
+                       formatDuration(overview.span - startUp.total() - loop.total()));
 }
 
 } // namespace clscope::query

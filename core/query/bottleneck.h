@@ -17,7 +17,16 @@ std::string formatShare(Nanoseconds part, Nanoseconds whole);
 std::string deviceNameOf(const model::Model& model, const DeviceTime& time);
 /// "in clFinish at main.c:31", "between clFinish at main.c:31 and clEnqueueWriteBuffer at main.c:40"
 std::string describePlace(const model::Model& model, const IdleSite& site);
-/// One sentence on what takes most of the time. Empty when there is no time to speak of.
-std::string describeBottleneck(const model::Model& model, const Overview& overview, const DeviceTime& time);
+/// One sentence on what takes most of all the time of one of the overview's devices. Empty when there is no
+/// time to speak of.
+std::string describeWholeTime(const model::Model& model, const Overview& overview, std::size_t device);
+/// The same, but of an iteration where a loop leads.
+std::string describeBottleneck(const model::Model& model, const Overview& overview, std::size_t device);
+/// A sentence on the time before and after the leading loop. Empty without one.
+std::string describeStartUp(const model::Model& model, const Overview& overview, std::size_t device);
+
+/// The mean iteration of the leading loop, without the first launches and the one-off builds that fall within
+/// it.
+DeviceTime meanIteration(const Overview& overview, std::size_t device);
 
 } // namespace clscope::query

@@ -5,6 +5,7 @@
 #include "core/query/places.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace clscope::query {
 using namespace model;
@@ -73,6 +74,20 @@ public:
         if (stretch.length > site.longest) {
             site.longest = stretch.length;
             site.sum = {use, site.sum.time, site.sum.count, stretch.call, stretch.after};
+        }
+    }
+
+    void add(const DeviceTally& other) {
+        std::ranges::transform(m_time.parts, other.m_time.parts, m_time.parts.begin(), std::plus());
+        m_time.estimated |= other.m_time.estimated;
+        for (const auto& sites : other.m_sites) {
+            for (const auto& [key, theirs] : sites) {
+                Site& site = siteOf(theirs.sum.cause, keyOf(theirs.sum.call) << 32 | keyOf(theirs.sum.after));
+                const IdleSite longer = theirs.longest > site.longest ? theirs.sum : site.sum;
+                site = {{longer.cause, site.sum.time + theirs.sum.time, site.sum.count + theirs.sum.count,
+                         longer.call, longer.after},
+                        std::max(site.longest, theirs.longest)};
+            }
         }
     }
 
@@ -155,15 +170,37 @@ Overview overviewOf(const Model& model, TimeRange range, const Filter& filter, s
     const Matcher matcher(model, filter);
     const Matcher* matches = filter.empty() ? nullptr : &matcher;
     const DeviceIndex index(model);
+    if (!overview.sampled && filter.empty())
+        overview.loops = findLoops(model, range, stop);
+    const Loop* lead = overview.loops.lead();
+    // The run is then walked in three parts: up to the loop, the loop, and the rest.
+    const TimeRange loop = lead ? TimeRange{std::clamp(lead->range().from, range.from, range.to),
+                                            std::clamp(lead->range().to, range.from, range.to)}
+                                : TimeRange();
+    const std::array<Slice, 3> parts{{{{range.from, loop.from}}, {loop}, {{loop.to, range.to}}}};
+    std::vector<std::pair<DeviceTime, LoopTime>> devices;
     for (const DeviceIndex::Device& device : index.devices) {
-        DeviceTally tally(model, device, matches);
-        for (const Slice& slice : slices)
+        DeviceTally all(model, device, matches), startUp(model, device, matches),
+            inLoop(model, device, matches);
+        for (const Slice& slice : lead ? parts : slices) {
+            DeviceTally& tally = &slice == parts.data() ? startUp : &slice == &parts[1] ? inLoop : all;
             if (!stop.stop_requested())
                 walkDevice(model, index, device, slice.range,
                            [&](const Stretch& stretch) { tally.add(stretch, slice); });
-        overview.devices.push_back(std::move(tally).result());
+        }
+        all.add(startUp);
+        all.add(inLoop);
+        devices.emplace_back(std::move(all).result(),
+                             LoopTime{std::move(inLoop).result(), std::move(startUp).result()});
     }
-    std::ranges::stable_sort(overview.devices, std::greater(), &DeviceTime::busy);
+    std::ranges::stable_sort(devices, std::greater(), [](const auto& device) { return device.first.busy(); });
+    for (auto& [time, loopTime] : devices) {
+        overview.devices.push_back(std::move(time));
+        if (lead)
+            overview.loopTimes.push_back(std::move(loopTime));
+    }
+    if (lead && !stop.stop_requested())
+        overview.loopKernels = kernelStatistics(model, lead->enqueued);
     if (stop.stop_requested())
         return overview;
 
@@ -195,6 +232,10 @@ Nanoseconds DeviceTime::idle() const {
     for (std::size_t use = 0; use < timeUseCount; ++use)
         sum += isIdle(static_cast<TimeUse>(use)) ? parts[use] : 0;
     return sum;
+}
+
+Nanoseconds DeviceTime::total() const {
+    return std::accumulate(parts.begin(), parts.end(), Nanoseconds{0});
 }
 
 Overview takeOverview(const Model& model, TimeRange range, const Filter& filter,

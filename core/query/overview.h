@@ -2,6 +2,7 @@
 
 #include "core/query/device_walk.h"
 #include "core/query/filter.h"
+#include "core/query/loops.h"
 
 #include <stop_token>
 
@@ -30,6 +31,9 @@ struct DeviceTime {
     Nanoseconds operator[](TimeUse use) const { return parts[static_cast<std::size_t>(use)]; }
     Nanoseconds busy() const { return (*this)[TimeUse::Kernels] + (*this)[TimeUse::Transfers]; }
     Nanoseconds idle() const;
+    Nanoseconds total() const;
+    /// Without what is clscope's, or not asked for.
+    Nanoseconds own() const { return total() - (*this)[TimeUse::Tracing] - (*this)[TimeUse::FilteredOut]; }
 };
 
 struct CallTotals {
@@ -39,6 +43,12 @@ struct CallTotals {
     std::array<Nanoseconds, api::functionCount> timeByFunction{};
 };
 
+/// The parts of a device's time within the leading loop, and before it.
+struct LoopTime {
+    DeviceTime loop;
+    DeviceTime startUp;
+};
+
 struct Overview {
     Nanoseconds span = 0;            ///< Without what the recording skipped.
     bool narrowed = false;           ///< By a range or a filter.
@@ -46,6 +56,10 @@ struct Overview {
     std::vector<DeviceTime> devices; ///< The busiest first. Never empty.
     std::vector<model::KernelStatistics> kernels;
     CallTotals calls;
+    Loops loops; ///< None with a filter, or in an estimate.
+    /// With a leading loop, one for each of `devices`.
+    std::vector<LoopTime> loopTimes;
+    std::vector<model::KernelStatistics> loopKernels;
 };
 
 /// One pass over the calls and commands in the range. Once stopped it returns soon, with any figures.

@@ -1,18 +1,18 @@
 #include "core/query/roofline.h"
 
+#include "core/base/words.h"
+#include "core/query/occupancy.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 namespace clscope::query {
 namespace {
 
 using twin::Space;
-
-double ratioOf(std::uint64_t part, std::uint64_t whole) {
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
 
 /// Three figures, but no decimals on a whole number.
 std::string shortNumber(double number) {
@@ -28,152 +28,128 @@ std::string withPrefix(double number, std::string_view unit) {
            std::string(unit);
 }
 
-std::string percentOf(double share) {
-    return share < 0.005 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
+struct LimitWords {
+    std::string_view key, name, peak;
+};
+constexpr std::array<LimitWords, 8> limitWords{
+    {{"memory", "memory", "this device's bandwidth"},
+     {"cache", "cached memory", "the bandwidth of this device's caches"},
+     {"local-memory", "local memory", "this device's local bandwidth"},
+     {"arithmetic", "arithmetic", "this device's peak"},
+     {"integer", "integer work", "this device's peak"},
+     {"parallelism", "too few groups", ""},
+     {"latency", "latency", ""},
+     {"", "not known", ""}}};
+
+const LimitWords& wordsOf(Limit limit) {
+    return limitWords[static_cast<std::size_t>(limit)];
+}
+
+/// How near the launch is to each roof, in the order of Limit.
+std::array<double, 5> sharesOfRoofs(const twin::Profile& profile, const LineTotals& totals, double seconds) {
+    const twin::Peaks& peaks = profile.peaks;
+    const auto shareOf = [seconds](std::uint64_t work, std::uint64_t peak) {
+        return ratioOf(static_cast<double>(work), static_cast<double>(peak) * seconds);
+    };
+    return {shareOf(profile.distinctBytes, peaks.memoryBytes),
+            shareOf(totals.globalBytes(), peaks.cacheBytes),
+            shareOf(totals.bytesIn(Space::Local), peaks.localBytes),
+            shareOf(totals.flops - totals.doubleFlops, peaks.flops) +
+                shareOf(totals.doubleFlops, peaks.doubleFlops),
+            shareOf(totals.integerOperations, peaks.integerOperations)};
+}
+
+/// For a launch that is near no roof.
+void weighEvidence(const twin::Profile& profile, const LineTotals& totals, Nanoseconds time, Bound& bound) {
+    constexpr Nanoseconds briefOnGpu = 10'000;
+    constexpr double fewUnits = 0.5, mostOfTheTime = 0.6;
+    if (profile.filling.isGpu && time < briefOnGpu) {
+        bound.limit = Limit::Latency;
+        bound.verdict = "so short that starting it takes much of its time";
+    } else if (filledShareOf(profile.filling) <= fewUnits) {
+        bound.limit = Limit::Parallelism;
+        bound.verdict = "held back by too few groups: it has " + describeFilling(profile.filling);
+    } else if (profile.filling.isGpu && hasMeasuredLines(profile) && totals.globalShare >= mostOfTheTime) {
+        bound.limit = Limit::Latency;
+        bound.verdict = "held back by waiting for global memory";
+    } else {
+        bound.verdict = "near none of this device's roofs, so what bounds it is not known";
+    }
+    if (bound.nearestRoof != Limit::Unknown)
+        bound.evidence =
+            fmt::format("The nearest roof is {}, at {}. ", nameOf(bound.nearestRoof), percentOf(bound.share));
 }
 
 } // namespace
 
-std::vector<LineTotals> totalsByLine(const twin::Profile& profile) {
-    std::vector<LineTotals> totals;
-    totals.reserve(profile.lines.size());
-    for (const twin::Counts& line : profile.lines)
-        totals.push_back({line});
-    for (const twin::AccessPattern& pattern : profile.patterns) {
-        LineTotals& line = totals[pattern.line];
-        const bool isLocal = pattern.space == Space::Local;
-        (isLocal ? line.passes : line.sectors) += pattern.inLaunch(pattern.cost);
-        (isLocal ? line.leastPasses : line.leastSectors) += pattern.inLaunch(pattern.leastCost);
-    }
-    return totals;
-}
-
-LineTotals totalsOf(const twin::Profile& profile) {
-    LineTotals sum;
-    for (const LineTotals& line : totalsByLine(profile)) {
-        sum.flops += line.flops;
-        sum.doubleFlops += line.doubleFlops;
-        std::ranges::transform(sum.bytes, line.bytes, sum.bytes.begin(), std::plus());
-        for (const auto figure :
-             {&LineTotals::sectors, &LineTotals::leastSectors, &LineTotals::passes, &LineTotals::leastPasses})
-            sum.*figure += line.*figure;
-    }
-    return sum;
-}
-
-bool isWasteful(const twin::AccessPattern& pattern) {
-    // A few sectors more come from rows that don't begin at one, or from a group of several short rows.
-    const double slack = pattern.space == Space::Local ? 0.9 : 3.5;
-    const double cost = ratioOf(pattern.cost, pattern.requests),
-                 least = ratioOf(pattern.leastCost, pattern.requests);
-    return cost >= 1.9 * least && cost - least >= slack;
-}
-
-double idleShareOf(const twin::Profile& profile, const twin::DivergentBranch& branch) {
-    return ratioOf(branch.idleOperations, profile.operations + branch.idleOperations);
-}
-
-std::string objectOf(const twin::AccessPattern& pattern) {
-    const char* space = pattern.space == Space::Local ? "local" : "global";
-    if (pattern.argument >= 0)
-        return fmt::format("argument {} ({})", pattern.argument, pattern.object);
-    return pattern.object.empty() ? fmt::format("{} memory", space)
-                                  : fmt::format("{} array '{}'", space, pattern.object);
-}
-
-std::string describeCost(const twin::AccessPattern& pattern) {
-    const auto mean = [&pattern](std::uint64_t sum) {
-        return std::round(10 * ratioOf(sum, pattern.requests)) / 10;
-    };
-    return fmt::format("{:g} {} a warp, where {:g} would do", mean(pattern.cost),
-                       pattern.space == Space::Local ? "passes through the banks" : "sectors",
-                       mean(pattern.leastCost));
-}
-
-std::vector<std::vector<std::string>> remarksByLine(const twin::Profile& profile) {
-    constexpr double worthSaying = 0.1;
-    std::vector<std::vector<std::string>> remarks(profile.lines.size());
-    const auto add = [&remarks](std::uint32_t line, const std::string& text) {
-        if (std::ranges::find(remarks[line], text) == remarks[line].end())
-            remarks[line].push_back(text);
-    };
-    for (const twin::AccessPattern& pattern : profile.patterns)
-        if (isWasteful(pattern))
-            add(pattern.line, fmt::format("{} {} takes {}.",
-                                          !pattern.writes ? "Reading"
-                                          : pattern.reads ? "Updating"
-                                                          : "Writing",
-                                          objectOf(pattern), describeCost(pattern)));
-    for (const twin::DivergentBranch& branch : profile.divergentBranches)
-        if (idleShareOf(profile, branch) >= worthSaying)
-            add(branch.line, fmt::format("Warps part here, and go on with about {} of their work-items.",
-                                         percentOf(ratioOf(branch.operations,
-                                                           branch.operations + branch.idleOperations))));
-    return remarks;
-}
-
 std::optional<Bound> boundOf(const twin::Profile& profile, Nanoseconds time) {
-    const twin::Peaks& peaks = profile.peaks;
-    if (time <= 0 || peaks.flops == 0 || peaks.memoryBytes == 0)
+    constexpr double nearRoof = 0.5, aboveRoof = 1.1, hotLine = 0.3;
+    if (time <= 0 || profile.peaks.flops == 0 || profile.peaks.memoryBytes == 0)
         return {};
     const LineTotals totals = totalsOf(profile);
     const double seconds = static_cast<double>(time) / 1e9;
-    // The least time that each limit allows, in the order of Limit.
-    std::array least{ratioOf(profile.distinctBytes, peaks.memoryBytes),
-                     ratioOf(totals.globalBytes(), peaks.cacheBytes),
-                     ratioOf(totals.bytesIn(Space::Local), peaks.localBytes),
-                     ratioOf(totals.flops - totals.doubleFlops, peaks.flops) +
-                         ratioOf(totals.doubleFlops, peaks.doubleFlops)};
-    // To beat the memory by far, the data must have been in the caches already.
-    if (least[0] > 1.1 * seconds && least[1] > 0)
-        least[0] = 0;
-    const auto* nearest = std::ranges::max_element(least);
-    if (*nearest <= 0)
-        return {};
-    return Bound{static_cast<Limit>(nearest - least.data()), *nearest / seconds,
-                 static_cast<double>(totals.flops) / seconds,
-                 static_cast<double>(totals.globalBytes()) / seconds};
+    // To beat a roof by far, the data must have been in the caches, or the compiler has saved that work. Then
+    // the count says nothing of the time.
+    std::array shares = sharesOfRoofs(profile, totals, seconds);
+    std::ranges::replace_if(shares, [](double share) { return share > aboveRoof; }, 0.0);
+    const auto* nearest = std::ranges::max_element(shares);
+    Bound bound{.nearestRoof = *nearest > 0 ? static_cast<Limit>(nearest - shares.data()) : Limit::Unknown,
+                .share = std::min(*nearest, 1.0),
+                .flopsPerSecond = static_cast<double>(totals.flops) / seconds};
+    if (bound.share >= nearRoof) {
+        bound.limit = bound.nearestRoof;
+        bound.verdict = fmt::format("bound by {}, at {} of {}",
+                                    nameOf(bound.limit == Limit::Cache ? Limit::Memory : bound.limit),
+                                    percentOf(bound.share), wordsOf(bound.limit).peak);
+    } else {
+        weighEvidence(profile, totals, time, bound);
+    }
+    if (const double repeats =
+            ratioOf(static_cast<double>(totals.globalBytes()), static_cast<double>(profile.distinctBytes));
+        bound.limit == Limit::Cache && repeats >= 2)
+        bound.evidence += fmt::format("It asks for each byte about {:.0f} times. ", repeats);
+    const std::vector<LineTotals> lines = totalsByLine(profile);
+    if (const auto hottest = std::ranges::max_element(lines, {}, &LineTotals::timeShare);
+        hottest != lines.end() && hottest->timeShare >= hotLine) {
+        const twin::Line& line = profile.lines[hottest - lines.begin()].line;
+        bound.evidence += fmt::format(
+            "Line {}{} has {}{} of its time. ", line.number,
+            line.file.empty() ? "" : " of " + std::filesystem::path(line.file).filename().string(),
+            hasMeasuredLines(profile) ? "" : "an estimated ", percentOf(hottest->timeShare));
+    }
+    bound.evidence = trimmed(bound.evidence);
+    return bound;
+}
+
+std::string Bound::message() const {
+    return fmt::format("{}{}.{}{}", static_cast<char>(std::toupper(verdict.front())), verdict.substr(1),
+                       evidence.empty() ? "" : " ", evidence);
 }
 
 std::string_view keyOf(Limit limit) {
-    return std::array{"memory", "cache", "local-memory", "arithmetic"}[static_cast<std::size_t>(limit)];
+    return wordsOf(limit).key;
 }
 
 std::string_view nameOf(Limit limit) {
-    return std::array{"memory", "cached memory", "local memory",
-                      "arithmetic"}[static_cast<std::size_t>(limit)];
-}
-
-std::string describeBound(const twin::Profile& profile, const Bound& bound) {
-    constexpr std::array peaks{"this device's bandwidth", "the bandwidth of this device's caches",
-                               "this device's local bandwidth", "this device's peak"};
-    const char* peak = peaks[static_cast<std::size_t>(bound.limit)];
-    std::string text = fmt::format("Bound by {}, at {} of {}.",
-                                   nameOf(bound.limit == Limit::Cache ? Limit::Memory : bound.limit),
-                                   percentOf(bound.share), peak);
-    if (const double repeats = ratioOf(totalsOf(profile).globalBytes(), profile.distinctBytes);
-        bound.limit == Limit::Cache && repeats >= 2)
-        text += fmt::format(" It asks for each byte about {:.0f} times.", repeats);
-    const auto remarks = remarksByLine(profile);
-    if (bound.share < 0.2 && std::ranges::all_of(remarks, &std::vector<std::string>::empty))
-        text += " That is far below the roof: latency, integer work or too few work-items may hold it back.";
-    else if (bound.share < 0.2)
-        text += " That is far below the roof: its profile marks the lines that may hold it back.";
-    if (bound.share > 1.1)
-        text +=
-            " That is above the roof, so the compiler has saved some of the work that the source asks for.";
-    return text;
+    return wordsOf(limit).name;
 }
 
 double intensityOf(const twin::Counts& counts) {
-    return ratioOf(counts.flops, counts.bytesIn(Space::Global));
+    return ratioOf(static_cast<double>(counts.flops), static_cast<double>(counts.bytesIn(Space::Global)));
 }
 
 std::string describeWork(const twin::Profile& profile) {
     const LineTotals totals = totalsOf(profile);
     const double intensity = intensityOf(totals);
-    return fmt::format("One launch does {} flops and moves {} of global memory{}.",
-                       totals.flops == 0 ? "no" : formatRounded(static_cast<double>(totals.flops)),
+    const auto count = [](std::uint64_t number) {
+        return number == 0 ? "no" : formatRounded(static_cast<double>(number));
+    };
+    return fmt::format("One launch does {} flops{}{}, and moves {} of global memory{}.", count(totals.flops),
+                       totals.integerOperations == 0
+                           ? ""
+                           : fmt::format("{} {} integer operations", totals.atomics == 0 ? " and" : ",",
+                                         count(totals.integerOperations)),
+                       totals.atomics == 0 ? "" : fmt::format(" and {} atomics", count(totals.atomics)),
                        formatBytes(totals.globalBytes()),
                        intensity > 0 ? fmt::format(": {} flops a byte", shortNumber(intensity)) : "");
 }

@@ -35,6 +35,8 @@ inline void Drain::consume(Source& source) {
     Words words(source.ring + source.position % ringWords + headerWords, header.count);
     const bool isFragment = header.kind == static_cast<std::uint8_t>(Message::Fragment);
     if (isFragment || !source.fragments.empty()) [[unlikely]] {
+        if (source.fragments.empty())
+            source.fragments = std::exchange(m_spareFragments, {});
         source.fragments.insert(source.fragments.end(), words.begin(), words.end());
         words = source.fragments;
         words = words.first(std::min(words.size(), maxStreamBytes / 2 / sizeof(Word)));
@@ -56,8 +58,10 @@ inline void Drain::consume(Source& source) {
         m_output.add({kind, header.function, source.thread, stack, time, words});
         source.enteredAt = kind == Kind::Enter ? time : 0;
     }
-    if (!source.fragments.empty() && !isFragment) [[unlikely]]
-        source.fragments = std::vector<Word>();
+    if (!source.fragments.empty() && !isFragment) [[unlikely]] {
+        m_spareFragments = std::exchange(source.fragments, {});
+        m_spareFragments.clear();
+    }
 
     // Room is given back in steps, since each store takes a cache line from the thread.
     constexpr std::uint64_t step = ringWords / 16;

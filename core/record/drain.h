@@ -60,6 +60,7 @@ private:
     std::vector<Source> m_sources;
     std::array<bool, api::functionCount> m_described{};
     std::vector<session::Word> m_joined;
+    std::vector<session::Word> m_spareFragments; ///< Empty. It has the room of the latest long record.
     std::uint64_t m_passEnd = 0;
     std::uint64_t m_plausibleTicks = 0;
     std::uint32_t m_threadCount = 0;

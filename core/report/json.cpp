@@ -92,41 +92,49 @@ Json objectsJson(const model::Model& model) {
     return objects;
 }
 
-/// The first profile of that name, which is of the size that took longest.
-Json profileOfKernel(const model::Model& model, std::span<const query::KernelProfile> profiles,
-                     const std::string& name) {
-    for (const query::KernelProfile& profile : profiles) {
-        if (model[profile.kernel].name != name)
-            continue;
-        Json json{{"size", describeSize(model, profile)},
-                  {"launches", profile.launches},
-                  {"steady", profile.isSteady}};
-        json.update(profileJson(profile.countsIn(model), profile.time));
-        return json;
-    }
-    return {};
-}
-
 Json kernelsJson(const model::Model& model, const query::Overview& narrowed, const query::Scope& scope) {
     const std::vector<query::KernelProfile> profiles =
         query::kernelProfiles(model, scope.range, scope.matches());
     Json kernels = toJson(kernelTable(model, narrowed.kernels));
-    for (std::size_t row = 0; row < narrowed.kernels.size(); ++row)
-        kernels[row]["profile"] = profileOfKernel(model, profiles, narrowed.kernels[row].name);
+    for (std::size_t row = 0; row < narrowed.kernels.size(); ++row) {
+        // The first profile of that name is of the size that took longest.
+        const auto profile =
+            std::ranges::find(profiles, narrowed.kernels[row].name,
+                              [&](const query::KernelProfile& one) { return model[one.kernel].name; });
+        Json& kernel = kernels[row];
+        kernel["resources"] = resourcesJson({});
+        kernel["profile"] = nullptr;
+        if (profile == profiles.end())
+            continue;
+        kernel["resources"] = resourcesJson(profile->countsIn(model));
+        kernel["profile"] = {{"size", describeSize(model, *profile)},
+                             {"launches", profile->launches},
+                             {"steady", profile->isSteady}};
+        kernel["profile"].update(profileJson(profile->countsIn(model), profile->time));
+    }
     return kernels;
+}
+
+Json partsJson(const query::DeviceTime& time) {
+    Json parts = Json::object();
+    for (std::size_t use = 0; use < query::timeUseCount; ++use)
+        parts[std::string(keyOf(static_cast<query::TimeUse>(use)))] = time.parts[use];
+    return parts;
 }
 
 Json timeJson(const model::Model& model, const query::Overview& narrowed) {
     Json devices = Json::array();
-    for (const query::DeviceTime& time : narrowed.devices) {
-        Json parts = Json::object();
-        for (std::size_t use = 0; use < query::timeUseCount; ++use)
-            parts[std::string(keyOf(static_cast<query::TimeUse>(use)))] = time.parts[use];
+    for (std::size_t device = 0; device < narrowed.devices.size(); ++device) {
+        const query::DeviceTime& time = narrowed.devices[device];
         devices.push_back({{"device", time.device ? Json(nameOf(model, time.device)) : Json()},
                            {"timed", time.timed},
+                           {"estimated", time.estimated},
                            {"total_ns", narrowed.span},
-                           {"parts_ns", parts},
-                           {"bottleneck", textOrNull(describeBottleneck(model, narrowed, time))}});
+                           {"parts_ns", partsJson(time)},
+                           {"iteration_parts_ns",
+                            narrowed.loops.lead() ? partsJson(meanIteration(narrowed, device)) : Json()},
+                           {"bottleneck", textOrNull(describeBottleneck(model, narrowed, device))},
+                           {"start_up", textOrNull(describeStartUp(model, narrowed, device))}});
     }
     return devices;
 }
@@ -252,6 +260,7 @@ Json sessionJson(const model::Model& model, const findings::Analysis& analysis, 
              {{"peak_requested_bytes", scope.peakOf(model.requestedBytes)},
               {"peak_touched_bytes", scope.peakOf(model.touchedBytes)}}},
             {"instrumented", instrumentedJson(model.recording)},
+            {"loops", toJson(loopTable(model, narrowed.loops))},
             {"time", timeJson(model, narrowed)},
             {"idle", idleJson(model, narrowed)},
             {"kernels", kernelsJson(model, narrowed, scope)},

@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace clscope::report {
 namespace {
 
@@ -29,8 +31,11 @@ Table::Cell withShare(Table::Cell cell, Nanoseconds part, Nanoseconds whole) {
 
 } // namespace
 
-Table timeTable(const Model& model, const query::DeviceTime& time, Nanoseconds whole) {
-    Table table{{{"Time", "", Text}, {markedTitle(model, "total")}, {"share"}}};
+Table timeTable(const Model& model, const query::DeviceTime& time, std::string_view title) {
+    const Nanoseconds whole = time.total();
+    Table table{{{std::string(title), "", Text},
+                 {markedTitle(model, time.estimated ? "estimate" : "total")},
+                 {"share"}}};
     for (std::size_t use = 0; use < query::timeUseCount; ++use)
         if (const Nanoseconds part = time.parts[use]; part > 0)
             table.rows.push_back({textCell(titleOf(static_cast<query::TimeUse>(use), time.timed)),
@@ -43,12 +48,57 @@ Table timeTable(const Model& model, const query::DeviceTime& time, Nanoseconds w
 Table idleTable(const Model& model, const query::DeviceTime& time) {
     constexpr std::size_t mostSites = 8;
     Table table{{{time.timed ? "Idle" : "Host", "", Text},
-                 {markedTitle(model, "total")},
+                 {markedTitle(model, time.estimated ? "estimate" : "total")},
                  {"times"},
                  {"where", "", Text}}};
     for (const query::IdleSite& site : time.sites | std::views::take(mostSites))
         table.rows.push_back({textCell(titleOf(site.cause, time.timed)), durationCell(site.time),
                               countCell(site.count), textCell(describePlace(model, site))});
+    return table;
+}
+
+Table loopTable(const Model& model, const query::Loops& loops) {
+    Table table{{{"Loops", "", Text},
+                 {"iterations", "iterations"},
+                 {"launches each", "launches_per_iteration"},
+                 {markedTitle(model, "median"), "median_ns"},
+                 {"p99", "p99_ns"},
+                 {"from", "from_ns"},
+                 {"to", "to_ns"},
+                 {"", "first_kernel"},
+                 {"", "inner"},
+                 {"", "leads"}}};
+    for (const query::Loop& loop : loops.all) {
+        const std::string kernel = loop.kernel ? model[loop.kernel].name : "";
+        table.rows.push_back(
+            {textCell((loop.isInner ? "inner: " : "") + (loop.kernel ? "from " + kernel : "transfers") +
+                      (model.threads.size() > 1 ? ", " + nameOf(model, loop.thread) : "")),
+             countCell(loop.iterations.size()),
+             countCell(loop.usualLaunches),
+             durationCell(loop.median),
+             durationCell(loop.p99),
+             durationCell(loop.range().from),
+             durationCell(loop.range().to),
+             loop.kernel ? textCell(kernel) : Table::Cell(),
+             {.value = loop.isInner},
+             {.value = &loop == loops.lead()}});
+    }
+    return table;
+}
+
+Table iterationKernelTable(const query::Overview& overview) {
+    Table table{.columns = {{"Kernels of one iteration", "", Text}, {"launches"}, {"device time"}},
+                .mostRows = 8};
+    const std::size_t count = overview.loops.lead()->iterations.size();
+    for (model::KernelStatistics kernel : overview.loopKernels) {
+        const Nanoseconds total =
+            std::exchange(kernel.times.total, kernel.times.total / static_cast<Nanoseconds>(count));
+        table.rows.push_back(
+            {textCell(kernel.name),
+             textCell(
+                 fmt::format("{:.3g}", static_cast<double>(kernel.times.count) / static_cast<double>(count))),
+             withShare(totalTimeCell(kernel.times), total, overview.loopKernels.front().times.total)});
+    }
     return table;
 }
 

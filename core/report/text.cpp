@@ -27,10 +27,22 @@ std::string callsInProgress(const Model& model) {
     return text;
 }
 
-std::string timeTables(const Model& model, const query::Overview& narrowed, const query::DeviceTime& time) {
-    return fmt::format("\n{}{}\n", time.device ? "On " + nameOf(model, time.device) + ":\n" : "",
-                       describeBottleneck(model, narrowed, time)) +
-           asText(timeTable(model, time, narrowed.span)) + asText(idleTable(model, time));
+std::string timeTables(const Model& model, const query::Overview& narrowed, std::size_t device) {
+    const query::DeviceTime& time = narrowed.devices[device];
+    std::string text = fmt::format("\n{}{}\n", time.device ? "On " + nameOf(model, time.device) + ":\n" : "",
+                                   describeBottleneck(model, narrowed, device));
+    if (const query::Loop* loop = narrowed.loops.lead()) {
+        const query::DeviceTime iteration = meanIteration(narrowed, device);
+        if (const std::string unevenness = describeUnevenness(*loop); !unevenness.empty())
+            text += unevenness + '\n';
+        text += describeStartUp(model, narrowed, device) + '\n' +
+                asText(timeTable(model, iteration, "One iteration, on average")) +
+                asText(idleTable(model, iteration)) +
+                (device == 0 ? asText(iterationKernelTable(narrowed)) : "");
+        return text +
+               asText(timeTable(model, time, narrowed.narrowed ? "All of this range" : "The whole run"));
+    }
+    return text + asText(timeTable(model, time)) + asText(idleTable(model, time));
 }
 
 std::string profileTables(const Model& model, const query::Scope& scope) {
@@ -55,9 +67,9 @@ std::string boundsOfKernels(const Model& model) {
     const std::vector<query::KernelProfile> profiles = query::kernelProfiles(model);
     for (const query::KernelProfile& profile : profiles | std::views::take(mostKernels))
         if (const auto bound = query::boundOf(profile.countsIn(model), profile.time))
-            text += fmt::format("Kernel '{}': {}\n", model[profile.kernel].name,
-                                describeBound(profile.countsIn(model), *bound));
-    return profiles.empty() ? text : text + "`clscope report` has the work of each kernel line.\n";
+            text += fmt::format("Kernel '{}': {}\n", model[profile.kernel].name, bound->message());
+    return profiles.empty() ? text
+                            : text + "`clscope report` has the time and the work of each kernel line.\n";
 }
 
 std::string totals(const Model& model) {
@@ -89,9 +101,10 @@ std::string asText(const Model& model, const findings::Analysis& analysis, const
         text += "\n" + scope.describe() + " The table of objects is of the whole run.\n";
     if (model.callCount > 0) {
         const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
-        for (const query::DeviceTime& time : narrowed.devices)
-            text += timeTables(model, narrowed, time);
-        text += asText(kernelTable(model, narrowed.kernels)) + profileTables(model, scope);
+        for (std::size_t device = 0; device < narrowed.devices.size(); ++device)
+            text += timeTables(model, narrowed, device);
+        text += asText(loopTable(model, narrowed.loops)) + asText(kernelTable(model, narrowed.kernels)) +
+                profileTables(model, scope);
         for (const Table& table :
              {transferTable(transferStatistics(model, scope.range, scope.matches())),
               transferSiteTable(model, scope), objectTable(model), memoryTable(model, scope),

@@ -5,7 +5,10 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstring>
+#include <thread>
+#include <utility>
 
 namespace clscope::session {
 
@@ -34,22 +37,40 @@ std::uint32_t Writer::addLargeBlob(std::string_view bytes) {
             !isNew)
             return entry->second;
     }
-    Streams streams;
-    streams[2] = {{bytes.begin(), bytes.end()}, bytes.size()};
-    if (m_writing.valid())
-        m_writing.get();
-    m_writing = std::async(std::launch::async,
-                           [this, streams = std::move(streams)] { write(compressChunk(streams)); });
+    const auto streams = std::make_shared<Streams>();
+    (*streams)[2] = {{bytes.begin(), bytes.end()}, bytes.size()};
+    static const std::size_t beside = std::clamp(std::thread::hardware_concurrency(), 2U, 8U) - 1;
+    waitUntilWriting(beside);
+    writeLater(streams);
     return m_largeBlobCount++;
 }
 
+void Writer::writeLater(std::shared_ptr<const Streams> streams) {
+    std::shared_future<void> earlier = m_writing.empty() ? std::shared_future<void>() : m_writing.back();
+    m_writing.push_back(
+        std::async(std::launch::async, [this, streams = std::move(streams), earlier]() mutable {
+            // Its future keeps what it has captured.
+            const std::vector<char> chunk = compressChunk(*std::exchange(streams, nullptr));
+            if (earlier.valid())
+                std::exchange(earlier, {}).get();
+            addStored(chunk);
+        }));
+}
+
+void Writer::waitUntilWriting(std::size_t mostChunks) {
+    while (m_writing.size() > mostChunks) {
+        const std::shared_future<void> oldest = std::move(m_writing.front());
+        m_writing.pop_front();
+        oldest.get();
+    }
+}
+
 void Writer::flush() {
-    if (m_writing.valid())
-        m_writing.get();
+    waitUntilWriting(0);
     if (m_encoder.bytes() == 0)
         return;
-    m_encoder.swapOut(m_full);
-    m_writing = std::async(std::launch::async, [this] { addStored(compressChunk(m_full)); });
+    m_encoder.swapOut(*m_full);
+    writeLater(m_full);
 }
 
 void Writer::sync() {

@@ -3,6 +3,7 @@
 #include "core/session/chunk.h"
 
 #include <atomic>
+#include <deque>
 #include <filesystem>
 #include <fstream>
 #include <future>
@@ -53,15 +54,18 @@ private:
     static constexpr std::size_t chunkBytes = 192 << 10;
 
     void write(std::span<const char> bytes);
+    /// Compresses on a thread of its own, beside the chunks before it, and writes once they are written.
+    void writeLater(std::shared_ptr<const Streams> streams);
+    void waitUntilWriting(std::size_t mostChunks);
 
     std::ofstream m_file;
     ChunkEncoder m_encoder;
-    Streams m_full;
+    std::shared_ptr<Streams> m_full = std::make_shared<Streams>();
     std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> m_largeBlobs; ///< By hash.
     std::uint32_t m_largeBlobCount = 0;
     bool m_sharesLargeBlobs = true;
     std::atomic<std::uint64_t> m_recordBytes = 0;
-    std::future<void> m_writing;
+    std::deque<std::shared_future<void>> m_writing;
 };
 
 } // namespace clscope::session

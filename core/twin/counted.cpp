@@ -13,6 +13,10 @@ namespace {
 
 using Row = WarpNotes::value_type;
 
+auto orderOf(const Line& line) {
+    return std::tuple(line.inProgram == 0, std::string_view(line.file), line.number);
+}
+
 /// Sorts the events of one warp into the slots of their probes. Empty if the warp did not run.
 std::vector<Row> notesOf(const Counters& counters, const Log& log, std::uint32_t firstColumn) {
     std::vector<Row> notes;
@@ -39,8 +43,8 @@ public:
     ProfileBuilder(const Counters& counters, std::string_view sums, const Log& log)
         : m_counters(counters), m_counts(counters.blocks.size()), m_sampled(counters.probes.size()),
           m_children(counters.blocks.size()), m_work(counters.blocks.size(), -1) {
-        std::vector<std::uint64_t> words(bytesOfSums(counters) / sizeof(std::uint64_t));
-        std::memcpy(words.data(), sums.data(), bytesOfSums(counters));
+        std::vector<std::uint64_t> words(Counters::shards * counters.blocks.size());
+        std::memcpy(words.data(), sums.data(), std::span(words).size_bytes());
         for (std::size_t i = 0; i < words.size(); ++i)
             m_counts[i % m_counts.size()] += words[i];
         for (std::uint32_t block = 0; block < m_counts.size(); ++block) {
@@ -51,6 +55,9 @@ public:
         for (std::uint32_t column = 0; column < log.setup.columns; column += warpItems)
             if (const std::vector<Row> notes = notesOf(counters, log, column); !notes.empty())
                 addWarp(counters, notes, m_sampled);
+        for (std::uint32_t column = 0; column < log.setup.columns; ++column)
+            if (const std::optional<Log::Column> filled = log.column(column))
+                m_profile.filling.groupItems = filled->groupItems;
     }
 
     Profile conclude(std::span<const ArgumentMemory> arguments) && {
@@ -74,15 +81,13 @@ private:
     void addLines() {
         std::vector<std::uint32_t> order(m_counters.lines.size());
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::sort(order, {}, [this](std::uint32_t i) {
-            const Line& line = m_counters.lines[i];
-            return std::tuple(line.inProgram == 0, std::string_view(line.file), line.number);
-        });
+        std::ranges::sort(order, {}, [this](std::uint32_t i) { return orderOf(m_counters.lines[i]); });
         m_places.resize(order.size());
         for (const std::uint32_t index : order) {
             m_places[index] = m_profile.lines.size();
             m_profile.lines.push_back({.line = m_counters.lines[index]});
         }
+        m_profile.work.resize(order.size());
         // A line on which no statement begins runs as often as its operators do.
         std::vector<bool> hasStatement(order.size());
         for (const Counters::Share& share : m_counters.shares)
@@ -91,6 +96,8 @@ private:
             LineCounts& line = m_profile.lines[m_places[share.line]];
             line.flops += m_counts[share.block] * share.flops;
             line.doubleFlops += m_counts[share.block] * share.doubleFlops;
+            m_profile.work[m_places[share.line]].integerOperations += m_counts[share.block] * share.integers;
+            m_profile.work[m_places[share.line]].weight += m_counts[share.block] * share.weight;
             if (share.runsLine || !hasStatement[share.line])
                 line.executions = std::max(line.executions, m_counts[share.block]);
         }
@@ -107,11 +114,12 @@ private:
             if (probe.space == Space::Global)
                 m_moved[{probe.argument, writing}] += bytes;
         }
+        m_profile.work[m_places[probe.line]].atomics += probe.isAtomic ? m_counts[probe.block] : 0;
         if (sums.requests > 0)
-            m_profile.patterns.push_back({m_places[probe.line], probe.space, probe.reads, probe.writes,
-                                          probe.object, probe.argument, probe.bytes, m_counts[probe.block],
-                                          sums.requests, sums.accesses, sums.cost, sums.leastCost,
-                                          sums.stride, sums.item});
+            (probe.isAtomic ? m_profile.atomics : m_profile.patterns)
+                .push_back({m_places[probe.line], probe.space, probe.reads, probe.writes, probe.object,
+                            probe.argument, probe.bytes, m_counts[probe.block], sums.requests, sums.accesses,
+                            sums.cost, sums.leastCost, sums.stride, sums.item});
     }
 
     void addDivergentBranch(const Counters::Probe& probe, const Sampled& sampled) {
@@ -163,7 +171,19 @@ Setup planCountingLog(const Counters& counters, std::uint64_t items) {
 }
 
 std::uint64_t bytesOfSums(const Counters& counters) {
-    return sizeof(std::uint64_t) * Counters::shards * counters.blocks.size();
+    return sizeof(std::uint64_t) * (Counters::shards * counters.blocks.size() + 1);
+}
+
+bool metFaults(std::string_view sums) {
+    return !sums.ends_with(std::string(sizeof(std::uint64_t), '\0'));
+}
+
+std::optional<std::uint32_t> findLine(const Profile& profile, const Line& line) {
+    const auto alike = std::ranges::equal_range(
+        profile.lines, orderOf(line), {}, [&](const LineCounts& counts) { return orderOf(counts.line); });
+    const auto found = std::ranges::find(
+        alike, line.text, [](const LineCounts& counts) -> const std::string& { return counts.line.text; });
+    return found == alike.end() ? std::nullopt : std::optional<std::uint32_t>(found - profile.lines.begin());
 }
 
 Profile profileOf(const Counters& counters, std::string_view sums, const Log& log,

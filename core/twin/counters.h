@@ -10,6 +10,7 @@ namespace clscope::twin {
 /// does is known from the source. The work-items of some warps also fill the slots of *probes*.
 ///
 /// The sums lie where other twins have their report: `shards` rows of 64-bit words, with one for each block.
+/// A word after them is not zero if the twin has stopped any access or operation.
 /// The log has `warpItems` columns for each sampled warp, and Setup::span is the number of those warps. An
 /// event's place is its probe, and its value is a Note.
 struct Counters {
@@ -37,8 +38,10 @@ struct Counters {
         bool runsLine = false; ///< The block's count can stand for the line's.
         std::uint32_t flops = 0;
         std::uint32_t doubleFlops = 0;
+        std::uint32_t integers = 0;
+        std::uint32_t weight = 0; ///< See LineWork.
 
-        auto fields() { return std::tie(block, line, runsLine, flops, doubleFlops); }
+        auto fields() { return std::tie(block, line, runsLine, flops, doubleFlops, integers, weight); }
     };
 
     struct Probe {
@@ -60,20 +63,30 @@ struct Counters {
         std::uint32_t bytes = 0; ///< Zero for a pixel, whose size comes with the launch.
         std::string object;
         int argument = -1;
+        bool isAtomic = false;
 
         auto fields() {
             return std::tie(kind, block, line, firstSlot, slotCount, arms, space, reads, writes, bytes,
-                            object, argument);
+                            object, argument, isAtomic);
         }
+    };
+
+    /// Code that a timing twin times as a whole. See stretches.h.
+    struct Stretch {
+        std::uint32_t line = none;
+        bool waitsForStores = false;
+
+        auto fields() { return std::tie(line, waitsForStores); }
     };
 
     std::vector<Line> lines;
     std::vector<Block> blocks;
     std::vector<Share> shares;
     std::vector<Probe> probes;
-    std::uint32_t slotCount = 1; ///< The first holds the work-item's number in the launch.
+    std::uint32_t slotCount = 1;    ///< The first holds the work-item's number in the launch.
+    std::vector<Stretch> stretches; ///< Only a timing twin has these.
 
-    auto fields() { return std::tie(lines, blocks, shares, probes, slotCount); }
+    auto fields() { return std::tie(lines, blocks, shares, probes, slotCount, stretches); }
 };
 
 } // namespace clscope::twin

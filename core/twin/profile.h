@@ -84,8 +84,51 @@ struct Peaks {
     std::uint64_t memoryBytes = 0;
     std::uint64_t cacheBytes = 0; ///< Of global memory, when the nearest cache holds all of it.
     std::uint64_t localBytes = 0;
+    std::uint64_t integerOperations = 0; ///< Sessions have it at the end of the Profile.
 
     auto fields() { return std::tie(flops, doubleFlops, memoryBytes, cacheBytes, localBytes); }
+};
+
+/// What sessions before format 2.2 do not say of a line.
+struct LineWork {
+    std::uint64_t integerOperations = 0;
+    std::uint64_t atomics = 0;
+    std::uint64_t weight = 0; ///< A guess at the time of its arithmetic, in additions.
+    /// Of the device's clock, over the work-items that were timed. Only its share of all lines' means
+    /// anything.
+    std::uint64_t ticks = 0;
+
+    auto fields() { return std::tie(integerOperations, atomics, weight, ticks); }
+};
+
+/// The launch and its device, as far as they decide how well the one fills the other.
+struct Filling {
+    std::uint64_t workItems = 0;
+    std::uint64_t groupItems = 0;
+    std::uint32_t computeUnits = 0;
+    bool isGpu = false;
+
+    auto fields() { return std::tie(workItems, groupItems, computeUnits, isGpu); }
+};
+
+/// What the driver's compiler made of the kernel. Only NVIDIA's tells.
+struct Generated {
+    /// Instructions that follow one another, and come from one line.
+    struct Piece {
+        std::uint32_t line = ~0U; ///< In Profile::lines, if it is any of them.
+        std::string text;
+
+        auto fields() { return std::tie(line, text); }
+    };
+
+    std::uint32_t registers = 0;  ///< Zero if nothing is known.
+    std::uint32_t spillBytes = 0; ///< That a work-item stores because it has too few registers.
+    std::uint32_t stackBytes = 0;
+    std::uint64_t localBytes = 0; ///< Of a group, with its `local` arguments.
+    std::uint32_t capability = 0; ///< NVIDIA's compute capability, times ten.
+    std::vector<Piece> code;
+
+    auto fields() { return std::tie(registers, spillBytes, stackBytes, localBytes, capability, code); }
 };
 
 struct Profile {
@@ -97,8 +140,18 @@ struct Profile {
     std::vector<LineCounts> lines; ///< By file and number. Lines that never ran are among them.
     std::vector<AccessPattern> patterns;
     std::vector<DivergentBranch> divergentBranches;
+    std::vector<LineWork> work; ///< One for each line.
+    /// Those on global memory. A request's cost is its work-items, and its least cost their different
+    /// addresses.
+    std::vector<AccessPattern> atomics;
+    Filling filling;
+    Generated generated;
+    std::string whyNotTimed; ///< Why its lines have no ticks, as a clause.
 
-    auto fields() { return std::tie(peaks, operations, distinctBytes, lines, patterns, divergentBranches); }
+    auto fields() {
+        return std::tie(peaks, operations, distinctBytes, lines, patterns, divergentBranches,
+                        peaks.integerOperations, work, atomics, filling, generated, whyNotTimed);
+    }
 };
 
 } // namespace clscope::twin

@@ -10,7 +10,8 @@ namespace clscope::twin {
 /// Devices differ in what a twin may do on them.
 enum class Target : std::uint8_t { Cpu, Nvidia, OtherGpu };
 
-/// What a twin is for, which decides its passes. Every twin stops bad accesses.
+/// What a twin is for, which decides its passes. Every twin stops bad accesses, but for the timing one: that
+/// runs only after a counting twin has met none.
 enum class Purpose : std::uint8_t {
     Check,     ///< It reports the faults that a work-item can find by itself.
     Inspect,   ///< It also writes the log in which the judges find the rest.
@@ -18,6 +19,7 @@ enum class Purpose : std::uint8_t {
     Watch,     ///< It only notes where NaN and Inf are made.
     Count,     ///< It counts its work.
     Trace,     ///< It logs every step, with its value.
+    Time,      ///< It reads the device's clock around each statement.
 };
 
 struct TwinRequest {

@@ -121,6 +121,18 @@ void addAccess(const Counters::Probe& probe, const Request& request, const UsedB
     }
 }
 
+void addAtomic(const Request& request, Sampled& sum) {
+    const std::size_t addresses = piecesOf(request, 1, 1).size();
+    ++sum.pattern.requests;
+    sum.pattern.accesses += request.lanes.size();
+    sum.pattern.cost += request.lanes.size();
+    sum.pattern.leastCost += addresses;
+    if (request.lanes.size() - addresses > sum.worst) {
+        sum.worst = request.lanes.size() - addresses;
+        sum.pattern.item = request.lanes.front().item;
+    }
+}
+
 void addBranch(const Request& request, Sampled& sum) {
     for (std::uint32_t way = 0; way < sum.arms.size(); ++way) {
         const auto taking = std::ranges::count(request.lanes, way, &Lane::value);
@@ -170,13 +182,15 @@ void addWarp(const Counters& counters, WarpNotes notes, std::vector<Sampled>& su
         for (const Request& request : requests[i]) {
             if (probe.kind == Kind::Branch)
                 addBranch(request, sums[i]);
+            else if (probe.isAtomic)
+                addAtomic(request, sums[i]);
             else
                 used.add(probe, request);
         }
     }
     for (std::size_t i = 0; i < sums.size(); ++i)
         for (const Request& request : requests[i])
-            if (counters.probes[i].kind == Kind::Access)
+            if (counters.probes[i].kind == Kind::Access && !counters.probes[i].isAtomic)
                 addAccess(counters.probes[i], request, used, sums[i]);
 }
 

@@ -28,6 +28,7 @@ struct Measurement {
     HeldPointer held = std::make_shared<HeldBytes>();
     SharedEvent writer; ///< The command that it follows.
     cl_command_queue queue = nullptr;
+    std::shared_ptr<QueueSheets> sheets; ///< Of that queue.
     std::atomic<bool> disturbed = false;
     std::string_view whyUnknown;
 
@@ -44,14 +45,18 @@ struct ObjectContents {
     static inline std::atomic<Word> count = 0;
 
     const Word serial = ++count;
-    Word generation = 1; ///< Of a root: counts the commands that may write it or a part of it.
-    Word missedAt = 0;   ///< Of a root: its generation after the last of those that was not measured.
+    Word generation = 1;  ///< Of a root: counts the commands that may write it or a part of it.
+    Word missedAt = 0;    ///< Of a root: its generation after the last of those that was not measured.
+    Word writesBegun = 0; ///< Of a root: counts them too, but before each is passed on.
     std::weak_ptr<Measurement> unfinished; ///< Of a root: the latest measurement of an output.
     Word measuredAt = 0;                   ///< The root's generation.
+    Word writesBefore = 0;                 ///< The root's `writesBegun` then.
+    cl_device_id device = nullptr;         ///< That measured it.
     Word mentionedAt = 0;                  ///< See mentionTime().
     std::shared_ptr<MeasuredVersion> latest;
     ValueLayout layout;
     std::weak_ptr<HeldBytes> held;
+    Word readAt = 0; ///< The root's generation when the program last read most of it.
     Word nans = 0;
     Word infinities = 0;
     bool sampled = false;
@@ -76,6 +81,35 @@ bool changesUnseen(Tracked& object) {
     return object.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER || contentsOf(object).isPointedTo;
 }
 
+/// Reads the latest version of a buffer that is too large to be read after each command, on a queue of the
+/// layer's own. Null if the session has it, or a command may have changed it since.
+HeldPointer readLatest(Tracked& object) {
+    std::unique_lock lock(registry().mutex);
+    ObjectContents &own = contentsOf(object), &root = contentsOf(object.root());
+    const auto isCurrent = [&] {
+        return own.measuredAt == root.generation && own.writesBefore == root.writesBegun &&
+               object.root().mappings == 0 && !changesUnseen(object);
+    };
+    const std::shared_ptr<MeasuredVersion> version = own.latest;
+    if (!isReadOnDemand(object) || !version || version->state != MeasuredVersion::State::Known ||
+        !isCurrent())
+        return nullptr;
+    cl_device_id device = own.device;
+    lock.unlock();
+    if (isProcessExiting() || !mayReadOnDemand(version->record.statistics.hash, object.size))
+        return nullptr;
+    const Owned<cl_command_queue> queue(
+        driver.clCreateCommandQueue(fromWord<cl_context>(object.context->handle), device, 0, nullptr));
+    const auto held =
+        std::make_shared<HeldBytes>(version->record.statistics.hash, SideCommands::allocate(object.size));
+    if (!queue ||
+        driver.clEnqueueReadBuffer(queue.get(), fromWord<cl_mem>(object.handle), CL_TRUE, 0, object.size,
+                                   held->bytes->data(), 0, nullptr, nullptr) != CL_SUCCESS)
+        return nullptr;
+    lock.lock();
+    return isCurrent() && own.latest == version ? held : nullptr;
+}
+
 void publishContents(ContentsRecord record, session::RangeRests rests, const Reading* sampled = nullptr) {
     const bool hasRests = rests.low != 0 || rests.high != 0;
     if (hasRests)
@@ -93,6 +127,15 @@ void publishContents(ContentsRecord record, session::RangeRests rests, const Rea
 }
 
 } // namespace
+
+void readBeforeLastRelease(Invocation& call) {
+    if (const TrackedPointer& object = call.tracked->subject; object && isReadOnDemand(*object) &&
+                                                              !registry().isHeld(object) &&
+                                                              ThreadLog::current().callbackDepth == 0)
+        if (const HeldPointer held = readLatest(*object))
+            holdLatest(contentsOf(*object).serial, held);
+    call.proceed();
+}
 
 void noteStoredAddresses(Invocation& call) {
     call.proceed();
@@ -138,16 +181,24 @@ void CommandContents::measureInputs(const Invocation& call) {
         if (!use.layout.scalar)
             use.layout = own.layout;
         const bool isOld = own.latest && mayBeDropped(own.mentionedAt);
-        const bool isKnown = own.measuredAt == root.generation && own.layout == use.layout && !isOld &&
-                             own.latest->state != MeasuredVersion::State::Lost && !changesUnseen(object) &&
-                             m_priority == Priority::Ordinary;
+        // The program's own read of a large buffer is likely to be of a result, and takes about as long.
+        const bool isResult = use.isSource && isReadOnDemand(object) && own.latest &&
+                              m_depth == Depth::Measured &&
+                              call.signature().effect.command == api::CommandKind::Read &&
+                              call.number(Meaning::Size) >= object.size / 2 &&
+                              std::exchange(own.readAt, root.generation) != root.generation &&
+                              wantsBytes(object.size, Priority::Essential);
+        root.writesBegun += use.writes ? 1 : 0;
+        const bool isKnown = !isResult && own.measuredAt == root.generation && own.layout == use.layout &&
+                             !isOld && own.latest->state != MeasuredVersion::State::Lost &&
+                             !changesUnseen(object) && m_priority == Priority::Ordinary;
         // New memory holds nothing of interest, unless it could be taken for NaN or the lab may need it.
         const bool isBlank = root.generation == 1 && use.writes && settings.contentsBudget == 0 &&
                              m_depth != Depth::Chosen && !(object.flags & api::hostMemoryFlags) &&
                              !use.layout.isFloating();
         // What a transfer reads is worth measuring only if a skipped part has it.
         const bool isWanted =
-            use.isInput ? !isBlank : use.isSource && (isOld || own.measuredAt < root.missedAt);
+            use.isInput ? !isBlank : use.isSource && (isOld || isResult || own.measuredAt < root.missedAt);
         const std::shared_ptr<Measurement> earlier = root.unfinished.lock();
         if (isKnown && (use.isInput || use.isSource) && m_depth != Depth::Missed) {
             m_heldInputs.push_back(own.held.lock());
@@ -158,8 +209,9 @@ void CommandContents::measureInputs(const Invocation& call) {
         if (use.writes && earlier && (earlier->queue != m_command.queue || !m_command.inOrder))
             stayBehind(*earlier, call);
         if (isWanted && !isKnown && m_depth != Depth::Missed)
-            m_heldInputs.push_back(measure(use, true).held);
+            m_heldInputs.push_back(measure(use, true, isResult).held);
     }
+    askMeter();
 }
 
 void CommandContents::measureOutputs(const SharedEvent& command) {
@@ -172,6 +224,7 @@ void CommandContents::measureOutputs(const SharedEvent& command) {
             root.missedAt = ++root.generation;
         }
     }
+    askMeter();
     const std::lock_guard lock(registry().mutex);
     for (const auto& [use, measurement] : m_measurements) {
         ObjectContents &own = contentsOf(*use->object), &root = contentsOf(use->object->root());
@@ -183,6 +236,8 @@ void CommandContents::measureOutputs(const SharedEvent& command) {
         if (flags & (ContentsRecord::IsPart | ContentsRecord::IsUnknown))
             continue;
         own.measuredAt = root.generation;
+        own.writesBefore = root.writesBegun;
+        own.device = m_device;
         own.mentionedAt = mentionTime();
         own.latest = measurement->version;
         own.layout = use->layout;
@@ -191,7 +246,8 @@ void CommandContents::measureOutputs(const SharedEvent& command) {
 }
 
 void CommandContents::conclude() {
-    for (const auto& [use, version] : std::exchange(m_repeats, {})) {
+    const Repeats repeats = std::exchange(m_repeats, {});
+    for (const auto& [use, version] : repeats) {
         if (version->state != MeasuredVersion::State::Known)
             continue;
         ContentsRecord record = version->record;
@@ -207,6 +263,8 @@ void CommandContents::conclude() {
         record(*use->object, *measurement);
     for (const HeldPointer& input : m_heldInputs)
         keep(input, m_priority);
+    if (m_priority == Priority::Suspect || m_priority == Priority::Essential)
+        readLargeObjects(repeats);
     for (const auto& [use, measurement] : fresh) {
         keep(measurement->held, m_priority);
         if (!(measurement->version->record.flags & ContentsRecord::IsPart))
@@ -214,31 +272,56 @@ void CommandContents::conclude() {
     }
 }
 
+/// It gets those that no later command has written yet.
+void CommandContents::readLargeObjects(const Repeats& repeated) {
+    for (const MemoryUse& use : m_uses) {
+        std::unique_lock lock(registry().mutex);
+        const std::shared_ptr<MeasuredVersion>& latest = contentsOf(*use.object).latest;
+        const bool isOfThisCommand =
+            std::ranges::any_of(m_measurements,
+                                [&](const auto& each) { return each.second->version == latest; }) ||
+            std::ranges::any_of(repeated, [&](const auto& each) { return each.second == latest; });
+        const bool isHeld = use.object->references > 0;
+        lock.unlock();
+        if (isOfThisCommand && isHeld)
+            keep(readLatest(*use.object), m_priority);
+    }
+}
+
 /// The program orders its commands among each other, and knows nothing of the measurements after them. A
 /// later writer waits for those too, unless that could be for a user event which the program sets only
 /// afterwards.
 void CommandContents::stayBehind(Measurement& earlier, const Invocation& call) {
+    const SheetPointer& sheet = earlier.reading.results.sheet;
+    if (!sheet)
+        return;
+    if (!sheet->isFetched)
+        earlier.sheets->close();
+    // A quiet launch has no event. It and its sheet's read are in front of any command that a user event
+    // holds up.
     const bool isSafe =
-        !programCanHoldCommandsUp() ||
-        std::ranges::count(call.numbers(Meaning::WaitList), toWord(earlier.writer.get())) > 0 ||
-        (ThreadLog::current().callbackDepth == 0 && stateOf(earlier.writer.get()) == CL_COMPLETE);
+        sheet->isFetched &&
+        (!programCanHoldCommandsUp() || !earlier.writer ||
+         std::ranges::count(call.numbers(Meaning::WaitList), toWord(earlier.writer.get())) > 0 ||
+         (ThreadLog::current().callbackDepth == 0 && stateOf(earlier.writer.get()) == CL_COMPLETE));
     if (!isSafe) {
         earlier.disturbed = m_disturbed = true;
         return;
     }
     if (earlier.queue != m_command.queue)
         driver.clFlush(earlier.queue);
-    for (const SharedEvent& event : earlier.reading.events)
-        m_side.waitFor(event);
+    if (sheet->read)
+        m_side.waitFor(sheet->read);
 }
 
-Measurement& CommandContents::measure(const MemoryUse& use, bool isInput) {
+Measurement& CommandContents::measure(const MemoryUse& use, bool isInput, bool withBytes) {
     Tracked& object = *use.object;
     const bool isPart = use.part && !isInput;
     const Extent extent = isPart ? Extent{object, use.part->offset, use.part->bytes()} : wholeOf(object);
     const ValueLayout layout = extent.offset % use.layout.elementBytes == 0 ? use.layout : ValueLayout();
     Measurement& measurement = *m_measurements.emplace_back(&use, std::make_shared<Measurement>()).second;
     measurement.queue = m_command.queue;
+    measurement.sheets = m_command.sheets();
     measurement.disturbed = m_disturbed;
     ContentsRecord& record = measurement.version->record;
     record = {.token = m_command.token,
@@ -252,29 +335,41 @@ Measurement& CommandContents::measure(const MemoryUse& use, bool isInput) {
               .scalar = layout.scalar ? static_cast<Word>(*layout.scalar) + 1 : 0};
 
     const std::shared_ptr<Meter> meter = meterOf(object);
+    if (!m_meter)
+        m_meter = meter;
     // What the program's kernel may read, clscope's may read too.
     std::unique_lock lock(registry().mutex);
     const bool isMapped =
         !use.isInput && object.root().mappings > 0 && !(object.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
     lock.unlock();
     const bool isChosen = m_depth == Depth::Chosen;
-    if (!meter || (object.kind == ObjectKind::Svm && object.createdBy != Function::clSVMAlloc && !isChosen))
+    if (!meter || meter != m_meter ||
+        (object.kind == ObjectKind::Svm && object.createdBy != Function::clSVMAlloc && !isChosen))
         measurement.whyUnknown = "its memory comes from an extension.";
     else if (isMapped)
         measurement.whyUnknown = "it was mapped at the time.";
     else
-        measurement.reading =
-            meter->read(m_side, m_device, extent, layout, isChosen || wantsBytes(extent.size));
-    if (!measurement.reading.results)
-        record.flags |= ContentsRecord::IsUnknown;
+        m_orders.push_back(
+            {&measurement.reading, extent, layout,
+             withBytes || isChosen ||
+                 wantsBytes(extent.size,
+                            isReadOnDemand(object) && !isPart ? m_priority : Priority::Essential)});
     return measurement;
+}
+
+void CommandContents::askMeter() {
+    if (!m_orders.empty())
+        m_meter->read(m_side, m_device, std::exchange(m_orders, {}));
+    for (const auto& [use, measurement] : m_measurements)
+        if (!measurement->reading.results.sheet)
+            measurement->version->record.flags |= ContentsRecord::IsUnknown;
 }
 
 void CommandContents::record(Tracked& object, Measurement& measurement) {
     MeasuredVersion& version = *measurement.version;
     ContentsRecord& record = version.record;
     Reading& reading = measurement.reading;
-    if (measurement.disturbed || !reading.results) {
+    if (measurement.disturbed || !reading.results.sheet) {
         ThreadLog::current().reportGap(
             session::GapKind::ContentsNotMeasured,
             !measurement.whyUnknown.empty() ? measurement.whyUnknown

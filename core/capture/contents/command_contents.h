@@ -13,6 +13,9 @@ struct MeasuredVersion;
 /// The handler for clSetKernelExecInfo, which lists the SVM that a kernel reaches through stored addresses.
 void noteStoredAddresses(Invocation& call);
 
+/// The handler for clReleaseMemObject, which is the last chance to read a large buffer's latest bytes.
+void readBeforeLastRelease(Invocation& call);
+
 /// Measures what a command may write, after it, and what a launch reads, before it. An input that has not
 /// changed since it was last measured as that type is not measured again. Its record is repeated, so that a
 /// launch depends on no record that the recorder may skip.
@@ -32,8 +35,13 @@ public:
     void conclude();
 
 private:
+    using Repeats = std::vector<std::pair<const MemoryUse*, std::shared_ptr<MeasuredVersion>>>;
+
     void stayBehind(Measurement& earlier, const Invocation& call);
-    Measurement& measure(const MemoryUse& use, bool isInput);
+    /// It is taken at the next askMeter().
+    Measurement& measure(const MemoryUse& use, bool isInput, bool withBytes = false);
+    void askMeter();
+    void readLargeObjects(const Repeats& repeated);
     void record(Tracked& object, Measurement& measurement);
     void raisePriorityFor(Tracked& object, const session::ContentsRecord& record);
 
@@ -43,7 +51,9 @@ private:
     cl_device_id m_device = nullptr;
     std::vector<MemoryUse> m_uses;
     std::vector<std::pair<const MemoryUse*, std::shared_ptr<Measurement>>> m_measurements;
-    std::vector<std::pair<const MemoryUse*, std::shared_ptr<MeasuredVersion>>> m_repeats;
+    Repeats m_repeats;
+    std::shared_ptr<Meter> m_meter;
+    std::vector<Meter::Order> m_orders;
     std::size_t m_concluded = 0;
     std::vector<HeldPointer> m_heldInputs;
     Priority m_priority = Priority::Ordinary;

@@ -27,6 +27,7 @@ struct Keeper {
     std::list<Latest> latest; ///< The newest first.
     std::unordered_map<Word, std::list<Latest>::iterator> byObject;
     Word latestBytes = 0;
+    Word readOnDemand = 0;
 
     void forgetWhatMayBeDropped() {
         if (const Word now = mentionTime(); std::exchange(prunedAt, now) != now)
@@ -76,9 +77,27 @@ void keepLatestAtExit(Occasion occasion) {
 
 } // namespace
 
-bool wantsBytes(Word size) {
+bool isReadOnDemand(const Tracked& object) {
+    constexpr Word large = 32 << 20;
+    return object.kind == ObjectKind::Buffer && object.size > large && object.context &&
+           !(object.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY | CL_MEM_USE_HOST_PTR));
+}
+
+bool mayReadOnDemand(Word hash, Word size) {
+    auto& keeper = processState<Keeper>();
+    const std::lock_guard lock(keeper.mutex);
+    if (keeper.kept.contains(hash) || !wantsBytes(size, Priority::Essential) ||
+        keeper.readOnDemand + size > 2 * settings.contentsBudget ||
+        std::ranges::any_of(keeper.latest,
+                            [hash](const Keeper::Latest& one) { return one.held->hash == hash; }))
+        return false;
+    keeper.readOnDemand += size;
+    return true;
+}
+
+bool wantsBytes(Word size, Priority priority) {
     const Word inFlight = SideCommands::heldBytes();
-    return shared->keptContentBytes + size <= settings.contentsBudget && size <= spareMemory() &&
+    return shared->keptContentBytes + size <= shareOfBudget(priority) && size <= spareMemory() &&
            (inFlight + size <= mostInFlight || inFlight < mostInFlight / 4);
 }
 

@@ -15,8 +15,13 @@ using HeldPointer = std::shared_ptr<HeldBytes>;
 /// --capture-launch is outside the budget.
 enum class Priority : std::uint8_t { Ordinary, FirstLaunch, Suspect, Essential, Chosen };
 
-/// Whether bytes of this size are worth reading now.
-bool wantsBytes(Word size);
+/// Whether bytes of this size are worth reading now, if they can get at most this priority.
+bool wantsBytes(Word size, Priority priority);
+/// Once the budget's ordinary part is spent, most versions are read only in case they turn out to matter. For
+/// a large buffer that takes far longer than its launches, so it is read when one is known to matter.
+bool isReadOnDemand(const Tracked& object);
+/// Counts such a read. False if the session has these bytes, or no room for them.
+bool mayReadOnDemand(Word hash, Word size);
 /// Puts the bytes in the session, unless it has them or they do not fit.
 void keep(const HeldPointer& held, Priority priority);
 /// Says that a record refers to these bytes.

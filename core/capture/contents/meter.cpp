@@ -18,7 +18,13 @@ struct Part {
     Word hash, finite, nans, infinities, zeros, firstNan, lastNan, firstInfinity, low, high, sum, hugeSum;
 };
 
-constexpr Word mostGroups = 256;
+/// Where one of a launch's objects is, and where its results go, in words.
+struct MeasuredObject {
+    Word offset, size, groups, firstResult;
+};
+
+constexpr std::size_t objectsOfLaunch = 4;
+constexpr Word mostFetchedGroups = 64;
 constexpr Word scratchBudget = 512 << 20;
 constexpr int hugeShift = 48;
 
@@ -64,8 +70,8 @@ std::pair<session::Statistics, session::RangeRests> Reading::statistics(Word siz
     };
     session::Statistics all{.hash = size};
     long double low = INFINITY, high = -INFINITY, sum = 0;
-    for (std::size_t at = sizeof(session::Sample); at < results->size(); at += sizeof(Part)) {
-        const auto part = api::valueIn<Part>(std::string_view(*results).substr(at));
+    for (std::size_t at = sizeof(session::Sample); at < results.size; at += sizeof(Part)) {
+        const auto part = api::valueIn<Part>(results.bytes().substr(at));
         all.hash += part.hash;
         all.finite += part.finite;
         all.nans += part.nans;
@@ -89,13 +95,15 @@ std::pair<session::Statistics, session::RangeRests> Reading::statistics(Word siz
 }
 
 session::Sample Reading::sample() const {
-    return api::valueIn<session::Sample>(*results);
+    return api::valueIn<session::Sample>(results.bytes());
 }
 
 /// A work-item's share is bounded too, because llvmpipe silently ends its loops after 65,535 rounds in all.
 Word Meter::Variant::groupsFor(Word bytes) const {
-    constexpr Word mostForAnItem = 16 << 10, usualForAGroup = 8 << 10;
-    const Word usual = group == 1 ? 1 : std::clamp<Word>(bytes / usualForAGroup, 1, mostGroups);
+    constexpr Word mostForAnItem = 16 << 10, usualForAGroup = 16 << 10, worthGathering = 4 << 20;
+    const Word usual = group == 1 ? 1
+                                  : std::clamp<Word>(bytes / usualForAGroup, 1,
+                                                     bytes > worthGathering ? mostGroups : mostFetchedGroups);
     return std::max(usual, (bytes + group * mostForAnItem - 1) / (group * mostForAnItem));
 }
 
@@ -110,7 +118,7 @@ Meter::Variant Meter::build(const VariantKey& key) const {
     const Word units = valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
     if (!(ask(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
         variant.group = std::bit_floor(std::clamp<Word>(ask(CL_DEVICE_MAX_WORK_GROUP_SIZE) / 2, 1, 128));
-    variant.mostGroups = std::clamp<Word>(4 * units, 1, mostGroups);
+    variant.mostGroups = std::max<Word>(16 * units, 1);
 
     std::string options = "-DGROUP=" + std::to_string(variant.group) +
                           " -DSAMPLES=" + std::to_string(session::Sample().size()) +
@@ -119,6 +127,8 @@ Meter::Variant Meter::build(const VariantKey& key) const {
         options += " -DWITH_DOUBLE";
     if (key.scalar)
         options += optionsFor(*key.scalar);
+    if (key.scalar == api::Scalar::Float)
+        options += " -DIS_FLOAT";
     if (key.hasRuns)
         options += " -DHAS_RUNS";
     const char* source = measureSource;
@@ -179,18 +189,14 @@ std::shared_ptr<_cl_mem> Meter::borrow(Word bytes) {
             }};
 }
 
-Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& extent, const ValueLayout& layout,
-                    bool withBytes) {
+std::optional<Meter::Job> Meter::prepare(SideCommands& side, cl_device_id device, const Order& order) {
+    const auto& [reading, extent, layout, withBytes] = order;
     const Tracked& object = extent.object;
     Variant* variant = variantFor(device, layout);
     cl_mem table = layout.runs ? tableOf(*layout.runs) : nullptr;
-    if (!variant || !variant->program)
+    if (!variant || !variant->program || (layout.runs && !table))
         return {};
-    const Word groups = variant->groupsFor(extent.size);
-    const std::shared_ptr<_cl_mem> results = borrow(resultBytesOf(std::max(groups, mostGroups)));
-    if (!results || (layout.runs && !table))
-        return {};
-    Reading reading{.borrowed = {results}, .scalar = layout.scalar, .inDoubles = variant->inDoubles};
+    *reading = {.scalar = layout.scalar, .inDoubles = variant->inDoubles};
 
     // Where a kernel or the host may not read it, both read a copy.
     Storage where = object.kind == ObjectKind::Svm ? Storage{nullptr, object.handle}
@@ -210,61 +216,112 @@ Reading Meter::read(SideCommands& side, cl_device_id device, const Extent& exten
         if (under)
             where.buffer = under;
         if (copy)
-            ready = side.add([&](cl_command_queue queue, auto... events) {
+            ready = side.add([&, size = extent.size](cl_command_queue queue, auto... events) {
                 return object.kind == ObjectKind::Image && !under
                            ? driver.clEnqueueCopyImageToBuffer(queue, where.buffer, copy.get(), origin.data(),
                                                                regionOfImage(where.buffer).data(), 0,
                                                                events...)
                            : driver.clEnqueueCopyBuffer(queue, where.buffer, copy.get(), where.offset, 0,
-                                                        extent.size, events...);
+                                                        size, events...);
             });
         if (!ready)
             return {};
-        reading.borrowed.push_back(copy);
-        reading.events.push_back(ready);
+        side.keepAlive(copy);
         where = {copy.get()};
     }
+    if (withBytes)
+        side.follow(ready, [&] { order.reading->bytes = side.read(where, order.extent.size); });
+    Job job{&order, variant, where, table, variant->groupsFor(extent.size)};
+    if (variant->group > 1 && job.groups > mostFetchedGroups)
+        side.keepAlive(job.scratch = borrow(resultBytesOf(job.groups)));
+    return job;
+}
 
+template <typename Use>
+bool Meter::withKernel(Variant& variant, const char* name, Use use) {
     Owned<cl_kernel> kernel;
-    if (const std::lock_guard lock(m_mutex); !variant->idle.empty()) {
-        kernel = std::move(variant->idle.back());
-        variant->idle.pop_back();
+    if (const std::lock_guard lock(m_mutex); !variant.idle[name].empty()) {
+        kernel = std::move(variant.idle[name].back());
+        variant.idle[name].pop_back();
     }
     if (!kernel)
-        kernel.reset(driver.clCreateKernel(variant->program.get(), "clscope_measure", nullptr));
-    const auto set = [&](cl_uint index, const auto& value) {
-        driver.clSetKernelArg(kernel.get(), index, sizeof value, &value);
-    };
-    if (where.buffer)
-        set(0, toWord(where.buffer));
-    else
-        driver.clSetKernelArgSVMPointer(kernel.get(), 0, fromWord<void*>(where.offset));
-    set(1, where.buffer ? where.offset : 0);
-    set(2, extent.size);
-    set(3, toWord(results.get()));
-    if (table)
-        setOwnArguments(kernel.get(), 4, table, Word{layout.runs->size()}, layout.elementBytes,
-                        Word{bytesOf(*layout.scalar)});
-    const std::size_t group = variant->group, items = groups * group;
-    const SharedEvent measured = side.add(
-        [&](cl_command_queue queue, auto... events) {
-            return driver.clEnqueueNDRangeKernel(queue, kernel.get(), 1, nullptr, &items, &group, events...);
-        },
-        ready);
-    set(0, Word{0}); // Some drivers keep a kernel's arguments alive.
-    if (const std::lock_guard lock(m_mutex); kernel)
-        variant->idle.push_back(std::move(kernel));
-    if (!measured)
-        return reading;
+        kernel.reset(driver.clCreateKernel(variant.program.get(), name, nullptr));
+    if (!kernel)
+        return false;
+    const bool added = use(kernel.get());
+    const std::lock_guard lock(m_mutex);
+    variant.idle[name].push_back(std::move(kernel));
+    return added;
+}
 
-    side.follow(measured, [&] { reading.results = side.read({results.get()}, resultBytesOf(groups)); });
-    if (reading.results->empty())
-        reading.results = nullptr;
-    if (withBytes)
-        side.follow(measured, [&] { reading.bytes = side.read(where, extent.size); });
-    if (!ready)
-        reading.events = {measured, side.latest()};
-    return reading;
+bool Meter::launch(SideCommands& side, std::span<const Job> jobs) {
+    constexpr cl_uint firstObject = 2;
+    const Job& first = jobs.front();
+    const ResultPlace& results = first.order->reading->results;
+    const Word sheet = toWord(results.sheet->buffer.get()), scratch = toWord(first.scratch.get());
+    const std::array<std::size_t, 2> group{first.variant->group, 1};
+    const auto measure = [&](cl_kernel kernel) {
+        std::array<MeasuredObject, objectsOfLaunch> objects{};
+        Word groups = 0;
+        for (cl_uint i = 0; i < objectsOfLaunch; ++i) {
+            const Storage where = i < jobs.size() ? jobs[i].where : Storage();
+            if (where.buffer || where.offset == 0)
+                setOwnArguments(kernel, firstObject + i, toWord(where.buffer));
+            else
+                driver.clSetKernelArgSVMPointer(kernel, firstObject + i, fromWord<void*>(where.offset));
+            if (i < jobs.size())
+                objects[i] = {where.buffer ? where.offset : 0, jobs[i].order->extent.size, jobs[i].groups,
+                              scratch != 0 ? 0 : jobs[i].order->reading->results.offset / sizeof(Word)};
+            groups = std::max(groups, objects[i].groups);
+        }
+        if (const ValueLayout& layout = first.order->layout; first.table)
+            setOwnArguments(kernel, firstObject + objectsOfLaunch, toWord(first.table),
+                            Word{layout.runs->size()}, layout.elementBytes, Word{bytesOf(*layout.scalar)});
+        const bool added = setOwnArguments(kernel, 0, scratch != 0 ? scratch : sheet, objects) &&
+                           side.addKernel(kernel, std::array{groups * group[0], jobs.size()}, group);
+        for (cl_uint i = 0; i < jobs.size(); ++i) // Some drivers keep a kernel's arguments alive.
+            setOwnArguments(kernel, firstObject + i, Word{0});
+        return added;
+    };
+    const auto gather = [&](cl_kernel kernel) {
+        return setOwnArguments(kernel, 0, sheet, results.offset / sizeof(Word), scratch, first.groups) &&
+               side.addKernel(kernel, group, group);
+    };
+    return withKernel(*first.variant, "clscope_measure", measure) &&
+           (scratch == 0 || withKernel(*first.variant, "clscope_gather", gather));
+}
+
+void Meter::read(SideCommands& side, cl_device_id device, std::span<const Order> orders) {
+    std::vector<Job> jobs;
+    Word resultBytes = 0;
+    const auto bytesFor = [](const Job& job) { return resultBytesOf(job.scratch ? 1 : job.groups); };
+    for (const Order& order : orders) {
+        if (std::optional<Job> job = prepare(side, device, order)) {
+            resultBytes += bytesFor(*job);
+            jobs.push_back(std::move(*job));
+        }
+    }
+    const ResultPlace all = jobs.empty() ? ResultPlace() : side.reserve(resultBytes);
+    if (!all.sheet)
+        return;
+    for (Word offset = all.offset; const Job& job : jobs) {
+        job.order->reading->results = {all.sheet, offset, bytesFor(job)};
+        offset += bytesFor(job);
+    }
+    const auto sharing = [](const Job& job) {
+        return std::pair(job.variant, job.table || job.scratch ? job.order : nullptr);
+    };
+    std::ranges::sort(jobs, {}, sharing);
+    bool added = true;
+    for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
+        while (end < std::min(jobs.size(), first + objectsOfLaunch) &&
+               sharing(jobs[end]) == sharing(jobs[first]))
+            ++end;
+        added &= launch(side, std::span(jobs).subspan(first, end - first));
+    }
+    if (!side.fetch(all) || !added)
+        for (const Job& job : jobs)
+            job.order->reading->results = {};
 }
 
 } // namespace clscope::capture

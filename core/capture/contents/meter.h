@@ -22,10 +22,9 @@ Extent wholeOf(const Tracked& object);
 
 /// What the device was asked about an extent. It can be read once the side commands have ended.
 struct Reading {
-    SideCommands::Bytes results;     ///< Null if it could not be asked.
-    SideCommands::Bytes bytes;       ///< Null unless they were wanted.
-    std::vector<SharedEvent> events; ///< Of the commands that look at the object.
-    std::vector<std::shared_ptr<_cl_mem>> borrowed;
+    ResultPlace
+        results; ///< Without a sheet if it could not be asked. That sheet's read follows all its commands.
+    SideCommands::Bytes bytes; ///< Null unless they were wanted.
     std::optional<api::Scalar> scalar;
     bool inDoubles = false;
 
@@ -38,19 +37,35 @@ class Meter : public std::enable_shared_from_this<Meter> {
 public:
     explicit Meter(cl_context context) : m_context(context) {}
 
-    Reading read(SideCommands& side, cl_device_id device, const Extent& extent, const ValueLayout& layout,
-                 bool withBytes);
+    struct Order {
+        Reading* reading = nullptr; ///< That is to be filled in.
+        Extent extent;
+        ValueLayout layout;
+        bool withBytes = false;
+    };
+    /// Those of one type share a launch, and all share one read of the results.
+    void read(SideCommands& side, cl_device_id device, std::span<const Order> orders);
 
 private:
     /// The kernel for one device and type. Several threads may launch it, each with a copy of its own.
     struct Variant {
         Owned<cl_program> program;
-        std::vector<Owned<cl_kernel>> idle;
+        std::map<std::string_view, std::vector<Owned<cl_kernel>>> idle;
         Word group = 1;
         Word mostGroups = 1;
         bool inDoubles = false;
 
         Word groupsFor(Word bytes) const;
+    };
+
+    /// An order that is ready for the kernel.
+    struct Job {
+        const Order* order = nullptr;
+        Variant* variant = nullptr;
+        Storage where;
+        cl_mem table = nullptr;
+        Word groups = 0;
+        std::shared_ptr<_cl_mem> scratch; ///< Takes the groups' results, if they are too many to fetch.
     };
 
     struct VariantKey {
@@ -63,6 +78,11 @@ private:
 
     Variant build(const VariantKey& key) const;
     Variant* variantFor(cl_device_id device, const ValueLayout& layout);
+    std::optional<Job> prepare(SideCommands& side, cl_device_id device, const Order& order);
+    bool launch(SideCommands& side, std::span<const Job> jobs);
+    /// Runs `use` with a kernel that no other thread has meanwhile.
+    template <typename Use>
+    bool withKernel(Variant& variant, const char* name, Use use);
     /// The runs, where the kernel can read them. Null if the device has no room.
     cl_mem tableOf(const std::vector<ScalarRun>& runs);
     /// A buffer of at least this size, which returns to the pool. Null past the budget.

@@ -48,6 +48,11 @@ void measureAroundCommand(Invocation& call) {
 
 } // namespace
 
+Handler lastContentsStage(Function function) {
+    return settings.contents && function == Function::clReleaseMemObject ? ifTracked<readBeforeLastRelease>
+                                                                         : nullptr;
+}
+
 Handler contentsStage(Function function) {
     const api::Effect& effect = api::signature(function).effect;
     if (!settings.contents && settings.captureNth == 0)

@@ -4,9 +4,12 @@
 #include "core/capture/instrument/copies.h"
 #include "core/capture/instrument/peaks.h"
 #include "core/capture/instrument/records.h"
+#include "core/capture/instrument/verbose_builds.h"
+#include "core/capture/instrument/waiting.h"
 #include "core/capture/switches.h"
 #include "core/capture/thread_log.h"
 #include "core/twin/counted.h"
+#include "core/twin/stretches.h"
 
 namespace clscope::capture {
 namespace {
@@ -27,6 +30,8 @@ public:
 
     Problem findTwin() {
         askForLocalSize();
+        if (checks->traits.hasClock) // The two are built side by side.
+            build->twinIfReady(orderFor(twin::Purpose::Time));
         m_twin = build->twinFor(orderFor(twin::Purpose::Count));
         if (Problem problem = problemOf(m_twin))
             return problem;
@@ -48,6 +53,7 @@ public:
         const SharedBuffer state = makeState(checks->context, twin::bytesOfSums(counters));
         cl_mem log = borrow(setup.events() * sizeof(twin::Event));
         side.keepInOrder();
+        const bool mayWait = checks->traits.hasClock && awaitTurn(side, log);
         if (!state || !log || !copies.fill(side))
             return "the device has no memory left for the counters";
         const std::vector<ArgumentExtent> extents = copies.moved(extentsFor(*m_twin));
@@ -55,19 +61,65 @@ public:
             return "the driver refuses to launch its twin";
         const SideCommands::Bytes sums = side.read({state.get(), setup.report}, twin::bytesOfSums(counters));
         const SideCommands::Bytes events = side.read({log, 0}, setup.events() * sizeof(twin::Event));
-        side.conclude([&side, twin = m_twin, setup, sums, events, peaks, memory = memoryOf(extents)] {
-            if (sums->empty() || events->empty())
-                return;
+        const auto profileOfCounts = [twin = m_twin, setup, sums, events, peaks, memory = memoryOf(extents),
+                                      code = GeneratedCode(*this),
+                                      filling =
+                                          twin::Filling{grid.workItems(), 0, checks->traits.computeUnits,
+                                                        checks->traits.target != twin::Target::Cpu}] {
             const twin::Log fetched{setup,
                                     {reinterpret_cast<const twin::Event*>(events->data()), setup.events()}};
             twin::Profile profile = twin::profileOf(twin->tables().counters, *sums, fetched, memory);
             profile.peaks = peaks;
+            profile.filling = {filling.workItems, profile.filling.groupItems, filling.computeUnits,
+                               filling.isGpu};
+            code.addTo(profile);
+            return profile;
+        };
+        if (sums->empty() || events->empty())
+            return "the driver refuses to read its counters";
+        std::optional<twin::Profile> timed;
+        if (mayWait && awaitSideCommands(side)) {
+            timed = profileOfCounts();
+            timed->whyNotTimed = twin::metFaults(*sums)
+                                     ? "it makes accesses or operations that only its counting twin can stop"
+                                     : timeLines(*timed, side, copies, state.get()).value_or("");
+        }
+        const char* why = checks->traits.hasClock ? "the launch was held up by commands in front of it"
+                                                  : "clscope knows of no clock on this device";
+        side.conclude([&side, timed, profileOfCounts, why] {
+            twin::Profile profile = timed ? *timed : profileOfCounts();
+            if (!timed)
+                profile.whyNotTimed = why;
             recordCountedLaunch(side.token(), std::move(profile));
         });
         return {};
     }
 
 private:
+    /// Runs the timing twin and waits for it. On a CPU it runs twice, to tell interruptions from work.
+    Problem timeLines(twin::Profile& profile, SideCommands& side, const Copies& copies, cl_mem state) {
+        const std::shared_ptr<TwinKernel> twin = build->twinFor(orderFor(twin::Purpose::Time));
+        if (Problem problem = problemOf(twin))
+            return problem;
+        const twin::Setup setup = twin::planTiming(twin->tables().counters, profile.filling);
+        const Word bytes = setup.events() * sizeof(Word);
+        const std::vector<ArgumentExtent> extents = copies.moved(extentsFor(*twin));
+        cl_mem rows = borrow(bytes);
+        std::vector<std::string> runs(profile.filling.isGpu ? 1 : 2);
+        for (std::string& run : runs) {
+            if (!rows || !side.fill({rows, 0}, bytes, 0) || !copies.fill(side) ||
+                !addRun(side, *twin, {copies.values(), extents, state, rows, setup}))
+                return "the driver refuses to launch its timing twin";
+            const SideCommands::Bytes read = side.read({rows, 0}, bytes);
+            if (read->empty() || !awaitSideCommands(side))
+                return "its timing twin did not run to its end";
+            run = *read;
+        }
+        return twin::addTicks(profile, twin->tables().counters, setup, runs)
+                   ? Problem()
+                   : "they are all quicker than the clock";
+    }
+
     std::vector<twin::ArgumentMemory> memoryOf(std::span<const ArgumentExtent> extents) const {
         std::vector<twin::ArgumentMemory> memory;
         for (std::size_t i = 0; i < extents.size(); ++i) {

@@ -19,10 +19,16 @@ DeviceTraits::DeviceTraits(cl_device_id device) {
     mostGroupItems = std::max<Word>(word(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
     memoryBytes = word(CL_DEVICE_GLOBAL_MEM_SIZE);
     largestBuffer = word(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    computeUnits = valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    const auto platform = valueAnswer<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    hasClock = target == twin::Target::Nvidia;
+#ifdef __x86_64__
+    hasClock |= target == twin::Target::Cpu && textAnswer(driver.clGetPlatformInfo, platform,
+                                                          CL_PLATFORM_NAME) == "Portable Computing Language";
+#endif
     if (extensions.find("cl_khr_suggested_local_work_size") != std::string::npos)
         suggestLocalSize = reinterpret_cast<SuggestLocalSize>(driver.clGetExtensionFunctionAddressForPlatform(
-            valueAnswer<cl_platform_id>(driver.clGetDeviceInfo, device, CL_DEVICE_PLATFORM),
-            "clGetKernelSuggestedLocalWorkSizeKHR"));
+            platform, "clGetKernelSuggestedLocalWorkSizeKHR"));
 }
 
 } // namespace clscope::capture

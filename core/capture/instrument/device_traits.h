@@ -17,6 +17,8 @@ struct DeviceTraits {
     Word mostGroupItems = 0;
     Word memoryBytes = 0;
     Word largestBuffer = 0;
+    cl_uint computeUnits = 0;
+    bool hasClock = false;                       ///< One that a timing twin knows how to read.
     SuggestLocalSize suggestLocalSize = nullptr; ///< Of cl_khr_suggested_local_work_size.
 
     explicit DeviceTraits(cl_device_id device);

@@ -31,6 +31,18 @@ __kernel void arithmetic(__global Value* data, uint rounds) {
     FINISH
 }
 
+// 128 operations on a Value of integers a round.
+#ifdef IN_INTEGERS
+#define MIX(k) x##k = (x##k ^ factor) + (Value)(round);
+#define MIXES EIGHT(MIX) EIGHT(MIX) EIGHT(MIX) EIGHT(MIX)
+__kernel void integers(__global Value* data, uint rounds) {
+    Value factor = (Value)(rounds * 0x9e3779b9u);
+    EIGHT(START)
+    for (uint round = 0; round < rounds; round++) { MIXES MIXES }
+    FINISH
+}
+#endif
+
 // Each work-item reads a Value and writes it back, or reads eight.
 __kernel void update(__global Value* data, uint rounds) { data[get_global_id(0)] += (Value)(rounds); }
 #define READ(k) x##k += from[k * STEP];
@@ -100,6 +112,8 @@ public:
                                ? rate(m_single, "shared", m_items, 8 * value, true)
                                : peaks.cacheBytes;
         peaks.flops = rate(m_single, "arithmetic", m_items, 128 * m_width, true);
+        peaks.integerOperations = rate(build("-DIN_INTEGERS -DValue=uint" + std::to_string(m_width)),
+                                       "integers", m_items, 128 * m_width, true);
         if (ask<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0)
             peaks.doubleFlops = rate(build("-DIN_DOUBLE -DValue=double" + std::to_string(m_width / 2)),
                                      "arithmetic", m_items, 128 * m_width / 2, true);
@@ -164,14 +178,14 @@ struct KeptPeaks {
     twin::Peaks best;
     Word measuredAt = 0; ///< Seconds since 1970.
 
-    auto fields() { return std::tie(best, measuredAt); }
+    auto fields() { return std::tie(best, best.integerOperations, measuredAt); }
 };
 
 /// A busy device only ever measures too low. So the best of each rate is kept, and the device is measured
 /// again when a glance finds it faster than that, and each week.
 twin::Peaks bestPeaks(const std::string& identity, cl_context context, cl_device_id device) {
     constexpr Word week = 7 * 24 * 3600;
-    const UserCache cache("peaks-2");
+    const UserCache cache("peaks-3");
     const std::string file = UserCache::fileFor(identity);
     KeptPeaks kept = cache.read<KeptPeaks>(file).value_or(KeptPeaks());
     PeakMeter meter(context, device);
@@ -184,6 +198,7 @@ twin::Peaks bestPeaks(const std::string& identity, cl_context context, cl_device
             std::apply([&](auto&... rate) { ((best = std::max(best, rate)), ...); }, measured.fields());
         },
         kept.best.fields());
+    kept.best.integerOperations = std::max(kept.best.integerOperations, measured.integerOperations);
     if (measured.flops != 0 && measured.memoryBytes != 0)
         cache.write(file, KeptPeaks{kept.best, now});
     return kept.best;

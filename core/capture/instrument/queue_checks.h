@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/instrument/buffer_pool.h"
+#include "core/capture/buffer_pool.h"
 #include "core/capture/instrument/device_traits.h"
 #include "core/capture/instrument/launch_check.h"
 

@@ -1,6 +1,7 @@
 #include "core/capture/sanitizer/launch_checks.h"
 
 #include "core/capture/process_state.h"
+#include "core/capture/sanitizer/guard_scans.h"
 #include "core/capture/sanitizer/guards.h"
 #include "core/capture/sanitizer/zones.h"
 #include "core/capture/spare_memory.h"
@@ -9,6 +10,7 @@
 #include "core/capture/tracking/registry.h"
 
 #include <algorithm>
+#include <list>
 
 namespace clscope::capture {
 namespace {
@@ -59,6 +61,11 @@ private:
 struct GuardHistory {
     std::mutex mutex;
     std::shared_ptr<Arming> front, rear;
+    /// Set once a launch that wrote both guards has ended.
+    std::atomic<bool> holdsPattern = false;
+    /// The latest launch gave the program no event. So whatever follows it on another queue follows its
+    /// checks too.
+    std::atomic<bool> isOpenToOtherQueues = false;
     std::atomic<bool> saidUnguarded = false;
 };
 
@@ -78,7 +85,7 @@ public:
           m_root(m_object.parent ? m_object.parent : argument.object), m_guards(guardsOf(*m_root)),
           m_history(m_root->parts.made<GuardHistory>()) {}
 
-    void plan(const PendingCommand& command, const std::vector<Checked>& arguments) {
+    void plan(const PendingCommand& command, const std::vector<Checked>& arguments, bool canScan) {
         std::unique_lock lock(registry().mutex);
         m_earlierLaunches = processState<LaunchCounts>().countAndAdd(
             (m_argument.shape * 1'000'003 + m_object.size) * 1'000'003 + m_argument.index);
@@ -100,6 +107,10 @@ public:
         m_front.arming = m_history->front;
         m_rear.arming = m_history->rear;
         lock.unlock();
+
+        m_scans = canScan && !m_armsAfresh && m_root->placed.buffer && !m_object.parent;
+        m_mayChangeQueue =
+            m_history->isOpenToOtherQueues.exchange(command.isQuiet()) && m_scans && m_history->holdsPattern;
 
         const Word start = m_object.origin, end = start + m_object.size;
         if (m_object.flags & CL_MEM_READ_ONLY)
@@ -133,13 +144,23 @@ public:
     /// Why a part of the bounds goes unchecked, if one does.
     std::string_view skipped() const { return m_skipped; }
 
+    /// Adds its guards if they are for the kernel to scan.
+    void offerGuards(std::vector<Zone*>& zones) {
+        const auto isArmed = [](const Zone& zone) {
+            return !zone.pattern.empty() && !zone.isArmedByThisLaunch;
+        };
+        if (m_scans && isArmed(m_front) && isArmed(m_rear))
+            zones.insert(zones.end(), {&m_front, &m_rear});
+    }
+
     void readAfterLaunch() {
         const auto read = [this](Zone& zone) {
-            if (zone.size > 0)
+            if (zone.size > 0 && !zone.scanned.sheet)
                 zone.after = m_side.read(zone.where, zone.size, zone.arming || m_root->hostMayRead());
         };
         read(m_contents);
-        if (!m_front.pattern.empty() && !m_rear.pattern.empty() && m_root->size <= readWholeBytes) {
+        if (!m_front.scanned.sheet && !m_front.pattern.empty() && !m_rear.pattern.empty() &&
+            m_root->size <= readWholeBytes) {
             m_rear.offsetInAfter = m_front.size + m_root->size;
             m_front.after = m_rear.after = m_side.read(m_front.where, m_rear.offsetInAfter + m_rear.size);
         } else {
@@ -155,6 +176,8 @@ public:
 
     void conclude() const {
         const Word element = m_argument.elementBytes;
+        if (m_front.isArmedByThisLaunch && m_rear.isArmedByThisLaunch)
+            m_history->holdsPattern = true;
         session::Violation found{
             .token = m_side.token(), .argument = m_argument.index, .step = m_argument.step};
         if (const auto damage = damageOf(m_contents)) {
@@ -221,7 +244,8 @@ private:
     /// the same wrong values again. So the first few launches of each kind arm their own.
     void guard(Zone& zone, Storage where, Word size) {
         const Arming* earlier = zone.arming.get();
-        const bool isArmed = earlier && m_inOrderQueue && earlier->queue == m_inOrderQueue &&
+        const bool isArmed = earlier && m_inOrderQueue &&
+                             (earlier->queue == m_inOrderQueue || m_mayChangeQueue) &&
                              earlier->size >= size && !earlier->spoilt && !m_armsAfresh;
         const std::string_view pattern = patternFor(m_root->handle, size);
         if (!hasRoomFor(size) || (!isArmed && !m_side.write(where, pattern))) {
@@ -234,6 +258,7 @@ private:
             zone.isArmedByThisLaunch = true;
         }
         zone.pattern = pattern;
+        zone.patternShift = patternShiftFor(m_root->handle);
         zone.where = where;
         zone.size = size;
     }
@@ -249,7 +274,7 @@ private:
 
     /// What the launch did to a zone, and not what another command may have.
     std::optional<Damage> damageOf(const Zone& zone) const {
-        const std::optional<Damage> damage = zone.damage();
+        const std::optional<Damage> damage = zone.scanned.sheet ? scannedDamage(zone) : zone.damage();
         if (!damage || !zone.copy)
             return damage;
         const std::lock_guard lock(registry().mutex);
@@ -269,6 +294,8 @@ private:
     unsigned m_epoch = 0;
     unsigned m_earlierLaunches = 0;
     bool m_armsAfresh = false;
+    bool m_scans = false;
+    bool m_mayChangeQueue = false;
     cl_command_queue m_inOrderQueue = nullptr;
     Zone m_contents, m_front, m_rear;
     std::string_view m_skipped;
@@ -290,6 +317,14 @@ void proceedWithLaunchChecks(Invocation& call) {
     if (!side)
         return call.proceed();
 
+    const TrackedPointer& context = command.work.launches.front().kernel->context;
+    std::shared_ptr<GuardScanner> scanner =
+        context && command.sheets() && command.sheets()->isGpu && !settings.checkKernels
+            ? context->parts.made<GuardScanner>(fromWord<cl_context>(context->handle))
+            : nullptr;
+    if (scanner && !scanner->isReadyOn(command.sheets()->device))
+        scanner = nullptr;
+    const auto checks = std::make_shared<std::list<ArgumentCheck>>();
     std::string_view skipped;
     for (const Checked& argument : arguments) {
         const bool isFirstUse =
@@ -297,12 +332,18 @@ void proceedWithLaunchChecks(Invocation& call) {
         if (!isFirstUse ||
             (argument.object->kind != ObjectKind::Buffer && argument.object->kind != ObjectKind::Svm))
             continue;
-        const auto check = std::make_shared<ArgumentCheck>(*side, argument);
-        check->plan(command, arguments);
-        skipped = std::max(skipped, check->skipped());
-        side->afterLaunch([check] { check->readAfterLaunch(); });
-        side->conclude([check] { check->conclude(); });
+        checks->emplace_back(*side, argument).plan(command, arguments, scanner != nullptr);
+        skipped = std::max(skipped, checks->back().skipped());
     }
+    side->afterLaunch([&] {
+        std::vector<Zone*> guards;
+        for (ArgumentCheck& check : *checks)
+            check.offerGuards(guards);
+        if (!guards.empty())
+            scanner->scan(*side, guards);
+        std::ranges::for_each(*checks, &ArgumentCheck::readAfterLaunch);
+    });
+    side->conclude([checks] { std::ranges::for_each(*checks, &ArgumentCheck::conclude); });
     side->proceed(call);
     if (!skipped.empty() && call.succeeded())
         ThreadLog::current().reportGap(GapKind::LaunchNotGuarded, skipped);
@@ -314,6 +355,7 @@ void proceedUnchecked(Invocation& call) {
         if (const auto history = object->root().parts.find<GuardHistory>()) {
             const std::lock_guard lock(history->mutex);
             history->front = history->rear = nullptr;
+            history->holdsPattern = false;
         }
 }
 

@@ -4,8 +4,12 @@
 
 namespace clscope::capture {
 
+Word patternShiftFor(Word handle) {
+    return (handle * 0x9e3779b97f4a7c15 >> 32) % (patternPeriod / 2);
+}
+
 std::string_view patternFor(Word handle, Word size) {
-    constexpr Word shifts = 4096, small = 64 << 10;
+    constexpr Word shifts = patternPeriod / 2, small = 64 << 10;
     const auto make = [](Word bytes) {
         auto* made = new std::string(bytes + shifts, '\0');
         std::minstd_rand random;
@@ -16,7 +20,7 @@ std::string_view patternFor(Word handle, Word size) {
                         made->begin() + static_cast<std::ptrdiff_t>(done));
         return made;
     };
-    const Word shift = (handle * 0x9e3779b97f4a7c15 >> 32) % shifts;
+    const Word shift = patternShiftFor(handle);
     if (size <= small) {
         static const std::string* const start = make(small);
         return std::string_view(*start).substr(shift, size);

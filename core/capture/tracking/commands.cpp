@@ -109,8 +109,10 @@ void enqueueCommand(Invocation& call) {
 
     cl_event own = nullptr;
     const bool programGetsEvent = call.number(Meaning::NewEvent) != 0 && !call.eventIsOurs;
+    command->chooseSheet(call, programGetsEvent);
     const Substitution withEvent(call, Meaning::NewEvent, &own,
-                                 call.canHaveEvent() && call.number(Meaning::NewEvent) == 0);
+                                 !command->isQuiet() && call.canHaveEvent() &&
+                                     call.number(Meaning::NewEvent) == 0);
     if (call.blocks() && command->inOrder)
         proceedWithWaitForQueue(call);
     else

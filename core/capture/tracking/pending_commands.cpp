@@ -24,6 +24,11 @@ constinit thread_local AwaitedCommands awaitedCommands;
 
 } // namespace
 
+void closeSheetOf(const TrackedPointer& queue) {
+    if (const auto sheets = queue ? queue->parts.find<QueueSheets>() : nullptr)
+        sheets->close();
+}
+
 void proceedWithWaitForQueue(Invocation& call) {
     const AwaitedCommands awaited{call.get<cl_command_queue>(Meaning::Queue),
                                   processState<PendingCommands>().count};
@@ -41,6 +46,8 @@ PendingCommand::PendingCommand(const Invocation& call, cl_command_queue on, Work
       work(std::move(does)) {
     const TrackedPointer tracked = registry().find(toWord(queue), ObjectKind::Queue);
     inOrder = tracked && !(tracked->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    if (tracked && tracked->context && !registry().isDead(tracked))
+        m_sheets = tracked->parts.made<QueueSheets>(queue, fromWord<cl_context>(tracked->context->handle));
     const api::CommandKind kind = call.signature().effect.command;
     const std::lock_guard lock(registry().mutex);
     for (const TrackedPointer& object : work.used)
@@ -57,6 +64,7 @@ PendingCommand::PendingCommand(const Invocation& call, cl_command_queue on, Work
 
 PendingCommand::~PendingCommand() {
     try {
+        leaveSheet();
         for (const auto& step : m_whenOver)
             step();
         std::unique_lock lock(registry().mutex);
@@ -68,6 +76,25 @@ PendingCommand::~PendingCommand() {
     } catch (const std::exception& failure) {
         ThreadLog::reportFailure(failure);
     }
+}
+
+void PendingCommand::chooseSheet(const Invocation& call, bool programGetsEvent) {
+    if (!m_sheets || !m_sheets->countCommand() || !inOrder)
+        return;
+    // The read of a sheet must not end up behind a command that waits for a user event.
+    if (programGetsEvent || call.blocks() || programCanHoldCommandsUp())
+        return m_sheets->close();
+    if (call.signature().effect.command != api::CommandKind::Kernel || settings.checkKernels ||
+        settings.profileKernels || settings.captureNth != 0 || call.tracked->staleHandle != CL_SUCCESS ||
+        ThreadLog::current().callbackDepth > 0 || usesMemoryOfProgram(work))
+        return;
+    m_sheet = m_sheets->join();
+    m_isOnSheet = m_sheet != nullptr;
+}
+
+void PendingCommand::leaveSheet() {
+    if (std::exchange(m_isOnSheet, false))
+        m_sheets->leave(m_sheet);
 }
 
 const SharedEvent& PendingCommand::event(const Invocation& call) {
@@ -84,24 +111,34 @@ SideCommands* PendingCommand::addSideCommands(const Invocation& call) {
     if (!queue || call.numbers(Meaning::WaitList).size() != count ||
         (call.number(Meaning::WaitList) != 0) != (count != 0))
         return nullptr;
-    return m_sideCommands.emplace_back(std::make_unique<SideCommands>(call, queue)).get();
+    return m_sideCommands.emplace_back(std::make_unique<SideCommands>(call, queue, m_sheets, m_sheet)).get();
 }
 
 /// A command that was refused has no event, but what was enqueued in front of it still has to end.
-bool PendingCommand::concludeIfOver(bool patient) {
+bool PendingCommand::concludeIfOver(Occasion occasion) {
+    const bool patient = occasion == Occasion::AfterWait;
     constexpr Nanoseconds patience = 2'000'000'000;
     // rusticl ends a wait for a queue a moment before it gives the earlier commands their last state.
     constexpr Nanoseconds toSettle = 200'000'000;
     const bool isAwaited =
         patient && queue == awaitedCommands.queue && sequence <= awaitedCommands.lastSequence;
-    if (m_event && !endWithin(queue, {&m_event, 1}, isAwaited ? toSettle : 0))
+    if (m_sheet && !m_sheet->isFetched) {
+        if (occasion == Occasion::InPassing)
+            m_sheets->close();
         return false;
-    const bool waits = patient && m_event && !std::exchange(m_waitedOnce, true);
+    }
+    if (m_sheet && !m_sheet->read) // The driver has refused it, as after the loss of a device.
+        return std::ranges::all_of(m_sideCommands, [](const auto& side) { return side->ends(0); });
+    const SharedEvent& last = m_sheet ? m_sheet->read : m_event;
+    if (last && !endWithin(queue, {&last, 1}, isAwaited ? toSettle : 0))
+        return false;
+    const bool waits = patient && last && !std::exchange(m_waitedOnce, true);
     for (const auto& side : m_sideCommands)
         if (!side->ends(waits ? patience : 0))
             return false;
-    for (const auto& side : m_sideCommands)
-        side->drawConclusions();
+    if (!m_sheet || stateOf(last.get()) == CL_COMPLETE)
+        for (const auto& side : m_sideCommands)
+            side->drawConclusions();
     return true;
 }
 
@@ -116,12 +153,14 @@ void pollPendingCommands(Occasion occasion) {
     const std::unique_lock lock(pending.polling, std::chrono::seconds(patient ? 3 : 0));
     if (lock)
         pending.list.poll(
-            [patient](const auto& command, const auto&) { return command->concludeIfOver(patient); }, ended);
+            [occasion](const auto& command, const auto&) { return command->concludeIfOver(occasion); },
+            ended);
 }
 
 void PendingCommand::watch(std::unique_ptr<PendingCommand> command) {
     constexpr Word pollEvery = 128;
-    if (!command->m_event && command->m_sideCommands.empty())
+    command->leaveSheet();
+    if (!command->m_event && !command->m_sheet && command->m_sideCommands.empty())
         return;
     [[maybe_unused]] static const bool watched = (watchWith(pollPendingCommands), true);
     const bool due = command->sequence % pollEvery == 0;

@@ -21,6 +21,12 @@ public:
     const Word sequence; ///< Counts the process's commands.
     Work work;
 
+    /// Before the call is passed on. It makes a launch quiet if it can be, or has the queue's quiet ones
+    /// fetched if the program can learn from this command that they are over. See result_sheets.h.
+    void chooseSheet(const Invocation& call, bool programGetsEvent);
+    bool isQuiet() const { return m_sheet != nullptr; }
+    const std::shared_ptr<QueueSheets>& sheets() const { return m_sheets; }
+
     /// Once the call has been passed on: its event, or null if it was refused or gives none.
     const SharedEvent& event(const Invocation& call);
 
@@ -35,13 +41,20 @@ public:
 
 private:
     friend void pollPendingCommands(Occasion occasion);
-    bool concludeIfOver(bool patient);
+    bool concludeIfOver(Occasion occasion);
+    void leaveSheet();
 
+    std::shared_ptr<QueueSheets> m_sheets;
+    SheetPointer m_sheet;
+    bool m_isOnSheet = false;
     SharedEvent m_event;
     std::vector<std::unique_ptr<SideCommands>> m_sideCommands;
     std::vector<std::function<void()>> m_whenOver;
     bool m_waitedOnce = false;
 };
+
+/// Has the results of a queue's quiet launches fetched.
+void closeSheetOf(const TrackedPointer& queue);
 
 /// For clFinish, and a blocking command of an in-order queue: the next poll may count on their end.
 void proceedWithWaitForQueue(Invocation& call);

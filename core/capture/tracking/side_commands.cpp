@@ -1,5 +1,6 @@
 #include "core/capture/tracking/side_commands.h"
 
+#include "core/base/huge_pages.h"
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
 #include "core/capture/spare_memory.h"
@@ -25,8 +26,10 @@ struct SpareMemory {
 
 } // namespace
 
-SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue)
-    : m_queue(queue), m_token(launch.commandToken) {
+SideCommands::SideCommands(const Invocation& launch, cl_command_queue queue,
+                           std::shared_ptr<QueueSheets> sheets, SheetPointer shared)
+    : m_queue(queue), m_token(launch.commandToken), m_sheets(std::move(sheets)),
+      m_sharedSheet(std::move(shared)) {
     for (const Word event : launch.numbers(Meaning::WaitList))
         m_follows.push_back(fromWord<cl_event>(event));
 }
@@ -47,7 +50,15 @@ SideCommands::Bytes SideCommands::keep(Word size) {
         if (piece->size() == size)
             return m_memory.emplace_back(std::move(piece));
     }
-    return m_memory.emplace_back(std::make_shared<std::string>(size, '\0'));
+    return m_memory.emplace_back(allocate(size));
+}
+
+SideCommands::Bytes SideCommands::allocate(Word size) {
+    Bytes bytes = std::make_shared<std::string>();
+    bytes->reserve(size);
+    preferHugePages(bytes->data(), size);
+    bytes->resize(size);
+    return bytes;
 }
 
 SideCommands::~SideCommands() {
@@ -126,6 +137,51 @@ bool SideCommands::fill(Storage to, Word size, std::uint8_t byte) {
     });
 }
 
+template <typename Enqueue>
+bool SideCommands::enqueueBehindAll(Enqueue command) {
+    std::vector<cl_event> all = m_follows;
+    for (const SharedEvent& event : m_events)
+        all.push_back(event.get());
+    m_follows.swap(all);
+    const bool added = enqueue(command);
+    if (!m_keepsOrder)
+        m_follows.swap(all);
+    return added;
+}
+
+ResultPlace SideCommands::reserve(Word bytes) {
+    if (const auto offset = m_sharedSheet ? m_sheets->reserve(*m_sharedSheet, bytes) : std::nullopt)
+        return {m_sharedSheet, *offset, bytes};
+    SheetPointer own = m_sheets ? m_sheets->ownSheet(bytes) : nullptr;
+    if (own) {
+        own->reserve(bytes);
+        keepAlive(own);
+    }
+    return {std::move(own), 0, bytes};
+}
+
+bool SideCommands::addKernel(cl_kernel kernel, std::span<const std::size_t> global,
+                             std::span<const std::size_t> local) {
+    const auto launch = [&](auto... events) {
+        return driver.clEnqueueNDRangeKernel(m_queue, kernel, global.size(), nullptr, global.data(),
+                                             local.data(), events...);
+    };
+    if (!m_sharedSheet)
+        return enqueueBehindAll(launch);
+    return launch(static_cast<cl_uint>(m_follows.size()), m_follows.empty() ? nullptr : m_follows.data(),
+                  nullptr) == CL_SUCCESS;
+}
+
+bool SideCommands::fetch(const ResultPlace& place) {
+    if (place.sheet == m_sharedSheet)
+        return true;
+    const bool added =
+        enqueueBehindAll([&](auto... events) { return place.sheet->fetch(m_queue, events...); });
+    place.sheet->read = added ? latest() : nullptr;
+    place.sheet->isFetched = true;
+    return added;
+}
+
 void SideCommands::proceed(Invocation& call) {
     std::vector<cl_event> waitList = m_follows;
     for (const SharedEvent& event : m_events)
@@ -135,14 +191,17 @@ void SideCommands::proceed(Invocation& call) {
     const Substitution count(call, countIndex, waitList.size(), !m_events.empty());
     call.proceed();
     const SharedEvent& launch = call.tracked->command->event(call);
-    if (!launch) {
+    if (!launch && !(m_sharedSheet && call.succeeded())) {
         m_conclusions.clear();
         if (usesMemoryOfProgram(call.tracked->command->work) && ThreadLog::current().callbackDepth == 0)
             awaitOwnCommands(m_queue, m_events);
         return;
     }
-    m_follows = {launch.get()};
-    m_events.push_back(launch);
+    m_follows.clear();
+    if (launch) {
+        m_follows.push_back(launch.get());
+        m_events.push_back(launch);
+    }
     const std::size_t firstTrailing = m_events.size();
     for (const auto& step : std::exchange(m_afterLaunch, {}))
         step();

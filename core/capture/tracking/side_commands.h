@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/capture/tracking/result_sheets.h"
 #include "core/capture/tracking/trailing_commands.h"
 
 #include <atomic>
@@ -23,11 +24,14 @@ public:
     /// Memory that a command fills. It is empty if the command could not be enqueued.
     using Bytes = std::shared_ptr<std::string>;
 
-    SideCommands(const Invocation& launch, cl_command_queue queue);
+    /// `shared` is the sheet of a quiet launch.
+    SideCommands(const Invocation& launch, cl_command_queue queue, std::shared_ptr<QueueSheets> sheets,
+                 SheetPointer shared);
     SideCommands(const SideCommands&) = delete;
     SideCommands& operator=(const SideCommands&) = delete;
     ~SideCommands();
 
+    static Bytes allocate(Word size);
     /// The host memory of all side commands that have not been seen to end.
     static Word heldBytes() { return s_heldBytes; }
 
@@ -59,6 +63,12 @@ public:
         steps();
         m_follows = usual;
     }
+    /// Room for what kernels find. Add them with addKernel(), and then give the place to fetch().
+    ResultPlace reserve(Word bytes);
+    /// It follows all the commands so far, and has no event if the launch is quiet.
+    bool addKernel(cl_kernel kernel, std::span<const std::size_t> global, std::span<const std::size_t> local);
+    bool fetch(const ResultPlace& place);
+
     /// From now on each command follows the one before it, on an out-of-order queue too.
     void keepInOrder() { m_keepsOrder = true; }
     const SharedEvent& latest() const { return m_events.back(); }
@@ -93,6 +103,8 @@ private:
             m_follows = {event};
         return true;
     }
+    template <typename Enqueue>
+    bool enqueueBehindAll(Enqueue command);
     Bytes keep(Word size);
     void protectMemoryOfProgram(const Invocation& launch, std::size_t firstTrailing);
 
@@ -102,6 +114,8 @@ private:
     Word m_heldBytes = 0;
     cl_command_queue m_queue;
     Word m_token;
+    std::shared_ptr<QueueSheets> m_sheets;
+    SheetPointer m_sharedSheet;
     std::vector<cl_event> m_follows;
     std::vector<SharedEvent> m_events;
     std::vector<Bytes> m_memory;

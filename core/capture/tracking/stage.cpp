@@ -23,8 +23,14 @@ void justProceed(Invocation& call, TrackedCall& /*tracked*/) {
     call.proceed();
 }
 
-void finishQueue(Invocation& call, TrackedCall& /*tracked*/) {
+void finishQueue(Invocation& call, TrackedCall& tracked) {
+    closeSheetOf(tracked.subject);
     proceedWithWaitForQueue(call);
+}
+
+void flushQueue(Invocation& call, TrackedCall& tracked) {
+    closeSheetOf(tracked.subject);
+    call.proceed();
 }
 
 std::shared_ptr<KernelState> describeKernel(cl_kernel kernel) {
@@ -131,6 +137,8 @@ void releaseObject(Invocation& call, TrackedCall& tracked) {
         else
             --object->references;
     }
+    if (object && object->kind == ObjectKind::Queue && !registry().isHeld(object))
+        closeSheetOf(object);
     call.proceed();
     registry().letGo(object);
 }
@@ -212,6 +220,8 @@ Handler trackingStage(Function function) {
         return noteUntracedCall;
     if (function == Function::clFinish)
         return withObjects<finishQueue>;
+    if (function == Function::clFlush)
+        return withObjects<flushQueue>;
     if (function == Function::clSetEventCallback)
         return withObjects<holdEventForCallback>;
     const api::Signature& signature = api::signature(function);

@@ -16,7 +16,7 @@ std::string adviseOnBanks(const twin::AccessPattern& pattern) {
 } // namespace
 
 void findBankConflicts(Inspection& inspection) {
-    noteWastefulAccesses(inspection, Rule::BankConflict, twin::Space::Local, adviseOnBanks);
+    noteWastefulAccesses(inspection, Rule::BankConflict, query::Waste::Kind::BankConflict, adviseOnBanks);
 }
 
 } // namespace clscope::findings

@@ -5,18 +5,16 @@ namespace clscope::findings {
 void findDivergentBranches(Inspection& inspection) {
     constexpr double muchIdle = 0.25;
     for (const query::KernelProfile& profile : profilesThatMatter(inspection.model)) {
-        const twin::Profile& counts = profile.countsIn(inspection.model);
-        for (const twin::DivergentBranch& branch : counts.divergentBranches) {
-            if (query::idleShareOf(counts, branch) < muchIdle)
+        for (const query::Waste& waste : query::wastesOf(profile.countsIn(inspection.model))) {
+            if (!waste.branch || waste.gain < muchIdle)
                 continue;
+            const twin::DivergentBranch& branch = *waste.branch;
             const std::string mistake =
-                fmt::format("has a {} which on a GPU leaves work-items waiting for about {:.0f}% of the "
-                            "kernel's operations",
+                fmt::format("has a {} which on a GPU leaves work-items waiting",
                             branch.isLoop ? "loop that neighbouring work-items leave at different times,"
-                                          : "branch that neighbouring work-items take different ways,",
-                            100 * query::idleShareOf(counts, branch));
-            Finding* finding =
-                addProfileNote(inspection, Rule::DivergentBranch, profile, branch.line, branch.item, mistake);
+                                          : "branch that neighbouring work-items take different ways,");
+            Finding* finding = addProfileNote(inspection, Rule::DivergentBranch, profile, branch.line,
+                                              branch.item, mistake, waste.gain);
             if (finding)
                 finding->advice =
                     std::string("A GPU runs 32 neighbouring work-items in step, ") +

@@ -20,7 +20,8 @@ std::string adviseOnCoalescing(const twin::AccessPattern& pattern) {
 } // namespace
 
 void findUncoalescedAccesses(Inspection& inspection) {
-    noteWastefulAccesses(inspection, Rule::UncoalescedAccess, twin::Space::Global, adviseOnCoalescing);
+    noteWastefulAccesses(inspection, Rule::UncoalescedAccess, query::Waste::Kind::Uncoalesced,
+                         adviseOnCoalescing);
 }
 
 } // namespace clscope::findings

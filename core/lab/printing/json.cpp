@@ -49,6 +49,7 @@ Json stepJson(const StepResult& step) {
             {"failure", textOrNull(step.failure)},
             {"time", timeJson(step.time)},
             {"printed", step.printed},
+            {"resources", report::resourcesJson(step.profile ? *step.profile : twin::Profile())},
             {"profile", step.profile ? report::profileJson(*step.profile, step.plainTime()) : Json()},
             {"findings", listOf(step.findings, remarkJson)}};
 }

@@ -27,6 +27,13 @@ void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) 
     const auto lacksLine = [&launch](const auto& part) { return part.line >= launch.lines.size(); };
     std::erase_if(launch.patterns, lacksLine);
     std::erase_if(launch.divergentBranches, lacksLine);
+    std::erase_if(launch.atomics, lacksLine);
+    if (launch.work.size() != launch.lines.size()) {
+        launch.whyNotTimed = "the session is from an earlier clscope";
+        launch.work.clear();
+        for (const twin::LineCounts& line : launch.lines)
+            launch.work.push_back({.weight = line.flops + line.executions});
+    }
     if (launch.command && model[launch.command].launch)
         model.countedLaunches.push_back(std::move(launch));
 }

@@ -2,13 +2,11 @@
    once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. Its
    compiler crashes on any twin. With LATE_STATES set, it has instead a harmless habit of NVIDIA's: a launch
    can seem to be running when a later read is over. */
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include "tests/support/layer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static cl_icd_dispatch driver, own;
 static int lost;
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
@@ -58,21 +56,7 @@ static cl_int late_state(cl_event event, cl_event_info query, size_t room, void*
     return status;
 }
 
-cl_int clGetLayerInfo(cl_layer_info query, size_t room, void* answer, size_t* size) {
-    if (query != CL_LAYER_API_VERSION || (answer && room < sizeof(cl_layer_api_version)))
-        return CL_INVALID_VALUE;
-    if (answer)
-        *(cl_layer_api_version*)answer = CL_LAYER_API_VERSION_100;
-    if (size)
-        *size = sizeof(cl_layer_api_version);
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries,
-                   const cl_icd_dispatch** table) {
-    const size_t bytes = entries * sizeof(void*) < sizeof driver ? entries * sizeof(void*) : sizeof driver;
-    memcpy(&driver, target, bytes);
-    own = driver;
+static void take_over(void) {
     if (getenv("LATE_STATES")) {
         own.clGetEventInfo = late_state;
     } else {
@@ -81,7 +65,4 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_
         own.clFinish = finish;
         own.clEnqueueReadBuffer = read_buffer;
     }
-    *own_entries = bytes / sizeof(void*);
-    *table = &own;
-    return CL_SUCCESS;
 }

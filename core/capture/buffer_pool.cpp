@@ -1,4 +1,4 @@
-#include "core/capture/instrument/buffer_pool.h"
+#include "core/capture/buffer_pool.h"
 
 #include <list>
 #include <mutex>

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/model/statistics.h"
+
+#include <stop_token>
+
+/// A program's repeated steps, found from each thread's commands and their stacks.
+namespace clscope::query {
+
+/// It lasts from the start of its first command on the device to that of the next iteration. Where commands
+/// have no times, those of their calls stand in.
+struct Iteration {
+    Nanoseconds from = 0;
+    Nanoseconds to = 0;
+    model::CommandId first;
+    std::uint32_t launches : 31 = 0;
+    bool isSlowedByTiming : 1 = false; ///< Taking its commands' times cost it over a twentieth.
+
+    Nanoseconds length() const { return to - from; }
+};
+
+struct Loop {
+    std::vector<Iteration> iterations; ///< In order. Never empty.
+    bool isInner = false;              ///< It runs inside the iterations of another, so its own leave gaps.
+    model::ThreadId thread;
+    model::KernelId kernel;    ///< The first that it launches, if any.
+    model::TimeRange enqueued; ///< When its commands were.
+    std::uint64_t launches = 0;
+    std::uint32_t usualLaunches = 0; ///< The median of its iterations.
+    /// These leave out iterations that were slowed by timing, unless nearly all were.
+    Nanoseconds lowerQuartile = 0, median = 0, upperQuartile = 0, p99 = 0;
+    /// The medians of its first and last quarter.
+    Nanoseconds early = 0, late = 0;
+
+    model::TimeRange range() const { return {iterations.front().from, iterations.back().to}; }
+    Nanoseconds span() const { return range().to - range().from; }
+    /// The place in `iterations` of the one that began last by then, or else of the first.
+    std::size_t iterationAt(Nanoseconds time) const;
+};
+
+struct Loops {
+    std::vector<Loop> all; ///< The longest first. Those of no account are left out.
+    /// Of the one that holds most of the launches, if any does.
+    std::optional<std::size_t> leading;
+
+    const Loop* lead() const { return leading ? &all[*leading] : nullptr; }
+};
+
+/// Of the commands that were enqueued in the range.
+Loops findLoops(const model::Model& model, model::TimeRange range = {}, const std::stop_token& stop = {});
+
+/// "2,000 iterations of 240 µs, 25 launches each"
+std::string describeLoop(const Loop& loop);
+/// Sentences on iterations that do more, on drift and on slow ones. Empty if they are even.
+std::string describeUnevenness(const Loop& loop);
+
+} // namespace clscope::query
