@@ -80,7 +80,7 @@ int main(int argc, char** argv) try {
                      .target = named(targets, argc > 6 ? argv[6] : "cpu")});
     std::cerr
         << "clscope runs this program to check kernels. To see what it makes of one:\n"
-           "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' [check|inspect|summarize|watch|count|trace "
+           "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' [check|inspect|summarize|watch|count|trace|time "
            "[cpu|nvidia|gpu]]]\n";
     return 2;
 } catch (const std::exception& error) {

@@ -52,7 +52,7 @@ public:
     /// The last argument is evaluated last.
     Code helperParameters() override { return ", const uint _cs_stopped"; }
     Code helperArguments(const CallExpr* call) override {
-        return m_calls.contains(call) ? ", _cs_stop(_cs, 0, false)" : ", 0";
+        return m_calls.contains(call) ? ", " + stop(m_calls.at(call), "0") : ", 0";
     }
 
     Support support() override {
@@ -68,7 +68,7 @@ public:
 private:
     static Code start(std::uint32_t stretch) { return fmt::format("_cs_start(_cs, {}); ", stretch); }
     Code stop(std::uint32_t stretch, const Code& seen) const {
-        return fmt::format("(void)_cs_stop(_cs, {}, {})", seen, m_table[stretch].waitsForStores);
+        return fmt::format("_cs_stop(_cs, {}, {})", seen, m_table[stretch].waitsForStores);
     }
 
     static bool hasValue(const Stmt* node) { return !cast<Expr>(node)->getType()->isVoidType(); }

@@ -192,6 +192,7 @@ std::string describeUnevenness(const Loop& loop) {
     constexpr std::ptrdiff_t enough = 20;
     const auto [low, high] = std::minmax(loop.early, loop.late);
     const auto count = std::ssize(loop.iterations);
+    const auto slowest = std::ranges::max_element(loop.iterations, {}, &Iteration::length);
     std::vector<std::string> sentences;
     if (const double launches = static_cast<double>(loop.launches) / static_cast<double>(count);
         std::abs(launches - loop.usualLaunches) >= 0.05)
@@ -202,6 +203,10 @@ std::string describeUnevenness(const Loop& loop) {
         sentences.push_back(fmt::format("They {} from {} in the first quarter to {} in the last.",
                                         loop.late > loop.early ? "slow down" : "speed up",
                                         formatDuration(loop.early), formatDuration(loop.late)));
+    else if (count >= enough && 10 * slowest->length() > loop.span() && slowest->length() > 2 * loop.p99)
+        sentences.push_back(fmt::format("The slowest, number {}, takes {}.",
+                                        formatCount(slowest - loop.iterations.begin() + 1),
+                                        formatDuration(slowest->length())));
     else if (count >= enough && loop.p99 > 3 * loop.median)
         sentences.push_back(fmt::format("The slowest 1% take {} or more.", formatDuration(loop.p99)));
     return joined(sentences, " ");

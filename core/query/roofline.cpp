@@ -75,9 +75,9 @@ void weighEvidence(const twin::Profile& profile, const LineTotals& totals, Nanos
     } else {
         bound.verdict = "near none of this device's roofs, so what bounds it is not known";
     }
-    if (bound.nearestRoof != Limit::Unknown)
+    if (bound.share >= 0.05)
         bound.evidence =
-            fmt::format("The nearest roof is {}, at {}. ", nameOf(bound.nearestRoof), percentOf(bound.share));
+            fmt::format("The nearest roof is {}, at {}.", nameOf(bound.nearestRoof), percentOf(bound.share));
 }
 
 } // namespace
@@ -107,23 +107,27 @@ std::optional<Bound> boundOf(const twin::Profile& profile, Nanoseconds time) {
     if (const double repeats =
             ratioOf(static_cast<double>(totals.globalBytes()), static_cast<double>(profile.distinctBytes));
         bound.limit == Limit::Cache && repeats >= 2)
-        bound.evidence += fmt::format("It asks for each byte about {:.0f} times. ", repeats);
+        bound.evidence = fmt::format("It asks for each byte about {:.0f} times.", repeats);
     const std::vector<LineTotals> lines = totalsByLine(profile);
     if (const auto hottest = std::ranges::max_element(lines, {}, &LineTotals::timeShare);
         hottest != lines.end() && hottest->timeShare >= hotLine) {
         const twin::Line& line = profile.lines[hottest - lines.begin()].line;
-        bound.evidence += fmt::format(
-            "Line {}{} has {}{} of its time. ", line.number,
+        bound.hotLine = fmt::format(
+            "Line {}{} has {}{} of its time", line.number,
             line.file.empty() ? "" : " of " + std::filesystem::path(line.file).filename().string(),
             hasMeasuredLines(profile) ? "" : "an estimated ", percentOf(hottest->timeShare));
     }
-    bound.evidence = trimmed(bound.evidence);
     return bound;
 }
 
 std::string Bound::message() const {
-    return fmt::format("{}{}.{}{}", static_cast<char>(std::toupper(verdict.front())), verdict.substr(1),
-                       evidence.empty() ? "" : " ", evidence);
+    std::vector<std::string> sentences{fmt::format("It is {}.", verdict), evidence};
+    if (limit <= Limit::Integer)
+        sentences.front() = fmt::format("B{}.", verdict.substr(1));
+    if (!hotLine.empty())
+        sentences.insert(limit == Limit::Unknown ? sentences.begin() : sentences.end(), hotLine + '.');
+    std::erase(sentences, "");
+    return joined(sentences, " ");
 }
 
 std::string_view keyOf(Limit limit) {

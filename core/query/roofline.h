@@ -28,9 +28,10 @@ struct Bound {
     double share = 0; ///< Of that roof: at most 1.
     double flopsPerSecond = 0;
     std::string verdict;  ///< "bound by memory, at 62% of this device's bandwidth"
-    std::string evidence; ///< Sentences.
+    std::string evidence; ///< A sentence, or empty.
+    std::string hotLine;  ///< "Line 30 has 99% of its time", if one has much.
 
-    /// The verdict as a sentence, and then the evidence.
+    /// All three as sentences. The line comes first if the limit is unknown.
     std::string message() const;
 };
 /// Nothing without a time, or without peaks.

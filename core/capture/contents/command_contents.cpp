@@ -56,7 +56,8 @@ struct ObjectContents {
     std::shared_ptr<MeasuredVersion> latest;
     ValueLayout layout;
     std::weak_ptr<HeldBytes> held;
-    Word readAt = 0; ///< The root's generation when the program last read most of it.
+    Nanoseconds askedAt = 0; ///< When it was last to be measured.
+    Word readAt = 0;         ///< The root's generation when the program last read most of it.
     Word nans = 0;
     Word infinities = 0;
     bool sampled = false;
@@ -341,6 +342,11 @@ Measurement& CommandContents::measure(const MemoryUse& use, bool isInput, bool w
     std::unique_lock lock(registry().mutex);
     const bool isMapped =
         !use.isInput && object.root().mappings > 0 && !(object.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+    // Reading each version of a large buffer costs little only if its commands are far apart.
+    constexpr Nanoseconds forAByte = 2;
+    const Nanoseconds now = isReadOnDemand(object) && !isPart ? session::monotonicNow() : 0;
+    const bool isHurried = now != 0 && now - std::exchange(contentsOf(object).askedAt, now) <
+                                           forAByte * static_cast<Nanoseconds>(object.size);
     lock.unlock();
     const bool isChosen = m_depth == Depth::Chosen;
     if (!meter || meter != m_meter ||
@@ -351,9 +357,7 @@ Measurement& CommandContents::measure(const MemoryUse& use, bool isInput, bool w
     else
         m_orders.push_back(
             {&measurement.reading, extent, layout,
-             withBytes || isChosen ||
-                 wantsBytes(extent.size,
-                            isReadOnDemand(object) && !isPart ? m_priority : Priority::Essential)});
+             withBytes || isChosen || wantsBytes(extent.size, isHurried ? m_priority : Priority::Essential)});
     return measurement;
 }
 

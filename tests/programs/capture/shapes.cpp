@@ -2,6 +2,7 @@
 #include "tests/programs/capture/client.h"
 
 #include <array>
+#include <chrono>
 #include <random>
 #include <vector>
 
@@ -56,6 +57,28 @@ struct Workshop : Client {
         check(clEnqueueWriteBuffer(queue, to, blocking, 0, bytes, host.data(), 0, nullptr, nullptr));
     }
 };
+
+/// Updates 256 MiB in place N times, at the speed of memory.
+void lattice() {
+    constexpr size_t cells = 64 << 20, group = 256;
+    const Client client;
+    cl_kernel relax =
+        client.kernel("kernel void relax(global float* cells, int step) { size_t i = get_global_id(0);"
+                      "cells[i] = step == 0 ? i * 2654435761u % 1000003 : cells[i] * 0.999f + step; }");
+    cl_mem buffer = client.buffer(cells * sizeof(float));
+    check(clSetKernelArg(relax, 0, sizeof(cl_mem), static_cast<void*>(&buffer)));
+    std::chrono::steady_clock::time_point began;
+    for (int step = 0; step <= static_cast<int>(length()); ++step) {
+        check(clSetKernelArg(relax, 1, sizeof step, &step));
+        check(clEnqueueNDRangeKernel(client.queue, relax, 1, nullptr, &cells, &group, 0, nullptr, nullptr));
+        check(clFinish(client.queue));
+        began = step == 0 ? std::chrono::steady_clock::now() : began;
+    }
+    std::printf("RESULT %f\n",
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    check(clReleaseMemObject(buffer));
+    check(clReleaseKernel(relax));
+}
 
 /// N calls over 64 buffers, with changing kernels, arguments and sizes.
 void varied() {
@@ -138,6 +161,7 @@ int main(int argc, char** argv) {
     expect(argc == 3);
     return play(argc, argv,
                 {{"varied", varied},
+                 {"lattice", lattice},
                  {"buffers", smallBuffers},
                  {"big", big},
                  {"batches", batches},
