@@ -25,7 +25,8 @@ findings::Analysis analyzeWithin(const model::Model& model, const query::Scope& 
 std::string reportOfOne(const ReportOptions& options) {
     const model::Model model = model::load(options.files.front());
     const query::Scope scope(model, options.scope.range, options.scope.filter);
-    return (options.json ? report::asJson : report::asText)(model, analyzeWithin(model, scope), scope);
+    const findings::Analysis analysis = analyzeWithin(model, scope);
+    return options.json ? report::asJson(model, analysis, scope) : report::asText(model, analysis, scope);
 }
 
 std::string reportOfSeveral(const ReportOptions& options) {

@@ -53,6 +53,8 @@ std::vector<KernelChange> compareKernels(const Profile& before, const Profile& a
         changes.push_back({name, times[0], times[1], verdict});
         if (before.builds.contains(name) && after.builds.contains(name))
             changes.back().build = compareBuilds(before.builds.at(name), after.builds.at(name));
+        if (before.lines.contains(name) && after.lines.contains(name))
+            changes.back().lines = compareLines(before.lines.at(name), after.lines.at(name));
         if (isShiftOfWholeRun(changes.back()))
             changes.back().verdict = Verdict::WithinSpread;
     }
@@ -106,6 +108,8 @@ Profile profileOf(const model::Model& model, const findings::Analysis& analysis)
                     .kernels = std::move(overview.kernels)};
     profile.data = dataTraceOf(model);
     profile.builds = kernelBuildsOf(model);
+    profile.lines = kernelLinesOf(model);
+    profile.iteration = iterationOf(model, overview);
     profile.recording = model.recording;
     profile.gaps = analysis.coverage.gaps;
     profile.headline = analysis.coverage.headline;
@@ -115,6 +119,7 @@ Profile profileOf(const model::Model& model, const findings::Analysis& analysis)
     profile.hostWaiting = model.blockedTime;
     if (overview.devices.front().timed)
         profile.deviceIdle = overview.devices.front().idle();
+    profile.isIdleEstimated = overview.devices.front().estimated;
     query::TransferSizes sizes(model);
     for (const model::CommandId id : model.commands.ids())
         profile.bytesMoved += model[id].accepted ? sizes.moved(id) : 0;

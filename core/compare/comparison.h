@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/compare/data_trace.h"
+#include "core/compare/iteration_changes.h"
 #include "core/compare/kernel_builds.h"
+#include "core/compare/line_changes.h"
 #include "core/findings/finding.h"
 #include "core/model/statistics.h"
 
@@ -42,7 +44,8 @@ struct Profile {
     std::uint64_t bytesMoved = 0; ///< Read, written, copied and mapped.
     Nanoseconds hostWaiting = 0;
     std::optional<Nanoseconds>
-        deviceIdle; ///< Of the busiest device, over the whole run. None unless all was timed.
+        deviceIdle; ///< Of the busiest device, over the whole run. None without device times.
+    bool isIdleEstimated = false;
     std::uint64_t peakRequested = 0;
     std::uint64_t peakTouched = 0;
     std::uint64_t peakResident = 0; ///< Of the largest process.
@@ -51,6 +54,8 @@ struct Profile {
     std::vector<PlacedFinding> findings;
     std::shared_ptr<const DataTrace> data;     ///< Null without --contents.
     std::map<std::string, KernelBuild> builds; ///< By the kernel's name.
+    std::map<std::string, KernelLines> lines;
+    std::optional<IterationProfile> iteration;
     session::Recording recording;
     std::vector<findings::Gap> gaps;
     std::string headline;
@@ -89,6 +94,7 @@ struct KernelChange {
     model::DeviceTimes after;
     Verdict verdict{};
     BuildChange build;
+    LineChanges lines; ///< None unless both runs profiled it.
 };
 
 struct CallChange {
@@ -120,6 +126,9 @@ struct TotalChange {
 };
 inline constexpr std::string_view notComparable = "can't tell";
 std::vector<TotalChange> describeTotals(const Comparison& comparison);
+
+/// It has no rows unless a loop leads in both runs.
+report::Table iterationTable(const Comparison& comparison);
 
 /// Sentences on what keeps the two runs from being compared in full. None for two plain and whole ones.
 std::vector<std::string> caveatsOf(const Comparison& comparison);

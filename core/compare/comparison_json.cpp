@@ -7,6 +7,34 @@ namespace {
 using report::Json;
 using report::textOrNull;
 
+Json iterationJson(const std::optional<IterationProfile>& iteration) {
+    if (!iteration)
+        return nullptr;
+    return {{"iterations", iteration->iterations},
+            {"p25_ns", iteration->lowerQuartile},
+            {"median_ns", iteration->median},
+            {"p75_ns", iteration->upperQuartile},
+            {"launches", iteration->launches},
+            {"calls", iteration->calls},
+            {"bytes_moved", iteration->bytesMoved},
+            {"device_busy_ns", iteration->busy ? Json(*iteration->busy) : Json()},
+            {"device_idle_ns", iteration->idle ? Json(*iteration->idle) : Json()},
+            {"kernels_ns", iteration->kernels},
+            {"estimated", iteration->estimated}};
+}
+
+Json linesJson(const LineChanges& changes) {
+    const auto side = [&](const std::optional<TimedLine>& line) {
+        return line ? Json{{"line", line->number}, {"time_ns", line->time}, {"estimated", !changes.measured}}
+                    : Json();
+    };
+    Json lines = Json::array();
+    for (const auto& [before, after] : changes.lines)
+        lines.push_back(
+            {{"text", (after ? after : before)->text}, {"before", side(before)}, {"after", side(after)}});
+    return lines;
+}
+
 Json profileJson(const Profile& profile) {
     return {{"command", profile.command},
             {"truncated", profile.truncated},
@@ -16,6 +44,8 @@ Json profileJson(const Profile& profile) {
             {"bytes_moved", profile.bytesMoved},
             {"host_waiting_ns", profile.hostWaiting},
             {"device_idle_ns", profile.deviceIdle ? Json(*profile.deviceIdle) : Json()},
+            {"device_idle_estimated", profile.isIdleEstimated},
+            {"iteration", iterationJson(profile.iteration)},
             {"peak_requested_bytes", profile.peakRequested},
             {"peak_touched_bytes", profile.peakTouched},
             {"peak_resident_bytes", profile.peakResident},
@@ -91,7 +121,8 @@ std::string asJson(const Comparison& comparison) {
              {"device_differs", kernel.build.deviceDiffers},
              {"changes", kernel.build.lines},
              {"before", timesJson(kernel.before)},
-             {"after", timesJson(kernel.after)}});
+             {"after", timesJson(kernel.after)},
+             {"lines", linesJson(kernel.lines)}});
     Json calls = Json::object();
     for (const auto& [name, before, after] : comparison.calls)
         calls[std::string(name)] = {{"before", before}, {"after", after}};

@@ -19,6 +19,13 @@ Table beforeAndAfter(const std::string& title) {
             .mostRows = SIZE_MAX};
 }
 
+/// The kernels of one program share its changes, though an edit may touch only one.
+bool hasEditedLines(const KernelChange& kernel) {
+    return kernel.build.optionsDiffer || kernel.build.deviceDiffers ||
+           std::ranges::any_of(kernel.lines.lines,
+                               [](const LineChange& line) { return !line.before || !line.after; });
+}
+
 std::string kernelLines(const Comparison& comparison) {
     Table table{.columns = {{"Kernels", "", Table::Kind::Text},
                             {"launches"},
@@ -41,6 +48,10 @@ std::string kernelLines(const Comparison& comparison) {
     for (const auto& [lines, kernels] : kernelsByChange)
         text +=
             fmt::format("\nChanged for kernel {}:\n  {}\n", findings::listed(kernels), joined(lines, "\n  "));
+    for (const KernelChange& kernel : comparison.kernels)
+        if (!kernel.lines.lines.empty() && hasEditedLines(kernel))
+            text += fmt::format("\nThe lines of '{}', in one launch:", kernel.name) +
+                    report::asText(lineChangeTable(kernel.lines));
     return text;
 }
 
@@ -138,11 +149,13 @@ std::vector<TotalChange> describeTotals(const Comparison& comparison) {
     };
     const std::optional<Nanoseconds> idleBefore = comparison.before.deviceIdle,
                                      idleAfter = comparison.after.deviceIdle;
-    const auto idle = [](std::optional<Nanoseconds> time) {
-        return time ? formatDuration(*time) : "not available";
+    const auto idle = [](const Profile& profile) {
+        return profile.deviceIdle
+                   ? (profile.isIdleEstimated ? "≈ " : "") + formatDuration(*profile.deviceIdle)
+                   : "not available";
     };
     return {total("Wall time", &Profile::wall, formatDuration, ofHost),
-            {"Device idle", idle(idleBefore), idle(idleAfter),
+            {"Device idle", idle(comparison.before), idle(comparison.after),
              idleBefore && idleAfter && ofHost ? describeChange(*idleBefore, *idleAfter)
                                                : std::string(notComparable)},
             total("Host waiting", &Profile::hostWaiting, formatDuration, ofHost),
@@ -152,6 +165,11 @@ std::vector<TotalChange> describeTotals(const Comparison& comparison) {
             total("Peak requested", &Profile::peakRequested, formatBytes, ofProgram),
             total("Peak touched", &Profile::peakTouched, formatBytes, ofProgram),
             total("Peak resident", &Profile::peakResident, formatBytes, ofHost)};
+}
+
+Table iterationTable(const Comparison& comparison) {
+    const auto &before = comparison.before.iteration, &after = comparison.after.iteration;
+    return before && after ? iterationTable(*before, *after, haveLikeOverheads(comparison)) : Table();
 }
 
 std::vector<std::string> caveatsOf(const Comparison& comparison) {
@@ -183,8 +201,9 @@ std::string asText(const Comparison& comparison) {
     const std::vector<std::string> caveats = caveatsOf(comparison);
     return fmt::format("Before: {}\nAfter:  {}\n", comparison.before.command, comparison.after.command) +
            (caveats.empty() ? "" : '\n' + joined(caveats, "\n") + '\n') +
-           (comparison.data ? '\n' + comparison.data->describe() + '\n' : "") + report::asText(totals) +
-           kernelLines(comparison) + callLines(comparison) + findingLines(comparison);
+           (comparison.data ? '\n' + comparison.data->describe() + '\n' : "") +
+           report::asText(iterationTable(comparison)) + report::asText(totals) + kernelLines(comparison) +
+           callLines(comparison) + findingLines(comparison);
 }
 
 } // namespace clscope::compare

@@ -79,8 +79,10 @@ std::string blindnessTo(const PlacedFinding& finding, const Profile& own, const 
                            optionFor(sharpener));
     const bool optionsDiffer =
         query::instrumentingOptions(own.recording) != query::instrumentingOptions(other.recording);
-    if (dependsOnEveryOption(finding.rule) &&
-        (optionsDiffer || own.recording.deviceTiming != other.recording.deviceTiming))
+    const auto isTimed = [](const Profile& run) {
+        return run.recording.deviceTiming != session::DeviceTiming::Off;
+    };
+    if (dependsOnEveryOption(finding.rule) && (optionsDiffer || isTimed(own) != isTimed(other)))
         return "was recorded with other options";
     // With other options, a more specific rule may tell of the same mistake.
     if (optionsDiffer && std::ranges::any_of(other.findings, [&](const PlacedFinding& found) {

@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(lineOfCall(gated->call), lineWith("clEnqueueNDRangeKernel"));
         QVERIFY(time[TimeUse::Wait] > 0 && time[TimeUse::LaunchLatency] > 0 &&
                 time[TimeUse::FirstLaunch] > 0);
-        VERIFY_CONTAINS(describeBottleneck(m_model, overview, time), "The device is idle for");
+        VERIFY_CONTAINS(describeWholeTime(m_model, overview, 0), "The device is idle for");
     }
 
     void theFilterMatchesAnyFrameAndTheRestIsSetAside() {
@@ -116,19 +116,19 @@ private slots:
         QCOMPARE(overview.calls.count, 15);
         QCOMPARE(time[TimeUse::Build], 0);
         QCOMPARE(sumOf(time), m_model.end);
-        VERIFY_CONTAINS(describeBottleneck(m_model, overview, time), "of the time that passes the filter");
+        VERIFY_CONTAINS(describeBottleneck(m_model, overview, 0), "of the time that passes the filter");
     }
 
     void withoutDeviceTimesNothingIsCalledIdle() {
         for (const Model& model :
              {traced({programPath("two_queues"), "1", "clean"}, {}, onRusticl()),
-              traced({programPath("storm"), "launch", "5000"}, {"--device-timing", "sampled"})}) {
+              traced({programPath("storm"), "launch", "5000"}, {"--device-timing", "off"})}) {
             const Overview overview = takeOverview(model);
             const DeviceTime& time = overview.devices.at(0);
             QVERIFY(!time.timed);
             QCOMPARE(sumOf(time), model.end);
             QCOMPARE(time[TimeUse::Wait], model.blockedTime);
-            VERIFY_CONTAINS(describeBottleneck(model, overview, time), "Not every command has device times");
+            VERIFY_CONTAINS(describeBottleneck(model, overview, 0), "No command has device times");
         }
     }
 

@@ -31,13 +31,14 @@ struct Chart::Private {
         QCPGraph* graph = plot->addGraph();
         drawnCurves.emplace_back(graph, index);
         graph->setData(curve.x, curve.y, true);
-        graph->setLineStyle(curve.style == Points ? QCPGraph::lsNone
+        const bool isScattered = curve.style == Points || curve.style == Dots;
+        graph->setLineStyle(isScattered           ? QCPGraph::lsNone
                             : curve.style == Line ? QCPGraph::lsLine
                                                   : QCPGraph::lsStepLeft);
         graph->setAntialiased(curve.style == Line);
         graph->setAntialiasedFill(false);
-        if (curve.style == Points)
-            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 7));
+        if (isScattered)
+            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, curve.style == Points ? 7 : 3));
         if (curve.low.size() != curve.y.size() || curve.high.size() != curve.y.size())
             return;
         auto* whiskers = new QCPErrorBars(plot->xAxis, plot->yAxis);

@@ -25,6 +25,7 @@ struct Curve {
     enum class Style : std::uint8_t {
         Line,
         Points, ///< With whiskers from `low` to `high`, when those are given.
+        Dots,   ///< Small points, for many.
         Steps,  ///< Each value holds until the next x.
         Area,   ///< Steps, filled.
         Bars    ///< Bar i reaches from x[i] to x[i + 1], so there is one more x than y.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/units.h"
+#include "core/model/statistics.h"
 
 #include <algorithm>
 #include <ranges>
@@ -18,6 +18,25 @@ void forEachTimeGroup(const Rows& rows, TimeOf timeOf, Nanoseconds from, Nanosec
         const Nanoseconds groupEnd = (timeOf(*row) / width + 1) * width;
         const auto next = std::ranges::lower_bound(row + 1, rows.end(), groupEnd, {}, timeOf);
         visit(*row, static_cast<std::size_t>(next - row));
+        row = next;
+    }
+}
+
+/// Calls `visit(span, first row, count)` for each row that reaches into [from, to], or for each run of rows
+/// that are shorter than `grain`. The rows' spans are in order, and do not overlap.
+template <typename Row, typename SpanOf, typename Visit>
+void forEachBox(std::span<const Row> rows, SpanOf spanOf, Nanoseconds from, Nanoseconds to, Nanoseconds grain,
+                Visit visit) {
+    const auto endOf = [&](const Row& row) { return spanOf(row).to; };
+    const auto isTiny = [&](const Row& row) { return endOf(row) < spanOf(row).from + grain; };
+    auto row = std::ranges::lower_bound(rows, from, {}, endOf);
+    while (row != rows.end() && spanOf(*row).from <= to) {
+        auto next = isTiny(*row) ? row : row + 1;
+        while (isTiny(*row) && next != rows.end() && isTiny(*next) && spanOf(*next).from <= to &&
+               (next == row || spanOf(*next).from - endOf(next[-1]) < grain))
+            next = std::ranges::lower_bound(next, rows.end(), spanOf(*next).from + grain, {}, endOf);
+        visit(model::TimeRange{spanOf(*row).from, endOf(next[-1])}, *row,
+              static_cast<std::size_t>(next - row));
         row = next;
     }
 }

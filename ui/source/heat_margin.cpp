@@ -21,26 +21,45 @@ constexpr int columnLetters = 10;
 constexpr long gapToCode = 12;
 
 struct HeatColumn {
-    const char* title;
-    std::optional<twin::Space> space; ///< If it is of bytes.
-    std::uint64_t twin::LineCounts::* count = nullptr;
+    enum class Format : std::uint8_t { Share, Count, Bytes };
 
-    std::uint64_t valueOf(const twin::LineCounts& line) const {
-        return space ? line.bytesIn(*space) : line.*count;
-    }
-    std::string format(std::uint64_t value) const {
-        return space ? formatBytes(value) : query::formatRounded(static_cast<double>(value));
+    const char* title;
+    Format format;
+    double (*valueOf)(const twin::LineCounts& line, const query::LineTotals& totals);
+
+    std::string textOf(const twin::Profile& profile, double value) const {
+        return format == Format::Share   ? query::formatTimeShare(profile, value)
+               : format == Format::Bytes ? formatBytes(static_cast<std::uint64_t>(value))
+                                         : query::formatRounded(value);
     }
 };
 
+template <auto Member>
+double totalOf(const twin::LineCounts& /*line*/, const query::LineTotals& totals) {
+    return static_cast<double>(totals.*Member);
+}
+
+template <twin::Space Space>
+double bytesOf(const twin::LineCounts& line, const query::LineTotals& /*totals*/) {
+    return static_cast<double>(line.bytesIn(Space));
+}
+
+double executionsOf(const twin::LineCounts& line, const query::LineTotals& /*totals*/) {
+    return static_cast<double>(line.executions);
+}
+
+using enum HeatColumn::Format;
 const std::array heatColumns{
-    HeatColumn{"Executions", {}, &twin::LineCounts::executions},
-    HeatColumn{"Flops", {}, &twin::LineCounts::flops},
-    HeatColumn{"Global", twin::Space::Global},
-    HeatColumn{"Local", twin::Space::Local},
-    HeatColumn{"Constant", twin::Space::Constant},
-    HeatColumn{"Private", twin::Space::Private},
-    HeatColumn{"Generic", twin::Space::Generic},
+    HeatColumn{"Time", Share, totalOf<&query::LineTotals::timeShare>},
+    HeatColumn{"Executions", Count, executionsOf},
+    HeatColumn{"Flops", Count, totalOf<&query::LineTotals::flops>},
+    HeatColumn{"Global", Bytes, bytesOf<twin::Space::Global>},
+    HeatColumn{"Integer", Count, totalOf<&query::LineTotals::integerOperations>},
+    HeatColumn{"Atomics", Count, totalOf<&query::LineTotals::atomics>},
+    HeatColumn{"Local", Bytes, bytesOf<twin::Space::Local>},
+    HeatColumn{"Constant", Bytes, bytesOf<twin::Space::Constant>},
+    HeatColumn{"Private", Bytes, bytesOf<twin::Space::Private>},
+    HeatColumn{"Generic", Bytes, bytesOf<twin::Space::Generic>},
 };
 
 } // namespace
@@ -48,8 +67,8 @@ const std::array heatColumns{
 HeatMargin::HeatMargin(CodeEditor& editor) : m_editor(editor) {
     setAccessibleName("Heat");
     setToolTip(plainTooltip(
-        "The work of one launch, by line: how often it ran, its floating-point operations, and the bytes "
-        "that it read and wrote in each address space. " +
+        "One launch, by line: its share of the time, how often it ran, its operations, and the bytes that it "
+        "read and wrote in each address space. " +
         qt(query::countsAreOfSource)));
     setFixedHeight(fontMetrics().height() + 8);
     hide();
@@ -71,22 +90,26 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
     clear();
     const int columnWidth = QFontMetrics(theme::monospace()).horizontalAdvance('0') * (columnLetters + 1);
     std::vector<std::string> texts(profile.lines.size()), styles(texts.size());
+    const std::vector<query::LineTotals> totals = query::totalsByLine(profile);
     for (const HeatColumn& column : heatColumns) {
-        std::uint64_t most = 0;
-        for (const twin::LineCounts& line : profile.lines)
-            most = std::max(most, column.valueOf(line));
+        double most = 0;
+        for (std::size_t i = 0; i < texts.size(); ++i)
+            most = std::max(most, column.valueOf(profile.lines[i], totals[i]));
         if (most == 0 || (m_titles.size() > 1 && (m_titles.size() + 1) * columnWidth > mostWidth))
             continue;
         m_titles << column.title;
         for (std::size_t i = 0; i < texts.size(); ++i) {
-            const std::uint64_t value = column.valueOf(profile.lines[i]);
+            const double value = column.valueOf(profile.lines[i], totals[i]);
             // That a line never ran is worth seeing, but not that it has no flops.
-            const std::string text = value == 0 && m_titles.size() > 1 ? " " : column.format(value) + ' ';
-            const double heat = std::sqrt(static_cast<double>(value) / static_cast<double>(most));
+            const std::string text =
+                value == 0 && column.valueOf != executionsOf ? " " : column.textOf(profile, value) + ' ';
+            // The heat is the time's. The counts, which may explain it, only get a touch of it.
+            const double heat = std::sqrt(value / most) * (column.format == Share ? 1 : 0.25);
             texts[i] += ' ' + qt(text).rightJustified(columnLetters, ' ', true).toStdString();
-            styles[i] +=
-                static_cast<char>(firstHeatStyle) +
-                std::string(columnLetters, static_cast<char>(firstHeatStyle + std::lround(hottest * heat)));
+            // Scintilla takes a style for each byte.
+            styles[i] += static_cast<char>(firstHeatStyle);
+            styles[i].resize(texts[i].size(),
+                             static_cast<char>(firstHeatStyle + std::lround(hottest * heat)));
         }
     }
     const std::vector<std::vector<std::string>> remarks = query::remarksByLine(profile);

@@ -108,7 +108,7 @@ QWidget* TraceOptions::arrangeOthers() {
     for (const MistakeDepth& depth : mistakeDepths)
         m_depth->addItem(depth.text);
     m_stacks->addItems({"None", "Calls that can go wrong", "Every call"});
-    m_timing->addItems({"None", "A sample of short kernels", "Every command"});
+    m_timing->addItems({"None", "A sample of short kernels", "Every command", "All while that is cheap"});
 
     auto* others = new QWidget;
     auto* grid = new QGridLayout(others);

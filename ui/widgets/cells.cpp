@@ -68,6 +68,11 @@ Cell totalDeviceTime(const model::DeviceTimes& times, Nanoseconds whole, const Q
 }
 
 Cell deviceTime(const model::Command& command, Nanoseconds figure) {
+    if (command.estimated())
+        return {.text = "≈ " + qt(formatDuration(figure)),
+                .color = theme::muted(),
+                .tooltip = qt(whyEstimated),
+                .value = static_cast<double>(figure)};
     return command.measured() ? duration(figure) : muted(whyUntimed(command));
 }
 

@@ -22,4 +22,7 @@ QStringList commandLineOf(const session::Recording& recording);
 /// The command with its program's folder left out.
 QString shortCommandOf(const session::Recording& recording);
 
+inline constexpr std::string_view whyEstimated =
+    "An estimate from commands like it. Timing every command would have slowed the program.";
+
 } // namespace clscope::ui

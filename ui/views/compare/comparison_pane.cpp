@@ -42,7 +42,7 @@ Cell spreadCell(const model::DeviceTimes& times) {
 }
 
 Cell kernelChangeCell(const KernelChange& kernel, KernelChangeColumn column) {
-    const auto& [name, before, after, verdict, build] = kernel;
+    const auto& [name, before, after, verdict, build, lines] = kernel;
     switch (column) {
     case KernelChangeColumn::Name:
         return {.text = qt(name), .icon = theme::swatch(theme::colorOf(api::CommandKind::Kernel))};
@@ -90,6 +90,16 @@ Cell callChangeCell(const CallChange& call, CallChangeColumn column) {
             .value = after / std::max(before, 0.5)};
 }
 
+Cell cellIn(const report::Table& table, std::uint32_t row, std::size_t column) {
+    const report::Table::Row& cells = table.rows[row];
+    if (column >= cells.size() || cells[column].text.empty())
+        return {};
+    Cell cell = cells::of(cells[column], theme::accent());
+    cell.text = qt(cells[column].text);
+    cell.value = cell.value.value_or(row);
+    return cell;
+}
+
 } // namespace
 
 ComparisonPane::ComparisonPane(Workspace& workspace, QWidget* parent)
@@ -98,6 +108,7 @@ ComparisonPane::ComparisonPane(Workspace& workspace, QWidget* parent)
     m_tabs->addTab(makeKernels(), "Kernels");
     m_tabs->addTab(makeCalls(), "Calls");
     m_tabs->addTab(makeFindings(), "Findings");
+    m_tabs->addTab(makeIteration(), "One iteration");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(makeTotals());
@@ -151,6 +162,7 @@ QWidget* ComparisonPane::makeKernels() {
     m_kernelTable->setEmptyText("Neither session launched a kernel.");
     m_kernelTable->sortBy(static_cast<int>(KernelChangeColumn::TotalChange), Qt::DescendingOrder);
     connect(m_kernelTable, &RowTable::chosen, this, [this](std::uint32_t row) {
+        showLines(row);
         for (const model::KernelStatistics& kernel :
              (m_openIsAfter ? m_comparison.after : m_comparison.before).kernels)
             if (kernel.name == m_comparison.kernels[row].name)
@@ -160,11 +172,55 @@ QWidget* ComparisonPane::makeKernels() {
     m_spreads = new Chart("Kernel times", Unit::Number, Unit::Count);
     m_spreads->setAxisTitles({}, "% of the median before");
     m_spreads->setEmptyText("No kernel has device times of its own in both sessions.");
+    m_lineTable = new RowTable(m_workspace,
+                               {{"Line", 6, Number},
+                                {"Before, in one launch", 22, Number},
+                                {"After", 22, Number},
+                                {"Source", 40, Text, query::SortKey::Name, true}},
+                               [this](std::uint32_t row, int column) {
+                                   Cell cell = cellIn(m_lines, row, column);
+                                   if (cell.text.startsWith("+ ") || cell.text.startsWith("- "))
+                                       cell.color = cell.text.startsWith('+') ? theme::good() : worseColor();
+                                   return cell;
+                               });
+    m_lineTable->setAccessibleName("Line changes");
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_kernelTable);
     splitter->addWidget(m_spreads);
-    splitter->setSizes({400, 500});
+    splitter->addWidget(m_lineTable);
+    splitter->setSizes({400, 500, 500});
     return splitter;
+}
+
+/// The lines of a kernel that both runs profiled take the place of the chart.
+void ComparisonPane::showLines(std::size_t kernel) {
+    m_lineTable->setSmallRows(0);
+    m_lines = kernel < m_comparison.kernels.size() ? lineChangeTable(m_comparison.kernels[kernel].lines)
+                                                   : report::Table();
+    m_lineTable->setSmallRows(m_lines.rows.size());
+    m_lineTable->setVisible(!m_lines.rows.empty());
+    m_spreads->setVisible(m_lines.rows.empty());
+    if (!m_lines.rows.empty())
+        m_kernelTable->mark(static_cast<std::uint32_t>(kernel));
+}
+
+QWidget* ComparisonPane::makeIteration() {
+    using enum TableColumn::Kind;
+    m_iterationTable = new RowTable(m_workspace,
+                                    {{"Of one iteration", 34, Text, query::SortKey::Name, true},
+                                     {"Before", 14, Number},
+                                     {"After", 14, Number},
+                                     {"Change", 24, Number}},
+                                    [this](std::uint32_t row, int column) {
+                                        Cell cell = cellIn(m_iteration, row, column);
+                                        cell.value = row;
+                                        if (column > 0)
+                                            cell.text.replace('-', "−");
+                                        return cell;
+                                    });
+    m_iterationTable->setAccessibleName("Iteration changes");
+    m_iterationTable->setEmptyText("This needs a loop in both sessions.");
+    return m_iterationTable;
 }
 
 QWidget* ComparisonPane::makeCalls() {
@@ -237,6 +293,14 @@ void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
     m_kernelTable->setSmallRows(m_comparison.kernels.size());
     m_callTable->setSmallRows(m_comparison.calls.size());
     m_findingTable->setSmallRows(m_findings.size());
+    m_iteration = iterationTable(m_comparison);
+    m_iterationTable->setSmallRows(m_iteration.rows.size());
+    m_tabs->setTabText(3, m_iteration.rows.empty()
+                              ? "One iteration"
+                              : "One iteration: " +
+                                    fromTo(formatDuration(m_comparison.before.iteration->median),
+                                           formatDuration(m_comparison.after.iteration->median)));
+    showLines(0);
 
     for (std::size_t index = 0; const TotalChange& total : describeTotals(m_comparison)) {
         m_totals[index].change->setText(withMinusSign(total.change));

@@ -13,7 +13,7 @@ class Caption;
 class Chart;
 class RowTable;
 
-/// Shows a comparison: the totals, and below them kernels, calls and findings.
+/// Shows a comparison: the totals, and below them kernels, calls, findings and one iteration.
 class ComparisonPane : public QWidget {
 public:
     explicit ComparisonPane(Workspace& workspace, QWidget* parent = nullptr);
@@ -37,6 +37,8 @@ private:
 
     QLayout* makeTotals();
     QWidget* makeKernels();
+    QWidget* makeIteration();
+    void showLines(std::size_t kernel);
     QWidget* makeCalls();
     QWidget* makeFindings();
     void drawSpreads();
@@ -50,6 +52,10 @@ private:
     QTabWidget* m_tabs;
     Chart* m_spreads = nullptr;
     RowTable* m_kernelTable = nullptr;
+    report::Table m_iteration;
+    RowTable* m_iterationTable = nullptr;
+    report::Table m_lines;
+    RowTable* m_lineTable = nullptr;
     RowTable* m_callTable = nullptr;
     RowTable* m_findingTable = nullptr;
 };

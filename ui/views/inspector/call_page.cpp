@@ -44,6 +44,8 @@ QString argumentTable(const Model& model, const std::vector<ArgumentText>& argum
 }
 
 QString ranFor(const Command& command) {
+    if (command.estimated())
+        return "≈ " + qt(formatDuration(command.duration.ns())) + html::span("muted", " (estimate)");
     return command.measured() ? qt(formatDuration(command.duration.ns()))
                               : html::span("muted", whyUntimed(command));
 }

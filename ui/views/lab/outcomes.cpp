@@ -85,8 +85,7 @@ RunOutcome outcomeOfRun(const lab::Experiment& experiment, const lab::RunResult&
     if (const lab::StepResult* step = slowestProfiledStep(result)) {
         const std::optional<query::Bound> bound = query::boundOf(*step->profile, step->plainTime());
         outcome.details << qt((result.steps.size() > 1 ? step->title + ": " : "") +
-                              (bound ? describeBound(*step->profile, *bound) + ' ' : "") +
-                              query::describeWork(*step->profile));
+                              (bound ? bound->message() + ' ' : "") + query::describeWork(*step->profile));
     }
     if (time && std::ranges::count(experiment.steps, lab::Action::Launch, &lab::Step::action) > 1)
         outcome.headline += experiment.sweep.step > 0 ? QString(" for step %1").arg(experiment.sweep.step)

@@ -1,9 +1,11 @@
 #include "ui/views/profile/profile_view.h"
 
+#include "core/base/words.h"
 #include "core/model/details.h"
 #include "core/query/matcher.h"
+#include "core/query/occupancy.h"
 #include "ui/charts/marks.h"
-#include "ui/source/code_editor.h"
+#include "ui/source/generated_code_view.h"
 #include "ui/source/heat_margin.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
@@ -13,6 +15,7 @@
 #include "ui/widgets/wording.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
 #include <QSplitter>
@@ -43,12 +46,27 @@ QString linesOfFile(const twin::Profile& profile, const std::string& file,
     return lines.join('\n');
 }
 
+/// Among those that have a place.
+const twin::LineCounts* slowestLine(const twin::Profile& profile, const HeatMargin::LineFinder& find) {
+    const twin::LineCounts* slowest = nullptr;
+    double most = 0;
+    for (std::size_t index = 0; const query::LineTotals& totals : query::totalsByLine(profile))
+        if (const twin::LineCounts& line = profile.lines[index++];
+            find(line.line) != 0 && totals.timeShare > most) {
+            most = totals.timeShare;
+            slowest = &line;
+        }
+    return slowest;
+}
+
 } // namespace
 
 ProfileView::ProfileView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_empty(new Caption({}, Caption::Style::Muted)), m_roofline(new RooflineChart),
       m_verdict(new Caption({}, Caption::Style::Heading)), m_details(new Caption({}, Caption::Style::Muted)),
-      m_files(new QComboBox), m_code(new CodeEditor), m_heat(new HeatMargin(*m_code)), m_task(workspace) {
+      m_files(new QComboBox), m_code(new CodeEditor), m_heat(new HeatMargin(*m_code)),
+      m_showsGenerated(new QCheckBox("Generated code")), m_generated(new GeneratedCodeView),
+      m_task(workspace) {
     using enum TableColumn::Kind;
     m_table = new RowTable(workspace,
                            {{"Kernel", 12, Text, query::SortKey::Name, true},
@@ -75,6 +93,8 @@ ProfileView::ProfileView(Workspace& workspace, QWidget* parent)
             select(*row);
     });
     connect(m_files, &QComboBox::activated, this, &ProfileView::showSource);
+    connect(m_showsGenerated, &QCheckBox::toggled, this, &ProfileView::showSource);
+    connect(m_code, &QsciScintilla::cursorPositionChanged, this, &ProfileView::showGenerated);
 }
 
 void ProfileView::layOut() {
@@ -88,19 +108,31 @@ void ProfileView::layOut() {
 
     auto* title = new QHBoxLayout;
     title->addWidget(m_verdict, 1);
+    title->addWidget(m_showsGenerated);
     title->addWidget(m_files);
     auto* words = new QVBoxLayout;
     words->setContentsMargins(12, 10, 12, 10);
     words->setSpacing(3);
     words->addLayout(title);
     words->addWidget(m_details);
-    auto* bottom = new QWidget;
-    auto* column = new QVBoxLayout(bottom);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(words);
+    const auto columnOf = [](QWidget* widget) {
+        auto* column = new QVBoxLayout(widget);
+        column->setContentsMargins({});
+        column->setSpacing(0);
+        return column;
+    };
+    auto* source = new QWidget;
+    QBoxLayout* column = columnOf(source);
     column->addWidget(m_heat);
     column->addWidget(m_code, 1);
+    auto* codes = new QSplitter;
+    codes->addWidget(source);
+    codes->addWidget(m_generated);
+    codes->setSizes({6'000, 4'000});
+    auto* bottom = new QWidget;
+    column = columnOf(bottom);
+    column->addLayout(words);
+    column->addWidget(codes, 1);
 
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(top);
@@ -141,9 +173,14 @@ Cell ProfileView::cellOf(std::uint32_t row, int column) const {
     }
     if (!bound)
         return cells::muted("not known");
-    return {.text = qt(nameOf(bound->limit)) + QString(", %1%").arg(100 * bound->share, 0, 'f', 0),
-            .tooltip = qt(describeBound(counts, *bound)),
-            .value = bound->share};
+    Cell cell = bound->limit == query::Limit::Unknown ? cells::muted("not known")
+                                                      : Cell{.text = qt(nameOf(bound->limit)), .value = 0};
+    if (bound->limit == bound->nearestRoof && bound->limit != query::Limit::Unknown) {
+        cell.text += ", " + qt(query::percentOf(bound->share));
+        cell.value = bound->share;
+    }
+    cell.tooltip = qt(bound->message());
+    return cell;
 }
 
 void ProfileView::forget() {
@@ -201,14 +238,19 @@ void ProfileView::choose(std::size_t row) {
     const query::KernelProfile& profile = m_profiles[row];
     const twin::Profile& counts = profile.countsIn(model());
     const std::optional<query::Bound> bound = query::boundOf(counts, profile.time);
-    const QString verdict = bound ? qt(describeBound(counts, *bound)) : QString();
-    const QString name = qt(model()[profile.kernel].name);
-    const qsizetype firstSentence = verdict.indexOf('.');
-    m_verdict->setText(bound ? name + " is b" + verdict.left(firstSentence).mid(1) : name);
-    m_details->setText(QStringList{verdict.mid(firstSentence + 1), qt(query::describeWork(counts)),
-                                   qt(describeTime(model(), profile)), qt(query::countsAreOfSource)}
-                           .join(' ')
-                           .trimmed());
+    const std::string& name = model()[profile.kernel].name;
+    const bool isKnown = bound && bound->limit != query::Limit::Unknown;
+    m_verdict->setText(qt(isKnown ? name + " is " + bound->verdict : name));
+    std::vector<std::string> details{!bound     ? ""
+                                     : !isKnown ? bound->message()
+                                                : bound->evidence,
+                                     isKnown && !bound->hotLine.empty() ? bound->hotLine + '.' : "",
+                                     query::describeWork(counts),
+                                     describeTime(model(), profile),
+                                     query::describeResources(counts),
+                                     query::describeLineTimes(counts)};
+    std::erase(details, "");
+    m_details->setText(qt(joined(details, " ")));
     showRoofline();
     if (std::exchange(m_inEditor, profile.counted) == profile.counted)
         return;
@@ -217,6 +259,10 @@ void ProfileView::choose(std::size_t row) {
         if (const QString file = qt(fileOf(line.line)); m_files->findData(file) < 0)
             m_files->addItem(file.isEmpty() ? "The program's source" : QFileInfo(file).fileName(), file);
     m_files->setVisible(m_files->count() > 1);
+    if (const twin::LineCounts* line = slowestLine(counts, [](const twin::Line&) { return 1; }))
+        m_files->setCurrentIndex(m_files->findData(qt(fileOf(line->line))));
+    m_showsGenerated->setVisible(!counts.generated.code.empty());
+    m_generated->showCode(counts);
     showSource();
 }
 
@@ -238,33 +284,48 @@ void ProfileView::showRoofline() {
     m_roofline->showKernels(std::move(points), m_profiles[m_chosen].countsIn(model()), m_chosen);
 }
 
+/// Where a line is in the file that is shown, or zero.
+int ProfileView::placeOf(const twin::Line& line) const {
+    return static_cast<int>(qt(fileOf(line)) != m_files->currentData().toString() ? 0
+                            : line.inProgram != 0                                 ? line.inProgram
+                                                                                  : line.number);
+}
+
+/// The generated code follows the cursor in the source.
+void ProfileView::showGenerated() {
+    if (m_profiles.empty())
+        return;
+    int row = 0, column = 0;
+    m_code->getCursorPosition(&row, &column);
+    const std::vector<twin::LineCounts>& lines = m_profiles[m_chosen].countsIn(model()).lines;
+    const auto line =
+        std::ranges::find(lines, row + 1, [this](const auto& one) { return placeOf(one.line); });
+    m_generated->showPieceOf(static_cast<std::uint32_t>(line - lines.begin()));
+}
+
 void ProfileView::showSource() {
     const query::KernelProfile& profile = m_profiles[m_chosen];
     const twin::Profile& counts = profile.countsIn(model());
     const std::string file = m_files->currentData().toString().toStdString();
-    const HeatMargin::LineFinder find = [&file](const twin::Line& line) {
-        return static_cast<int>(fileOf(line) != file  ? 0
-                                : line.inProgram != 0 ? line.inProgram
-                                                      : line.number);
-    };
+    const HeatMargin::LineFinder find = [this](const twin::Line& line) { return placeOf(line); };
+    const bool withGenerated = m_showsGenerated->isChecked() && !counts.generated.code.empty();
+    m_generated->setVisible(withGenerated);
     const model::ObjectId program = model()[model()[model()[profile.first].launch].kernelObject].parent;
     const std::string* source = file.empty() ? programOf(model(), program).source : nullptr;
     m_heat->clear();
     m_code->setText(source ? qt(*source) : linesOfFile(counts, file, find));
-    m_heat->showProfile(counts, find);
+    m_heat->showProfile(counts, find, width() / (withGenerated ? 6 : 2));
 
-    // The view begins just above the kernel's first line, unless its busiest would then be out of sight.
-    constexpr int above = 3, inSight = 20;
-    int first = 0, busiest = 0;
-    std::uint64_t most = 0;
-    for (const twin::LineCounts& line : counts.lines) {
+    // The view begins just above the kernel's first line, unless its slowest would then be out of sight.
+    constexpr int above = 3, inSight = 12;
+    int first = 0;
+    for (const twin::LineCounts& line : counts.lines)
         first = first == 0 ? find(line.line) : first;
-        if (find(line.line) != 0 && line.executions + line.flops > most) {
-            most = line.executions + line.flops;
-            busiest = find(line.line);
-        }
-    }
-    const long top = std::max({first - 1 - above, busiest - inSight > first ? busiest - inSight / 2 : 0, 0});
+    const twin::LineCounts* hot = slowestLine(counts, find);
+    const int slowest = hot ? find(hot->line) : first;
+    m_code->setCursorPosition(std::max(slowest - 1, 0), 0);
+    showGenerated();
+    const long top = std::max({first - 1 - above, slowest - inSight > first ? slowest - inSight / 2 : 0, 0});
     m_code->setFirstVisibleLine(
         static_cast<int>(m_code->SendScintilla(QsciScintillaBase::SCI_VISIBLEFROMDOCLINE, top)));
 }

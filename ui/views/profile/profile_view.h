@@ -4,6 +4,7 @@
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
+class QCheckBox;
 class QComboBox;
 class QStackedLayout;
 
@@ -11,6 +12,7 @@ namespace clscope::ui {
 
 class Caption;
 class CodeEditor;
+class GeneratedCodeView;
 class HeatMargin;
 class RooflineChart;
 class RowTable;
@@ -31,7 +33,9 @@ private:
     void followSelection();
     void choose(std::size_t row);
     void showRoofline();
+    int placeOf(const twin::Line& line) const;
     void showSource();
+    void showGenerated();
 
     std::vector<query::KernelProfile> m_profiles;
     std::size_t m_chosen = 0;
@@ -45,6 +49,8 @@ private:
     QComboBox* m_files;
     CodeEditor* m_code;
     HeatMargin* m_heat;
+    QCheckBox* m_showsGenerated;
+    GeneratedCodeView* m_generated;
     BackgroundTask m_task;
 };
 

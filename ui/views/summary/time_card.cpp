@@ -3,6 +3,7 @@
 #include "core/model/describe.h"
 #include "core/model/sites.h"
 #include "core/query/bottleneck.h"
+#include "ui/charts/iteration_chart.h"
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
@@ -71,6 +72,7 @@ QColor colorOfUse(TimeUse use) {
     case TimeUse::Dependency: return theme::colorOf(api::CommandKind::Copy);
     case TimeUse::Calls: return theme::colorOf(api::Role::Query);
     case TimeUse::Unfinished: return theme::colorOf(findings::Severity::Error);
+    case TimeUse::Tracing: return theme::tint(theme::muted(), 0.5);
     case TimeUse::FilteredOut: break;
     }
     return theme::tint(theme::muted(), 0.25);
@@ -106,22 +108,30 @@ QString placeOfIdleTime(const model::Model& model, const query::IdleSite& site) 
 
 TimeCard::TimeCard(Workspace& workspace)
     : Card({}), m_workspace(workspace), m_deviceName(new Caption({}, Caption::Style::Muted)),
-      m_devices(new QComboBox), m_sentence(new RichText(workspace, RichText::Height::Fits)),
-      m_bar(new ShareBar), m_parts(new BarList(workspace)),
-      m_sites(new RichText(workspace, RichText::Height::Fits)) {
+      m_span(new QComboBox), m_devices(new QComboBox),
+      m_sentence(new RichText(workspace, RichText::Height::Fits)), m_bar(new ShareBar),
+      m_parts(new BarList(workspace)), m_sites(new RichText(workspace, RichText::Height::Fits)),
+      m_iterations(new IterationChart), m_startUp(new RichText(workspace, RichText::Height::Fits)) {
+    m_span->setAccessibleName("Span");
+    m_span->addItems({"One iteration", "Start to end"});
+    m_startUp->setAccessibleName("Start-up");
+    m_iterations->setFixedHeight(8 * fontMetrics().height());
     m_parts->setAccessibleName("Where the time went");
     m_sentence->setAccessibleName("Bottleneck");
     m_sites->setAccessibleName("Idle time");
     m_devices->setAccessibleName("Device");
     m_deviceName->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_deviceName->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    connect(m_devices, &QComboBox::activated, this, &TimeCard::showDevice);
+    for (const QComboBox* choice : {m_span, m_devices})
+        connect(choice, &QComboBox::activated, this, &TimeCard::showDevice);
+    connect(m_iterations, &Chart::clicked, this, &TimeCard::goToIteration);
 
     auto* head = new QHBoxLayout;
     head->setSpacing(12);
     head->addWidget(new Caption("Where the time went", Caption::Style::Heading));
     head->addWidget(m_deviceName, 1);
     head->addWidget(m_devices);
+    head->addWidget(m_span);
     auto* details = new QHBoxLayout;
     details->setSpacing(28);
     details->addWidget(m_parts, 2, Qt::AlignTop);
@@ -131,6 +141,8 @@ TimeCard::TimeCard(Workspace& workspace)
     contents().addWidget(m_sentence);
     contents().addWidget(m_bar);
     contents().addLayout(details);
+    contents().addWidget(m_iterations);
+    contents().addWidget(m_startUp);
 }
 
 void TimeCard::present(const query::Overview* overview) {
@@ -150,14 +162,44 @@ void TimeCard::present(const query::Overview* overview) {
     }
     m_devices->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_devices->setVisible(count > 1);
+    m_iterations->showLoop(overview ? overview->loops.lead() : nullptr);
     showDevice();
 }
 
+void TimeCard::goToIteration() {
+    const std::optional<std::size_t> index = m_iterations->iterationPointedAt();
+    if (!index)
+        return;
+    const query::Iteration iteration = m_overview->loops.lead()->iterations[*index];
+    Navigation& navigation = m_workspace.navigation();
+    navigation.inOneStep([&] {
+        navigation.setRange({iteration.from, iteration.to});
+        navigation.select(m_workspace.model()[iteration.first].call);
+        navigation.showPage(Page::Timeline);
+    });
+}
+
 void TimeCard::showDevice() {
-    static const query::DeviceTime nothing;
-    const query::DeviceTime& time = m_overview ? m_overview->devices[m_devices->currentIndex()] : nothing;
     const model::Model& model = m_workspace.model();
-    const std::string sentence = m_overview ? describeBottleneck(model, *m_overview, time) : "";
+    const auto device = static_cast<std::size_t>(m_devices->currentIndex());
+    const query::Loop* loop = m_overview ? m_overview->loops.lead() : nullptr;
+    const bool ofIteration = loop && m_span->currentIndex() == 0;
+    query::DeviceTime time;
+    std::string sentence;
+    if (m_overview) {
+        time = ofIteration ? meanIteration(*m_overview, device) : m_overview->devices[device];
+        time.estimated |= m_overview->sampled;
+        sentence =
+            (ofIteration ? query::describeBottleneck : query::describeWholeTime)(model, *m_overview, device);
+    }
+    m_span->setVisible(loop != nullptr);
+    m_iterations->setVisible(ofIteration);
+    m_startUp->setVisible(ofIteration);
+    if (ofIteration) {
+        const std::string unevenness = describeUnevenness(*loop);
+        m_startUp->setContent((unevenness.empty() ? "" : html::text(unevenness) + "<br>") +
+                              html::span("muted", html::text(describeStartUp(model, *m_overview, device))));
+    }
     m_deviceName->setText(time.device && m_devices->count() == 1 ? qt("on " + deviceNameOf(model, time))
                                                                  : QString());
     m_sentence->setContent(
@@ -173,10 +215,10 @@ void TimeCard::showDevice() {
 }
 
 void TimeCard::showParts(const query::DeviceTime& time) {
-    const Nanoseconds whole = m_overview->span;
+    const Nanoseconds whole = time.total();
     std::vector<ShareBar::Part> parts;
     std::vector<BarList::Item> items;
-    const QString about = m_overview->sampled ? "≈ " : "";
+    const QString about = time.estimated ? "≈ " : "";
     Nanoseconds rest = 0;
     QStringList inRest;
     for (std::size_t index = 0; index < query::timeUseCount; ++index) {
@@ -215,7 +257,7 @@ void TimeCard::showSites(const query::DeviceTime& time) {
     for (const query::IdleSite& site : time.sites | std::views::take(shown))
         rows +=
             "<tr><td align='right' style='white-space: nowrap; padding-right: 10px; padding-bottom: 7px'>" +
-            QString(m_overview->sampled ? "≈ " : "") + qt(formatDuration(site.time)) +
+            QString(time.estimated ? "≈ " : "") + qt(formatDuration(site.time)) +
             "</td><td class='label'><span style='color: " + colorOfUse(site.cause).name() +
             "'>■</span>&nbsp;" + html::text(titleOf(site.cause, time.timed)) + "</td><td>" +
             placeOfIdleTime(m_workspace.model(), site) + "</td></tr>";

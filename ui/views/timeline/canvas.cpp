@@ -10,7 +10,7 @@ using namespace model;
 
 Canvas::Canvas(Workspace& workspace, Camera& camera, QWidget* parent)
     : QAbstractScrollArea(parent), m_workspace(workspace), m_camera(camera), m_marking(workspace),
-      m_findingFunctions(workspace), m_matching(workspace), m_lettering(font()) {
+      m_findingFunctions(workspace), m_findingLoops(workspace), m_matching(workspace), m_lettering(font()) {
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -35,6 +35,10 @@ void Canvas::refresh(Changes changes) {
     startTasks(changes);
     if (changes & Change::Selected && !m_selecting)
         reveal(focusedItem());
+    // Another page leads to a stretch of time by selecting both it and something in it.
+    if (const TimeRange range = m_workspace.navigation().range();
+        changes.testFlags(Change::Selected | Change::Range) && range != TimeRange())
+        m_camera.frame(range);
     invalidate();
 }
 
@@ -42,6 +46,7 @@ void Canvas::forget() {
     m_layout = {};
     m_marked = {};
     m_functions.clear();
+    m_loops = {};
     m_matches.reset();
     m_scene.reset();
     m_hovered = m_clicked = {};
@@ -66,6 +71,14 @@ void Canvas::startTasks(Changes changes) {
                 layOut();
             },
             paceFor(changes));
+    if (changes.testAnyFlags(Change::Session | Change::Growth))
+        m_findingLoops.start(
+            [](const Model& model, const std::stop_token& stop) { return query::findLoops(model, {}, stop); },
+            [this](query::Loops loops) {
+                m_loops = std::move(loops);
+                layOut();
+            },
+            paceFor(changes));
     if (m_workspace.navigation().filter().empty()) {
         m_matching.cancel();
         m_matches.reset();
@@ -84,7 +97,7 @@ void Canvas::startTasks(Changes changes) {
 }
 
 void Canvas::layOut() {
-    m_layout.update(m_workspace.model(), m_functions, fontMetrics().height());
+    m_layout.update(m_workspace.model(), m_functions, m_loops, fontMetrics().height());
     const Stage now = stage();
     verticalScrollBar()->setRange(0, std::max(m_layout.height() + 8 - (now.bottom - now.top), 0));
     verticalScrollBar()->setPageStep(now.bottom - now.top);
@@ -102,6 +115,7 @@ Stage Canvas::stage() const {
             .layout = m_layout,
             .marked = m_marked,
             .functions = m_functions,
+            .loops = m_loops,
             .matches = m_matches ? &*m_matches : nullptr,
             .viewport = timeViewport(),
             .top = fontMetrics().height() + 4 + markStripHeight,

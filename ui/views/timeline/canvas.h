@@ -73,9 +73,11 @@ private:
     RowLayout m_layout;
     MarkedCalls m_marked;
     std::vector<query::FunctionLevels> m_functions;
+    query::Loops m_loops;
     std::optional<MatchingLanes> m_matches;
     BackgroundTask m_marking;
     BackgroundTask m_findingFunctions;
+    BackgroundTask m_findingLoops;
     BackgroundTask m_matching;
     Lettering m_lettering;
     std::optional<Scene> m_scene;

@@ -3,6 +3,7 @@
 #include "core/model/sites.h"
 #include "core/query/places.h"
 #include "ui/charts/fact_sheet.h"
+#include "ui/charts/time_groups.h"
 #include "ui/state/text.h"
 #include "ui/views/timeline/lane.h"
 
@@ -12,24 +13,16 @@ using query::FunctionVisit;
 
 std::vector<FunctionBox> foldVisits(const Model& model, std::span<const FunctionVisit> visits,
                                     const Viewport& viewport) {
-    const auto startOfVisit = [&](const FunctionVisit& visit) { return model[visit.first].start; };
-    const auto endOfVisit = [&](const FunctionVisit& visit) { return model.endOf(visit.last); };
-    const Nanoseconds grain = std::llround(FoldedLane::grainPixels * viewport.perPixel());
     std::vector<FunctionBox> boxes;
-    bool inRun = false;
-    auto visit = std::ranges::lower_bound(visits, viewport.first(), {}, endOfVisit);
-    while (visit != visits.end() && startOfVisit(*visit) <= viewport.last()) {
-        const Nanoseconds start = startOfVisit(*visit);
-        const bool tiny = endOfVisit(*visit) < start + grain;
-        const auto next =
-            tiny ? std::ranges::lower_bound(visit, visits.end(), start + grain, {}, endOfVisit) : visit + 1;
-        if (!tiny || !inRun || start - boxes.back().span.to >= grain)
-            boxes.push_back({{start, start}, 0, *visit});
-        boxes.back().span.to = endOfVisit(next[-1]);
-        boxes.back().count += next - visit;
-        inRun = tiny;
-        visit = next;
-    }
+    forEachBox(
+        visits,
+        [&](const FunctionVisit& visit) {
+            return TimeRange{model[visit.first].start, model.endOf(visit.last)};
+        },
+        viewport.first(), viewport.last(), std::llround(FoldedLane::grainPixels * viewport.perPixel()),
+        [&](TimeRange span, const FunctionVisit& first, std::size_t count) {
+            boxes.push_back({span, count, first});
+        });
     return boxes;
 }
 

@@ -20,6 +20,12 @@ double distanceTo(const Viewport& viewport, TimeRange span, double x) {
     return std::max({viewport.xOf(span.from) - x, x - viewport.xOf(span.to), 0.0});
 }
 
+/// A run that fills much of the view would not get any larger, so a zoom goes to the part under the pointer.
+TimeRange nearPointer(const Viewport& viewport, TimeRange run, double x) {
+    const double reach = viewport.width / 40.0;
+    return {std::max(run.from, viewport.timeAt(x - reach)), std::min(run.to, viewport.timeAt(x + reach))};
+}
+
 Hit hitInRuler(const Stage& stage, const Scene& scene, QPointF position) {
     const Model& model = stage.workspace.model();
     const double x = position.x();
@@ -75,10 +81,7 @@ Hit hitInLane(const Stage& stage, const SceneRow& row, QPointF position) {
     const Lane lane = *(matching ? stage.matches->laneOf(row.row.key) : laneOf(model, row.row.key));
     const Item nearest = nearestIn(model, lane, viewport.timeAt(x));
     Hit hit = hitOn(model, nearest, tooltipOf(model, *box, nearest));
-    // A run that fills much of the view would not get any larger, so go to the part under the pointer.
-    const double reach = viewport.width / 40.0;
-    hit.span = {std::max(box->span.from, viewport.timeAt(x - reach)),
-                std::min(box->span.to, viewport.timeAt(x + reach))};
+    hit.span = nearPointer(viewport, box->span, x);
     return hit;
 }
 
@@ -109,6 +112,12 @@ Hit hitTest(const Stage& stage, const Scene& scene, QPointF position) {
             return distanceTo(stage.viewport, near.span, position.x());
         }))
         return {.selection = box->first.first, .span = box->span, .tooltip = tooltipOf(model, *box)};
+    if (const IterationBox* box = closest(row->iterations, 2, [&](const IterationBox& near) {
+            return distanceTo(stage.viewport, near.span, position.x());
+        }))
+        return {.selection = model[box->iteration().first].call,
+                .span = box->count == 1 ? box->span : nearPointer(stage.viewport, box->span, position.x()),
+                .tooltip = tooltipOf(*box)};
     return hitInLane(stage, *row, position);
 }
 

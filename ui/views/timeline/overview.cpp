@@ -46,7 +46,7 @@ void Overview::drawActivity() {
         // A long call or command counts in every column that it covers.
         const Nanoseconds from = viewport.timeAt(x);
         const bool calling = calls > 0 && model.endOf(CallId(calls - 1)) >= from;
-        const bool running = commands > 0 && model[CommandId(commands - 1)].measured() &&
+        const bool running = commands > 0 && model[CommandId(commands - 1)].hasTimes() &&
                              model[CommandId(commands - 1)].start < until &&
                              model[CommandId(commands - 1)].end() >= from;
         counts[0].push_back(std::max<double>(calls - std::exchange(before[0], calls), calling ? 1 : 0));

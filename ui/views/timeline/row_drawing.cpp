@@ -96,20 +96,24 @@ void drawSpan(const Easel& easel, const SceneRow& row, const Box& box) {
     const QRectF body = bodyOf(easel, row, box.span);
     const auto* call = std::get_if<CallId>(&box.item);
     const bool unfinished = call && !model[*call].returned;
+    const auto* command = std::get_if<CommandId>(&box.item);
+    const bool estimated = command && model[*command].estimated();
     if (unfinished)
         hatch(easel.painter, body, color);
     else
-        easel.painter.fillRect(body, color);
+        easel.painter.fillRect(body, estimated ? theme::tint(color, 0.45) : color);
     if (body.width() < narrowestLabel)
         return;
     const QString name = titleOf(model, box.item);
     const QString length = qt(formatDuration(box.span.to - box.span.from));
-    const QString state = !unfinished                                ? ""
+    const QString state = estimated                                  ? "≈ "
+                          : !unfinished                              ? ""
                           : easel.stage.workspace.session().isLive() ? "in progress for "
                                                                      : "never returned, ";
     const qsizetype prefix = !call ? 0 : name.startsWith("clEnqueue") ? 9 : name.startsWith("cl") ? 2 : 0;
     easel.lettering.small.draw(easel.painter, body.adjusted(4, 0, -2, 0),
-                               unfinished ? easel.palette.color(QPalette::Text) : theme::textOn(color),
+                               unfinished || estimated ? easel.palette.color(QPalette::Text)
+                                                       : theme::textOn(color),
                                {name + "  " + state + length, name, name.mid(prefix)});
 }
 
@@ -122,6 +126,22 @@ void drawFunctions(const Easel& easel, const SceneRow& row) {
         if (box.count == 1 && body.width() >= narrowestLabel)
             easel.lettering.small.draw(easel.painter, body.adjusted(4, 0, -2, 0),
                                        easel.palette.color(QPalette::Text), {name, name.section("::", -1)});
+    }
+}
+
+void drawIterations(const Easel& easel, const SceneRow& row) {
+    for (const IterationBox& box : row.iterations) {
+        const QRectF body = bodyOf(easel, row, box.span);
+        const QColor hue = box.isSlow() ? theme::colorOf(findings::Severity::Warning) : theme::accent();
+        easel.painter.fillRect(body, theme::tint(hue, box.count > 1 || box.first % 2 == 0 ? 0.25 : 0.4));
+        if (body.width() < narrowestLabel)
+            continue;
+        const QString number = qt(formatCount(box.count > 1 ? box.count : box.first + 1));
+        const QString text = box.count > 1 ? qt(counted(box.count, "iteration"))
+                                           : number + "  " + qt(formatDuration(box.iteration().length()));
+        easel.lettering.small.draw(easel.painter, body.adjusted(4, 0, -2, 0),
+                                   easel.palette.color(QPalette::Text), {text, number, {}},
+                                   box.count > 1 ? Qt::AlignHCenter : Qt::AlignLeft);
     }
 }
 
@@ -238,6 +258,8 @@ void drawDisclosure(QPainter& painter, QPointF centre, bool open) {
 
 void drawPhases(const Easel& easel, const Command& command, double top, double height) {
     const Viewport& viewport = easel.viewport();
+    if (!command.measured())
+        return;
     const auto band = [&](Nanoseconds from, Nanoseconds to, const QColor& color, const char* name) {
         const double left = std::max<double>(std::round(viewport.xOf(from)), viewport.left);
         const QRectF place(left, top, std::min<double>(std::round(viewport.xOf(to)), viewport.right()) - left,
@@ -264,6 +286,7 @@ void drawRow(const Easel& easel, const SceneRow& row) {
     for (const CommandId command : row.phases)
         drawPhases(easel, easel.model()[command], row.row.top + 4 + 3 * (command.index() % phaseLines), 2);
     drawFunctions(easel, row);
+    drawIterations(easel, row);
     drawBoxes(easel, row);
     if (!row.ticks.empty())
         drawTicks(easel, row);

@@ -59,7 +59,8 @@ std::optional<RowKey> rowOf(const Model& model, const Item& item) {
     return std::nullopt;
 }
 
-void RowLayout::update(const Model& model, std::span<const query::FunctionLevels> functions, int lineHeight) {
+void RowLayout::update(const Model& model, std::span<const query::FunctionLevels> functions,
+                       const query::Loops& loops, int lineHeight) {
     m_line = lineHeight;
     m_rows.clear();
     m_lanes.clear();
@@ -70,7 +71,7 @@ void RowLayout::update(const Model& model, std::span<const query::FunctionLevels
         m_threads[model[ThreadId(m_threadCount)].process].emplace_back(m_threadCount);
     findQueues(model);
     for (const ProcessId process : model.processes.ids())
-        addProcess(model, functions, process);
+        addProcess(model, functions, loops, process);
 
     const bool memory = addGroup({RowKind::MemoryHeading}, m_line + 8);
     add({RowKind::Requested}, 3 * m_line + 4, memory);
@@ -105,9 +106,12 @@ void RowLayout::addThread(const Model& model, std::span<const query::FunctionLev
 
 /// The busiest threads come before the queues and the others after them, so that threads never bury a queue.
 void RowLayout::addProcess(const Model& model, std::span<const query::FunctionLevels> functions,
-                           ProcessId process) {
+                           const query::Loops& loops, ProcessId process) {
     constexpr std::size_t fewQueues = 8;
     const bool shown = addGroup({RowKind::Process, process.index()}, m_line + 8);
+    for (const std::uint32_t lane : {0, 1})
+        if (!loopsIn(model, loops, process, lane == 1).empty())
+            add({RowKind::Iterations, process.index(), lane}, m_line + 8, shown);
     std::vector<ThreadId> threads = m_threads[process];
     auto others = threads.end();
     if (threads.size() > threadsAtFirst + 1) {

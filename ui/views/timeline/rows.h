@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/query/host_functions.h"
+#include "ui/views/timeline/iteration_row.h"
 #include "ui/views/timeline/lane.h"
 
 #include <set>
@@ -9,6 +10,7 @@ namespace clscope::ui::timeline {
 
 enum class RowKind : std::uint8_t {
     Process,     ///< A heading.
+    Iterations,  ///< Of its outer loops, or in lane 1 of its inner ones.
     Functions,   ///< One depth of the program's functions that a thread is in.
     Thread,      ///< One depth of its calls.
     MoreThreads, ///< Stands for a process's threads that are not shown.
@@ -57,7 +59,8 @@ struct Row {
 class RowLayout {
 public:
     /// Call when the model has grown. Heights follow `lineHeight`, the font's.
-    void update(const model::Model& model, std::span<const query::FunctionLevels> functions, int lineHeight);
+    void update(const model::Model& model, std::span<const query::FunctionLevels> functions,
+                const query::Loops& loops, int lineHeight);
     /// Opens or closes; takes effect at the next update().
     void toggle(RowKey key);
     /// Opens whatever hides a row; takes effect at the next update().
@@ -77,7 +80,7 @@ public:
 private:
     void findQueues(const model::Model& model);
     void addProcess(const model::Model& model, std::span<const query::FunctionLevels> functions,
-                    model::ProcessId process);
+                    const query::Loops& loops, model::ProcessId process);
     void addThread(const model::Model& model, std::span<const query::FunctionLevels> functions,
                    model::ThreadId thread, bool shown);
     void addObjects(const model::Model& model, api::ObjectKind kind, bool shown);

@@ -80,6 +80,9 @@ SceneRow prepareRow(const Stage& stage, const Row& place) {
 
     if (key.kind == RowKind::Functions)
         row.functions = foldVisits(model, stage.functions[key.subject][key.lane], viewport);
+    if (key.kind == RowKind::Iterations)
+        for (const query::Loop* loop : loopsIn(model, stage.loops, ProcessId(key.subject), key.lane == 1))
+            foldIterations(*loop, viewport, row.iterations);
     std::optional<Lane> lane = laneOf(model, key);
     if (lane && stage.matches) {
         row.filteredOut = fold(model, *lane, viewport);
@@ -145,7 +148,7 @@ void addArrowsFrom(const Stage& stage, CommandId command, std::vector<Arrow>& ar
 
 std::vector<Item> withCommand(const Model& model, CallId call) {
     const CommandId command = model.commandOf(call);
-    return command && model[command].measured() ? std::vector<Item>{call, command} : std::vector<Item>{call};
+    return command && model[command].hasTimes() ? std::vector<Item>{call, command} : std::vector<Item>{call};
 }
 
 void addHighlights(const Stage& stage, const std::vector<Item>& items, bool selected, Scene& scene) {

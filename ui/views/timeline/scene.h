@@ -18,6 +18,7 @@ struct Stage {
     const RowLayout& layout;
     const MarkedCalls& marked;
     std::span<const query::FunctionLevels> functions;
+    const query::Loops& loops;
     const MatchingLanes* matches = nullptr; ///< Null without a filter.
     Viewport viewport;
     int top = 0; ///< The y where the ruler ends and the rows begin.
@@ -39,6 +40,7 @@ struct SceneRow {
     FoldedLane filteredOut;               ///< Under a filter: the whole lane, to be drawn faintly behind.
     std::vector<model::CommandId> phases; ///< Commands whose wait before running is drawn.
     std::vector<FunctionBox> functions;
+    std::vector<IterationBox> iterations;
     std::vector<ReferenceTick> ticks;
     std::vector<model::CallId> failures;
     std::vector<model::TimeRange> stalls;

@@ -24,8 +24,7 @@ RowName nameOfQueue(const Model& model, RowKey key) {
     if (key.lane > 0)
         return {};
     const std::string device = deviceOf(model, queueOf(model, queue).device).text(CL_DEVICE_NAME);
-    const bool sampled = model.recording.deviceTiming == session::DeviceTiming::Sampled;
-    return {qt(nameOf(model, queue)), sampled ? "a sample only" : qt(device)};
+    return {qt(nameOf(model, queue)), model.estimatedCommands > 0 ? "pale: estimated" : qt(device)};
 }
 
 /// Why a queue has no timed command.
@@ -55,9 +54,11 @@ void addFacts(const Model& model, CommandId id, FactSheet& sheet) {
     const Command& command = model[id];
     if (command.status != 0)
         sheet.addWarning(api::errorName(command.status));
-    sheet.add("Queued for", formatDuration(command.submitted() - command.queued()));
-    sheet.add("Submitted for", formatDuration(command.sinceSubmitted.ns()));
-    sheet.add("Ran for", formatDuration(command.duration.ns()));
+    if (command.measured()) {
+        sheet.add("Queued for", formatDuration(command.submitted() - command.queued()));
+        sheet.add("Submitted for", formatDuration(command.sinceSubmitted.ns()));
+    }
+    sheet.add("Ran for", (command.estimated() ? "≈ " : "") + formatDuration(command.duration.ns()));
     if (command.launch) {
         const Launch& launch = model[command.launch];
         sheet.add("Work-items",
@@ -68,6 +69,8 @@ void addFacts(const Model& model, CommandId id, FactSheet& sheet) {
         sheet.add("Size", formatBytes(bytes) + (rate > 0 ? " at " + formatBandwidth(rate) : ""));
     }
     sheet.add("Enqueued at", describeSite(model, command.call));
+    if (command.estimated())
+        sheet.addFootnote(whyEstimated);
 }
 
 void addFacts(const Model& model, ObjectId id, FactSheet& sheet) {
@@ -105,6 +108,7 @@ RowName nameOf(const Model& model, const Row& row) {
         return {command.mid(folder, 120), QString("process %1").arg(process.systemId)};
     }
     case RowKind::Thread: return {key.lane == 0 ? qt(nameOf(model, ThreadId(key.subject))) : ""};
+    case RowKind::Iterations: return {key.lane == 0 ? "iterations" : "inner iterations"};
     case RowKind::Functions: return {{}, key.lane == 0 ? "functions" : ""};
     case RowKind::MoreThreads:
         return {*row.open ? "fewer threads" : qt(counted(row.hiddenThreads, "more thread"))};
