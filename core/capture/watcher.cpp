@@ -117,6 +117,10 @@ bool isProcessExiting() {
     return processState<Watcher>().exiting;
 }
 
+bool isOnOwnThread() {
+    return onWatcherThread;
+}
+
 void stopWatching() {
     if (pollCount > 0) {
         pollAtExit();

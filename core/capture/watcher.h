@@ -36,6 +36,7 @@ void watchWith(Poll poll, bool first = false);
 void pollEvents(Occasion occasion = Occasion::InPassing);
 /// Whether the last poll has begun, in which nothing may wait for the device.
 bool isProcessExiting();
+bool isOnOwnThread();
 /// One last poll.
 void stopWatching();
 

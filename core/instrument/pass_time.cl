@@ -1,6 +1,10 @@
 // The clock of a timing twin. core/twin/stretches.h describes its rows. A stretch lies between _cs_start and
 // _cs_stop, and `seen` has bits of all that it computed, so that the clock waits for those.
 
+// Those bits may be of a variable that was never set. To pass that to a function is undefined, and the compiler
+// would drop the path that leads there.
+#define _CS_SOME_VALUE(seen) ({ uint _cs_bits = (seen); __asm__("" : "+r"(_cs_bits)); _cs_bits; })
+
 #if _CS_NVIDIA
 
 // It is a warp's time, so the first of its work-items that run a stretch adds it up.
@@ -21,7 +25,7 @@ _CS_INLINE void _cs_start(_cs_Self it, uint stretch) {
 
 // Nothing but a dependency keeps the assembler from reading the clock before a load has arrived. So it is read
 // unless `seen` has one unlikely value. Nobody waits for a store, unless a fence does.
-_CS_INLINE uint _cs_stop(_cs_Self it, uint seen, bool waitsForStores) {
+_CS_INLINE void _cs_stopOn(_cs_Self it, uint seen, bool waitsForStores) {
     if (waitsForStores)
         __asm__ __volatile__("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p membar.gl; }" : : "r"(it->isTimed));
     __asm__ __volatile__("{ .reg .pred p; .reg .u64 t; .reg .b32 m; mov.u64 t, %0; setp.ne.u32 p, %1, 0x7fc1d2e3; "
@@ -30,8 +34,9 @@ _CS_INLINE uint _cs_stop(_cs_Self it, uint seen, bool waitsForStores) {
                          :
                          : "l"(it->started), "r"(seen), "r"(it->others),
                            "l"((ulong)(it->row + _CS_CLOCK_WORDS + 2 * it->open)));
-    return 0;
 }
+
+#define _cs_stop(it, seen, waitsForStores) (_cs_stopOn(it, _CS_SOME_VALUE(seen), waitsForStores), 0u)
 
 #else
 
@@ -80,6 +85,6 @@ _CS_APART void _cs_stopOn(_cs_Words row, uint seen, uint waitsForStores) {
 }
 
 #define _cs_start(it, stretch) _cs_startOn((it)->row, stretch)
-#define _cs_stop(it, seen, waitsForStores) (_cs_stopOn((it)->row, seen, waitsForStores), 0u)
+#define _cs_stop(it, seen, waitsForStores) (_cs_stopOn((it)->row, _CS_SOME_VALUE(seen), waitsForStores), 0u)
 
 #endif

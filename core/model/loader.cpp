@@ -206,10 +206,10 @@ struct Loader::Parts {
             return;
         case Kind::Stall:
             if (const ThreadId thread = threadOf(record).id) {
-                const auto waited =
-                    static_cast<Nanoseconds>(std::min(fieldsIn<session::Stall>(record.words).nanoseconds,
-                                                      static_cast<session::Word>(model.end)));
-                model.stalls.push_back({thread, model.end - waited, waited});
+                const auto [length, wasReadingTimes] = fieldsIn<session::Stall>(record.words);
+                const auto waited = static_cast<Nanoseconds>(std::min<session::Word>(length, model.end));
+                (wasReadingTimes ? model.readings : model.stalls)
+                    .push_back({thread, model.end - waited, waited});
             }
             return;
         default: return applyDescription(record);

@@ -129,7 +129,8 @@ struct Model {
     std::vector<CountedLaunch> countedLaunches;
     std::vector<CapturedLaunch> capturedLaunches;
     Contents contents;
-    std::vector<Stall> stalls;
+    std::vector<Stall> stalls;   ///< Waits for the recorder.
+    std::vector<Stall> readings; ///< The longer of the layer's looks at device times.
     std::vector<Gap> gaps;
     std::vector<Skip> skips; ///< In order.
     std::shared_ptr<const session::LargeBlobs> largeBlobs;

@@ -116,7 +116,7 @@ struct Skip {
     std::optional<std::map<std::string, std::uint64_t, std::less<>>> launches;
 };
 
-/// The program waited for the recorder.
+/// A thread of the program's was held up by clscope.
 struct Stall {
     ThreadId thread;
     Nanoseconds start = 0;

@@ -80,16 +80,20 @@ public:
             // A marker or barrier keeps the device no busier, but tells when its dependencies were over.
             const bool works =
                 command.kind != api::CommandKind::Marker && command.kind != api::CommandKind::Barrier;
-            const Nanoseconds start = works ? command.start : command.end();
+            // On some drivers it ends only with the command after it.
+            const Nanoseconds start =
+                works ? command.start
+                      : std::min(command.end(), m_heads.empty() ? never : m_heads.front().start);
+            const Nanoseconds over = works ? command.end() : start;
             m_isEstimated = command.estimated();
             owe(command, now);
             if (start > now) {
                 idleBefore(id, now, std::min(start, end));
                 now = start;
             }
-            report(command.launch ? TimeUse::Kernels : TimeUse::Transfers, std::min(command.end(), end) - now,
+            report(command.launch ? TimeUse::Kernels : TimeUse::Transfers, std::min(over, end) - now,
                    command.call);
-            now = std::max(now, command.end());
+            now = std::max(now, over);
             m_thread = m_model[command.call].thread;
         }
         m_owed = 0;
@@ -149,12 +153,13 @@ private:
         m_owed = timingCostOf(m_model, command) +
                  m_index.ownTimeOfCall *
                      std::min(command.call.index() - std::min(before, command.call.index()), mostCalls);
-        const std::vector<Stall>& stalls = m_model.stalls;
-        for (; m_nextStall < stalls.size() && stalls[m_nextStall].start < command.start; ++m_nextStall)
-            m_owed +=
-                std::max<Nanoseconds>(stalls[m_nextStall].duration -
-                                          std::max<Nanoseconds>(idleSince - stalls[m_nextStall].start, 0),
-                                      0);
+        const auto addStalls = [&](const std::vector<Stall>& stalls, std::size_t& next) {
+            for (; next < stalls.size() && stalls[next].start < command.start; ++next)
+                m_owed += std::max<Nanoseconds>(
+                    stalls[next].duration - std::max<Nanoseconds>(idleSince - stalls[next].start, 0), 0);
+        };
+        addStalls(m_model.stalls, m_nextStall);
+        addStalls(m_model.readings, m_nextReading);
     }
 
     /// What is owed comes off the first idle time that clscope can have caused.
@@ -289,6 +294,7 @@ private:
     std::vector<std::size_t> m_positions;
     std::size_t m_nextBuild = 0;
     std::size_t m_nextStall = 0;
+    std::size_t m_nextReading = 0;
     CallId m_latestCall;
     Nanoseconds m_owed = 0;
     bool m_isEstimated = false;

@@ -150,11 +150,12 @@ std::vector<Waste> wastesOf(const twin::Profile& profile) {
                                   ratioOf(real(atomic.executions), real(lines[atomic.line].atomics)) *
                                   (1 - ratioOf(real(atomic.leastCost), real(atomic.cost))),
                               &atomic});
+    constexpr double muchIdle = 0.1;
     for (const twin::DivergentBranch& branch : profile.divergentBranches)
-        wastes.push_back(
-            {Waste::Kind::Divergence, branch.line,
-             ratioOf(real(branch.idleOperations), real(profile.operations + branch.idleOperations)), nullptr,
-             &branch});
+        if (const double idle =
+                ratioOf(real(branch.idleOperations), real(profile.operations + branch.idleOperations));
+            idle >= muchIdle)
+            wastes.push_back({Waste::Kind::Divergence, branch.line, idle, nullptr, &branch});
     return wastes;
 }
 
@@ -187,11 +188,9 @@ std::string describeContention(const twin::AccessPattern& atomic) {
 }
 
 std::vector<std::vector<std::string>> remarksByLine(const twin::Profile& profile) {
-    constexpr double leastIdle = 0.1;
     std::map<std::pair<std::uint32_t, std::string>, double> gains;
     for (const Waste& waste : wastesOf(profile))
-        if (!waste.branch || waste.gain >= leastIdle)
-            gains[{waste.line, remarkOn(waste)}] += waste.gain;
+        gains[{waste.line, remarkOn(waste)}] += waste.gain;
     std::vector<std::vector<std::string>> remarks(profile.lines.size());
     for (const auto& [remark, gain] : gains)
         if (gain >= trivialGain)

@@ -76,8 +76,9 @@ struct Stall {
     static constexpr Kind recordKind = Kind::Stall;
 
     Word nanoseconds = 0;
+    Word wasReadingTimes = 0; ///< Or else the thread waited for the recorder.
 
-    auto fields() { return std::tie(nanoseconds); }
+    auto fields() { return std::tie(nanoseconds, wasReadingTimes); }
 };
 
 struct ProcessStart {

@@ -14,6 +14,6 @@ clscope_uninstrumented(locked_library)
 
 clscope_tests(capture clscope_findings)
 target_compile_definitions(test_capture PRIVATE SYSTEM_LOADER="${OpenCL_LIBRARY}")
-add_dependencies(test_capture other_layer locked_library)
+add_dependencies(test_capture other_layer costly_gpu locked_library)
 
 add_test(NAME capture.piglit COMMAND ${PROJECT_SOURCE_DIR}/tests/transparency/piglit $<TARGET_FILE:clscope> --quick)

@@ -140,7 +140,7 @@ private slots:
 
     void csvIsRectangularAndStaysText() {
         const QDir folder(exported(m_faulty, "csv"));
-        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 16);
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 17);
         for (const QString& name : folder.entryList(QDir::Files)) {
             const QList<QStringList> records = readCsv(folder.filePath(name));
             QVERIFY2(!records.empty(), qPrintable(name));

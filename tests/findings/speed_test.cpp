@@ -65,6 +65,28 @@ private slots:
         QVERIFY(rulesOf(found).contains("small-transfers"));
     }
 
+    void aLaunchWithTooFewGroupsIsNoted() {
+        const QStringList fourUnits{"POCL_MAX_PTHREAD_COUNT=4", "POCL_CPU_MAX_CU_COUNT=4"};
+        const model::Model model = traced("stir_in_one_group", fourUnits);
+        const std::vector<findings::Finding> found = findings::analyze(model).findings;
+        QCOMPARE(rulesOf(found), QStringList("underfilled-device"));
+        QCOMPARE(siteOf(model, found[0].call)->line, lineOf("tests/programs/speed.c", "/* stir */"));
+        VERIFY_CONTAINS(found[0].message, "'stir' has 1 group for 4 compute units");
+        QCOMPARE(rulesOf(findings::analyze(traced("stir_in_many_groups", fourUnits)).findings),
+                 QStringList());
+    }
+
+    void aLaunchOfOverTwoSecondsIsNoted() {
+        model::Model model = traced("stir_in_many_groups");
+        model::Span& duration = model.commands[model::CommandId(model.commands.size() - 1)].duration;
+        duration = model::Span(1'900'000'000);
+        QCOMPARE(rulesOf(findings::analyze(model).findings), QStringList());
+        duration = model::Span(2'100'000'000);
+        const std::vector<findings::Finding> found = findings::analyze(model).findings;
+        QCOMPARE(rulesOf(found), QStringList("long-launch"));
+        VERIFY_CONTAINS(found[0].message, "'stir' took 2.10 s");
+    }
+
     /// PoCL shares the host's memory, so a discrete card's times are put in the place of its own.
     void pageableMemoryIsMeasuredAgainstPinned() {
         model::Model model = traced("write_pinned_and_not");

@@ -131,12 +131,12 @@ private slots:
             return report["kernels"][0]["profile"]["peaks"]["flops"].toDouble();
         };
         QVERIFY(flops() > 1000);
-        const QStringList files = QDir(program.ofClscope.filePath("clscope/peaks-2")).entryList(QDir::Files);
+        const QStringList files = QDir(program.ofClscope.filePath("clscope/peaks-3")).entryList(QDir::Files);
         QCOMPARE(files.size(), 1);
         qputenv("XDG_CACHE_HOME", program.ofClscope.path().toUtf8());
         StoredPeaks slow{.measuredAt = static_cast<std::uint64_t>(std::time(nullptr))};
         slow.best.flops = slow.best.memoryBytes = 1000;
-        clscope::capture::UserCache("peaks-2").write(files[0].toStdString(), slow);
+        clscope::capture::UserCache("peaks-3").write(files[0].toStdString(), slow);
         QVERIFY(flops() > 1000);
     }
 };

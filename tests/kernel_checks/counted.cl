@@ -35,7 +35,7 @@ kernel void loops(global float4* v, global float* out) {
     while (out[i] + k < out[i] + 3) k++; // = 384 1024 4096
     do                               // = 256
         sum.x += v[i].y;             // = 256 256 1024
-    while (++k < 5);
+    while (++k < 5);                 // = 256
 again:
     if (k-- > 3)                     // = 384
         goto again;                  // = 256

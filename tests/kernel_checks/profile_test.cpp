@@ -75,6 +75,15 @@ QStringList countedKernels(const QString& launches = "1") {
         programPath("run_kernels"), sourcePath("tests/kernel_checks/counted.cl"), "128", "64", "", launches};
 }
 
+QJsonObject hotLinesOf(const QString& kernel, const QString& options) {
+    const Finished lab =
+        runClscope({"run", sourcePath("tests/kernel_checks/hot_lines.cl"), "--kernel", kernel,
+                    "--options=" + options, "--global", "4096", "--local", "64", "--arg", "in=random:4096",
+                    "out=zeros:4096", "--profile-kernels", "--json"},
+                   {cacheOfProfiles()});
+    return QJsonDocument::fromJson(lab.out.toUtf8())["steps"][0]["profile"].toObject();
+}
+
 } // namespace
 
 class ProfileTest : public QObject {
@@ -122,7 +131,63 @@ private slots:
         const QString text = runClscope({"report", naive.run.session}).out;
         VERIFY_CONTAINS(text, "Profile of matmul, 64×64 in groups of 16×16");
         VERIFY_CONTAINS(text, "updates argument 0 (y) with neighbouring work-items 1 KiB apart");
-        VERIFY_CONTAINS(text, "counts of the source");
+        VERIFY_CONTAINS(text, "counts are of the source");
+    }
+
+    void theLineThatTakesTheTimeIsTheHottest_data() {
+        QTest::addColumn<int>("unused");
+        for (const char* kernel : {"costly_builtin", "integer_rounds", "in_helper", "behind_barrier"})
+            QTest::newRow(kernel) << 0;
+    }
+    void theLineThatTakesTheTimeIsTheHottest() {
+        const QJsonObject profile = hotLinesOf(QTest::currentDataTag(), "-DHOT=1");
+        QCOMPARE(profile["time_shares"].toString(), "measured");
+        const QJsonArray lines = profile["lines"].toArray();
+        const QJsonValue hottest =
+            *std::max_element(lines.begin(), lines.end(), [](const QJsonValue& one, const QJsonValue& other) {
+                return one["time_share"].toDouble() < other["time_share"].toDouble();
+            });
+        VERIFY_CONTAINS(hottest["text"].toString(), "// hot");
+        QVERIFY(profile["bound"]["by"] != "memory");
+    }
+
+    void atomicsOnOneAddressAreNoted() {
+        const auto remarksOf = [](const QJsonObject& profile) {
+            QString remarks;
+            for (const auto line : profile["lines"].toArray())
+                for (const auto remark : line.toObject()["remarks"].toArray())
+                    remarks += remark.toString();
+            return remarks;
+        };
+        const QJsonObject contended = hotLinesOf("one_address", "-DHOT=1");
+        QCOMPARE(contended["atomics"].toInteger(), 8 * 4096);
+        VERIFY_CONTAINS(remarksOf(contended), "32 work-items of a warp at each address");
+        QCOMPARE(remarksOf(hotLinesOf("one_address", "-DHOT=0")), "");
+    }
+
+    void aKernelsLinesAreComparedAcrossAnEdit() {
+        const auto runWith = [](const QByteArray& line) {
+            QFile file(scratchPath("edited.cl"));
+            file.open(QFile::WriteOnly);
+            file.write("kernel void k(global float* a) {\n"
+                       "    float x = get_global_id(0);\n" +
+                       line + "\n    a[get_global_id(0)] = x;\n}\n");
+            file.close();
+            return Profiled({programPath("run_kernels"), file.fileName(), "128", "64", "", "3"}).run.session;
+        };
+        const QString before = runWith("for (int k = 0; k < 99; k++) x = pow(x, 0.9f);");
+        const QString after = runWith("\n\nx *= x;");
+        const QJsonValue lines = QJsonDocument::fromJson(
+            runClscope({"diff", "--json", before, after}).out.toUtf8())["kernels"][0]["lines"];
+        QStringList paired;
+        for (const auto line : lines.toArray())
+            paired << QString("%1>%2")
+                          .arg(line.toObject()["before"].toObject()["line"].toInt())
+                          .arg(line.toObject()["after"].toObject()["line"].toInt());
+        QCOMPARE(paired.join(' '), "2>2 3>0 0>5 4>6");
+        const QString text = runClscope({"diff", before, after}).out;
+        VERIFY_CONTAINS(text, "The lines of 'k'");
+        VERIFY_CONTAINS(text, "+ x *= x;");
     }
 
     void takesNoTimeFromACheckedLaunch() {

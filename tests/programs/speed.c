@@ -10,10 +10,16 @@
 
 enum { items = 1 << 18, bytes = items * sizeof(int), rounds = 1000 };
 
-static const char* source = "kernel void add(global int* v) { v[get_global_id(0)] += 1; }";
+static const char* source = "kernel void add(global int* v) { v[get_global_id(0)] += 1; }"
+                            "kernel void stir(global uint* v, int n) {"
+                            "    for (int i = get_global_id(0); i < n; i += get_global_size(0))"
+                            "        for (int round = 0; round < 200; round++)"
+                            "            v[i] = (v[i] ^ v[i] >> 7) * 2654435761u;"
+                            "}";
 static cl_context context;
 static cl_device_id device;
 static cl_command_queue queue;
+static cl_program program;
 static cl_kernel kernel;
 static cl_mem data;
 static int host[items];
@@ -152,15 +158,32 @@ static void load_then_work(void) {
     collect(0);
 }
 
+static void stir_with(size_t global, size_t local) {
+    const int count = items;
+    cl_kernel stir = clCreateKernel(program, "stir", NULL);
+    clSetKernelArg(stir, 0, sizeof data, &data);
+    clSetKernelArg(stir, 1, sizeof count, &count);
+    clEnqueueNDRangeKernel(queue, stir, 1, NULL, &global, &local, 0, NULL, NULL); /* stir */
+    clReleaseKernel(stir);
+}
+
+static void stir_in_one_group(void) {
+    stir_with(64, 64);
+}
+
+static void stir_in_many_groups(void) {
+    stir_with(items, 64);
+}
+
 #define MODE(name) {#name, name}
 static const struct {
     const char* name;
     void (*run)(void);
-} modes[] = {MODE(finish_each),    MODE(wait_each),          MODE(wait_to_profile),
-             MODE(wait_for_reads), MODE(wait_across_queues), MODE(wait_out_of_order),
-             MODE(wait_seldom),    MODE(trip_back),          MODE(trip_across),
-             MODE(trip_with_work), MODE(write_rows),         MODE(write_pinned_and_not),
-             MODE(keep_snapshots), MODE(load_then_work)};
+} modes[] = {
+    MODE(finish_each),        MODE(wait_each),         MODE(wait_to_profile),   MODE(wait_for_reads),
+    MODE(wait_across_queues), MODE(wait_out_of_order), MODE(wait_seldom),       MODE(trip_back),
+    MODE(trip_across),        MODE(trip_with_work),    MODE(write_rows),        MODE(write_pinned_and_not),
+    MODE(keep_snapshots),     MODE(load_then_work),    MODE(stir_in_one_group), MODE(stir_in_many_groups)};
 
 int main(int argc, char** argv) {
     cl_platform_id platform;
@@ -169,7 +192,7 @@ int main(int argc, char** argv) {
         return 1;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 1, &device, "", NULL, NULL);
     kernel = clCreateKernel(program, "add", NULL);
     data = make_buffer(0);

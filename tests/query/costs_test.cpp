@@ -79,8 +79,14 @@ private slots:
                 const DeviceTime before = takeOverview(*model, {0, cut}).devices.at(0);
                 const DeviceTime after = takeOverview(*model, {cut, model::never}).devices.at(0);
                 QCOMPARE(sumOf(before), std::min(cut, model->end));
+                // The estimate of tracing's part begins afresh at the cut, and comes out of the idle ones.
+                const Nanoseconds slack =
+                    std::abs(before[TimeUse::Tracing] + after[TimeUse::Tracing] - whole[TimeUse::Tracing]) +
+                    whole[TimeUse::Tracing];
+                QCOMPARE(sumOf(before) + sumOf(after), sumOf(whole));
+                QCOMPARE(before.busy() + after.busy(), whole.busy());
                 for (std::size_t use = 0; use < timeUseCount; ++use)
-                    QCOMPARE(before.parts[use] + after.parts[use], whole.parts[use]);
+                    QVERIFY(std::abs(before.parts[use] + after.parts[use] - whole.parts[use]) <= slack);
             }
         }
     }

@@ -32,7 +32,9 @@ private slots:
     void idleTimeComesLargestFirstAndAddsUp() {
         const QJsonDocument whole = report();
         const QJsonValue time = whole["time"][0];
-        qint64 sum = time["parts_ns"]["kernels"].toInteger() + time["parts_ns"]["transfers"].toInteger();
+        qint64 sum = 0;
+        for (const char* part : {"kernels", "transfers", "tracing"})
+            sum += time["parts_ns"][part].toInteger();
         qint64 last = time["total_ns"].toInteger();
         for (const auto& entry : whole["idle"].toArray()) {
             const qint64 length = entry.toObject()["ns"].toInteger();

@@ -1,6 +1,7 @@
 #include "tests/support/run.h"
 #include "tests/support/test.h"
 #include "tests/window/desktop.h"
+#include "ui/charts/chart.h"
 #include "ui/state/page.h"
 #include "ui/views/callers/flame_graph.h"
 #include "ui/views/summary/bar_list.h"
@@ -31,7 +32,7 @@ private slots:
 
     void theSummaryNamesTheBottleneckAndFollowsTheFilter() {
         Desktop app(m_phases);
-        VERIFY_CONTAINS(app.find<QTextBrowser>("Bottleneck").toPlainText(), "The device is idle for");
+        VERIFY_CONTAINS(app.find<QTextBrowser>("Bottleneck").toPlainText(), "goes to host code");
         QCOMPARE(app.find<QLabel>("Kernel launches").text(), "9");
 
         app.workspace.navigation().setFilter({.text = "solve"});
@@ -43,6 +44,22 @@ private slots:
         VERIFY_CONTAINS(app.visibleText(), "None passes the filter");
         app.clickLink("WriteBuffer");
         VERIFY_CONTAINS(app.visibleText(), "clEnqueueWriteBuffer(queue, grid");
+    }
+
+    void theSummaryLeadsWithTheLoopAndAClickGoesToAnIteration() {
+        Desktop app(record({programPath("long_loops"), "uneven-steps", "300", "200"}).session);
+        VERIFY_CONTAINS(app.find<QTextBrowser>("Bottleneck").toPlainText(),
+                        "2 launches each; the device is busy");
+        VERIFY_CONTAINS(app.find<QTextBrowser>("Start-up").toPlainText(), "Start-up takes");
+        const auto& plot = app.find<ui::Chart>("Iterations");
+        QTest::mouseClick(&plot.canvas(), Qt::LeftButton, {}, {plot.positionOf(200).x(), 30});
+        app.settle();
+        const ui::Navigation& navigation = app.workspace.navigation();
+        QCOMPARE(navigation.page(), Page::Timeline);
+        QVERIFY(navigation.range().to - navigation.range().from >= 300'000'000);
+        app.workspace.navigation().goBack();
+        QCOMPARE(navigation.page(), Page::Summary);
+        QVERIFY(navigation.range() == model::TimeRange());
     }
 
     void theFlameGraphZoomsAndTheTreesOpen() {

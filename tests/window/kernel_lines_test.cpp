@@ -43,10 +43,12 @@ private slots:
         QCOMPARE(app.rowCount("Profiles"), 3);
         app.clickHeader("Profiles", "Kernel");
         app.clickCell("Profiles", 1, "Kernel");
-        VERIFY_CONTAINS(app.find<QLabel>("Bound").text(), "loops is bound by");
-        VERIFY_CONTAINS(app.visibleText(), "counts of the source");
+        VERIFY_CONTAINS(app.find<QLabel>("Bound").text(), "loops");
+        VERIFY_CONTAINS(app.visibleText(), "integer operations");
+        VERIFY_CONTAINS(app.visibleText(), "measured with the device's clock");
         const auto& code = static_cast<ui::CodeEditor&>(app.find<QsciScintilla>("Profiled source"));
-        QCOMPARE(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "sum = mad(")), "640 5.12 k 10 KiB");
+        VERIFY_CONTAINS(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "sum = mad(")),
+                        "% 640 5.12 k 10 KiB");
         QCOMPARE(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "x = 1 / x")), "");
     }
 

@@ -1,5 +1,6 @@
 #include "core/capture/recording/device_timing.h"
 
+#include "core/api/timing.h"
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
 #include "core/capture/recording/sampling.h"
@@ -65,6 +66,7 @@ void pollTimes(Occasion occasion) {
     if (timed.list.size() == 0 && !timed.hasSomeToRelease)
         return;
     const std::uint64_t began = ThreadLog::now();
+    const Nanoseconds beganAt = session::monotonicNow();
     timed.sincePoll = 0;
     std::vector<Timed> ended;
     timed.list.poll(
@@ -87,6 +89,14 @@ void pollTimes(Occasion occasion) {
     for (const Timed& command : ended)
         driver.clReleaseEvent(command.event);
     ThreadLog::current().addOverhead(ThreadLog::now() - began);
+    if (ended.empty())
+        return;
+    constexpr Nanoseconds worthRecording = 20'000;
+    const Nanoseconds took = session::monotonicNow() - beganAt;
+    if (settings.mayLeaveCommandsUntimed())
+        processState<Sampling>().charge(took - std::ssize(ended) * api::costOfReadingTimes);
+    if (took >= worthRecording && !isOnOwnThread())
+        ThreadLog::current().record(session::Stall{static_cast<Word>(took), 1});
 }
 
 } // namespace

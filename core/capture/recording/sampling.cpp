@@ -73,6 +73,11 @@ Word Sampling::choose(const Invocation& call, Nanoseconds cost) {
     return key;
 }
 
+void Sampling::charge(Nanoseconds cost) {
+    const std::lock_guard lock(m_mutex);
+    m_credit -= std::max<Nanoseconds>(cost, 0);
+}
+
 void Sampling::addTime(Word key, Word nanoseconds) {
     const std::lock_guard lock(m_mutex);
     Group& group = m_groups[key];

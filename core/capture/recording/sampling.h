@@ -20,6 +20,8 @@ public:
     /// The group of a command that is to be timed at this cost; zero for one that is not.
     Word choose(const Invocation& call, Nanoseconds cost);
     void addTime(Word group, Word nanoseconds);
+    /// For what timing has cost beyond what choose() was told.
+    void charge(Nanoseconds cost);
 
 private:
     struct Group {

@@ -115,8 +115,6 @@ void releaseOrQuarantine(Invocation& call) {
         return call.proceed();
     const Substitution paddedStart(call, Meaning::Memory, object->handle - guardsOf(*object).front,
                                    object->kind == ObjectKind::Svm);
-    if (object->kind == ObjectKind::Queue) // Releasing a queue flushes it.
-        driver.clFlush(fromWord<cl_command_queue>(object->handle));
 
     auto& quarantine = processState<Quarantine>();
     const Word spare = spareMemory();
@@ -137,6 +135,9 @@ void releaseOrQuarantine(Invocation& call) {
         quarantine.awaited.insert(object.get());
     lock.unlock();
 
+    // Releasing a queue flushes it, and the driver may not see this release as the last.
+    if (isLast && object->kind == ObjectKind::Queue)
+        driver.clFlush(fromWord<cl_command_queue>(object->handle));
     // A context's SVM is freed through it, and does not keep it.
     const bool endsContext = isLast && !keeps && object->kind == ObjectKind::Context;
     evict(

@@ -3,10 +3,9 @@
 namespace clscope::findings {
 
 void findDivergentBranches(Inspection& inspection) {
-    constexpr double muchIdle = 0.25;
     for (const query::KernelProfile& profile : profilesThatMatter(inspection.model)) {
         for (const query::Waste& waste : query::wastesOf(profile.countsIn(inspection.model))) {
-            if (!waste.branch || waste.gain < muchIdle)
+            if (!waste.branch)
                 continue;
             const twin::DivergentBranch& branch = *waste.branch;
             const std::string mistake =

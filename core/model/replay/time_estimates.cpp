@@ -84,6 +84,10 @@ TimeEstimates::Plan TimeEstimates::plan(const EndedCommand& ended) {
                                                      : m_model.endOf(command.call) + queue.untilStart.value)};
     if (command.timing != Timing::NotTaken)
         return plan;
+    if (command.kind == api::CommandKind::Marker || command.kind == api::CommandKind::Barrier) {
+        plan.duration = 0; // What was measured of others is their wait.
+        return plan;
+    }
     for (const std::uint64_t likeness : likenessesOf(ended.id)) {
         const auto found = m_durations.find(likeness);
         if (found == m_durations.end())
