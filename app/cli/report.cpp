@@ -1,7 +1,6 @@
 #include "core/report/report.h"
 #include "app/cli/scope_options.h"
 #include "app/cli/subcommand.h"
-#include "core/findings/narrowing.h"
 #include "core/model/loader.h"
 #include "core/report/merged.h"
 
@@ -16,17 +15,11 @@ struct ReportOptions {
     ScopeOptions scope;
 };
 
-findings::Analysis analyzeWithin(const model::Model& model, const query::Scope& scope) {
-    findings::Analysis found = findings::analyze(model);
-    found.findings = passing(std::move(found.findings), model, scope.range, scope.filter);
-    return found;
-}
-
 std::string reportOfOne(const ReportOptions& options) {
     const model::Model model = model::load(options.files.front());
     const query::Scope scope(model, options.scope.range, options.scope.filter);
-    const findings::Analysis analysis = analyzeWithin(model, scope);
-    return options.json ? report::asJson(model, analysis, scope) : report::asText(model, analysis, scope);
+    const report::Digest digest = report::digestOf(model, scope);
+    return options.json ? report::asJson(model, digest, scope) : report::asText(model, digest, scope);
 }
 
 std::string reportOfSeveral(const ReportOptions& options) {
@@ -36,7 +29,7 @@ std::string reportOfSeveral(const ReportOptions& options) {
     model::forEachMember(set, options.scope.range,
                          [&](const model::Member&, const model::Model& model, model::TimeRange range) {
                              const query::Scope scope(model, range, options.scope.filter);
-                             merged.add(model, analyzeWithin(model, scope), scope);
+                             merged.add(model, report::digestOf(model, scope), scope);
                          });
     return merged.print();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/huge_pages.h"
 #include "core/model/ids.h"
 
 #include <ranges>
@@ -8,7 +9,7 @@
 
 namespace clscope::model {
 
-/// An append-only array in blocks. Growing it never copies more than one small block, so a live view does not
+/// An append-only array in blocks. Growing it never copies more than one block, so a live view does not
 /// stall and memory never doubles. Appending may move the rows of the first block.
 template <typename Row, typename Index = std::size_t>
 class Column {
@@ -56,7 +57,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t blockRows = 1 << 14;
+    static constexpr std::size_t blockRows = 1 << 16;
 
     static std::size_t position(Index id) {
         if constexpr (std::is_integral_v<Index>)
@@ -65,7 +66,7 @@ private:
             return id.index();
     }
 
-    std::vector<std::vector<Row>> m_blocks;
+    std::vector<std::vector<Row, HugePageAllocator<Row>>> m_blocks;
     std::size_t m_size = 0;
 };
 

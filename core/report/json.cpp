@@ -241,11 +241,11 @@ Json instrumentedJson(const session::Recording& recording) {
             {"message", textOrNull(query::describeInstrumentedTimes(recording))}};
 }
 
-Json sessionJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
+Json sessionJson(const model::Model& model, const Digest& digest, const query::Scope& scope) {
+    const auto& [analysis, narrowed] = digest;
     Json found = Json::array();
     for (const findings::Finding& finding : analysis.findings)
         found.push_back(findingJson(model, finding));
-    const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
     return {{"headline", textOrNull(analysis.coverage.headline)},
             {"command", model.recording.command},
             {"calls", narrowed.calls.count},
@@ -270,8 +270,8 @@ Json sessionJson(const model::Model& model, const findings::Analysis& analysis, 
             {"findings", found}};
 }
 
-std::string asJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
-    return dumped(sessionJson(model, analysis, scope));
+std::string asJson(const model::Model& model, const Digest& digest, const query::Scope& scope) {
+    return dumped(sessionJson(model, digest, scope));
 }
 
 } // namespace clscope::report

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/findings/finding.h"
-#include "core/query/scope.h"
+#include "core/report/digest.h"
 
 #include <nlohmann/json.hpp>
 
@@ -10,7 +9,7 @@ namespace clscope::report {
 
 using Json = nlohmann::ordered_json;
 
-Json sessionJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+Json sessionJson(const model::Model& model, const Digest& digest, const query::Scope& scope);
 Json findingJson(const model::Model& model, const findings::Finding& finding);
 /// Without its site.
 Json gapJson(const findings::Gap& gap);

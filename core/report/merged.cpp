@@ -61,8 +61,8 @@ void MergedReport::set(Measure measure, std::optional<std::int64_t> value) {
     known->values[m_sessions.size()] = value;
 }
 
-void MergedReport::addFigures(const model::Model& model, const query::Scope& scope) {
-    const query::Overview overview = query::takeOverview(model, scope.range, scope.filter);
+void MergedReport::addFigures(const model::Model& model, const query::Overview& overview,
+                              const query::Scope& scope) {
     const auto timeOf = [this](const model::DeviceTimes& times) {
         m_estimated = m_estimated || (times.estimated && times.measured > 0);
         return times.measured > 0 || times.count == 0 ? std::optional(times.total) : std::nullopt;
@@ -91,13 +91,13 @@ void MergedReport::addFigures(const model::Model& model, const query::Scope& sco
                           overview.calls.count, model.truncated});
 }
 
-void MergedReport::add(const model::Model& model, const findings::Analysis& analysis,
-                       const query::Scope& scope) {
+void MergedReport::add(const model::Model& model, const Digest& digest, const query::Scope& scope) {
+    const findings::Analysis& analysis = digest.analysis;
     const std::size_t member = m_sessions.size();
     const bool inText = m_form == Form::Text;
-    addFigures(model, scope);
+    addFigures(model, digest.overview, scope);
     if (!inText)
-        m_sessions.back().json = sessionJson(model, analysis, scope);
+        m_sessions.back().json = sessionJson(model, digest, scope);
     for (const findings::Finding& finding : analysis.findings) {
         if (m_findings.add(findingKey(model, finding), member, finding)) {
             m_findings.items.back().printed = findingsAsText(model, {&finding, 1});

@@ -16,7 +16,7 @@ public:
     MergedReport(const model::SessionSet& set, Form form) : m_set(set), m_form(form) {}
 
     /// Call it for each member in turn.
-    void add(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+    void add(const model::Model& model, const Digest& digest, const query::Scope& scope);
     std::string print() const { return m_form == Form::Text ? asText() : asJson(); }
 
 private:
@@ -62,7 +62,7 @@ private:
         Json json;
     };
 
-    void addFigures(const model::Model& model, const query::Scope& scope);
+    void addFigures(const model::Model& model, const query::Overview& overview, const query::Scope& scope);
     void set(Measure measure, std::optional<std::int64_t> value);
     /// The totals, and then the kernels by the time that an even share would save.
     std::vector<Spread> spreads() const;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/findings/finding.h"
-#include "core/query/scope.h"
+#include "core/report/digest.h"
 
 #include <span>
 
@@ -11,9 +10,9 @@ namespace clscope::report {
 using Findings = std::span<const findings::Finding>;
 
 /// What `clscope report` prints.
-std::string asText(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+std::string asText(const model::Model& model, const Digest& digest, const query::Scope& scope);
 /// What `clscope report --json` prints.
-std::string asJson(const model::Model& model, const findings::Analysis& analysis, const query::Scope& scope);
+std::string asJson(const model::Model& model, const Digest& digest, const query::Scope& scope);
 /// What `clscope record` prints when the program has ended: a few lines, and the worst findings.
 std::string closingSummary(const model::Model& model, const findings::Analysis& analysis);
 

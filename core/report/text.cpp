@@ -94,13 +94,13 @@ std::string overview(const Model& model, const std::string& program) {
 
 } // namespace
 
-std::string asText(const Model& model, const findings::Analysis& analysis, const query::Scope& scope) {
+std::string asText(const Model& model, const Digest& digest, const query::Scope& scope) {
+    const auto& [analysis, narrowed] = digest;
     std::string text =
         headlineAsText(analysis.coverage.headline) + overview(model, shellLine(model.recording.command));
     if (!scope.isWhole())
         text += "\n" + scope.describe() + " The table of objects is of the whole run.\n";
     if (model.callCount > 0) {
-        const query::Overview narrowed = query::takeOverview(model, scope.range, scope.filter);
         for (std::size_t device = 0; device < narrowed.devices.size(); ++device)
             text += timeTables(model, narrowed, device);
         text += asText(loopTable(model, narrowed.loops)) + asText(kernelTable(model, narrowed.kernels)) +

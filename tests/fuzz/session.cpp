@@ -118,14 +118,14 @@ void askEverything(const model::Model& model) {
         referenceHistory(model, object);
         holdersAt(model, object, releasedAt(model, object));
     }
-    query::takeOverview(model);
     buildCallTree(model, query::costsByStack(model), query::Direction::TopDown);
     query::hostFunctions(model);
     describeEnding(model);
     query::describeTracingCost(model);
-    const findings::Analysis analysis = findings::analyze(model);
-    report::asText(model, analysis, query::Scope(model));
-    report::asJson(model, analysis, query::Scope(model));
+    const query::Scope whole(model);
+    const report::Digest digest = report::digestOf(model, whole);
+    report::asText(model, digest, whole);
+    report::asJson(model, digest, whole);
 }
 
 } // namespace
