@@ -135,7 +135,12 @@ void ThreadLog::addOverhead(std::uint64_t ticks) {
 
 void ThreadLog::makeRoom() {
     if (m_slot && waitForRoom()) {
-        m_checkpoint = std::min(m_slot->tail + ringWords - maxRecordWords, m_head + ringWords / 4);
+        // A thread that has written this much is likely to go on, and is likely to be still starting up.
+        constexpr std::size_t busyWords = 2048;
+        if (m_head >= busyWords && !std::exchange(m_isBusy, true))
+            touchRing();
+        m_checkpoint = m_isBusy ? std::min(m_slot->tail + ringWords - maxRecordWords, m_head + ringWords / 4)
+                                : busyWords;
         openRecord(m_ring + m_head % ringWords);
     } else {
         m_slot = nullptr;
@@ -144,6 +149,15 @@ void ThreadLog::makeRoom() {
         m_scratch.resize(maxRecordWords);
         openRecord(m_scratch.data());
     }
+}
+
+/// In a virtual machine, the first use of the ring's pages can slow a hundred iterations of a loop by half.
+void ThreadLog::touchRing() {
+    constexpr std::size_t wordsOfPage = 4096 / sizeof(Word), mostThreads = 4;
+    static std::atomic<std::size_t> threads = 0;
+    if (++threads <= mostThreads)
+        for (std::size_t word = m_head; word < ringWords; word += wordsOfPage)
+            m_ring[word] = 0;
 }
 
 bool ThreadLog::waitForRoom() {

@@ -121,6 +121,7 @@ private:
     void putAnyBlob(const void* bytes, std::size_t size);
     void publishFragment();
     void makeRoom();
+    void touchRing();
     bool waitForRoom();
     void introduce();
 
@@ -132,6 +133,7 @@ private:
     Word* m_ring = nullptr;
     std::uint64_t m_head = 0;
     std::uint64_t m_checkpoint = 0; ///< Up to here there is room, and the recorder needs no waking.
+    bool m_isBusy = false;
     std::atomic<std::uint64_t> m_unread = 0;
     std::atomic<std::uint64_t>* m_published = &m_unread;
     session::ThreadSlot* m_slot = nullptr;

@@ -169,7 +169,12 @@ std::vector<TotalChange> describeTotals(const Comparison& comparison) {
 
 Table iterationTable(const Comparison& comparison) {
     const auto &before = comparison.before.iteration, &after = comparison.after.iteration;
-    return before && after ? iterationTable(*before, *after, haveLikeOverheads(comparison)) : Table();
+    const bool isChecked =
+        comparison.before.recording.checkKernels || comparison.after.recording.checkKernels;
+    const LikeTimes like = haveLikeOverheads(comparison) ? LikeTimes::All
+                           : isChecked                   ? LikeTimes::None
+                                                         : LikeTimes::OfCommands;
+    return before && after ? iterationTable(*before, *after, like) : Table();
 }
 
 std::vector<std::string> caveatsOf(const Comparison& comparison) {

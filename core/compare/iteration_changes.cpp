@@ -46,18 +46,18 @@ std::optional<IterationProfile> iterationOf(const model::Model& model, const que
     return profile;
 }
 
-report::Table iterationTable(const IterationProfile& before, const IterationProfile& after,
-                             bool timesCompare) {
+report::Table iterationTable(const IterationProfile& before, const IterationProfile& after, LikeTimes like) {
     using report::textCell;
     report::Table table{
         .columns = {{"One iteration", "", report::Table::Kind::Text}, {"before"}, {"after"}, {"change"}}};
-    const auto addTimes = [&](const std::string& name, Nanoseconds one, Nanoseconds other, bool isOfDevice) {
+    const auto addTimes = [&](const std::string& name, Nanoseconds one, Nanoseconds other, bool isOfDevice,
+                              LikeTimes needed) {
         const auto cell = [&](const IterationProfile& side, Nanoseconds time) {
             return textCell((isOfDevice && side.estimated ? "≈ " : "") + formatDuration(time));
         };
         table.rows.push_back(
             {textCell(name), cell(before, one), cell(after, other),
-             textCell(timesCompare ? describeChange(one, other) : std::string(notComparable))});
+             textCell(like >= needed ? describeChange(one, other) : std::string(notComparable))});
     };
     const auto addMeans = [&](std::string_view name, double IterationProfile::* member, auto format) {
         const std::string one = format(before.*member), other = format(after.*member);
@@ -70,9 +70,9 @@ report::Table iterationTable(const IterationProfile& before, const IterationProf
     };
     table.rows.push_back(
         {textCell("Iterations"), report::countCell(before.iterations), report::countCell(after.iterations)});
-    addTimes("Time (median)", before.median, after.median, false);
-    if (timesCompare && before.median != after.median && after.lowerQuartile <= before.upperQuartile &&
-        before.lowerQuartile <= after.upperQuartile)
+    addTimes("Time (median)", before.median, after.median, false, LikeTimes::All);
+    if (like == LikeTimes::All && before.median != after.median &&
+        after.lowerQuartile <= before.upperQuartile && before.lowerQuartile <= after.upperQuartile)
         table.rows.back().back().text += fmt::format(", {}", nameOf(Verdict::WithinSpread));
     addMeans("Launches", &IterationProfile::launches, number);
     addMeans("Calls", &IterationProfile::calls, number);
@@ -80,8 +80,8 @@ report::Table iterationTable(const IterationProfile& before, const IterationProf
              [](double mean) { return formatBytes(std::llround(mean)); });
     if (!before.busy || !after.busy)
         return table;
-    addTimes("Device idle", *before.idle, *after.idle, true);
-    addTimes("Device busy", *before.busy, *after.busy, true);
+    addTimes("Device idle", *before.idle, *after.idle, true, LikeTimes::All);
+    addTimes("Device busy", *before.busy, *after.busy, true, LikeTimes::OfCommands);
 
     std::map<std::string, std::array<Nanoseconds, 2>> byName;
     for (const auto& [name, time] : before.kernels)
@@ -93,7 +93,7 @@ report::Table iterationTable(const IterationProfile& before, const IterationProf
         return std::abs(kernel.second[1] - kernel.second[0]);
     });
     for (const auto& [name, times] : kernels)
-        addTimes("  " + name, times[0], times[1], true);
+        addTimes("  " + name, times[0], times[1], true, LikeTimes::OfCommands);
     return table;
 }
 

@@ -21,8 +21,10 @@ struct IterationProfile {
 /// None if no loop leads.
 std::optional<IterationProfile> iterationOf(const model::Model& model, const query::Overview& overview);
 
-/// The columns are what, before, after and the change. `timesCompare` is false if clscope added unlike costs.
-report::Table iterationTable(const IterationProfile& before, const IterationProfile& after,
-                             bool timesCompare);
+/// Which times clscope has added no unlike costs to.
+enum class LikeTimes : std::uint8_t { None, OfCommands, All };
+
+/// The columns are what, before, after and the change.
+report::Table iterationTable(const IterationProfile& before, const IterationProfile& after, LikeTimes like);
 
 } // namespace clscope::compare

@@ -195,18 +195,18 @@ Table kernelTable(const Model& model, const query::Scope& scope) {
 }
 
 Table iterationTable(const Model& model, const query::Scope& scope) {
-    return {"iterations",
-            {"loop INTEGER", "is_inner INTEGER", "number INTEGER", "from_ns INTEGER", "to_ns INTEGER",
-             "launches INTEGER", "first_command INTEGER REFERENCES commands", "slowed_by_timing INTEGER"},
-            [&model, &scope](const Table::Sink& sink) {
-                const query::Loops loops = query::findLoops(model, scope.range);
-                for (std::size_t loop = 0; loop < loops.all.size(); ++loop)
-                    for (std::size_t number = 1;
-                         const query::Iteration& iteration : loops.all[loop].iterations)
-                        sink({cell(loop), cell(loops.all[loop].isInner), cell(number++), cell(iteration.from),
-                              cell(iteration.to), cell(std::uint32_t{iteration.launches}),
-                              cell(iteration.first), cell(bool{iteration.isSlowedByTiming})});
-            }};
+    return {
+        "iterations",
+        {"loop INTEGER", "is_inner INTEGER", "number INTEGER", "from_ns INTEGER", "to_ns INTEGER",
+         "launches INTEGER", "first_command INTEGER REFERENCES commands", "slowed_by_timing INTEGER"},
+        [&model, &scope](const Table::Sink& sink) {
+            const query::Loops loops = query::findLoops(model, scope.range);
+            for (std::size_t loop = 0; loop < loops.all.size(); ++loop)
+                for (std::size_t number = 1; const query::Iteration& iteration : loops.all[loop].iterations)
+                    sink({cell(loop), cell(loops.all[loop].isInner()), cell(number++), cell(iteration.from),
+                          cell(iteration.to), cell(std::uint32_t{iteration.launches}), cell(iteration.first),
+                          cell(bool{iteration.isSlowedByTiming})});
+        }};
 }
 
 Table profileTable(const Model& model, const query::Scope& scope) {

@@ -40,6 +40,7 @@ std::vector<query::KernelProfile> profilesThatMatter(const Model& model) {
     }
     std::erase_if(profiles, [&](const query::KernelProfile& profile) {
         return operationsOf(profile) < fewOperations ||
+               query::isBrief(profile.countsIn(model), profile.time) ||
                (operationsOf(profile) < operations / 50 && profile.totalTime <= time / 50);
     });
     return profiles;

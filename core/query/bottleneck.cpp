@@ -215,6 +215,8 @@ std::string describeBottleneck(const Model& model, const Overview& overview, std
                                    time.estimated ? "an estimated " : "", formatShare(time.busy(), whole));
     if (time.busy() >= time.idle())
         text += fmt::format(" It {}.", describeWork(time, overview.loopKernels, "an iteration"));
+    if (2 * time[TimeUse::Kernels] > whole && time.idle() * 5 < whole)
+        text += " Record with --profile-kernels to see which lines take that time.";
     if (time.idle() * 5 >= whole)
         text += fmt::format(" It is idle for {}{}: {}.", formatShare(time.idle(), whole),
                             time.busy() >= time.idle() ? "" : " of an iteration",

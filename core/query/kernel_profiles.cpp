@@ -36,7 +36,12 @@ void conclude(const Model& model, AlikeLaunches& alike) {
     std::ranges::stable_sort(alike.counted, {}, operationsOf);
     const std::uint64_t most = operationsOf(alike.counted.back());
     profile.isSteady = most - operationsOf(alike.counted.front()) <= most / 50;
-    profile.counted = alike.counted[profile.isSteady ? 0 : alike.counted.size() / 2];
+    // Of unlike ones, the median by work: a kernel that mostly returns at once takes its time in the others.
+    std::vector<std::uint64_t> sums;
+    for (const std::size_t index : alike.counted)
+        sums.push_back((sums.empty() ? 0 : sums.back()) + operationsOf(index));
+    const auto middle = std::ranges::find_if(sums, [&](std::uint64_t sum) { return sum >= sums.back() / 2; });
+    profile.counted = alike.counted[profile.isSteady ? 0 : middle - sums.begin()];
     profile.timedLaunches = alike.times.size();
     profile.time = profile.isSteady ? quantileOf(alike.times, 0.5)
                                     : ownTimeOf(model, model.countedLaunches[profile.counted].command);

@@ -77,7 +77,8 @@ bool hasMeasuredLines(const twin::Profile& profile) {
 
 std::string describeLineTimes(const twin::Profile& profile) {
     return hasMeasuredLines(profile)
-               ? "The lines' shares of the time were measured with the device's clock."
+               ? "The lines' shares of the time were measured with the device's clock. Lines that are too "
+                 "quick for it go by how often they ran."
                : fmt::format("The lines' shares of the time are estimates from their counts, because {}.",
                              profile.whyNotTimed);
 }

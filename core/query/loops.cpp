@@ -5,7 +5,6 @@
 #include "core/model/lanes.h"
 #include "core/model/skips.h"
 #include "core/query/commands.h"
-#include "core/query/repeats.h"
 
 #include <fmt/core.h>
 
@@ -112,12 +111,11 @@ bool isWarmUp(std::span<const Iteration> iterations) {
 
 std::optional<Loop> loopOf(const Model& model, Commands commands, const Repeat& repeat,
                            Nanoseconds notBefore) {
-    Loop loop{.isInner = repeat.role == Repeat::Role::Inner,
-              .thread = model[model[commands.front()].call].thread};
+    Loop loop{.role = repeat.role, .thread = model[model[commands.front()].call].thread};
     loop.iterations.reserve(repeat.rounds.size());
     CommandId last;
     for (const auto& [first, end] : repeat.rounds) {
-        const bool isFollowed = end < commands.size() && (loop.isInner || end != repeat.rounds.back().end);
+        const bool isFollowed = end < commands.size() && (loop.isInner() || end != repeat.rounds.back().end);
         CommandId next = isFollowed ? commands[end] : CommandId();
         if (!model.skips.empty() &&
             skipsBetween(model, model[commands[first]].call, model[next ? next : commands[end - 1]].call))
@@ -171,7 +169,7 @@ Loops findLoops(const Model& model, TimeRange range, const std::stop_token& stop
     }
     std::ranges::stable_sort(loops.all, std::greater(), &Loop::span);
     const auto holdsMost = [launches](const Loop& loop) {
-        return !loop.isInner && 2 * loop.launches > launches;
+        return loop.role == Repeat::Role::Main && 2 * loop.launches > launches;
     };
     std::size_t kept = 0;
     const Nanoseconds longest = loops.all.empty() ? 0 : loops.all.front().span();
@@ -198,7 +196,7 @@ std::string describeUnevenness(const Loop& loop) {
         std::abs(launches - loop.usualLaunches) >= 0.05)
         sentences.push_back(
             fmt::format("Not all do the same: on average one has {:.1f} launches{}.", launches,
-                        loop.isInner ? "" : " and takes " + formatDuration(loop.span() / count)));
+                        loop.isInner() ? "" : " and takes " + formatDuration(loop.span() / count)));
     if (count >= enough && low > 0 && 2 * high > 3 * low)
         sentences.push_back(fmt::format("They {} from {} in the first quarter to {} in the last.",
                                         loop.late > loop.early ? "slow down" : "speed up",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/statistics.h"
+#include "core/query/repeats.h"
 
 #include <stop_token>
 
@@ -21,7 +22,7 @@ struct Iteration {
 
 struct Loop {
     std::vector<Iteration> iterations; ///< In order. Never empty.
-    bool isInner = false;              ///< It runs inside the iterations of another, so its own leave gaps.
+    Repeat::Role role = Repeat::Role::Main;
     model::ThreadId thread;
     model::KernelId kernel;    ///< The first that it launches, if any.
     model::TimeRange enqueued; ///< When its commands were.
@@ -32,6 +33,8 @@ struct Loop {
     /// The medians of its first and last quarter.
     Nanoseconds early = 0, late = 0;
 
+    /// It runs inside the iterations of another, so its own leave gaps.
+    bool isInner() const { return role == Repeat::Role::Inner; }
     model::TimeRange range() const { return {iterations.front().from, iterations.back().to}; }
     Nanoseconds span() const { return range().to - range().from; }
     /// The place in `iterations` of the one that began last by then, or else of the first.

@@ -61,9 +61,8 @@ std::array<double, 5> sharesOfRoofs(const twin::Profile& profile, const LineTota
 
 /// For a launch that is near no roof.
 void weighEvidence(const twin::Profile& profile, const LineTotals& totals, Nanoseconds time, Bound& bound) {
-    constexpr Nanoseconds briefOnGpu = 10'000;
     constexpr double fewUnits = 0.5, mostOfTheTime = 0.6;
-    if (profile.filling.isGpu && time < briefOnGpu) {
+    if (isBrief(profile, time)) {
         bound.limit = Limit::Latency;
         bound.verdict = "so short that starting it takes much of its time";
     } else if (filledShareOf(profile.filling) <= fewUnits) {
@@ -81,6 +80,11 @@ void weighEvidence(const twin::Profile& profile, const LineTotals& totals, Nanos
 }
 
 } // namespace
+
+bool isBrief(const twin::Profile& profile, Nanoseconds time) {
+    constexpr Nanoseconds briefOnGpu = 10'000;
+    return profile.filling.isGpu && time > 0 && time < briefOnGpu;
+}
 
 std::optional<Bound> boundOf(const twin::Profile& profile, Nanoseconds time) {
     constexpr double nearRoof = 0.5, aboveRoof = 1.1, hotLine = 0.3;

@@ -34,6 +34,8 @@ struct Bound {
     /// All three as sentences. The line comes first if the limit is unknown.
     std::string message() const;
 };
+/// Whether starting the launch takes much of its time, which no change to its lines can save.
+bool isBrief(const twin::Profile& profile, Nanoseconds time);
 /// Nothing without a time, or without peaks.
 std::optional<Bound> boundOf(const twin::Profile& profile, Nanoseconds time);
 std::string_view keyOf(Limit limit);  ///< "local-memory", or empty if it is unknown. Scripts rely on these.

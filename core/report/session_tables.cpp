@@ -70,18 +70,20 @@ Table loopTable(const Model& model, const query::Loops& loops) {
                  {"", "leads"}}};
     for (const query::Loop& loop : loops.all) {
         const std::string kernel = loop.kernel ? model[loop.kernel].name : "";
-        table.rows.push_back(
-            {textCell((loop.isInner ? "inner: " : "") + (loop.kernel ? "from " + kernel : "transfers") +
-                      (model.threads.size() > 1 ? ", " + nameOf(model, loop.thread) : "")),
-             countCell(loop.iterations.size()),
-             countCell(loop.usualLaunches),
-             durationCell(loop.median),
-             durationCell(loop.p99),
-             durationCell(loop.range().from),
-             durationCell(loop.range().to),
-             loop.kernel ? textCell(kernel) : Table::Cell(),
-             {.value = loop.isInner},
-             {.value = &loop == loops.lead()}});
+        table.rows.push_back({textCell((loop.isInner()                            ? "inner: "
+                                        : loop.role == query::Repeat::Role::Outer ? "outer: "
+                                                                                  : "") +
+                                       (loop.kernel ? "from " + kernel : "transfers") +
+                                       (model.threads.size() > 1 ? ", " + nameOf(model, loop.thread) : "")),
+                              countCell(loop.iterations.size()),
+                              countCell(loop.usualLaunches),
+                              durationCell(loop.median),
+                              durationCell(loop.p99),
+                              durationCell(loop.range().from),
+                              durationCell(loop.range().to),
+                              loop.kernel ? textCell(kernel) : Table::Cell(),
+                              {.value = loop.isInner()},
+                              {.value = &loop == loops.lead()}});
     }
     return table;
 }

@@ -48,12 +48,15 @@ Setup planTiming(const Counters& counters, const Filling& filling) {
 
 bool addTicks(Profile& profile, const Counters& counters, const Setup& setup,
               std::span<const std::string> runs) {
-    constexpr double mostTicks = 1e17;
+    // A few instructions can hide in the time that reading the clock takes, but add up in a hot loop.
+    constexpr double leastOfRun = 2, mostTicks = 1e17;
     const std::vector<Laps> laps = sumRows(counters.stretches.size(), setup, runs);
     bool toldAnything = false;
     for (std::size_t i = emptyStretches; i < laps.size(); ++i) {
         const Counters::Stretch& stretch = counters.stretches[i];
-        const double ticks = laps[i].ticks - laps[i].count * laps[stretch.waitsForStores ? 1 : 0].mean();
+        const double ticks =
+            std::max(laps[i].ticks - laps[i].count * laps[stretch.waitsForStores ? 1 : 0].mean(),
+                     laps[i].count * leastOfRun);
         const std::optional<std::uint32_t> line = findLine(profile, counters.lines[stretch.line]);
         if (line && ticks >= 1 && ticks < mostTicks) {
             profile.work[*line].ticks += static_cast<std::uint64_t>(ticks);

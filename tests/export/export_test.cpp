@@ -123,6 +123,20 @@ private slots:
         VERIFY_CONTAINS(answerTo(file, "SELECT command FROM session"), awkwardName);
     }
 
+    void loopsAndEstimatesAreExportedAsSuch() {
+        const Recorded sampled =
+            record({programPath("long_loops"), "uneven-steps", "1000", "0"}, {"--device-timing", "sampled"});
+        const QString file = exported(sampled.session, "sqlite");
+        QCOMPARE(answerTo(file, "SELECT count(*) >= 999, min(launches), max(launches) FROM iterations"),
+                 "1,2,2");
+        QCOMPARE(answerTo(file, "SELECT count(duration_ns) + count(estimated_duration_ns), "
+                                "count(estimated_duration_ns) > 0 FROM commands"),
+                 "2000,1");
+        VERIFY_CONTAINS(contentOf(exported(sampled.session, "perfetto")), "≈ light");
+        VERIFY_CONTAINS(contentOf(exported(sampled.session, "html")),
+                        "2 launches each; the device is busy for an estimated");
+    }
+
     void tablesNameKernelLines() {
         const Recorded checked =
             record({programPath("run_kernels"), sourcePath("tests/kernel_checks/large.cl"), "128", "64"},

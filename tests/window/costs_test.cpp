@@ -8,6 +8,7 @@
 
 #include <QComboBox>
 #include <QInputDialog>
+#include <QJsonDocument>
 #include <QLabel>
 #include <QTabBar>
 #include <QTextBrowser>
@@ -60,6 +61,23 @@ private slots:
         app.workspace.navigation().goBack();
         QCOMPARE(navigation.page(), Page::Summary);
         QVERIFY(navigation.range() == model::TimeRange());
+    }
+
+    void runsOfDifferentLengthsCompareByIteration() {
+        const auto runOf = [](const char* steps) {
+            return record({programPath("long_loops"), "uneven-steps", steps, "0"}).session;
+        };
+        const QString shorter = runOf("50"), longer = runOf("200");
+        const QJsonDocument diff =
+            QJsonDocument::fromJson(runClscope({"diff", "--json", shorter, longer}).out.toUtf8());
+        for (const char* side : {"before", "after"})
+            QCOMPARE(diff[side]["iteration"]["launches"].toDouble(), 2.0);
+        Desktop app(shorter);
+        app.drop(longer);
+        app.press({"Ctrl+K"});
+        QTRY_VERIFY(std::ranges::any_of(app.window.findChildren<QTabBar*>(), [](const QTabBar* tabs) {
+            return tabs->tabText(tabs->count() - 1).startsWith("One iteration: ");
+        }));
     }
 
     void theFlameGraphZoomsAndTheTreesOpen() {

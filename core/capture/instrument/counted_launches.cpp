@@ -117,7 +117,7 @@ private:
         }
         return twin::addTicks(profile, twin->tables().counters, setup, runs)
                    ? Problem()
-                   : "they are all quicker than the clock";
+                   : "none of them computes anything";
     }
 
     std::vector<twin::ArgumentMemory> memoryOf(std::span<const ArgumentExtent> extents) const {

@@ -240,11 +240,13 @@ void ProfileView::choose(std::size_t row) {
     const std::optional<query::Bound> bound = query::boundOf(counts, profile.time);
     const std::string& name = model()[profile.kernel].name;
     const bool isKnown = bound && bound->limit != query::Limit::Unknown;
-    m_verdict->setText(qt(isKnown ? name + " is " + bound->verdict : name));
-    std::vector<std::string> details{!bound     ? ""
-                                     : !isKnown ? bound->message()
-                                                : bound->evidence,
-                                     isKnown && !bound->hotLine.empty() ? bound->hotLine + '.' : "",
+    const std::string hotLine = bound ? bound->hotLine : "";
+    m_verdict->setText(qt(isKnown           ? name + " is " + bound->verdict
+                          : hotLine.empty() ? name
+                                            : name + ": " + hotLine));
+    std::vector<std::string> details{bound && !isKnown ? "It is " + bound->verdict + '.' : "",
+                                     bound ? bound->evidence : "",
+                                     isKnown && !hotLine.empty() ? hotLine + '.' : "",
                                      query::describeWork(counts),
                                      describeTime(model(), profile),
                                      query::describeResources(counts),

@@ -113,7 +113,7 @@ TimeCard::TimeCard(Workspace& workspace)
       m_parts(new BarList(workspace)), m_sites(new RichText(workspace, RichText::Height::Fits)),
       m_iterations(new IterationChart), m_startUp(new RichText(workspace, RichText::Height::Fits)) {
     m_span->setAccessibleName("Span");
-    m_span->addItems({"One iteration", "Start to end"});
+    m_span->addItems({"Average iteration", "Start to end"});
     m_startUp->setAccessibleName("Start-up");
     m_iterations->setFixedHeight(8 * fontMetrics().height());
     m_parts->setAccessibleName("Where the time went");

@@ -7,10 +7,10 @@
 namespace clscope::ui::timeline {
 
 std::vector<const query::Loop*> loopsIn(const model::Model& model, const query::Loops& loops,
-                                        model::ProcessId process, bool inner) {
+                                        model::ProcessId process, std::uint32_t lane) {
     std::vector<const query::Loop*> found;
     for (const query::Loop& loop : loops.all)
-        if (loop.isInner == inner && model[loop.thread].process == process)
+        if (loop.role == iterationLanes.at(lane).role && model[loop.thread].process == process)
             found.push_back(&loop);
     return found;
 }

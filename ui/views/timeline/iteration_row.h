@@ -19,9 +19,18 @@ struct IterationBox {
     bool isSlow() const { return count == 1 && iteration().length() > 2 * loop->median; }
 };
 
-/// The loops of one process that are inner ones, or those that are not.
+/// A lane has the loops of one role.
+struct IterationLane {
+    query::Repeat::Role role;
+    const char* title;
+};
+inline constexpr std::array<IterationLane, 3> iterationLanes{
+    {{query::Repeat::Role::Outer, "outer iterations"},
+     {query::Repeat::Role::Main, "iterations"},
+     {query::Repeat::Role::Inner, "inner iterations"}}};
+
 std::vector<const query::Loop*> loopsIn(const model::Model& model, const query::Loops& loops,
-                                        model::ProcessId process, bool inner);
+                                        model::ProcessId process, std::uint32_t lane);
 /// It costs a binary search for every few pixels, however many iterations there are.
 void foldIterations(const query::Loop& loop, const Viewport& viewport, std::vector<IterationBox>& boxes);
 QString tooltipOf(const IterationBox& box); ///< Rich text.

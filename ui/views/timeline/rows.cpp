@@ -109,8 +109,8 @@ void RowLayout::addProcess(const Model& model, std::span<const query::FunctionLe
                            const query::Loops& loops, ProcessId process) {
     constexpr std::size_t fewQueues = 8;
     const bool shown = addGroup({RowKind::Process, process.index()}, m_line + 8);
-    for (const std::uint32_t lane : {0, 1})
-        if (!loopsIn(model, loops, process, lane == 1).empty())
+    for (std::uint32_t lane = 0; lane < iterationLanes.size(); ++lane)
+        if (!loopsIn(model, loops, process, lane).empty())
             add({RowKind::Iterations, process.index(), lane}, m_line + 8, shown);
     std::vector<ThreadId> threads = m_threads[process];
     auto others = threads.end();

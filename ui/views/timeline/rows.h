@@ -10,7 +10,7 @@ namespace clscope::ui::timeline {
 
 enum class RowKind : std::uint8_t {
     Process,     ///< A heading.
-    Iterations,  ///< Of its outer loops, or in lane 1 of its inner ones.
+    Iterations,  ///< One of iterationLanes.
     Functions,   ///< One depth of the program's functions that a thread is in.
     Thread,      ///< One depth of its calls.
     MoreThreads, ///< Stands for a process's threads that are not shown.

@@ -81,7 +81,7 @@ SceneRow prepareRow(const Stage& stage, const Row& place) {
     if (key.kind == RowKind::Functions)
         row.functions = foldVisits(model, stage.functions[key.subject][key.lane], viewport);
     if (key.kind == RowKind::Iterations)
-        for (const query::Loop* loop : loopsIn(model, stage.loops, ProcessId(key.subject), key.lane == 1))
+        for (const query::Loop* loop : loopsIn(model, stage.loops, ProcessId(key.subject), key.lane))
             foldIterations(*loop, viewport, row.iterations);
     std::optional<Lane> lane = laneOf(model, key);
     if (lane && stage.matches) {

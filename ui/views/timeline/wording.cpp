@@ -108,7 +108,7 @@ RowName nameOf(const Model& model, const Row& row) {
         return {command.mid(folder, 120), QString("process %1").arg(process.systemId)};
     }
     case RowKind::Thread: return {key.lane == 0 ? qt(nameOf(model, ThreadId(key.subject))) : ""};
-    case RowKind::Iterations: return {key.lane == 0 ? "iterations" : "inner iterations"};
+    case RowKind::Iterations: return {iterationLanes.at(key.lane).title};
     case RowKind::Functions: return {{}, key.lane == 0 ? "functions" : ""};
     case RowKind::MoreThreads:
         return {*row.open ? "fewer threads" : qt(counted(row.hiddenThreads, "more thread"))};
