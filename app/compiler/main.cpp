@@ -78,10 +78,10 @@ int main(int argc, char** argv) try {
         return show(argv[2], argv[3], argc > 4 ? argv[4] : "",
                     {.purpose = named(purposes, argc > 5 ? argv[5] : "inspect"),
                      .target = named(targets, argc > 6 ? argv[6] : "cpu")});
-    std::cerr
-        << "clscope runs this program to check kernels. To see what it makes of one:\n"
-           "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' [check|inspect|summarize|watch|count|trace|time "
-           "[cpu|nvidia|gpu]]]\n";
+    std::cerr << "clscope runs this program to check kernels. To see what it makes of one:\n"
+                 "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' "
+                 "[check|inspect|summarize|watch|count|trace|time "
+                 "[cpu|nvidia|gpu]]]\n";
     return 2;
 } catch (const std::exception& error) {
     std::cerr << "clscope-compiler: " << error.what() << '\n';

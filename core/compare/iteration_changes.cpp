@@ -75,6 +75,8 @@ report::Table iterationTable(const IterationProfile& before, const IterationProf
         after.lowerQuartile <= before.upperQuartile && before.lowerQuartile <= after.upperQuartile)
         table.rows.back().back().text += fmt::format(", {}", nameOf(Verdict::WithinSpread));
     addMeans("Launches", &IterationProfile::launches, number);
+    if (const auto [fewer, more] = std::minmax(before.launches, after.launches); more >= 4 * fewer)
+        table.rows.back().back().text += ", so these may be different loops";
     addMeans("Calls", &IterationProfile::calls, number);
     addMeans("Bytes moved", &IterationProfile::bytesMoved,
              [](double mean) { return formatBytes(std::llround(mean)); });

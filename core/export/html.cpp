@@ -159,7 +159,7 @@ std::string breakdownSection(const Export& job) {
             paragraph(describeBottleneck(job.model, overview, device));
         if (const query::Loop* loop = overview.loops.lead()) {
             const query::DeviceTime iteration = meanIteration(overview, device);
-            html += paragraph(describeUnevenness(*loop)) +
+            html += paragraph(describeUnevenness(job.model, *loop)) +
                     paragraph(describeStartUp(job.model, overview, device)) +
                     tableAsHtml(report::timeTable(job.model, iteration, "One iteration, on average")) +
                     tableAsHtml(report::idleTable(job.model, iteration));

@@ -33,7 +33,7 @@ _CS_INLINE void _cs_stopOn(_cs_Self it, uint seen, bool waitsForStores) {
                          "setp.eq.u32 p, m, 0; @p red.global.add.u64 [%3], t; @p red.global.add.u64 [%3+8], 1; }"
                          :
                          : "l"(it->started), "r"(seen), "r"(it->others),
-                           "l"((ulong)(it->row + _CS_CLOCK_WORDS + 2 * it->open)));
+                           "l"((ulong)(it->row + _CS_CLOCK_WORDS + _CS_STRETCH_WORDS * it->open)));
 }
 
 #define _cs_stop(it, seen, waitsForStores) (_cs_stopOn(it, _CS_SOME_VALUE(seen), waitsForStores), 0u)
@@ -57,13 +57,16 @@ _CS_INLINE ulong _cs_ticks(void) {
 
 _CS_INLINE void _cs_beginClock(_cs_Self it, __global ulong* rows) {
     it->row = rows + _cs_group() % _CS_ROWS(it) * _CS_COLUMNS(it);
+    it->others = 5 + (_cs_inGroup() + 1 == _cs_groupItems() ? 31 - clz(_cs_groupItems()) : 0);
 }
 
-// Reading the clock takes longer than most lines. So of a stretch's runs, ever fewer are timed, and stand for more.
-_CS_APART void _cs_startOn(_cs_Words row, uint stretch) {
-    _cs_Words sums = row + _CS_CLOCK_WORDS + 2 * stretch;
-    ulong runs = ++sums[1], weight = 1UL << (63 - clz(runs >> 5 | 1));
-    bool isTimed = (_cs_mix(runs) >> 20 & (weight - 1)) == 0;
+// Reading the clock takes longer than most lines. So after the first 2^`often` of a stretch's runs, ever fewer are
+// timed, and stand for more. When a group goes through a loop together, its last work-item starts the clock for all
+// of them, and so that one is timed more often.
+_CS_APART void _cs_startOn(_cs_Words row, uint stretch, uint often) {
+    _cs_Words sums = row + _CS_CLOCK_WORDS + _CS_STRETCH_WORDS * stretch;
+    ulong runs = ++sums[2], weight = 1UL << (63 - clz(runs >> often | 1));
+    bool isTimed = (_cs_mix(runs ^ (ulong)row << 16) >> 20 & (weight - 1)) == 0;
     row[_CS_WEIGHT] = isTimed ? weight : 0;
     if (isTimed) {
         row[_CS_OPEN] = stretch;
@@ -81,10 +84,12 @@ _CS_APART void _cs_stopOn(_cs_Words row, uint seen, uint waitsForStores) {
         _CS_AWAIT_STORES;
     ulong ticks = _cs_ticks() - row[_CS_STARTED];
     row[_CS_WEIGHT] = 0;
-    row[_CS_CLOCK_WORDS + 2 * row[_CS_OPEN]] += (long)ticks < 0 ? 0 : weight * ticks;
+    _cs_Words sums = row + _CS_CLOCK_WORDS + _CS_STRETCH_WORDS * row[_CS_OPEN];
+    sums[0] += (long)ticks < 0 ? 0 : weight * ticks;
+    sums[1] += weight;
 }
 
-#define _cs_start(it, stretch) _cs_startOn((it)->row, stretch)
+#define _cs_start(it, stretch) _cs_startOn((it)->row, stretch, (it)->others)
 #define _cs_stop(it, seen, waitsForStores) (_cs_stopOn((it)->row, _CS_SOME_VALUE(seen), waitsForStores), 0u)
 
 #endif

@@ -58,7 +58,8 @@ public:
     Support support() override {
         draft.twin.counters.lines = m_blocks.tables().lines;
         draft.twin.counters.stretches = m_table;
-        return {.constants = define({{"CLOCK_WORDS", twin::clockWords}}),
+        return {.constants =
+                    define({{"CLOCK_WORDS", twin::clockWords}, {"STRETCH_WORDS", twin::stretchWords}}),
                 .fields = "__global ulong* row; ulong started; uint open; uint others; uint isTimed; ",
                 .functions = clscope_pass_time,
                 .atStart = "_cs_beginClock(_cs, _cs_logged); ",

@@ -208,6 +208,11 @@ std::string describeBottleneck(const Model& model, const Overview& overview, std
     const Nanoseconds whole = time.own();
     if (const std::string instrumented = describeInstrumented(model); !instrumented.empty())
         return fmt::format("{}. {}", describeLoop(*loop), instrumented);
+    if (!time.timed && 10 * time[TimeUse::Wait] < whole)
+        return fmt::format(
+            "{}. That may be only the time to enqueue one: no command has device times, and the "
+            "loop hardly waits for the device.",
+            describeLoop(*loop));
     if (!time.timed)
         return fmt::format("{}. No command has device times, and of an iteration, {}.", describeLoop(*loop),
                            largestCause(model, time, whole));
@@ -234,6 +239,8 @@ std::string describeStartUp(const Model& model, const Overview& overview, std::s
     const auto& [loop, startUp] = overview.loopTimes[device];
     std::string text = fmt::format("{} {}", overview.narrowed ? "Before the loop come" : "Start-up takes",
                                    formatDuration(startUp.total()));
+    if (overview.loops.lead()->followsWarmUp)
+        text += ", with a slow first iteration";
     if (startUp.idle() > startUp.busy() && instrumentingOptions(model.recording).empty())
         text += ": " + largestCause(model, startUp, startUp.total());
     const Nanoseconds oneOff = loop.total() - meanIteration(overview, device).total() *

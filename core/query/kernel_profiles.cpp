@@ -38,6 +38,7 @@ void conclude(const Model& model, AlikeLaunches& alike) {
     profile.isSteady = most - operationsOf(alike.counted.front()) <= most / 50;
     // Of unlike ones, the median by work: a kernel that mostly returns at once takes its time in the others.
     std::vector<std::uint64_t> sums;
+    sums.reserve(alike.counted.size());
     for (const std::size_t index : alike.counted)
         sums.push_back((sums.empty() ? 0 : sums.back()) + operationsOf(index));
     const auto middle = std::ranges::find_if(sums, [&](std::uint64_t sum) { return sum >= sums.back() / 2; });

@@ -5,6 +5,7 @@
 #include "core/model/lanes.h"
 #include "core/model/skips.h"
 #include "core/query/commands.h"
+#include "core/query/tracing_cost.h"
 
 #include <fmt/core.h>
 
@@ -53,6 +54,13 @@ Nanoseconds startOf(const Model& model, CommandId id) {
     return model[id].hasTimes() ? model[id].start : model[model[id].call].start;
 }
 
+Nanoseconds kernelTimeOf(const Model& model, Commands commands) {
+    Nanoseconds time = 0;
+    for (const CommandId id : commands)
+        time += model[id].launch && model[id].hasTimes() ? model[id].duration.ns() : 0;
+    return time;
+}
+
 Iteration iterationOf(const Model& model, Commands commands, CommandId next, Nanoseconds notBefore) {
     Iteration iteration{.from = std::max(startOf(model, commands.front()), notBefore),
                         .first = commands.front()};
@@ -88,8 +96,12 @@ void addStatistics(Loop& loop) {
     loop.lowerQuartile = quantileOf(values, 0.25);
     loop.upperQuartile = quantileOf(values, 0.75);
     loop.p99 = quantileOf(values, 0.99);
-    loop.early = quantileOf(values = lengthsOf(all.first(all.size() / 4), withSlowed), 0.5);
-    loop.late = quantileOf(values = lengthsOf(all.last(all.size() / 4), withSlowed), 0.5);
+    const auto medianOf = [&](std::span<const Iteration> quarter) {
+        values = lengthsOf(quarter, withSlowed);
+        return 2 * values.size() < quarter.size() ? 0 : quantileOf(values, 0.5);
+    };
+    loop.early = medianOf(all.first(all.size() / 4));
+    loop.late = medianOf(all.last(all.size() / 4));
     values.clear();
     for (const Iteration& iteration : all) {
         loop.launches += iteration.launches;
@@ -126,14 +138,21 @@ std::optional<Loop> loopOf(const Model& model, Commands commands, const Repeat& 
             loop.iterations.push_back(iteration);
         last = commands[end - 1];
     }
-    if (repeat.role == Repeat::Role::Main && isWarmUp(loop.iterations))
+    loop.followsWarmUp = repeat.role == Repeat::Role::Main && isWarmUp(loop.iterations);
+    if (loop.followsWarmUp)
         loop.iterations.erase(loop.iterations.begin());
+    // Rounds that begin with the read of the last one's result leave that read over at the end.
+    if (loop.iterations.size() > 2 && loop.iterations.back().launches == 0 &&
+        loop.iterations.rbegin()[1].launches > 0)
+        loop.iterations.pop_back();
     if (loop.iterations.size() < 2)
         return std::nullopt;
     loop.enqueued = {model[model[loop.iterations.front().first].call].start, model[model[last].call].start};
     const auto launch = std::find_if(commands.begin() + repeat.rounds.front().first, commands.end(),
                                      [&](CommandId id) { return bool(model[id].launch); });
     addStatistics(loop);
+    if (const std::uint32_t first = repeat.rounds.front().first; repeat.role == Repeat::Role::Main)
+        loop.kernelTime = kernelTimeOf(model, commands.subspan(first, repeat.rounds.back().end - first));
     if (loop.launches > 0)
         loop.kernel = model[model[*launch].launch].kernel;
     return loop;
@@ -150,8 +169,10 @@ Loops findLoops(const Model& model, TimeRange range, const std::stop_token& stop
     constexpr std::size_t mostLoops = 8;
     Loops loops;
     std::uint64_t launches = 0;
+    Nanoseconds kernelTime = 0;
     for (const std::vector<CommandId>& commands : commandsByThread(model, range)) {
         launches += std::ranges::count_if(commands, [&](CommandId id) { return bool(model[id].launch); });
+        kernelTime += kernelTimeOf(model, commands);
         if (commands.empty() || stop.stop_requested())
             continue;
         auto repeats = findRepeats(symbolsOf(model, commands, true));
@@ -168,8 +189,10 @@ Loops findLoops(const Model& model, TimeRange range, const std::stop_token& stop
         }
     }
     std::ranges::stable_sort(loops.all, std::greater(), &Loop::span);
-    const auto holdsMost = [launches](const Loop& loop) {
-        return loop.role == Repeat::Role::Main && 2 * loop.launches > launches;
+    const auto holdsMost = [&](const Loop& loop) {
+        return loop.role == Repeat::Role::Main &&
+               (2 * loop.kernelTime > kernelTime ||
+                (2 * loop.launches > launches && 10 * loop.span() >= kernelTime));
     };
     std::size_t kept = 0;
     const Nanoseconds longest = loops.all.empty() ? 0 : loops.all.front().span();
@@ -186,7 +209,7 @@ std::string describeLoop(const Loop& loop) {
                        formatDuration(loop.median), counted(loop.usualLaunches, "launch"));
 }
 
-std::string describeUnevenness(const Loop& loop) {
+std::string describeUnevenness(const Model& model, const Loop& loop) {
     constexpr std::ptrdiff_t enough = 20;
     const auto [low, high] = std::minmax(loop.early, loop.late);
     const auto count = std::ssize(loop.iterations);
@@ -197,15 +220,17 @@ std::string describeUnevenness(const Loop& loop) {
         sentences.push_back(
             fmt::format("Not all do the same: on average one has {:.1f} launches{}.", launches,
                         loop.isInner() ? "" : " and takes " + formatDuration(loop.span() / count)));
-    if (count >= enough && low > 0 && 2 * high > 3 * low)
+    if (count < enough || !instrumentingOptions(model.recording).empty())
+        return joined(sentences, " ");
+    if (low > 0 && 2 * high > 3 * low)
         sentences.push_back(fmt::format("They {} from {} in the first quarter to {} in the last.",
                                         loop.late > loop.early ? "slow down" : "speed up",
                                         formatDuration(loop.early), formatDuration(loop.late)));
-    else if (count >= enough && 10 * slowest->length() > loop.span() && slowest->length() > 2 * loop.p99)
+    else if (10 * slowest->length() > loop.span() && slowest->length() > 2 * loop.p99)
         sentences.push_back(fmt::format("The slowest, number {}, takes {}.",
                                         formatCount(slowest - loop.iterations.begin() + 1),
                                         formatDuration(slowest->length())));
-    else if (count >= enough && loop.p99 > 3 * loop.median)
+    else if (loop.p99 > 3 * loop.median)
         sentences.push_back(fmt::format("The slowest 1% take {} or more.", formatDuration(loop.p99)));
     return joined(sentences, " ");
 }

@@ -27,10 +27,12 @@ struct Loop {
     model::KernelId kernel;    ///< The first that it launches, if any.
     model::TimeRange enqueued; ///< When its commands were.
     std::uint64_t launches = 0;
+    Nanoseconds kernelTime = 0;
+    bool followsWarmUp = false;      ///< Its first iteration is left out, as a part of the start.
     std::uint32_t usualLaunches = 0; ///< The median of its iterations.
     /// These leave out iterations that were slowed by timing, unless nearly all were.
     Nanoseconds lowerQuartile = 0, median = 0, upperQuartile = 0, p99 = 0;
-    /// The medians of its first and last quarter.
+    /// The medians of its first and last quarter. Zero if most of that was slowed by timing.
     Nanoseconds early = 0, late = 0;
 
     /// It runs inside the iterations of another, so its own leave gaps.
@@ -43,7 +45,7 @@ struct Loop {
 
 struct Loops {
     std::vector<Loop> all; ///< The longest first. Those of no account are left out.
-    /// Of the one that holds most of the launches, if any does.
+    /// Of the longest that holds most of the launches or of their time, if any does.
     std::optional<std::size_t> leading;
 
     const Loop* lead() const { return leading ? &all[*leading] : nullptr; }
@@ -55,6 +57,6 @@ Loops findLoops(const model::Model& model, model::TimeRange range = {}, const st
 /// "2,000 iterations of 240 µs, 25 launches each"
 std::string describeLoop(const Loop& loop);
 /// Sentences on iterations that do more, on drift and on slow ones. Empty if they are even.
-std::string describeUnevenness(const Loop& loop);
+std::string describeUnevenness(const model::Model& model, const Loop& loop);
 
 } // namespace clscope::query

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <ranges>
+#include <set>
 
 namespace clscope::query {
 namespace {
@@ -93,12 +94,14 @@ public:
                 main = finer;
         repeats.push_back({Repeat::Role::Main, tiledRounds(*main)});
         const std::vector<Repeat::Round> rounds = repeats.back().rounds;
+        std::set<std::size_t> outerTrips;
         for (const Level& level : m_levels) {
             if (level.count() >= fewestInnerRounds * main->count())
                 repeats.push_back({Repeat::Role::Inner, innerRounds(level)});
             else if (main->count() >= fewestInnerRounds * level.count() && !interrupts(level, *main))
                 if (const auto trips = tripsOf(main->anchor, level.anchor);
-                    isRegular(trips) && trips[trips.size() / 2] > 0)
+                    isRegular(trips) && trips[trips.size() / 2] > 0 &&
+                    outerTrips.insert(trips[trips.size() / 2]).second)
                     repeats.push_back({Repeat::Role::Outer, grouped(rounds, trips[trips.size() / 2])});
         }
     }

@@ -50,6 +50,8 @@ void Strays::lookAtDescendants(Nanoseconds time) {
             m_withOwnLoaders[process] = adviceOnOwnLoader(process);
             continue;
         }
+        if (!hasLoadedDriver(process)) // It has become another program meanwhile.
+            continue;
         m_reported.insert(process);
         addGap(session::GapKind::ProcessNotRecorded,
                fmt::format(

@@ -70,10 +70,12 @@ Table loopTable(const Model& model, const query::Loops& loops) {
                  {"", "leads"}}};
     for (const query::Loop& loop : loops.all) {
         const std::string kernel = loop.kernel ? model[loop.kernel].name : "";
+        const model::Frame* site = siteOf(model, model[loop.iterations.front().first].call);
         table.rows.push_back({textCell((loop.isInner()                            ? "inner: "
                                         : loop.role == query::Repeat::Role::Outer ? "outer: "
                                                                                   : "") +
                                        (loop.kernel ? "from " + kernel : "transfers") +
+                                       (site ? " at " + model::placeOf(*site) : "") +
                                        (model.threads.size() > 1 ? ", " + nameOf(model, loop.thread) : "")),
                               countCell(loop.iterations.size()),
                               countCell(loop.usualLaunches),

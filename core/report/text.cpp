@@ -10,6 +10,8 @@
 #include "core/report/report.h"
 #include "core/report/session_tables.h"
 
+#include <set>
+
 namespace clscope::report {
 namespace {
 
@@ -33,7 +35,7 @@ std::string timeTables(const Model& model, const query::Overview& narrowed, std:
                                    describeBottleneck(model, narrowed, device));
     if (const query::Loop* loop = narrowed.loops.lead()) {
         const query::DeviceTime iteration = meanIteration(narrowed, device);
-        if (const std::string unevenness = describeUnevenness(*loop); !unevenness.empty())
+        if (const std::string unevenness = describeUnevenness(model, *loop); !unevenness.empty())
             text += unevenness + '\n';
         text += describeStartUp(model, narrowed, device) + '\n' +
                 asText(timeTable(model, iteration, "One iteration, on average")) +
@@ -45,10 +47,21 @@ std::string timeTables(const Model& model, const query::Overview& narrowed, std:
     return text + asText(timeTable(model, time)) + asText(idleTable(model, time));
 }
 
+/// A kernel's other sizes go to the end, so that they don't crowd out other kernels.
+std::vector<query::KernelProfile> eachKernelFirst(const Model& model,
+                                                  const std::vector<query::KernelProfile>& profiles) {
+    std::set<std::string_view> seen;
+    std::vector<query::KernelProfile> first, later;
+    for (const query::KernelProfile& profile : profiles)
+        (seen.insert(model[profile.kernel].name).second ? first : later).push_back(profile);
+    first.insert(first.end(), later.begin(), later.end());
+    return first;
+}
+
 std::string profileTables(const Model& model, const query::Scope& scope) {
     constexpr std::size_t mostProfiles = 8;
     const std::vector<query::KernelProfile> profiles =
-        query::kernelProfiles(model, scope.range, scope.matches());
+        eachKernelFirst(model, query::kernelProfiles(model, scope.range, scope.matches()));
     std::string text;
     for (const query::KernelProfile& profile : profiles | std::views::take(mostProfiles))
         text +=
@@ -64,7 +77,7 @@ std::string profileTables(const Model& model, const query::Scope& scope) {
 std::string boundsOfKernels(const Model& model) {
     constexpr std::size_t mostKernels = 3;
     std::string text;
-    const std::vector<query::KernelProfile> profiles = query::kernelProfiles(model);
+    const std::vector<query::KernelProfile> profiles = eachKernelFirst(model, query::kernelProfiles(model));
     for (const query::KernelProfile& profile : profiles | std::views::take(mostKernels))
         if (const auto bound = query::boundOf(profile.countsIn(model), profile.time))
             text += fmt::format("Kernel '{}': {}\n", model[profile.kernel].name, bound->message());

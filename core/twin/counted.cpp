@@ -128,7 +128,10 @@ private:
             if (probe.arms[way] == Counters::none || sampled.arms[way].taking == 0)
                 continue;
             operations += workUnder(probe.arms[way]);
-            idle += workUnder(probe.arms[way]) * sampled.arms[way].waiting / sampled.arms[way].taking;
+            // What one work-item does for its whole group can't be given to neighbours.
+            if (m_counts[probe.arms[way]] * m_profile.filling.groupItems != m_counts[probe.block] ||
+                probe.kind == Counters::Probe::Kind::Loop)
+                idle += workUnder(probe.arms[way]) * sampled.arms[way].waiting / sampled.arms[way].taking;
         }
         if (idle >= 1)
             m_profile.divergentBranches.push_back({m_places[probe.line],

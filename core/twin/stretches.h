@@ -10,12 +10,13 @@
 /// this.
 ///
 /// Groups take turns at Setup::rows rows of Setup::columns words. A row begins with `clockWords`, which only
-/// the device uses. Then each of Counters::stretches has the sum of its ticks, and how often it ran. The
-/// first stretch is empty, and so is the second, but for waiting for stores: they tell what the clock itself
-/// costs. On a GPU, one in Setup::span groups is timed.
+/// the device uses. Then each of Counters::stretches has the sum of its ticks, the readings of the clock that
+/// those stand for, and, where one reading can be of a whole group, how often it ran. The first stretch is
+/// empty, and so is the second, but for waiting for stores: they tell what the clock itself costs. On a GPU,
+/// one in Setup::span groups is timed.
 namespace clscope::twin {
 
-inline constexpr std::uint32_t clockWords = 4, emptyStretches = 2;
+inline constexpr std::uint32_t clockWords = 4, stretchWords = 3, emptyStretches = 2;
 
 Setup planTiming(const Counters& counters, const Filling& filling);
 

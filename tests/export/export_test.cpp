@@ -152,6 +152,19 @@ private slots:
         VERIFY_CONTAINS(contentOf(exported(checked.session, "perfetto")), "large.cl:4");
     }
 
+    void profilesAreExportedWithTheirLines() {
+        const QString session = scratchPath("profiled.clscope");
+        QVERIFY(QFile::copy(sourcePath("tests/session/format-2.2.clscope"), session));
+        QCOMPARE(answerTo(exported(session, "sqlite"),
+                          "SELECT time_shares, registers, line, generated_code LIKE '%ld.global%' "
+                          "FROM profiles JOIN profile_lines ON profile = id "
+                          "WHERE kernel = 'matmul' AND time_share > 0.9"),
+                 "measured,32,10,1");
+        const QString page = contentOf(exported(session, "html"));
+        for (const char* part : {"32 registers", "87%", "y[i] += 2.0f * x[i];"})
+            VERIFY_CONTAINS(page, part);
+    }
+
     void csvIsRectangularAndStaysText() {
         const QDir folder(exported(m_faulty, "csv"));
         QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 17);

@@ -53,11 +53,12 @@ private slots:
                                             {"summarize", Summarize},
                                             {"watch", Watch},
                                             {"count", Count},
-                                            {"trace", Trace}, {"time", Time}}) {
+                                            {"trace", Trace},
+                                            {"time", Time}}) {
             QTest::addRow("%s on a CPU", name) << purpose << Cpu << "x86_64-linux-gnu";
             QTest::addRow("%s on NVIDIA", name) << purpose << Nvidia << "nvptx64-nvidia-nvcl";
             if (purpose != Time)
- QTest::addRow("%s on another GPU", name) << purpose << OtherGpu << "spir64";
+                QTest::addRow("%s on another GPU", name) << purpose << OtherGpu << "spir64";
         }
     }
 

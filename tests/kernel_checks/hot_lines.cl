@@ -48,6 +48,18 @@ kernel void behind_barrier(global const float* in, global float* out)
     out[get_global_id(0)] = shared[0] + shared[item];
 }
 
+kernel void through_tile(global const float* in, global float* out)
+{
+    local float tile[64];
+    const uint item = get_local_id(0);
+    tile[item] = in[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float sum = 0;
+    for (int k = 0; k < (HOT ? 1000 : 1); k++)
+        sum += tile[k % 64] * tile[(k + item) % 64]; // hot
+    out[get_global_id(0)] = sum;
+}
+
 kernel void scattered_reads(global const float* in, global float* out)
 {
     const uint i = get_global_id(0), n = get_global_size(0);

@@ -84,6 +84,17 @@ QJsonObject hotLinesOf(const QString& kernel, const QString& options) {
     return QJsonDocument::fromJson(lab.out.toUtf8())["steps"][0]["profile"].toObject();
 }
 
+/// Of a kernel whose third line is that one.
+Profiled profileWithLine(const QByteArray& line, const QString& items = "128") {
+    QFile file(scratchPath("edited.cl"));
+    file.open(QFile::WriteOnly);
+    file.write("kernel void k(global float* a) {\n"
+               "    float x = get_global_id(0);\n" +
+               line + "\n    a[get_global_id(0)] = x;\n}\n");
+    file.close();
+    return Profiled({programPath("run_kernels"), file.fileName(), items, "64", "", "3"});
+}
+
 } // namespace
 
 class ProfileTest : public QObject {
@@ -127,7 +138,9 @@ private slots:
         QCOMPARE(naive.of("saxpy")["estimated"].toObject()["sectors"].toInteger(), 3 * 65536);
 
         QCOMPARE(tiled.notes(), QStringList());
-        QCOMPARE(naive.notes(), commentsIn("tests/bench/kernel_checks/slow_kernels.cl", "([a-z]+-[a-z]+)"));
+        // The tile's conflicts are on two lines, and the note goes to the one that took longer.
+        QCOMPARE(naive.notes().replaceInStrings("16 bank", "18 bank"),
+                 commentsIn("tests/bench/kernel_checks/slow_kernels.cl", "([a-z]+-[a-z]+)"));
         const QString text = runClscope({"report", naive.run.session}).out;
         VERIFY_CONTAINS(text, "Profile of matmul, 64×64 in groups of 16×16");
         VERIFY_CONTAINS(text, "updates argument 0 (y) with neighbouring work-items 1 KiB apart");
@@ -136,7 +149,8 @@ private slots:
 
     void theLineThatTakesTheTimeIsTheHottest_data() {
         QTest::addColumn<int>("unused");
-        for (const char* kernel : {"costly_builtin", "integer_rounds", "in_helper", "behind_barrier"})
+        for (const char* kernel :
+             {"costly_builtin", "integer_rounds", "in_helper", "behind_barrier", "through_tile"})
             QTest::newRow(kernel) << 0;
     }
     void theLineThatTakesTheTimeIsTheHottest() {
@@ -165,18 +179,18 @@ private slots:
         QCOMPARE(remarksOf(hotLinesOf("one_address", "-DHOT=0")), "");
     }
 
-    void aKernelsLinesAreComparedAcrossAnEdit() {
-        const auto runWith = [](const QByteArray& line) {
-            QFile file(scratchPath("edited.cl"));
-            file.open(QFile::WriteOnly);
-            file.write("kernel void k(global float* a) {\n"
-                       "    float x = get_global_id(0);\n" +
-                       line + "\n    a[get_global_id(0)] = x;\n}\n");
-            file.close();
-            return Profiled({programPath("run_kernels"), file.fileName(), "128", "64", "", "3"}).run.session;
+    void whatOneWorkItemDoesForItsGroupIsNoDivergence() {
+        const auto notesWith = [](const QByteArray& condition) {
+            const QByteArray line = "if (" + condition + ") for (int k = 0; k < 99; k++) x = pow(x, 0.9f);";
+            return profileWithLine(line, "65536").notes();
         };
-        const QString before = runWith("for (int k = 0; k < 99; k++) x = pow(x, 0.9f);");
-        const QString after = runWith("\n\nx *= x;");
+        QCOMPARE(notesWith("get_local_id(0) == 0"), QStringList());
+        QCOMPARE(notesWith("get_local_id(0) % 32 == 0"), QStringList{"3 divergent-branch"});
+    }
+
+    void aKernelsLinesAreComparedAcrossAnEdit() {
+        const QString before = profileWithLine("for (int k = 0; k < 99; k++) x = pow(x, 0.9f);").run.session;
+        const QString after = profileWithLine("\n\nx *= x;").run.session;
         const QJsonValue lines = QJsonDocument::fromJson(
             runClscope({"diff", "--json", before, after}).out.toUtf8())["kernels"][0]["lines"];
         QStringList paired;

@@ -68,6 +68,15 @@ private slots:
         QCOMPARE(overview.devices[0].total(), model.end);
     }
 
+    void theLoopThatTakesTheTimeLeads() {
+        const model::Model model =
+            model::load(record({programPath("long_loops"), "two-loops", "12"}, {"--device-timing", "all"})
+                            .session.toStdString());
+        const Loops loops = findLoops(model);
+        QVERIFY(loops.lead());
+        QCOMPARE(loops.lead()->iterations.size(), 12U);
+    }
+
     void untimedCommandsGetEstimatesThatFitBetweenTheirCalls() {
         const model::Model model = unevenSteps("sampled");
         QVERIFY(model.estimatedCommands > 1000);

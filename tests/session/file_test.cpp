@@ -113,6 +113,16 @@ private slots:
         QCOMPARE(facts->functions.at(0).variables.at(2).lastLine, 4U);
     }
 
+    void sampleOfLineTimesOpensWhole() {
+        const model::Model model =
+            model::load(test::sourcePath("tests/session/format-2.2.clscope").toStdString());
+        QVERIFY(!model.truncated && model.gaps.empty());
+        const twin::Profile& saxpy = model.countedLaunches[0];
+        QCOMPARE(std::tuple(saxpy.filling.computeUnits, saxpy.generated.registers), std::tuple(132U, 10U));
+        QVERIFY(saxpy.work.at(1).ticks > saxpy.work.at(0).ticks && saxpy.work.at(0).integerOperations > 0);
+        QVERIFY(saxpy.peaks.integerOperations > 0 && !saxpy.generated.code.empty());
+    }
+
     void largeBlobsAreStoredOnceAndReadWhenAskedFor() {
         session::Writer writer(m_scratch);
         const std::string first(100'000, 'a'), second = "another";

@@ -52,6 +52,20 @@ private slots:
         QCOMPARE(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "x = 1 / x")), "");
     }
 
+    void theGeneratedCodeFollowsTheLine() {
+        Desktop app(sourcePath("tests/session/format-2.2.clscope"));
+        app.press({"Ctrl+P"});
+        VERIFY_CONTAINS(app.visibleText(), "10 registers");
+        app.click("Generated code");
+        const auto& generated = app.find<QsciScintilla>("Generated code");
+        for (const int line : {3, 4}) {
+            app.find<QsciScintilla>("Profiled source").setCursorPosition(line - 1, 0);
+            QTRY_VERIFY(
+                generated.text(generated.markerFindNext(0, ~0U)).startsWith(QString("// %1: ").arg(line)));
+        }
+        VERIFY_CONTAINS(generated.text(), "ld.global");
+    }
+
     void aSessionWithoutAProfileSaysHowToGetOne() {
         Desktop app(sessionOf("large.cl", "--sanitize"));
         app.press({"Ctrl+P"});

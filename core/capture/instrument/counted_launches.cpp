@@ -81,7 +81,7 @@ public:
         if (mayWait && awaitSideCommands(side)) {
             timed = profileOfCounts();
             timed->whyNotTimed = twin::metFaults(*sums)
-                                     ? "it makes accesses or operations that only its counting twin can stop"
+                                     ? "it makes bad accesses or operations, which --check-kernels names"
                                      : timeLines(*timed, side, copies, state.get()).value_or("");
         }
         const char* why = checks->traits.hasClock ? "the launch was held up by commands in front of it"
@@ -109,10 +109,10 @@ private:
         for (std::string& run : runs) {
             if (!rows || !side.fill({rows, 0}, bytes, 0) || !copies.fill(side) ||
                 !addRun(side, *twin, {copies.values(), extents, state, rows, setup}))
-                return "the driver refuses to launch its timing twin";
+                return "the driver refuses to launch the copy that times them";
             const SideCommands::Bytes read = side.read({rows, 0}, bytes);
             if (read->empty() || !awaitSideCommands(side))
-                return "its timing twin did not run to its end";
+                return "the copy that times them did not run to its end";
             run = *read;
         }
         return twin::addTicks(profile, twin->tables().counters, setup, runs)

@@ -1,7 +1,9 @@
 #include "core/model/replay/time_estimates.h"
 
+#include "core/api/opencl.h"
 #include "core/api/timing.h"
 #include "core/model/accesses.h"
+#include "core/model/details.h"
 #include "core/model/lanes.h"
 
 #include <cmath>
@@ -18,6 +20,13 @@ double ratioOf(Nanoseconds part, Nanoseconds whole) {
 
 Nanoseconds scaled(Nanoseconds length, double scale) {
     return static_cast<Nanoseconds>(std::min(static_cast<double>(length) * scale, 1e18));
+}
+
+/// A device that is the host's processor waits for the system's scheduler, for up to a few of its slices.
+bool mayBeInterruption(const Model& model, const Command& command, Nanoseconds delay) {
+    constexpr Nanoseconds longest = 20'000'000;
+    const DeviceDetails& device = deviceOf(model, queueOf(model, command.queue).device);
+    return delay < longest && (device.number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
 }
 
 } // namespace
@@ -119,9 +128,12 @@ void TimeEstimates::findLimits(std::span<const EndedCommand> commands) {
         own.limit = next.limit;
         own.heldUpSince = next.heldUpSince;
         own.rest = next.rest + own.duration + stateOf(command).gap.value;
-        own.mostScale = next.rest == 0
-                            ? unlimitedScale
-                            : std::min(next.mostScale, ratioOf(next.limit - next.ready, next.rest));
+        const auto leaving = [&next](double most, Nanoseconds spare) {
+            return next.rest == 0 ? unlimitedScale
+                                  : std::min(most, ratioOf(next.limit - spare - next.ready, next.rest));
+        };
+        own.mostScale = leaving(next.mostScale, 0);
+        own.mostStretch = leaving(next.mostStretch, stateOf(command).slack());
         // It can't have been late for the limit, so then it took the driver less time than usual to start.
         own.ready = std::max(std::min(own.ready, own.limit - own.duration), m_model[command.call].start);
         next = own;
@@ -144,11 +156,13 @@ void TimeEstimates::place(const EndedCommand& ended, const Plan& plan) {
     const bool mayStretch =
         !recording.sanitize && !recording.needsSource() &&
         m_model.callsByFunction[static_cast<std::size_t>(api::Function::clCreateUserEvent)] == 0;
-    const Nanoseconds slack = 2 * (queue.wakeUp.value + std::abs(queue.untilStart.value));
     double scale = std::min(ratioOf(plan.limit - from, plan.rest), plan.mostScale);
     if (scale > 1) {
-        const bool heldUp = mayStretch && plan.heldUpSince < plan.limit - slack;
-        scale = heldUp ? std::clamp(ratioOf(plan.limit - slack - from, plan.rest), 1.0, scale) : 1;
+        const Nanoseconds until = plan.limit - queue.slack();
+        const bool heldUp = mayStretch && plan.heldUpSince < until &&
+                            !(scale > 2 && mayBeInterruption(m_model, command, plan.limit - from));
+        scale =
+            heldUp ? std::clamp(std::min(ratioOf(until - from, plan.rest), plan.mostStretch), 1.0, scale) : 1;
     }
     scale = std::max(scale, 0.0);
 

@@ -2,6 +2,8 @@
 
 #include "core/model/model.h"
 
+#include <cstdlib>
+
 namespace clscope::model {
 
 /// A command that is known to be over.
@@ -48,6 +50,9 @@ private:
         Typical wakeUp;              ///< From a command's end to the return of a wait for it.
         Nanoseconds measuredEnd = 0; ///< Of the latest command, if that was measured.
         Nanoseconds end = 0;
+
+        /// A delay that the driver alone can explain.
+        Nanoseconds slack() const { return 2 * (wakeUp.value + std::abs(untilStart.value)); }
     };
     /// What is worked out for a command before it is placed.
     struct Plan {
@@ -56,7 +61,8 @@ private:
         Nanoseconds rest = 0;      ///< How long it and the later commands of its run would take.
         Nanoseconds limit = never; ///< When its run was over at the latest.
         Nanoseconds heldUpSince = never;
-        double mostScale = 0; ///< That still lets the later commands of its run end in time.
+        double mostScale = 0;   ///< That still lets the later commands of its run end in time,
+        double mostStretch = 0; ///< and that leaves them the queue's slack.
     };
 
     Queue& stateOf(const Command& command);

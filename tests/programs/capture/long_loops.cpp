@@ -130,12 +130,30 @@ void largeBuffer() {
     check(clReleaseKernel(kernel));
 }
 
+constexpr const char* heavySource =
+    "kernel void heavy(global uint* a, int rounds) {"
+    "uint v = a[0]; for (int i = 0; i < rounds; i++) v = (v ^ v >> 7) * 2654435761u; a[0] = v; }";
+
+/// A loop of launches that take no time, and then one of a tenth as many that do.
+void twoLoops() {
+    const Client client;
+    cl_kernel heavy = client.kernel(heavySource);
+    std::array<int, 2> zeros{};
+    cl_mem values = client.buffer(sizeof zeros, 0, zeros.data());
+    for (int step = 0; step < 10 * numberAt(2); ++step)
+        client.launch(heavy, 1, values, 1);
+    check(clFinish(client.queue));
+    for (int step = 0; step < numberAt(2); ++step)
+        client.launch(heavy, 1, values, 20'000'000);
+    check(clFinish(client.queue));
+    check(clReleaseMemObject(values));
+    check(clReleaseKernel(heavy));
+}
+
 /// A launch of some tens of microseconds and a far shorter one, and a pause at STEP.
 void unevenSteps() {
     const Client client;
-    cl_kernel heavy = client.kernel(
-        "kernel void heavy(global uint* a, int rounds) {"
-        "uint v = a[0]; for (int i = 0; i < rounds; i++) v = (v ^ v >> 7) * 2654435761u; a[0] = v; }");
+    cl_kernel heavy = client.kernel(heavySource);
     cl_kernel light = client.kernel("kernel void light(global uint* a) { a[1]++; }");
     std::array<int, 2> zeros{};
     cl_mem values = client.buffer(sizeof zeros, 0, zeros.data());
@@ -159,5 +177,6 @@ int main(int argc, char** argv) {
                  {"shared-queue", sharedQueue},
                  {"two-queues", twoQueues},
                  {"large-buffer", largeBuffer},
+                 {"two-loops", twoLoops},
                  {"uneven-steps", unevenSteps}});
 }

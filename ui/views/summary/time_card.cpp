@@ -196,7 +196,7 @@ void TimeCard::showDevice() {
     m_iterations->setVisible(ofIteration);
     m_startUp->setVisible(ofIteration);
     if (ofIteration) {
-        const std::string unevenness = describeUnevenness(*loop);
+        const std::string unevenness = describeUnevenness(model, *loop);
         m_startUp->setContent((unevenness.empty() ? "" : html::text(unevenness) + "<br>") +
                               html::span("muted", html::text(describeStartUp(model, *m_overview, device))));
     }

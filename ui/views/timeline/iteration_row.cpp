@@ -28,7 +28,7 @@ void foldIterations(const query::Loop& loop, const Viewport& viewport, std::vect
 
 QString tooltipOf(const IterationBox& box) {
     if (box.count == 1)
-        return sheetOf(*box.loop, box.first).html();
+        return ui::sheetOf(*box.loop, box.first).html();
     FactSheet sheet(counted(box.count, "iteration"));
     sheet.add("The loop", describeLoop(*box.loop));
     sheet.addFootnote("Double-click to zoom in.");
