@@ -93,7 +93,7 @@ public:
             if (isOnlyMoreWork(*main, *finer))
                 main = finer;
         repeats.push_back({Repeat::Role::Main, tiledRounds(*main)});
-        const std::vector<Repeat::Round> rounds = repeats.back().rounds;
+        const std::size_t mainPlace = repeats.size() - 1;
         std::set<std::size_t> outerTrips;
         for (const Level& level : m_levels) {
             if (level.count() >= fewestInnerRounds * main->count())
@@ -102,7 +102,8 @@ public:
                 if (const auto trips = tripsOf(main->anchor, level.anchor);
                     isRegular(trips) && trips[trips.size() / 2] > 0 &&
                     outerTrips.insert(trips[trips.size() / 2]).second)
-                    repeats.push_back({Repeat::Role::Outer, grouped(rounds, trips[trips.size() / 2])});
+                    repeats.push_back(
+                        {Repeat::Role::Outer, grouped(repeats[mainPlace].rounds, trips[trips.size() / 2])});
         }
     }
 

@@ -28,8 +28,8 @@ protected:
         const bool everyRoundNumber = 3 * std::log10(range.upper / range.lower) <= room();
         QVector<double> ticks{everyRoundNumber ? tickStep(m_unit, range.lower)
                                                : std::pow(10, std::ceil(std::log10(range.lower)))};
-        const double factor =
-            std::pow(10, std::ceil((std::log10(range.upper) - std::log10(range.lower)) / room()));
+        const double decades = std::max(std::floor(std::log10(range.upper / range.lower)), 1.0);
+        const double factor = std::pow(10, std::ceil(decades / room()));
         while (ticks.back() < range.upper)
             ticks.append(everyRoundNumber ? tickStep(m_unit, ticks.back() * 1.01) : ticks.back() * factor);
         return ticks;
