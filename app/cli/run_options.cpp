@@ -162,7 +162,7 @@ void addRunOptions(CLI::App& app, RunFlags& flags) {
     add("--warmup", flags.warmup, "N", "Untimed launches before those (default: 1)");
     add("--flops", flags.flops, "EXPRESSION", "The operations of one launch, for GFLOP/s");
     app.add_flag("--profile-kernels", flags.profiles,
-                 "Count each kernel line's work, and say what bounds the kernel");
+                 "Measure each kernel line's time and work, and say what bounds the kernel");
     add("--timeout", flags.timeout, "SECONDS", "Give up on a build or launch after this long");
     add("--device", flags.device, "NAME|P:D",
         "The device (default: the first GPU, or else the first device)");

@@ -24,7 +24,7 @@ constexpr Value Options::* mode(Value Modes::* member) {
 
 constexpr std::array optionTable{
     Option{"--profile-kernels", "profileKernels", mode(&Modes::profileKernels), mainChoices,
-           "Profile: each kernel line's work, and what bounds each kernel"},
+           "Profile: each kernel line's time and work, and what bounds each kernel"},
     Option{"--check-kernels", "checkKernels", mode(&Modes::checkKernels), mainChoices,
            "Find mistakes: overruns, races and results used too early"},
     Option{"--contents", "contents", mode(&Modes::contents), mainChoices,

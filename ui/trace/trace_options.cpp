@@ -70,7 +70,7 @@ TraceOptions::TraceOptions(QWidget* parent)
         new QLabel("Every trace shows the timeline, device times, leaks and failed calls. To go further:"), 0,
         0, 1, 2);
     for (const auto& [choice, text] :
-         {std::pair{m_profile, "Each kernel line's work, and what bounds each kernel"},
+         {std::pair{m_profile, "Each kernel line's time and work, and what bounds each kernel"},
           {m_mistakes, "Overruns, races and results used too early, with their lines"},
           {m_data, "What every buffer held after every launch, and the first NaN"}}) {
         const int row = layout->rowCount();

@@ -131,11 +131,12 @@ QWidget* LabView::makeToolBar() {
     });
     QAction* tuning = make("Tune", icon("sweep"), {QKeySequence("Ctrl+Shift+Return")},
                            "Find the fastest of the variants on the Tune tab", [this] { tune(); });
-    QAction* profile = make("Profile", icon("profile"), {QKeySequence("Ctrl+Shift+P")},
-                            "Run all steps, count each line's work, and say what bounds the kernel", [&] {
-                                if (fieldsAreValid(false))
-                                    parts.runs.runAll(true);
-                            });
+    QAction* profile =
+        make("Profile", icon("profile"), {QKeySequence("Ctrl+Shift+P")},
+             "Run all steps, measure each line's time and work, and say what bounds the kernel", [&] {
+                 if (fieldsAreValid(false))
+                     parts.runs.runAll(true);
+             });
     QAction* stop =
         make("Stop", icon("stop"), {}, "End the worker at once", [&] { parts.runs.bench().stop(); });
     bar->addActions({run, step, profile, tuning, stop});
