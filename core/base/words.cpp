@@ -86,6 +86,10 @@ std::string printable(std::string text) {
     return safe;
 }
 
+std::string cutAfter(std::string_view text, std::size_t bytes) {
+    return validUtf8(text.substr(0, bytes)) + (text.size() > bytes ? "..." : "");
+}
+
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 60;
     std::string shown(text.substr(0, longest));

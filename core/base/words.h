@@ -21,6 +21,8 @@ std::optional<std::uint64_t> parseCount(std::string_view text);
 std::string validUtf8(std::string_view text);
 /// As valid UTF-8, with no control character that a terminal would act on.
 std::string printable(std::string text);
+/// As valid UTF-8, with "..." in the place of what comes after so many bytes.
+std::string cutAfter(std::string_view text, std::size_t bytes);
 /// Text from a file, in quotes and cut to fit a one-line message.
 std::string excerpt(std::string_view text);
 

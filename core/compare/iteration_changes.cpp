@@ -18,9 +18,6 @@ std::optional<IterationProfile> iterationOf(const model::Model& model, const que
     const auto each = [count](std::uint64_t sum) {
         return static_cast<double>(sum) / static_cast<double>(count);
     };
-    const auto callsBefore = [&](Nanoseconds time) {
-        return model.calls.partitionPoint([time](const model::Call& call) { return call.start < time; });
-    };
     query::TransferSizes sizes(model);
     std::uint64_t bytes = 0;
     for (auto [row, end] = query::commandsWithin(model, loop->enqueued); row < end; ++row)
@@ -32,9 +29,10 @@ std::optional<IterationProfile> iterationOf(const model::Model& model, const que
         .upperQuartile = loop->upperQuartile,
         .launches = each(loop->launches),
         // The calls of the last iteration have no next one to end them.
-        .calls = static_cast<double>(callsBefore(model[model[loop->iterations.back().first].call].start) -
-                                     callsBefore(loop->enqueued.from)) /
-                 static_cast<double>(count - 1),
+        .calls =
+            static_cast<double>(model.callsBefore(model[model[loop->iterations.back().first].call].start) -
+                                model.callsBefore(loop->enqueued.from)) /
+            static_cast<double>(count - 1),
         .bytesMoved = each(bytes)};
     if (const query::DeviceTime time = meanIteration(overview, 0); time.timed) {
         profile.busy = time.busy();

@@ -31,8 +31,7 @@ void addChangedLines(std::string_view name, std::string_view before, std::string
     for (const auto& [sign, start, end] :
          {std::tuple('-', oldStart, oldEnd.base()), {'+', nowStart, nowEnd.base()}}) {
         for (const std::string_view line : std::span(start, std::min(end - start, mostLines)))
-            lines.push_back(fmt::format("{} {}{}", sign, validUtf8(trimmed(line).substr(0, longest)),
-                                        trimmed(line).size() > longest ? "..." : ""));
+            lines.push_back(fmt::format("{} {}", sign, cutAfter(trimmed(line), longest)));
         if (end - start > mostLines)
             lines.push_back(fmt::format("{} ...", sign));
     }

@@ -81,8 +81,7 @@ report::Table lineChangeTable(const LineChanges& changes) {
                               report::textCell((!after    ? "- "
                                                 : !before ? "+ "
                                                           : "  ") +
-                                               validUtf8(line.text.substr(0, longestText)) +
-                                               (line.text.size() > longestText ? "..." : ""))});
+                                               cutAfter(line.text, longestText))});
     }
     return table;
 }

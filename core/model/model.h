@@ -159,6 +159,11 @@ struct Model {
                              : std::max(call.start, std::min(end, processes[processOf(id)].end));
     }
 
+    /// How many calls began before that time. A binary search.
+    std::size_t callsBefore(Nanoseconds time) const {
+        return calls.partitionPoint([time](const Call& call) { return call.start < time; });
+    }
+
     /// The command that an enqueue call made, or none; for a command buffer, the row that ends its run. A
     /// binary search.
     CommandId commandOf(CallId id) const {

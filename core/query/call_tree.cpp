@@ -59,7 +59,7 @@ void addCommandCosts(const Model& model, TimeRange range, const Matcher& matches
 }
 
 void addWaitingCosts(const Model& model, TimeRange range, const Matcher& matches, CostLedger& ledger) {
-    std::size_t row = model.calls.partitionPoint([&](const Call& call) { return call.start < range.from; });
+    std::size_t row = model.callsBefore(range.from);
     for (; row < model.calls.size() && model[CallId(row)].start <= range.to; ++row)
         if (const CallId id(row); model[id].blocking && matches(id))
             ledger.costsOf(id)[Cost::HostWaiting] += model.endOf(id) - model[id].start;

@@ -160,11 +160,6 @@ std::optional<Loop> loopOf(const Model& model, Commands commands, const Repeat& 
 
 } // namespace
 
-std::size_t Loop::iterationAt(Nanoseconds time) const {
-    const auto next = std::ranges::upper_bound(iterations, time, {}, &Iteration::from);
-    return next == iterations.begin() ? 0 : next - iterations.begin() - 1;
-}
-
 Loops findLoops(const Model& model, TimeRange range, const std::stop_token& stop) {
     constexpr std::size_t mostLoops = 8;
     Loops loops;
@@ -218,8 +213,8 @@ std::string describeUnevenness(const Model& model, const Loop& loop) {
     if (const double launches = static_cast<double>(loop.launches) / static_cast<double>(count);
         std::abs(launches - loop.usualLaunches) >= 0.05)
         sentences.push_back(
-            fmt::format("Not all do the same: on average one has {:.1f} launches{}.", launches,
-                        loop.isInner() ? "" : " and takes " + formatDuration(loop.span() / count)));
+            fmt::format("Not all do the same: on average one has {:.1f} launches and takes {}.", launches,
+                        formatDuration(loop.span() / count)));
     if (count < enough || !instrumentingOptions(model.recording).empty())
         return joined(sentences, " ");
     if (low > 0 && 2 * high > 3 * low)

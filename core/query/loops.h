@@ -39,8 +39,6 @@ struct Loop {
     bool isInner() const { return role == Repeat::Role::Inner; }
     model::TimeRange range() const { return {iterations.front().from, iterations.back().to}; }
     Nanoseconds span() const { return range().to - range().from; }
-    /// The place in `iterations` of the one that began last by then, or else of the first.
-    std::size_t iterationAt(Nanoseconds time) const;
 };
 
 struct Loops {
@@ -56,7 +54,8 @@ Loops findLoops(const model::Model& model, model::TimeRange range = {}, const st
 
 /// "2,000 iterations of 240 µs, 25 launches each"
 std::string describeLoop(const Loop& loop);
-/// Sentences on iterations that do more, on drift and on slow ones. Empty if they are even.
+/// Sentences on the leading loop's iterations that do more, on drift and on slow ones. Empty if they are
+/// even.
 std::string describeUnevenness(const model::Model& model, const Loop& loop);
 
 } // namespace clscope::query

@@ -21,6 +21,8 @@ std::string describeResources(const twin::Profile& profile);
 /// The share of the compute units that get a group. If the driver chooses the groups, the most that it could
 /// be.
 double filledShareOf(const twin::Filling& filling);
+/// A launch that fills this share, or less, has too few groups.
+inline constexpr double underfilledShare = 0.5;
 /// "4 groups for 132 compute units", or "1 work-item for 8 compute units".
 std::string describeFilling(const twin::Filling& filling);
 

@@ -29,10 +29,6 @@ struct Slice {
     }
 };
 
-std::size_t callsBefore(const Model& model, Nanoseconds time) {
-    return model.calls.partitionPoint([time](const Call& call) { return call.start < time; });
-}
-
 /// The start of each of some equal parts of the range. A part with few calls is taken whole.
 std::vector<Slice> slicesOf(const Model& model, Nanoseconds from, Nanoseconds to, Nanoseconds parts) {
     constexpr std::size_t callsInSlice = 1000;
@@ -40,7 +36,7 @@ std::vector<Slice> slicesOf(const Model& model, Nanoseconds from, Nanoseconds to
     for (Nanoseconds part = 0; part < parts; ++part) {
         const Nanoseconds start = from + (to - from) / parts * part;
         const Nanoseconds end = part + 1 == parts ? to : start + (to - from) / parts;
-        const std::size_t first = callsBefore(model, start);
+        const std::size_t first = model.callsBefore(start);
         const std::size_t last = first + callsInSlice;
         const Nanoseconds cut =
             last < model.calls.size() ? std::min(std::max(model[CallId(last)].start, start + 1), end) : end;
@@ -49,7 +45,7 @@ std::vector<Slice> slicesOf(const Model& model, Nanoseconds from, Nanoseconds to
         };
         slices.push_back({{start, cut},
                           ratio(end - start, cut - start),
-                          ratio(callsBefore(model, end) - first, callsBefore(model, cut) - first)});
+                          ratio(model.callsBefore(end) - first, model.callsBefore(cut) - first)});
     }
     return slices;
 }
@@ -132,8 +128,8 @@ private:
 void countCalls(const Model& model, const Slice& slice, const Matcher* matches, CallTotals& totals) {
     CallTotals part;
     const std::size_t end =
-        slice.range.to >= model.end ? model.calls.size() : callsBefore(model, slice.range.to);
-    for (std::size_t row = callsBefore(model, slice.range.from); row < end; ++row) {
+        slice.range.to >= model.end ? model.calls.size() : model.callsBefore(slice.range.to);
+    for (std::size_t row = model.callsBefore(slice.range.from); row < end; ++row) {
         const Call& call = model[CallId(row)];
         if (matches && !(*matches)(CallId(row)))
             continue;
@@ -246,7 +242,7 @@ Overview takeOverview(const Model& model, TimeRange range, const Filter& filter,
 std::optional<Overview> sampleOverview(const Model& model, TimeRange range, const Filter& filter) {
     constexpr std::size_t fewCalls = 1'000'000;
     const Nanoseconds to = std::min(range.to, model.end);
-    if (callsBefore(model, to) < callsBefore(model, range.from) + fewCalls)
+    if (model.callsBefore(to) < model.callsBefore(range.from) + fewCalls)
         return std::nullopt;
     const std::vector<TimeRange> kept = keptParts(model, range);
     std::vector<Slice> slices;

@@ -61,11 +61,11 @@ std::array<double, 5> sharesOfRoofs(const twin::Profile& profile, const LineTota
 
 /// For a launch that is near no roof.
 void weighEvidence(const twin::Profile& profile, const LineTotals& totals, Nanoseconds time, Bound& bound) {
-    constexpr double fewUnits = 0.5, mostOfTheTime = 0.6;
+    constexpr double mostOfTheTime = 0.6;
     if (isBrief(profile, time)) {
         bound.limit = Limit::Latency;
         bound.verdict = "so short that starting it takes much of its time";
-    } else if (filledShareOf(profile.filling) <= fewUnits) {
+    } else if (filledShareOf(profile.filling) <= underfilledShare) {
         bound.limit = Limit::Parallelism;
         bound.verdict = "held back by too few groups: it has " + describeFilling(profile.filling);
     } else if (profile.filling.isGpu && hasMeasuredLines(profile) && totals.globalShare >= mostOfTheTime) {

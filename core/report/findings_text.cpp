@@ -59,9 +59,8 @@ std::string describeCallers(const Model& model, const Finding& finding) {
 
 std::string describeKernelLine(std::string_view role, const findings::KernelSite& site) {
     constexpr std::size_t longest = 200;
-    const std::string_view line = trimmed(site.line.text);
-    return fmt::format("{0}{1}{2}\n{0}  | {3}{4}\n", indent, role, site.place(), line.substr(0, longest),
-                       line.size() > longest ? "..." : "");
+    return fmt::format("{0}{1}{2}\n{0}  | {3}\n", indent, role, site.place(),
+                       cutAfter(trimmed(site.line.text), longest));
 }
 
 std::string describeFinding(const Model& model, const Finding& finding) {

@@ -131,7 +131,6 @@ Table lineTable(const twin::Profile& profile) {
         const double share = totals[index].timeShare;
         const std::uint64_t integers = totals[index].integerOperations;
         const twin::LineCounts& line = profile.lines[index];
-        const std::string_view source = trimmed(line.line.text);
         const bool isIncluded = line.line.inProgram == 0 && !line.line.file.empty();
         table.rows.push_back(
             {textCell(std::to_string(line.line.number)),
@@ -142,7 +141,7 @@ Table lineTable(const twin::Profile& profile) {
              bytes(line.bytesIn(twin::Space::Global)),
              bytes(line.bytesIn(twin::Space::Local)),
              textCell(fmt::format(
-                 "{}{}{}", validUtf8(source.substr(0, longestText)), source.size() > longestText ? "..." : "",
+                 "{}{}", cutAfter(trimmed(line.line.text), longestText),
                  isIncluded ? "  (" + std::filesystem::path(line.line.file).filename().string() + ")"
                             : ""))});
         for (const std::string& remark : remarks[index])

@@ -55,7 +55,9 @@ private slots:
                                             {"count", Count},
                                             {"trace", Trace},
                                             {"time", Time}}) {
-            QTest::addRow("%s on a CPU", name) << purpose << Cpu << "x86_64-linux-gnu";
+            // The only CPU whose clock a twin can read is x86-64.
+            const QString cpu = purpose == Time ? "x86_64" : QSysInfo::buildCpuArchitecture();
+            QTest::addRow("%s on a CPU", name) << purpose << Cpu << cpu + "-linux-gnu";
             QTest::addRow("%s on NVIDIA", name) << purpose << Nvidia << "nvptx64-nvidia-nvcl";
             if (purpose != Time)
                 QTest::addRow("%s on another GPU", name) << purpose << OtherGpu << "spir64";

@@ -34,7 +34,7 @@ bool ranBesideOthers(const Model& model, CommandId id) {
 void findUnderfilledDevices(Inspection& inspection) {
     // A short launch is mostly the cost of starting it, however many groups it has.
     constexpr Nanoseconds longEnough = 50'000;
-    constexpr double fewUnits = 0.5, shareOfRun = 0.05;
+    constexpr double shareOfRun = 0.05;
     struct Launches {
         CommandId longest;
         twin::Filling filling;
@@ -56,7 +56,7 @@ void findUnderfilledDevices(Inspection& inspection) {
         filling.workItems = model[command.launch].workItems;
         filling.groupItems = model[command.launch].groupItems;
         const double filled = query::filledShareOf(filling);
-        if (filled > fewUnits || ranBesideOthers(model, id))
+        if (filled > query::underfilledShare || ranBesideOthers(model, id))
             continue;
         Launches& launches = sites[{inspection.siteOf(command.call), model[command.launch].kernel}];
         if (!launches.longest || command.duration.ns() > model[launches.longest].duration.ns()) {

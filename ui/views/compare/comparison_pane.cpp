@@ -215,7 +215,7 @@ QWidget* ComparisonPane::makeIteration() {
                                         Cell cell = cellIn(m_iteration, row, column);
                                         cell.value = row;
                                         if (column > 0)
-                                            cell.text.replace('-', "−");
+                                            cell.text = withMinusSign(cell.text.toStdString());
                                         return cell;
                                     });
     m_iterationTable->setAccessibleName("Iteration changes");

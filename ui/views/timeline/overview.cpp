@@ -39,8 +39,7 @@ void Overview::drawActivity() {
     std::array<std::size_t, 2> before{};
     for (int x = 0; x < width(); x += columnWidth) {
         const Nanoseconds until = viewport.timeAt(x + columnWidth);
-        const std::size_t calls =
-            model.calls.partitionPoint([&](const Call& call) { return call.start < until; });
+        const std::size_t calls = model.callsBefore(until);
         const std::size_t commands = model.commands.partitionPoint(
             [&](const Command& command) { return command.call.index() < calls; });
         // A long call or command counts in every column that it covers.
