@@ -52,7 +52,7 @@ private slots:
         QTest::addColumn<int>("unused");
         for (const char* mode :
              {"wait_to_profile", "wait_for_reads", "wait_across_queues", "wait_out_of_order", "wait_seldom",
-              "trip_with_work", "write_pinned_and_not", "load_then_work"})
+              "trip_with_work", "touch_new_buffers", "write_pinned_and_not", "load_then_work"})
             QTest::newRow(mode) << 0;
     }
     void whatHasAReasonOrCostsLittleIsLeftAlone() {

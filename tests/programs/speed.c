@@ -120,6 +120,19 @@ static void trip_with_work(void) {
     trips(data, 1);
 }
 
+/* Makes a driver that allocates lazily do so now. */
+static void touch_new_buffers(void) {
+    cl_mem made[64];
+    for (int i = 0; i < 64; i++)
+        made[i] = make_buffer(0);
+    for (int i = 0; i < 64; i++) {
+        clEnqueueReadBuffer(queue, made[i], CL_TRUE, 0, bytes, host, 0, NULL, NULL);
+        clEnqueueWriteBuffer(queue, made[i], CL_TRUE, 0, bytes, host, 0, NULL, NULL);
+    }
+    for (int i = 0; i < 64; i++)
+        clReleaseMemObject(made[i]);
+}
+
 static void write_rows(void) {
     for (int row = 0; row < 4000; row++)
         clEnqueueWriteBuffer(queue, data, CL_TRUE, row * 128, 100, host, 0, NULL, NULL); /* write_rows */
@@ -179,11 +192,12 @@ static void stir_in_many_groups(void) {
 static const struct {
     const char* name;
     void (*run)(void);
-} modes[] = {
-    MODE(finish_each),        MODE(wait_each),         MODE(wait_to_profile),   MODE(wait_for_reads),
-    MODE(wait_across_queues), MODE(wait_out_of_order), MODE(wait_seldom),       MODE(trip_back),
-    MODE(trip_across),        MODE(trip_with_work),    MODE(write_rows),        MODE(write_pinned_and_not),
-    MODE(keep_snapshots),     MODE(load_then_work),    MODE(stir_in_one_group), MODE(stir_in_many_groups)};
+} modes[] = {MODE(finish_each),          MODE(wait_each),          MODE(wait_to_profile),
+             MODE(wait_for_reads),       MODE(wait_across_queues), MODE(wait_out_of_order),
+             MODE(wait_seldom),          MODE(trip_back),          MODE(trip_across),
+             MODE(trip_with_work),       MODE(touch_new_buffers),  MODE(write_rows),
+             MODE(write_pinned_and_not), MODE(keep_snapshots),     MODE(load_then_work),
+             MODE(stir_in_one_group),    MODE(stir_in_many_groups)};
 
 int main(int argc, char** argv) {
     cl_platform_id platform;

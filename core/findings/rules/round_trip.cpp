@@ -24,6 +24,13 @@ struct RoundTrips {
     std::vector<CallId> calls;
 };
 
+/// Whether no kernel has run since the command's buffer was made. Programs read and write such a buffer to
+/// make the driver allocate it, and the time is the allocation's.
+bool isNew(const Model& model, const model::Command& read, CallId lastLaunch) {
+    const ObjectId buffer = model[read.call].subject;
+    return !buffer || !lastLaunch || lastLaunch < model[buffer].createdBy;
+}
+
 /// Whether the thread ran its own code for too short a time between the two calls to work through the data.
 bool isStraightBack(const Model& model, const RecentRead& read, CallId write) {
     constexpr std::uint32_t mostCallsBetween = 200;
@@ -76,6 +83,7 @@ void findRoundTrips(Inspection& inspection) {
     std::map<std::pair<CallLine, bool>, RoundTrips> sites;
     QueueClock clock(model);
     CallLines lines(model);
+    CallId lastLaunch;
     for (const CommandId id : model.commands.ids()) {
         const model::Command& command = model[id];
         if (!command.accepted)
@@ -84,7 +92,8 @@ void findRoundTrips(Inspection& inspection) {
         std::vector<RecentRead>& reads = readsOfThread[model[command.call].thread.index()];
         if (command.launch) {
             reads.clear();
-        } else if (command.kind == api::CommandKind::Read) {
+            lastLaunch = command.call;
+        } else if (command.kind == api::CommandKind::Read && !isNew(model, command, lastLaunch)) {
             if (reads.size() == mostRecentReads)
                 reads.erase(reads.begin());
             reads.push_back({id, hostTransferOf(model, id), cost});
