@@ -35,20 +35,26 @@ std::shared_ptr<const twin::Facts> askOrRecall(twin::Source source, std::uint32_
 
 } // namespace
 
-const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId device) {
-    const model::Build* build = buildOf(m_model, kernel);
-    const std::string* text = build ? programOf(m_model, m_model[kernel].parent).source : nullptr;
+std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, model::ObjectId program,
+                                                 const model::Build& build, model::ObjectId device) {
+    const std::string* text = programOf(model, program).source;
     if (!text)
         return nullptr;
+    const model::DeviceDetails& details = deviceOf(model, device);
+    return askOrRecall({.text = *text,
+                        .options = build.options,
+                        .folder = model.recording.folder,
+                        .language = api::extensionsIn(details.text(CL_DEVICE_EXTENSIONS))},
+                       details.number(CL_DEVICE_ADDRESS_BITS));
+}
+
+const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId device) {
+    const model::Build* build = buildOf(m_model, kernel);
+    if (!build)
+        return nullptr;
     std::shared_ptr<const twin::Facts>& facts = m_asked[{build, device}];
-    if (!facts) {
-        const model::DeviceDetails& details = deviceOf(m_model, device);
-        facts = askOrRecall({.text = *text,
-                             .options = build->options,
-                             .folder = m_model.recording.folder,
-                             .language = api::extensionsIn(details.text(CL_DEVICE_EXTENSIONS))},
-                            details.number(CL_DEVICE_ADDRESS_BITS));
-    }
+    if (!facts)
+        facts = askAboutBuild(m_model, m_model[kernel].parent, *build, device);
     return facts.get();
 }
 

@@ -5,9 +5,13 @@
 
 namespace clscope::findings {
 
+/// Asks clscope-compiler about a build, with the recorded source and the device's list of extensions.
+/// Included files are read as they are now. Null for a program that has no source.
+std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, model::ObjectId program,
+                                                 const model::Build& build, model::ObjectId device);
+
 /// What the code of launched kernels does. Most sessions do not hold that, because finding it out would slow
-/// the program. Then clscope-compiler is asked here, only about the kernels that a rule has doubts about,
-/// with the recorded source and the device's list of extensions. Included files are read as they are now.
+/// the program. Then the compiler is asked, only about the kernels that a rule has doubts about.
 class LaunchFacts {
 public:
     explicit LaunchFacts(const model::Model& model) : m_model(model) {}

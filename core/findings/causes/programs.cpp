@@ -1,32 +1,32 @@
 #include "core/findings/causes/diagnosis.h"
+#include "core/findings/launch_facts.h"
 
 namespace clscope::findings {
 namespace {
 
-/// The name before each "(" that follows the keyword `kernel`, attributes aside. Macros are not expanded.
-std::vector<std::string> kernelNamesIn(std::string_view source) {
-    const auto inName = [](char letter) {
-        const auto byte = static_cast<unsigned char>(letter);
-        return std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80; // Names may be any UTF-8.
-    };
-    std::vector<std::string> names;
-    bool afterKernel = false, afterVoid = false;
-    for (auto start = source.begin(); (start = std::find_if(start, source.end(), inName)) != source.end();) {
-        const std::string_view word(start, std::find_if_not(start, source.end(), inName));
-        start += static_cast<std::ptrdiff_t>(word.size());
-        if (afterVoid && word != "__attribute__")
-            names.push_back(fmt::format("'{}'", word));
-        afterVoid = afterKernel && word == "void";
-        afterKernel = word == "kernel" || word == "__kernel" || (afterKernel && !afterVoid);
-    }
-    return names;
-}
-
-void checkBuilt(Diagnosis& call, ObjectId program) {
+const model::Build* lastBuild(const Diagnosis& call, ObjectId program) {
     const model::Build* last = nullptr;
     for (const model::Build& build : programOf(call.model, program).builds)
         if (build.call < call.id)
             last = &build;
+    return last;
+}
+
+/// In quotes. None if the compiler can't tell.
+std::vector<std::string> kernelNamesIn(const Diagnosis& call, ObjectId program) {
+    const model::Build* build = lastBuild(call, program);
+    const std::vector<ObjectId>& devices = contextOf(call.model, call.model[program].context).devices;
+    if (!build || devices.empty())
+        return {};
+    std::vector<std::string> names;
+    if (const auto facts = askAboutBuild(call.model, program, *build, devices.front()))
+        for (const twin::KernelFacts& kernel : facts->kernels)
+            names.push_back(fmt::format("'{}'", kernel.name));
+    return names;
+}
+
+void checkBuilt(Diagnosis& call, ObjectId program) {
+    const model::Build* last = lastBuild(call, program);
     if (!last)
         call.broken(CL_INVALID_PROGRAM_EXECUTABLE, call.name(program) + " has not been built",
                     "Call clBuildProgram first, for a program made from a binary too.", program);
@@ -41,8 +41,7 @@ void checkBuilt(Diagnosis& call, ObjectId program) {
 }
 
 void checkKernelName(Diagnosis& call, ObjectId program) {
-    const std::string* source = programOf(call.model, program).source;
-    const std::vector<std::string> names = kernelNamesIn(source ? *source : "");
+    const std::vector<std::string> names = kernelNamesIn(call, program);
     call.broken(
         CL_INVALID_KERNEL_NAME,
         fmt::format("{} has no kernel named '{}'{}", call.name(program), call.arguments.bytes(Meaning::Name),

@@ -131,6 +131,12 @@ CASE(programs) {
     const char* unlinked = "int helper(int); kernel void k(global int* v) { v[0] = helper(1); }";
     // finds api-error error: CL_INVALID_KERNEL_NAME; no kernel named 'bmup'; 'bump'
     KERNEL("bmup");
+    const char* generated = "#define MAKE(T) kernel void fill_##T(global T* v) { v[0] = 0; }\n"
+                            "MAKE(int) MAKE(float)";
+    cl_program typed = keep(clCreateProgramWithSource(c.context, 1, &generated, NULL, &err));
+    clBuildProgram(typed, 0, NULL, NULL, NULL, NULL);
+    // finds api-error error: no kernel named 'fill'; has 'fill_int' and 'fill_float'
+    clCreateKernel(typed, "fill", &err);
     cl_program bad = keep(clCreateProgramWithSource(c.context, 1, &broken, NULL, &err));
     // finds api-error error: has not been built
     clCreateKernel(bad, "k", &err);
