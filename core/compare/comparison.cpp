@@ -7,6 +7,7 @@
 #include "core/model/sites.h"
 #include "core/query/commands.h"
 #include "core/query/overview.h"
+#include "core/query/tracing_cost.h"
 
 namespace clscope::compare {
 namespace {
@@ -120,6 +121,7 @@ Profile profileOf(const model::Model& model, const findings::Analysis& analysis)
     if (overview.devices.front().timed)
         profile.deviceIdle = overview.devices.front().idle();
     profile.isIdleEstimated = overview.devices.front().estimated;
+    profile.isSlowedByTiming = query::isSlowedByTiming(model);
     query::TransferSizes sizes(model);
     for (const model::CommandId id : model.commands.ids())
         profile.bytesMoved += model[id].accepted ? sizes.moved(id) : 0;

@@ -46,6 +46,7 @@ struct Profile {
     std::optional<Nanoseconds>
         deviceIdle; ///< Of the busiest device, over the whole run. None without device times.
     bool isIdleEstimated = false;
+    bool isSlowedByTiming = false;
     std::uint64_t peakRequested = 0;
     std::uint64_t peakTouched = 0;
     std::uint64_t peakResident = 0; ///< Of the largest process.

@@ -68,11 +68,17 @@ std::string callLines(const Comparison& comparison) {
                        areWhole ? "" : " in what was recorded");
 }
 
+/// Whether timing slowed one run, and the other was timed in another way.
+bool differInTiming(const Comparison& comparison) {
+    return comparison.before.recording.deviceTiming != comparison.after.recording.deviceTiming &&
+           (comparison.before.isSlowedByTiming || comparison.after.isSlowedByTiming);
+}
+
 /// Under the options that build copies of kernels, what clscope adds depends on its caches and its budgets.
 bool haveLikeOverheads(const Comparison& comparison) {
     const session::Recording &before = comparison.before.recording, &after = comparison.after.recording;
     return query::instrumentingOptions(before) == query::instrumentingOptions(after) &&
-           !before.checkKernels && !before.profileKernels;
+           !before.checkKernels && !before.profileKernels && !differInTiming(comparison);
 }
 
 std::string findingLines(const Comparison& comparison) {
@@ -192,6 +198,9 @@ std::vector<std::string> caveatsOf(const Comparison& comparison) {
                 "The {} run's wall time, idle time{} are instrumented by {}.", side,
                 profile->recording.checkKernels ? ", waiting and kernel times" : " and waiting", options));
     }
+    if (differInTiming(comparison))
+        caveats.push_back(fmt::format("Only the {} run has --device-timing all, which may have slowed it.",
+                                      comparison.before.isSlowedByTiming ? "earlier" : "later"));
     if (!comparison.before.data != !comparison.after.data)
         caveats.push_back(fmt::format("Data was not compared, since only the {} run has --contents.",
                                       comparison.before.data ? "earlier" : "later"));

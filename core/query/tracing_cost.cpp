@@ -1,5 +1,6 @@
 #include "core/query/tracing_cost.h"
 
+#include "core/api/timing.h"
 #include "core/base/words.h"
 #include "core/model/lanes.h"
 #include "core/model/statistics.h"
@@ -8,6 +9,36 @@
 
 namespace clscope::query {
 using namespace model;
+
+namespace {
+
+constexpr std::uint64_t manyCommands = 1'000;
+
+struct Timing {
+    std::uint64_t measured = 0;
+    std::uint64_t lengthened =
+        0; ///< Those that are not much longer than what a GPU's driver spends on timing.
+    Nanoseconds cost = 0;
+
+    explicit Timing(const Model& model) {
+        for (const CommandId id : model.commands.ids()) {
+            const Nanoseconds own = timingCostOf(model, model[id]);
+            measured += model[id].measured() ? 1 : 0;
+            lengthened += own > api::costOfReadingTimes && model[id].duration.ns() < 2 * own ? 1 : 0;
+            cost += own;
+        }
+    }
+    bool slows(const Model& model) const {
+        return model.recording.deviceTiming == session::DeviceTiming::All && measured >= manyCommands &&
+               cost * 20 > model.end;
+    }
+};
+
+} // namespace
+
+bool isSlowedByTiming(const Model& model) {
+    return Timing(model).slows(model);
+}
 
 std::string instrumentingOptions(const session::Recording& recording) {
     std::vector<std::string> options;
@@ -58,21 +89,20 @@ std::string describeTracingCost(const Model& model) {
             fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
                         formatDuration(builds));
 
-    std::uint64_t measured = 0;
-    Nanoseconds timing = 0;
-    for (const CommandId id : model.commands.ids()) {
-        measured += model[id].measured() ? 1 : 0;
-        timing += timingCostOf(model, model[id]);
-    }
-    constexpr std::uint64_t manyCommands = 1'000;
+    const Timing timing(model);
     if (model.estimatedCommands > 0)
         text += fmt::format(" {} of {} were timed, and the others' times are estimates.",
-                            formatCount(measured), counted(measured + model.estimatedCommands, "command"));
-    else if (model.recording.deviceTiming == session::DeviceTiming::All && measured >= manyCommands &&
-             timing * 20 > model.end)
+                            formatCount(timing.measured),
+                            counted(timing.measured + model.estimatedCommands, "command"));
+    else if (timing.slows(model))
         text += fmt::format(" Timing all {} may have cost up to {} more inside the driver: --device-timing "
                             "auto avoids most of that.",
-                            counted(measured, "command"), formatDuration(std::min(timing, model.end)));
+                            counted(timing.measured, "command"),
+                            formatDuration(std::min(timing.cost, model.end)));
+    if (model.commands.size() >= manyCommands && timing.lengthened * 2 > timing.measured)
+        text +=
+            " Most commands take only microseconds, and timing lengthens those on a GPU: their times and the "
+            "device's busy share are upper limits.";
     return text;
 }
 

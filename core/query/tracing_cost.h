@@ -13,6 +13,9 @@ std::string instrumentingOptions(const session::Recording& recording);
 /// Says which times are instrumented. Empty for a plain recording.
 std::string describeInstrumentedTimes(const session::Recording& recording);
 
+/// Whether every command was timed, and that may have been a large part of the run.
+bool isSlowedByTiming(const model::Model& model);
+
 /// What tracing cost the program, in a few sentences: those above, and advice when timing every command was a
 /// large part.
 std::string describeTracingCost(const model::Model& model);

@@ -1,2 +1,2 @@
-clscope_tests(query clscope_query clscope_record)
+clscope_tests(query clscope_compare clscope_record)
 add_dependencies(test_query costly_gpu)

@@ -1,6 +1,9 @@
+#include "core/api/timing.h"
+#include "core/compare/comparison.h"
 #include "core/model/loader.h"
 #include "core/query/bottleneck.h"
 #include "core/query/repeats.h"
+#include "core/query/tracing_cost.h"
 #include "tests/support/run.h"
 #include "tests/support/test.h"
 
@@ -100,6 +103,32 @@ private slots:
                                {"OPENCL_LAYERS=" + programPath("libcostly_gpu.so")})
                             .session.toStdString());
         QVERIFY(meanIteration(takeOverview(model), 0)[TimeUse::Tracing] > 0);
+    }
+
+    /// A GPU's costs and times are put in the place of PoCL's.
+    void theTimesOfShortCommandsOnAGpuAreUpperLimits() {
+        model::Model model = unevenSteps("all");
+        const auto saysSo = [&](cl_device_type device, Nanoseconds duration) {
+            model.queues[0].timingCost = api::costOfTiming(device);
+            for (const model::CommandId id : model.commands.ids())
+                model.commands[id].duration = model::Span(duration);
+            return describeTracingCost(model).find("upper limits") != std::string::npos;
+        };
+        QVERIFY(saysSo(CL_DEVICE_TYPE_GPU, 6'000));
+        QVERIFY(!saysSo(CL_DEVICE_TYPE_GPU, 100'000));
+        QVERIFY(!saysSo(CL_DEVICE_TYPE_CPU, 1'000));
+    }
+
+    void theCostOfTimingIsNoChangeBetweenTwoRuns() {
+        const auto profile = [](const model::Model& model) {
+            return compare::profileOf(model, findings::analyze(model));
+        };
+        model::Model slowed = unevenSteps("all");
+        slowed.queues[0].timingCost = slowed.end / 10'000;
+        const compare::Comparison unlike = compare::compare(profile(slowed), profile(unevenSteps("sampled")));
+        QCOMPARE(describeTotals(unlike).at(0).change, compare::notComparable);
+        VERIFY_CONTAINS(caveatsOf(unlike).at(0), "Only the earlier run has --device-timing all");
+        QCOMPARE(describeTotals(compare::compare(profile(slowed), profile(slowed))).at(0).change, "same");
     }
 };
 
