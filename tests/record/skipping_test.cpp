@@ -51,6 +51,18 @@ std::size_t recordsIn(const QString& session) {
     return count;
 }
 
+/// The position of the record that begins the last launch, or the last run of a command buffer.
+std::size_t lastLaunchIn(const QString& session) {
+    std::size_t position = 0, last = 0;
+    for (session::Reader reader(session.toStdString()); reader.nextChunk();)
+        for (session::Record record; reader.next(record); ++position)
+            if (const api::CommandKind kind = api::signatures[record.function].effect.command;
+                record.kind == session::Kind::Enter &&
+                (kind == api::CommandKind::Kernel || kind == api::CommandKind::CommandBuffer))
+                last = position;
+    return last;
+}
+
 /// What is alive at the end, with when it was made and its references.
 QStringList survivorsOf(const model::Model& model) {
     QStringList alive;
@@ -192,6 +204,9 @@ private slots:
             for (const QString& launch : numberedLaunchesOf(thinned))
                 QVERIFY2(launches.contains(launch), qPrintable(launch));
         }
+        for (std::size_t first = 1, end = lastLaunchIn(whole.session); first < end; ++first)
+            QCOMPARE(numberedLaunchesOf(withPause(whole.session, first, end)).constLast(),
+                     launches.constLast());
     }
 
     void whatIsKeptOfASkipDoesNotGrowWithIt() {
