@@ -136,9 +136,12 @@ CASE(polling) {
     READ(side, data, AT_ONCE);
 }
 
+static int gate_is_open;
+
 static void CL_CALLBACK open_gate(cl_event event, cl_int status, void* gate) {
     (void)event, (void)status;
     clSetUserEventStatus(gate, CL_COMPLETE);
+    __atomic_store_n(&gate_is_open, 1, __ATOMIC_RELEASE);
 }
 
 CASE(callback_sets_a_user_event) {
@@ -149,6 +152,9 @@ CASE(callback_sets_a_user_event) {
     faulty ? clSetUserEventStatus(gate, CL_COMPLETE)
            : clSetEventCallback(filled, CL_COMPLETE, open_gate, gate);
     clFinish(side);
+    // The gate must not be released while the callback is still setting it.
+    while (!faulty && !__atomic_load_n(&gate_is_open, __ATOMIC_ACQUIRE))
+        usleep(100);
 }
 
 CASE(the_later_command_runs_first) {
