@@ -94,7 +94,12 @@ bool Inspection::matters(Nanoseconds cost) const {
 bool Inspection::outlastsSkips(CallId from, CallId to) const {
     const model::TimeRange trend{model[from].start, model[to].start};
     const Nanoseconds length = trend.to - trend.from;
-    return length >= (model.end - keptTime(model)) - (length - keptTime(model, trend));
+    // By time alone, one stall would make a short climb look long.
+    std::uint64_t callsInside = to.index() - from.index(), callsOutside = 0;
+    for (const model::Skip& skip : model.skips)
+        (trend.from <= skip.from && skip.from < trend.to ? callsInside : callsOutside) += skip.calls;
+    return callsInside >= callsOutside &&
+           length >= (model.end - keptTime(model)) - (length - keptTime(model, trend));
 }
 
 bool Inspection::found(Rule rule, CallId call) {

@@ -182,8 +182,22 @@ private slots:
             QCOMPARE(thinned.damage, "");
             QCOMPARE(thinned.callCount + thinned.skips.at(0).calls, whole.model.callCount);
             QCOMPARE(survivorsOf(thinned), alive);
-            QCOMPARE(mistakesOf(thinned), mistakes);
+            QCOMPARE(mistakesOf(thinned).join(", "), mistakes.join(", "));
         }
+    }
+
+    void aClimbIsGrowthOnlyIfItOutlastsTheSkippedCalls() {
+        // The skipped part is given no time, as if the program had stalled in the part that was kept.
+        const auto grows = [](int teeth, double keptShare) {
+            const Traced whole(service("sawtooth", teeth));
+            const std::size_t records = recordsIn(whole.session);
+            model::Model model = withPause(
+                whole.session, static_cast<std::size_t>(keptShare * static_cast<double>(records)), records);
+            model.skips.at(0).to = model.skips.at(0).from;
+            return mistakesOf(model).join(", ").startsWith("growth");
+        };
+        QVERIFY(grows(1, 0.9));
+        QVERIFY(!grows(6, 0.15));
     }
 
     void launchesKeepTheirNumbersAfterAnyPause_data() {
