@@ -14,13 +14,13 @@ namespace {
 
 constexpr std::uint64_t manyCommands = 1'000;
 
-struct Timing {
+struct TimingTally {
     std::uint64_t measured = 0;
     std::uint64_t lengthened =
         0; ///< Those that are not much longer than what a GPU's driver spends on timing.
     Nanoseconds cost = 0;
 
-    explicit Timing(const Model& model) {
+    explicit TimingTally(const Model& model) {
         for (const CommandId id : model.commands.ids()) {
             const Nanoseconds own = timingCostOf(model, model[id]);
             measured += model[id].measured() ? 1 : 0;
@@ -37,7 +37,7 @@ struct Timing {
 } // namespace
 
 bool isSlowedByTiming(const Model& model) {
-    return Timing(model).slows(model);
+    return TimingTally(model).slows(model);
 }
 
 std::string instrumentingOptions(const session::Recording& recording) {
@@ -89,7 +89,7 @@ std::string describeTracingCost(const Model& model) {
             fmt::format(" A first traced run also compiles again what the driver had cached: builds took {}.",
                         formatDuration(builds));
 
-    const Timing timing(model);
+    const TimingTally timing(model);
     if (model.estimatedCommands > 0)
         text += fmt::format(" {} of {} were timed, and the others' times are estimates.",
                             formatCount(timing.measured),
