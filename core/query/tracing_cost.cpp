@@ -16,8 +16,8 @@ constexpr std::uint64_t manyCommands = 1'000;
 
 struct TimingTally {
     std::uint64_t measured = 0;
-    std::uint64_t lengthened =
-        0; ///< Those that are not much longer than what a GPU's driver spends on timing.
+    /// Those that are not much longer than what a GPU's driver spends on timing.
+    std::uint64_t lengthened = 0;
     Nanoseconds cost = 0;
 
     explicit TimingTally(const Model& model) {
@@ -28,16 +28,17 @@ struct TimingTally {
             cost += own;
         }
     }
-    bool slows(const Model& model) const {
-        return model.recording.deviceTiming == session::DeviceTiming::All && measured >= manyCommands &&
-               cost * 20 > model.end;
-    }
+    bool isMuchOf(Nanoseconds run) const { return measured >= manyCommands && cost * 20 > run; }
 };
+
+bool timesAll(const Model& model) {
+    return model.recording.deviceTiming == session::DeviceTiming::All;
+}
 
 } // namespace
 
 bool isSlowedByTiming(const Model& model) {
-    return TimingTally(model).slows(model);
+    return timesAll(model) && TimingTally(model).isMuchOf(model.end);
 }
 
 std::string instrumentingOptions(const session::Recording& recording) {
@@ -94,7 +95,7 @@ std::string describeTracingCost(const Model& model) {
         text += fmt::format(" {} of {} were timed, and the others' times are estimates.",
                             formatCount(timing.measured),
                             counted(timing.measured + model.estimatedCommands, "command"));
-    else if (timing.slows(model))
+    else if (timesAll(model) && timing.isMuchOf(model.end))
         text += fmt::format(" Timing all {} may have cost up to {} more inside the driver: --device-timing "
                             "auto avoids most of that.",
                             counted(timing.measured, "command"),
