@@ -29,13 +29,11 @@ int serve(Answer (*operation)(const Question&)) {
 
 template <typename Value>
 using Names = std::map<std::string, Value>;
-const Names<twin::Purpose> purposes{{"check", twin::Purpose::Check},
-                                    {"inspect", twin::Purpose::Inspect},
-                                    {"summarize", twin::Purpose::Summarize},
-                                    {"watch", twin::Purpose::Watch},
-                                    {"count", twin::Purpose::Count},
-                                    {"trace", twin::Purpose::Trace},
-                                    {"time", twin::Purpose::Time}};
+const Names<twin::Purpose> purposes{
+    {"check", twin::Purpose::Check},         {"inspect", twin::Purpose::Inspect},
+    {"summarize", twin::Purpose::Summarize}, {"watch", twin::Purpose::Watch},
+    {"count", twin::Purpose::Count},         {"scout", twin::Purpose::Scout},
+    {"trace", twin::Purpose::Trace},         {"time", twin::Purpose::Time}};
 const Names<twin::Target> targets{
     {"cpu", twin::Target::Cpu}, {"nvidia", twin::Target::Nvidia}, {"gpu", twin::Target::OtherGpu}};
 
@@ -80,7 +78,7 @@ int main(int argc, char** argv) try {
                      .target = named(targets, argc > 6 ? argv[6] : "cpu")});
     std::cerr << "clscope runs this program to check kernels. To see what it makes of one:\n"
                  "  clscope-compiler show FILE KERNEL ['BUILD OPTIONS' "
-                 "[check|inspect|summarize|watch|count|trace|time "
+                 "[check|inspect|summarize|watch|count|scout|trace|time "
                  "[cpu|nvidia|gpu]]]\n";
     return 2;
 } catch (const std::exception& error) {

@@ -102,20 +102,34 @@ void resolveNamedTypes(cl_context context, cl_device_id device, std::string sour
     }
 }
 
-} // namespace
-
-CompiledProgram compile(cl_context context, cl_device_id device, const std::string& source,
-                        const std::string& options) {
-    auto [handle, status] = buildSource(context, device, source, options + " -cl-kernel-arg-info");
+CompiledProgram buildWithLog(cl_context context, cl_device_id device, const std::string& source,
+                             const std::string& options) {
+    auto [handle, status] = buildSource(context, device, source, options);
     CompiledProgram program{{status == CL_SUCCESS}, std::move(handle)};
     program.description.log =
         trimmed(textAnswer(clGetProgramBuildInfo, program.handle.get(), device, CL_PROGRAM_BUILD_LOG));
-    if (status != CL_SUCCESS) {
-        if (status != CL_BUILD_PROGRAM_FAILURE || program.description.log.empty())
-            program.description.log.insert(
-                0, fmt::format("error: clBuildProgram failed with {}\n", api::errorName(status)));
+    if (status != CL_SUCCESS && (status != CL_BUILD_PROGRAM_FAILURE || program.description.log.empty()))
+        program.description.log.insert(
+            0, fmt::format("error: clBuildProgram failed with {}\n", api::errorName(status)));
+    return program;
+}
+
+} // namespace
+
+CompiledProgram compileKernel(cl_context context, cl_device_id device, const std::string& source,
+                              const std::string& options, const std::string& kernel) {
+    CompiledProgram program = buildWithLog(context, device, source, options);
+    if (program.description.built)
+        program.kernels[kernel].reset(
+            created("clCreateKernel", clCreateKernel, program.handle.get(), kernel.c_str()));
+    return program;
+}
+
+CompiledProgram compile(cl_context context, cl_device_id device, const std::string& source,
+                        const std::string& options) {
+    CompiledProgram program = buildWithLog(context, device, source, options + " -cl-kernel-arg-info");
+    if (!program.description.built)
         return program;
-    }
     for (const std::string& name :
          split(textAnswer(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES), ";")) {
         Owned<cl_kernel> kernel(

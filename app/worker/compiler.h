@@ -17,4 +17,8 @@ struct CompiledProgram {
 CompiledProgram compile(cl_context context, cl_device_id device, const std::string& source,
                         const std::string& options);
 
+/// The same for one kernel, of which the description says nothing.
+CompiledProgram compileKernel(cl_context context, cl_device_id device, const std::string& source,
+                              const std::string& options, const std::string& kernel);
+
 } // namespace clscope::lab

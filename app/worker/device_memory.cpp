@@ -45,10 +45,20 @@ cl_mem DeviceMemory::create(const protocol::Create& request, void* contents) con
         return created("clCreateBuffer", clCreateBuffer, m_context, flags, m_bytes, contents);
     const cl_image_format format{request.channelOrder, request.channelType};
     cl_image_desc description{};
-    description.image_type = request.extent.size() == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
+    description.image_type = request.imageType != 0       ? request.imageType
+                             : request.extent.size() == 3 ? CL_MEM_OBJECT_IMAGE3D
+                                                          : CL_MEM_OBJECT_IMAGE2D;
     description.image_width = m_region[0];
     description.image_height = m_region[1];
     description.image_depth = m_region[2];
+    description.image_array_size = m_region[description.image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2];
+    if (description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+        const Owned<cl_mem> pixels(
+            created("clCreateBuffer", clCreateBuffer, m_context, flags, m_bytes, contents));
+        description.buffer = pixels.get();
+        return created("clCreateImage", clCreateImage, m_context, request.flags, &format, &description,
+                       nullptr);
+    }
     return created("clCreateImage", clCreateImage, m_context, flags, &format, &description, contents);
 }
 
@@ -75,7 +85,13 @@ std::string DeviceMemory::operate(protocol::Operation operation, std::string_vie
 }
 
 std::string DeviceMemory::read() const {
-    std::string contents(m_bytes, '\0');
+    std::string contents;
+    readInto(contents);
+    return contents;
+}
+
+void DeviceMemory::readInto(std::string& contents) const {
+    contents.resize(m_bytes);
     if (m_isImage)
         check(clEnqueueReadImage(m_queue, m_handle, CL_TRUE, imageOrigin.data(), m_region.data(), 0, 0,
                                  contents.data(), 0, nullptr, nullptr),
@@ -84,7 +100,25 @@ std::string DeviceMemory::read() const {
         check(
             clEnqueueReadBuffer(m_queue, m_handle, CL_TRUE, 0, m_bytes, contents.data(), 0, nullptr, nullptr),
             "clEnqueueReadBuffer");
-    return contents;
+}
+
+void DeviceMemory::transfer(const protocol::Transfer& request, std::string& payload) const {
+    constexpr cl_ulong zero = 0;
+    if (!request.writes) {
+        payload.resize(request.bytes);
+        check(clEnqueueReadBuffer(m_queue, m_handle, CL_TRUE, request.offset, request.bytes, payload.data(),
+                                  0, nullptr, nullptr),
+              "clEnqueueReadBuffer");
+    } else if (payload.empty()) {
+        check(clEnqueueFillBuffer(m_queue, m_handle, &zero, sizeof zero, request.offset, request.bytes, 0,
+                                  nullptr, nullptr),
+              "clEnqueueFillBuffer");
+    } else {
+        check(clEnqueueWriteBuffer(m_queue, m_handle, CL_TRUE, request.offset, payload.size(), payload.data(),
+                                   0, nullptr, nullptr),
+              "clEnqueueWriteBuffer");
+        payload.clear();
+    }
 }
 
 void DeviceMemory::write(std::string_view contents) const {

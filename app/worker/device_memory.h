@@ -15,6 +15,9 @@ public:
     /// Gives what was read.
     std::string operate(protocol::Operation operation, std::string_view contents);
 
+    void transfer(const protocol::Transfer& request, std::string& payload) const;
+    void readInto(std::string& contents) const;
+
     Owned<cl_mem> copyOut() const;
     void copyIn(cl_mem copy) const;
 

@@ -58,10 +58,7 @@ protocol::Done OpenDevice::serve(const protocol::Operate& request, std::string& 
 }
 
 protocol::LaunchTime OpenDevice::serve(const protocol::Launch& request, std::string& /*payload*/) {
-    m_kernel = m_programs.at(request.program).kernels.at(request.kernel).get();
-    m_size = request.size;
-    for (cl_uint index = 0; index < request.arguments.size(); ++index)
-        setArgument(index, request.arguments[index]);
+    prepare(request);
     m_copies.clear();
     for (const protocol::BufferId buffer : request.restored)
         m_copies[buffer] = m_memory.at(buffer).copyOut();
@@ -83,6 +80,55 @@ protocol::Done OpenDevice::serve(const protocol::SetPlace& request, std::string&
     if (m_setPlace)
         m_setPlace(request.text.c_str());
     return {};
+}
+
+twin::Expanded OpenDevice::serve(const protocol::Expand& request, std::string& /*payload*/) {
+    return m_sourceReader.expand(request.source);
+}
+
+std::string OpenDevice::serve(const protocol::BuildKernel& request, std::string& /*payload*/) {
+    CompiledProgram compiled =
+        compileKernel(m_context.get(), m_device, request.source, request.options, request.kernel);
+    std::string failure = compiled.description.built ? "" : compiled.description.log;
+    m_programs[request.program] = std::move(compiled);
+    return failure;
+}
+
+protocol::Done OpenDevice::serve(const protocol::Keep& request, std::string& payload) {
+    m_kept.try_emplace(request.buffer, m_memory.at(request.buffer))
+        .first->second.expect(std::exchange(payload, {}));
+    return {};
+}
+
+protocol::Done OpenDevice::serve(const protocol::Forget& request, std::string& /*payload*/) {
+    m_kept.erase(request.buffer);
+    m_memory.at(request.buffer).operate(protocol::Operation::Release, {});
+    m_memory.erase(request.buffer);
+    return {};
+}
+
+protocol::Replayed OpenDevice::serve(const protocol::Replay& request, std::string& /*payload*/) {
+    using enum protocol::Replay::Comparison;
+    prepare(request.launch);
+    for (const protocol::BufferId buffer : request.launch.restored)
+        m_kept.at(buffer).restore();
+    protocol::Replayed replayed{launch(Checks::None, false).duration};
+    for (const protocol::BufferId buffer : request.launch.restored)
+        if (request.comparison != None && !m_kept.at(buffer).isAsExpected(request.comparison == OfPart))
+            replayed.unexpected.push_back(buffer);
+    return replayed;
+}
+
+protocol::Done OpenDevice::serve(const protocol::Transfer& request, std::string& payload) {
+    m_memory.at(request.buffer).transfer(request, payload);
+    return {};
+}
+
+void OpenDevice::prepare(const protocol::Launch& request) {
+    m_kernel = m_programs.at(request.program).kernels.at(request.kernel).get();
+    m_size = request.size;
+    for (cl_uint index = 0; index < request.arguments.size(); ++index)
+        setArgument(index, request.arguments[index]);
 }
 
 void OpenDevice::setArgument(cl_uint index, const protocol::Argument& argument) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/worker/compiler.h"
-#include "app/worker/device_memory.h"
+#include "app/worker/kept_memory.h"
 #include "app/worker/source_reader.h"
 
 namespace clscope::lab {
@@ -20,9 +20,16 @@ public:
     protocol::LaunchTime serve(const protocol::Repeat& request, std::string& payload);
     protocol::Done serve(const protocol::DropCopies& request, std::string& payload);
     protocol::Done serve(const protocol::SetPlace& request, std::string& payload);
+    twin::Expanded serve(const protocol::Expand& request, std::string& payload);
+    std::string serve(const protocol::BuildKernel& request, std::string& payload);
+    protocol::Done serve(const protocol::Keep& request, std::string& payload);
+    protocol::Done serve(const protocol::Forget& request, std::string& payload);
+    protocol::Replayed serve(const protocol::Replay& request, std::string& payload);
+    protocol::Done serve(const protocol::Transfer& request, std::string& payload);
     void flush() const { clFlush(m_queue.get()); }
 
 private:
+    void prepare(const protocol::Launch& request);
     void setArgument(cl_uint index, const protocol::Argument& argument);
     enum class Checks : std::uint8_t { None, Around, Inside }; ///< As clscopeSetChecks numbers them.
     protocol::LaunchTime launch(Checks checks, bool counts);
@@ -38,6 +45,7 @@ private:
     SourceReader m_sourceReader{m_context.get(), m_device};
     std::map<protocol::ProgramId, CompiledProgram> m_programs;
     std::map<protocol::BufferId, DeviceMemory> m_memory;
+    std::map<protocol::BufferId, KeptMemory> m_kept;
     std::map<std::array<std::uint32_t, 3>, Owned<cl_sampler>> m_samplers;
 
     // Of the last launch.

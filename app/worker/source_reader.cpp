@@ -37,22 +37,25 @@ std::vector<twin::Macro> SourceReader::probe(const std::vector<std::string>& que
     return probe.answersIn(written);
 }
 
+twin::Expanded SourceReader::expand(twin::Source source) {
+    std::vector<twin::Macro>& known = m_macros[api::readBuildOptions(source.options).forMacros];
+    source.macros = known;
+    source.language = api::languageOf(driverOf(m_device), m_device);
+    return twin::Compiler(installation::compiler())
+        .expand(std::move(source),
+                [&](const std::vector<std::string>& questions, const twin::Source& asking) {
+                    std::vector<twin::Macro> answers = probe(questions, asking);
+                    known.insert(known.end(), answers.begin(), answers.end());
+                    return answers;
+                });
+}
+
 void SourceReader::read(const protocol::Build& request, Program& program) {
-    const twin::Compiler compiler(installation::compiler());
-    std::vector<twin::Macro>& known = m_macros[api::readBuildOptions(request.options).forMacros];
-    program.source =
-        compiler.expand({.text = request.source,
-                         .options = request.options,
-                         .folder = request.folder,
-                         .macros = known,
-                         .language = api::languageOf(driverOf(m_device), m_device)},
-                        [&](const std::vector<std::string>& questions, const twin::Source& source) {
-                            std::vector<twin::Macro> answers = probe(questions, source);
-                            known.insert(known.end(), answers.begin(), answers.end());
-                            return answers;
-                        });
-    program.facts = compiler.describe(
-        {{program.source}, api::valueAnswer<cl_uint>(clGetDeviceInfo, m_device, CL_DEVICE_ADDRESS_BITS)});
+    program.source = expand({.text = request.source, .options = request.options, .folder = request.folder});
+    program.facts =
+        twin::Compiler(installation::compiler())
+            .describe({{program.source},
+                       api::valueAnswer<cl_uint>(clGetDeviceInfo, m_device, CL_DEVICE_ADDRESS_BITS)});
 }
 
 } // namespace clscope::lab

@@ -12,6 +12,7 @@ class SourceReader {
 public:
     SourceReader(cl_context context, cl_device_id device) : m_context(context), m_device(device) {}
 
+    twin::Expanded expand(twin::Source source);
     /// Fills in the program's `source` and `facts`.
     void read(const protocol::Build& request, Program& program);
 

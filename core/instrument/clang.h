@@ -44,6 +44,15 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Clang finds an error in the source.
+class Rejected : public Unsupported {
+public:
+    Rejected(const std::string& place, const std::string& error)
+        : Unsupported(fmt::format("Clang does not accept {}: {}", place, error)), reason(error) {}
+
+    std::runtime_error reason; ///< Without the place.
+};
+
 // What the versions of Clang give in different forms.
 
 inline std::string assemblyTextOf(const clang::GCCAsmStmt& assembly) {

@@ -3,9 +3,7 @@
 #include "core/twin/launch.h"
 
 namespace clscope::instrument {
-namespace {
 
-/// `_CS_TO_NAME(value)` puts a value in its place in a word, and `_CS_NAME_IN(word)` takes it out.
 Code defineBits(const std::vector<std::pair<const char*, twin::Bits>>& fields) {
     Code code;
     for (const auto& [name, bits] : fields)
@@ -14,8 +12,6 @@ Code defineBits(const std::vector<std::pair<const char*, twin::Bits>>& fields) {
                             name, bits.first, bits.largest());
     return code;
 }
-
-} // namespace
 
 Code define(const std::vector<std::pair<std::string, std::uint64_t>>& constants) {
     Code code;

@@ -21,12 +21,18 @@ bool raisesAlignment(const clang::ASTContext& context, const Stmt* node) {
     return alignment(conversion->getType()) > alignment(conversion->getSubExpr()->getType());
 }
 
+bool needsOthers(const Stmt* node) {
+    const Builtin builtin = builtinOf(node);
+    return needsWholeGroup(builtin) || isOfSubGroup(builtin) || isa<clang::AsmStmt>(node) ||
+           (builtin == Builtin::Other && calledName(cast<CallExpr>(node)).find("sub_group") != Code::npos);
+}
+
 bool observesGroups(const Stmt* node) {
     const Builtin builtin = builtinOf(node);
     const std::string name = builtin == Builtin::Other ? calledName(cast<CallExpr>(node)) : "";
     const bool asksAboutGroup = name.starts_with("get_") && (name.find("local") != std::string::npos ||
                                                              name.find("group") != std::string::npos);
-    return asksAboutGroup || needsWholeGroup(builtin) || isOfSubGroup(builtin) || isa<clang::AsmStmt>(node);
+    return asksAboutGroup || needsOthers(node);
 }
 
 } // namespace
@@ -39,11 +45,13 @@ Draft::Draft(const Survey& surveyed, const twin::TwinRequest& asked)
     twin.uses = usesOf(survey, origins);
     twin::Behaviour& behaviour = twin.behaviour;
     behaviour.mayVary = ordering.dependsOnOrder() || initialization.mayCopyUnsetParts();
+    behaviour.needsGroup = requiredGroupSizeOf(survey.kernel).has_value();
     behaviour.polls = ordering.polls();
     behaviour.mayDiverge = !divergentConditions.empty();
     for (const Stmt* node : survey.nodes) {
         behaviour.hasLoops |= isLoop(node) || isa<clang::GotoStmt>(node);
         behaviour.observesGroups |= observesGroups(node);
+        behaviour.needsGroup |= needsOthers(node);
         const auto* conversion = dyn_cast<clang::CastExpr>(node);
         behaviour.mayVary |= conversion && conversion->getCastKind() == clang::CK_PointerToIntegral;
         behaviour.prints |= builtinOf(node) == Builtin::Print;
@@ -52,10 +60,20 @@ Draft::Draft(const Survey& surveyed, const twin::TwinRequest& asked)
     for (const Access& access : survey.accesses) {
         const Origins::Set objects = access.writes ? origins.of(access) : Origins::Set();
         const twin::Space space = origins.spaceReachedBy(access);
+        behaviour.needsGroup |=
+            space == twin::Space::Local || (space == twin::Space::Generic && objects.size() > 1);
         m_written.insert(objects.begin(), objects.end());
         behaviour.writesAnywhere |=
             objects.contains(nullptr) && (space == twin::Space::Global || space == twin::Space::Generic);
     }
+}
+
+Code Draft::localFor(Code& name, const Code& type, const Code& value) {
+    if (name.empty()) {
+        name = newName();
+        locals += fmt::format("{} {} = {};\n", type, name, value);
+    }
+    return name;
 }
 
 bool Draft::isWorthLogging(const VarDecl* variable) const {

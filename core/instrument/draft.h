@@ -24,8 +24,13 @@ struct Draft {
     Sites sites;
     bool castsPointers = false; ///< To types that need more alignment.
     Code locals;                ///< Declarations for the top of the function that is being printed.
+    std::map<const void*, Code> companions;
 
     Code newName() { return fmt::format("_cs_{}", ++m_names); }
+    /// Gives `name`. While that is empty, it first declares a variable at the top of the function.
+    Code localFor(Code& name, const Code& type, const Code& value = "0");
+    /// The variable that holds the bounds of a pointer variable or of an expression.
+    Code companionOf(const void* owner) { return localFor(companions[owner], "_cs_Bounds", "_cs_null()"); }
     /// Whether accesses to a variable can race, or can find it unwritten.
     bool isWorthLogging(const VarDecl* variable) const;
     /// Whether an lvalue is sure to lie in the variable that it names.

@@ -10,7 +10,8 @@ namespace {
 /// Writes the preprocessor's tokens out as text, with a new line wherever the source has one.
 class Expansion : public clang::PreprocessorFrontendAction, private clang::CommentHandler {
 public:
-    Expansion(DeviceNames& names, twin::Expanded& result) : m_names(names), m_result(result) {}
+    Expansion(const twin::Source& source, DeviceNames& names, twin::Expanded& result)
+        : m_source(source), m_names(names), m_result(result) {}
 
 private:
     struct Pragmas : clang::PragmaHandler {
@@ -78,6 +79,36 @@ private:
         m_line = ownLine ? decltype(m_line)() : line;
     }
 
+    /// The text is only cut into tokens, so it can hold no directive.
+    void expandExpression(clang::Preprocessor& preprocessor) {
+        const clang::FileID file =
+            sources().createFileID(llvm::MemoryBuffer::getMemBufferCopy(m_source.expression + "\n"));
+        clang::Lexer lexer(file, sources().getBufferOrFake(file), sources(), preprocessor.getLangOpts());
+        int open = 0;
+        for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof) && open >= 0;) {
+            if (token.is(clang::tok::raw_identifier))
+                preprocessor.LookUpIdentifierInfo(token);
+            open += token.is(clang::tok::l_paren) - token.is(clang::tok::r_paren);
+            if (token.isOneOf(clang::tok::semi, clang::tok::l_brace, clang::tok::r_brace, clang::tok::hash,
+                              clang::tok::unknown))
+                open = -1;
+            m_expression.push_back(token);
+        }
+        if (open != 0 || m_expression.empty()) {
+            m_result.problem = open > 0 ? "a parenthesis is not closed" : "it is not one expression";
+            return;
+        }
+        m_expression.emplace_back().startToken();
+        m_expression.back().setKind(clang::tok::semi);
+        m_expression.back().setLocation(sources().getLocForEndOfFile(file));
+        preprocessor.EnterTokenStream(m_expression, false, false);
+        for (clang::Token token;
+             preprocessor.Lex(token),
+             token.getLocation() != m_expression.back().getLocation() && token.isNot(clang::tok::eof);)
+            m_result.expression += preprocessor.getSpelling(token) + ' ';
+        m_result.expressionLine = m_source.expressionLine;
+    }
+
     void ExecuteAction() override {
         clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
         m_names.attachTo(preprocessor);
@@ -86,9 +117,13 @@ private:
         preprocessor.addCommentHandler(this);
         preprocessor.EnterMainSourceFile();
         clang::Token token;
-        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token))
+        bool hasExpression = !m_source.expression.empty();
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
             if (!token.isAnnotation())
                 write(token.getLocation(), preprocessor.getSpelling(token), false);
+            if (m_result.lines.size() > m_source.expressionLine && std::exchange(hasExpression, false))
+                expandExpression(preprocessor);
+        }
         m_result.text += '\n';
         m_result.questions = m_names.questions();
         m_result.includes = included.files();
@@ -96,9 +131,11 @@ private:
             m_result.withIncludes = included.inPlace();
     }
 
+    const twin::Source& m_source;
     DeviceNames& m_names;
     twin::Expanded& m_result;
     std::pair<clang::FileID, unsigned> m_line;
+    std::vector<clang::Token> m_expression;
 };
 
 } // namespace
@@ -125,7 +162,7 @@ twin::Expanded expand(const twin::Source& source) {
     twin::Expanded result{
         .standard = options.standard, .driverOptions = options.forCompiler, .language = source.language};
     DeviceNames names(source.macros, options);
-    Expansion expansion(names, result);
+    Expansion expansion(source, names, result);
     if (const std::optional<FrontEndMessage> error = runFrontEnd(job, expansion).firstError)
         result.problem = "Clang can't preprocess it: " + error->text;
     else

@@ -192,9 +192,8 @@ FrontEndMessages parseInSomeDialect(const twin::Expanded& unit, unsigned address
         }
     }
     const bool placed = furthest->line > 0 && furthest->line <= unit.lines.size();
-    throw Unsupported(fmt::format(
-        "Clang does not accept {}: {}",
-        placed ? fmt::format("line {}", unit.lines[furthest->line - 1].number) : "it", furthest->text));
+    throw Rejected(placed ? fmt::format("line {}", unit.lines[furthest->line - 1].number) : "it",
+                   furthest->text);
 }
 
 } // namespace

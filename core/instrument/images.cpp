@@ -1,10 +1,44 @@
 #include "core/instrument/images.h"
 
 #include "core/instrument/types.h"
+#include "core/twin/launch.h"
 
 #include <fmt/ranges.h>
 
 namespace clscope::instrument {
+
+namespace {
+
+/// The twin::Extent of a sampler that the code alone tells, or else zero.
+std::uint64_t constantSamplerOf(const Draft& draft, const CallExpr* call) {
+    using twin::Extent;
+    if (!isSampled(call))
+        return Extent::isUnclamped.holding(1);
+    const Expr* sampler = call->getArg(1);
+    const Origins::Set origins = draft.origins.ofPointer(sampler);
+    const Expr* value = origins.size() == 1 && *origins.begin() ? (*origins.begin())->getInit() : sampler;
+    Expr::EvalResult result;
+    if (!value || !value->IgnoreParenImpCasts()->getType()->isIntegerType() ||
+        !value->IgnoreParenImpCasts()->EvaluateAsInt(result, draft.survey.context))
+        return 0;
+    constexpr unsigned addressing = 0xe, normalized = 1;
+    const std::uint64_t bits = result.Val.getInt().getZExtValue();
+    return Extent::isUnclamped.holding((bits & addressing) == 0) |
+           Extent::isNormalized.holding(bits & normalized);
+}
+
+} // namespace
+
+Code samplerOf(const Draft& draft, const CallExpr* call) {
+    const clang::ParmVarDecl* parameter = isSampled(call) ? parameterBehind(draft, call->getArg(1)) : nullptr;
+    return parameter ? fmt::format("_cs->opaque[{}]", parameter->getFunctionScopeIndex())
+                     : std::to_string(constantSamplerOf(draft, call));
+}
+
+bool mayBeUnclamped(const Draft& draft, const CallExpr* call) {
+    return (isSampled(call) && parameterBehind(draft, call->getArg(1))) ||
+           twin::Extent::isUnclamped.in(constantSamplerOf(draft, call)) != 0;
+}
 
 bool isSampled(const CallExpr* call) {
     return call->getNumArgs() > 1 && call->getArg(1)->getType()->isSamplerT();
@@ -41,7 +75,7 @@ Code coordinateOf(const BuiltinEvent& event) {
     const unsigned position = 1 + isSampled(event.call);
     const QualType type = event.call->getArg(position)->getType();
     return fmt::format("({}4)({}{})", type->hasFloatingRepresentation() ? "float" : "int",
-                       event.arguments[position],
+                       event.given[position],
                        widthOf(type) == 1   ? ", 0, 0, 0"
                        : widthOf(type) == 2 ? ", 0, 0"
                                             : "");

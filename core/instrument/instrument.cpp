@@ -1,11 +1,13 @@
 #include "core/instrument/instrument.h"
 
+#include "core/instrument/double_precision.h"
 #include "core/instrument/front_end.h"
 #include "core/instrument/kernel_facts.h"
 #include "core/instrument/link.h"
 #include "core/instrument/printer.h"
 #include "core/instrument/struct_values.h"
 #include "core/instrument/variable_facts.h"
+#include "core/instrument/watched.h"
 
 namespace clscope::instrument {
 namespace {
@@ -20,18 +22,46 @@ std::vector<const FunctionDecl*> kernelsOf(const clang::ASTContext& context) {
     return kernels;
 }
 
+void surveyKernel(const twin::Expanded& unit, const twin::TwinRequest& request,
+                  const std::function<void(const Survey&)>& use) {
+    bool isFound = false;
+    parse(unit, request.addressBits, [&](clang::ASTContext& context) {
+        const Text text(context, unit);
+        for (const FunctionDecl* kernel : kernelsOf(context)) {
+            // PoCL renames a kernel that is named like a builtin function.
+            if (kernel->getName() == request.kernel || "_cl_" + kernel->getNameAsString() == request.kernel) {
+                use(Survey(*kernel, text));
+                isFound = true;
+            }
+        }
+    });
+    if (!isFound)
+        throw Unsupported("Clang finds no kernel of that name in the source");
+}
+
 } // namespace
 
 twin::Twin rewrite(const twin::TwinRequest& request) try {
-    const twin::Expanded unit = link(request.units);
-    twin::Twin twin{.problem = "Clang finds no kernel of that name in the source"};
-    parse(unit, request.addressBits, [&](clang::ASTContext& context) {
-        const Text text(context, unit);
-        for (const FunctionDecl* kernel : kernelsOf(context))
-            // PoCL renames a kernel that is named like a builtin function.
-            if (kernel->getName() == request.kernel || "_cl_" + kernel->getNameAsString() == request.kernel)
-                twin = writeTwin(Survey(*kernel, text), request);
-    });
+    twin::Expanded unit = link(request.units);
+    if (request.inDouble) {
+        const twin::Expanded single = unit;
+        surveyKernel(single, request,
+                     [&](const Survey& survey) { unit = inDoublePrecision(single, survey); });
+    }
+    twin::Twin twin;
+    const auto write = [&](const Survey& survey) { twin = writeTwin(survey, request); };
+    if (unit.expression.empty()) {
+        surveyKernel(unit, request, write);
+    } else {
+        twin::Expanded watching;
+        surveyKernel(unit, request,
+                     [&](const Survey& survey) { watching = withWatchedExpression(unit, survey); });
+        try {
+            surveyKernel(watching, request, write);
+        } catch (const Rejected& rejected) {
+            throw Unsupported(rejected.reason.what());
+        }
+    }
     twin.options = unit.driverOptions + "-w";
     return twin;
 } catch (const std::exception& error) {

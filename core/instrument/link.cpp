@@ -91,6 +91,10 @@ twin::Expanded link(const std::vector<twin::Expanded>& units) {
             }
         }
         joined.text.append(copied, unit.text.data() + unit.text.size());
+        if (!unit.expression.empty()) {
+            joined.expression = unit.expression;
+            joined.expressionLine = joined.lines.size() + unit.expressionLine;
+        }
         joined.lines.insert(joined.lines.end(), unit.lines.begin(), unit.lines.end());
         joined.lines.resize(std::ranges::count(joined.text, '\n'));
         if (joined.driverOptions.empty() || unit.standard > joined.standard) {

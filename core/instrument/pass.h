@@ -14,6 +14,8 @@ struct Probes {
     Code result;
 };
 
+struct BuiltinEvent;
+
 /// A read or write of memory. Its operands have been evaluated, and it is yet to be made.
 struct MemoryEvent : Probes {
     Access access;
@@ -25,6 +27,10 @@ struct MemoryEvent : Probes {
     Code allowed = "true"; ///< Where this is false, the access goes to spare memory, and a read gives zero.
     Code fault = "_cs_noFault()"; ///< A _cs_Fault, if it is outside its bounds or misaligned.
     Code isUnwritten = "false";   ///< It reads global memory that nothing has written.
+    Code checked;                 ///< Statements that come after those `before`, and may use `reached`:
+    Code reached;                 ///< the memory, or the spare. For a swizzle it is the whole vector.
+    QualType reachedType;
+    const BuiltinEvent* builtin = nullptr; ///< The call, if the access is to an argument of one.
 };
 
 /// A use of a private scalar, vector or pointer by its name.
@@ -37,6 +43,8 @@ struct VariableEvent : Probes {
 struct BuiltinEvent : Probes {
     const CallExpr* call = nullptr;
     std::vector<Code> arguments; ///< A pass may put others of the same type in their place.
+    std::vector<Code> given;     ///< The arguments before any did.
+    Code allowed = "true";       ///< Whether a pixel lies in its image.
     std::vector<Code> bounds;    ///< Of the pointers that a copy or a wait for one is given.
     Code onlyIf;                 ///< Otherwise the call is left out, and its result is zero.
     Code instead;                ///< Runs in the call's place.
@@ -51,6 +59,7 @@ struct ArithmeticEvent : Probes {
 struct DeclarationEvent : Probes {
     const VarDecl* variable = nullptr;
     Code initializer; ///< For a scalar, vector or pointer that has none.
+    Code declared;    ///< Statements that run before the next variable is declared, in a `for` too.
 };
 
 /// One feature of a twin. The printer finds the events in the kernel, and a pass says what code goes with
@@ -86,7 +95,7 @@ public:
     virtual Code onExit(const Stmt* /*block*/) { return {}; }
 
     /// What it adds to each helper function and to each call of one, beginning with a comma.
-    virtual Code helperParameters() { return {}; }
+    virtual Code helperParameters(const FunctionDecl& /*helper*/) { return {}; }
     virtual Code helperArguments(const CallExpr* /*call*/) { return {}; }
 
     /// What stands in front of the kernel's code. It is asked for last.
@@ -124,6 +133,11 @@ std::unique_ptr<Pass> summaryPass(Draft& draft);
 std::unique_ptr<Pass> floatsPass(Draft& draft);
 std::unique_ptr<Pass> countPass(Draft& draft);
 std::unique_ptr<Pass> timePass(Draft& draft);
+/// Reads the debugger's twin::Orders for the next three, counts barriers, and ends endless loops.
+std::unique_ptr<Pass> ordersPass(Draft& draft);
+std::unique_ptr<Pass> scoutPass(Draft& draft);
 std::unique_ptr<Pass> tracePass(Draft& draft);
+/// Shows a part of a launch the ids and sizes of the whole.
+std::unique_ptr<Pass> idsPass(Draft& draft);
 
 } // namespace clscope::instrument

@@ -21,7 +21,7 @@ public:
             return builtin == Builtin::Copy;
         const auto* call = cast<CallExpr>(node);
         return call->getNumArgs() == (builtin == Builtin::ImageWrite || isSampled(call) ? 3 : 2) &&
-               samplerOf(call).has_value();
+               mayBeUnclamped(draft, call);
     }
 
     void onMemory(MemoryEvent& event) override {
@@ -52,26 +52,6 @@ public:
     }
 
 private:
-    /// The twin::Extent of a call's sampler. None if it clamps, or is not known.
-    std::optional<Code> samplerOf(const CallExpr* call) const {
-        using twin::Extent;
-        if (!isSampled(call))
-            return std::to_string(Extent::isUnclamped.holding(1));
-        const Expr* sampler = call->getArg(1);
-        if (const clang::ParmVarDecl* parameter = parameterBehind(draft, sampler))
-            return fmt::format("_cs->opaque[{}]", parameter->getFunctionScopeIndex());
-        const Origins::Set origins = draft.origins.ofPointer(sampler);
-        const Expr* value = origins.size() == 1 && *origins.begin() ? (*origins.begin())->getInit() : sampler;
-        constexpr unsigned addressing = 0xe, normalized = 1;
-        if (Expr::EvalResult bits; value && value->IgnoreParenImpCasts()->getType()->isIntegerType() &&
-                                   value->IgnoreParenImpCasts()->EvaluateAsInt(bits, draft.survey.context) &&
-                                   (bits.Val.getInt().getZExtValue() & addressing) == 0)
-            return std::to_string(
-                Extent::isUnclamped.holding(1) |
-                Extent::isNormalized.holding(bits.Val.getInt().getZExtValue() & normalized));
-        return {};
-    }
-
     void checkCopy(BuiltinEvent& event) {
         const CallExpr* call = event.call;
         std::vector<Code> fits;
@@ -96,7 +76,8 @@ private:
         using twin::Extent;
         const CallExpr* call = event.call;
         const bool writes = builtinOf(call) == Builtin::ImageWrite;
-        const Code size = sizeOfImage(draft, event), sampler = *samplerOf(call), inside = draft.newName();
+        const Code size = sizeOfImage(draft, event), sampler = samplerOf(draft, call),
+                   inside = draft.newName();
         Code& coordinate = event.arguments[1 + isSampled(call)];
         const QualType type = call->getArg(1 + isSampled(call))->getType();
         Code at = coordinateOf(event);
@@ -109,6 +90,7 @@ private:
                         Extent::isUnclamped.holding(1), at, size,
                         draft.sites.of(call, writes ? twin::Site::Kind::Write : twin::Site::Kind::Read).place,
                         image ? draft.sites.objectOf(image) : twin::unknownObject);
+        event.allowed = inside;
         // An image has no spare pixel, so this one check needs a branch.
         if (writes) {
             event.onlyIf = inside;

@@ -68,7 +68,7 @@ public:
         return code;
     }
 
-    Code helperParameters() override { return ", const uint _cs_round"; }
+    Code helperParameters(const FunctionDecl& /*helper*/) override { return ", const uint _cs_round"; }
     Code helperArguments(const CallExpr* call) override {
         return fmt::format(", _cs_nest({}, {})", roundOf(m_blocks.loopAround(call)), ++m_calls << 16);
     }

@@ -50,7 +50,7 @@ public:
     }
 
     /// The last argument is evaluated last.
-    Code helperParameters() override { return ", const uint _cs_stopped"; }
+    Code helperParameters(const FunctionDecl& /*helper*/) override { return ", const uint _cs_stopped"; }
     Code helperArguments(const CallExpr* call) override {
         return m_calls.contains(call) ? ", " + stop(m_calls.at(call), "0") : ", 0";
     }

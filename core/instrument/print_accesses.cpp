@@ -19,16 +19,6 @@ bool isInPackedStruct(const Expr* place) {
             (!member->isArrow() && isInPackedStruct(member->getBase())));
 }
 
-/// The sixteenths of a vector that some of its components take.
-std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::uint32_t components) {
-    const unsigned width = 16 * bytesOf(context, vector->castAs<clang::VectorType>()->getElementType()) /
-                           bytesOf(context, vector);
-    unsigned lanes = 0;
-    for (unsigned component = 0; component * width < 16; ++component)
-        lanes |= (components >> component & 1) * ((1U << width) - 1) << component * width;
-    return lanes;
-}
-
 /// For a vector that is loaded into a variable of which only swizzles are read, the components of those.
 std::optional<std::uint32_t> componentsUsedOf(const Survey& survey, const Access& access) {
     const auto* declarations = dyn_cast<clang::DeclStmt>(survey.userOf(access.operation));
@@ -72,9 +62,10 @@ std::optional<Code> Printer::access(const Access& access) {
     Operands operands;
     if (assigns) {
         value = m_draft.newName();
-        statements += fmt::format("{} {} = {}; ", type, value,
-                                  movesPointer ? remember(store->getRHS(), type, companionOf(variable))
-                                               : printed(store->getRHS()));
+        statements +=
+            fmt::format("{} {} = {}; ", type, value,
+                        movesPointer ? remember(store->getRHS(), type, m_draft.companionOf(variable))
+                                     : printed(store->getRHS()));
         memory.bits = bitsOf(m_survey.context, value, access.place->getType());
     } else if (store) {
         value = holdLeaves(store->getRHS(), statements, operands);
@@ -148,7 +139,10 @@ Code Printer::locate(MemoryEvent& event, Code& statements) {
     event.address = addressOf(pointer, spaceOf(type));
     if (isOneComponent)
         event.address += fmt::format(" + {} * {}", index, bytesOf(context, reached));
+    event.reached = fmt::format("(*{}){}", pointer, isOneComponent ? selector : "");
+    event.reachedType = reached;
     probe(event, pointer, bytesOf(context, type), statements);
+    statements += event.checked;
     return fmt::format("(*{}){}", pointer, selector);
 }
 

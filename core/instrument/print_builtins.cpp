@@ -52,6 +52,7 @@ std::optional<Code> Printer::builtin(const CallExpr* call) {
             event.arguments.push_back(printed(argument));
         operands.emplace_back(event.arguments.back(), argument->getType());
     }
+    event.given = event.arguments;
     Code isRead = "true";
     for (std::size_t i = 0; i < accesses.size() && kind != Builtin::Copy; ++i)
         if (const Code allowed = probeArgument(event, accesses[i], event.bounds[i], statements);
@@ -98,6 +99,8 @@ Code Printer::probeArgument(BuiltinEvent& event, const Access& access, const Cod
                                                    : Kind::Read,
                                    element, access.pointer);
     memory.bounds = bounds;
+    memory.reached = "(*" + pointer + ")";
+    memory.builtin = &event;
     memory.address = addressOf(pointer, spaceOf(element));
     m_draft.sites.site(memory.site).alignment = std::max(bytes, 1U);
     if (builtin == Builtin::BlockRead || builtin == Builtin::BlockWrite) {

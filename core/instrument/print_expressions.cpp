@@ -24,9 +24,12 @@ std::optional<Code> Printer::rewritten(const Expr* expression) {
         if (passes.empty())
             return;
         const bool isTruth = hook == Hook::Condition && !m_survey.isSwitchedOn(expression);
-        const Code name = m_draft.newName();
-        Code statements = fmt::format("{} {} = {}({}); ", isTruth ? "int" : typeOf(m_text, expression), name,
-                                      isTruth ? "!!" : "", soFar());
+        const bool isVoid = expression->getType()->isVoidType();
+        const Code name = isVoid ? "(void)0" : m_draft.newName();
+        Code statements = isVoid
+                              ? soFar() + "; "
+                              : fmt::format("{} {} = {}({}); ", isTruth ? "int" : typeOf(m_text, expression),
+                                            name, isTruth ? "!!" : "", soFar());
         for (Pass* pass : passes)
             statements += (pass->*call)(expression, name);
         code = fmt::format("({{ {}{}; }})", statements, name);

@@ -75,9 +75,9 @@ Code Printer::twinHeader(const FunctionDecl& function, Span header) {
     for (const clang::ParmVarDecl* parameter : definition->parameters())
         if (parameter->getType()->isPointerType())
             parameters +=
-                ", _cs_Bounds " + m_companions.try_emplace(parameter, m_draft.newName()).first->second;
+                ", _cs_Bounds " + m_draft.companions.try_emplace(parameter, m_draft.newName()).first->second;
     for (const auto& pass : m_passes)
-        parameters += pass->helperParameters();
+        parameters += pass->helperParameters(*definition);
     // Probes must not make a function too long to be inlined, which would change what is fused. And PoCL 3.1
     // miscompiles a static function that is given a local array, unless it is inlined.
     const char* inlining =

@@ -21,15 +21,6 @@ std::uint64_t bytesOfParameters(const Survey& survey) {
 
 } // namespace
 
-Code Printer::companionOf(const void* owner) {
-    const auto [entry, isNew] = m_companions.try_emplace(owner);
-    if (isNew) {
-        entry->second = m_draft.newName();
-        m_draft.locals += fmt::format("_cs_Bounds {} = _cs_null();\n", entry->second);
-    }
-    return entry->second;
-}
-
 Code Printer::boundsOfObject(const VarDecl* variable) {
     const twin::Space space = spaceOf(variable->getType());
     if (variable->getType()->isIncompleteType())
@@ -45,10 +36,10 @@ Code Printer::boundsOfObject(const VarDecl* variable) {
 Code Printer::boundsOf(const Provenance& step) {
     switch (step.kind) {
     case Provenance::Kind::Object: return boundsOfObject(step.variable);
-    case Provenance::Kind::Variable: return companionOf(step.variable);
+    case Provenance::Kind::Variable: return m_draft.companionOf(step.variable);
     case Provenance::Kind::Null: return "_cs_null()";
     case Provenance::Kind::Unnamed: return "_cs_unknown(_CS_PRIVATE)";
-    default: m_wanted[step.expression] = step; return companionOf(step.expression);
+    default: m_wanted[step.expression] = step; return m_draft.companionOf(step.expression);
     }
 }
 
@@ -59,7 +50,7 @@ Code Printer::remember(const Expr* pointer, const Code& type, const Code& target
 }
 
 Code Printer::settleBounds(const Expr* expression, const Provenance& step, const std::optional<Code>& code) {
-    const Code companion = companionOf(expression), name = m_draft.newName();
+    const Code companion = m_draft.companionOf(expression), name = m_draft.newName();
     if (step.kind == Provenance::Kind::Choice) {
         const auto* choice = cast<clang::ConditionalOperator>(expression);
         const Code condition = printed(choice->getCond()), type = typeOf(m_text, choice);
@@ -129,7 +120,7 @@ std::pair<Code, Code> Printer::addArguments() {
             map = fmt::format("_cs_map{}", index);
             declarations += ", __global uchar* restrict " + map;
         }
-        const Code companion = companionOf(parameter);
+        const Code companion = m_draft.companionOf(parameter);
         reading += fmt::format("{} = _cs_argument(_cs, {}, _cs_extent{}, {}, {}, {});\n", companion,
                                addressOf(parameter->getNameAsString(), space), index, map,
                                m_draft.sites.objectOf(parameter), traitOf(space));

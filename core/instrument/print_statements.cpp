@@ -9,6 +9,13 @@ Edit insertion(std::size_t at, Code code) {
     return {{at, at}, std::move(code)};
 }
 
+/// Where the comma or the semicolon after a variable is.
+std::size_t endOfDeclarator(const Text& text, const clang::DeclStmt* declarations, const VarDecl* variable) {
+    const auto* next = std::next(llvm::find(declarations->decls(), variable));
+    return next == declarations->decl_end() ? text.endOf(declarations) - 1
+                                            : text.all().rfind(',', text.offsetOf((*next)->getLocation()));
+}
+
 /// A private array stays in registers only if every loop that indexes it is unrolled, and probes can make a
 /// loop too long for a GPU's compiler to do that unasked.
 bool needsUnrollHint(Draft& draft, const clang::ForStmt* loop) {
@@ -65,10 +72,16 @@ Code Printer::entryOf(const Stmt* node) {
 
 Probes Printer::aroundStatement(const Stmt* statement) {
     Probes around{isa<Expr>(statement) ? "" : entryOf(statement)};
-    for (Pass* pass : wanting(Hook::Statement, statement)) {
-        const Probes own = pass->onStatement(statement);
-        around.before += own.before;
-        around.after.insert(0, own.after);
+    // Nothing may come between a loop and its attribute.
+    const auto* attributed = dyn_cast<clang::AttributedStmt>(statement);
+    for (const Stmt* node : {statement, attributed ? attributed->getSubStmt() : nullptr}) {
+        if (!node || isa<clang::AttributedStmt>(m_survey.parentOf(statement)))
+            continue;
+        for (Pass* pass : wanting(Hook::Statement, node)) {
+            const Probes own = pass->onStatement(node);
+            around.before += own.before;
+            around.after.insert(0, own.after);
+        }
     }
     return around;
 }
@@ -122,6 +135,11 @@ Probes Printer::collectDeclarations(const clang::DeclStmt* declarations, Edits& 
         around.before += event.before;
         around.after += event.after;
 
+        if (!event.declared.empty())
+            edits.push_back(insertion(
+                endOfDeclarator(m_text, declarations, variable),
+                fmt::format(", *{0} = ({{ {1}(__typeof__({0}))0; }})", m_draft.newName(), event.declared)));
+
         const QualType type = variable->getType();
         const std::size_t afterName = m_text.offsetOf(variable->getLocation()) + variable->getName().size();
         const char next = m_text.all()[m_text.all().find_first_not_of(" \n", afterName)];
@@ -140,7 +158,7 @@ Probes Printer::collectDeclarations(const clang::DeclStmt* declarations, Edits& 
         if (value && m_origins.isFollowed(variable))
             edits.push_back({m_text.spanOf(value),
                              remember(value, fmt::format("__typeof__({})", variable->getNameAsString()),
-                                      companionOf(variable))});
+                                      m_draft.companionOf(variable))});
         else if (value)
             collect(value, edits);
     }

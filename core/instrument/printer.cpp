@@ -16,7 +16,8 @@ Passes passesFor(Draft& draft) {
     const Purpose purpose = request.purpose;
     const bool inspects = purpose == Purpose::Inspect, summarizes = purpose == Purpose::Summarize;
     const std::vector<std::pair<bool, decltype(&boundsPass)>> table{
-        {inspects || purpose == Purpose::Count || purpose == Purpose::Trace, logPass},
+        {inspects || purpose == Purpose::Count, logPass},
+        {purpose == Purpose::Scout || purpose == Purpose::Trace, ordersPass},
         {summarizes, summaryPass},
         {purpose != Purpose::Time, boundsPass},
         {purpose != Purpose::Time, integerPass},
@@ -25,7 +26,9 @@ Passes passesFor(Draft& draft) {
         {inspects || summarizes, inspectPass},
         {request.watchesFloats || purpose == Purpose::Watch, floatsPass},
         {purpose == Purpose::Count, countPass},
+        {purpose == Purpose::Scout, scoutPass},
         {purpose == Purpose::Trace, tracePass},
+        {purpose == Purpose::Trace, idsPass},
         {purpose == Purpose::Time, timePass},
         {true, guestPass},
     };

@@ -83,7 +83,6 @@ private:
     /// The bounds that hold once the pointer or lvalue has been evaluated. Ask before printing it.
     Code boundsOf(const Provenance& step);
     Code boundsOfObject(const VarDecl* variable);
-    Code companionOf(const void* owner);
     /// The pointer's value, of `type`, after leaving its bounds in `target`.
     Code remember(const Expr* pointer, const Code& type, const Code& target);
     /// The expression, made to leave its bounds in its companion.
@@ -102,7 +101,6 @@ private:
     std::size_t m_findable = 0;
     std::map<twin::Space, std::uint64_t> m_spareBytes;
     std::map<const Expr*, Provenance> m_wanted; ///< Expressions that must leave their bounds in a companion.
-    std::map<const void*, Code> m_companions;
 };
 
 } // namespace clscope::instrument

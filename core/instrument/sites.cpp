@@ -72,6 +72,12 @@ std::uint32_t Sites::objectOf(const clang::ValueDecl* declaration) {
     return entry->second = add(std::move(object));
 }
 
+std::optional<std::uint32_t> Sites::knownObjectOf(const clang::ValueDecl* declaration) const {
+    const auto found = m_objects.find(declaration);
+    return found == m_objects.end() || found->second == twin::unknownObject ? std::nullopt
+                                                                            : std::optional(found->second);
+}
+
 std::uint32_t Sites::objectOfLiteral(QualType type) {
     return add({.kind = twin::Object::Kind::Literal,
                 .space = twin::Space::Constant,

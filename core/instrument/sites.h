@@ -26,6 +26,7 @@ public:
     Code enter(const CallExpr* call);
 
     std::uint32_t objectOf(const clang::ValueDecl* declaration);
+    std::optional<std::uint32_t> knownObjectOf(const clang::ValueDecl* declaration) const;
     std::uint32_t objectOfLiteral(QualType type);
     twin::Object& object(std::uint32_t index) { return m_twin.objects[index]; }
 

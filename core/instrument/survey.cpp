@@ -218,6 +218,28 @@ bool Survey::isStatement(const Expr* expression) const {
            !(condition && condition->IgnoreParens() == expression) && !(outer && isa<clang::StmtExpr>(outer));
 }
 
+bool Survey::standsAlone(const Stmt* node) const {
+    const Stmt* parent = parentOf(node);
+    if (const auto* label = dyn_cast_or_null<clang::SwitchCase>(parent))
+        return label->getSubStmt() == node;
+    return loopOfBody(*this, node) ||
+           (llvm::isa_and_nonnull<clang::CompoundStmt, clang::IfStmt, clang::SwitchStmt, clang::LabelStmt,
+                                  clang::AttributedStmt>(parent) &&
+            node != conditionOf(parent));
+}
+
+const Stmt* loopOfBody(const Survey& survey, const Stmt* node) {
+    const Stmt* loop = survey.parentOf(node);
+    const Stmt* body = nullptr;
+    if (const auto* counted = dyn_cast_or_null<clang::ForStmt>(loop))
+        body = counted->getBody();
+    else if (const auto* tested = dyn_cast_or_null<clang::WhileStmt>(loop))
+        body = tested->getBody();
+    else if (const auto* repeated = dyn_cast_or_null<clang::DoStmt>(loop))
+        body = repeated->getBody();
+    return body == node ? loop : nullptr;
+}
+
 bool Survey::isSwitchedOn(const Stmt* value) const {
     const Stmt* user = userOf(value);
     return isa<clang::ImplicitCastExpr>(user) ? isSwitchedOn(user) : isa<clang::SwitchStmt>(user);

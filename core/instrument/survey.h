@@ -66,6 +66,9 @@ public:
     const Stmt* userOf(const Stmt* node) const;
     /// Whether an expression stands by itself, so that its value is thrown away.
     bool isStatement(const Expr* expression) const;
+    /// Whether a node stands where a block could. A loop with an attribute counts as well as the two
+    /// together.
+    bool standsAlone(const Stmt* node) const;
     /// Whether a value is the condition of a `switch`.
     bool isSwitchedOn(const Stmt* value) const;
     const FunctionDecl* functionOf(const Stmt* node) const { return m_places.at(node).function; }
@@ -93,5 +96,8 @@ private:
     std::unordered_map<const VarDecl*, Usage> m_usages;
     std::set<const FunctionDecl*> m_labelled;
 };
+
+/// The loop whose body a statement is, or null.
+const Stmt* loopOfBody(const Survey& survey, const Stmt* node);
 
 } // namespace clscope::instrument

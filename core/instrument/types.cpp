@@ -89,6 +89,15 @@ std::uint64_t bytesOf(const clang::ASTContext& context, QualType type) {
                : context.getTypeSizeInChars(type).getQuantity();
 }
 
+std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::uint32_t components) {
+    const unsigned width = 16 * bytesOf(context, vector->castAs<clang::VectorType>()->getElementType()) /
+                           bytesOf(context, vector);
+    unsigned lanes = 0;
+    for (unsigned component = 0; component * width < 16; ++component)
+        lanes |= (components >> component & 1) * ((1U << width) - 1) << component * width;
+    return lanes;
+}
+
 twin::Type describeType(const clang::ASTContext& context, QualType type) {
     if (const auto* atomic = type->getAs<clang::AtomicType>())
         type = atomic->getValueType();

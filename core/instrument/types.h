@@ -15,6 +15,8 @@ unsigned widthOf(QualType type);
 /// Zero for a type without a size.
 std::uint64_t bytesOf(const clang::ASTContext& context, QualType type);
 
+/// The sixteenths of a vector that some of its components take.
+std::uint16_t lanesOf(const clang::ASTContext& context, QualType vector, std::uint32_t components);
 twin::Type describeType(const clang::ASTContext& context, QualType type);
 std::vector<twin::Parameter> describeParameters(const FunctionDecl& kernel);
 

@@ -43,7 +43,8 @@ bool addScalars(const clang::ASTContext& context, const Code& value, QualType ty
     return fits;
 }
 
-/// The operand of a sign or of a cast that changes nothing, which a compiler looks through.
+} // namespace
+
 const Expr* operandSeenThrough(const Expr* value) {
     if (const auto* sign = dyn_cast<clang::UnaryOperator>(value))
         return sign->getOpcode() == clang::UO_Minus || sign->getOpcode() == clang::UO_Plus
@@ -52,8 +53,6 @@ const Expr* operandSeenThrough(const Expr* value) {
     const auto* conversion = dyn_cast<clang::CastExpr>(value);
     return conversion && conversion->getCastKind() == clang::CK_NoOp ? conversion->getSubExpr() : nullptr;
 }
-
-} // namespace
 
 Code typeOf(const Text& text, const Expr* value) {
     const Code name = builtinName(value->getType());
@@ -64,22 +63,35 @@ Code addressOf(const Code& pointer, twin::Space space) {
     return fmt::format("_CS_{}ADDRESS({})", space == twin::Space::Constant ? "CONSTANT_" : "", pointer);
 }
 
-Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type) {
+std::vector<Code> wordsOf(const clang::ASTContext& context, const Code& value, QualType type,
+                          std::uint16_t lanes) {
     std::vector<Scalar> scalars;
     if (!addScalars(context, value, type, scalars))
         return {};
-    Code bits, word;
+    std::vector<Code> words;
     std::uint64_t used = 0;
     for (const Scalar& scalar : scalars) {
-        if (used + scalar.bytes > 8) {
-            bits = fmt::format("_cs_mix({}{}{})", bits, bits.empty() ? "" : " ^ ", word);
-            word.clear();
+        const bool isReached =
+            (lanes >> (&scalar - scalars.data()) * scalar.bytes * 16 / bytesOf(context, type) % 16 & 1) != 0;
+        if (words.empty() || used + scalar.bytes > 8) {
+            words.emplace_back();
             used = 0;
         }
-        word = fmt::format("({}{}{} << {})", word, word.empty() ? "" : " | ", scalar.bits, 8 * used);
+        words.back() = fmt::format("({}{}{} << {})", words.back(), words.back().empty() ? "" : " | ",
+                                   isReached ? scalar.bits : "0UL", 8 * used);
         used += scalar.bytes;
     }
-    return bits.empty() ? word : fmt::format("({} ^ {})", bits, word);
+    return words;
+}
+
+Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type) {
+    const std::vector<Code> words = wordsOf(context, value, type);
+    Code bits;
+    for (const Code& word : words) {
+        const Code joined = bits.empty() ? word : fmt::format("({} ^ {})", bits, word);
+        bits = &word == &words.back() ? joined : "_cs_mix(" + joined + ")";
+    }
+    return bits;
 }
 
 Code foldOf(const clang::ASTContext& context, const Code& value, QualType type) {

@@ -11,6 +11,10 @@ namespace clscope::instrument {
 Code typeOf(const Text& text, const Expr* value);
 /// A pointer as a `ulong`.
 Code addressOf(const Code& pointer, twin::Space space);
+/// The scalars of a value, packed into `ulong`s. Those of a vector that lie outside its `lanes` are zero.
+/// Empty for a union or a very large value.
+std::vector<Code> wordsOf(const clang::ASTContext& context, const Code& value, QualType type,
+                          std::uint16_t lanes = 0xffff);
 /// A `ulong` that has the bits of a value of up to eight bytes, and a hash of a larger one. Empty for a union
 /// or a very large value.
 Code bitsOf(const clang::ASTContext& context, const Code& value, QualType type);
@@ -21,6 +25,8 @@ Code foldOf(const clang::ASTContext& context, const Code& value, QualType type);
 /// products and sums by the form of their expression, so that must stay while its operands are held in
 /// variables.
 std::vector<const Expr*> leavesOf(const Expr* value);
+/// The operand of a sign or of a cast that changes nothing, which a compiler looks through.
+const Expr* operandSeenThrough(const Expr* value);
 bool isFloating(const Expr* value);
 bool isFloatArithmetic(const Expr* value);
 

@@ -16,7 +16,20 @@ std::uint8_t globalIdsWithin(const Stmt* node, const clang::ASTContext& context)
     return static_cast<std::uint8_t>(bits);
 }
 
-/// `scope` is null outside the functions.
+void addVariablesWithin(const Stmt* node, const Stmt* scope, const Text& text,
+                        twin::FunctionFacts& function) {
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(node))
+        for (const clang::Decl* declaration : declarations->decls())
+            if (const auto* variable = dyn_cast<VarDecl>(declaration))
+                function.variables.push_back(describeVariable(*variable, scope, text));
+    for (const Stmt* child : node->children())
+        if (child)
+            addVariablesWithin(child, isa<clang::CompoundStmt, clang::ForStmt>(node) ? node : scope, text,
+                               function);
+}
+
+} // namespace
+
 twin::Variable describeVariable(const VarDecl& declared, const Stmt* scope, const Text& text) {
     const clang::ASTContext& context = declared.getASTContext();
     twin::Variable variable{.name = declared.getNameAsString(),
@@ -33,20 +46,6 @@ twin::Variable describeVariable(const VarDecl& declared, const Stmt* scope, cons
     variable.line.text.resize(std::min(variable.line.text.size(), longestLine));
     return variable;
 }
-
-void addVariablesWithin(const Stmt* node, const Stmt* scope, const Text& text,
-                        twin::FunctionFacts& function) {
-    if (const auto* declarations = dyn_cast<clang::DeclStmt>(node))
-        for (const clang::Decl* declaration : declarations->decls())
-            if (const auto* variable = dyn_cast<VarDecl>(declaration))
-                function.variables.push_back(describeVariable(*variable, scope, text));
-    for (const Stmt* child : node->children())
-        if (child)
-            addVariablesWithin(child, isa<clang::CompoundStmt, clang::ForStmt>(node) ? node : scope, text,
-                               function);
-}
-
-} // namespace
 
 void addVariables(const clang::ASTContext& context, const Text& text, twin::Facts& facts) {
     const clang::SourceManager& sources = context.getSourceManager();

@@ -32,7 +32,9 @@ DeviceLimits limitsOf(const devices::Device& device) {
             propertyOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"),
             version2 || propertyOf<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"),
             number("CL_DEVICE_GLOBAL_MEM_SIZE"),
-            device.summary.starts_with("GPU")};
+            device.summary.starts_with("GPU"),
+            static_cast<std::uint32_t>(number("CL_DEVICE_ADDRESS_BITS")),
+            number("CL_DEVICE_MAX_PARAMETER_SIZE")};
 }
 
 } // namespace clscope::lab

@@ -20,6 +20,8 @@ struct DeviceLimits {
     bool nonUniformGroups = false;
     std::uint64_t globalBytes = 0;
     bool gpu = false;
+    std::uint32_t addressBits = 0;
+    std::uint64_t parameterBytes = 0;
 };
 
 DeviceLimits limitsOf(const devices::Device& device);

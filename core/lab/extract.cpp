@@ -15,6 +15,7 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/kept_launches.h"
+#include "core/model/program_facts.h"
 #include "core/model/versions.h"
 
 #include <fmt/core.h>
@@ -63,21 +64,6 @@ bool isOnlyItsFields(const data::StructType& type) {
            }) == type.fields.end();
 }
 
-std::string samplerText(const model::Model& model, ObjectId sampler) {
-    const model::Arguments made(model, model[sampler].createdBy);
-    if (made.has(api::Meaning::Filter))
-        return describeSampler(made.number(api::Meaning::Normalized), made.number(api::Meaning::Addressing),
-                               made.number(api::Meaning::Filter));
-    std::map<std::uint64_t, std::uint64_t> settings{{CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE},
-                                                    {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP},
-                                                    {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST}};
-    const auto properties = made.numbers(api::Meaning::Properties);
-    for (std::size_t at = 0; at + 1 < properties.size(); at += 2)
-        settings[properties[at]] = properties[at + 1];
-    return describeSampler(settings[CL_SAMPLER_NORMALIZED_COORDS], settings[CL_SAMPLER_ADDRESSING_MODE],
-                           settings[CL_SAMPLER_FILTER_MODE]);
-}
-
 class Extraction {
 public:
     Extraction(const model::Model& model, const model::CapturedLaunch& captured)
@@ -116,21 +102,19 @@ public:
     }
 
 private:
-    /// Libraries cache binaries and load them again, so a kernel without a source may have a twin that has
-    /// one.
-    const model::ProgramDetails& programWithSource() {
-        const model::ProgramDetails& own = programOf(m_model, m_model[m_launch.kernelObject].parent);
-        if (own.source)
-            return own;
+    /// Libraries cache binaries and load them again, so a kernel without a source may have a namesake that
+    /// has one.
+    twin::GivenSource sourceOfKernel() {
+        if (const auto own = sourcesOf(m_model, m_launch.kernelObject); own.size() == 1)
+            return own.front();
         for (std::size_t row = m_launch.kernelObject.index(); row-- > 0;) {
             const model::Object& object = m_model[ObjectId(row)];
-            const model::ProgramDetails& program = programOf(m_model, object.parent);
             const model::Kernel& twin = kernelOf(m_model, ObjectId(row));
-            if (object.kind == ObjectKind::Kernel && program.source && twin.name == m_kernel.name &&
-                twin.parameters.size() == m_kernel.parameters.size()) {
+            if (object.kind == ObjectKind::Kernel && programOf(m_model, object.parent).source &&
+                twin.name == m_kernel.name && twin.parameters.size() == m_kernel.parameters.size()) {
                 m_experiment.description +=
                     ". Its program was a binary; the source is that of the latest kernel of the same name";
-                return program;
+                return sourcesOf(m_model, ObjectId(row)).front();
             }
         }
         throw Error(
@@ -140,11 +124,11 @@ private:
     }
 
     void addSource() {
-        const model::ProgramDetails& program = programWithSource();
+        const twin::GivenSource given = sourceOfKernel();
         m_experiment.source = fileSafe(m_kernel.name) + ".cl";
-        m_experiment.code = *program.source;
-        m_experiment.options = mapIncludeFolders(program.builds.empty() ? "" : program.builds.back().options,
-                                                 [](const std::string&) { return std::string(); });
+        m_experiment.code = given.text;
+        m_experiment.options =
+            mapIncludeFolders(given.options, [](const std::string&) { return std::string(); });
         if (m_captured.includes.empty())
             return;
         m_experiment.options = withIncludeFolder(m_experiment.options, "include");
@@ -195,7 +179,7 @@ private:
             throw Error("it was never set");
         const model::Arguments set(m_model, binding.setBy);
         if (binding.object && m_model[binding.object].kind == ObjectKind::Sampler)
-            return samplerText(m_model, binding.object);
+            return std::apply(describeSampler, samplerSettingsOf(m_model, binding.object));
         if (binding.object)
             return memoryArgument(
                 parameter, parameter.name.empty() ? fmt::format("arg{}", index) : fileSafe(parameter.name),

@@ -1,6 +1,8 @@
 #include "core/lab/launch_memory.h"
 
+#include "core/api/meanings.h"
 #include "core/base/error.h"
+#include "core/model/arguments.h"
 #include "core/model/details.h"
 
 #include <algorithm>
@@ -35,6 +37,19 @@ std::vector<MemoryBlock> memoryBlocksOf(const model::Model& model, const model::
             block.after.replace(start, before.size(), snapshot.after.read(model));
     }
     return blocks;
+}
+
+std::array<std::uint32_t, 3> samplerSettingsOf(const model::Model& model, model::ObjectId sampler) {
+    using api::Meaning;
+    const model::Arguments made(model, model[sampler].createdBy);
+    const auto setting = [&](Meaning meaning, std::uint64_t property, std::uint64_t usual) {
+        return static_cast<std::uint32_t>(
+            made.has(meaning) ? made.number(meaning)
+                              : api::propertyIn(made.numbers(Meaning::Properties), property).value_or(usual));
+    };
+    return {setting(Meaning::Normalized, CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE),
+            setting(Meaning::Addressing, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP),
+            setting(Meaning::Filter, CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST)};
 }
 
 } // namespace clscope::lab

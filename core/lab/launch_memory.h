@@ -16,4 +16,7 @@ struct MemoryBlock {
 /// Throws Error.
 std::vector<MemoryBlock> memoryBlocksOf(const model::Model& model, const model::CapturedLaunch& launch);
 
+/// Normalized coordinates, addressing mode and filter mode.
+std::array<std::uint32_t, 3> samplerSettingsOf(const model::Model& model, model::ObjectId sampler);
+
 } // namespace clscope::lab

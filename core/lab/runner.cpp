@@ -76,8 +76,8 @@ struct Runner::Connection {
         Program program;
     };
 
-    Connection(const fs::path& session, const std::atomic<bool>& stop)
-        : worker(std::in_place, session, stop), watch(session) {}
+    Connection(const fs::path& session, const std::atomic<bool>& stop, Tracing tracing)
+        : worker(std::in_place, session, stop, tracing), watch(session) {}
 
     std::optional<Worker> worker;
     SessionWatch watch;
@@ -199,12 +199,12 @@ void Runner::connect(const Experiment& experiment) {
         endWorker();
     }
     if (!m_connection && m_tracing == Tracing::Off)
-        m_connection = std::make_unique<Connection>(fs::path(), *m_stop);
+        m_connection = std::make_unique<Connection>(fs::path(), *m_stop, m_tracing);
     if (!m_connection) {
         if (m_folder.empty())
             m_folder = makeSessionFolder();
         const fs::path session = m_folder / fmt::format("lab-{}.clscope", m_sessions.size() + 1);
-        m_connection = std::make_unique<Connection>(session, *m_stop);
+        m_connection = std::make_unique<Connection>(session, *m_stop, m_tracing);
         m_sessions.push_back(session);
         tell(m_listener.sessionStarted, session);
     }

@@ -3,6 +3,7 @@
 #include "core/lab/device_limits.h"
 #include "core/lab/experiment/experiment.h"
 #include "core/lab/results.h"
+#include "core/lab/worker/worker.h"
 
 #include <atomic>
 #include <functional>
@@ -36,9 +37,6 @@ struct RunOptions {
     /// Told before each change, so that it can wait for other runners on the same device.
     std::function<void(DeviceUse)> beforeDeviceUse;
 };
-
-/// An untraced runner leaves no session and has no findings, so it is only for builds.
-enum class Tracing : std::uint8_t { On, Off };
 
 /// Runs experiments in a worker, which it starts when one is needed and replaces when one is lost.
 /// Buffers and built programs last from one call to the next. But a run starts from the buffers' first

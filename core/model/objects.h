@@ -121,6 +121,7 @@ struct ProgramFacts {
     std::size_t buildsBefore = 0;
     ObjectId device;
     twin::Facts facts;
+    std::vector<twin::GivenSource> units; ///< Unless it was built from the program's own text.
 };
 
 using api::KernelParameter;

@@ -13,7 +13,9 @@ const Build* buildOf(const Model& model, ObjectId kernel) {
     return latest;
 }
 
-const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device) {
+namespace {
+
+const ProgramFacts* answerFor(const Model& model, ObjectId kernel, ObjectId device) {
     const auto answers = kernel ? model.programFacts.find(model[kernel].parent) : model.programFacts.end();
     if (answers == model.programFacts.end())
         return nullptr;
@@ -27,7 +29,23 @@ const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId
         if (answer.buildsBefore >= before &&
             (!found || (answer.buildsBefore == found->buildsBefore && answer.device == device)))
             found = &answer;
-    return found ? &found->facts : nullptr;
+    return found;
+}
+
+} // namespace
+
+const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device) {
+    const ProgramFacts* answer = answerFor(model, kernel, device);
+    return answer ? &answer->facts : nullptr;
+}
+
+std::vector<twin::GivenSource> sourcesOf(const Model& model, ObjectId kernel) {
+    if (const ProgramFacts* answer = answerFor(model, kernel, {}); answer && !answer->units.empty())
+        return answer->units;
+    const std::string* text = kernel ? programOf(model, model[kernel].parent).source : nullptr;
+    const Build* build = buildOf(model, kernel);
+    return text ? std::vector<twin::GivenSource>{{*text, build ? build->options : ""}}
+                : std::vector<twin::GivenSource>();
 }
 
 } // namespace clscope::model

@@ -11,4 +11,7 @@ const Build* buildOf(const Model& model, ObjectId kernel);
 /// Null if it was not asked.
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device = {});
 
+/// The source that a kernel object was built from: several units if it was linked, none if it is not known.
+std::vector<twin::GivenSource> sourcesOf(const Model& model, ObjectId kernel);
+
 } // namespace clscope::model

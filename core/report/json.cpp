@@ -143,9 +143,6 @@ Json timeJson(const model::Model& model, const query::Overview& narrowed) {
 Json idleJson(const model::Model& model, const query::Overview& narrowed) {
     constexpr std::size_t mostSites = 100;
     std::multimap<Nanoseconds, Json, std::greater<>> rows;
-    const auto siteJson = [&](model::CallId call) {
-        return call ? withSite(Json::object(), model, call) : Json();
-    };
     for (const query::DeviceTime& time : narrowed.devices) {
         std::vector<query::IdleSite> sites;
         std::map<query::TimeUse, query::IdleSite> others;
@@ -162,11 +159,11 @@ Json idleJson(const model::Model& model, const query::Overview& narrowed) {
                 rows.emplace(site.time, Json{{"cause", keyOf(site.cause)},
                                              {"ns", site.time},
                                              {"count", site.count},
-                                             {"site", siteJson(site.call ? site.call : site.after)},
-                                             {"after", siteJson(site.after)},
-                                             {"before", siteJson(site.cause == query::TimeUse::HostCode
-                                                                     ? site.call
-                                                                     : model::CallId())},
+                                             {"site", siteJson(model, site.call ? site.call : site.after)},
+                                             {"after", siteJson(model, site.after)},
+                                             {"before", siteJson(model, site.cause == query::TimeUse::HostCode
+                                                                            ? site.call
+                                                                            : model::CallId())},
                                              {"device", nameOf(model, time.device)}});
     }
     Json list = Json::array();
@@ -191,6 +188,10 @@ Json textOrNull(std::string_view text) {
 
 std::string dumped(const Json& json) {
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+Json siteJson(const model::Model& model, model::CallId call) {
+    return call ? withSite(Json::object(), model, call) : Json();
 }
 
 Json findingJson(const model::Model& model, const findings::Finding& finding) {

@@ -11,6 +11,8 @@ using Json = nlohmann::ordered_json;
 
 Json sessionJson(const model::Model& model, const Digest& digest, const query::Scope& scope);
 Json findingJson(const model::Model& model, const findings::Finding& finding);
+/// A call's name and site.
+Json siteJson(const model::Model& model, model::CallId call);
 /// Without its site.
 Json gapJson(const findings::Gap& gap);
 Json gapJson(const model::Model& model, const findings::Gap& gap);

@@ -71,8 +71,10 @@ struct ProgramFacts {
     Word program = 0;
     Word device = 0;
     twin::Facts facts;
+    /// Its source, unless that is what the program's calls show. A binary's is from an earlier run.
+    ListToTheEnd<twin::GivenSource> units;
 
-    auto fields() { return std::tie(program, device, facts); }
+    auto fields() { return std::tie(program, device, facts, units); }
 };
 
 } // namespace clscope::session

@@ -26,6 +26,14 @@ struct Macro {
     auto fields() { return std::tie(name, defined, value); }
 };
 
+/// The least that is needed to build a translation unit again, given its headers.
+struct GivenSource {
+    std::string text;
+    std::string options;
+
+    auto fields() { return std::tie(text, options); }
+};
+
 /// One translation unit, as the program gave it to the driver.
 struct Source {
     std::string text;
@@ -35,8 +43,14 @@ struct Source {
     std::vector<Macro> macros;
     std::vector<std::string> searchFolders; ///< Where the file that `text` was read from may lie.
     std::vector<std::string> language;      ///< The device's extensions and features. Empty allows them all.
+    /// An expression to expand with the macros that hold at a line, which is an index into Expanded::lines.
+    std::string expression;
+    std::uint32_t expressionLine = 0;
 
-    auto fields() { return std::tie(text, options, folder, headers, macros, searchFolders, language); }
+    auto fields() {
+        return std::tie(text, options, folder, headers, macros, searchFolders, language, expression,
+                        expressionLine);
+    }
 };
 
 /// A quick test that can only rule includes out, so that the compiler need not be asked.
@@ -66,11 +80,13 @@ struct Expanded {
     std::vector<Header> includes;      ///< Each once, in the order in which they were reached.
     /// The Source's text with those files in the place of their directives. Empty if there are none.
     std::string withIncludes;
-    std::string comments; ///< Those of the Source's own text, outside the branches that were skipped.
+    std::string comments;   ///< Those of the Source's own text, outside the branches that were skipped.
+    std::string expression; ///< The Source's.
+    std::uint32_t expressionLine = 0;
 
     auto fields() {
         return std::tie(problem, text, lines, standard, driverOptions, questions, language, includes,
-                        withIncludes, comments);
+                        withIncludes, comments, expression, expressionLine);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/twin/counters.h"
 #include "core/twin/sites.h"
+#include "core/twin/steps.h"
 
 #include <array>
 
@@ -18,8 +19,9 @@ enum class Purpose : std::uint8_t {
     Summarize, ///< It finds out which groups are worth a log. summary.h says how.
     Watch,     ///< It only notes where NaN and Inf are made.
     Count,     ///< It counts its work.
-    Trace,     ///< It logs every step, with its value.
+    Trace,     ///< It records every step, with its values. orders.h says how it is asked.
     Time,      ///< It reads the device's clock around each statement.
+    Scout,     ///< It finds who writes a byte, and evaluates an expression in every work-item.
 };
 
 struct TwinRequest {
@@ -34,10 +36,12 @@ struct TwinRequest {
     bool marksWrites = true;    ///< It keeps the maps of written memory.
     bool watchesFloats = false; ///< It notes NaN and Inf besides its purpose.
     bool sharesMemory = true;   ///< An argument that is only read may lie in memory that another writes.
+    bool endsLoops = false;     ///< Its loops give up after Orders::rounds.
+    bool inDouble = false;      ///< It computes in `double` what the kernel does in `float`.
 
     auto fields() {
         return std::tie(units, kernel, purpose, target, addressBits, parameterBytes, groupLimit, marksWrites,
-                        watchesFloats, sharesMemory);
+                        watchesFloats, sharesMemory, endsLoops, inDouble);
     }
 };
 
@@ -59,8 +63,6 @@ struct Probe {
         Wait,            ///< The same for the first event of wait_group_events. The value counts the events.
         SubGroupBarrier, ///< The value is the sub-group's id and the offset its size,
         SubGroupCollective, ///< and so it is here.
-        Assignment,         ///< A variable, and its new bits.
-        Call,               ///< A helper function is entered.
     };
     enum Trait : std::uint16_t {
         IsAtomic = 1,      ///< Or a plain read that only peeks at what an atomic then settles.
@@ -129,6 +131,7 @@ struct AddedArgument {
 struct Behaviour {
     bool hasLoops = false;
     bool observesGroups = false; ///< Its result can depend on the local size,
+    bool needsGroup = false;     ///< A work-item can't run without the others of its group.
     bool mayVary = false;        ///< or on the order of its atomics, its addresses or unset padding.
     bool polls = false;          ///< It makes decisions on atomic or volatile memory, and so may wait for it.
     bool mayDiverge = false;     ///< A barrier depends on a condition that can differ within a group.
@@ -155,10 +158,12 @@ struct Twin {
     Behaviour behaviour;
     std::uint64_t variableBytes = 0;
     Counters counters;
+    Steps steps;
+    std::string watchedType; ///< Of a scouting twin's expression.
 
     auto fields() {
         return std::tie(problem, source, options, parameters, uses, added, objects, sites, probes, places,
-                        behaviour, variableBytes, counters);
+                        behaviour, variableBytes, counters, steps, watchedType);
     }
 };
 

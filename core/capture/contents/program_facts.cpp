@@ -22,7 +22,12 @@ twin::Facts askCompiler(const Launch& launch, cl_device_id device) {
 void recordProgramFacts(const Launch& launch, cl_program program, cl_device_id device,
                         const twin::Facts& facts) {
     ThreadLog& log = ThreadLog::current();
-    log.record(session::ProgramFacts{toWord(program), toWord(device), facts});
+    session::ProgramFacts note{toWord(program), toWord(device), facts};
+    if (const std::shared_ptr<BuiltSource> source = sourceOf(launch.kernel->parent, device);
+        source && launch.kernel->parent->createdBy != Function::clCreateProgramWithSource)
+        for (const auto& unit : source->units)
+            note.units.items.push_back(unit->given());
+    log.record(std::move(note));
     if (!facts.problem.empty())
         log.reportGap(session::GapKind::SourceNotRead,
                       "'" + launch.kernel->kernel->name + "', because " + facts.problem);

@@ -1,4 +1,5 @@
 #include "core/capture/instrument/device_traits.h"
+#include "core/twin/building.h"
 
 namespace clscope::capture {
 
@@ -11,9 +12,7 @@ DeviceTraits::DeviceTraits(cl_device_id device) {
     };
     const std::string extensions = text(CL_DEVICE_EXTENSIONS);
     identity = text(CL_DEVICE_NAME) + ", driver " + text(CL_DRIVER_VERSION);
-    if (!(word(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU))
-        target = extensions.find("cl_nv_compiler_options") != std::string::npos ? twin::Target::Nvidia
-                                                                                : twin::Target::OtherGpu;
+    target = twin::targetOf((word(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0, extensions);
     addressBits = valueAnswer<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);
     parameterBytes = word(CL_DEVICE_MAX_PARAMETER_SIZE);
     mostGroupItems = std::max<Word>(word(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);

@@ -1,35 +1,17 @@
 #include "core/capture/instrument/twin_kernel.h"
 
-#include "core/api/build_log.h"
 #include "core/api/build_options.h"
 #include "core/base/wire.h"
 #include "core/capture/connection.h"
 #include "core/capture/instrument/builders.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/user_cache.h"
+#include "core/twin/building.h"
 
 namespace clscope::capture {
 namespace {
 
 constexpr std::size_t mostKeptTwins = 4096;
-
-/// Without its place, which is in a source that the user never sees.
-std::string firstErrorIn(const std::string& log) {
-    constexpr std::size_t longest = 200;
-    for (const api::Diagnostic& diagnostic : api::parseBuildLog(log))
-        if (diagnostic.severity == api::Diagnostic::Severity::Error)
-            return diagnostic.message.substr(0, longest);
-    return log.substr(0, std::min(log.find('\n'), longest));
-}
-
-/// A twin needs more registers than its kernel, and on NVIDIA a group must fit in 65,536.
-std::string limitOnRegisters(const twin::TwinRequest& request, const std::string& options) {
-    if (request.target != twin::Target::Nvidia || api::readBuildOptions(options).limitsRegisters)
-        return {};
-    const Word items = api::Grid::productOf(request.groupLimit);
-    const Word rounded = items == 0 ? 1024 : (items + 127) / 128 * 128;
-    return " -cl-nv-maxrregcount=" + std::to_string(std::min<Word>(65536 / rounded / 8 * 8, 255));
-}
 
 struct KeptTwin {
     twin::Twin twin;
@@ -72,14 +54,14 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     // Sums may then be reordered in long loops alone, which a comparison of early launches would not show.
     if (m_twin.behaviour.hasLoops && api::readBuildOptions(m_twin.options).mayReorderSums)
         trust = Trust::Beside;
-    const std::string options = m_twin.options + limitOnRegisters(request, m_twin.options);
+    const std::string options = optionsFor(request, m_twin);
     if (const std::string binary = kept ? kept->binary : buildElsewhere(device, traits, m_twin, options);
         !binary.empty())
         m_own = OwnKernel::load(context, device, binary, options, request.kernel);
     if (!m_own.kernel)
         m_own = OwnKernel(context, device, m_twin.source, options, request.kernel);
     if (!m_own.kernel)
-        m_twin.problem = "the driver does not build its twin: " + firstErrorIn(m_own.log);
+        m_twin.problem = "the driver does not build its twin: " + twin::firstErrorIn(m_own.log);
     else if (!kept) // PoCL makes its code at the launch, and keeps that by source. A binary would cost it
                     // more.
         cache.write(file,

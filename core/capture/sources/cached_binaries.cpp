@@ -11,14 +11,21 @@ namespace {
 
 constexpr std::size_t mostRememberedFiles = 8192, mostInMemory = 64;
 
-/// Its name changes whenever twin::Expanded does.
-constexpr std::string_view folderOfSources = "sources-3";
+/// Its name changes whenever a RememberedUnit does.
+constexpr std::string_view folderOfSources = "sources-4";
 constexpr const char* fileOfMark = "mark";
+
+struct RememberedUnit {
+    twin::GivenSource given;
+    twin::Expanded expanded;
+
+    auto fields() { return std::tie(given, expanded); }
+};
 
 /// Serves a program that builds a binary and loads it at once, even where no file can be written.
 struct RememberedSources {
     std::mutex mutex;
-    std::map<std::string, std::vector<twin::Expanded>> latest;
+    std::map<std::string, std::vector<RememberedUnit>> latest;
 };
 
 /// When sources are lost, programs must miss the binaries that they cached under the old mark.
@@ -66,7 +73,11 @@ void markVersion(Invocation& call) {
     call.answerWith(version.c_str(), version.size() + 1);
 }
 
-void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units) {
+void rememberSourceOfBinary(std::string_view binary, const SourceUnits& built, cl_context context,
+                            cl_device_id device) {
+    std::vector<RememberedUnit> units;
+    for (const auto& unit : built)
+        units.push_back({unit->given(), unit->expandedFor(context, device)});
     const std::string file = UserCache::fileFor(binary);
     UserCache(folderOfSources).write(file, units);
 
@@ -79,24 +90,24 @@ void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded>
 
 SourceUnits recallSourceOfBinary(std::string_view binary) {
     const std::string file = UserCache::fileFor(binary);
-    std::optional<std::vector<twin::Expanded>> found;
+    std::optional<std::vector<RememberedUnit>> found;
     auto& remembered = processState<RememberedSources>();
     if (const std::lock_guard lock(remembered.mutex); remembered.latest.contains(file))
         found = remembered.latest[file];
     const UserCache cache(folderOfSources);
     if (!found)
-        found = cache.read<std::vector<twin::Expanded>>(file);
+        found = cache.read<std::vector<RememberedUnit>>(file);
     if (!found) {
         // An entry without units keeps a binary that never had a source from doing this at every run.
         if (cache.has(file) || markMayRecur) {
             [[maybe_unused]] static const std::uint32_t forNextRun = renewMark(cache);
-            cache.write(file, std::vector<twin::Expanded>());
+            cache.write(file, std::vector<RememberedUnit>());
         }
         return {};
     }
     SourceUnits units;
-    for (twin::Expanded& unit : *found)
-        units.push_back(std::make_shared<SourceUnit>(std::move(unit)));
+    for (RememberedUnit& unit : *found)
+        units.push_back(std::make_shared<SourceUnit>(std::move(unit.given), std::move(unit.expanded)));
     return units;
 }
 

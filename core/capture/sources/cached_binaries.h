@@ -12,7 +12,8 @@ namespace clscope::capture {
 /// The handler for clGetPlatformInfo and clGetDeviceInfo.
 void markVersion(Invocation& call);
 
-void rememberSourceOfBinary(std::string_view binary, std::vector<twin::Expanded> units);
+void rememberSourceOfBinary(std::string_view binary, const SourceUnits& built, cl_context context,
+                            cl_device_id device);
 /// Empty if it is not known.
 SourceUnits recallSourceOfBinary(std::string_view binary);
 

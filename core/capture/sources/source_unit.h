@@ -14,7 +14,10 @@ public:
     /// It takes the working folder as it is now.
     SourceUnit(std::string text, std::string options, std::vector<twin::Header> headers);
     /// Source that an earlier run has preprocessed.
-    explicit SourceUnit(twin::Expanded expanded) : m_remembered(std::move(expanded)) {}
+    SourceUnit(twin::GivenSource given, twin::Expanded expanded)
+        : m_source{std::move(given.text), std::move(given.options)}, m_remembered(std::move(expanded)) {}
+
+    twin::GivenSource given() const { return {m_source.text, m_source.options}; }
 
     /// Whether it may read files, which could be changed or gone by the time of a launch.
     bool includesFiles() const;

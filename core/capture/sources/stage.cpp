@@ -134,9 +134,8 @@ void rememberBinaries(Invocation& call) {
     for (std::size_t i = 0;
          i < std::min({devices.size(), sizes.size(), call.number(Meaning::Room) / sizeof(Word)}); ++i)
         if (const auto build = sourceOf(program, devices[i]); build && binaries[i] && sizes[i] != 0)
-            rememberSourceOfBinary(
-                {binaries[i], sizes[i]},
-                expandAll(build->units, fromWord<cl_context>(program->context->handle), devices[i]));
+            rememberSourceOfBinary({binaries[i], sizes[i]}, build->units,
+                                   fromWord<cl_context>(program->context->handle), devices[i]);
 }
 
 } // namespace

@@ -57,11 +57,13 @@ struct Create {
     BufferId parent = 0; ///< For a sub-buffer,
     std::uint64_t offset = 0;
     std::vector<std::uint64_t> extent; ///< and for an image: width, height and maybe depth.
+    std::uint32_t imageType = 0;       ///< Zero for a plain one of two or three dimensions.
     std::uint32_t channelOrder = 0;
     std::uint32_t channelType = 0;
     std::string name; ///< What findings and the session call it.
     auto fields() {
-        return std::tie(buffer, bytes, flags, parent, offset, extent, channelOrder, channelType, name);
+        return std::tie(buffer, bytes, flags, parent, offset, extent, imageType, channelOrder, channelType,
+                        name);
     }
 };
 
@@ -153,14 +155,74 @@ struct Settle {
     auto fields() { return std::tie(); }
 };
 
+// The debugger's requests.
+
+/// Preprocesses source with the device's macros.
+struct Expand {
+    using Reply = twin::Expanded;
+    twin::Source source;
+    auto fields() { return std::tie(source); }
+};
+
+/// Builds one kernel, and learns nothing about it.
+struct BuildKernel {
+    using Reply = std::string; ///< Why that failed.
+    ProgramId program = 0;
+    std::string source;
+    std::string options;
+    std::string kernel;
+    auto fields() { return std::tie(program, source, options, kernel); }
+};
+
+/// Sets aside what a buffer holds now, for each Replay to start from. The payload, if there is one, is what
+/// a Replay should leave there.
+struct Keep {
+    using Reply = Done;
+    BufferId buffer = 0;
+    auto fields() { return std::tie(buffer); }
+};
+
+/// Releases a buffer, and what was set aside for it.
+struct Forget {
+    using Reply = Done;
+    BufferId buffer = 0;
+    auto fields() { return std::tie(buffer); }
+};
+
+struct Replayed {
+    Nanoseconds duration = 0;
+    std::vector<BufferId> unexpected;
+    auto fields() { return std::tie(duration, unexpected); }
+};
+
+/// Launches once, after putting back what was set aside of the `restored` buffers.
+struct Replay {
+    using Reply = Replayed;
+    enum class Comparison : std::uint8_t { None, OfPart, OfWhole };
+    Launch launch;
+    Comparison comparison{};
+    auto fields() { return std::tie(launch, comparison); }
+};
+
+/// Reads some bytes of a buffer, writes them from the payload, or without one sets them to zero.
+struct Transfer {
+    using Reply = Done;
+    BufferId buffer = 0;
+    bool writes = false;
+    std::uint64_t offset = 0;
+    std::uint64_t bytes = 0;
+    auto fields() { return std::tie(buffer, writes, offset, bytes); }
+};
+
 /// The worker releases what is its own, replies and exits.
 struct Quit {
     using Reply = Done;
     auto fields() { return std::tie(); }
 };
 
-using Request = std::variant<ListDevices, OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat,
-                             DropCopies, SetPlace, Settle, Quit>;
+using Request =
+    std::variant<ListDevices, OpenDevice, Build, DropProgram, Create, Operate, Launch, Repeat, DropCopies,
+                 SetPlace, Settle, Expand, BuildKernel, Keep, Forget, Replay, Transfer, Quit>;
 
 /// Opens every reply. All but Fine are followed by a text.
 enum class Outcome : std::uint8_t { Fine, WrongRequest, CallFailed, DeviceLost };

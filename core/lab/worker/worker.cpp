@@ -60,7 +60,7 @@ Worker::Descriptor::~Descriptor() {
         close(number);
 }
 
-Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& stop)
+Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& stop, Tracing tracing)
     : m_stop(stop), m_traced(!session.empty()) {
     std::array<Descriptor, 3> theirs;
     const auto connect = [&](Descriptor& mine, Descriptor& other, bool socket) {
@@ -77,8 +77,12 @@ Worker::Worker(const std::filesystem::path& session, const std::atomic<bool>& st
 
     std::vector<std::string> command;
     if (m_traced) {
-        command = {installation::commandLine(), "record", "--quiet", "--keep-caches", "--sanitize"};
-        if (std::filesystem::exists(installation::compiler()))
+        command = {installation::commandLine(), "record", "--quiet", "--keep-caches"};
+        if (tracing == Tracing::Contents)
+            command.insert(command.end(), {"--contents", "--contents-budget", "1T"});
+        else
+            command.emplace_back("--sanitize");
+        if (tracing == Tracing::On && std::filesystem::exists(installation::compiler()))
             command.insert(command.end(), {"--check-kernels", "--profile-kernels"});
         command.insert(command.end(), {"-o", session, "--"});
     }

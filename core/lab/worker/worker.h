@@ -19,13 +19,18 @@ std::filesystem::path makeSessionFolder();
 /// Asks a worker, so that no driver is loaded into this process. Throws Failure.
 devices::Inventory listDevices(const std::atomic<bool>& stop);
 
+/// An untraced runner leaves no session and has no findings, so it is only for builds. `Contents` keeps what
+/// every buffer held, for the debugger, and checks nothing.
+enum class Tracing : std::uint8_t { On, Off, Contents };
+
 /// A traced, sanitized child process that makes the lab's OpenCL calls, so that no kernel or compiler can
 /// harm the lab itself.
 class Worker {
 public:
     /// Setting `stop`, from any thread or a signal handler, ends the call in progress and the worker with it.
     /// Without a session it is not traced.
-    Worker(const std::filesystem::path& session, const std::atomic<bool>& stop);
+    Worker(const std::filesystem::path& session, const std::atomic<bool>& stop,
+           Tracing tracing = Tracing::On);
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     /// Waits until the session is complete.

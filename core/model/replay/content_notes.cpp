@@ -108,7 +108,7 @@ void applyProgramFacts(Model& model, CallReplay& replay, ProcessId process, sess
     const ObjectId program = replay.objects().find(process, note.program, api::ObjectKind::Program);
     ProgramFacts answer{programOf(model, program).builds.size(),
                         replay.objects().find(process, note.device, api::ObjectKind::Device),
-                        std::move(note.facts)};
+                        std::move(note.facts), std::move(note.units.items)};
     if (program)
         model.programFacts[program].push_back(std::move(answer));
 }

@@ -1,0 +1,65 @@
+#include "app/cli/memory_options.h"
+#include "app/cli/replay_options.h"
+#include "app/cli/subcommand.h"
+#include "core/base/words.h"
+#include "core/debug/printing/printing.h"
+
+#include <fmt/format.h>
+
+namespace clscope::cli {
+namespace {
+
+struct ExplainOptions : ReplayOptions {
+    MemoryOptions memory;
+    std::string element;
+    std::string field;
+    std::optional<std::uint64_t> depth;
+};
+
+std::vector<std::uint64_t> indicesIn(const std::string& text) {
+    std::vector<std::uint64_t> indices;
+    for (const std::string& index : split(text))
+        if (const std::optional<std::uint64_t> number = parseCount(index))
+            indices.push_back(*number);
+    if (indices.empty() || indices.size() != split(text).size())
+        throw Error(excerpt(text) + " is no element; write its indices as I, I,J or I,J,K");
+    return indices;
+}
+
+int explain(const ExplainOptions& options) {
+    constexpr std::uint64_t depthOfText = 3;
+    options.memory.requireObject();
+    const std::vector<std::uint64_t> indices = indicesIn(options.element);
+    return options.debug([&](debug::Debugger& debugger) {
+        const model::Model& model = debugger.model();
+        if (!model.recording.contents && model.capturedLaunches.empty())
+            throw Error(options.file + " holds no contents; record with --contents");
+        const model::ObjectId object = options.memory.objectIn(model);
+        const debug::Cell cell = cellOf(debugger.subject(), object, options.memory.momentIn(model, object),
+                                        indices, options.field);
+        const debug::Explained explained =
+            debug::explain(debugger, cell, options.depth.value_or(options.asJson ? UINT64_MAX : depthOfText));
+        fmt::print("{}", options.asJson ? report::dumped(jsonOf(model, explained)) : textOf(explained));
+        return 0;
+    });
+}
+
+const Subcommand explainCommand("explain", [](CLI::App& app) -> Subcommand::Action {
+    app.description("Say which work-item and line wrote an element, and from what");
+    const auto options = std::make_shared<ExplainOptions>();
+    options->declare(app);
+    options->memory.declare(app);
+    app.add_option("--element", options->element,
+                   "Its indices, slowest first as in NumPy, or one through the whole array")
+        ->required()
+        ->type_name("I[,J[,K]]");
+    app.add_option("--field", options->field, "A struct's field or a vector's component, such as position.x")
+        ->type_name("NAME");
+    app.add_option("--depth", options->depth,
+                   "How many writers to go back (default: 3, and with --json no limit)")
+        ->type_name("N");
+    return [options] { return explain(*options); };
+});
+
+} // namespace
+} // namespace clscope::cli

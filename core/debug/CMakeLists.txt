@@ -1,0 +1,2 @@
+clscope_library(debug clscope_lab clscope_model clscope_twin)
+add_subdirectory(printing)

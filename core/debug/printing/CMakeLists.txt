@@ -1,0 +1,1 @@
+clscope_library(debug_printing clscope_debug clscope_report)

@@ -1,0 +1,144 @@
+#include "core/debug/replay.h"
+
+#include "core/base/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clscope::debug {
+namespace {
+
+constexpr double leastPatience = 10; // Seconds
+
+/// A driver may compile a kernel as it is first launched, and a twin is both slower and larger.
+double secondsFor(const ReplayDevice::Build& build, double kernelSeconds) {
+    constexpr double slowdown = 3;
+    return build.twin.added.empty() ? kernelSeconds : slowdown * std::max(kernelSeconds, leastPatience);
+}
+
+} // namespace
+
+Replay::Replay(std::shared_ptr<const KeptLaunch> launch, std::shared_ptr<ReplayDevice> device,
+               KernelSource source, Kind kind, double seconds)
+    : m_launch(std::move(launch)), m_device(std::move(device)), m_source(std::move(source)), m_kind(kind),
+      m_seconds(seconds > 0 ? seconds
+                            : std::max(leastPatience, 20e-9 * static_cast<double>(m_launch->duration))),
+      m_loaded(m_launch, m_device), m_grid(m_launch->grid) {
+    if (m_kind != Kind::AsRecorded)
+        m_loaded.expect({});
+}
+
+std::vector<twin::Expanded> Replay::expanded(std::optional<std::size_t> unit, std::uint32_t line,
+                                             const std::string& expression) {
+    std::vector<twin::Expanded> units;
+    for (twin::Source source : m_source.units) {
+        if (unit == units.size()) {
+            source.expression = expression;
+            source.expressionLine = line;
+        }
+        units.push_back(m_device->expand(std::move(source)));
+        m_source.label(units.size() - 1, units.back());
+    }
+    return units;
+}
+
+Replay::Build Replay::buildFor(twin::Purpose purpose, std::vector<twin::Expanded> units) {
+    Build build = m_device->twinFor({.units = std::move(units),
+                                     .kernel = m_launch->kernel,
+                                     .purpose = purpose,
+                                     .groupLimit = m_launch->grid.local.value_or(Triple()),
+                                     .endsLoops = m_endsLoops,
+                                     .inDouble = m_kind == Kind::InDouble});
+    if (build->twin.parameters.size() != m_launch->arguments.size())
+        throw Error(fmt::format("the kernel has {}, and the launch had {}",
+                                counted(build->twin.parameters.size(), "parameter"),
+                                counted(m_launch->arguments.size(), "argument")));
+    return build;
+}
+
+const Replay::Build& Replay::scoutTwin() {
+    return m_scout = m_scout ? m_scout : buildFor(twin::Purpose::Scout, expanded());
+}
+
+const Replay::Build& Replay::traceTwin() {
+    return m_trace = m_trace ? m_trace : buildFor(twin::Purpose::Trace, expanded());
+}
+
+const twin::Twin& Replay::twin() {
+    return traceTwin()->twin;
+}
+
+void Replay::prepare() {
+    if (m_isPrepared)
+        return;
+    if (m_kind == Kind::Edited) {
+        // A twin goes first, since it survives an edit that runs out of bounds.
+        twin::Orders orders;
+        scout(*scoutTwin(), orders, LoadedLaunch::Comparison::None);
+        m_outputs = m_loaded.outputs();
+        m_loaded.expect(*m_outputs);
+    } else if (!m_launch->hasEnded) {
+        findEndlessLoops();
+    }
+    m_isPrepared = true;
+}
+
+lab::protocol::WorkSize Replay::wholeSize(bool withOffset) const {
+    const auto sizes = [this](const Triple& all) {
+        return std::vector(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(m_grid.dimensions));
+    };
+    lab::protocol::WorkSize size{sizes(m_grid.global)};
+    if (m_grid.local)
+        size.local = sizes(*m_grid.local);
+    if (withOffset)
+        size.offset = sizes(m_grid.offset);
+    return size;
+}
+
+LoadedLaunch::Outcome Replay::run(ReplayDevice::Build& build, twin::Orders orders, std::uint64_t words,
+                                  const lab::protocol::WorkSize& size, LoadedLaunch::Comparison comparison) {
+    orders.rounds = m_rounds;
+    const lab::protocol::BufferId log = m_device->log(words * sizeof(std::uint64_t));
+    m_device->worker().call(lab::protocol::Transfer{log, true},
+                            {reinterpret_cast<const char*>(&orders), sizeof orders});
+    return m_loaded.run(build, size, comparison, secondsFor(build, m_seconds));
+}
+
+std::string Replay::fetch(std::uint64_t word, std::uint64_t bytes) {
+    const lab::protocol::BufferId log = m_device->log();
+    lab::Worker& worker = m_device->worker();
+    worker.call(lab::protocol::Transfer{log, false, word * sizeof(std::uint64_t), bytes});
+    return worker.takePayload();
+}
+
+std::string Replay::describe(Verdict verdict) {
+    const twin::Behaviour& behaviour = (m_scout ? m_scout : traceTwin())->twin.behaviour;
+    const bool isElsewhere = device().name != m_launch->device;
+    const std::string doubt =
+        m_launch->hasRace ? "The kernel has a race, so its runs may differ."
+        : behaviour.mayVary || behaviour.polls
+            ? "The kernel's result can depend on the order of its work-items, so its runs may differ."
+        : behaviour.usesVariables
+            ? "The session does not hold the program's variables, so the replay starts without their values."
+            : "";
+    std::string text = isElsewhere ? fmt::format("Replayed on {}. ", device().name) : "";
+    if (m_kind == Kind::InDouble)
+        text += "This is the kernel in double precision.";
+    else if (m_kind == Kind::Edited)
+        text += verdict == Verdict::Differs ? "This is the edited kernel, whose runs differ from each other."
+                                            : "This is the edited kernel, on the recorded inputs.";
+    else if (verdict == Verdict::Identical)
+        text += "The replay is identical to the recorded output.";
+    else if (verdict == Verdict::Unknown)
+        text += m_launch->hasEnded ? "The launch's output was not kept, so the replay can't be checked."
+                                   : "The launch never ended, so the replay can't be checked.";
+    else
+        text += isElsewhere || !doubt.empty()
+                    ? "The replay differs from the recorded output."
+                    : "The replay differs from the recorded output. A race, an overrun or a value that was "
+                      "never set can cause that, and so can a compiler that rounds the twin differently.";
+    return doubt.empty() ? text : text + ' ' + doubt;
+}
+
+} // namespace clscope::debug
