@@ -104,7 +104,7 @@ debug::SourceLine sourceLineOf(const std::string& text, const debug::KernelSourc
 int printWatched(const DebugOptions& options, Replay& replay) {
     const debug::Grid& grid = replay.launch().grid;
     const debug::Watched watched = replay.watch(sourceLineOf(options.line, replay.source()),
-                                                options.watch.value_or(options.where.value_or("1")),
+                                                options.watch ? options.watch : options.where,
                                                 options.watch ? Replay::Values : Replay::Firsts);
     const debug::FoundItems reached = itemsIn(grid, *watched.arrivals, 0);
     std::string text = fmt::format("{} of {} came to {}.\n", formatCount(reached.count),

@@ -86,8 +86,9 @@ public:
     const std::vector<std::string>& outputs();
     Writers writersOf(const Target& target);
     enum Wanted : std::uint8_t { Values = 1, Firsts = 2 };
-    /// The arrivals come always, and the other arrays as far as they are wanted.
-    Watched watch(const SourceLine& line, const std::string& expression, unsigned wanted);
+    /// The arrivals come always, and the other arrays as far as they are wanted. No expression is always
+    /// true.
+    Watched watch(const SourceLine& line, const std::optional<std::string>& expression, unsigned wanted);
     /// Empty unless a run has had to be stopped.
     const std::vector<EndlessLoop>& endlessLoops() const { return m_endlessLoops; }
 

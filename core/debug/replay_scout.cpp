@@ -135,15 +135,15 @@ std::pair<std::size_t, std::uint32_t> Replay::find(const SourceLine& line) {
             : fmt::format("line {} of {} has no code that is compiled", line.number, document.title()));
 }
 
-Watched Replay::watch(const SourceLine& line, const std::string& expression, unsigned wanted) {
-    if (trimmed(expression).empty())
+Watched Replay::watch(const SourceLine& line, const std::optional<std::string>& expression, unsigned wanted) {
+    if (expression && trimmed(*expression).empty())
         throw Error("the expression is empty");
     const auto [unit, index] = find(line);
     return patiently([&, unit = unit, index = index] {
         Watched watched;
-        const Build build =
-            lab::concerning(fmt::format("{} at line {}", excerpt(expression), line.number), [&] {
-                std::vector<twin::Expanded> units = expanded(unit, index, expression);
+        const Build build = lab::concerning(
+            fmt::format("{}line {}", expression ? excerpt(*expression) + " at " : "", line.number), [&] {
+                std::vector<twin::Expanded> units = expanded(unit, index, expression.value_or("1"));
                 watched.line = units[unit].lines[index];
                 return buildFor(twin::Purpose::Scout, std::move(units));
             });

@@ -87,7 +87,7 @@ std::vector<Use> usesOf(const Trace& trace, const Use& value) {
     const InputSearch search(trace, *point, end);
     std::vector<Use> uses;
     for (const twin::Input& input : point->inputs)
-        search.add(input, point->isCopy ? std::optional(value.part) : std::nullopt, false, uses);
+        search.add(input, input.isPartwise ? std::optional(value.part) : std::nullopt, false, uses);
     for (const twin::Input& input : point->addressInputs)
         search.add(input, std::nullopt, true, uses);
 

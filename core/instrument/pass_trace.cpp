@@ -132,8 +132,7 @@ Code TracePass::onCondition(const Expr* condition, const Code& value) {
     const QualType type =
         draft.survey.isSwitchedOn(condition) ? condition->getType() : draft.survey.context.BoolTy;
     m_points.setType(point, type);
-    m_points.addInputs(point, condition);
-    m_points[point].isCopy = false;
+    m_points.addInputs(point, condition, false);
     return record(point, {.value = value, .type = type});
 }
 
@@ -206,8 +205,7 @@ void TracePass::addInputsOfWrite(std::uint32_t point, const Access& access) {
     if (access.reads)
         m_points.addOldValue(point, access);
     if (const auto* store = dyn_cast<clang::BinaryOperator>(access.operation))
-        m_points.addInputs(point, store->getRHS());
-    m_points[point].isCopy &= !vectorOf(access.place);
+        m_points.addInputs(point, store->getRHS(), !vectorOf(access.place));
 }
 
 void TracePass::onVariable(VariableEvent& event) {

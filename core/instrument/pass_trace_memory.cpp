@@ -174,8 +174,7 @@ void TracePass::onArgumentMemory(MemoryEvent& event) {
         m_points.addOldValue(point, access);
     for (unsigned i = 0; i < (movesElements ? 1 : call->getNumArgs()); ++i)
         if (!call->getArg(i)->getType()->isPointerType())
-            m_points.addInputs(point, call->getArg(i));
-    m_points[point].isCopy &= builtin == Builtin::Store && !m_points[point].isConverted;
+            m_points.addInputs(point, call->getArg(i), movesElements && !m_points[point].isConverted);
     event.after += recordAccess(event, point, left, type);
 }
 
@@ -195,11 +194,10 @@ void TracePass::onImage(BuiltinEvent& event) {
     m_points.setType(index, type);
     m_points.addAddressInputs(index, at);
     if (writes)
-        m_points.addInputs(index, last);
+        m_points.addInputs(index, last, true);
     twin::Point& point = m_points[index];
     point.space = twin::Space::Global;
     point.isPixel = point.isConverted = true;
-    point.isCopy = false;
     point.isSampled = at->getType()->hasFloatingRepresentation();
 
     const clang::ParmVarDecl* image = parameterBehind(draft, call->getArg(0));

@@ -10,14 +10,19 @@
 namespace clscope::instrument {
 namespace {
 
-/// Whether the expression only passes on what one read or call gave.
-bool isPlainCopy(const Expr* value) {
-    value = value->IgnoreParens();
-    const auto* conversion = dyn_cast<clang::ImplicitCastExpr>(value);
-    if (conversion && conversion->getCastKind() == clang::CK_NoOp)
-        return isPlainCopy(conversion->getSubExpr());
-    return calleeOf(value) || (conversion && conversion->getCastKind() == clang::CK_LValueToRValue &&
-                               !vectorOf(conversion->getSubExpr()));
+/// Whether each part of a node's value depends only on the same part of this operand.
+bool worksPartwise(const Stmt* node, const Stmt* operand) {
+    const auto *whole = dyn_cast<Expr>(node), *part = dyn_cast<Expr>(operand);
+    if (!whole || !part ||
+        whole->getType()->getUnqualifiedDesugaredType() != part->getType()->getUnqualifiedDesugaredType())
+        return false;
+    if (const auto* call = dyn_cast<CallExpr>(whole)) {
+        const std::string name = calledName(call);
+        return whole->getType()->isVectorType() && name != "cross" && !name.ends_with("normalize") &&
+               !name.starts_with("shuffle");
+    }
+    return isa<clang::ParenExpr, clang::CastExpr, clang::ConditionalOperator>(whole) ||
+           (isa<clang::BinaryOperator, clang::UnaryOperator>(whole) && whole->getType()->isVectorType());
 }
 
 } // namespace
@@ -208,8 +213,9 @@ bool Points::isRecorded(const Access& read) const {
     return false;
 }
 
-void Points::gather(const Stmt* node, std::vector<twin::Input>& inputs) {
-    const auto add = [&inputs](twin::Input input) {
+void Points::gather(const Stmt* node, bool isPartwise, std::vector<twin::Input>& inputs) {
+    const auto add = [&](twin::Input input) {
+        input.isPartwise = isPartwise;
         if (std::ranges::find(inputs, input) == inputs.end())
             inputs.push_back(input);
     };
@@ -221,6 +227,7 @@ void Points::gather(const Stmt* node, std::vector<twin::Input>& inputs) {
     if (const std::vector<Access> accesses = accessesOf(node);
         !accesses.empty() && builtin != Builtin::SecondResult) {
         const Access& access = accesses.front();
+        isPartwise &= !access.place || !vectorOf(access.place);
         if (!access.place)
             return add({of(node, Kind::Read, access.pointer)});
         if (access.writes)
@@ -234,28 +241,27 @@ void Points::gather(const Stmt* node, std::vector<twin::Input>& inputs) {
         }
     }
     if (const auto* comma = dyn_cast<clang::BinaryOperator>(node); comma && comma->isCommaOp())
-        return gather(comma->getRHS(), inputs);
+        return gather(comma->getRHS(), isPartwise, inputs);
     for (const Stmt* part : partsOf(node))
-        gather(part, inputs);
+        gather(part, isPartwise && worksPartwise(node, part), inputs);
 }
 
-void Points::addInputs(std::uint32_t point, const Expr* value) {
+void Points::addInputs(std::uint32_t point, const Expr* value, bool isPartwise) {
     std::vector<twin::Input> inputs = m_steps.points[point].inputs;
-    const bool isFirst = inputs.empty();
-    gather(value, inputs);
-    m_steps.points[point].isCopy = isFirst && inputs.size() == 1 && isPlainCopy(value);
+    gather(value, isPartwise, inputs);
     m_steps.points[point].inputs = std::move(inputs);
 }
 
 void Points::addOldValue(std::uint32_t point, const Access& access) {
-    const twin::Input old = isRecorded(access) ? twin::Input{of(access.operation, Kind::Read, access.pointer)}
-                                               : namedPartOf(access.place).value();
+    twin::Input old = isRecorded(access) ? twin::Input{of(access.operation, Kind::Read, access.pointer)}
+                                         : namedPartOf(access.place).value();
+    old.isPartwise = access.place && access.place->getType()->isVectorType() && !vectorOf(access.place);
     m_steps.points[point].inputs.push_back(old);
 }
 
 void Points::addAddressInputs(std::uint32_t point, const Expr* place) {
     std::vector<twin::Input> inputs = m_steps.points[point].addressInputs;
-    gather(place, inputs);
+    gather(place, false, inputs);
     // The name of an array, as in `in[i]`, explains nothing.
     std::erase_if(inputs, [this](const twin::Input& input) {
         return std::ranges::any_of(m_survey.kernel.parameters(), [&](const clang::ParmVarDecl* parameter) {

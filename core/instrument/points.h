@@ -33,8 +33,8 @@ public:
     std::optional<std::uint32_t> variableOf(const VarDecl* variable) const;
     std::uint32_t lineAt(clang::SourceLocation place);
     void setType(std::uint32_t point, QualType type);
-    /// Says what the point's value is computed from.
-    void addInputs(std::uint32_t point, const Expr* value);
+    /// Says what the point's value is computed from. `isPartwise` as in twin::Input.
+    void addInputs(std::uint32_t point, const Expr* value, bool isPartwise = true);
     /// Adds what an access found in its place, as `+=` needs.
     void addOldValue(std::uint32_t point, const Access& access);
     void addAddressInputs(std::uint32_t point, const Expr* place);
@@ -48,7 +48,7 @@ private:
     std::uint32_t loopAround(const Stmt* node) const;
     /// The bytes of a private variable that a place is, if the code alone tells them.
     std::optional<twin::Input> namedPartOf(const Expr* place) const;
-    void gather(const Stmt* node, std::vector<twin::Input>& inputs);
+    void gather(const Stmt* node, bool isPartwise, std::vector<twin::Input>& inputs);
 
     Draft& m_draft;
     const Survey& m_survey;

@@ -19,6 +19,8 @@ struct Input {
     std::uint32_t variable = noIndex;
     std::uint32_t offset = 0;
     std::uint32_t bytes = 0;
+    /// Each part of the value depends only on the same part of this, as in a copy or a sum of vectors.
+    bool isPartwise = false;
 
     bool operator==(const Input&) const = default;
 };
@@ -68,7 +70,6 @@ struct Point {
     bool isConverted = false; ///< Memory holds the value in another form, as after vstore_half.
     bool isPixel = false;     ///< The value is followed by four coordinates,
     bool isSampled = false;   ///< which are floats.
-    bool isCopy = false;      ///< Its value is that of its only input, byte for byte.
     std::vector<Input> inputs;
     std::vector<Input> addressInputs;
 
@@ -84,7 +85,7 @@ struct Point {
     auto fields() {
         return std::tie(kind, line, function, statement, loop, scope, variable, parameter, type, bytes,
                         valueBytes, lanes, space, isInLoopHead, isAtomic, isConverted, isPixel, isSampled,
-                        isCopy, inputs, addressInputs, slot, slots);
+                        inputs, addressInputs, slot, slots);
     }
 };
 
