@@ -7,7 +7,7 @@ target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_record
     clscope_report
     clscope_devices
-    clscope_debug_printing
+    clscope_debug_dap
     clscope_lab_emit
     clscope_lab_printing
 )

@@ -1,7 +1,6 @@
 #include "app/cli/memory_options.h"
 #include "app/cli/replay_options.h"
 #include "app/cli/subcommand.h"
-#include "core/base/words.h"
 #include "core/debug/printing/printing.h"
 
 #include <fmt/format.h>
@@ -16,20 +15,10 @@ struct ExplainOptions : ReplayOptions {
     std::optional<std::uint64_t> depth;
 };
 
-std::vector<std::uint64_t> indicesIn(const std::string& text) {
-    std::vector<std::uint64_t> indices;
-    for (const std::string& index : split(text))
-        if (const std::optional<std::uint64_t> number = parseCount(index))
-            indices.push_back(*number);
-    if (indices.empty() || indices.size() != split(text).size())
-        throw Error(excerpt(text) + " is no element; write its indices as I, I,J or I,J,K");
-    return indices;
-}
-
 int explain(const ExplainOptions& options) {
     constexpr std::uint64_t depthOfText = 3;
     options.memory.requireObject();
-    const std::vector<std::uint64_t> indices = indicesIn(options.element);
+    const std::vector<std::uint64_t> indices = debug::indicesIn(options.element);
     return options.debug([&](debug::Debugger& debugger) {
         const model::Model& model = debugger.model();
         if (!model.recording.contents && model.capturedLaunches.empty())

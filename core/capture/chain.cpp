@@ -6,10 +6,10 @@ namespace clscope::capture {
 namespace {
 
 /// From the program towards the driver. A session shows calls as the program made them, so recording is
-/// first.
-constexpr std::array stages{recordingStage,    disguiseStage, trackingStage, sourcesStage,
-                            lastContentsStage, paddingStage,  countingStage, instrumentStage,
-                            sanitizerStage,    contentsStage, trailingStage};
+/// first, but for the source that the user has put in the place of the program's.
+constexpr std::array stages{replacingStage,  recordingStage,    disguiseStage, trackingStage,
+                            sourcesStage,    lastContentsStage, paddingStage,  countingStage,
+                            instrumentStage, sanitizerStage,    contentsStage, trailingStage};
 
 struct Link {
     Handler handler = nullptr; ///< Of the first stage from here on that has one. Null for the driver.
@@ -30,7 +30,7 @@ void buildChain() {
 }
 
 bool isOnlyRecorded(Function function) {
-    return !chains[static_cast<std::size_t>(function)][1].handler;
+    return !chains[static_cast<std::size_t>(function)][2].handler;
 }
 
 void Invocation::callTarget() {

@@ -7,6 +7,8 @@
 /// that function, and then it costs those calls nothing.
 namespace clscope::capture {
 
+/// --replace-source. It is in sources/.
+Handler replacingStage(Function function);
 /// Writes calls, callbacks, device times and facts about new objects into the session.
 Handler recordingStage(Function function);
 /// Turns on profiling and argument information, and hides that from the program.

@@ -5,6 +5,7 @@
 #include "core/data/struct_comparison.h"
 #include "core/model/details.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/program_facts.h"
 
 #include <fmt/core.h>
 
@@ -119,13 +120,6 @@ private:
         return differing;
     }
 
-    std::optional<std::string> bytesOf(std::size_t side, const Version& version) const {
-        const auto stored = m_traces[side]->bytes.find(version.statistics.hash);
-        if (stored == m_traces[side]->bytes.end() || stored->second.size != version.size)
-            return std::nullopt;
-        return stored->second.read(*m_traces[side]->largeBlobs);
-    }
-
     Mismatch mismatchOf(Pair memory, bool ofOutput, std::optional<data::Tolerance> tolerance) const {
         const std::array versions{ofOutput ? memory[0]->after.value_or(memory[0]->before) : memory[0]->before,
                                   ofOutput ? memory[1]->after.value_or(memory[1]->before)
@@ -147,8 +141,8 @@ private:
         if (versions[0].size != versions[1].size)
             return {fmt::format("it has {} in one and {} in the other", formatBytes(versions[0].size),
                                 formatBytes(versions[1].size))};
-        std::optional<std::string> first = bytesOf(0, versions[0]),
-                                   second = first ? bytesOf(1, versions[1]) : std::nullopt;
+        std::optional<std::string> first = m_traces[0]->bytesOf(versions[0]),
+                                   second = first ? m_traces[1]->bytesOf(versions[1]) : std::nullopt;
         if (!second)
             return mismatchOfStatistics(versions, tolerance);
         const model::Interpretation& shown = *memory[0]->interpretation;
@@ -168,8 +162,8 @@ private:
 
     /// What the launch left alone in both sessions is not its doing, and may never have been written.
     void ignoreUntouched(Pair memory, const std::string& first, std::string& second, std::size_t step) const {
-        const std::optional<std::string> firstBefore = bytesOf(0, memory[0]->before),
-                                         secondBefore = bytesOf(1, memory[1]->before);
+        const std::optional<std::string> firstBefore = m_traces[0]->bytesOf(memory[0]->before),
+                                         secondBefore = m_traces[1]->bytesOf(memory[1]->before);
         if (!firstBefore || !secondBefore || firstBefore->size() != first.size() ||
             secondBefore->size() != first.size())
             return;
@@ -202,6 +196,27 @@ private:
 
 } // namespace
 
+const DataTrace::Launch* DataTrace::find(std::string_view kernel, std::uint64_t number) const {
+    const auto found = std::ranges::find_if(
+        launches, [&](const Launch& launch) { return launch.number == number && launch.kernel == kernel; });
+    return found == launches.end() ? nullptr : &*found;
+}
+
+std::optional<std::string> DataTrace::bytesOf(const Version& version) const {
+    const auto stored = bytes.find(version.statistics.hash);
+    if (stored == bytes.end() || stored->second.size != version.size)
+        return std::nullopt;
+    return stored->second.read(*largeBlobs);
+}
+
+std::optional<std::string> DataTrace::bytesOf(const Launch& launch, std::string_view parameter,
+                                              bool isAfter) const {
+    const auto memory = std::ranges::find(launch.memory, parameter, &Memory::parameter);
+    return memory == launch.memory.end()
+               ? std::nullopt
+               : bytesOf(isAfter ? memory->after.value_or(memory->before) : memory->before);
+}
+
 std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
     if (!model.recording.contents)
         return nullptr;
@@ -213,6 +228,7 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
     const std::vector<std::uint64_t> numbers = launchNumbers(model);
     std::map<std::pair<model::KernelId, model::ObjectId>, std::shared_ptr<const model::Interpretation>>
         interpretations;
+    std::map<model::ObjectId, std::shared_ptr<const std::vector<twin::Source>>> sources;
     for (const model::CommandId id : model.commands.ids()) {
         const model::LaunchId row = model[id].launch;
         if (!row || !model[row].kernel)
@@ -222,6 +238,10 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
             kernel.name, numbers[id.index()],
             id,          deviceOf(model, queueOf(model, model[id].queue).device).text(CL_DEVICE_NAME),
             {},          numbersOf(model, row)};
+        auto& source = sources[model[model[row].kernelObject].parent];
+        launch.source = source = source ? source
+                                        : std::make_shared<const std::vector<twin::Source>>(
+                                              sourcesOf(model, model[row].kernelObject));
         bool isMeasured = model[id].accepted && launch.number > 0 && numbersAreOfWholeRun(model, id);
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(model, row)) {
             const std::string name = index < kernel.parameters.size() ? kernel.parameters[index].name : "";

@@ -22,6 +22,7 @@ struct DataTrace {
         std::string device;
         std::vector<Memory> memory;
         std::vector<model::NamedNumber> numbers;
+        std::shared_ptr<const std::vector<twin::Source>> source;
     };
 
     std::vector<Launch> launches;
@@ -29,6 +30,13 @@ struct DataTrace {
     bool isWhole = true;          ///< It has no skipped part, and reaches the run's end.
     std::unordered_map<std::uint64_t, model::StoredBytes> bytes; ///< By hash.
     std::shared_ptr<const session::LargeBlobs> largeBlobs;
+
+    /// Null if it has no such launch.
+    const Launch* find(std::string_view kernel, std::uint64_t number) const;
+    /// None if they were not kept.
+    std::optional<std::string> bytesOf(const model::Version& version) const;
+    /// What a launch's parameter held before or after it, if that was kept.
+    std::optional<std::string> bytesOf(const Launch& launch, std::string_view parameter, bool isAfter) const;
 };
 
 /// Null for a session without --contents.

@@ -95,6 +95,19 @@ std::shared_ptr<ReplayDevice> Debugger::deviceFor(const KeptLaunch& launch, cons
     return m_devices[key];
 }
 
+KernelSource Debugger::withDocuments(KernelSource source, ReplayDevice& device) const {
+    if (!source.documents.empty())
+        return source;
+    std::vector<twin::Expanded> expanded;
+    for (twin::Source& unit : source.units) {
+        if (!m_subject.sourceFolder.empty())
+            unit.searchFolders = {unit.folder = m_subject.sourceFolder};
+        expanded.push_back(device.expand(unit));
+    }
+    source.findDocuments(expanded);
+    return source;
+}
+
 std::shared_ptr<Replay> Debugger::recordedReplayOf(model::CommandId launch) {
     const auto known =
         std::ranges::find(m_replays, launch, [](const auto& replay) { return replay->launch().command; });
@@ -104,16 +117,8 @@ std::shared_ptr<Replay> Debugger::recordedReplayOf(model::CommandId launch) {
     }
     const auto kept = std::make_shared<const KeptLaunch>(model(), launch);
     const std::shared_ptr<ReplayDevice> device = deviceFor(*kept, {});
-    KernelSource source{kept->units};
-    std::vector<twin::Expanded> expanded;
-    for (twin::Source& unit : source.units) {
-        if (!m_subject.sourceFolder.empty())
-            unit.searchFolders = {unit.folder = m_subject.sourceFolder};
-        expanded.push_back(device->expand(unit));
-    }
-    source.findDocuments(expanded);
-    m_replays.push_front(std::make_shared<Replay>(kept, device, std::move(source), Replay::Kind::AsRecorded,
-                                                  m_subject.seconds));
+    m_replays.push_front(std::make_shared<Replay>(kept, device, withDocuments({kept->units}, *device),
+                                                  Replay::Kind::AsRecorded, m_subject.seconds));
 
     std::uint64_t bytes = 0, count = 0;
     m_replays.remove_if([&](const std::shared_ptr<Replay>& replay) {
@@ -135,8 +140,10 @@ std::shared_ptr<Replay> Debugger::variantOf(model::CommandId launch, Replay::Kin
     std::shared_ptr<Replay> recorded = recordedReplayOf(launch);
     if (kind == Replay::Kind::AsRecorded && device.empty())
         return recorded;
-    return std::make_shared<Replay>(recorded->sharedLaunch(), deviceFor(recorded->launch(), device),
-                                    source.value_or(recorded->source()), kind, m_subject.seconds);
+    const std::shared_ptr<ReplayDevice> chosen = deviceFor(recorded->launch(), device);
+    return std::make_shared<Replay>(recorded->sharedLaunch(), chosen,
+                                    withDocuments(source.value_or(recorded->source()), *chosen), kind,
+                                    m_subject.seconds);
 }
 
 void Debugger::setEdit(model::CommandId launch, std::shared_ptr<Replay> edited) {

@@ -42,7 +42,8 @@ public:
 
     /// With its edit, if it has one. Throws InputsNotKept, or Error.
     std::shared_ptr<Replay> replayOf(model::CommandId launch);
-    /// The same launch, as recorded or with a change. `device` is as in Subject.
+    /// The same launch, as recorded or with a change. `device` is as in Subject, and `source` need not have
+    /// its documents.
     std::shared_ptr<Replay> variantOf(model::CommandId launch, Replay::Kind kind,
                                       const std::string& device = {},
                                       const std::optional<KernelSource>& source = {});
@@ -52,6 +53,7 @@ public:
     std::vector<devices::Device> devices() const;
 
 private:
+    KernelSource withDocuments(KernelSource source, ReplayDevice& device) const;
     std::shared_ptr<Replay> recordedReplayOf(model::CommandId launch);
     std::shared_ptr<ReplayDevice> deviceFor(const KeptLaunch& launch, const std::string& choice);
 

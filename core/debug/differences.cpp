@@ -99,8 +99,11 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
     found.item = item ? item : itemThatDiffers(one, other, found.output);
     if (!found.item)
         return found;
-    const bool isSameCode = std::ranges::equal(one.source().documents, other.source().documents, {},
-                                               &Document::text, &Document::text);
+    const bool isSameCode = std::ranges::equal(
+        one.source().units, other.source().units, [](const twin::Source& a, const twin::Source& b) {
+            return a.text == b.text && a.options == b.options &&
+                   std::ranges::equal(a.headers, b.headers, {}, &twin::Header::text, &twin::Header::text);
+        });
     ValueWalk own(one, *found.item, isSameCode), others(other, *found.item, isSameCode);
     std::map<std::string, std::deque<std::pair<SharedTrace, std::size_t>>> waiting;
     for (bool hasMore = true; !found.firstLarge && own.advance();) {

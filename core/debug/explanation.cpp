@@ -70,11 +70,13 @@ Explained explain(Debugger& debugger, const Cell& cell, std::uint64_t depth) {
             node->step = (*trace)[writer.store.record].step;
             node->line = trace->lineOf(writer.store.record);
             const Value stored = valueOf(*trace, writer.store.record, writer.store.part);
-            if (writer.verdict == Verdict::Differs && stored.text != node->value.text &&
+            if (writer.verdict >= Verdict::Rounded && stored.text != node->value.text &&
                 stored.type == node->value.type)
                 node->replayed = stored;
             behind = loadsBehind(*trace, writer.store, mostOrigins);
         }
+        if (writer.kind != Writer::Kind::Copy)
+            writer.source.reset();
         const bool hasRoom = level < depth && workItems < mostWorkItems && values < mostValues;
         node->isCut = behind.isCut || (!hasRoom && (writer.source || !behind.loads.empty()));
         if (!hasRoom)

@@ -15,7 +15,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clscope::debug {
 namespace {
@@ -41,18 +40,6 @@ Grid gridOf(const model::Model& model, model::CommandId launch) {
         (grid.local && std::ranges::count(*grid.local, 0) > 0))
         throw Error("the debugger takes launches of 1 to 4,294,967,294 work-items");
     return grid;
-}
-
-/// Where the file that a program's text was read from may lie.
-std::vector<std::string> foldersOf(const session::Recording& recording) {
-    std::vector<std::string> folders{recording.folder};
-    for (const std::string& word : recording.command) {
-        const std::filesystem::path file =
-            (std::filesystem::path(recording.folder) / word).lexically_normal();
-        if (std::error_code ignored; is_regular_file(file, ignored) && !file.string().starts_with("/usr/"))
-            folders.push_back(file.parent_path());
-    }
-    return folders;
 }
 
 lab::protocol::Create creationOf(const model::Model& model, const lab::MemoryBlock& block) {
@@ -163,12 +150,9 @@ KeptLaunch::KeptLaunch(const model::Model& model, model::CommandId launch)
                                         model.recording.contents ? " and a larger --contents-budget" : ""));
 
     const model::Launch& described = model[made.launch];
-    for (twin::GivenSource& given : sourcesOf(model, described.kernelObject))
-        units.push_back({.text = std::move(given.text),
-                         .options = std::move(given.options),
-                         .folder = model.recording.folder,
-                         .headers = kept->includes,
-                         .searchFolders = foldersOf(model.recording)});
+    units = sourcesOf(model, described.kernelObject);
+    for (twin::Source& unit : units)
+        unit.headers = kept->includes;
     if (units.empty())
         throw Error(fmt::format(
             "the program of '{}' came from a binary or IL, and the session has no source for it", kernel));

@@ -19,15 +19,33 @@ lab::protocol::Argument valueArgument(const Value& value) {
             .bytes = {reinterpret_cast<const char*>(&value), sizeof value}};
 }
 
+/// Zero for whole numbers, which are never rounded.
+data::Number greatestMagnitudeOf(const data::StructType::Field& field, std::uint64_t stride,
+                                 std::string_view bytes) {
+    data::Number greatest = 0;
+    const std::uint64_t each = bytesOf(field.type.scalar);
+    for (std::uint64_t start = field.offset;
+         isFloating(field.type.scalar) && start + field.bytes() <= bytes.size(); start += stride)
+        for (std::uint64_t at = 0; at < field.bytes(); at += each)
+            if (const data::Number value = data::load(field.type.scalar, &bytes[start + at]);
+                std::isfinite(value) && at % field.type.bytes() < each * field.type.width)
+                greatest = std::max(greatest, std::abs(value));
+    return greatest;
+}
+
 } // namespace
 
 std::optional<std::uint64_t> firstDifferingByte(const KeptLaunch::Memory& memory, std::string_view one,
-                                                std::string_view other, std::string_view unless) {
+                                                std::string_view other, std::string_view unless,
+                                                bool allowsRounding) {
     const model::ValueType& type = memory.shown.type;
     const std::vector<data::StructType::Field> fields =
         type.isStruct() ? comparedFieldsOf(type.layout)
                         : std::vector{data::StructType::Field{.type = type.element}};
     const std::uint64_t size = std::min(one.size(), other.size());
+    std::vector<data::Number> slack(fields.size());
+    for (std::size_t i = 0; allowsRounding && i < fields.size(); ++i)
+        slack[i] = roundingTolerance * greatestMagnitudeOf(fields[i], type.bytes(), other);
     for (std::uint64_t at = 0; at < size; ++at) {
         if (one[at] == other[at] || (!unless.empty() && one[at] == unless[at]))
             continue;
@@ -36,8 +54,12 @@ std::optional<std::uint64_t> firstDifferingByte(const KeptLaunch::Memory& memory
                                 start = at - inside % each;
             if (inside >= field.bytes() || inside % field.type.bytes() >= each * field.type.width)
                 continue;
-            if (start + each > size || !std::isnan(data::load(field.type.scalar, &one[start])) ||
-                !std::isnan(data::load(field.type.scalar, &other[start])))
+            if (start + each > size)
+                return start;
+            const data::Number first = data::load(field.type.scalar, &one[start]),
+                               second = data::load(field.type.scalar, &other[start]);
+            if (!(std::isnan(first) && std::isnan(second)) &&
+                !(std::abs(first - second) < slack[&field - fields.data()]))
                 return start;
         }
     }
@@ -147,10 +169,14 @@ LoadedLaunch::Outcome LoadedLaunch::run(ReplayDevice::Build& build, const lab::p
     for (const lab::protocol::BufferId buffer : replayed.unexpected) {
         const std::size_t index = std::ranges::find(m_buffers, buffer) - m_buffers.begin();
         const KeptLaunch::Memory& memory = m_launch->memories.at(index);
-        if (outcome.verdict == Verdict::Identical &&
-            firstDifferingByte(memory, fetch(index), expectedIn(index),
-                               comparison == Comparison::OfPart ? memory.before : std::string_view()))
-            outcome.verdict = Verdict::Differs;
+        const std::string output = fetch(index);
+        const auto differs = [&](bool allowsRounding) {
+            return firstDifferingByte(memory, output, expectedIn(index),
+                                      comparison == Comparison::OfPart ? memory.before : std::string_view(),
+                                      allowsRounding);
+        };
+        if (outcome.verdict != Verdict::Differs && differs(false))
+            outcome.verdict = differs(true) ? Verdict::Differs : Verdict::Rounded;
     }
     return outcome;
 }

@@ -56,6 +56,7 @@ private:
 /// The first byte of a value that differs between two contents of a memory. Padding does not count, and nor
 /// do the bits of a NaN. With `unless`, a byte that is the same as there does not count either.
 std::optional<std::uint64_t> firstDifferingByte(const KeptLaunch::Memory& memory, std::string_view one,
-                                                std::string_view other, std::string_view unless = {});
+                                                std::string_view other, std::string_view unless = {},
+                                                bool allowsRounding = false);
 
 } // namespace clscope::debug

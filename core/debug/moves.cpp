@@ -50,6 +50,26 @@ std::optional<Position> findStep(Replay& replay, const Position& from, Direction
                                   : positionAt(replay, from.trace->item(), *step);
 }
 
+std::vector<std::uint64_t> stepsAt(const Trace& trace, std::uint32_t point) {
+    std::vector<std::uint64_t> steps;
+    for (std::uint64_t step = trace.firstStep(); step < trace.endStep(); ++step)
+        if (trace[trace.startOf(step)].point == point)
+            steps.push_back(step);
+    return steps;
+}
+
+/// In the window of `near`, the time at a point that matches the time that `from` is at its own.
+Position atSameTime(const Position& from, const Position& near, std::uint32_t point) {
+    const std::vector<std::uint64_t> own = stepsAt(*from.trace, (*from.trace)[from.record()].point),
+                                     others = stepsAt(*near.trace, point);
+    if (others.empty())
+        return near;
+    const auto time = from.trace->firstStep() == 0 && near.trace->firstStep() == 0
+                          ? std::ranges::find(own, from.step) - own.begin()
+                          : std::ranges::lower_bound(others, from.step) - others.begin();
+    return {near.trace, others[std::min<std::size_t>(time, others.size() - 1)]};
+}
+
 } // namespace
 
 Position positionAt(Replay& replay, const Triple& item, std::uint64_t step) {
@@ -116,22 +136,22 @@ std::optional<Position> arrivalAt(Replay& replay, const Triple& item, const twin
 }
 
 Position sameMomentIn(Replay& replay, const Position& from, const Triple& item) {
-    const Position near = positionAt(replay, item, from.step);
-    const std::uint32_t point = (*from.trace)[from.record()].point;
-    const auto timesIn = [point](const Trace& trace) {
-        std::vector<std::uint64_t> steps;
-        for (std::uint64_t step = trace.firstStep(); step < trace.endStep(); ++step)
-            if (trace[trace.startOf(step)].point == point)
-                steps.push_back(step);
-        return steps;
+    return atSameTime(from, positionAt(replay, item, from.step), (*from.trace)[from.record()].point);
+}
+
+Position sameLineIn(Replay& replay, const Position& from) {
+    const Position near = positionAt(replay, from.trace->item(), from.step);
+    const twin::Steps& tables = near.trace->tables();
+    const std::string& function = from.trace->tables().functions[from.point().function];
+    const auto distanceOf = [&](const Point& point) {
+        const twin::Line& line = tables.lines[point.line];
+        return std::tuple(
+            !point.beginsStep(), tables.functions[point.function] != function, line.text != from.line().text,
+            std::abs(std::int64_t{line.number} - from.line().number), point.kind != from.point().kind,
+            std::abs(&point - tables.points.data() - (*from.trace)[from.record()].point));
     };
-    const std::vector<std::uint64_t> own = timesIn(*from.trace), others = timesIn(*near.trace);
-    if (others.empty())
-        return near;
-    const auto time = from.trace->firstStep() == 0 && near.trace->firstStep() == 0
-                          ? std::ranges::find(own, from.step) - own.begin()
-                          : std::ranges::lower_bound(others, from.step) - others.begin();
-    return {near.trace, others[std::min<std::size_t>(time, others.size() - 1)]};
+    return atSameTime(from, near,
+                      std::ranges::min_element(tables.points, {}, distanceOf) - tables.points.begin());
 }
 
 } // namespace clscope::debug

@@ -40,4 +40,7 @@ std::optional<Position> arrivalAt(Replay& replay, const Triple& item, const twin
 /// The step of another work-item that is most like this one: the same statement, for the same time.
 Position sameMomentIn(Replay& replay, const Position& from, const Triple& item);
 
+/// The same for this work-item in another version of the kernel, whose lines may have moved.
+Position sameLineIn(Replay& replay, const Position& from);
+
 } // namespace clscope::debug

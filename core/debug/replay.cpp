@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace clscope::debug {
 namespace {
@@ -21,7 +22,8 @@ double secondsFor(const ReplayDevice::Build& build, double kernelSeconds) {
 
 Replay::Replay(std::shared_ptr<const KeptLaunch> launch, std::shared_ptr<ReplayDevice> device,
                KernelSource source, Kind kind, double seconds)
-    : m_launch(std::move(launch)), m_device(std::move(device)), m_source(std::move(source)), m_kind(kind),
+    : m_launch(std::move(launch)), m_device(std::move(device)),
+      m_source(std::make_shared<KernelSource>(std::move(source))), m_kind(kind),
       m_seconds(seconds > 0 ? seconds
                             : std::max(leastPatience, 20e-9 * static_cast<double>(m_launch->duration))),
       m_loaded(m_launch, m_device), m_grid(m_launch->grid) {
@@ -32,13 +34,13 @@ Replay::Replay(std::shared_ptr<const KeptLaunch> launch, std::shared_ptr<ReplayD
 std::vector<twin::Expanded> Replay::expanded(std::optional<std::size_t> unit, std::uint32_t line,
                                              const std::string& expression) {
     std::vector<twin::Expanded> units;
-    for (twin::Source source : m_source.units) {
+    for (twin::Source source : m_source->units) {
         if (unit == units.size()) {
             source.expression = expression;
             source.expressionLine = line;
         }
         units.push_back(m_device->expand(std::move(source)));
-        m_source.label(units.size() - 1, units.back());
+        m_source->label(units.size() - 1, units.back());
     }
     return units;
 }
@@ -67,6 +69,28 @@ const Replay::Build& Replay::traceTwin() {
 
 const twin::Twin& Replay::twin() {
     return traceTwin()->twin;
+}
+
+std::string Replay::textWithHeaders(std::size_t unit) {
+    const std::string whole = expanded().at(unit).withIncludes;
+    return whole.empty() ? m_source->units[unit].text : whole;
+}
+
+std::pair<std::string, std::string> replacementFor(const KernelSource& recorded, Replay& edited) {
+    std::set<std::size_t> units;
+    bool hasHeader = false;
+    for (const Document& now : edited.source().documents) {
+        if (now.text != recorded.document(now.name).text) {
+            units.insert(now.unit);
+            hasHeader |= now.isHeader;
+        }
+    }
+    if (units.size() != 1)
+        throw Error(units.empty() ? "nothing has been edited"
+                                  : "only one part of a linked program can be replaced at a time");
+    const std::size_t unit = *units.begin();
+    return {recorded.units[unit].text,
+            hasHeader ? edited.textWithHeaders(unit) : edited.source().units[unit].text};
 }
 
 void Replay::prepare() {
@@ -130,6 +154,9 @@ std::string Replay::describe(Verdict verdict) {
                                             : "This is the edited kernel, on the recorded inputs.";
     else if (verdict == Verdict::Identical)
         text += "The replay is identical to the recorded output.";
+    else if (verdict == Verdict::Rounded)
+        text += "The replay differs from the recorded output by no more than rounding: 1e-5 of the largest "
+                "value.";
     else if (verdict == Verdict::Unknown)
         text += m_launch->hasEnded ? "The launch's output was not kept, so the replay can't be checked."
                                    : "The launch never ended, so the replay can't be checked.";

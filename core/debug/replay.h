@@ -68,7 +68,10 @@ public:
 
     const KeptLaunch& launch() const { return *m_launch; }
     std::shared_ptr<const KeptLaunch> sharedLaunch() const { return m_launch; }
-    const KernelSource& source() const { return m_source; }
+    const KernelSource& source() const { return *m_source; }
+    std::shared_ptr<const KernelSource> sharedSource() const { return m_source; }
+    /// A unit's text, with that of its headers in the place of their directives.
+    std::string textWithHeaders(std::size_t unit);
     const lab::DeviceLimits& device() const { return m_device->limits(); }
     Kind kind() const { return m_kind; }
     /// The tracing one, for its tables.
@@ -148,7 +151,7 @@ private:
 
     std::shared_ptr<const KeptLaunch> m_launch;
     std::shared_ptr<ReplayDevice> m_device;
-    KernelSource m_source;
+    std::shared_ptr<const KernelSource> m_source;
     Kind m_kind;
     double m_seconds;
     LoadedLaunch m_loaded;
@@ -168,5 +171,9 @@ private:
     /// Where runs differ from each other, answers that are to agree must come from one of them.
     std::optional<std::vector<SharedTrace>> m_everyItem;
 };
+
+/// The text that a program was given, and the one that it must be given in its place to have an edit. Throws
+/// Error.
+std::pair<std::string, std::string> replacementFor(const KernelSource& recorded, Replay& edited);
 
 } // namespace clscope::debug

@@ -126,7 +126,7 @@ std::pair<std::size_t, std::uint32_t> Replay::find(const SourceLine& line) {
     const std::string file = line.file ? *line.file : kernelFile();
     if (const auto found = findIn(file))
         return *found;
-    const Document& document = m_source.document(file);
+    const Document& document = m_source->document(file);
     const std::uint64_t count = split(document.text, "\n").size() - (document.text.ends_with('\n') ? 1 : 0);
     throw Error(
         line.number == 0 || line.number > count

@@ -73,7 +73,7 @@ void Trace::addPast(std::span<const std::uint64_t> past) {
     if (past.empty())
         return;
     for (const Point& point : tables().points)
-        for (std::size_t slot = 0; point.slot != noIndex && slot < point.slots; ++slot)
+        for (std::size_t slot = 0; point.slot != noIndex && slot < point.slotCount; ++slot)
             if (const std::size_t at = point.slot + slot * point.words(); at < past.size())
                 add(past.subspan(at));
     // Within a step, what is read comes before what is written from it.

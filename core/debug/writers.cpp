@@ -10,6 +10,7 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/held_bytes.h"
+#include "core/model/launch_numbers.h"
 #include "core/model/object_names.h"
 #include "core/model/program_facts.h"
 #include "core/model/skips.h"
@@ -104,20 +105,34 @@ Writer writerOfTransfer(const Model& model, CommandId command, const Cell& cell,
 
 } // namespace
 
-Value valueOf(const Subject& subject, const Cell& cell) {
-    const model::Interpretation shown = interpretationIn(subject, cell.object, cell.moment);
-    const std::uint64_t each = shown.type.bytes(), start = cell.bytes.offset / each * each;
-    const Part part = partOf(layoutOfElement(shown.type),
-                             static_cast<std::int64_t>(cell.bytes.offset - start), cell.bytes.count);
+Value valueOf(const std::string& name, const model::Interpretation& shown, std::string_view memory,
+              Bytes bytes) {
+    const std::uint64_t each = shown.type.bytes(), start = bytes.offset / each * each;
+    const Part part =
+        partOf(layoutOfElement(shown.type), static_cast<std::int64_t>(bytes.offset - start), bytes.count);
     const std::string place = shown.placeOf(start);
-    const std::string name =
-        shortNameOf(*subject.model, cell.object) + place.substr(0, place.find(']') + 1) + part.suffix;
+    return valueOf(name + place.substr(0, place.find(']') + 1) + part.suffix, part.layout, memory, {},
+                   start + part.offset);
+}
+
+Value valueOf(const Subject& subject, const Cell& cell) {
+    const std::string name = shortNameOf(*subject.model, cell.object);
+    const model::Interpretation shown = interpretationIn(subject, cell.object, cell.moment);
     try {
-        return valueOf(name, part.layout, heldBytesAt(*subject.model, cell.object, cell.moment).bytes, {},
-                       start + part.offset);
+        return valueOf(name, shown, heldBytesAt(*subject.model, cell.object, cell.moment).bytes, cell.bytes);
     } catch (const Error&) {
-        return {.name = name, .text = "not kept"};
+        return {.name = valueOf(name, shown, {}, cell.bytes).name, .text = "not kept"};
     }
+}
+
+std::vector<std::uint64_t> indicesIn(const std::string& text) {
+    std::vector<std::uint64_t> indices;
+    for (const std::string& index : split(text))
+        if (const std::optional<std::uint64_t> number = parseCount(index))
+            indices.push_back(*number);
+    if (indices.empty() || indices.size() != split(text).size())
+        throw Error(excerpt(text) + " is no element; write its indices as I, I,J or I,J,K");
+    return indices;
 }
 
 Cell cellOf(const Subject& subject, model::ObjectId object, model::Moment moment,
@@ -218,11 +233,12 @@ Writer writerOf(Debugger& debugger, const Cell& cell) {
             try {
                 replay = debugger.replayOf(write.command);
             } catch (const InputsNotKept&) {
-                return {.note = fmt::format(
-                            "It may have been written {}, whose inputs the session does not hold.",
-                            "by" + describeMoment(model, {write.command, true})
-                                       .substr(std::string_view("after").size())),
-                        .launch = write.command};
+                return {.note = fmt::format("It may have been written by launch {} of '{}', whose inputs the "
+                                            "session does not hold.",
+                                            formatCount(launchNumberOf(model, write.command)),
+                                            nameOf(model, write.command)),
+                        .launch = write.command,
+                        .source = Cell{cell.object, cell.bytes, {write.command, true}}};
             }
             const KeptLaunch::Argument& argument = replay->launch().arguments.at(access.kernelArgument);
             const KeptLaunch::Memory& memory = replay->launch().memories.at(argument.memory.value());

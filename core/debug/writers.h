@@ -20,6 +20,11 @@ struct Cell {
 
 /// Under a name such as "grid[3, 4].x". It is unset if the session does not hold it.
 Value valueOf(const Subject& subject, const Cell& cell);
+/// The same for bytes that are at hand.
+Value valueOf(const std::string& name, const model::Interpretation& shown, std::string_view memory,
+              Bytes bytes);
+/// Reads "3,4".
+std::vector<std::uint64_t> indicesIn(const std::string& text);
 /// The cell of an element, whose indices are as in NumPy, or one index through the whole array. A vector's
 /// component may be one more index. `field` may be empty.
 Cell cellOf(const Subject& subject, model::ObjectId object, model::Moment moment,
@@ -43,7 +48,7 @@ struct Writer {
     std::vector<Triple> others; ///< Some of the work-items that also wrote it, with nothing to order them.
     std::uint64_t otherCount = 0;
     model::CallId call;
-    std::optional<Cell> source; ///< Of a copy.
+    std::optional<Cell> source; ///< Of a copy. With a launch that is not known, the cell as that left it.
     Verdict verdict = Verdict::Identical;
 };
 

@@ -11,6 +11,7 @@ struct KernelSite {
     model::ObjectId kernelObject;
     twin::Line line;
     std::array<std::uint64_t, 3> workItem{};
+    std::optional<std::int64_t> offset; ///< Of the access that it is about, in its object.
 
     /// "blur.cl:16", or where the file is not known "kernel 'blur', line 16".
     std::string place() const {

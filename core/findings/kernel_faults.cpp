@@ -151,7 +151,11 @@ ObjectId FaultView::memory() const {
 }
 
 KernelSite FaultView::siteOf(const twin::Site& site, std::uint64_t item) const {
-    return kernelSiteOf(model, fault.command, site.line, item);
+    KernelSite place = kernelSiteOf(model, fault.command, site.line, item);
+    if (fault.kind == twin::FaultKind::Race || fault.kind == twin::FaultKind::SameValue ||
+        fault.kind == twin::FaultKind::Unwritten)
+        place.offset = fault.value;
+    return place;
 }
 
 std::string_view verbOf(const twin::Site& site) {

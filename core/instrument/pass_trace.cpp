@@ -22,7 +22,7 @@ std::uint32_t TracePass::reserveSlots(std::uint32_t point) {
     twin::Point& described = m_points[point];
     if (described.slot == twin::noIndex) {
         described.slot = steps.pastWords;
-        steps.pastWords += described.slots * described.words();
+        steps.pastWords += described.slotCount * described.words();
         steps.longestRecord = std::max(steps.longestRecord, described.words());
     }
     return described.slot;

@@ -71,7 +71,7 @@ Code TracePass::spreadOverSlots(const MemoryEvent& event, std::uint32_t point) {
     const std::uint32_t unit = draft.sites.site(event.site).alignment;
     const Origins::Set objects = draft.origins.of(event.access);
     if (objects.contains(nullptr)) {
-        m_points[point].slots = slotsOfUnknownMemory;
+        m_points[point].slotCount = slotsOfUnknownMemory;
         return fmt::format("(uint)({} / {} % {})", event.address, unit, slotsOfUnknownMemory);
     }
     Code first;
@@ -83,7 +83,7 @@ Code TracePass::spreadOverSlots(const MemoryEvent& event, std::uint32_t point) {
         slots += bytesOf(draft.survey.context, object->getType()) / unit + 1;
     }
     // The last slot takes what lies outside them all.
-    m_points[point].slots = slots + 1;
+    m_points[point].slotCount = slots + 1;
     const Code index =
         fmt::format("(({}{}) + ({} - {}.start) / {})", first, slots, event.address, event.bounds, unit);
     return fmt::format("(uint)({0} & ({1} < {2}) ? {1} : {2})", event.allowed, index, slots);

@@ -66,10 +66,10 @@ bool isOnlyItsFields(const data::StructType& type) {
 
 class Extraction {
 public:
-    Extraction(const model::Model& model, const model::CapturedLaunch& captured)
+    Extraction(const model::Model& model, const model::CapturedLaunch& captured, const ExtractTarget& target)
         : m_model(model), m_captured(captured), m_command(model[captured.command]),
           m_launch(model[m_command.launch]), m_kernel(model[m_launch.kernel]),
-          m_blocks(memoryBlocksOf(model, captured)) {
+          m_blocks(memoryBlocksOf(model, captured)), m_expected(target.expected) {
         m_experiment.title = m_kernel.name;
         m_experiment.description =
             fmt::format("A launch of {} on {}, captured from: {}", m_kernel.name,
@@ -104,7 +104,7 @@ public:
 private:
     /// Libraries cache binaries and load them again, so a kernel without a source may have a namesake that
     /// has one.
-    twin::GivenSource sourceOfKernel() {
+    twin::Source sourceOfKernel() {
         if (const auto own = sourcesOf(m_model, m_launch.kernelObject); own.size() == 1)
             return own.front();
         for (std::size_t row = m_launch.kernelObject.index(); row-- > 0;) {
@@ -124,7 +124,7 @@ private:
     }
 
     void addSource() {
-        const twin::GivenSource given = sourceOfKernel();
+        const twin::Source given = sourceOfKernel();
         m_experiment.source = fileSafe(m_kernel.name) + ".cl";
         m_experiment.code = given.text;
         m_experiment.options =
@@ -286,8 +286,11 @@ private:
         if (memory.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
             spec.flags = {memory.flags & CL_MEM_READ_ONLY ? "read_only" : "write_only"};
         spec.refill = true;
-        if (m_captured.complete) {
-            spec.expect = block.after == block.before ? spec.fill : addData(name + ".expected", block.after);
+        const auto other = m_expected.find(parameter.name);
+        const bool isReplaced = other != m_expected.end() && other->second.size() == block.before.size();
+        if (m_captured.complete || isReplaced) {
+            const std::string& after = isReplaced ? other->second : block.after;
+            spec.expect = after == block.before ? spec.fill : addData(name + ".expected", after);
             spec.tolerance.relative = replayTolerance;
         }
         m_experiment.buffers.push_back(std::move(spec));
@@ -299,6 +302,7 @@ private:
     const model::Launch& m_launch;
     const model::Kernel& m_kernel;
     std::vector<MemoryBlock> m_blocks;
+    const std::map<std::string, std::string>& m_expected;
     Experiment m_experiment;
     std::map<std::string, std::string> m_files;
     std::map<const MemoryBlock*, std::pair<std::string, std::string>>
@@ -330,7 +334,7 @@ std::filesystem::path extractLaunch(const model::Model& model, model::CommandId 
                     "with --contents and a budget that is large enough");
     if (!kept->refusal.empty())
         throw Error("the launch was not captured: " + kept->refusal);
-    return Extraction(model, *kept).write(target, devices);
+    return Extraction(model, *kept, target).write(target, devices);
 }
 
 } // namespace clscope::lab

@@ -3,6 +3,7 @@
 #include "core/model/ids.h"
 
 #include <filesystem>
+#include <map>
 #include <vector>
 
 namespace clscope::model {
@@ -14,6 +15,8 @@ namespace clscope::lab {
 struct ExtractTarget {
     std::filesystem::path folder;
     std::filesystem::perms allowed = std::filesystem::perms::owner_all;
+    /// What parameters are to hold afterwards, by name, in the place of what was recorded.
+    std::map<std::string, std::string> expected;
 };
 
 /// Writes the launch that --capture-launch kept as FOLDER/experiment.toml with its source and data, and gives

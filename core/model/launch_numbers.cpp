@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/words.h"
+#include "core/model/describe.h"
 
 #include <fmt/core.h>
 
@@ -104,6 +105,10 @@ CommandId launchNamed(const Model& model, std::string_view text) {
                     : next == launches.end()
                         ? fmt::format("the last that was kept is {}:{}", kernel, launches.back().first)
                         : fmt::format("the next that was kept is {}:{}", kernel, next->first)));
+}
+
+std::string nameOfLaunch(const Model& model, CommandId launch) {
+    return nameOf(model, launch) + ':' + std::to_string(launchNumberOf(model, launch));
 }
 
 } // namespace clscope::model

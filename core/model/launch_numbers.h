@@ -21,4 +21,7 @@ bool numbersAreOfWholeRun(const Model& model, CommandId launch);
 /// Error.
 CommandId launchNamed(const Model& model, std::string_view text);
 
+/// The reverse.
+std::string nameOfLaunch(const Model& model, CommandId launch);
+
 } // namespace clscope::model

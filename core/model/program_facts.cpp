@@ -1,6 +1,7 @@
 #include "core/model/program_facts.h"
 
 #include "core/model/details.h"
+#include <filesystem>
 
 namespace clscope::model {
 
@@ -32,6 +33,18 @@ const ProgramFacts* answerFor(const Model& model, ObjectId kernel, ObjectId devi
     return found;
 }
 
+/// Where the file that a program's text was read from may lie.
+std::vector<std::string> foldersOf(const session::Recording& recording) {
+    std::vector<std::string> folders{recording.folder};
+    for (const std::string& word : recording.command) {
+        const std::filesystem::path file =
+            (std::filesystem::path(recording.folder) / word).lexically_normal();
+        if (std::error_code ignored; is_regular_file(file, ignored) && !file.string().starts_with("/usr/"))
+            folders.push_back(file.parent_path());
+    }
+    return folders;
+}
+
 } // namespace
 
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device) {
@@ -39,13 +52,22 @@ const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId
     return answer ? &answer->facts : nullptr;
 }
 
-std::vector<twin::GivenSource> sourcesOf(const Model& model, ObjectId kernel) {
-    if (const ProgramFacts* answer = answerFor(model, kernel, {}); answer && !answer->units.empty())
-        return answer->units;
-    const std::string* text = kernel ? programOf(model, model[kernel].parent).source : nullptr;
+std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel) {
+    const ProgramFacts* answer = answerFor(model, kernel, {});
+    std::vector<twin::GivenSource> given = answer ? answer->units : std::vector<twin::GivenSource>();
     const Build* build = buildOf(model, kernel);
-    return text ? std::vector<twin::GivenSource>{{*text, build ? build->options : ""}}
-                : std::vector<twin::GivenSource>();
+    if (const std::string* text = kernel ? programOf(model, model[kernel].parent).source : nullptr;
+        text && given.empty())
+        given.push_back({*text, build ? build->options : ""});
+    std::vector<twin::Source> units;
+    units.reserve(given.size());
+    for (twin::GivenSource& unit : given)
+        units.push_back({.text = std::move(unit.text),
+                         .options = std::move(unit.options),
+                         .folder = model.recording.folder,
+                         .headers = answer ? answer->facts.includes : std::vector<twin::Header>(),
+                         .searchFolders = foldersOf(model.recording)});
+    return units;
 }
 
 } // namespace clscope::model

@@ -12,6 +12,7 @@ const Build* buildOf(const Model& model, ObjectId kernel);
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device = {});
 
 /// The source that a kernel object was built from: several units if it was linked, none if it is not known.
-std::vector<twin::GivenSource> sourcesOf(const Model& model, ObjectId kernel);
+/// It has the headers that were kept, and the folders where its files may lie.
+std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel);
 
 } // namespace clscope::model

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/base/words.h"
 #include "core/record/drain.h"
 #include "core/record/launcher.h"
 #include "core/record/layer_environment.h"
@@ -16,6 +17,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <random>
 
 namespace clscope::record {
 namespace fs = std::filesystem;
@@ -31,6 +33,19 @@ session::Settings settingsFor(const Options& options) {
     if ((options.checkKernels || options.profileKernels) && !fs::exists(installation::compiler()))
         throw Error(fmt::format("--{}-kernels can't work, because {}",
                                 options.checkKernels ? "check" : "profile", twin::missingCompiler));
+    if (!options.replacedSource.empty()) {
+        constexpr std::uint64_t largestSource = 64 << 20;
+        if (readFile(options.replacedSource, largestSource).empty() ||
+            readFile(options.newSource, largestSource).empty())
+            throw Error("the files of --replace-source and --with-source must not be empty");
+        fs::absolute(options.replacedSource)
+            .string()
+            .copy(settings.replacedSource.data(), settings.replacedSource.size() - 1);
+        fs::absolute(options.newSource)
+            .string()
+            .copy(settings.newSource.data(), settings.newSource.size() - 1);
+        settings.runMark = std::random_device()() | 1;
+    }
     if (options.captureLaunch.empty())
         return settings;
     const std::string_view text = options.captureLaunch;
@@ -125,7 +140,8 @@ Result run(Options options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (!options.keepCaches && (options.needsSource() || !options.captureLaunch.empty()))
+    if (!options.replacedSource.empty() ||
+        (!options.keepCaches && (options.needsSource() || !options.captureLaunch.empty())))
         environment.protectKernelCaches();
     const session::Recording recording = recordingOf(options);
     Clock clock(settings.useCycleCounter);
@@ -146,6 +162,12 @@ Result run(Options options) {
         for (; !program.supervise(); door.answer())
             region.memory().waitForDoorbell(passInterval);
     }
+
+    if (!options.replacedSource.empty() && region.memory().replacedSources == 0)
+        fmt::print(stderr,
+                   "clscope: no program's source had the text of {}, so nothing was replaced. If the program "
+                   "keeps a cache of kernels, clear that\n",
+                   printable(options.replacedSource));
 
     const session::Ending ending = program.ending();
     result.exitStatus = ending.stopCause == session::StopCause::Timeout ? timedOutStatus

@@ -65,8 +65,18 @@ constexpr std::array optionTable{
     Option{"--stacks", "stacks", mode(&Modes::stacks), fineTuning, "Which calls get a stack"},
     Option{"--device-timing", "deviceTiming", mode(&Modes::deviceTiming), fineTuning,
            "Which commands get device times (default: auto, all while that is cheap and then a sample)"},
-    Option{"--capture-launch", "captureLaunch", &Options::captureLaunch, fineTuning,
-           "Keep one launch's buffers, for clscope extract"},
+    Option{"--capture-launch",
+           "captureLaunch",
+           &Options::captureLaunch,
+           fineTuning,
+           "Keep one launch's buffers, for clscope debug and clscope extract",
+           {},
+           false,
+           "KERNEL[:NTH]"},
+    Option{"--replace-source", "replaceSource", &Options::replacedSource, fineTuning,
+           "Wherever a program's source has this file's text,", "--with-source"},
+    Option{"--with-source", "withSource", &Options::newSource, fineTuning,
+           "build this file's text in its place", "--replace-source"},
 };
 
 /// How each type of value is named, written and read.
@@ -82,7 +92,7 @@ struct Spelling<bool> {
 
 template <>
 struct Spelling<std::string> {
-    static std::string name() { return "KERNEL[:NTH]"; }
+    static std::string name() { return {}; }
     static std::string write(const std::string& value) { return value; }
     static std::string read(std::string_view text) { return std::string(text); }
 };
@@ -140,6 +150,8 @@ struct Spelling<Choice> {
 } // namespace
 
 std::string Option::valueName() const {
+    if (std::holds_alternative<std::string Options::*>(member))
+        return std::string(valueOfText);
     return std::visit([]<typename Value>(Value Options::*) { return Spelling<Value>::name(); }, member);
 }
 

@@ -37,8 +37,10 @@ struct Modes {
 };
 
 struct Options : Modes {
-    std::string captureLaunch; ///< KERNEL[:NTH], or empty.
-    double timeoutSeconds = 0; ///< Zero for none.
+    std::string captureLaunch;  ///< KERNEL[:NTH], or empty.
+    std::string replacedSource; ///< A file whose text, in any program's source,
+    std::string newSource;      ///< gives way to this one's.
+    double timeoutSeconds = 0;  ///< Zero for none.
     double startAfterSeconds = 0;
     double durationSeconds = 0; ///< Zero for no limit.
     std::uint64_t maxBytes = 0; ///< Zero for no limit.
@@ -58,8 +60,11 @@ struct Option {
     std::string_view help;
     std::string_view needs = {}; ///< The flag without which it means nothing.
     bool isLimit = false;
+    std::string_view valueOfText = "FILE"; ///< What a text stands for.
 
     bool isSwitch() const { return std::holds_alternative<bool Options::*>(member); }
+    /// Whether the next run of the program should go without it.
+    bool isForOneRun() const { return std::holds_alternative<std::string Options::*>(member); }
     /// "SIZE", or "{off,default,all}".
     std::string valueName() const;
     /// Its value as the command line takes it, and "true" for a switch. Empty while it has its default.

@@ -64,7 +64,10 @@ struct Settings : Modes {
     bool useCycleCounter;
     std::array<char, 256> captureKernel;
     std::uint64_t captureNth;
-    std::array<char, 4096> compiler; ///< The path of clscope-compiler.
+    std::array<char, 4096> compiler;       ///< The path of clscope-compiler.
+    std::array<char, 4096> replacedSource; ///< The paths of --replace-source
+    std::array<char, 4096> newSource;      ///< and of --with-source, or empty.
+    std::uint32_t runMark;                 ///< Tells the binaries of a replaced source from any other run's.
 };
 
 inline Nanoseconds monotonicNow() {
@@ -74,10 +77,11 @@ inline Nanoseconds monotonicNow() {
 }
 
 struct SharedMemory {
-    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0004;
+    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0005;
 
     std::uint64_t layout;
     Settings settings;
+    std::atomic<std::uint64_t> replacedSources; ///< How often --replace-source has found its text.
     /// Robust, and held by the recorder for as long as it reads: whoever can take it knows that it has
     /// stopped.
     pthread_mutex_t recorderAlive;

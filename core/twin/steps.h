@@ -74,7 +74,7 @@ struct Point {
     std::vector<Input> addressInputs;
 
     std::uint32_t slot = noIndex; ///< Where its slots begin in the past, in words.
-    std::uint32_t slots = 1;
+    std::uint32_t slotCount = 1;
 
     bool beginsStep() const { return kind <= Kind::Resumption; }
     std::uint32_t valueWords() const { return (valueBytes + 7) / 8; }
@@ -85,7 +85,7 @@ struct Point {
     auto fields() {
         return std::tie(kind, line, function, statement, loop, scope, variable, parameter, type, bytes,
                         valueBytes, lanes, space, isInLoopHead, isAtomic, isConverted, isPixel, isSampled,
-                        inputs, addressInputs, slot, slots);
+                        inputs, addressInputs, slot, slotCount);
     }
 };
 

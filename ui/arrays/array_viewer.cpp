@@ -1,13 +1,17 @@
 #include "ui/arrays/array_viewer.h"
 
 #include "core/base/units.h"
+#include "ui/arrays/colour_range.h"
+#include "ui/arrays/element_search.h"
 #include "ui/arrays/value_grid.h"
 #include "ui/arrays/value_picture.h"
 #include "ui/charts/chart.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/widgets/fields.h"
 #include "ui/widgets/panels.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QStackedWidget>
@@ -57,7 +61,6 @@ bool offer(QComboBox& choice, const QStringList& items) {
     QStringList had;
     for (int index = 0; index < choice.count(); ++index)
         had << choice.itemText(index);
-    choice.setVisible(items.size() > 1);
     if (had == items)
         return false;
     const QSignalBlocker untilAllAreThere(choice);
@@ -74,9 +77,12 @@ ArrayViewer::ArrayViewer(QWidget* parent)
       m_empty(new Caption({}, Caption::Style::Muted)), m_grid(new ValueGrid),
       m_plot(new Chart("Buffer plot", Unit::Count, Unit::Number)),
       m_histogram(new Chart("Buffer histogram", Unit::Number, Unit::Count)), m_picture(new ValuePicture),
-      m_pages(new QStackedWidget) {
+      m_pages(new QStackedWidget), m_scatter(new Chart("Scatter plot", Unit::Number, Unit::Number)),
+      m_search(new ElementSearch), m_colours(new ColourRange), m_goTo(textField("Go to", "Go to")),
+      m_explain(new QAction(this)), m_explainButton(new QToolButton) {
     m_mode->setObjectName("viewerMode");
-    m_mode->addItems({"Table", "Hex", "Line plot", "Histogram", "Heat map", "Image"});
+    m_mode->addItems(
+        {"Table", "Hex", "Line plot", "Histogram", "Heat map", "Image", "Elements", "Scatter plot"});
     m_part->setObjectName("viewerPart");
     m_against->setObjectName("viewerAgainst");
     m_jump->setObjectName("viewerJump");
@@ -86,7 +92,8 @@ ArrayViewer::ArrayViewer(QWidget* parent)
     m_empty->setAlignment(Qt::AlignCenter);
     m_empty->setWordWrap(true);
     m_empty->setContentsMargins(20, 0, 20, 0);
-    for (QWidget* page : std::initializer_list<QWidget*>{m_empty, m_grid, m_plot, m_histogram, m_picture})
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{m_empty, m_grid, m_plot, m_histogram, m_picture, m_scatter})
         m_pages->addWidget(page);
     m_pages->setBackgroundRole(QPalette::Base);
     m_pages->setAutoFillBackground(true);
@@ -100,12 +107,20 @@ ArrayViewer::ArrayViewer(QWidget* parent)
     }
     controls->addStretch();
     controls->addWidget(m_jump);
+    controls->addWidget(m_goTo);
+    m_explainButton->setDefaultAction(m_explain);
+    auto* foot = new QHBoxLayout;
+    foot->setContentsMargins(0, 2, 6, 2);
+    foot->addWidget(m_summary, 1);
+    foot->addWidget(m_explainButton);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(m_controls);
+    column->addWidget(m_search);
+    column->addWidget(m_colours);
     column->addWidget(m_pages, 1);
-    column->addWidget(m_summary);
+    column->addLayout(foot);
 
     connect(m_part, &QComboBox::currentIndexChanged, this, [this] {
         m_parts.clear();
@@ -115,11 +130,26 @@ ArrayViewer::ArrayViewer(QWidget* parent)
     connect(m_against, &QComboBox::currentIndexChanged, this, &ArrayViewer::chooseSamples);
     connect(m_jump, &QToolButton::clicked, this, &ArrayViewer::jump);
     connect(m_plot, &Chart::zoomed, this, [this] { plotRange(m_plot->xRange().from, m_plot->xRange().to); });
+    connect(m_colours, &ColourRange::changed, this, &ArrayViewer::present);
+    connectElements();
     m_scanner.setMaxThreadCount(1);
+    showArray({});
 }
 
 ArrayViewer::~ArrayViewer() {
     m_stopScan.request_stop();
+}
+
+bool ArrayViewer::isReady() const {
+    return m_scan && !m_scan->histogram.empty() && !m_search->isBusy();
+}
+
+ArrayViewer::Mode ArrayViewer::mode() const {
+    return static_cast<Mode>(m_mode->currentIndex());
+}
+
+void ArrayViewer::setMode(Mode mode) {
+    m_mode->setCurrentIndex(static_cast<int>(mode));
 }
 
 void ArrayViewer::showArray(ViewedArray viewed) {
@@ -134,12 +164,20 @@ void ArrayViewer::showArray(ViewedArray viewed) {
         for (const ViewedArray::Reference& reference : m_viewed.references)
             differences << "Minus " + reference.name;
         offer(*m_against, differences);
+        m_against->setVisible(differences.size() > 1);
         if (offer(*m_part, partNamesOf(m_viewed)) && !m_viewed.layout.fields.empty())
             m_part->setCurrentIndex(1);
         if (!before.array || before.array->shape != m_viewed.array->shape)
-            m_mode->setCurrentIndex(static_cast<int>(naturalModeOf(*partOf(m_viewed.array))));
+            setMode(m_viewed.prefersPicture && m_viewed.array->elements() > 64 ? Mode::HeatMap
+                    : m_viewed.layout.fields.empty() ? naturalModeOf(*partOf(m_viewed.array))
+                                                     : Mode::Elements);
+        if (before.name != m_viewed.name) {
+            m_colours->clear();
+            m_search->clear();
+        }
     }
     chooseSamples();
+    offerExplanation();
 }
 
 data::SharedArray ArrayViewer::partOf(const data::SharedArray& whole) {
@@ -191,7 +229,8 @@ void ArrayViewer::startScan() {
                 if (stop.stop_requested())
                     return;
                 m_scan = done;
-                present();
+                if (mode() < Mode::Elements)
+                    present();
             });
         };
         deliver();
@@ -202,12 +241,25 @@ void ArrayViewer::startScan() {
 }
 
 void ArrayViewer::present() {
-    const auto mode = static_cast<Mode>(m_mode->currentIndex());
+    const Mode mode = this->mode();
+    const bool hasElements = m_samples.array && mode >= Mode::Elements,
+               hasColours = mode == Mode::HeatMap || mode == Mode::Image;
+    m_part->setVisible(m_part->count() > 1 && !hasElements);
+    m_colours->setVisible(m_samples.array && hasColours);
+    m_search->setVisible(m_samples.array && (mode == Mode::Table || hasElements));
+    m_search->search(nullptr, mode == Mode::Scatter);
+    if (hasElements) {
+        m_jump->hide();
+        m_summary->show();
+        return searchElements();
+    }
+    m_elements.reset();
     const bool inGrid = mode == Mode::Table || mode == Mode::Hex;
-    const bool inPicture = (mode == Mode::HeatMap || mode == Mode::Image) && m_scan;
+    const bool inPicture = hasColours && m_scan;
     m_grid->show(inGrid ? m_samples : data::Samples(), mode == Mode::Hex);
     m_picture->show(inPicture ? m_samples : data::Samples(),
-                    m_scan ? m_scan->summary.extremes : data::Extremes(), mode == Mode::HeatMap);
+                    m_scan ? m_scan->summary.extremes : data::Extremes(), mode == Mode::HeatMap,
+                    m_colours->scale());
     m_jump->setText(m_samples.reference ? "Next difference" : "Next NaN or Inf");
     m_jump->setVisible(m_scan &&
                        (m_samples.reference ? m_scan->summary.nonzero
@@ -219,8 +271,11 @@ void ArrayViewer::present() {
     }
 
     std::string summary =
-        m_scan ? data::describeSummary(m_scan->summary, m_samples.reference ? data::Scalar::Float
-                                                                            : m_samples.array->type.scalar)
+        m_scan ? data::describeSummary(m_scan->summary,
+                                       m_samples.reference && data::isFloating(m_samples.array->type.scalar)
+                                           ? data::Scalar::Float
+                                       : m_samples.reference ? data::Scalar::Long
+                                                             : m_samples.array->type.scalar)
                : "reading…";
     if (m_scan && m_samples.reference)
         summary = m_scan->summary.nonzero == 0
@@ -237,6 +292,7 @@ void ArrayViewer::present() {
     }
     const std::array<QWidget*, 6> pageOfMode{m_grid, m_grid, m_plot, m_histogram, m_picture, m_picture};
     m_pages->setCurrentWidget(pageOfMode[static_cast<std::size_t>(mode)]);
+    offerExplanation();
 }
 
 /// Where a column covers many values, the line runs through their extremes, so no spike is lost.
@@ -274,7 +330,7 @@ void ArrayViewer::plotHistogram() {
 }
 
 void ArrayViewer::jump() {
-    m_mode->setCurrentIndex(static_cast<int>(Mode::Table));
+    setMode(Mode::Table);
     const std::size_t from = m_grid->current() ? *m_grid->current() + 1 : 0;
     if (const auto found =
             data::findNext(m_samples, m_scan->summary, from,

@@ -6,9 +6,13 @@
 #include <QThreadPool>
 #include <QWidget>
 
+#include <functional>
 #include <map>
+#include <optional>
 
+class QAction;
 class QComboBox;
+class QLineEdit;
 class QStackedWidget;
 class QToolButton;
 
@@ -16,8 +20,18 @@ namespace clscope::ui {
 
 class Caption;
 class Chart;
+class ColourRange;
+class ElementSearch;
 class ValueGrid;
 class ValuePicture;
+
+struct ChosenElements;
+
+/// The bytes of a cell or a pixel, in the whole array.
+struct ChosenBytes {
+    std::uint64_t offset = 0;
+    std::uint64_t count = 0;
+};
 
 struct ViewedArray {
     /// What the array can be shown as a difference from.
@@ -32,20 +46,23 @@ struct ViewedArray {
     data::SharedArray array;
     data::StructType layout; ///< Has no fields unless the array holds structs.
     std::vector<Reference> references;
-    QString whyEmpty; ///< Shown in the place of a null array.
+    QString whyEmpty;                         ///< Shown in the place of a null array.
+    std::function<void(ChosenBytes)> explain; ///< May be unset.
+    QString explainText = "Explain this value";
+    bool prefersPicture = false;
 };
 
 /// An array, or one component or field of its elements, as a table, a plot or a picture.
 class ArrayViewer : public QWidget {
 public:
-    enum class Mode : std::uint8_t { Table, Hex, Plot, Histogram, HeatMap, Image };
+    enum class Mode : std::uint8_t { Table, Hex, Plot, Histogram, HeatMap, Image, Elements, Scatter };
 
     explicit ArrayViewer(QWidget* parent = nullptr);
     ~ArrayViewer() override;
 
     void showArray(ViewedArray viewed);
     /// Whether the background passes over what is shown are done.
-    bool isReady() const { return m_scan && !m_scan->histogram.empty(); }
+    bool isReady() const;
 
 private:
     /// What takes a pass over all values, and so comes from another thread.
@@ -61,12 +78,25 @@ private:
     void plotRange(double from, double to);
     void plotHistogram();
     void jump();
+    Mode mode() const;
+    void setMode(Mode mode);
+
+    // array_viewer_elements.cpp
+    void connectElements();
+    void offerExplanation();
+    std::optional<ChosenBytes> chosenBytes() const;
+    void goTo(std::size_t element);
+    void searchElements();
+    void showElements(std::shared_ptr<const ChosenElements> elements, const QString& problem);
+    void choosePlotted();
 
     ViewedArray m_viewed;
     std::map<data::SharedArray, data::SharedArray> m_parts; ///< The chosen part of each whole array.
     data::Samples m_samples;
     std::shared_ptr<const Scan> m_scan;
     std::stop_source m_stopScan;
+    std::shared_ptr<const ChosenElements> m_elements;
+    std::optional<std::size_t> m_soughtElement; ///< To go to once those have come.
     QComboBox* m_mode;
     QComboBox* m_part;
     QComboBox* m_against;
@@ -79,6 +109,12 @@ private:
     Chart* m_histogram;
     ValuePicture* m_picture;
     QStackedWidget* m_pages;
+    Chart* m_scatter;
+    ElementSearch* m_search;
+    ColourRange* m_colours;
+    QLineEdit* m_goTo;
+    QAction* m_explain;
+    QToolButton* m_explainButton;
     QThreadPool m_scanner;
 };
 

@@ -61,16 +61,75 @@ ValuePicture::ValuePicture(QWidget* parent) : QWidget(parent) {
     setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
-void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap) {
+void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap,
+                        const ColourScale& scale) {
     m_samples = std::move(samples);
     m_asHeatMap = asHeatMap;
     update();
     if (!m_samples.array)
         return;
     m_range = asHeatMap || m_samples.reference ? range : imageRangeOf(m_samples.array->type.scalar, range);
+    m_range = {scale.low.value_or(m_range.low), scale.high.value_or(m_range.high)};
+    m_isLogarithmic = scale.isLogarithmic && m_range.high > 0;
+    if (m_isLogarithmic && m_range.low <= 0) // No whole number lies between zero and one.
+        m_range.low = data::isFloating(m_samples.array->type.scalar) ? m_range.high * 1e-6 : 0.5;
     const data::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(*m_samples.array));
-    if (before.width != m_layout.width || before.height != m_layout.height)
+    if (before.width != m_layout.width || before.height != m_layout.height ||
+        before.channels != m_layout.channels) {
+        m_current.reset();
         mouseDoubleClickEvent(nullptr);
+    }
+}
+
+void ValuePicture::goTo(std::size_t value) {
+    if (!m_samples.array)
+        return;
+    const std::size_t pixel = value / m_layout.channels;
+    m_current = pixel * m_layout.channels;
+    if (m_zoom > 1)
+        m_centre =
+            QPoint(static_cast<int>(pixel % m_layout.width), static_cast<int>(pixel / m_layout.width)) +
+            QPointF(0.5, 0.5);
+    update();
+    if (onChoice)
+        onChoice();
+}
+
+double ValuePicture::shareOf(double value) const {
+    const double share = m_isLogarithmic
+                             ? std::log(value / m_range.low) / std::log(m_range.high / m_range.low)
+                             : (value - m_range.low) / (m_range.high - m_range.low);
+    return share > 0 ? std::min(share, 1.0) : 0;
+}
+
+QString ValuePicture::describe(std::size_t value) const {
+    QStringList channels;
+    for (int channel = 0; channel < m_layout.channels; ++channel)
+        channels << (m_samples.reference ? numberText(m_samples[value + channel], 7)
+                                         : qt(data::formatNumber(m_samples.array->type.scalar,
+                                                                 (*m_samples.array)[value + channel])));
+    return qt(m_samples.array->positionOf(value)).section('.', 0, 0) + " = " + channels.join(", ");
+}
+
+void ValuePicture::drawChoice(QPainter& painter) const {
+    if (!m_current || *m_current >= m_samples.size())
+        return;
+    const std::size_t pixel = *m_current / m_layout.channels;
+    const QPoint element(static_cast<int>(pixel % m_layout.width), static_cast<int>(pixel / m_layout.width));
+    const QPointF centre =
+        (element + QPointF(0.5, 0.5) - m_centre) * scale() + QRectF(pictureArea()).center();
+    const double reach = std::max(scale() / 2, 4.0);
+    painter.setClipRect(pictureArea());
+    for (const auto& [colour, width] : {std::pair(Qt::black, 4), {Qt::white, 2}}) {
+        painter.setPen(QPen(colour, width));
+        painter.drawRect(QRectF(centre - QPointF(reach, reach), centre + QPointF(reach, reach)));
+    }
+    const QString text = describe(*m_current);
+    const QRect label = fontMetrics().boundingRect(text).adjusted(-6, -2, 6, 2);
+    const QRect place({4, 4}, label.size());
+    painter.fillRect(place, palette().color(QPalette::Base));
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawText(place, Qt::AlignCenter, text);
 }
 
 QRect ValuePicture::pictureArea() const {
@@ -103,10 +162,6 @@ QRgb ValuePicture::colorAt(std::size_t value) const {
     m_samples.read(value, channels);
     if (!std::ranges::all_of(channels, [](double channel) { return std::isfinite(channel); }))
         return notFiniteColor;
-    const auto shareOf = [&](double channel) {
-        const double share = (channel - m_range.low) / (m_range.high - m_range.low);
-        return share > 0 ? std::min(share, 1.0) : 0;
-    };
     if (m_asHeatMap) // Any channel's difference counts; of plain values, the first stands for the element.
         return heatColor(
             shareOf(m_samples.reference
@@ -151,14 +206,17 @@ void ValuePicture::drawLegend(QPainter& painter) const {
     painter.setPen(theme::muted());
     painter.setFont(font());
     painter.drawText(QRect(strip.topLeft(), QPoint(bar.left() - 6, strip.bottom())), Qt::AlignRight,
-                     QString::number(m_range.low, 'g', 5));
+                     numberText(m_range.low, 5));
     painter.drawText(QRect(QPoint(bar.right() + 6, strip.top()), strip.bottomRight()), Qt::AlignLeft,
-                     QString::number(m_range.high, 'g', 5) +
+                     numberText(m_range.high, 5) + (m_isLogarithmic ? ", logarithmic" : "") +
                          (m_layout.channels > 1 && !m_samples.reference ? " in .s0" : ""));
 }
 
 void ValuePicture::paintEvent(QPaintEvent* /*event*/) {
     draw(*this);
+    QPainter painter(this);
+    if (m_samples.array)
+        drawChoice(painter);
 }
 
 void ValuePicture::wheelEvent(QWheelEvent* event) {
@@ -172,6 +230,10 @@ void ValuePicture::wheelEvent(QWheelEvent* event) {
 
 void ValuePicture::mousePressEvent(QMouseEvent* event) {
     m_dragged = event->position();
+    m_current = m_samples.array ? firstValueOf(elementAt(m_dragged)) : std::nullopt;
+    update();
+    if (onChoice)
+        onChoice();
 }
 
 void ValuePicture::mouseMoveEvent(QMouseEvent* event) {
@@ -182,13 +244,7 @@ void ValuePicture::mouseMoveEvent(QMouseEvent* event) {
         return update();
     }
     const std::optional<std::size_t> value = firstValueOf(elementAt(event->position()));
-    QStringList channels;
-    for (int channel = 0; value && channel < m_layout.channels; ++channel)
-        channels << QString::number(m_samples[*value + channel], 'g', 7);
-    QToolTip::showText(
-        event->globalPosition().toPoint(),
-        value ? qt(m_samples.array->positionOf(*value)).section('.', 0, 0) + " = " + channels.join(", ") : "",
-        this);
+    QToolTip::showText(event->globalPosition().toPoint(), value ? describe(*value) : "", this);
 }
 
 void ValuePicture::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

@@ -2,8 +2,11 @@
 
 #include "core/data/formats.h"
 #include "core/data/statistics.h"
+#include "ui/arrays/colour_range.h"
 
 #include <QWidget>
+#include <functional>
+#include <optional>
 
 namespace clscope::ui {
 
@@ -13,7 +16,14 @@ class ValuePicture : public QWidget {
 public:
     explicit ValuePicture(QWidget* parent = nullptr);
 
-    void show(data::Samples samples, data::Extremes range, bool asHeatMap);
+    void show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale = {});
+    /// The first value of the pixel that was clicked.
+    std::optional<std::size_t> current() const { return m_current; }
+    int channels() const { return m_layout.channels; }
+    /// Chooses the pixel of a value, and brings it into view.
+    void goTo(std::size_t value);
+
+    std::function<void()> onChoice; ///< May be unset.
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -30,11 +40,16 @@ private:
     /// The column and row under a point, which may be outside the array.
     QPointF elementAt(QPointF point) const;
     std::optional<std::size_t> firstValueOf(QPointF element) const;
+    double shareOf(double value) const;
+    QString describe(std::size_t value) const;
+    void drawChoice(QPainter& painter) const;
     QRgb colorAt(std::size_t value) const;
 
     data::Samples m_samples;
     data::PictureLayout m_layout;
     data::Extremes m_range;
+    bool m_isLogarithmic = false;
+    std::optional<std::size_t> m_current;
     bool m_asHeatMap = true;
     double m_zoom = 1;
     QPointF m_centre; ///< In elements.

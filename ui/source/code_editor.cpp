@@ -146,14 +146,32 @@ void CodeEditor::setDiagnostics(std::span<const api::Diagnostic> diagnostics) {
     }
     clearAnnotations();
     for (const auto& [line, said] : byLine)
-        annotate(line - 1, said.first.join('\n'), firstDiagnosticStyle + said.second);
+        noteUnder(line, said.first.join('\n'), static_cast<Severity>(said.second));
+}
+
+void CodeEditor::noteUnder(int line, const QString& text, Severity severity) {
+    annotate(line - 1, text, firstDiagnosticStyle + static_cast<int>(severity));
+}
+
+void CodeEditor::markLine(int line) {
+    markerDeleteAll(shownLineMarker);
+    if (line > 0)
+        markerAdd(line - 1, shownLineMarker);
+}
+
+void CodeEditor::revealLine(int line) {
+    constexpr long edge = 2;
+    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1) - firstVisibleLine();
+    if (row < edge || row >= SendScintilla(SCI_LINESONSCREEN) - edge)
+        showLine(line);
+    else
+        setCursorPosition(line - 1, 0);
 }
 
 void CodeEditor::showLine(int line) {
-    markerDeleteAll(shownLineMarker);
+    markLine(line);
     if (line < 1)
         return;
-    markerAdd(line - 1, shownLineMarker);
     setCursorPosition(line - 1, 0);
     const long shownAt = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
     setFirstVisibleLine(static_cast<int>(std::max(0L, shownAt - SendScintilla(SCI_LINESONSCREEN) / 2)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/api/build_log.h"
+#include "core/findings/rules.h"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -20,8 +21,14 @@ public:
     void setDiagnostics(std::span<const api::Diagnostic> diagnostics);
     /// Highlights a line, counted from 1, and brings it to the middle.
     void showLine(int line);
+    /// Only highlights it. Zero is none.
+    void markLine(int line);
+    /// Puts the cursor there, and brings it to the middle unless it is well in view.
+    void revealLine(int line);
 
 protected:
+    /// Writes under a line, in the colours of a diagnostic.
+    void noteUnder(int line, const QString& text, findings::Severity severity);
     void changeEvent(QEvent* event) override;
 
 private:

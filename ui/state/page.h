@@ -17,6 +17,7 @@ enum class Page : std::uint8_t {
     Kernels,
     Profile,
     Data,
+    Debugger,
     Transfers,
     Errors,
     Compare,

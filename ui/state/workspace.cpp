@@ -24,6 +24,7 @@ Navigation::Trail Workspace::show(OpenSession* session, Navigation::Trail trail)
     constexpr Changes everything = Change::Session | Change::Growth | Change::Findings | Change::Selected |
                                    Change::Cursor | Change::Range | Change::Filtered;
     emit sessionLeaving();
+    otherRun = {};
     disconnect(m_session, &OpenSession::changed, this, &Workspace::changed);
     m_session = session ? session : &m_noSession;
     connect(m_session, &OpenSession::changed, this, &Workspace::changed);

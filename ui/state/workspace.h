@@ -1,11 +1,22 @@
 #pragma once
 
+#include "ui/state/debug_request.h"
 #include "ui/state/navigation.h"
 #include "ui/state/open_session.h"
+
+namespace clscope::compare {
+struct DataTrace;
+}
 
 namespace clscope::ui {
 
 class Sessions;
+
+/// The data of the run that the shown session is held against.
+struct OtherRun {
+    QString title;
+    std::shared_ptr<const compare::DataTrace> data; ///< Null if there is none.
+};
 
 /// What all views share: the session that is shown, and where the user is in it. Views talk to this, never to
 /// each other.
@@ -26,6 +37,9 @@ public:
     /// Opens, follows and closes sessions.
     Sessions& sessions() const { return *m_sessions; }
 
+    /// Compare's baseline, once that has been read. It is dropped when another session is shown.
+    OtherRun otherRun;
+
     bool isBusy() const; ///< A file is being opened, or a BackgroundTask is due or running.
 
 signals:
@@ -38,7 +52,12 @@ signals:
     void sourceRequested(const clscope::session::Frame& frame);
     void programRequested(clscope::model::ObjectId program, int line); ///< Its source; the line may be 0.
     /// Capture it if need be, and open it in the lab. With devices, as a sweep over them.
-    void labRequested(clscope::model::CommandId launch, const QStringList& devices);
+    void labRequested(clscope::model::CommandId launch, const QStringList& devices, bool expectsOtherRun);
+    void debugRequested(const clscope::ui::DebugRequest& request);
+    /// Trace the program again, keeping the inputs of the request's launch, and then open the debugger.
+    void inputsRequested(const clscope::ui::DebugRequest& request);
+    /// Trace the program again, with one source in the place of another.
+    void rerunRequested(const std::string& oldSource, const std::string& newSource);
 
 private:
     friend class Sessions;

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/model/describe.h"
-#include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
 #include "ui/widgets/wording.h"
 
@@ -67,10 +66,6 @@ QString TraceRequest::problem() const {
     return unreadable.isEmpty() ? programProblem(*this) : unreadable;
 }
 
-std::string captureOptionFor(const model::Model& model, model::CommandId launch) {
-    return nameOf(model, launch) + ':' + std::to_string(launchNumberOf(model, launch));
-}
-
 QStringList splitWords(const QString& line) {
     // A space, or a piece of a word: 'single', "double", \escaped or any other character.
     static const QRegularExpression piece(R"re((\s+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|(.))re");
@@ -119,7 +114,7 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("folder", kept.folder);
         settings.setValue("environment", kept.environment);
         for (const session::Option& option : session::allOptions())
-            if (&option != &session::optionWithFlag("--capture-launch"))
+            if (!option.isForOneRun())
                 settings.setValue(option.key, qt(option.textIn(kept)));
     }
     settings.endArray();

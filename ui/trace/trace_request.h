@@ -24,9 +24,6 @@ struct TraceRequest : session::Options {
     QString problem() const;
 };
 
-/// The KERNEL:NTH that makes another run capture this launch.
-std::string captureOptionFor(const model::Model& model, model::CommandId launch);
-
 /// Splits at spaces as a shell does, with its quotes and backslashes, and expands nothing but a leading `~/`.
 QStringList splitWords(const QString& line);
 

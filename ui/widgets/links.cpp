@@ -3,6 +3,7 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/kept_launches.h"
+#include "core/model/launch_numbers.h"
 #include "core/model/object_names.h"
 #include "core/model/versions.h"
 #include "ui/state/page.h"
@@ -41,6 +42,19 @@ void askForName(Workspace& workspace, ObjectId object) {
                                                          : qt(programsNameFor(model, object)));
     if (dialog.exec() == QDialog::Accepted && session)
         session->rename(object, dialog.textValue().simplified().left(longestName));
+}
+
+DebugRequest debugRequestFor(const Model& model, const findings::Finding& finding) {
+    const CommandId launch = model.commandOf(finding.call);
+    const findings::KernelSite& site = finding.kernelSite.value();
+    DebugRequest request{
+        .launch = nameOfLaunch(model, launch),
+        .deeds = {{std::string(nameOf(finding.rule)), site.workItem, site.line, site.offset}}};
+    for (const findings::Related& related : finding.related)
+        if (const auto& other = related.kernelSite;
+            other && other->workItem != site.workItem && request.deeds.size() < 2)
+            request.deeds.push_back({"The other side", other->workItem, other->line, site.offset});
+    return request;
 }
 
 void showFiltered(Workspace& workspace, Page page, const query::Filter& filter) {
@@ -107,8 +121,18 @@ QString linkToUses(ObjectId object) {
     return address("uses", object.index());
 }
 
-QString linkToLab(CommandId launch, const QStringList& devices) {
-    return address("lab", launch.index()) + '/' + devices.join('\n').toUtf8().toHex();
+QString linkToLab(CommandId launch, const QStringList& devices, bool expectsOtherRun) {
+    return address("lab", launch.index(), expectsOtherRun) + '/' + devices.join('\n').toUtf8().toHex();
+}
+
+QString linkToDebugger(CommandId launch) {
+    return address("debug", launch.index());
+}
+
+QString linkToDebugger(const Model& model, const findings::Finding& finding) {
+    const CommandId command = finding.call ? model.commandOf(finding.call) : CommandId();
+    return command && model[command].launch && finding.kernelSite ? "debug-" + linkTo(FindingId::of(finding))
+                                                                  : QString();
 }
 
 QString linkToData(const Model& model, CallId call) {
@@ -146,7 +170,10 @@ void follow(Workspace& workspace, const QString& link) {
     else if (kind == "lab" && exists(model.commands, first))
         emit workspace.labRequested(
             CommandId(first),
-            QString::fromUtf8(QByteArray::fromHex(parts.back().toUtf8())).split('\n', Qt::SkipEmptyParts));
+            QString::fromUtf8(QByteArray::fromHex(parts.back().toUtf8())).split('\n', Qt::SkipEmptyParts),
+            second != 0);
+    else if (kind == "debug" && exists(model.commands, first))
+        emit workspace.debugRequested({.launch = nameOfLaunch(model, CommandId(first))});
     else if (kind == "data" && exists(model.calls, first))
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(CallId(first));
@@ -166,6 +193,9 @@ void follow(Workspace& workspace, const QString& link) {
             workspace.navigation().select(id);
             workspace.navigation().showPage(Page::Findings);
         });
+    else if (const findings::Finding* finding = workspace.session().finding(id);
+             finding && kind == "debug-finding")
+        emit workspace.debugRequested(debugRequestFor(model, *finding));
 }
 
 bool isCaptured(const Model& model, CommandId launch) {
@@ -205,8 +235,12 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
     if (object)
         add("Rename " + qt(nameOf(model, object)) + "…", linkToRenaming(object));
-    if (const CommandId command = model.commandOf(call); command && model[command].launch)
+    if (const CommandId command = model.commandOf(call); command && model[command].launch) {
+        const findings::Finding* found = finding ? workspace.session().finding(*finding) : nullptr;
+        add("Debug this launch",
+            found && found->kernelSite ? linkToDebugger(model, *found) : linkToDebugger(command));
         add(labActionText(model, command), linkToLab(command));
+    }
 }
 
 } // namespace clscope::ui

@@ -23,8 +23,11 @@ QString linkToProgram(model::ObjectId program, int line = 0);
 /// The line in its program's source, or else in its file. Empty when the session has neither.
 QString linkTo(const model::Model& model, const findings::KernelSite& site);
 QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
-/// With `devices`, to run it on each of those.
-QString linkToLab(model::CommandId launch, const QStringList& devices = {});
+/// With `devices`, to run it on each of those. It may expect the output of Workspace::otherRun.
+QString linkToLab(model::CommandId launch, const QStringList& devices = {}, bool expectsOtherRun = false);
+QString linkToDebugger(model::CommandId launch);
+/// At the finding's work-item and moment. Empty unless it is about a launch.
+QString linkToDebugger(const model::Model& model, const findings::Finding& finding);
 /// The Data page, on the selection or else on this call. Empty for a session without contents.
 QString linkToData(const model::Model& model, model::CallId call = {});
 QString linkToRenaming(model::ObjectId object); ///< Asks for its new name.

@@ -112,7 +112,7 @@ QList<QAction*> Docks::toggles() const {
 }
 
 void Docks::open(const Pane& pane) {
-    if (!infoOf(m_workspace.navigation().page()).needsSession)
+    if (!infoOf(m_workspace.navigation().page()).hasSourcePane())
         m_workspace.navigation().showPage(Page::Findings);
     pane.toggle->setChecked(true);
     pane.dock->raise();
@@ -135,7 +135,7 @@ void Docks::showOutput(const OpenSession* session, const QString& text, bool toS
 void Docks::apply() {
     const PageInfo& page = infoOf(m_workspace.navigation().page());
     for (const Pane& pane : {m_inspector, m_source, m_output}) {
-        const bool fits = pane.dock == m_inspector.dock ? page.filters : page.needsSession;
+        const bool fits = pane.dock == m_inspector.dock ? page.filters : page.hasSourcePane();
         pane.toggle->setEnabled(fits);
         pane.dock->setVisible(fits && pane.toggle->isChecked());
     }

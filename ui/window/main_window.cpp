@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "core/model/launch_numbers.h"
 #include "ui/state/page.h"
 #include "ui/state/recent_files.h"
 #include "ui/state/sessions.h"
@@ -7,6 +8,7 @@
 #include "ui/trace/trace_dialog.h"
 #include "ui/trace/tracer.h"
 #include "ui/views/compare/compare_view.h"
+#include "ui/views/debugger/debugger_view.h"
 #include "ui/views/lab/lab_view.h"
 #include "ui/views/start/start_view.h"
 #include "ui/widgets/links.h"
@@ -96,6 +98,9 @@ void MainWindow::followWorkspace() {
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateActions);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
     connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
+    connect(&m_workspace, &Workspace::debugRequested, this, &MainWindow::debug);
+    connect(&m_workspace, &Workspace::inputsRequested, this, &MainWindow::traceForInputs);
+    connect(&m_workspace, &Workspace::rerunRequested, this, &MainWindow::traceWithSource);
     connect(&m_workspace.sessions(), &Sessions::liveEnded, this, &MainWindow::traceEnded);
     connect(&m_workspace.navigation(), &Navigation::pageChanged, this, [this] {
         m_steered = true;
@@ -138,6 +143,7 @@ void MainWindow::openFile(const QString& file, Page page) {
 
 bool MainWindow::isBusy() const {
     return m_workspace.isBusy() ||
+           (m_pages->hasMade(Page::Debugger) && m_pages->view<DebuggerView>(Page::Debugger).isBusy()) ||
            (m_pages->hasMade(Page::Lab) && !m_pages->view<LabView>(Page::Lab).isIdle());
 }
 
@@ -150,6 +156,14 @@ void MainWindow::askAndTrace(const TraceRequest& suggestion) {
     TraceDialog dialog(suggestion, this);
     if (dialog.exec() == QDialog::Accepted)
         trace(dialog.request());
+}
+
+// A session file may name any command, so the dialog shows it before it runs.
+void MainWindow::traceAgain(const TraceRequest& request) {
+    if (isFromElsewhere())
+        askAndTrace(request);
+    else
+        trace(request);
 }
 
 void MainWindow::trace(const TraceRequest& request) {
@@ -170,7 +184,9 @@ bool MainWindow::isFromElsewhere() const {
 TraceRequest MainWindow::requestOfSession() const {
     TraceRequest request = isFromElsewhere() ? TraceRequest::of(m_workspace.model().recording)
                                              : m_tracer->requestOf(m_workspace.session());
-    request.captureLaunch.clear();
+    for (const session::Option& option : session::allOptions())
+        if (option.isForOneRun())
+            option.set(request, {});
     return request;
 }
 
@@ -179,8 +195,11 @@ void MainWindow::traceEnded(const OpenSession* session) {
         return;
     const auto& captured = m_workspace.model().capturedLaunches;
     const QString wanted = qt(m_tracer->requestOf(*session).captureLaunch);
+    if (const std::optional<DebugRequest> waiting = std::exchange(m_awaitsInputs, {});
+        waiting && qt(waiting->launch) == wanted && !captured.empty())
+        return debug(*waiting);
     if (!captured.empty())
-        return takeToLab(captured.front().command, {});
+        return takeToLab(captured.front().command, {}, false);
     if (!wanted.isEmpty())
         emit m_workspace.notice(findings::Severity::Warning,
                                 "This run did not reach the launch " + wanted + ", so none was captured.");
@@ -188,16 +207,16 @@ void MainWindow::traceEnded(const OpenSession* session) {
         m_workspace.navigation().showPage(Page::Summary);
 }
 
-void MainWindow::takeToLab(model::CommandId launch, const QStringList& devices) {
+void MainWindow::takeToLab(model::CommandId launch, const QStringList& devices, bool expectsOtherRun) {
     if (m_workspace.session().kind() == SessionKind::Lab)
         return m_workspace.navigation().showPage(Page::Lab);
     if (isCaptured(m_workspace.model(), launch)) {
         m_workspace.navigation().showPage(Page::Lab);
-        m_pages->view<LabView>(Page::Lab).openCapturedLaunch(launch, devices);
+        m_pages->view<LabView>(Page::Lab).openCapturedLaunch(launch, devices, expectsOtherRun);
         return;
     }
     TraceRequest request = requestOfSession();
-    request.captureLaunch = captureOptionFor(m_workspace.model(), launch);
+    request.captureLaunch = nameOfLaunch(m_workspace.model(), launch);
     askAndTrace(request);
 }
 

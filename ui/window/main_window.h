@@ -1,9 +1,11 @@
 #pragma once
 
+#include "ui/state/debug_request.h"
 #include "ui/state/page.h"
 #include "ui/state/workspace.h"
 
 #include <QMainWindow>
+#include <optional>
 
 namespace clscope::ui {
 
@@ -54,13 +56,19 @@ private:
     void updateTitle();
     void askAndOpen();
     void askAndTrace(const TraceRequest& suggestion);
+    /// At once, unless the session is from elsewhere.
+    void traceAgain(const TraceRequest& request);
     void trace(const TraceRequest& request);
     /// Whether the session that is shown was opened or recovered, so that only its file says how it was
     /// traced.
     bool isFromElsewhere() const;
     TraceRequest requestOfSession() const;
     void traceEnded(const OpenSession* session);
-    void takeToLab(model::CommandId launch, const QStringList& devices);
+    void takeToLab(model::CommandId launch, const QStringList& devices, bool expectsOtherRun);
+    // These are in debugging.cpp.
+    void debug(const DebugRequest& request);
+    void traceForInputs(const DebugRequest& request);
+    void traceWithSource(const std::string& oldSource, const std::string& newSource);
     void compareWith(const QString& file);
     void compareWithSession(OpenSession* baseline);
     void closeSessions(const std::vector<OpenSession*>& sessions);
@@ -75,6 +83,8 @@ private:
     Docks* m_docks;
     Actions m_actions{};
     Page m_pageAfterOpening = Page::Summary;
+    std::optional<DebugRequest>
+        m_awaitsInputs;     ///< It is opened when the trace that keeps its launch has ended.
     bool m_steered = false; ///< The user has gone somewhere since the trace began.
 };
 

@@ -48,13 +48,8 @@ void MainWindow::makeFileMenu() {
     m_actions.trace = menu->addAction(icon("trace"), "&Trace a program…", {"Ctrl+T"}, this,
                                       [this] { askAndTrace(recentTraces().value(0)); });
     m_actions.trace->setIconText("Trace");
-    // A session file may name any command, so the dialog shows it before it runs.
-    m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this, [this] {
-        if (isFromElsewhere())
-            askAndTrace(requestOfSession());
-        else
-            trace(requestOfSession());
-    });
+    m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this,
+                                      [this] { traceAgain(requestOfSession()); });
     m_actions.pause = menu->addAction(icon("pause"), "Pa&use recording", {"F6"}, this, [this] {
         m_tracer->setPaused(m_workspace.session(), !m_workspace.model().isSkipping());
     });
@@ -168,7 +163,8 @@ void MainWindow::makeHelpMenu() {
         connect(close, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
         auto* layout = new QVBoxLayout(&dialog);
         layout->setContentsMargins(20, 6, 14, 14);
-        layout->addWidget(new QLabel(shortcutSheet(*menuBar(), m_pages->view<QWidget>(Page::Lab))));
+        layout->addWidget(new QLabel(shortcutSheet(*menuBar(), m_pages->view<QWidget>(Page::Lab),
+                                                   m_pages->view<QWidget>(Page::Debugger))));
         layout->addWidget(close);
         dialog.exec();
     });

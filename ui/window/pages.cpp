@@ -4,6 +4,7 @@
 #include "ui/views/callers/callers_view.h"
 #include "ui/views/compare/compare_view.h"
 #include "ui/views/data/data_view.h"
+#include "ui/views/debugger/debugger_view.h"
 #include "ui/views/devices/devices_view.h"
 #include "ui/views/findings/findings_view.h"
 #include "ui/views/lab/lab_view.h"
@@ -40,6 +41,7 @@ constexpr auto pageTable = std::to_array<PageInfo>({
     {Page::Kernels,   "Kernels",   "Ctrl+7", true,  true,  makeView<KernelsView>},
     {Page::Profile,   "Profile",   "Ctrl+P", true,  true,  makeView<ProfileView>},
     {Page::Data,      "Data",      "Ctrl+D", true,  false, makeView<DataView>},
+    {Page::Debugger,  "Debugger",  "Ctrl+B", false, false, makeView<DebuggerView>},
     {Page::Transfers, "Transfers", "Ctrl+8", true,  true,  makeView<TransfersView>},
     {Page::Errors,    "Errors",    "Ctrl+9", true,  true,  makeView<ErrorsView>},
     {Page::Compare,   "Compare",   "Ctrl+K", true,  false, makeView<CompareView>},

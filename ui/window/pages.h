@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/page.h"
 #include "ui/state/workspace.h"
 
 #include <QStackedWidget>
@@ -14,6 +15,8 @@ struct PageInfo {
     bool filters; ///< It obeys the filter and the time range.
     QWidget* (*make)(Workspace&);
 
+    /// The debugger shows the host's lines of a session too, though it can do without one.
+    bool hasSourcePane() const { return needsSession || page == Page::Debugger; }
     QString name() const { return QString(title).toLower(); }
 };
 

@@ -31,8 +31,8 @@ QString keyRows(const QString& heading, const KeyList& keys) {
 
 } // namespace
 
-QString shortcutSheet(const QMenuBar& menus, const QWidget& lab) {
-    std::array<QString, 3> columns;
+QString shortcutSheet(const QMenuBar& menus, const QWidget& lab, const QWidget& debugger) {
+    std::array<QString, 4> columns;
     for (const QAction* menu : menus.actions()) {
         const QString name = menu->text().remove('&');
         columns[name == "Go" ? 1 : 0] += keyRows(name, keysOfActions(QMenu::menuInAction(menu)->actions()));
@@ -50,6 +50,7 @@ QString shortcutSheet(const QMenuBar& menus, const QWidget& lab) {
                                       {"Esc", "Clear the range, then the selection"}}) +
                  keyRows("Flame graph", {{"Esc", "Zoom out"}}) +
                  keyRows("Lab", keysOfActions(lab.findChildren<QAction*>()));
+    columns[3] = keyRows("Debugger", keysOfActions(debugger.findChildren<QAction*>()));
     QString sheet;
     for (const QString& column : columns)
         sheet +=

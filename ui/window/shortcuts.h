@@ -8,6 +8,6 @@ class QWidget;
 namespace clscope::ui {
 
 /// Every key of the window, as rich text. Those of the menus and of the lab are read from their actions.
-QString shortcutSheet(const QMenuBar& menus, const QWidget& lab);
+QString shortcutSheet(const QMenuBar& menus, const QWidget& lab, const QWidget& debugger);
 
 } // namespace clscope::ui

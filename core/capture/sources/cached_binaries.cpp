@@ -1,5 +1,6 @@
 #include "core/capture/sources/cached_binaries.h"
 
+#include "core/capture/connection.h"
 #include "core/capture/process_state.h"
 #include "core/capture/user_cache.h"
 
@@ -52,8 +53,13 @@ std::atomic<bool> markMayRecur = false;
 /// text, and none of the numbers.
 std::string marked(std::string version) {
     constexpr std::uint32_t mostZeros = 16;
+    // What is built from a replaced source must not be found by any other run.
+    const std::uint32_t own = settings.runMark;
     if (version.empty() || version.find_first_not_of("0123456789.") != std::string::npos)
-        return version + " clscope-" + std::to_string(markOfThisRun());
+        return version + (own != 0 ? " clscope-edit-" + std::to_string(own)
+                                   : " clscope-" + std::to_string(markOfThisRun()));
+    if (own != 0)
+        return version.insert(version.rfind('.') + 1, mostZeros + 1 + own / 2 % mostZeros, '0');
     markMayRecur = true;
     return version.insert(version.rfind('.') + 1, markOfThisRun() % mostZeros + 1, '0');
 }

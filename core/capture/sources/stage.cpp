@@ -146,6 +146,9 @@ std::shared_ptr<BuiltSource> sourceOf(const TrackedPointer& program, cl_device_i
 }
 
 Handler sourcesStage(Function function) {
+    if (settings.runMark != 0 &&
+        (function == Function::clGetPlatformInfo || function == Function::clGetDeviceInfo))
+        return markVersion;
     if (!settings.needsSource() && settings.captureNth == 0)
         return nullptr;
     switch (function) {

@@ -25,8 +25,9 @@ Profile profileWithFindings(const model::Model& model, const std::stop_token&) {
     return compare::profileOf(model, findings::analyze(model));
 }
 
-/// `open` is the side that `model` is.
-QString verdictOn(const model::Model& model, const compare::DataComparison& data, std::size_t open) {
+/// `open` is the side that `model` is. `goodRun` names the other side, unless this one is the good one.
+QString verdictOn(const model::Model& model, const compare::DataComparison& data, std::size_t open,
+                  const QString& goodRun) {
     if (!data.difference)
         return html::span(data.agrees() ? "good" : "warning", html::text(data.describe()));
     const model::CommandId launch = data.difference->commands[open];
@@ -35,9 +36,12 @@ QString verdictOn(const model::Model& model, const compare::DataComparison& data
         devices.clear();
     QString links = html::anchor(linkToData(model, model[launch].call), "Show the data");
     if (isCaptured(model, launch))
-        links += " &nbsp;·&nbsp; " +
-                 html::anchor(linkToLab(launch, devices),
-                              devices.isEmpty() ? "Open in lab" : "Open in lab on both devices");
+        links =
+            html::anchor("explain:", "Explain this value") + " &nbsp;·&nbsp; " + links + " &nbsp;·&nbsp; " +
+            html::anchor(linkToLab(launch, devices, !goodRun.isEmpty()),
+                         devices.isEmpty() ? "Open in lab" : "Open in lab on both devices") +
+            html::span("muted",
+                       html::text(", expecting the output of " + (goodRun.isEmpty() ? "this run" : goodRun)));
     return html::icon(findings::Severity::Warning) + ' ' + html::text(data.describe()) + " &nbsp;" + links;
 }
 
@@ -58,6 +62,10 @@ CompareView::CompareView(Workspace& workspace, QWidget* parent)
     layout->setContentsMargins({});
     layout->addWidget(makeControls());
     m_dataVerdict->setAccessibleName("First difference");
+    connect(m_dataVerdict, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
+        if (link.scheme() == "explain")
+            explainDifference();
+    });
     auto* verdictRow = new QHBoxLayout;
     verdictRow->setContentsMargins(12, 0, 12, 0);
     verdictRow->addWidget(m_dataVerdict);
@@ -285,9 +293,19 @@ void CompareView::showState() {
     compareData();
 }
 
+void CompareView::explainDifference() {
+    const OtherRun& run = workspace().otherRun;
+    if (const auto* other =
+            m_difference && run.data ? run.data->find(m_difference->kernel, m_difference->launch) : nullptr)
+        emit workspace().debugRequested(
+            {.launch = other -> kernel + ':' + std::to_string(other->number),
+             .rival = DebugRequest::Rival{run.title.toStdString(), other->device, *other->source}});
+}
+
 void CompareView::compareData() {
     const bool possible = m_baseline && m_open && m_baseline->data && m_open->data && !session().isLive();
     m_dataVerdict->setVisible(possible);
+    workspace().otherRun = {m_baselineName, possible ? m_baseline->data : nullptr};
     if (!possible) {
         m_comparingData.cancel();
         m_comparedData = {};
@@ -304,7 +322,14 @@ void CompareView::compareData() {
             return compare::compareData(*traces[0], *traces[1], {}, stop);
         },
         [this, open](const compare::DataComparison& data) {
-            m_dataVerdict->setContent(verdictOn(model(), data, open));
+            // A run that succeeds where the other fails is the good one, and otherwise the one that is
+            // before.
+            const bool isOpenGood = (m_open->exitStatus == 0) != (m_baseline->exitStatus == 0)
+                                        ? m_open->exitStatus == 0
+                                        : open == 0;
+            m_difference = data.difference;
+            m_dataVerdict->setContent(
+                verdictOn(model(), data, open, isOpenGood ? QString() : m_baselineName));
         });
 }
 

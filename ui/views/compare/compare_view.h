@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compare/comparison.h"
+#include "core/compare/data_trace.h"
 #include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
@@ -42,6 +43,7 @@ private:
     void listSessions();
     void showState();
     void compareData();
+    void explainDifference();
 
     std::optional<compare::Profile> m_baseline;
     QString m_baselineName;
@@ -59,6 +61,7 @@ private:
     BackgroundTask m_profiling;
     BackgroundTask m_comparingData;
     std::array<std::shared_ptr<const compare::DataTrace>, 2> m_comparedData;
+    std::optional<compare::FirstDifference> m_difference;
 
     QComboBox* m_baselines;
     QComboBox* m_sessions;

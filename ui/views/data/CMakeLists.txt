@@ -1,1 +1,1 @@
-clscope_ui_library(data clscope_ui_arrays clscope_ui_charts clscope_ui_widgets)
+clscope_ui_library(data clscope_ui_arrays clscope_ui_charts clscope_ui_widgets clscope_compare)

@@ -2,14 +2,19 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/compare/data_trace.h"
 #include "core/data/formats.h"
 #include "core/model/describe.h"
 #include "core/model/launch_numbers.h"
 #include "ui/charts/chart.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
+#include "ui/widgets/rich_text.h"
 #include "ui/widgets/row_table.h"
 
 #include <QBoxLayout>
@@ -21,6 +26,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace clscope::ui {
 using namespace model;
@@ -43,10 +49,9 @@ Cell memoryCell(const Model& model, const query::Datum& datum) {
                                         : formatCount(numbers.infinities) + " Inf");
         cell.icon = theme::iconOf(findings::Severity::Warning);
     } else if (numbers.finite > 0) {
-        cell.text =
-            numbers.low == numbers.high && after.rests.low == after.rests.high
-                ? "all " + QString::number(numbers.low)
-                : QString::number(numbers.low, 'g', 4) + " to " + QString::number(numbers.high, 'g', 4);
+        cell.text = numbers.low == numbers.high && after.rests.low == after.rests.high
+                        ? "all " + numberText(numbers.low, 6)
+                        : numberText(numbers.low, 4) + " to " + numberText(numbers.high, 4);
     }
     if (datum.before && model[datum.before].statistics.hash != numbers.hash)
         cell.text += ", changed";
@@ -114,10 +119,12 @@ QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> parts) {
 DataView::DataView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_composing(workspace), m_pages(new QStackedWidget),
       m_advice(new Caption({}, Caption::Style::Muted)), m_kernel(new QComboBox),
-      m_launch(makeStepper("Launch")), m_transfer(new Caption), m_toLab(new QPushButton("Open in lab")),
-      m_save(new QPushButton("Save as .npy…")), m_moment(new QTabBar), m_memoryName(new Caption),
-      m_viewer(new ArrayViewer), m_trendName(new Caption({}, Caption::Style::Heading)),
-      m_version(makeStepper("Version")), m_range(new Chart("History", Unit::Count, Unit::Number)),
+      m_launch(makeStepper("Launch")), m_transfer(new Caption),
+      m_story(new RichText(workspace, RichText::Height::Fits)), m_debug(new QPushButton("Debug")),
+      m_toLab(new QPushButton("Open in lab")), m_save(new QPushButton("Save as .npy…")),
+      m_moment(new QTabBar), m_memoryName(new Caption), m_viewer(new ArrayViewer),
+      m_trendName(new Caption({}, Caption::Style::Heading)), m_version(makeStepper("Version")),
+      m_range(new Chart("History", Unit::Count, Unit::Number)),
       m_nans(new Chart("NaN over the history", Unit::Count, Unit::Count)) {
     m_advice->setWordWrap(true);
     m_advice->setAlignment(Qt::AlignCenter);
@@ -159,10 +166,29 @@ QWidget* DataView::makeStrip() {
     auto* place = new QWidget;
     auto* row = new QHBoxLayout(place);
     row->setContentsMargins({});
+    for (std::size_t side = 0; side < m_neighbours.size(); ++side) {
+        const QString name = side == 0 ? "The launch before" : "The launch after";
+        m_neighbours[side] = flatButton(name, name + ", in the program's order", [this, side] {
+            m_wish.object = {};
+            goTo(m_scene.neighbours[side]);
+        });
+        m_neighbours[side]->setIcon(icon(side == 0 ? "back" : "forward"));
+        m_neighbours[side]->setAutoRepeat(true);
+        row->addWidget(m_neighbours[side]);
+    }
     row->addWidget(m_kernel);
     row->addWidget(m_launch);
     row->addWidget(m_transfer, 1);
-    return titleStrip(place, {m_save, m_toLab});
+    m_debug->setObjectName(m_debug->text());
+    m_debug->setToolTip("Step through this launch");
+    connect(m_debug, &QPushButton::clicked, this,
+            [this] { follow(workspace(), linkToDebugger(m_scene.command)); });
+    m_story->setAccessibleName("What the launch did");
+    auto* story = new QWidget;
+    auto* margins = new QHBoxLayout(story);
+    margins->setContentsMargins(12, 0, 12, 4);
+    margins->addWidget(m_story);
+    return columnOf({{titleStrip(place, {m_save, m_debug, m_toLab}), 0}, {story, 0}});
 }
 
 QWidget* DataView::makeArguments() {
@@ -226,6 +252,7 @@ QWidget* DataView::makeTrend() {
 
 void DataView::forget() {
     m_wish = {};
+    m_readingOtherRun.reset();
     showScene({});
 }
 
@@ -239,8 +266,37 @@ void DataView::refresh(Changes changes) {
         if (m_wish.object)
             m_wish.number.clear();
     }
-    if (changes.testAnyFlags(Change::Selected | Change::Growth))
+    if (changes & Change::Session)
+        readOtherRun();
+    const bool hasNewBaseline = workspace().otherRun.data && workspace().otherRun.data != m_wish.other.data;
+    if (hasNewBaseline)
+        m_wish.other = workspace().otherRun;
+    if (hasNewBaseline || changes.testAnyFlags(Change::Selected | Change::Growth))
         compose(changes & Change::Selected ? BackgroundTask::Pace::Now : paceFor(changes));
+}
+
+/// Until Compare has a baseline, the previous run stands in.
+void DataView::readOtherRun() {
+    OpenSession* previous = workspace().sessions().previous(session());
+    if (!previous || !previous->isLoaded() || previous->isLive() || !model().recording.contents)
+        return;
+    m_readingOtherRun = std::make_unique<BackgroundTask>(*previous);
+    m_readingOtherRun->start(
+        [](const Model& model, const std::stop_token&) { return compare::dataTraceOf(model); },
+        [this, title = previous->title()](std::shared_ptr<const compare::DataTrace> data) {
+            if (!m_wish.other.data)
+                m_wish.other = {title, std::move(data)};
+            compose();
+        });
+}
+
+void DataView::explain(ChosenBytes bytes) {
+    const Object& object = model()[m_scene.data.at(m_scene.memory.value()).object];
+    const bool isLaunch = bool(model()[m_scene.command].launch);
+    emit workspace().debugRequested(
+        {.launch = isLaunch ? nameOfLaunch(model(), m_scene.command) : "",
+         .value = DebugRequest::Value{object.kind, std::to_string(object.number), bytes.offset, bytes.count,
+                                      isLaunch ? CommandId() : m_scene.command, !m_wish.before}});
 }
 
 void DataView::compose(BackgroundTask::Pace pace) {
@@ -259,6 +315,7 @@ void DataView::showScene(DataScene scene) {
                           ? "No command has written to memory."
                           : "This session does not hold what was in the buffers.\nTrace the program again "
                             "and choose “Look at the data”, or record it with --contents.");
+    m_scene.viewed.explain = [this](ChosenBytes bytes) { explain(bytes); };
     m_viewer->showArray(m_scene.viewed);
     if (!m_scene.command)
         return;
@@ -275,6 +332,10 @@ void DataView::showScene(DataScene scene) {
               shown == m_scene.launches.end() ? 1 : m_scene.launchNumbers[shown - m_scene.launches.begin()],
               m_scene.launchCount);
     m_transfer->setText(isLaunch ? QString() : qt(model()[model()[m_scene.command].call].signature().name));
+    for (std::size_t side = 0; side < m_neighbours.size(); ++side)
+        m_neighbours[side]->setEnabled(bool(m_scene.neighbours[side]));
+    m_story->setContent(m_scene.story);
+    m_debug->setEnabled(isLaunch);
     m_toLab->setEnabled(isLaunch && isCaptured(model(), m_scene.command));
     m_toLab->setToolTip(!isLaunch || m_toLab->isEnabled() ? QString()
                                                           : "The bytes of its inputs were not kept");

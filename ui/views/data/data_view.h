@@ -9,11 +9,13 @@ class QPushButton;
 class QSpinBox;
 class QStackedWidget;
 class QTabBar;
+class QToolButton;
 
 namespace clscope::ui {
 
 class Caption;
 class Chart;
+class RichText;
 class RowTable;
 
 /// What a command was given and what it left, with the history of the chosen buffer or argument.
@@ -39,17 +41,23 @@ private:
     void goToLaunch(double number);
     void goToVersion(double number);
     void save();
+    void explain(ChosenBytes bytes);
+    void readOtherRun();
 
     DataWish m_wish;
     DataScene m_scene;
     bool m_steering = false; ///< The selection is changing because of this page.
     BackgroundTask m_composing;
+    std::unique_ptr<BackgroundTask> m_readingOtherRun;
 
     QStackedWidget* m_pages;
     Caption* m_advice;
     QComboBox* m_kernel;
     QSpinBox* m_launch;
     Caption* m_transfer;
+    std::array<QToolButton*, 2> m_neighbours{};
+    RichText* m_story;
+    QPushButton* m_debug;
     QPushButton* m_toLab;
     QPushButton* m_save;
     RowTable* m_arguments = nullptr;

@@ -1,10 +1,14 @@
 #include "ui/views/data/scene.h"
 
 #include "core/base/error.h"
+#include "core/base/words.h"
+#include "core/compare/data_trace.h"
 #include "core/model/describe.h"
 #include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/program_facts.h"
 #include "ui/state/text.h"
+#include "ui/widgets/rich_text.h"
 
 #include <set>
 
@@ -66,7 +70,8 @@ std::vector<bool> changingNumbers(const Model& model, const DataScene& scene) {
     return changing;
 }
 
-ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& datum, bool before) {
+ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& datum, const DataWish& wish) {
+    const bool before = wish.before;
     ViewedArray viewed{.name = qt(datum.name)};
     const Interpretation shown = interpretationOf(model, datum.object, {command, true});
     const auto read = [&](bool isAfter, QString& whyNot) -> data::SharedArray {
@@ -85,7 +90,59 @@ ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& da
         ViewedArray::Reference& earlier = viewed.references.emplace_back(ViewedArray::Reference{"before"});
         earlier.array = read(false, earlier.whyMissing);
     }
+    if (const auto* other =
+            wish.other.data && model[command].launch
+                ? wish.other.data->find(nameOf(model, command), launchNumberOf(model, command))
+                : nullptr) {
+        ViewedArray::Reference& reference =
+            viewed.references.emplace_back(ViewedArray::Reference{wish.other.title});
+        std::optional<std::string> bytes = wish.other.data->bytesOf(*other, datum.name, !before);
+        if (bytes && bytes->size() == regionOf(model, datum.object).bytes())
+            reference.array = std::make_shared<data::Array>(shown.arrayOf(std::move(*bytes)));
+        reference.whyMissing =
+            bytes ? "The two have different sizes." : "The other run did not keep these bytes.";
+    }
     return viewed;
+}
+
+CommandId launchBeside(const Model& model, CommandId command, int direction) {
+    for (std::size_t index = command.index() + direction; index < model.commands.size(); index += direction)
+        if (const CommandId other(index);
+            model[other].launch && !model[other].skipped && !query::dataOf(model, other).empty())
+            return other;
+    return {};
+}
+
+QString storyOf(const Model& model, const DataScene& scene) {
+    const Command& command = model[scene.command];
+    const twin::Facts* facts =
+        command.launch ? recordedFactsOf(model, model[command.launch].kernelObject) : nullptr;
+    const twin::KernelFacts* kernel = facts ? facts->kernel(nameOf(model, scene.command)) : nullptr;
+    std::vector<std::string> read, changed, unchanged;
+    for (const query::Datum& datum : command.launch ? scene.data : std::vector<query::Datum>()) {
+        if (!datum.object)
+            continue;
+        const auto isNamed = [&](const twin::ParameterFacts& parameter) {
+            return parameter.name == datum.name;
+        };
+        const twin::ParameterFacts* use = kernel && std::ranges::any_of(kernel->parameters, isNamed)
+                                              ? &*std::ranges::find_if(kernel->parameters, isNamed)
+                                              : nullptr;
+        if (!use || use->mayRead)
+            read.push_back(datum.name);
+        if (datum.after &&
+            (!datum.before || model[datum.before].statistics.hash != model[datum.after].statistics.hash))
+            changed.push_back(datum.name);
+        else if (use && use->mayWrite)
+            unchanged.push_back(datum.name);
+    }
+    QStringList parts{html::site(model, command.call)};
+    for (const auto& [title, names] :
+         {std::pair("reads ", &read), {"changed ", &changed}, {"left unchanged ", &unchanged}})
+        if (!names->empty())
+            parts << html::span("muted", title) + html::text(joined(*names));
+    parts.removeAll(QString());
+    return parts.join(html::span("muted", " &nbsp;·&nbsp; "));
 }
 
 } // namespace
@@ -107,6 +164,8 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
             scene.launchNumbers.push_back(numbers[launch.index()]);
     }
     scene.data = query::dataOf(model, scene.command);
+    scene.neighbours = {launchBeside(model, scene.command, -1), launchBeside(model, scene.command, 1)};
+    scene.story = storyOf(model, scene);
     scene.changing = changingNumbers(model, scene);
     scene.memory = memoryRow(scene.data, wish);
     scene.number =
@@ -114,7 +173,7 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
     if (scene.memory) {
         const query::Datum& memory = scene.data[*scene.memory];
         scene.version = wish.before ? memory.before : memory.after;
-        scene.viewed = viewOf(model, scene.command, memory, wish.before);
+        scene.viewed = viewOf(model, scene.command, memory, wish);
     }
     if (scene.number) {
         scene.trend = query::trendOf(model, scene.launches, wish.number, stop);

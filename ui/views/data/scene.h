@@ -2,6 +2,7 @@
 
 #include "core/query/command_data.h"
 #include "ui/arrays/array_viewer.h"
+#include "ui/state/workspace.h"
 
 namespace clscope::ui {
 
@@ -13,6 +14,7 @@ struct DataWish {
     std::string number;     ///< The argument to plot, in the place of the memory's history.
     bool before = false;
     Nanoseconds time = model::never; ///< Without a command: the object as it was then.
+    OtherRun other;
 };
 
 /// All that the page shows, worked out in the background.
@@ -26,6 +28,8 @@ struct DataScene {
     std::vector<bool> changing;        ///< For each number in `data`: whether it differs among the launches.
     std::optional<std::size_t> memory; ///< Rows of `data`.
     std::optional<std::size_t> number;
+    std::array<model::CommandId, 2> neighbours; ///< The launches before and after it, of any kernel.
+    QString story; ///< Rich text: the host's line, and what was read and written.
     model::VersionId version;
     ViewedArray viewed;
     query::Trend trend;

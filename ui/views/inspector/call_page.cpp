@@ -135,6 +135,8 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
         html::paragraph(html::text(finding.message));
     if (!historyOf(model, finding.object).empty())
         page.head += html::paragraph(html::anchor(linkToData(model), "<b>Show the data</b>"));
+    if (const QString link = linkToDebugger(model, finding); !link.isEmpty())
+        page.head += html::paragraph(html::anchor(link, "<b>Debug this work-item</b>"));
     page.body = titled("What to do", html::paragraph(html::text(finding.advice)));
     if (!finding.detail.empty())
         page.body += "<p class='code'>" + escaped(finding.detail) + "</p>";

@@ -1,1 +1,1 @@
-clscope_ui_library(lab clscope_ui_arrays clscope_ui_source clscope_lab_emit clscope_lab_printing)
+clscope_ui_library(lab clscope_ui_arrays clscope_ui_source clscope_compare clscope_lab_emit clscope_lab_printing)

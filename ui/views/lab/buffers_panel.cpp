@@ -3,8 +3,9 @@
 #include "ui/arrays/array_viewer.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/lab/panes.h"
+#include "ui/views/lab/lab_table.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QMenu>
 #include <QToolButton>
@@ -191,7 +192,10 @@ void BuffersPanel::showContents() {
           reference(
               "expected", buffer.expected,
               "Nothing is expected of this buffer. Choose a file on the Buffer tab, or press Expect this.")},
-         "Nothing has written this buffer yet."});
+         "Nothing has written this buffer yet.",
+         [this, name = buffer.name](ChosenBytes bytes) {
+             emit explainRequested({.object = name, .offset = bytes.offset, .bytes = bytes.count});
+         }});
 }
 
 void BuffersPanel::addBuffer() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/results.h"
+#include "ui/state/debug_request.h"
 #include "ui/views/lab/document.h"
 #include "ui/widgets/cells.h"
 
@@ -39,6 +40,7 @@ signals:
     void refillRequested();
     void saveRequested();
     void expectRequested();
+    void explainRequested(const clscope::ui::DebugRequest::Value& value);
 
 private:
     void makeMenu();

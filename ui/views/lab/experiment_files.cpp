@@ -139,14 +139,16 @@ void ExperimentFiles::openFile(const fs::path& file) {
 }
 
 bool ExperimentFiles::openCapturedLaunch(const model::Model& model, model::CommandId launch,
-                                         const std::vector<std::string>& devices) {
+                                         const std::vector<std::string>& devices,
+                                         const std::map<std::string, std::string>& expected) {
     return confirmClose() && attempt([&] {
                QTemporaryDir folder(m_work->filePath("launch-XXXXXX"));
                if (!folder.isValid())
                    throw Error("cannot make a folder for the launch: " + folder.errorString().toStdString());
                const fs::path earlier = m_document.experiment().folder;
-               m_document.open(lab::loadExperiment(
-                                   lab::extractLaunch(model, launch, {folder.path().toStdString()}, devices)),
+               m_document.open(lab::loadExperiment(lab::extractLaunch(
+                                   model, launch,
+                                   {.folder = folder.path().toStdString(), .expected = expected}, devices)),
                                false);
                folder.setAutoRemove(false);
                if (isInDraft(earlier))

@@ -6,6 +6,7 @@
 
 #include <QFileSystemWatcher>
 #include <QTimer>
+#include <map>
 
 namespace clscope::model {
 struct Model;
@@ -24,7 +25,8 @@ public:
     bool openNew();
     bool open(const QString& path);
     bool openCapturedLaunch(const model::Model& model, model::CommandId launch,
-                            const std::vector<std::string>& devices);
+                            const std::vector<std::string>& devices,
+                            const std::map<std::string, std::string>& expected);
     bool recoverDraft();
 
     bool save();

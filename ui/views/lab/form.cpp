@@ -6,9 +6,9 @@
 #include "core/data/generators.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/lab/panes.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -7,8 +7,8 @@
 #include "ui/source/heat_margin.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/lab/panes.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QApplication>
 #include <QBoxLayout>

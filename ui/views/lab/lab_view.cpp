@@ -1,7 +1,10 @@
 #include "ui/views/lab/lab_view.h"
 
+#include "core/compare/data_trace.h"
 #include "core/lab/examples.h"
 #include "core/lab/printing/printing.h"
+#include "core/model/describe.h"
+#include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 #include "ui/views/lab/buffer_form.h"
@@ -10,7 +13,6 @@
 #include "ui/views/lab/experiment_files.h"
 #include "ui/views/lab/kernel_editor.h"
 #include "ui/views/lab/outcomes.h"
-#include "ui/views/lab/panes.h"
 #include "ui/views/lab/run_log.h"
 #include "ui/views/lab/runs.h"
 #include "ui/views/lab/step_form.h"
@@ -19,6 +21,7 @@
 #include "ui/views/lab/variants_panel.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -39,6 +42,14 @@ struct LabView::Parts {
     ExperimentFiles files;
     LabRuns runs;
     lab::Baseline lastRun;
+    std::shared_ptr<const lab::Experiment> debugged;
+
+    /// It stays the same object while the experiment does, so that the debugger need not run it again.
+    std::shared_ptr<const lab::Experiment> toDebug() {
+        if (!debugged || *debugged != document.experiment())
+            debugged = std::make_shared<lab::Experiment>(document.experiment());
+        return debugged;
+    }
     bool dividerMoved = false;
 
     Banner* draftOffer = new Banner;
@@ -232,6 +243,10 @@ void LabView::connectBuffers() {
             [&] { parts.setup->showPage(parts.bufferForm); });
     connect(parts.buffers, &BuffersPanel::actionRequested, runs,
             [&](lab::Action action) { parts.runs.perform(action, parts.buffers->current()); });
+    connect(parts.buffers, &BuffersPanel::explainRequested, parts.page,
+            [&](const DebugRequest::Value& value) {
+                emit parts.workspace.debugRequested({.experiment = parts.toDebug(), .value = value});
+            });
     connect(parts.buffers, &BuffersPanel::provideRequested, runs, &LabRuns::provide);
     connect(parts.buffers, &BuffersPanel::refillRequested, runs, &LabRuns::refill);
     connect(parts.buffers, &BuffersPanel::saveRequested, parts.page, [this] { saveBuffer(); });
@@ -376,12 +391,21 @@ void LabView::openExample(const QString& path) {
         runAll();
 }
 
-void LabView::openCapturedLaunch(model::CommandId launch, const QStringList& devices) {
+void LabView::openCapturedLaunch(model::CommandId launch, const QStringList& devices, bool expectsOtherRun) {
     std::vector<std::string> names;
     for (const QString& device : devices)
         names.push_back(device.toStdString());
-    if (m_parts->files.openCapturedLaunch(*m_parts->workspace.session().sharedModel(), launch, names) &&
-        !names.empty())
+    const std::shared_ptr<const model::Model> model = m_parts->workspace.session().sharedModel();
+    const std::shared_ptr<const compare::DataTrace> other =
+        expectsOtherRun ? m_parts->workspace.otherRun.data : nullptr;
+    std::map<std::string, std::string> expected;
+    if (const auto* same =
+            other ? other->find(nameOf(*model, launch), launchNumberOf(*model, launch)) : nullptr)
+        for (const compare::DataTrace::Memory& memory : same->memory)
+            if (std::optional<std::string> bytes =
+                    memory.after ? other->bytesOf(*memory.after) : std::nullopt)
+                expected[memory.parameter] = std::move(*bytes);
+    if (m_parts->files.openCapturedLaunch(*model, launch, names, expected) && !names.empty())
         tune();
 }
 

@@ -25,8 +25,10 @@ public:
     void openExperiment(const QString& path);
     /// Runs it too, unless it is a lesson, which the user steps through.
     void openExample(const QString& path);
-    /// The launch that the workspace's session captured. Given devices, it is run on each.
-    void openCapturedLaunch(model::CommandId launch, const QStringList& devices);
+    /// The launch that the workspace's session captured. Given devices, it is run on each. It expects its own
+    /// output, or that of Workspace::otherRun.
+    void openCapturedLaunch(model::CommandId launch, const QStringList& devices,
+                            bool expectsOtherRun = false);
     void runAll();
     /// Asks about unsaved work; false if the user wants to stay.
     bool confirmClose();

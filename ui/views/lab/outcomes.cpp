@@ -4,7 +4,7 @@
 #include "core/lab/printing/printing.h"
 #include "core/query/roofline.h"
 #include "ui/state/text.h"
-#include "ui/views/lab/panes.h"
+#include "ui/widgets/panes.h"
 
 namespace clscope::ui {
 namespace {

@@ -10,8 +10,8 @@
 #include "ui/state/text.h"
 #include "ui/state/workspace.h"
 #include "ui/views/lab/outcomes.h"
-#include "ui/views/lab/panes.h"
 #include "ui/views/lab/run_log.h"
+#include "ui/widgets/panes.h"
 
 #include <QFileInfo>
 #include <QPointer>

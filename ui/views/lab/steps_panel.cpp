@@ -2,8 +2,9 @@
 
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/lab/panes.h"
+#include "ui/views/lab/lab_table.h"
 #include "ui/views/lab/step_form.h"
+#include "ui/widgets/panes.h"
 
 #include <QHeaderView>
 #include <QMenu>

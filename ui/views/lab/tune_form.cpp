@@ -8,8 +8,8 @@
 #include "core/lab/tuning/space.h"
 #include "ui/state/detected_devices.h"
 #include "ui/state/text.h"
-#include "ui/views/lab/panes.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QCheckBox>
 #include <QComboBox>

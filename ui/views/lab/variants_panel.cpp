@@ -5,9 +5,10 @@
 #include "ui/charts/chart.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/lab/panes.h"
+#include "ui/views/lab/lab_table.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
 
 #include <QCollator>
 #include <QComboBox>

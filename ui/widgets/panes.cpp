@@ -1,6 +1,5 @@
-#include "ui/views/lab/panes.h"
+#include "ui/widgets/panes.h"
 
-#include "ui/state/text.h"
 #include "ui/state/theme.h"
 
 #include <QBoxLayout>
@@ -61,27 +60,6 @@ QWidget* TabbedPane::currentPage() const {
     return m_pages->currentWidget();
 }
 
-LabTable::LabTable(Workspace& workspace, std::vector<TableColumn> columns, RowModel::CellOf cellOf)
-    : RowTable(workspace, std::move(columns), std::move(cellOf)) {
-    connect(this, &RowTable::chosen, this, [this](std::uint32_t index) { m_selected = index; });
-    connect(&workspace, &Workspace::sessionLeaving, this, [this] { showRows(m_count, m_selected); });
-}
-
-void LabTable::showRows(std::size_t count, std::optional<std::uint32_t> selected) {
-    m_count = count;
-    m_selected = selected;
-    setSmallRows(count);
-    mark(selected);
-    viewport()->update();
-}
-
-void LabTable::fitRows(std::size_t most) {
-    const int header = horizontalHeader()->isHidden() ? 0 : horizontalHeader()->sizeHint().height();
-    setFixedHeight(header +
-                   static_cast<int>(std::min(m_count, most)) * verticalHeader()->defaultSectionSize());
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-}
-
 QToolButton* flatButton(const QString& text, const QString& tooltip, const std::function<void()>& action) {
     auto* button = new QToolButton;
     button->setText(text);
@@ -122,9 +100,16 @@ void stack(QWidget& parent, const QList<QWidget*>& widgets, QWidget* stretched) 
         column->addWidget(widget, widget == stretched ? 1 : 0);
 }
 
-QString asSentence(std::string_view text) {
-    const QString words = qt(text);
-    return words.left(1).toUpper() + words.mid(1);
+QWidget* stripOf(QWidget* title, const QList<QWidget*>& controls) {
+    auto* strip = new QWidget;
+    strip->setFixedHeight(strip->fontMetrics().height() + 18);
+    auto* row = new QHBoxLayout(strip);
+    row->setContentsMargins(8, 0, 6, 0);
+    row->setSpacing(2);
+    row->addWidget(title, 1);
+    for (QWidget* control : controls)
+        row->addWidget(control);
+    return strip;
 }
 
 } // namespace clscope::ui

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/widgets/row_table.h"
+#include <QWidget>
+
+#include <functional>
+#include <vector>
 
 class QButtonGroup;
 class QHBoxLayout;
@@ -8,7 +11,7 @@ class QMenu;
 class QStackedWidget;
 class QToolButton;
 
-/// What the lab's panels are made of.
+/// What the panels of the lab and the debugger are made of.
 namespace clscope::ui {
 
 /// Pages under a strip of their names. A page may have controls of its own at the strip's other end.
@@ -27,20 +30,6 @@ private:
     std::vector<QList<QWidget*>> m_controls;
 };
 
-/// A table of the lab's own rows, which stay when the window turns to another session.
-class LabTable : public RowTable {
-public:
-    LabTable(Workspace& workspace, std::vector<TableColumn> columns, RowModel::CellOf cellOf);
-
-    void showRows(std::size_t count, std::optional<std::uint32_t> selected);
-    /// Makes it as high as its rows, up to that many.
-    void fitRows(std::size_t most);
-
-private:
-    std::size_t m_count = 0;
-    std::optional<std::uint32_t> m_selected;
-};
-
 /// A flat button. Its text is also its object name.
 QToolButton* flatButton(const QString& text, const QString& tooltip,
                         const std::function<void()>& action = {});
@@ -51,6 +40,7 @@ QMenu& menuOf(const QToolButton* button);
 QWidget* divider();
 /// The widgets one above the other, with no margins. `stretched` takes the spare height.
 void stack(QWidget& parent, const QList<QWidget*>& widgets, QWidget* stretched);
-QString asSentence(std::string_view text);
+/// A low strip with a title on the left, and controls on the right.
+QWidget* stripOf(QWidget* title, const QList<QWidget*>& controls = {});
 
 } // namespace clscope::ui

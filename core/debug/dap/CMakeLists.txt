@@ -1,0 +1,1 @@
+clscope_library(debug_dap clscope_debug_printing)

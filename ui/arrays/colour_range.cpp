@@ -1,0 +1,44 @@
+#include "ui/arrays/colour_range.h"
+
+#include "ui/widgets/fields.h"
+
+#include <QCheckBox>
+#include <QDoubleValidator>
+#include <QHBoxLayout>
+
+namespace clscope::ui {
+
+ColourRange::ColourRange(QWidget* parent)
+    : QWidget(parent), m_low(textField("Lowest colour", "the least")),
+      m_high(textField("Highest colour", "the greatest")), m_logarithmic(new QCheckBox("Logarithmic")) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 0, 6, 5);
+    for (QLineEdit* field : {m_low, m_high}) {
+        auto* numbers = new QDoubleValidator(field);
+        numbers->setLocale(QLocale::c());
+        field->setValidator(numbers);
+        field->setMaximumWidth(110);
+        row->addWidget(new QLabel(field == m_low ? "Colours from" : "to"));
+        row->addWidget(field);
+        connect(field, &QLineEdit::textChanged, this, &ColourRange::changed);
+    }
+    m_logarithmic->setAccessibleName("Logarithmic");
+    connect(m_logarithmic, &QCheckBox::toggled, this, &ColourRange::changed);
+    row->addWidget(m_logarithmic);
+    row->addStretch();
+}
+
+ColourScale ColourRange::scale() const {
+    const auto numberIn = [](const QLineEdit* field) {
+        return field->hasAcceptableInput() ? std::optional(field->text().toDouble()) : std::nullopt;
+    };
+    return {numberIn(m_low), numberIn(m_high), m_logarithmic->isChecked()};
+}
+
+void ColourRange::clear() {
+    const QSignalBlocker shownLater(this);
+    m_low->clear();
+    m_high->clear();
+}
+
+} // namespace clscope::ui

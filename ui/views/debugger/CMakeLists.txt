@@ -1,0 +1,1 @@
+clscope_ui_library(debugger clscope_ui_arrays clscope_ui_source clscope_debug_printing)

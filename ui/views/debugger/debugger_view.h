@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/state/view.h"
+#include "ui/views/debugger/debug_control.h"
+
+#include <QTimer>
+
+class QPushButton;
+class QStackedWidget;
+
+namespace clscope::ui {
+
+class Caption;
+class CodePane;
+class RichText;
+class StepBar;
+
+/// Steps through one work-item of a launch, of the session that is shown or of an experiment.
+class DebuggerView : public View {
+public:
+    explicit DebuggerView(Workspace& workspace, QWidget* parent = nullptr);
+    ~DebuggerView() override;
+
+    void open(const DebugRequest& request);
+    const DebugScene& scene() const { return m_control.scene(); }
+    bool isBusy() const;
+
+protected:
+    void refresh(Changes changes) override;
+    void forget() override;
+
+private:
+    QWidget* makeHeadline();
+    QWidget* makePanes();
+    void openSelectedLaunch();
+    void followLink(const QString& link);
+    void showScene();
+    void showHeadline();
+
+    DebugControl m_control;
+    bool m_hasSubject = false;
+    std::shared_ptr<const lab::Experiment> m_experiment;
+    std::size_t m_knownCommands = 0; ///< Of the session, when the debugger was given it.
+    QString m_failure;
+    QTimer m_longWait;
+
+    QWidget* m_page;
+    StepBar* m_bar;
+    RichText* m_headline;
+    QPushButton* m_stop;
+    QPushButton* m_traceAgain;
+    QStackedWidget* m_contents;
+    Caption* m_advice;
+    CodePane* m_code;
+};
+
+} // namespace clscope::ui

@@ -1,0 +1,21 @@
+#include "ui/widgets/fields.h"
+
+namespace clscope::ui {
+
+QLineEdit* textField(const QString& name, const QString& placeholder) {
+    auto* field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setPlaceholderText(placeholder);
+    field->setMinimumWidth(50);
+    return field;
+}
+
+void whenEntered(QLineEdit& field, QObject* context, const std::function<void()>& act) {
+    QObject::connect(&field, &QLineEdit::returnPressed, context, act);
+    QObject::connect(&field, &QLineEdit::textEdited, context, [act](const QString& text) {
+        if (text.isEmpty())
+            act();
+    });
+}
+
+} // namespace clscope::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QLineEdit>
+
+#include <functional>
+
+namespace clscope::ui {
+
+QLineEdit* textField(const QString& name, const QString& placeholder);
+/// Calls `act` on Enter, and when the field is emptied.
+void whenEntered(QLineEdit& field, QObject* context, const std::function<void()>& act);
+
+} // namespace clscope::ui
