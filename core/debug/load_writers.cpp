@@ -2,7 +2,6 @@
 
 #include "core/debug/stores.h"
 #include "core/debug/writers.h"
-#include "core/model/details.h"
 
 #include <algorithm>
 #include <cmath>
@@ -228,10 +227,8 @@ Writer writerOf(Debugger& debugger, model::CommandId launch, const Trace& trace,
     if (std::optional<Writer> writer =
             writerInSameLaunch(*replay, trace, load, loaded, *argument.memory, offset))
         return *writer;
-    const std::uint64_t start = memory.creation.extent.empty()
-                                    ? placementOf(debugger.model(), argument.object).offset - memory.offset
-                                    : 0;
-    return writerOf(debugger, Cell{argument.object, {offset - start, loaded.bytes}, {launch, false}});
+    return writerOf(debugger,
+                    cellInMemoryOf(debugger.model(), replay->launch(), argument, {offset, loaded.bytes}));
 }
 
 } // namespace clscope::debug

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 namespace clscope::debug {
 namespace {
@@ -48,6 +49,16 @@ std::optional<Position> findStep(Replay& replay, const Position& from, Direction
         return std::nullopt;
     return from.trace->has(*step) ? Position{from.trace, *step}
                                   : positionAt(replay, from.trace->item(), *step);
+}
+
+/// For each point, how many of its kind come before it on its line.
+std::vector<int> ranksOnLines(const twin::Steps& tables) {
+    std::map<std::pair<std::uint32_t, Point::Kind>, int> counts;
+    std::vector<int> ranks;
+    ranks.reserve(tables.points.size());
+    for (const Point& point : tables.points)
+        ranks.push_back(counts[{point.line, point.kind}]++);
+    return ranks;
 }
 
 std::vector<std::uint64_t> stepsAt(const Trace& trace, std::uint32_t point) {
@@ -143,12 +154,14 @@ Position sameLineIn(Replay& replay, const Position& from) {
     const Position near = positionAt(replay, from.trace->item(), from.step);
     const twin::Steps& tables = near.trace->tables();
     const std::string& function = from.trace->tables().functions[from.point().function];
+    const std::vector<int> ranks = ranksOnLines(tables);
+    const int ownRank = ranksOnLines(from.trace->tables())[(*from.trace)[from.record()].point];
     const auto distanceOf = [&](const Point& point) {
         const twin::Line& line = tables.lines[point.line];
         return std::tuple(
             !point.beginsStep(), tables.functions[point.function] != function, line.text != from.line().text,
             std::abs(std::int64_t{line.number} - from.line().number), point.kind != from.point().kind,
-            std::abs(&point - tables.points.data() - (*from.trace)[from.record()].point));
+            std::abs(ranks[&point - tables.points.data()] - ownRank));
     };
     return atSameTime(from, near,
                       std::ranges::min_element(tables.points, {}, distanceOf) - tables.points.begin());

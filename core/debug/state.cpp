@@ -3,6 +3,7 @@
 #include "core/data/scalars.h"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 #include <set>
 
@@ -161,11 +162,16 @@ std::map<std::uint32_t, std::vector<std::size_t>> latestRunsOfLines(const Trace&
         if (point.kind == Kind::Round)
             isOldRound[point.loop] = true;
     }
-    // Of a variable that one line sets twice, as a `for` does, the later value counts.
+    // Of a variable that one line sets twice, as a `for` does, the later value counts. It also outdates the
+    // condition.
     for (auto& [line, records] : lines) {
         std::set<std::pair<std::uint32_t, std::int64_t>> written;
+        const std::size_t latest = records.front();
         std::erase_if(records, [&](std::size_t record) {
-            return trace[record].variable != noIndex && trace.pointOf(record).lanes == Point::allLanes &&
+            const Point& point = trace.pointOf(record);
+            if (point.kind == Kind::Decision)
+                return point.isInLoopHead && record != latest && trace.pointOf(latest).isInLoopHead;
+            return trace[record].variable != noIndex && point.lanes == Point::allLanes &&
                    !written.emplace(trace[record].variable, trace[record].offset).second;
         });
         std::ranges::reverse(records);
@@ -196,6 +202,7 @@ Rounds roundsAround(const Trace& trace, std::uint64_t step) {
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> columns; // By variable and object.
     std::map<std::size_t, std::uint32_t> counters;                          // The variable of some columns.
+    std::set<std::size_t> loads;
     std::vector<std::size_t> starts;
     for (std::size_t record = first;
          record < trace.records().size() && (record == first || !isOutside(record)); ++record) {
@@ -215,8 +222,10 @@ Rounds roundsAround(const Trace& trace, std::uint64_t step) {
             {isVariable ? made.variable : noIndex, isVariable ? 0 : made.point}, columns.size());
         if (isNew)
             rounds.columns.push_back(isVariable ? tables.variables[made.variable].name
-                                                : (point.kind == Kind::Read ? "read from " : "written to ") +
-                                                      trace.twin().objects[made.object].name);
+                                                : trace.twin().objects[made.object].name +
+                                                      (point.kind == Kind::Read ? "[…]" : "[…] ="));
+        if (point.kind == Kind::Read)
+            loads.insert(column->second);
         if (isVariable && point.loop == rounds.loop && point.isInLoopHead)
             counters[column->second] = made.variable;
         std::vector<std::uint32_t>& cells = rounds.rows.back().records;
@@ -224,20 +233,26 @@ Rounds roundsAround(const Trace& trace, std::uint64_t step) {
         cells[column->second] = record;
     }
 
-    // A counter is shown as the round finds it, and comes first.
+    // A counter is shown as the round finds it. Counters come first, and what was read comes last.
+    std::vector<std::size_t> order(columns.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t column) {
+        return std::pair(!counters.contains(column), loads.contains(column));
+    });
+    const auto reorder = [&order](auto& cells) {
+        const auto given = cells;
+        std::ranges::transform(order, cells.begin(), [&](std::size_t column) { return given[column]; });
+    };
     for (std::size_t row = 0; row < rounds.rows.size(); ++row) {
         std::vector<std::uint32_t>& cells = rounds.rows[row].records;
         cells.resize(columns.size(), noIndex);
         for (const auto& [column, variable] : counters) {
             const std::vector<LastWrite> writes = lastWritesOf(trace, variable, {0, 1}, starts[row]);
             cells[column] = writes.empty() ? noIndex : writes.front().record;
-            std::rotate(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(column),
-                        cells.begin() + static_cast<std::ptrdiff_t>(column) + 1);
         }
+        reorder(cells);
     }
-    for (const auto& [column, variable] : counters)
-        std::rotate(rounds.columns.begin(), rounds.columns.begin() + static_cast<std::ptrdiff_t>(column),
-                    rounds.columns.begin() + static_cast<std::ptrdiff_t>(column) + 1);
+    reorder(rounds.columns);
     return rounds;
 }
 

@@ -1,4 +1,5 @@
 #include "core/debug/stores.h"
+#include "core/model/details.h"
 
 #include <algorithm>
 
@@ -32,6 +33,14 @@ std::vector<Target> targetsOf(Replay& replay, std::size_t memory, std::uint64_t 
             target.offset |= twin::pixelBits[axis].holding(pixel[axis]);
     }
     return targets;
+}
+
+Cell cellInMemoryOf(const model::Model& model, const KeptLaunch& launch, const KeptLaunch::Argument& argument,
+                    Bytes bytes) {
+    const KeptLaunch::Memory& memory = launch.memories.at(argument.memory.value());
+    const std::uint64_t start =
+        memory.creation.extent.empty() ? placementOf(model, argument.object).offset - memory.offset : 0;
+    return {argument.object, {bytes.offset - start, bytes.count}, {launch.command, false}};
 }
 
 std::vector<FoundStore> storesIn(const std::vector<SharedTrace>& traces, const Target& target) {

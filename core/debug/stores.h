@@ -21,6 +21,10 @@ struct FoundStore {
 /// A byte of one of a launch's memories, as each argument that can write it sees it.
 std::vector<Target> targetsOf(Replay& replay, std::size_t memory, std::uint64_t offset);
 
+/// Bytes of an argument's memory, as the launch found them.
+Cell cellInMemoryOf(const model::Model& model, const KeptLaunch& launch, const KeptLaunch::Argument& argument,
+                    Bytes bytes);
+
 /// Those of each trace, in order.
 std::vector<FoundStore> storesIn(const std::vector<SharedTrace>& traces, const Target& target);
 std::optional<FoundStore> lastStoreOf(Replay& replay, const Triple& item, const Target& target);

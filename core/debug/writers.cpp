@@ -193,6 +193,32 @@ std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) 
     return best;
 }
 
+std::optional<Cell> unchangedCellOf(const Model& model, const KeptLaunch& launch, const Writer& writer) {
+    const Record& store = (*writer.trace)[writer.store.record];
+    const std::size_t index = store.object - twin::firstParameterObject;
+    if (!launch.hasOutput || index >= launch.arguments.size() || !launch.arguments[index].memory ||
+        writer.trace->pointOf(writer.store.record).isConverted)
+        return std::nullopt;
+    const KeptLaunch::Argument& argument = launch.arguments[index];
+    const KeptLaunch::Memory& memory = launch.memories[*argument.memory];
+    const Bytes bytes{argument.offset + store.offset + writer.store.part.offset, writer.store.part.count};
+    if (bytes.end() > memory.before.size() ||
+        memory.before.compare(bytes.offset, bytes.count, memory.after, bytes.offset, bytes.count) != 0 ||
+        !isWritten(model, versionBefore(model, launch.command, argument.object)))
+        return std::nullopt;
+    return cellInMemoryOf(model, launch, argument, bytes);
+}
+
+Cell lastChangeOf(const Model& model, Cell cell) {
+    for (const model::PossibleWrite& write :
+         writesUpTo(model, cell.object, cell.moment) | std::views::reverse) {
+        cell.moment = {write.command, !leavesUnchanged(model, write.command, cell)};
+        if (cell.moment.isAfter)
+            break;
+    }
+    return cell;
+}
+
 Writer writerOf(Debugger& debugger, const Cell& cell) {
     const Model& model = debugger.model();
     const model::ObjectId root = placementOf(model, cell.object).root;

@@ -58,6 +58,13 @@ Writer writerOf(Debugger& debugger, model::CommandId launch, const Trace& trace,
 /// The work-item of a launch that stored last to a byte of one of its memories, if any did.
 std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes);
 
+/// The cell that a work-item's store went to, if the launch left there what it had found.
+std::optional<Cell> unchangedCellOf(const model::Model& model, const KeptLaunch& launch,
+                                    const Writer& writer);
+/// The cell as it was after the last command that gave it another value, or at the earliest moment that is
+/// known.
+Cell lastChangeOf(const model::Model& model, Cell cell);
+
 /// What a load gave. For an asynchronous copy, it has the name of the element that was copied.
 Value loadedValueOf(const Trace& trace, const Use& load);
 

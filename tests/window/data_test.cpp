@@ -52,6 +52,8 @@ private slots:
         Desktop app(record({programPath("held_values"), "pauses"}, {"--contents"}).session);
         app.press({"Ctrl+D"});
         auto& launch = app.find<QSpinBox>("Launch");
+        launch.setValue(1);
+        app.settle();
         QCOMPARE(launch.maximum(), 50);
         for (const auto& [step, reached] : {std::pair{1, 2}, {1, 43}, {1, 44}, {-1, 43}, {-1, 2}}) {
             launch.stepBy(step);

@@ -79,7 +79,7 @@ void ElementSearch::search(std::shared_ptr<const data::ElementTable> table, bool
 }
 
 void ElementSearch::sortBy(const QString& column) {
-    m_order->setText(m_order->text() == column ? '-' + column : column);
+    m_order->setText(m_order->text() == '-' + column ? column : '-' + column);
     start();
 }
 

@@ -32,7 +32,7 @@ public:
 
     /// With no table, it only takes what is typed. `plots` asks for two axes in the place of an order.
     void search(std::shared_ptr<const data::ElementTable> table, bool plots);
-    /// Sorts by a column, or the other way round if it did already.
+    /// Sorts by a column, the greatest first, or the other way round if it did already.
     void sortBy(const QString& column);
     void clear();
     QString axis(Qt::Orientation orientation) const;

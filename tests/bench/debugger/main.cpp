@@ -1,6 +1,6 @@
-// bench_debugger SESSION [KERNEL...]: asks the debugger's questions of the last launch of each kernel, and
-// prints how long each takes in milliseconds. It also checks that each load finds a writer that stored its
-// value.
+// bench_debugger SESSION [KERNEL...]: asks the debugger's questions of each kernel's last launch that was
+// kept, and prints how long each takes in milliseconds. It also checks that each load finds a writer that
+// stored its value.
 
 #include "core/base/error.h"
 #include "core/debug/debugger.h"
@@ -9,6 +9,7 @@
 #include "core/debug/state.h"
 #include "core/debug/writers.h"
 #include "core/model/describe.h"
+#include "core/model/kept_launches.h"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,10 @@ void show(const Position& position) {
             describeRecord(trace, record);
 }
 
+std::string_view wordFor(Verdict verdict) {
+    return verdict == Verdict::Rounded ? "rounded" : nameOf(verdict);
+}
+
 /// "found/asked"
 std::string checkLoads(Debugger& debugger, const Writer& writer) {
     constexpr std::size_t mostLoads = 8;
@@ -84,7 +89,8 @@ void measure(Debugger& debugger, model::CommandId launch) {
     if (!writer || !writer->trace)
         return fmt::print("{}\n", changedByte(replay->launch(), 0)
                                       ? "NO WRITER " + (writer ? writer->note : "")
-                                      : "changes nothing");
+                                  : replay->launch().hasOutput ? "changes nothing"
+                                                               : "its output was not kept");
 
     const Record store = (*writer->trace)[writer->store.record];
     const double who =
@@ -102,13 +108,14 @@ void measure(Debugger& debugger, model::CommandId launch) {
     const double middle = millisecondsOf(
         [&] { show(position = positionAt(*replay, position.trace->item(), position.trace->steps() / 2)); });
     const double local = millisecondsOf([&] { localMemoryAt(*replay, position); });
-    Verdict verdict = writer->verdict;
+    const Verdict whole = replay->verdict();
+    Verdict verdict = writer->trace->verdict();
     const Grid& grid = replay->launch().grid;
     for (std::uint64_t i = 0; i < items && !writer->trace->isCut() && writer->trace->firstStep() == 0; ++i)
         verdict = std::max(verdict, replay->trace(grid.itemAt(grid.items() * i / items), 0)->verdict());
-    fmt::print("{:>7.0f} {:>6.1f} {:>6.1f} {:>10.0f} {:>6.2f} {:>8.1f} {:>7.1f} {:>11} {:>7}  {}\n", cold,
+    fmt::print("{:>7.0f} {:>6.1f} {:>6.1f} {:>10.0f} {:>6.2f} {:>8.1f} {:>7.1f} {:>11} {:>7}  {}, {}\n", cold,
                warm, who, expression, step / steps, middle, local, position.trace->steps(),
-               checkLoads(debugger, *writer), nameOf(verdict));
+               checkLoads(debugger, *writer), wordFor(whole), wordFor(verdict));
 }
 
 } // namespace
@@ -122,10 +129,12 @@ int main(int argc, char** argv) try {
     for (const model::CommandId command : subject.model->commands.ids())
         if ((*subject.model)[command].launch &&
             (argc == 2 || std::count(argv + 2, argv + argc, nameOf(*subject.model, command)) > 0))
-            lastLaunches[nameOf(*subject.model, command)] = command;
+            if (const auto kept = keptLaunchOf(*subject.model, command);
+                (kept && kept->complete) || !lastLaunches.contains(nameOf(*subject.model, command)))
+                lastLaunches[nameOf(*subject.model, command)] = command;
 
-    fmt::print("{:<28} {:>7} {:>6} {:>6} {:>10} {:>6} {:>8} {:>7} {:>11} {:>7}  replay\n", "kernel", "cold",
-               "warm", "who", "expression", "step", "any step", "local", "steps", "loads");
+    fmt::print("{:<28} {:>7} {:>6} {:>6} {:>10} {:>6} {:>8} {:>7} {:>11} {:>7}  scout, trace\n", "kernel",
+               "cold", "warm", "who", "expression", "step", "any step", "local", "steps", "loads");
     Debugger debugger(subject, neverStopped);
     for (const auto& [kernel, launch] : lastLaunches) {
         fmt::print("{:<28.28} ", kernel);

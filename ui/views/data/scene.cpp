@@ -4,6 +4,7 @@
 #include "core/base/words.h"
 #include "core/compare/data_trace.h"
 #include "core/model/describe.h"
+#include "core/model/details.h"
 #include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/program_facts.h"
@@ -26,9 +27,10 @@ CommandId commandFor(const Model& model, const DataWish& wish) {
             history, wish.time, {}, [&](VersionId id) { return model[model[model[id].command].call].start; });
         return model[later == history.begin() ? *later : *std::prev(later)].command;
     }
-    for (const VersionId id : model.contents.versions.ids())
-        if (model[model[id].command].launch)
-            return model[id].command;
+    // A wrong result is seen at the end.
+    for (std::size_t index = model.contents.versions.size(); index-- > 0;)
+        if (const CommandId command = model[VersionId(index)].command; model[command].launch)
+            return command;
     return model.contents.versions.empty() ? CommandId() : model[VersionId(0)].command;
 }
 
@@ -128,7 +130,10 @@ QString storyOf(const Model& model, const DataScene& scene) {
         const twin::ParameterFacts* use = kernel && std::ranges::any_of(kernel->parameters, isNamed)
                                               ? &*std::ranges::find_if(kernel->parameters, isNamed)
                                               : nullptr;
-        if (!use || use->mayRead)
+        const std::vector<KernelParameter>& declared =
+            kernelOf(model, model[command.launch].kernelObject).parameters;
+        const auto parameter = std::ranges::find(declared, datum.name, &KernelParameter::name);
+        if ((!use || use->mayRead) && (parameter == declared.end() || !parameter->isWriteOnly()))
             read.push_back(datum.name);
         if (datum.after &&
             (!datum.before || model[datum.before].statistics.hash != model[datum.after].statistics.hash))

@@ -106,6 +106,7 @@ void DebugControl::goBack() {
         DebugScene& scene = travel.scene();
         scene.focus = scene.position.trace == earlier.position.trace ? earlier.focus : std::nullopt;
         scene.headline = earlier.headline;
+        scene.unchanged = earlier.unchanged;
         scene.deeds = earlier.deeds;
         scene.rival = earlier.rival;
     });

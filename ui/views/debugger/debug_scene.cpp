@@ -184,6 +184,9 @@ void Travel::goToWriter(const debug::Value& value, Writer writer) {
         goTo({writer.trace, (*writer.trace)[writer.store.record].step}, writer.store);
         m_scene.remark = remarkOn(*replay(), writer.verdict);
         text += " was written by " + html::text(describeWriter(model, writer)) + '.';
+        if (m_scene.unchanged = unchangedCellOf(model, *m_scene.launch, writer);
+            m_scene.unchanged && !m_scene.isEdited)
+            text += " It had that value before: " + html::anchor("change:", "go to its last change") + '.';
         break;
     case Writer::Kind::Host:
     case Writer::Kind::Copy: text += " came from the host, by " + callText(writer) + '.'; break;
@@ -201,6 +204,11 @@ void Travel::goToWriter(const debug::Value& value, Writer writer) {
             .value = DebugRequest::Value{model[writer.source->object].kind,
                                          std::to_string(model[writer.source->object].number),
                                          writer.source->bytes.offset, writer.source->bytes.count}};
+}
+
+void Travel::goToLastChange() {
+    const debug::Cell cell = lastChangeOf(*m_scene.model, m_scene.unchanged.value());
+    goToWriter(valueOf(m_debugger.subject(), cell), writerOf(m_debugger, cell));
 }
 
 void Travel::follow(const debug::Use& use) {

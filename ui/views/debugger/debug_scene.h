@@ -24,8 +24,9 @@ struct DebugScene {
     bool isEdited = false;
     bool isOfExperiment = false;
 
-    QString headline; ///< Rich text on how the user came here.
-    QString remark;   ///< Rich text on the replay.
+    QString headline;                     ///< Rich text on how the user came here.
+    QString remark;                       ///< Rich text on the replay.
+    std::optional<debug::Cell> unchanged; ///< A value that was only written again.
     std::vector<DebugRequest::Deed> deeds;
     std::optional<DebugRequest::Rival> rival;
     std::optional<DebugRequest> needsTracing; ///< What can be done once the program has been traced again.
@@ -52,6 +53,7 @@ public:
     void goToWriter(const debug::Value& value, debug::Writer writer);
     /// The same for a value that the work-item has used.
     void follow(const debug::Use& use);
+    void goToLastChange();
     /// Goes to the first value that differs from another run's, and says so.
     void compareWith(debug::Replay& other, const QString& otherRun, std::optional<debug::Triple> item);
     void compareWithRival(std::optional<debug::Triple> item);

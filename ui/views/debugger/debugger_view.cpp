@@ -166,6 +166,8 @@ void DebuggerView::followLink(const QString& link) {
     const QStringList parts = link.section(':', 1).split('/');
     if (link.startsWith("deed:"))
         m_control.jump([index = parts.value(0).toUInt()](Travel& travel) { travel.goToDeed(index); });
+    if (link.startsWith("change:"))
+        m_control.jump([](Travel& travel) { travel.goToLastChange(); });
     if (!link.startsWith("item:"))
         return;
     m_control.jump([parts](Travel& travel) {

@@ -121,7 +121,7 @@ void ValuesPane::showScene() {
 QTreeWidgetItem* ValuesPane::addOrigin(QTreeWidgetItem* parent, const debug::Use& use) {
     const debug::Trace& trace = *m_control.scene().position.trace;
     const debug::Value value = valueOf(trace, use.record, use.part);
-    const QString text = (use.isForAddress ? "at " : "") + qt(value.name) +
+    const QString text = (use.isForAddress ? "index " : "") + qt(value.name) +
                          (trace[use.record].isFault ? " is out of bounds" : " = " + qt(value.text));
     const QString from = isLoad(trace, use.record) ? "who wrote it?"
                          : argumentOf(trace, use.record)
