@@ -31,11 +31,11 @@ CLI::Option* addFromTable(CLI::App& app, const session::Option& row, session::Op
 void addRecordOptions(CLI::App& app, record::Options& options) {
     const auto setOutput = [&options](const std::string& path) { options.output = path; };
     app.add_option_function<std::string>("-o,--output", setOutput, "The session to write")->type_name("FILE");
-    for (const session::Option& row : session::allOptions()) {
-        CLI::Option* added = addFromTable(app, row, options)->group(std::string(row.heading));
+    for (const session::Option& row : session::allOptions())
+        addFromTable(app, row, options)->group(std::string(row.heading));
+    for (const session::Option& row : session::allOptions())
         if (!row.needs.empty())
-            added->needs(std::string(row.needs));
-    }
+            app.get_option(std::string(row.flag))->needs(std::string(row.needs));
     app.add_option("PROGRAM", options.command, "The program and its arguments, after --")->required();
     app.positionals_at_end();
 }

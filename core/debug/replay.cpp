@@ -136,36 +136,54 @@ std::string Replay::fetch(std::uint64_t word, std::uint64_t bytes) {
     return worker.takePayload();
 }
 
+/// Whether the kernel itself gives the recorded output again. One that crashes does not.
+bool Replay::kernelAgrees() {
+    try {
+        if (!m_kernelAgrees)
+            m_kernelAgrees = m_loaded
+                                 .run(*buildFor(twin::Purpose::Plain, expanded()), wholeSize(true),
+                                      LoadedLaunch::Comparison::OfWhole, m_seconds)
+                                 .verdict == Verdict::Identical;
+    } catch (const lab::Failure&) {
+        m_kernelAgrees = false;
+    }
+    return *m_kernelAgrees;
+}
+
 std::string Replay::describe(Verdict verdict) {
-    const twin::Behaviour& behaviour = (m_scout ? m_scout : traceTwin())->twin.behaviour;
+    const twin::Behaviour behaviour = (m_scout ? m_scout : traceTwin())->twin.behaviour;
     const bool isElsewhere = device().name != m_launch->device;
     const std::string doubt =
-        m_launch->hasRace ? "The kernel has a race, so its runs may differ."
+        m_launch->hasRace ? " The kernel has a race, so its runs may differ."
         : behaviour.mayVary || behaviour.polls
-            ? "The kernel's result can depend on the order of its work-items, so its runs may differ."
+            ? " Its result can depend on the order of its work-items, so its runs may differ."
         : behaviour.usesVariables
-            ? "The session does not hold the program's variables, so the replay starts without their values."
+            ? " The session does not hold the program's variables, so the replay starts without their values."
             : "";
-    std::string text = isElsewhere ? fmt::format("Replayed on {}. ", device().name) : "";
+    const std::string place = isElsewhere ? fmt::format("Replayed on {}. ", device().name) : "";
     if (m_kind == Kind::InDouble)
-        text += "This is the kernel in double precision.";
-    else if (m_kind == Kind::Edited)
-        text += verdict == Verdict::Differs ? "This is the edited kernel, whose runs differ from each other."
-                                            : "This is the edited kernel, on the recorded inputs.";
-    else if (verdict == Verdict::Identical)
-        text += "The replay is identical to the recorded output.";
-    else if (verdict == Verdict::Rounded)
-        text += "The replay differs from the recorded output by no more than rounding: 1e-5 of the largest "
-                "value.";
-    else if (verdict == Verdict::Unknown)
-        text += m_launch->hasEnded ? "The launch's output was not kept, so the replay can't be checked."
-                                   : "The launch never ended, so the replay can't be checked.";
-    else
-        text += isElsewhere || !doubt.empty()
-                    ? "The replay differs from the recorded output."
-                    : "The replay differs from the recorded output. A race, an overrun or a value that was "
-                      "never set can cause that, and so can a compiler that rounds the twin differently.";
-    return doubt.empty() ? text : text + ' ' + doubt;
+        return place + "This is the kernel in double precision.";
+    if (m_kind == Kind::Edited)
+        return place + (verdict == Verdict::Differs
+                            ? "This is the edited kernel, whose runs differ from each other."
+                            : "This is the edited kernel, on the recorded inputs.");
+    if (verdict == Verdict::Identical)
+        return place + "The replay is identical to the recorded output." + doubt;
+    if (verdict == Verdict::Unknown)
+        return place + (m_launch->hasEnded ? "The launch's output was not kept" : "The launch never ended") +
+               ", so the replay can't be checked." + doubt;
+    if (verdict == Verdict::Rounded)
+        return place +
+               "The replay differs from the recorded output by no more than rounding: 1e-5 of the largest "
+               "value." +
+               doubt;
+    const std::string cause = isElsewhere || !doubt.empty() ? doubt
+                              : kernelAgrees()
+                                  ? " The kernel itself gives that output again. The replay stops accesses "
+                                    "that are out of bounds, and its compiler may round differently."
+                                  : " So does the kernel itself, from the same inputs. It may have a race, "
+                                    "or read what nothing has written.";
+    return place + "The replay differs from the recorded output." + cause;
 }
 
 } // namespace clscope::debug

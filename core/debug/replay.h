@@ -135,6 +135,7 @@ private:
         return work();
     }
     void prepare();
+    bool kernelAgrees();
     lab::protocol::WorkSize wholeSize(bool withOffset) const;
     LoadedLaunch::Outcome run(ReplayDevice::Build& build, twin::Orders orders, std::uint64_t words,
                               const lab::protocol::WorkSize& size, LoadedLaunch::Comparison comparison);
@@ -160,6 +161,8 @@ private:
     Build m_scout;
     Build m_trace;
     std::optional<std::vector<std::string>> m_outputs;
+
+    std::optional<bool> m_kernelAgrees;
 
     bool m_endsLoops = false;
     std::uint64_t m_rounds = twin::Orders::never;

@@ -6,6 +6,7 @@
 #include "core/instrument/link.h"
 #include "core/instrument/printer.h"
 #include "core/instrument/struct_values.h"
+#include "core/instrument/types.h"
 #include "core/instrument/variable_facts.h"
 #include "core/instrument/watched.h"
 
@@ -49,7 +50,11 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
                      [&](const Survey& survey) { unit = inDoublePrecision(single, survey); });
     }
     twin::Twin twin;
-    const auto write = [&](const Survey& survey) { twin = writeTwin(survey, request); };
+    const auto write = [&](const Survey& survey) {
+        twin = request.purpose == twin::Purpose::Plain
+                   ? twin::Twin{.source = unit.text, .parameters = describeParameters(survey.kernel)}
+                   : writeTwin(survey, request);
+    };
     if (unit.expression.empty()) {
         surveyKernel(unit, request, write);
     } else {

@@ -22,6 +22,7 @@ enum class Purpose : std::uint8_t {
     Trace,     ///< It records every step, with its values. orders.h says how it is asked.
     Time,      ///< It reads the device's clock around each statement.
     Scout,     ///< It finds who writes a byte, and evaluates an expression in every work-item.
+    Plain,     ///< It is the kernel as it is, preprocessed and linked.
 };
 
 struct TwinRequest {
