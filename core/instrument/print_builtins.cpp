@@ -44,7 +44,9 @@ std::optional<Code> Printer::builtin(const CallExpr* call) {
     Operands operands;
     for (const Expr* argument : call->arguments()) {
         const Code number = builtinName(argument->getType());
-        if (!staysInPlace(m_survey.context, argument))
+        if (argument->getType()->isSamplerT())
+            event.arguments.push_back(m_text.samplerOf(call));
+        else if (!staysInPlace(m_survey.context, argument))
             event.arguments.push_back(hold(argument, statements));
         else if (!number.empty())
             event.arguments.push_back(fmt::format("(({}){})", number, printed(argument)));

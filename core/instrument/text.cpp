@@ -100,6 +100,11 @@ std::string Text::original(const Expr* expression) const {
     return "(" + edited(spanOf(expression), {}) + ")";
 }
 
+std::string Text::samplerOf(const CallExpr* call) const {
+    const std::size_t begin = all().find(',', spanOf(call->getArg(0)).end) + 1;
+    return edited({begin, all().rfind(',', spanOf(call->getArg(2)).begin)}, {});
+}
+
 std::string Text::edited(Span span, Edits edits) const {
     std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
         return std::pair(edit.span.begin, edit.span.end > edit.span.begin);

@@ -39,6 +39,9 @@ public:
 
     /// As it was written, in parentheses.
     std::string original(const Expr* expression) const;
+    /// As it was written. In Clang's tree, the value of a sampler at program scope stands in for its name,
+    /// and NVIDIA reads other pixels when it is given that value.
+    std::string samplerOf(const CallExpr* call) const;
     /// Throws Unsupported if edits overlap, since one of them would be lost.
     std::string edited(Span span, Edits edits) const;
 
