@@ -82,6 +82,8 @@ int printSteps(const DebugOptions& options, Replay& replay) {
         else
             text += textOf(stepOf(*trace, number));
     }
+    if (trace->endlessLoop())
+        text += "The work-item was stopped in its endless loop, and went on after it.\n";
     if (end - from < count)
         text += fmt::format("These are {} of {}; choose others with --steps.\n", formatCount(end - from),
                             counted(count, "step"));

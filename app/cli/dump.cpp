@@ -38,10 +38,8 @@ int dump(const DumpOptions& options) {
     if (held.neverWritten > 0)
         fmt::print("Nothing had written {} of it, which the file has as zeros.\n",
                    formatBytes(held.neverWritten));
-    if (const std::string doubt = whyMayHaveChanged(model, object, moment);
-        !options.memory.namesMoment() && !doubt.empty())
-        fmt::print("{}\n", printable(fmt::format("This is what it held {}: {}.",
-                                                 describeMoment(model, moment), doubt)));
+    if (const std::string doubt = options.memory.doubtIn(model, object); !doubt.empty())
+        fmt::print("{}\n", printable(doubt));
     return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/memory_options.h"
 #include "app/cli/replay_options.h"
 #include "app/cli/subcommand.h"
+#include "core/base/words.h"
 #include "core/debug/printing/printing.h"
 
 #include <fmt/format.h>
@@ -26,8 +27,9 @@ int explain(const ExplainOptions& options) {
         const model::ObjectId object = options.memory.objectIn(model);
         const debug::Cell cell = cellOf(debugger.subject(), object, options.memory.momentIn(model, object),
                                         indices, options.field);
-        const debug::Explained explained =
+        debug::Explained explained =
             debug::explain(debugger, cell, options.depth.value_or(options.asJson ? UINT64_MAX : depthOfText));
+        explained.remark = trimmed(explained.remark + ' ' + options.memory.doubtIn(model, object));
         fmt::print("{}", options.asJson ? report::dumped(jsonOf(model, explained)) : textOf(explained));
         return 0;
     });

@@ -55,4 +55,12 @@ model::Moment MemoryOptions::momentIn(const model::Model& model, model::ObjectId
                     nameOf(model, object)));
 }
 
+std::string MemoryOptions::doubtIn(const model::Model& model, model::ObjectId object) const {
+    const model::Moment moment = momentIn(model, object);
+    const std::string why = whyMayHaveChanged(model, object, moment);
+    if (!m_afterLaunch.empty() || !m_beforeLaunch.empty() || why.empty())
+        return {};
+    return fmt::format("This is what it held {}: {}.", describeMoment(model, moment), why);
+}
+
 } // namespace clscope::cli

@@ -18,7 +18,8 @@ public:
     void requireObject() const;
     model::ObjectId objectIn(const model::Model& model) const;
     model::Moment momentIn(const model::Model& model, model::ObjectId object) const;
-    bool namesMoment() const { return !m_afterLaunch.empty() || !m_beforeLaunch.empty(); }
+    /// A sentence, if the last contents were asked for and something may have changed them unmeasured.
+    std::string doubtIn(const model::Model& model, model::ObjectId object) const;
 
 private:
     api::ObjectKind m_kind{};

@@ -99,10 +99,12 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
     found.item = item ? item : itemThatDiffers(one, other, found.output);
     if (!found.item)
         return found;
-    const bool isSameCode = std::ranges::equal(
-        one.source().units, other.source().units, [](const twin::Source& a, const twin::Source& b) {
-            return a.text == b.text && a.options == b.options &&
-                   std::ranges::equal(a.headers, b.headers, {}, &twin::Header::text, &twin::Header::text);
+    // One source can be two codes, where it asks for a device's macros.
+    const twin::Steps &ours = one.twin().steps, &theirs = other.twin().steps;
+    const bool isSameCode =
+        ours.points.size() == theirs.points.size() &&
+        std::ranges::equal(ours.lines, theirs.lines, [](const twin::Line& a, const twin::Line& b) {
+            return a.number == b.number && a.text == b.text;
         });
     ValueWalk own(one, *found.item, isSameCode), others(other, *found.item, isSameCode);
     std::map<std::string, std::deque<std::pair<SharedTrace, std::size_t>>> waiting;

@@ -89,8 +89,12 @@ Explained explain(Debugger& debugger, const Cell& cell, std::uint64_t depth) {
                 node->isCut = true;
                 break;
             }
-            node->origins.push_back(
-                {loadedValueOf(*trace, load), writerOf(debugger, writer.launch, *trace, load)});
+            Value loaded = loadedValueOf(*trace, load);
+            // An asynchronous copy does not show what it moves, but that is the value which it is the origin
+            // of.
+            if (trace->pointOf(load.record).kind == Point::Kind::Copy)
+                loaded.name = std::exchange(loaded, node->value).name;
+            node->origins.push_back({std::move(loaded), writerOf(debugger, writer.launch, *trace, load)});
             workItems += node->origins.back().writer.trace ? 1 : 0;
         }
         values += node->origins.size();

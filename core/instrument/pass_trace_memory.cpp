@@ -92,8 +92,11 @@ Code TracePass::spreadOverSlots(const MemoryEvent& event, std::uint32_t point) {
 Code TracePass::recordAccess(const MemoryEvent& event, std::uint32_t point, const Code& value,
                              QualType type) {
     const bool writes = m_points[point].kind == Kind::Write;
+    // A store that reaches no argument's memory is left out as well.
+    const Code isMade =
+        writes ? fmt::format("({} & !({}.traits & _CS_STRAY))", event.allowed, event.bounds) : event.allowed;
     Contents contents{.head = fmt::format("_cs_headOf(0, {}, {}) | _CS_TO_IS_FAULT(!{})", event.bounds,
-                                          event.address, event.allowed),
+                                          event.address, isMade),
                       .value = writes || event.space != twin::Space::Private ? value : "",
                       .type = type};
     if (contents.value.empty())

@@ -53,6 +53,7 @@ private slots:
                                             {"summarize", Summarize},
                                             {"watch", Watch},
                                             {"count", Count},
+                                            {"scout", Scout},
                                             {"trace", Trace},
                                             {"time", Time}}) {
             // The only CPU whose clock a twin can read is x86-64.
@@ -72,6 +73,7 @@ private slots:
         for (twin::TwinRequest request : m_kernels) {
             request.purpose = purpose;
             request.target = target;
+            request.endsLoops = purpose == twin::Purpose::Scout;
             const twin::Twin twin = m_compiler.rewrite(request);
             if (purpose == twin::Purpose::Summarize && request.kernel == "shares") {
                 VERIFY_CONTAINS(twin.problem, "copies and image writes");
@@ -84,6 +86,19 @@ private slots:
         QVERIFY2(parsed.status == 0, qPrintable(parsed.err.left(2000)));
     }
 
+    /// NVIDIA reads other pixels when it is given the sampler's value.
+    void aSamplerAtProgramScopeIsPassedByItsName() {
+        const twin::Expanded unit =
+            m_compiler.expand({"constant sampler_t plain = CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;\n"
+                               "kernel void k(read_only image2d_t in, global float4* out) {\n"
+                               "  out[0] = read_imagef((in), plain, (float2)(1, 2)); }"});
+        for (const twin::Purpose purpose : {twin::Purpose::Check, twin::Purpose::Trace}) {
+            const twin::Twin twin = m_compiler.rewrite(
+                {.units = {unit}, .kernel = "k", .purpose = purpose, .target = twin::Target::Nvidia});
+            QCOMPARE(test::asText(twin.source).count("CLK_FILTER_LINEAR"), 1);
+        }
+    }
+
     /// Neither PoCL 3.1 nor Mesa 22 has sub-groups, so these twins are not run.
     void clangAcceptsTwinsOfSubGroupFunctions() {
         using enum twin::Purpose;
@@ -94,7 +109,7 @@ private slots:
              "0); }",
              "-cl-std=CL2.0"});
         QStringList command{CLANG_PROGRAM, "-fsyntax-only", "-w", "-cl-std=CL2.0", "--target=spir64"};
-        for (const twin::Purpose purpose : {Check, Inspect, Summarize, Watch, Count, Trace}) {
+        for (const twin::Purpose purpose : {Check, Inspect, Summarize, Watch, Count, Scout, Trace}) {
             const twin::Twin twin = m_compiler.rewrite(
                 {.units = {unit}, .kernel = "k", .purpose = purpose, .target = twin::Target::OtherGpu});
             QVERIFY2(twin.problem.empty(), twin.problem.c_str());

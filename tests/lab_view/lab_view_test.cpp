@@ -292,6 +292,8 @@ private slots:
         lab.type("by.speed", "1, 2.5");
         lab.type(".speed", "10");
         QVERIFY(lab.click("Run"));
+        QTRY_COMPARE(lab.the<QLabel>("viewerSummary").text(), "bodies: 1,024 elements");
+        lab.the<QComboBox>("viewerMode").setCurrentText("Table");
         lab.the<QComboBox>("viewerPart").setCurrentText(".speed");
         QTRY_COMPARE(lab.the<QLabel>("viewerSummary").text(), "bodies.speed: min 11, max 12.5, mean 11.75");
         chooseFile(test::scratchPath("bodies.toml"));

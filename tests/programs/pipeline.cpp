@@ -51,10 +51,10 @@ int main(int count, char** words) {
     cl_mem squared = buffer();
     cl_mem copied = buffer();
     cl_mem mirrored = buffer();
-    check(
-        clEnqueueWriteBuffer(p.queue, numbers, CL_TRUE, 0, bytes, &counting, 0, nullptr, nullptr)); // uploads
+    cl_command_queue queue = p.queue;
+    check(clEnqueueWriteBuffer(queue, numbers, true, 0, bytes, &counting, 0, nullptr, nullptr)); // uploads
     p.run("squares", {128}, 0, numbers, squared);
-    check(clEnqueueCopyBuffer(p.queue, squared, copied, 0, 0, bytes, 0, nullptr, nullptr)); // copies
+    check(clEnqueueCopyBuffer(queue, squared, copied, 0, 0, bytes, 0, nullptr, nullptr)); // copies
     p.run("mirror", {128}, 64, copied, mirrored);
     std::printf("%d\n", p.read(mirrored, 5));
 

@@ -40,6 +40,9 @@ private slots:
     void aBuffersHistoryCanBeSteppedThrough() {
         Desktop app(record({m_program}, {"--contents"}).session);
         app.press({"Ctrl+D"});
+        QCOMPARE(app.find<QSpinBox>("Launch").value(), 400);
+        app.find<QSpinBox>("Launch").setValue(1);
+        app.settle();
         app.clickCell("Arguments", 0, "Argument");
         auto& version = app.find<QSpinBox>("Version");
         QCOMPARE(version.maximum(), 201);

@@ -29,6 +29,9 @@ public:
 
     CommandContents(const Invocation& call, PendingCommand& command, SideCommands& side, Depth depth);
 
+    bool keepsFirstLaunch() const {
+        return m_priority == Priority::FirstLaunch && settings.contentsBudget > 0;
+    }
     void measureInputs(const Invocation& call);
     void measureOutputs(const SharedEvent& command);
     /// Records the measurements so far, which must have ended well.

@@ -39,7 +39,9 @@ void measureAroundCommand(Invocation& call) {
         return call.proceed();
     const auto contents = std::make_shared<CommandContents>(call, *command, *side, depth);
     contents->measureInputs(call);
-    if (depth == CommandContents::Depth::Chosen)
+    // Most kernels that crash or hang do so at their first launch, which waits for a build in any case.
+    if (depth == CommandContents::Depth::Chosen ||
+        (contents->keepsFirstLaunch() && !programCanHoldCommandsUp()))
         recordInputsFirst(*contents, *side);
     side->afterLaunch([contents, command, &call] { contents->measureOutputs(command->event(call)); });
     side->conclude([contents] { contents->conclude(); });

@@ -1,0 +1,1 @@
+clscope_tests(debug clscope_report)
