@@ -195,7 +195,7 @@ std::vector<std::uint32_t> chooseRows(const ElementTable& table, const RowChoice
     std::vector<std::pair<double, std::uint32_t>> keyed;
     keyed.reserve(rows.size());
     for (const double key : evaluate(table, choice.order, rows, stop))
-        keyed.emplace_back(choice.descends ? -key : key, rows[keyed.size()]);
+        keyed.emplace_back(key, rows[keyed.size()]);
     const auto unordered =
         std::ranges::stable_partition(keyed, [](const auto& each) { return !std::isnan(each.first); });
     if (!stop.stop_requested())

@@ -52,7 +52,6 @@ std::vector<double> evaluate(const ElementTable& table, const std::string& expre
 struct RowChoice {
     std::string filter; ///< Either may be empty.
     std::string order;
-    bool descends = false;
 };
 /// The rows in which the filter is not zero, in the order of the other expression. NaN comes last. Throws
 /// Error.

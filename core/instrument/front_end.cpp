@@ -221,19 +221,21 @@ FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& acti
         add(file.name, file.text);
 
     const std::string standard = "-cl-std=" + job.standard;
-    std::vector<const char*> arguments{"-triple",
-                                       job.triple.c_str(),
-                                       "-x",
-                                       "cl",
-                                       standard.c_str(),
-                                       "-Wno-everything",
-                                       "-fgnu-keywords",
-                                       "-fno-spell-checking",
-                                       "-fno-caret-diagnostics",
-                                       "-nostdsysteminc",
-                                       "-isystem",
-                                       "/clscope/builtin",
-                                       "-finclude-default-header"};
+    std::vector<const char*> arguments{
+        "-triple",
+        job.triple.c_str(),
+        "-x",
+        "cl",
+        standard.c_str(),
+        "-Wno-everything",
+        "-fgnu-keywords",
+        "-fno-spell-checking",
+        "-fno-caret-diagnostics",
+        "-nostdsysteminc",
+        "-nobuiltininc", // That folder would be "include", and its files the system's.
+        "-isystem",
+        "/clscope/builtin",
+        "-finclude-default-header"};
     if (!job.wholeHeader)
         arguments.push_back("-fdeclare-opencl-builtins");
     if (job.warns)

@@ -2,6 +2,7 @@
 #include "tests/debug/asking.h"
 
 #include <QProcess>
+#include <fmt/format.h>
 
 using namespace clscope::test;
 

@@ -4,8 +4,6 @@
 #include "tests/lab/scratch.h"
 #include "tests/support/test.h"
 
-#include <fmt/format.h>
-
 /// Putting questions to the debugger through the command line.
 namespace clscope::test {
 
@@ -29,7 +27,7 @@ inline int kernelLine(const QString& marker) {
 /// which counts from 0, and `out`, which starts as zeros.
 inline QString experimentWith(const QString& name, const std::string& source) {
     scratchFile(name + ".cl", source);
-    return scratchFile(name + ".toml", fmt::format("source = \"{}.cl\"", name.toStdString()) + R"toml(
+    return scratchFile(name + ".toml", "source = \"" + name.toStdString() + ".cl\"" + R"toml(
 format = 2
 buffer = [{ name = "in", shape = [64], fill = "ramp(0, 1)" }, { name = "out", shape = [64], fill = "zeros" }]
 step = [{ kernel = "k", global = [64], local = [16], args = { in = "in", out = "out" } }]

@@ -1,6 +1,7 @@
 // Kernels from a seeded generator are traced on real drivers, and each value is also worked out on the host.
 #include "tests/debug/asking.h"
 
+#include <fmt/format.h>
 #include <functional>
 #include <map>
 #include <random>

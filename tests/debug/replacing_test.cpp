@@ -40,6 +40,17 @@ private slots:
         VERIFY_FIELDS(answer["origins"][1], {{"value", 9}, {"writer", "unknown"}});
     }
 
+    void anExtractedLaunchFindsItsHeaders() {
+        QCOMPARE(
+            runClscope({"extract", pipelineSession(), "--launch", "squares", "-o", scratchPath("squares")})
+                .status,
+            0);
+        const QString file = scratchPath("squares/experiment.toml");
+        VERIFY_FIELDS(answerTo({"run", file}), {{"verdict", "passed"}});
+        VERIFY_FIELDS(answerTo({"explain", file, "--buffer", "out", "--element", "3"}),
+                      {{"value", 11}, {"replay", "identical"}});
+    }
+
     /// On its second run, PyOpenCL gives the driver a binary from its own cache.
     void aCachedOrLinkedProgramKeepsItsSource() {
         const QString script = scratchFile("cached.py", R"(import numpy as np, pyopencl as cl

@@ -1,3 +1,4 @@
+#include "core/data/element_table.h"
 #include "core/data/formats.h"
 #include "core/data/generators.h"
 #include "core/data/statistics.h"
@@ -230,6 +231,21 @@ np.savez('one.npz', a); np.savez_compressed('two.npz', x=a, y=a + 1)
         QVERIFY(!compare(made("values(9007199254740993)", Scalar::Long),
                          made("values(9007199254740992)", Scalar::Long), {0, 0.1})
                      .equal);
+    }
+
+    void filtersAndSortsElementsByExpressions() {
+        using Rows = std::vector<std::uint32_t>;
+        const SharedArray values = made("values(5, nan, -3, 8, 0, 2)", Scalar::Float, {2, 3});
+        const ElementTable table(values, {});
+        QCOMPARE(chooseRows(table, {"value > 0 && index % 2", "-value"}), (Rows{3, 5}));
+        QCOMPARE(chooseRows(table, {"row == 0", "value"}), (Rows{2, 0, 1}));
+        QCOMPARE(chooseRows(table, {"isnan(value) || !value"}), (Rows{1, 4}));
+        QCOMPARE(table.rowNamed("1, 2"), 5U);
+        VERIFY_CONTAINS(test::refusalOf([&] { table.rowNamed("2, 0"); }), "the last is 1, 2");
+        VERIFY_CONTAINS(test::refusalOf([&] { chooseRows(table, {"mass > 1"}); }), "value");
+        QCOMPARE(ElementTable(values, {}, made("constant(1)", Scalar::Float, {2, 3})).textAt(3, 0), "7");
+        QCOMPARE(ElementTable(made("values(9007199254740993)", Scalar::Long), {}).textAt(0, 0),
+                 "9007199254740993");
     }
 
     void summarizesAndFindsWhatIsNotFinite() {

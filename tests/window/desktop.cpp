@@ -101,7 +101,9 @@ QString Desktop::visibleText() const {
 
 void Desktop::settle() {
     QCoreApplication::processEvents();
-    if (!workspace.session().isLive())
+    if (workspace.navigation().page() == ui::Page::Debugger)
+        QVERIFY(QTest::qWaitFor([this] { return !window.isBusy(); }, patienceMilliseconds));
+    else if (!workspace.session().isLive())
         QVERIFY(QTest::qWaitFor([this] { return !workspace.isBusy(); }, patienceMilliseconds));
     QCoreApplication::processEvents();
 }

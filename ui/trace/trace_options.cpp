@@ -170,6 +170,7 @@ void TraceOptions::fill(const TraceRequest& request) {
         return request.checkKernels ? one.groups == request.inspectedGroups
                                     : one.checkKernels != request.sanitize;
     });
+    m_replacement = {request.replacedSource, request.newSource};
     m_profile->setChecked(request.profileKernels);
     m_mistakes->setChecked(request.sanitize || request.checkKernels);
     m_data->setChecked(request.contents);
@@ -194,6 +195,7 @@ void TraceOptions::fill(const TraceRequest& request) {
 TraceRequest TraceOptions::request() const {
     const MistakeDepth& depth = mistakeDepths.at(m_depth->currentIndex());
     TraceRequest request;
+    std::tie(request.replacedSource, request.newSource) = m_replacement;
     request.sanitize = m_mistakes->isChecked();
     request.checkKernels = request.sanitize && depth.checkKernels;
     request.profileKernels = m_profile->isChecked();

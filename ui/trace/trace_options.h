@@ -52,6 +52,7 @@ private:
     QSpinBox* m_startAfter;
     QSpinBox* m_duration;
     QSpinBox* m_timeout;
+    std::pair<std::string, std::string> m_replacement; ///< An edit from the debugger, which has no field.
 };
 
 } // namespace clscope::ui

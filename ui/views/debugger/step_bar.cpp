@@ -124,7 +124,6 @@ void StepBar::addNeighbours() {
 }
 
 void StepBar::offerKernels(const QStringList& names) {
-    const std::unique_ptr<QCompleter> old(m_launch->completer());
     m_launch->setCompleter(new QCompleter(names, m_launch));
 }
 
