@@ -78,8 +78,9 @@ std::string describeEnding(const Model& model) {
         return "was stopped by --timeout";
     if (ending.stopCause == session::StopCause::Interrupt && (ending.signal || ending.exitCode > 128))
         return "was stopped by the user";
-    return ending.signal ? "was killed by " + signalName(*ending.signal)
-                         : fmt::format("exited with status {}", *ending.exitCode);
+    return (ending.signal ? "was killed by " + signalName(*ending.signal)
+                          : fmt::format("exited with status {}", *ending.exitCode)) +
+           (model.recording.replacedSource.empty() ? "" : " under --replace-source");
 }
 
 } // namespace clscope::model

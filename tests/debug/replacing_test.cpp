@@ -20,6 +20,8 @@ private slots:
         const Recorded run = record(pipelineCommand(),
                                     {"--contents", "--replace-source", m_kernels, "--with-source", edited()});
         QCOMPARE(run.out, "27\n");
+        VERIFY_CONTAINS(runClscope({"report", run.session}).out,
+                        "exited with status 0 under --replace-source");
         const Json answer = answerTo({"explain", run.session, "--buffer", "mirrored", "--element", "5"});
         VERIFY_FIELDS(answer, {{"value", 27}, {"replay", "identical"}});
         VERIFY_CONTAINS(answer["text"].get<std::string>(), "tile[l]");

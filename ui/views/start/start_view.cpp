@@ -96,6 +96,8 @@ Card* StartView::makePrograms() {
         Program{"race", "kernels", "A race in a kernel", "A sum in local memory that lacks a barrier.", true},
         Program{"nan", "data", "A result of NaN", "A simulation blows up somewhere in 400 launches.", false,
                 true},
+        Program{"seams", "debugger", "A wrong picture", "A blur leaves seams, and no rule can know why.",
+                false, true},
         Program{"slow_loop", "timeline", "A slow loop", "A quick kernel, and a device that is mostly idle."},
     };
     auto* card = new Card("Trace an example program");
