@@ -154,7 +154,7 @@ std::string Replay::describe(Verdict verdict) {
     const twin::Behaviour behaviour = (m_scout ? m_scout : traceTwin())->twin.behaviour;
     const bool isElsewhere = device().name != m_launch->device;
     const std::string doubt =
-        m_launch->hasRace ? " The kernel has a race, so its runs may differ."
+        m_hasRace ? " The kernel has a race, so its runs may differ."
         : behaviour.mayVary || behaviour.polls
             ? " Its result can depend on the order of its work-items, so its runs may differ."
         : behaviour.usesVariables

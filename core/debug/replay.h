@@ -80,6 +80,7 @@ public:
     const std::string& kernelFile() { return twin().steps.lines.at(twin().steps.kernelLine).file; }
     /// A sentence on a verdict, with what may explain it.
     std::string describe(Verdict verdict);
+    void noteRace() { m_hasRace = true; }
 
     // replay_scout.cpp
 
@@ -162,6 +163,7 @@ private:
     Build m_trace;
     std::optional<std::vector<std::string>> m_outputs;
 
+    bool m_hasRace = m_launch->hasRace;
     std::optional<bool> m_kernelAgrees;
 
     bool m_endsLoops = false;

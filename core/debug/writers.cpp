@@ -182,12 +182,14 @@ std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) 
         best->verdict = std::max(writers.verdict, best->verdict);
         if (writers.last.size() < 2)
             continue;
+        const bool isAtomic = store->trace->pointOf(store->index).isAtomic;
+        if (!isAtomic)
+            replay.noteRace();
         best->otherCount = writers.count - 1;
         std::ranges::remove_copy(writers.last, std::back_inserter(best->others), store->trace->item());
         best->note = fmt::format(
-            fmt::runtime(store->trace->pointOf(store->index).isAtomic
-                             ? "It is also changed by {}, in an order that may differ from run to run."
-                             : "It is also written by {}, and nothing orders those writes."),
+            fmt::runtime(isAtomic ? "It is also changed by {}, in an order that may differ from run to run."
+                                  : "It is also written by {}, and nothing orders those writes."),
             counted(best->otherCount, "other work-item"));
     }
     return best;

@@ -91,6 +91,7 @@ private slots:
         QCOMPARE(answer["work_item"][0].get<int>() + answer["other_writers"]["work_items"][0][0].get<int>(),
                  6 + 7);
         VERIFY_CONTAINS(answer["note"].get<std::string>(), "nothing orders");
+        VERIFY_CONTAINS(answer["remark"].get<std::string>(), "has a race, so its runs may differ");
     }
 
     void aLaunchThatNeverEndedIsNotPassedOver() {
