@@ -159,22 +159,23 @@ void CodeEditor::markLine(int line) {
         markerAdd(line - 1, shownLineMarker);
 }
 
-void CodeEditor::revealLine(int line) {
+void CodeEditor::revealLine(int line, double shareAbove) {
     constexpr long edge = 2;
     const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1) - firstVisibleLine();
     if (row < edge || row >= SendScintilla(SCI_LINESONSCREEN) - edge)
-        showLine(line);
+        showLine(line, shareAbove);
     else
         setCursorPosition(line - 1, 0);
 }
 
-void CodeEditor::showLine(int line) {
+void CodeEditor::showLine(int line, double shareAbove) {
     markLine(line);
     if (line < 1)
         return;
     setCursorPosition(line - 1, 0);
     const long shownAt = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
-    setFirstVisibleLine(static_cast<int>(std::max(0L, shownAt - SendScintilla(SCI_LINESONSCREEN) / 2)));
+    const long above = std::lround(shareAbove * static_cast<double>(SendScintilla(SCI_LINESONSCREEN)));
+    setFirstVisibleLine(static_cast<int>(std::max(0L, shownAt - above)));
 }
 
 } // namespace clscope::ui

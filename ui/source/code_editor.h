@@ -19,12 +19,12 @@ public:
     void setLanguage(Language language);
     /// Writes each message under its line, in place of the earlier ones. Those of other files are left out.
     void setDiagnostics(std::span<const api::Diagnostic> diagnostics);
-    /// Highlights a line, counted from 1, and brings it to the middle.
-    void showLine(int line);
+    /// Highlights a line, counted from 1, and scrolls so that this share of the view lies above it.
+    void showLine(int line, double shareAbove = 0.5);
     /// Only highlights it. Zero is none.
     void markLine(int line);
-    /// Puts the cursor there, and brings it to the middle unless it is well in view.
-    void revealLine(int line);
+    /// Puts the cursor there, and scrolls as showLine() does unless it is well in view.
+    void revealLine(int line, double shareAbove);
 
 protected:
     /// Writes under a line, in the colours of a diagnostic.

@@ -164,8 +164,12 @@ void CodePane::showLineOf(std::size_t record) {
 
     const int current = line.file == shown.name ? static_cast<int>(line.number) : 0;
     m_editor->markLine(current);
+    // What led to a value lies above its line.
+    constexpr double shareAboveValue = 0.9;
+    if (std::exchange(m_launch, scene.launch->command) != scene.launch->command && !isTyping)
+        m_editor->setFirstVisibleLine(0);
     if (!isTyping)
-        m_editor->revealLine(current);
+        m_editor->revealLine(current, scene.focus ? shareAboveValue : 0.5);
     showValues(current);
     m_title->setText(qt(shown.title()) + (scene.isEdited ? ", edited" : ""));
     m_title->setToolTip(plainTooltip(qt(shown.path)));

@@ -55,6 +55,7 @@ private:
     QToolButton* m_save;
     QToolButton* m_run;
     QToolButton* m_open;
+    model::CommandId m_launch;
     QTimer m_rest;
 };
 

@@ -28,7 +28,7 @@ QString itemLinks(const debug::Grid& grid, const std::vector<debug::Triple>& ite
     QStringList links;
     for (const debug::Triple& item : items | std::views::take(mostLinks))
         links << html::anchor(linkToItem(item, step), html::text(grid.nameOf(item)));
-    return links.join(", ") + (count > static_cast<std::uint64_t>(links.size()) ? ", …" : "");
+    return links.join(", ") + (count > static_cast<std::uint64_t>(links.size()) ? " and others" : "");
 }
 
 QString remarkOn(debug::Replay& replay, debug::Verdict verdict) {
