@@ -243,8 +243,9 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
                                         : std::make_shared<const std::vector<twin::Source>>(
                                               sourcesOf(model, model[row].kernelObject));
         bool isMeasured = model[id].accepted && launch.number > 0 && numbersAreOfWholeRun(model, id);
+        const std::vector<model::KernelParameter> parameters = parametersOf(model, model[row].kernelObject);
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(model, row)) {
-            const std::string name = index < kernel.parameters.size() ? kernel.parameters[index].name : "";
+            const std::string name = index < parameters.size() ? parameters[index].name : "";
             ++index;
             if (!binding.object || !api::isMemory(model[binding.object].kind))
                 continue;

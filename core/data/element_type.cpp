@@ -74,6 +74,9 @@ std::string formatNumber(Scalar scalar, Number value) {
         return fmt::format("{}", static_cast<double>(value));
     if (scalar == Scalar::Half)
         return fmt::format("{:.5g}", static_cast<float>(value));
+    // The fewest digits that tell a large float from its neighbours would spell another whole number.
+    if (scalar == Scalar::Float && std::abs(value) >= 0x1p24 && std::abs(value) < 1e16)
+        return fmt::format("{:.0f}", static_cast<float>(value));
     if (scalar == Scalar::Float)
         return fmt::format("{}", static_cast<float>(value));
     return value < 0 ? std::to_string(static_cast<std::int64_t>(value))

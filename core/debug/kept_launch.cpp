@@ -171,7 +171,7 @@ KeptLaunch::KeptLaunch(const model::Model& model, model::CommandId launch)
         const model::ObjectId object = block.object ? block.object : block.root;
         memories.push_back({std::move(block), creation, interpretationOf(model, object, {launch, true})});
     }
-    const model::Kernel& declared = model[described.kernel];
+    const model::Kernel declared{.parameters = parametersOf(model, described.kernelObject)};
     for (const model::Binding& binding : bindingsOf(model, made.launch)) {
         const std::size_t index = arguments.size();
         arguments.push_back(lab::concerning(argumentName(declared, index), [&] {

@@ -89,8 +89,13 @@ std::pair<std::string, std::string> replacementFor(const KernelSource& recorded,
         throw Error(units.empty() ? "nothing has been edited"
                                   : "only one part of a linked program can be replaced at a time");
     const std::size_t unit = *units.begin();
-    return {recorded.units[unit].text,
-            hasHeader ? edited.textWithHeaders(unit) : edited.source().units[unit].text};
+    std::string old = recorded.units[unit].text,
+                fresh = hasHeader ? edited.textWithHeaders(unit) : edited.source().units[unit].text;
+    // What follows the last function may differ from run to run. PyOpenCL puts a random name there.
+    for (; old.size() > 1 && old.back() != '}' && fresh.size() > 1 && fresh.ends_with(old.back());
+         old.pop_back())
+        fresh.pop_back();
+    return {old, fresh};
 }
 
 void Replay::prepare() {

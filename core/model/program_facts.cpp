@@ -1,6 +1,8 @@
 #include "core/model/program_facts.h"
 
+#include "core/api/opencl.h"
 #include "core/model/details.h"
+
 #include <filesystem>
 
 namespace clscope::model {
@@ -50,6 +52,27 @@ std::vector<std::string> foldersOf(const session::Recording& recording) {
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device) {
     const ProgramFacts* answer = answerFor(model, kernel, device);
     return answer ? &answer->facts : nullptr;
+}
+
+std::vector<KernelParameter> parametersOf(const Model& model, ObjectId kernel) {
+    const Kernel& described = kernelOf(model, kernel);
+    std::vector<KernelParameter> parameters = described.parameters;
+    const twin::Facts* facts = recordedFactsOf(model, kernel);
+    const twin::KernelFacts* found = facts ? facts->kernel(described.name) : nullptr;
+    for (std::size_t i = 0; found && i < std::min(parameters.size(), found->parameters.size()); ++i) {
+        using Kind = twin::Parameter::Kind;
+        const twin::Parameter& declared = found->parameters[i];
+        if (parameters[i].kind() != KernelParameter::Kind::Unknown || declared.name.empty())
+            continue;
+        parameters[i].name = declared.name;
+        if (declared.kind == Kind::Value || declared.kind == Kind::Pointer)
+            parameters[i].addressSpace = declared.kind == Kind::Value ? CL_KERNEL_ARG_ADDRESS_PRIVATE
+                                         : declared.space == twin::Space::Local ? CL_KERNEL_ARG_ADDRESS_LOCAL
+                                         : declared.space == twin::Space::Constant
+                                             ? CL_KERNEL_ARG_ADDRESS_CONSTANT
+                                             : CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    }
+    return parameters;
 }
 
 std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel) {

@@ -11,6 +11,10 @@ const Build* buildOf(const Model& model, ObjectId kernel);
 /// Null if it was not asked.
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device = {});
 
+/// A kernel object's parameters. Where the driver does not describe them, as for a cached binary, they have
+/// the names and the address spaces that the compiler found.
+std::vector<KernelParameter> parametersOf(const Model& model, ObjectId kernel);
+
 /// The source that a kernel object was built from: several units if it was linked, none if it is not known.
 /// It has the headers that were kept, and the folders where its files may lie.
 std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel);

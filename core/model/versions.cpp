@@ -310,10 +310,10 @@ std::string describeStatistics(const Version& version) {
 
 std::vector<NamedNumber> numbersOf(const Model& model, LaunchId launch) {
     std::vector<NamedNumber> numbers;
-    const Kernel& kernel = kernelOf(model, model[launch].kernelObject);
+    const std::vector<KernelParameter> parameters = parametersOf(model, model[launch].kernelObject);
     const std::vector<Binding> bindings = bindingsOf(model, launch);
-    for (std::size_t i = 0; i < std::min(bindings.size(), kernel.parameters.size()); ++i) {
-        const bool isValue = bindings[i].setBy && kernel.parameters[i].kind() == KernelParameter::Kind::Value;
+    for (std::size_t i = 0; i < std::min(bindings.size(), parameters.size()); ++i) {
+        const bool isValue = bindings[i].setBy && parameters[i].kind() == KernelParameter::Kind::Value;
         const std::optional<ValueType> type =
             isValue ? parameterTypeOf(model, model[launch].kernelObject, i) : std::nullopt;
         if (!type)
@@ -323,12 +323,12 @@ std::vector<NamedNumber> numbersOf(const Model& model, LaunchId launch) {
         if (bytes.size() != type->bytes())
             continue;
         if (!type->isStruct())
-            addNumbers(numbers, kernel.parameters[i].name, type->element, bytes);
+            addNumbers(numbers, parameters[i].name, type->element, bytes);
         constexpr std::uint64_t longestArray = 16;
         for (const data::StructType::Field& field : type->layout.fields)
             for (std::uint64_t n = 0; n < std::min(field.count, longestArray); ++n)
                 addNumbers(numbers,
-                           kernel.parameters[i].name + '.' + field.name +
+                           parameters[i].name + '.' + field.name +
                                (field.count > 1 ? fmt::format("[{}]", n) : ""),
                            field.type, bytes.substr(field.offset + n * field.type.bytes()));
     }

@@ -2,6 +2,7 @@
 
 #include "core/model/accesses.h"
 #include "core/model/describe.h"
+#include "core/model/program_facts.h"
 
 #include <cmath>
 
@@ -36,11 +37,11 @@ private:
 std::vector<Datum> dataOf(const model::Model& model, model::CommandId command) {
     std::vector<Datum> data;
     const model::LaunchId launch = model[command].launch;
+    const std::vector<model::KernelParameter> parameters =
+        launch ? parametersOf(model, model[launch].kernelObject) : std::vector<model::KernelParameter>();
     for (const model::MemoryAccess& access : accessesOf(model, command))
-        data.push_back({launch && model[launch].kernel &&
-                                static_cast<std::size_t>(access.kernelArgument) <
-                                    model[model[launch].kernel].parameters.size()
-                            ? model[model[launch].kernel].parameters[access.kernelArgument].name
+        data.push_back({static_cast<std::size_t>(access.kernelArgument) < parameters.size()
+                            ? parameters[access.kernelArgument].name
                             : "",
                         access.object, versionBefore(model, command, access.object),
                         versionAfter(model, command, access.object)});

@@ -14,6 +14,10 @@ struct Datum {
     model::VersionId before;
     model::VersionId after; ///< The same as `before` if the command cannot write it.
     std::optional<model::NamedNumber> number;
+
+    bool isChanged(const model::Model& model) const {
+        return after && (!before || model[before].statistics.hash != model[after].statistics.hash);
+    }
 };
 
 /// Memory first, each in the order of the arguments.

@@ -67,12 +67,14 @@ cl.link_program(context, parts).linked(queue, (8,), None, out)
 queue.finish()
 )");
         const QStringList ownCache{"XDG_CACHE_HOME=" + scratchPath("cache")};
-        record({"/usr/bin/python3", script}, {"--contents", "--keep-caches"}, ownCache);
+        const Recorded first =
+            record({"/usr/bin/python3", script}, {"--contents", "--keep-caches"}, ownCache);
         const Recorded second =
             record({"/usr/bin/python3", script}, {"--contents", "--keep-caches"}, ownCache);
         runClscope({"export", second.session, "--format", "csv", "-o", scratchPath("tables")});
         VERIFY_CONTAINS(readFile(scratchPath("tables/calls.csv").toStdString(), 1 << 20),
                         "clCreateProgramWithBinary");
+        VERIFY_FIELDS(answerTo({"diff", first.session, second.session})["data"], {{"verdict", "agrees"}});
         const Json answer = answerTo({"explain", second.session, "--buffer", "1", "--element", "3"});
         VERIFY_FIELDS(answer, {{"value", 12}, {"kernel", "linked"}, {"line", 2}, {"replay", "identical"}});
         VERIFY_FIELDS(answer["origins"][0], {{"value", 6}, {"kernel", "cached"}, {"line", 5}});

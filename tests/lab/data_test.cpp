@@ -241,6 +241,7 @@ np.savez('one.npz', a); np.savez_compressed('two.npz', x=a, y=a + 1)
         QCOMPARE(chooseRows(table, {"row == 0", "value"}), (Rows{2, 0, 1}));
         QCOMPARE(chooseRows(table, {"isnan(value) || !value"}), (Rows{1, 4}));
         QCOMPARE(table.rowNamed("1, 2"), 5U);
+        QCOMPARE(data::formatNumber(Scalar::Float, 33'569'368), "33569368");
         VERIFY_CONTAINS(test::refusalOf([&] { table.rowNamed("2, 0"); }), "the last is 1, 2");
         VERIFY_CONTAINS(test::refusalOf([&] { chooseRows(table, {"mass > 1"}); }), "value");
         QCOMPARE(ElementTable(values, {}, made("constant(1)", Scalar::Float, {2, 3})).textAt(3, 0), "7");

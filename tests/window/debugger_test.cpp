@@ -77,6 +77,13 @@ struct Debugging : Desktop {
         editor().replace(fresh);
         settle();
     }
+
+    void runWithEdit() {
+        inNextDialog([](QDialog& dialog) { dialog.accept(); });
+        click("Run the program with it");
+        QTRY_VERIFY(!awaitsDialog());
+        waitForEndOfTrace();
+    }
 };
 
 QString frameAt(const QString& function, const QString& marker) {
@@ -225,10 +232,7 @@ private slots:
         app.click("Values");
         QVERIFY(app.row("Origins", "out[5] = 27"));
 
-        app.inNextDialog([](QDialog& dialog) { dialog.accept(); });
-        app.click("Run the program with it");
-        QTRY_VERIFY(!app.awaitsDialog());
-        app.waitForEndOfTrace();
+        app.runWithEdit();
         app.showData("mirror", 1);
         app.explain("5");
         VERIFY_CONTAINS(app.visibleText(), "mirrored[5] = 27 was written");
@@ -273,6 +277,35 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(app.shows("Explain this value"), 60'000);
         app.explain("3");
         VERIFY_CONTAINS(app.visibleText(), "out[3] = 120 was written by work-item 60");
+    }
+
+    void aProgramFromACacheHasItsNamesAndRunsWithAnEdit() {
+        const QString script = scratchFile("cached.py", R"(import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+both = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8, dtype="i4")) for _ in "ab"]
+source = "kernel void k(global int* in, global int* out, int by) { out[get_global_id(0)] = by * in[3]; }"
+cl.Program(context, source).build(cache_dir=__file__ + ".cache").k(queue, (8,), None, *both, np.int32(7))
+queue.finish()
+)");
+        const auto recorded = [&] {
+            return record({"/usr/bin/python3", script}, {"--contents", "--keep-caches"},
+                          {"XDG_CACHE_HOME=" + scratchPath("cache")})
+                .session;
+        };
+        recorded();
+        Debugging app(recorded());
+        app.press({"Ctrl+D"});
+        QCOMPARE(app.cell("Arguments", 2, "Argument"), "by");
+        VERIFY_CONTAINS(app.visibleText(), "changed out");
+        app.explain("2");
+        QVERIFY(app.row("Origins", "out[2] = 21"));
+
+        app.edit("in[3]", "in[4]");
+        app.runWithEdit();
+        app.press({"Ctrl+D"});
+        app.explain("2");
+        QVERIFY(app.row("Origins", "out[2] = 28"));
     }
 
     void structsAreFilteredSortedAndPlotted() {

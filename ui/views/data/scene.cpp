@@ -40,7 +40,8 @@ std::optional<std::size_t> rowWhere(const std::vector<query::Datum>& data, Test 
     return found == data.end() ? std::nullopt : std::optional<std::size_t>(found - data.begin());
 }
 
-std::optional<std::size_t> memoryRow(const std::vector<query::Datum>& data, const DataWish& wish) {
+std::optional<std::size_t> memoryRow(const Model& model, const std::vector<query::Datum>& data,
+                                     const DataWish& wish) {
     using query::Datum;
     for (const auto row :
          {rowWhere(data,
@@ -49,6 +50,7 @@ std::optional<std::size_t> memoryRow(const std::vector<query::Datum>& data, cons
                    }),
           rowWhere(data, [&](const Datum& one) { return one.object && one.object == wish.object; }),
           rowWhere(data, [&](const Datum& one) { return one.object && one.name == wish.memory; }),
+          rowWhere(data, [&](const Datum& one) { return one.isChanged(model); }),
           rowWhere(data, [](const Datum& one) { return one.before != one.after; }),
           rowWhere(data, [](const Datum& one) { return bool(one.object); })})
         if (row)
@@ -135,8 +137,7 @@ QString storyOf(const Model& model, const DataScene& scene) {
         const auto parameter = std::ranges::find(declared, datum.name, &KernelParameter::name);
         if ((!use || use->mayRead) && (parameter == declared.end() || !parameter->isWriteOnly()))
             read.push_back(datum.name);
-        if (datum.after &&
-            (!datum.before || model[datum.before].statistics.hash != model[datum.after].statistics.hash))
+        if (datum.isChanged(model))
             changed.push_back(datum.name);
         else if (use && use->mayWrite)
             unchanged.push_back(datum.name);
@@ -172,7 +173,7 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
     scene.neighbours = {launchBeside(model, scene.command, -1), launchBeside(model, scene.command, 1)};
     scene.story = storyOf(model, scene);
     scene.changing = changingNumbers(model, scene);
-    scene.memory = memoryRow(scene.data, wish);
+    scene.memory = memoryRow(model, scene.data, wish);
     scene.number =
         rowWhere(scene.data, [&](const query::Datum& one) { return one.number && one.name == wish.number; });
     if (scene.memory) {

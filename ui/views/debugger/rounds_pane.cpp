@@ -71,7 +71,6 @@ RoundsPane::RoundsPane(DebugControl& control)
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    m_table->horizontalHeader()->setResizeContentsPrecision(30);
     m_table->horizontalHeader()->setHighlightSections(false);
     m_table->verticalHeader()->setHighlightSections(false);
     stack(*this, {stripOf(m_title), m_table}, m_table);
@@ -87,6 +86,17 @@ RoundsPane::RoundsPane(DebugControl& control)
     });
 }
 
+/// From rounds all over the loop, since its numbers often grow.
+int RoundsPane::widthOf(int column) const {
+    constexpr int samples = 64, margins = 16;
+    const int last = m_model->rowCount({}) - 1;
+    int width = m_table->horizontalHeader()->sectionSizeHint(column);
+    for (int i = 0; last >= 0 && i <= samples; ++i)
+        width = std::max(width, margins + m_table->fontMetrics().horizontalAdvance(
+                                              m_model->index(last * i / samples, column).data().toString()));
+    return width;
+}
+
 void RoundsPane::showScene() {
     const debug::Position& position = scene().position;
     debug::Rounds rounds = roundsAround(*position.trace, position.step);
@@ -94,7 +104,8 @@ void RoundsPane::showScene() {
     if (m_model->trace != position.trace || rounds.loop != m_model->rounds.loop || rounds.rows.empty() ||
         shown.empty() || rounds.rows.front().firstStep != shown.front().firstStep) {
         m_model->reset(position.trace, std::move(rounds));
-        m_table->resizeColumnsToContents();
+        for (int column = 0; column < m_model->columnCount({}); ++column)
+            m_table->setColumnWidth(column, widthOf(column));
     }
     if (m_model->rounds.loop == debug::noIndex)
         return m_title->setText("Step into a loop to see its rounds here.");

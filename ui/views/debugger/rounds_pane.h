@@ -15,6 +15,7 @@ public:
 
 protected:
     void showScene() override;
+    int widthOf(int column) const;
 
 private:
     class Model;
