@@ -90,6 +90,7 @@ QWidget* DebuggerView::makePanes() {
     tabs->addPage("Local memory", new LocalMemoryPane(m_control));
     tabs->addPage("All work-items", items);
     tabs->addPage("Output", output);
+    m_showValues = [=] { tabs->showPage(values); };
     connect(values, &ValuesPane::frameChosen, m_code, &CodePane::showLineOf);
     connect(m_code, &CodePane::everyItemRequested, items, [=] {
         tabs->showPage(items);
@@ -114,6 +115,8 @@ bool DebuggerView::isBusy() const {
 void DebuggerView::open(const DebugRequest& request) {
     const bool isKnown = m_hasSubject && request.experiment == m_experiment &&
                          (m_experiment || m_knownCommands == model().commands.size());
+    if (request.value)
+        m_showValues();
     m_hasSubject = true;
     m_experiment = request.experiment;
     m_knownCommands = model().commands.size();

@@ -42,6 +42,7 @@ private:
     std::shared_ptr<const lab::Experiment> m_experiment;
     std::size_t m_knownCommands = 0; ///< Of the session, when the debugger was given it.
     QString m_failure;
+    std::function<void()> m_showValues;
     QTimer m_longWait;
 
     QWidget* m_page;
