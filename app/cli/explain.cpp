@@ -30,6 +30,12 @@ int explain(const ExplainOptions& options) {
         debug::Explained explained =
             debug::explain(debugger, cell, options.depth.value_or(options.asJson ? UINT64_MAX : depthOfText));
         explained.remark = trimmed(explained.remark + ' ' + options.memory.doubtIn(model, object));
+        if (const model::Interpretation shown = interpretationOf(model, object, cell.moment);
+            indices.size() > 1 && shown.shape.size() > 1 && model[object].kind != api::ObjectKind::Image &&
+            debugger.subject().shapes.empty())
+            explained.remark = trimmed(fmt::format("{} The buffer's shape, [{}], is a guess from a launch's "
+                                                   "size; one index counts through all of it.",
+                                                   explained.remark, data::formatShape(shown.shape, ", ")));
         fmt::print("{}", options.asJson ? report::dumped(jsonOf(model, explained)) : textOf(explained));
         return 0;
     });

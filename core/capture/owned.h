@@ -11,6 +11,7 @@ struct Releaser {
     void operator()(cl_mem memory) const { driver.clReleaseMemObject(memory); }
     void operator()(cl_program program) const { driver.clReleaseProgram(program); }
     void operator()(cl_kernel kernel) const { driver.clReleaseKernel(kernel); }
+    void operator()(cl_sampler sampler) const { driver.clReleaseSampler(sampler); }
     void operator()(cl_context context) const { driver.clReleaseContext(context); }
     void operator()(cl_command_queue queue) const { driver.clReleaseCommandQueue(queue); }
 };

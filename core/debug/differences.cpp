@@ -1,5 +1,6 @@
 #include "core/debug/differences.h"
 
+#include "core/base/words.h"
 #include "core/debug/state.h"
 #include "core/debug/writers.h"
 
@@ -34,9 +35,20 @@ double relativeDifferenceOf(const Value& one, const Value& other) {
 /// Goes through the values of a work-item's life.
 class ValueWalk {
 public:
-    /// Loads and conditions only match where both runs have the same code.
-    ValueWalk(Replay& replay, const Triple& item, bool isSameCode)
-        : m_replay(replay), m_trace(replay.trace(item, 0)), m_isSameCode(isSameCode) {}
+    /// Loads only match where both runs have the same code. Conditions match by their order, unless the two
+    /// have different numbers of them, and then by their lines' text.
+    ValueWalk(Replay& replay, const Triple& item, bool isSameCode, const twin::Steps& otherTables)
+        : m_replay(replay), m_trace(replay.trace(item, 0)), m_isSameCode(isSameCode) {
+        const twin::Steps& tables = m_trace->tables();
+        const auto isDecision = [](const Point& each) { return each.kind == Point::Kind::Decision; };
+        const bool goesByOrder = std::ranges::count_if(tables.points, isDecision) ==
+                                 std::ranges::count_if(otherTables.points, isDecision);
+        for (std::uint32_t index = 0; index < tables.points.size(); ++index)
+            if (isDecision(tables.points[index]))
+                m_decisions.emplace(
+                    index, goesByOrder ? std::to_string(m_decisions.size())
+                                       : std::string(trimmed(tables.lines[tables.points[index].line].text)));
+    }
 
     bool advance() {
         do {
@@ -47,15 +59,15 @@ public:
             const std::uint64_t next = m_trace->endStep();
             m_trace = m_replay.trace(m_trace->item(), next);
             m_record = m_trace->startOf(next);
-        } while (!isShown(*m_trace, m_record) || !(m_isSameCode || point().kind == Point::Kind::Write ||
-                                                   point().kind == Point::Kind::Result));
+        } while (!isShown(*m_trace, m_record) || (!m_isSameCode && point().kind == Point::Kind::Read));
         return true;
     }
 
     /// Equal for values that stand for each other.
     std::string key() const {
         const Record& record = (*m_trace)[m_record];
-        const std::string& name = record.variable != noIndex
+        const std::string& name = point().kind == Point::Kind::Decision ? m_decisions.at(record.point)
+                                  : record.variable != noIndex
                                       ? m_trace->tables().variables[record.variable].name
                                       : m_trace->twin().objects[record.object].name;
         return fmt::format("{} {} {} {}", function(), static_cast<int>(point().kind), name,
@@ -71,8 +83,23 @@ private:
     Replay& m_replay;
     SharedTrace m_trace;
     bool m_isSameCode;
+    std::map<std::uint32_t, std::string> m_decisions; ///< What names each, by its point.
     std::size_t m_record = 0;
 };
+
+/// For a record that the other run has nothing to match, if it is a store that outlasts the launch.
+std::optional<Difference> loneStoreOf(const Trace& trace, std::size_t record) {
+    const Point& point = trace.pointOf(record);
+    if (point.kind != Point::Kind::Write || point.space != twin::Space::Global)
+        return std::nullopt;
+    const Value value = valueOf(trace, record);
+    return Difference{trace[record].step,
+                      trace.lineOf(record),
+                      trace.tables().functions[point.function],
+                      value,
+                      {.name = value.name, .text = "not written"},
+                      INFINITY};
+}
 
 std::optional<Triple> itemThatDiffers(Replay& one, Replay& other, std::string& output) {
     const KeptLaunch& launch = one.launch();
@@ -95,7 +122,7 @@ std::optional<Triple> itemThatDiffers(Replay& one, Replay& other, std::string& o
 } // namespace
 
 Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item) {
-    Differences found;
+    Differences found{.isInDouble = other.kind() == Replay::Kind::InDouble};
     found.item = item ? item : itemThatDiffers(one, other, found.output);
     if (!found.item)
         return found;
@@ -106,15 +133,18 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
         std::ranges::equal(ours.lines, theirs.lines, [](const twin::Line& a, const twin::Line& b) {
             return a.number == b.number && a.text == b.text;
         });
-    ValueWalk own(one, *found.item, isSameCode), others(other, *found.item, isSameCode);
+    ValueWalk own(one, *found.item, isSameCode, theirs), others(other, *found.item, isSameCode, ours);
     std::map<std::string, std::deque<std::pair<SharedTrace, std::size_t>>> waiting;
+    std::optional<Difference> lone;
     for (bool hasMore = true; !found.firstLarge && own.advance();) {
         auto& matches = waiting[own.key()];
         while (matches.empty() && hasMore && (hasMore = others.advance()))
             waiting[others.key()].push_back(others.place());
+        const auto [trace, record] = own.place();
+        if (matches.empty() && !lone)
+            lone = loneStoreOf(*trace, record);
         if (matches.empty())
             continue;
-        const auto [trace, record] = own.place();
         Difference difference{(*trace)[record].step, trace->lineOf(record), own.function(),
                               valueOf(*trace, record),
                               valueOf(*matches.front().first, matches.front().second)};
@@ -125,6 +155,9 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
                                  (isSameCode || (*trace)[record].variable == noIndex);
         difference.relative =
             isElsewhere ? INFINITY : relativeDifferenceOf(difference.value, difference.other);
+        if (difference.relative > 0 && difference.value.text == difference.other.text &&
+            difference.value.form == Value::Form::Number)
+            difference.value.text = fmt::format("{:.12g}", static_cast<double>(difference.value.number));
         if (difference.relative > 0 && !found.first)
             found.first = difference;
         if (difference.relative > differenceTolerance)
@@ -132,6 +165,19 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
     }
     found.comparedSteps = own.trace().endStep();
     found.isCut = !found.firstLarge && found.comparedSteps < own.trace().steps();
+    if (found.firstLarge || found.isCut)
+        return found;
+
+    while (others.advance())
+        waiting[others.key()].push_back(others.place());
+    for (const auto& [key, places] : waiting) {
+        if (lone || places.empty() || !(lone = loneStoreOf(*places.front().first, places.front().second)))
+            continue;
+        std::swap(lone->value, lone->other);
+        lone->step = std::min(lone->step, own.trace().steps() - 1);
+    }
+    found.firstLarge = lone;
+    found.first = found.first ? found.first : lone;
     return found;
 }
 

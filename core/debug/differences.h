@@ -25,6 +25,7 @@ struct Differences {
     std::optional<Difference> firstLarge; ///< The first beyond the tolerance.
     std::uint64_t comparedSteps = 0;
     bool isCut = false; ///< The work-item has more steps.
+    bool isInDouble = false;
 };
 
 /// Relative to the larger of two floating values. Whole numbers must be equal.

@@ -78,12 +78,17 @@ Explained explain(Debugger& debugger, const Cell& cell, std::uint64_t depth) {
         if (writer.kind != Writer::Kind::Copy)
             writer.source.reset();
         const bool hasRoom = level < depth && workItems < mostWorkItems && values < mostValues;
-        node->isCut = behind.isCut || (!hasRoom && (writer.source || !behind.loads.empty()));
+        node->isCut =
+            behind.isCut || (!hasRoom && (writer.source || !behind.loads.empty() || !behind.unset.empty()));
         if (!hasRoom)
             continue;
         if (writer.source)
             node->origins.push_back(
                 {valueOf(debugger.subject(), *writer.source), writerOf(debugger, *writer.source)});
+        for (const Use& use : behind.unset)
+            if (Value unset = unsetValueOf(*trace, use.unset, use.part); std::ranges::none_of(
+                    node->origins, [&](const Explanation& each) { return each.value.name == unset.name; }))
+                node->origins.push_back({std::move(unset), {.kind = Writer::Kind::Nothing}});
         for (const Use& load : behind.loads) {
             if (workItems >= mostWorkItems) {
                 node->isCut = true;

@@ -93,6 +93,23 @@ KeptLaunch::Argument argumentOf(const model::Model& model, const model::KernelPa
     return argument;
 }
 
+/// A pointer may lead anywhere into SVM, but the replay's sub-buffers must be aligned.
+void startAtFirstPointer(KeptLaunch& launch, std::size_t index) {
+    KeptLaunch::Memory& memory = launch.memories[index];
+    std::uint64_t start = memory.before.size();
+    for (const KeptLaunch::Argument& argument : launch.arguments)
+        start = argument.memory == index ? std::min(start, argument.offset) : start;
+    if (start == 0 || start == memory.before.size())
+        return;
+    for (KeptLaunch::Argument& argument : launch.arguments)
+        argument.offset -= argument.memory == index ? start : 0;
+    memory.offset += start;
+    memory.before.erase(0, start);
+    memory.after.erase(0, start);
+    memory.creation.bytes = memory.before.size();
+    memory.shown.shape = {memory.before.size() / memory.shown.type.bytes()};
+}
+
 } // namespace
 
 bool Grid::has(const Triple& item) const {
@@ -181,6 +198,9 @@ KeptLaunch::KeptLaunch(const model::Model& model, model::CommandId launch)
                               binding, memories);
         }));
     }
+    for (std::size_t index = 0; index < memories.size(); ++index)
+        if (model[memories[index].root].kind == ObjectKind::Svm)
+            startAtFirstPointer(*this, index);
     for (const model::MemoryAccess& access : accessesOf(model, launch))
         if (const auto memory = arguments.at(access.kernelArgument).memory;
             memory && api::writes(access.access))

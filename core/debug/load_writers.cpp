@@ -181,6 +181,12 @@ std::optional<Writer> writerInSameLaunch(Replay& replay, const Trace& trace, con
                     item == trace.item() ? std::nullopt : lastStoreOf(replay, item, target);
                 store && search.fits(*store))
                 return racingWriterOf(replay, *store, loaded);
+    if (ordered && !trace.pointOf(load.record).isAtomic && replay.doubt().empty() &&
+        ordered->hasValue(loaded.value.substr(0, 1))) {
+        Writer writer = writerOf(replay, *ordered, loaded.bytes);
+        writer.note = "A later store changed a part of it.";
+        return writer;
+    }
     return unknown;
 }
 

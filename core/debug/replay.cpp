@@ -12,7 +12,7 @@ namespace {
 
 constexpr double leastPatience = 10; // Seconds
 
-/// A driver may compile a kernel as it is first launched, and a twin is both slower and larger.
+/// A twin is slower than its kernel.
 double secondsFor(const ReplayDevice::Build& build, double kernelSeconds) {
     constexpr double slowdown = 3;
     return build.twin.added.empty() ? kernelSeconds : slowdown * std::max(kernelSeconds, leastPatience);
@@ -131,7 +131,14 @@ LoadedLaunch::Outcome Replay::run(ReplayDevice::Build& build, twin::Orders order
     const lab::protocol::BufferId log = m_device->log(words * sizeof(std::uint64_t));
     m_device->worker().call(lab::protocol::Transfer{log, true},
                             {reinterpret_cast<const char*>(&orders), sizeof orders});
-    return m_loaded.run(build, size, comparison, secondsFor(build, m_seconds));
+    // A driver may compile a kernel as it is first launched. That can take minutes, so one that is known to
+    // end gets the time.
+    constexpr double longestCompilation = 900;
+    const bool isKnownToEnd = m_isPrepared && m_kind != Kind::InDouble;
+    return m_loaded.run(
+        build, size, comparison,
+        secondsFor(build, m_seconds) +
+            (isKnownToEnd && build.launchedSizes.insert(size.local).second ? longestCompilation : 0));
 }
 
 std::string Replay::fetch(std::uint64_t word, std::uint64_t bytes) {
@@ -155,16 +162,20 @@ bool Replay::kernelAgrees() {
     return *m_kernelAgrees;
 }
 
-std::string Replay::describe(Verdict verdict) {
+std::string Replay::doubt() {
     const twin::Behaviour behaviour = (m_scout ? m_scout : traceTwin())->twin.behaviour;
+    if (m_hasRace)
+        return " The kernel has a race, so its runs may differ.";
+    if (behaviour.dependsOnOrder || behaviour.polls)
+        return " Its result can depend on the order of its work-items, so its runs may differ.";
+    return behaviour.usesVariables ? " The session does not hold the program's variables, so the replay "
+                                     "starts without their values."
+                                   : "";
+}
+
+std::string Replay::describe(Verdict verdict) {
     const bool isElsewhere = device().name != m_launch->device;
-    const std::string doubt =
-        m_hasRace ? " The kernel has a race, so its runs may differ."
-        : behaviour.mayVary || behaviour.polls
-            ? " Its result can depend on the order of its work-items, so its runs may differ."
-        : behaviour.usesVariables
-            ? " The session does not hold the program's variables, so the replay starts without their values."
-            : "";
+    const std::string doubt = this->doubt();
     const std::string place = isElsewhere ? fmt::format("Replayed on {}. ", device().name) : "";
     if (m_kind == Kind::InDouble)
         return place + "This is the kernel in double precision.";
@@ -182,12 +193,12 @@ std::string Replay::describe(Verdict verdict) {
                "The replay differs from the recorded output by no more than rounding: 1e-5 of the largest "
                "value." +
                doubt;
-    const std::string cause = isElsewhere || !doubt.empty() ? doubt
-                              : kernelAgrees()
-                                  ? " The kernel itself gives that output again. The replay stops accesses "
-                                    "that are out of bounds, and its compiler may round differently."
-                                  : " So does the kernel itself, from the same inputs. It may have a race, "
-                                    "or read what nothing has written.";
+    const std::string cause =
+        isElsewhere || !doubt.empty() ? doubt
+        : kernelAgrees() ? " The kernel itself gives that output again. It may go out of bounds or read what "
+                           "nothing has written, or the compiler may have rounded the replay differently."
+                         : " So does the kernel itself, from the same inputs. It may have a race, "
+                           "or read what nothing has written.";
     return place + "The replay differs from the recorded output." + cause;
 }
 

@@ -80,6 +80,8 @@ public:
     const std::string& kernelFile() { return twin().steps.lines.at(twin().steps.kernelLine).file; }
     /// A sentence on a verdict, with what may explain it.
     std::string describe(Verdict verdict);
+    /// That last part: a sentence on why its runs may differ, behind a space. Empty if nothing says so.
+    std::string doubt();
     void noteRace() { m_hasRace = true; }
 
     // replay_scout.cpp

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace clscope::debug {
@@ -21,7 +22,8 @@ public:
         twin::Twin twin;
         std::string kernel;
         lab::protocol::ProgramId program = 0;
-        std::uint64_t worker = 0; ///< That has it.
+        std::uint64_t worker = 0;                           ///< That has it.
+        std::set<std::vector<std::uint64_t>> launchedSizes; ///< Of its groups.
     };
 
     /// `choice` is as --device takes it. If it is empty, the device is the one of `preferredName`, if that is

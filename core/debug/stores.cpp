@@ -10,8 +10,10 @@ bool FoundStore::hasValue(std::string_view bytes) const {
     const std::string_view value = trace->valueOf(index);
     if (point.isConverted || point.kind == Point::Kind::Copy || place >= value.size())
         return true;
-    const std::uint64_t count = std::min(bytes.size(), trace->reachOf(index).end() - place);
-    return value.substr(place, count) == bytes.substr(0, count);
+    for (std::uint64_t at = 0; at < bytes.size() && place + at < value.size(); ++at)
+        if (point.reaches(place + at) && value[place + at] != bytes[at])
+            return false;
+    return true;
 }
 
 std::vector<Target> targetsOf(Replay& replay, std::size_t memory, std::uint64_t offset) {

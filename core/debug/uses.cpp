@@ -8,6 +8,18 @@
 namespace clscope::debug {
 namespace {
 
+/// The stretches of a vector that a point reaches. A swizzle such as `.yw` has several.
+std::vector<Bytes> runsOf(const Point& point, Bytes reach) {
+    std::vector<Bytes> runs;
+    for (std::uint64_t at = reach.offset; point.lanes != Point::allLanes && at < reach.end(); ++at) {
+        if (point.reaches(at) && (runs.empty() || runs.back().end() != at))
+            runs.push_back({at, 0});
+        if (point.reaches(at))
+            ++runs.back().count;
+    }
+    return runs;
+}
+
 /// Follows the inputs of one record.
 class InputSearch {
 public:
@@ -27,6 +39,8 @@ public:
             });
             for (const LastWrite& write : writes)
                 uses.push_back({write.record, write.part, isForAddress});
+            if (writes.empty() && m_trace.tables().variables[variable].space == twin::Space::Private)
+                uses.push_back({m_end, wanted, isForAddress, variable});
         };
         if (input.point == noIndex)
             return addVariable(input.variable, {input.offset, input.bytes}, m_end);
@@ -40,13 +54,31 @@ public:
         const Record& record = m_trace[*found];
         const Point& point = m_trace.pointOf(*found);
         const Bytes reach = m_trace.reachOf(*found);
-        if (point.kind == Point::Kind::Read && record.variable != noIndex && !record.isFault)
+        const bool isOfVariable =
+            point.kind == Point::Kind::Read && record.variable != noIndex && !record.isFault;
+        if (const std::vector<Bytes> runs = runsOf(point, reach); runs.size() > 1) {
+            for (const Bytes& run : runs) {
+                if (isOfVariable)
+                    InputSearch(m_trace, m_user, *found)
+                        .add({.variable = record.variable,
+                              .offset = static_cast<std::uint32_t>(record.offset + run.offset),
+                              .bytes = static_cast<std::uint32_t>(run.count)},
+                             {}, isForAddress, uses);
+                else
+                    uses.push_back({*found, run, isForAddress});
+            }
+        } else if (isOfVariable) {
             addVariable(record.variable,
                         {record.offset + reach.offset, point.isConverted ? point.bytes : reach.count},
                         *found);
-        else
-            uses.push_back({*found, part && !point.isConverted && part->end() <= reach.count ? *part : reach,
-                            isForAddress});
+        } else {
+            uses.push_back(
+                {*found,
+                 part && !point.isConverted && point.lanes == Point::allLanes && part->end() <= reach.count
+                     ? *part
+                     : reach,
+                 isForAddress});
+        }
     }
 
 private:
@@ -75,6 +107,8 @@ std::optional<std::size_t> argumentOf(const Trace& trace, std::size_t record) {
 }
 
 std::vector<Use> usesOf(const Trace& trace, const Use& value) {
+    if (value.unset != noIndex)
+        return {};
     const Point* point = &trace.pointOf(value.record);
     std::size_t end = value.record;
     if (point->parameter != noIndex) {
@@ -91,9 +125,9 @@ std::vector<Use> usesOf(const Trace& trace, const Use& value) {
     for (const twin::Input& input : point->addressInputs)
         search.add(input, std::nullopt, true, uses);
 
-    std::set<std::tuple<std::size_t, std::uint64_t, std::uint64_t>> seen;
+    std::set<std::tuple<std::size_t, std::uint64_t, std::uint64_t, std::uint32_t>> seen;
     std::erase_if(uses, [&](const Use& use) {
-        return !seen.emplace(use.record, use.part.offset, use.part.count).second;
+        return !seen.emplace(use.record, use.part.offset, use.part.count, use.unset).second;
     });
     return uses;
 }
@@ -120,9 +154,12 @@ Loads loadsBehind(const Trace& trace, const Use& value, std::size_t most) {
         } else if (record < trace.firstRecord()) {
             found.isCut |= !argumentOf(trace, record);
         } else {
-            for (const Use& earlier : usesOf(trace, use))
-                if (!earlier.isForAddress)
+            for (const Use& earlier : usesOf(trace, use)) {
+                if (earlier.unset == noIndex && !earlier.isForAddress)
                     open.emplace(earlier.record, earlier.part.offset, earlier.part.count);
+                else if (earlier.unset != noIndex && found.unset.size() < most)
+                    found.unset.push_back(earlier);
+            }
         }
     }
     found.isCut |= !open.empty();

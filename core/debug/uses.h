@@ -13,6 +13,9 @@ struct Use {
     Bytes part;
     bool isForAddress = false; ///< It says where the value went or came from, and not what it is.
 
+    /// A variable that the record used with no value. `part` is then of that variable.
+    std::uint32_t unset = noIndex;
+
     bool operator==(const Use&) const = default;
 };
 
@@ -26,6 +29,7 @@ std::vector<Use> usesOf(const Trace& trace, const Use& value);
 
 struct Loads {
     std::vector<Use> loads; ///< In the order in which they were made.
+    std::vector<Use> unset; ///< The variables with no value that it comes from.
     bool isCut = false;     ///< There are more, or some may lie before the window.
 };
 /// The loads that it comes from through any variables and calls, leaving out those for addresses.

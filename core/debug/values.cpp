@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace clscope::debug {
 namespace {
@@ -134,7 +135,15 @@ std::string nameOfPixel(const Trace& trace, std::size_t record) {
     return fmt::format("{}({})", image.empty() ? "image" : image, joined(numbers));
 }
 
-std::string nameOfAccess(const Trace& trace, std::size_t index, const Bytes& part) {
+/// Of a union's members, the one that has the access's own type is found first.
+void preferMembers(Layout& layout, const std::string& type) {
+    std::ranges::stable_partition(layout.type.members,
+                                  [&](const twin::Field& field) { return field.type == type; });
+}
+
+/// `used` is the type that the part is read or written as, where that is known.
+std::string nameOfAccess(const Trace& trace, std::size_t index, const Bytes& part,
+                         const std::string& used = {}) {
     const Record& record = trace[index];
     const Point& point = trace.pointOf(index);
     if (point.isPixel)
@@ -144,12 +153,44 @@ std::string nameOfAccess(const Trace& trace, std::size_t index, const Bytes& par
                                          : trace.twin().objects[record.object].name;
     if (name.empty())
         return record.object == twin::nullObject ? "*null" : "memory";
-    const Layout layout = isVariable ? layoutOf(trace.tables().variables[record.variable])
-                                     : layoutOfObject(trace, record.object);
+    Layout layout = isVariable ? layoutOf(trace.tables().variables[record.variable])
+                               : layoutOfObject(trace, record.object);
+    preferMembers(layout, used);
     const bool isWhole = point.isConverted || point.kind == Point::Kind::Copy;
-    return name + partOf(layout, record.offset + static_cast<std::int64_t>(isWhole ? 0 : part.offset),
-                         isWhole ? point.bytes : part.count)
-                      .suffix;
+    const std::int64_t offset = record.offset + static_cast<std::int64_t>(isWhole ? 0 : part.offset);
+    Part named = partOf(layout, offset, isWhole ? point.bytes : part.count);
+    // A number may fill a whole array, struct or union.
+    while (api::builtInType(used) && !(named.layout.extents.empty() && named.layout.type.members.empty())) {
+        const twin::Field* field =
+            named.layout.extents.empty() ? &named.layout.type.members.front() : nullptr;
+        named = field ? Part{named.suffix + '.' + field->name, layoutOfField(*field),
+                             named.offset + static_cast<std::int64_t>(field->offset)}
+                      : Part{named.suffix + "[0]", elementOf(named.layout), named.offset};
+    }
+    const std::optional<data::ElementType> own = api::builtInType(used),
+                                           declared = api::builtInType(named.layout.type.name);
+    if (isWhole || !own || !declared || (*own == *declared && named.offset == offset))
+        return name + named.suffix;
+    if (const std::size_t open = named.suffix.rfind('['); own->scalar == declared->scalar &&
+                                                          declared->width == 1 && named.offset == offset &&
+                                                          named.suffix.ends_with(']'))
+        return fmt::format("{}{}..{}]", name, named.suffix.substr(0, named.suffix.size() - 1),
+                           std::stoll(named.suffix.substr(open + 1)) + own->width - 1);
+    const auto each = static_cast<std::int64_t>(own->bytes());
+    const std::string start = (layout.extents.empty() ? "&" : "") + name;
+    return offset % each == 0 ? fmt::format("(({}*){})[{}]", used, start, offset / each)
+                              : fmt::format("*({}*)((char*){} + {})", used, start, offset);
+}
+
+/// Leaves out the components that a swizzle with gaps passes over.
+Value withReachedLanes(Value vector, const Point& point) {
+    std::erase_if(vector.parts, [&](const Value& part) { return !point.reaches(part.bytes.offset); });
+    const bool isWide = vector.parts.front().name.starts_with(".s");
+    vector.name += isWide ? ".s" : ".";
+    for (const Value& part : vector.parts)
+        vector.name += part.name.back();
+    vector.text = textOfParts(vector, "()", false);
+    return vector;
 }
 
 } // namespace
@@ -266,6 +307,12 @@ Value pointerValue(const Trace& trace, std::string name, std::string_view bytes)
     return value;
 }
 
+Value unsetValueOf(const Trace& trace, std::uint32_t variable, Bytes bytes) {
+    const twin::TracedVariable& described = trace.tables().variables[variable];
+    return {described.name +
+            partOf(layoutOf(described), static_cast<std::int64_t>(bytes.offset), bytes.count).suffix};
+}
+
 Value valueOf(const Trace& trace, std::size_t record, std::optional<Bytes> part) {
     const Point& point = trace.pointOf(record);
     const Bytes wanted = part.value_or(trace.reachOf(record));
@@ -283,17 +330,29 @@ Value valueOf(const Trace& trace, std::size_t record, std::optional<Bytes> part)
                         partOf(layoutOfObject(trace, copy.source), copy.sourceOffset, point.bytes).suffix)};
     }
     if (bytes.empty())
-        return {.name = name, .form = Value::Form::Text, .text = "not recorded"};
+        return {.name = name,
+                .form = Value::Form::Text,
+                .text = trace[record].isFault ? "out of bounds" : "not recorded"};
     const twin::TracedVariable* named =
         point.variable != noIndex ? &trace.tables().variables[point.variable] : nullptr;
     if (named && named->isFollowed)
         return pointerValue(trace, name, bytes);
-    const Part shown = partOf(named ? layoutOf(*named) : Layout{trace.tables().types.at(point.type)},
-                              static_cast<std::int64_t>(wanted.offset), wanted.count);
-    std::string isSet(point.lanes == Point::allLanes ? 0 : bytes.size(), '\0');
-    for (std::size_t at = 0; at < isSet.size(); ++at)
-        isSet[at] = static_cast<char>(point.reaches(at));
-    return valueOf(name, shown.layout, bytes, isSet, shown.offset);
+    const Layout whole = named ? layoutOf(*named) : Layout{trace.tables().types.at(point.type)};
+    if (!std::ranges::all_of(std::views::iota(wanted.offset, wanted.end()), [&](std::uint64_t at) {
+            return point.lanes == Point::allLanes || point.reaches(at);
+        }))
+        if (Value vector =
+                valueOf(nameOfAccess(trace, record, {0, point.bytes}, whole.type.name), whole, bytes);
+            !vector.parts.empty())
+            return withReachedLanes(std::move(vector), point);
+    const Part shown = partOf(whole, static_cast<std::int64_t>(wanted.offset), wanted.count);
+    const bool isAccess = point.kind == Point::Kind::Read || point.kind == Point::Kind::Write;
+    return valueOf(isAccess && !named && shown.layout.extents.empty()
+                       ? nameOfAccess(trace, record,
+                                      {static_cast<std::uint64_t>(shown.offset), shown.layout.bytes()},
+                                      shown.layout.type.name)
+                       : name,
+                   shown.layout, bytes, {}, shown.offset);
 }
 
 } // namespace clscope::debug

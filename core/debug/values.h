@@ -51,6 +51,9 @@ Layout layoutOfObject(const Trace& trace, std::uint32_t object);
 /// "in + 17", "&p.mass" or "null", for the value of a pointer that carries its object.
 Value pointerValue(const Trace& trace, std::string name, std::string_view bytes);
 
+/// Some bytes of a variable that have no value.
+Value unsetValueOf(const Trace& trace, std::uint32_t variable, Bytes bytes);
+
 /// What a record reads, writes, decides or returns, under a name such as "tile[3][4]". Without `part`, all
 /// that it reaches.
 Value valueOf(const Trace& trace, std::size_t record, std::optional<Bytes> part = {});

@@ -78,9 +78,10 @@ bool mayWriteThrough(const Model& model, CommandId launch, int argument) {
            kernel->parameters[argument].mayWrite;
 }
 
-bool leavesUnchanged(const Model& model, CommandId launch, const Cell& cell) {
+/// From before the first of these commands to after the last.
+bool leavesUnchanged(const Model& model, CommandId first, CommandId last, const Cell& cell) {
     const auto held = [&](bool isAfter) {
-        return heldBytesAt(model, cell.object, {launch, isAfter})
+        return heldBytesAt(model, cell.object, {isAfter ? last : first, isAfter})
             .bytes.substr(cell.bytes.offset, cell.bytes.count);
     };
     try {
@@ -157,7 +158,9 @@ Cell cellOf(const Subject& subject, model::ObjectId object, model::Moment moment
     return {object, {element * shown.type.bytes() + part.offset, part.layout.bytes()}, moment};
 }
 
-std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) {
+namespace {
+
+std::optional<Writer> writerOfFirstByte(Replay& replay, std::size_t memory, Bytes bytes) {
     std::optional<Writer> best;
     for (const Target& target : targetsOf(replay, memory, bytes.offset)) {
         const Writers writers = replay.writersOf(target);
@@ -180,7 +183,8 @@ std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) 
             continue;
         best = writerOf(replay, *store, bytes.count);
         best->verdict = std::max(writers.verdict, best->verdict);
-        if (writers.last.size() < 2)
+        // The work-items of a group make an asynchronous copy together.
+        if (writers.last.size() < 2 || store->trace->pointOf(store->index).kind == Point::Kind::Copy)
             continue;
         const bool isAtomic = store->trace->pointOf(store->index).isAtomic;
         if (!isAtomic)
@@ -193,6 +197,40 @@ std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) 
             counted(best->otherCount, "other work-item"));
     }
     return best;
+}
+
+} // namespace
+
+std::optional<Writer> writerIn(Replay& replay, std::size_t memory, Bytes bytes) {
+    std::optional<Writer> first = writerOfFirstByte(replay, memory, bytes);
+    if (!first || !first->trace || first->otherCount > 0 || first->verdict != Verdict::Identical)
+        return first;
+    const Point& point = first->trace->pointOf(first->store.record);
+    if (point.isConverted || point.kind == Point::Kind::Copy)
+        return first;
+    const std::string& left = replay.kind() == Replay::Kind::AsRecorded
+                                  ? replay.launch().memories[memory].after
+                                  : replay.outputs()[memory];
+    const Bytes part = first->store.part;
+    const std::string_view stored =
+        first->trace->valueOf(first->store.record).substr(part.offset, part.count);
+    for (std::uint64_t at = 1; at < stored.size() && bytes.offset + at < left.size(); ++at) {
+        if (stored[at] == left[bytes.offset + at] || !point.reaches(part.offset + at))
+            continue;
+        std::optional<Writer> later =
+            writerOfFirstByte(replay, memory, {bytes.offset + at, bytes.count - at});
+        // Padding differs with no other store.
+        if (!later || !later->trace ||
+            (later->trace->item() == first->trace->item() &&
+             (*later->trace)[later->store.record].step == (*first->trace)[first->store.record].step))
+            break;
+        later->note = trimmed(fmt::format("That changed only a part of it. Its start is from line {}. {}",
+                                          first->trace->lineOf(first->store.record).number, later->note));
+        return later;
+    }
+    if (part.count < bytes.count)
+        first->note = trimmed("That wrote only its first part. " + first->note);
+    return first;
 }
 
 std::optional<Cell> unchangedCellOf(const Model& model, const KeptLaunch& launch, const Writer& writer) {
@@ -214,7 +252,7 @@ std::optional<Cell> unchangedCellOf(const Model& model, const KeptLaunch& launch
 Cell lastChangeOf(const Model& model, Cell cell) {
     for (const model::PossibleWrite& write :
          writesUpTo(model, cell.object, cell.moment) | std::views::reverse) {
-        cell.moment = {write.command, !leavesUnchanged(model, write.command, cell)};
+        cell.moment = {write.command, !leavesUnchanged(model, write.command, write.command, cell)};
         if (cell.moment.isAfter)
             break;
     }
@@ -236,22 +274,31 @@ Writer writerOf(Debugger& debugger, const Cell& cell) {
     };
 
     int replays = 0;
-    CommandId previous;
+    CommandId previous, map, unmap;
     for (const model::PossibleWrite& write :
          writesUpTo(model, cell.object, cell.moment) | std::views::reverse) {
         if (write.command != cell.moment.command && isCutOffFrom(model[write.command].call))
             return skipped;
-        if (std::exchange(previous, write.command) == write.command)
+        if (std::exchange(previous, write.command) == write.command || write.command == map)
             continue;
         for (const model::MemoryAccess& access : accessesOf(model, write.command)) {
             const std::optional<std::uint64_t> packed = packedPlaceOf(access.region, byte);
             if (access.root != root || !api::writes(access.access) || !packed)
                 continue;
+            // A mapping lets the host write all of it, and it may have written any part.
+            if (const auto mapping = model.unmappings.find(write.command);
+                mapping != model.unmappings.end() &&
+                leavesUnchanged(model, model.mappings[mapping->second].map, write.command, cell)) {
+                map = model.mappings[mapping->second].map;
+                doubt += std::exchange(unmap, write.command) ? "" : " A later mapping left it as it was.";
+                break;
+            }
             if (!model[write.command].launch)
                 return concluded(writerOfTransfer(model, write.command, cell, *packed));
             if (!mayWriteThrough(model, write.command, access.kernelArgument))
                 continue;
-            if (++replays > mostFruitlessReplays && leavesUnchanged(model, write.command, cell)) {
+            if (++replays > mostFruitlessReplays &&
+                leavesUnchanged(model, write.command, write.command, cell)) {
                 doubt += replays == mostFruitlessReplays + 1
                              ? " Some later launches, which left it as it was, may have written it too."
                              : "";
@@ -275,7 +322,7 @@ Writer writerOf(Debugger& debugger, const Cell& cell) {
                     writerIn(*replay, *argument.memory, {offset, cell.bytes.count}))
                 return concluded(std::move(*writer));
             if (replay->launch().hasOutput && replay->kind() == Replay::Kind::AsRecorded &&
-                memory.before[offset] != memory.after[offset])
+                offset < memory.before.size() && memory.before[offset] != memory.after[offset])
                 return {.note =
                             fmt::format("It changed in launch {} of '{}', but no work-item of the replay "
                                         "writes it. An overrun of another buffer or a race can cause that.",
@@ -286,6 +333,8 @@ Writer writerOf(Debugger& debugger, const Cell& cell) {
     }
     if (isCutOffFrom(model[root].createdBy))
         return skipped;
+    if (unmap && !hasInitialData(model, root))
+        return {.kind = Writer::Kind::Host, .call = model[unmap].call};
     if (hasInitialData(model, root))
         return concluded({.kind = Writer::Kind::Host, .call = model[root].createdBy});
     return concluded({.kind = model[root].reachedUnseen ? Writer::Kind::Unknown : Writer::Kind::Nothing});

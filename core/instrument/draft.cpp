@@ -44,7 +44,8 @@ Draft::Draft(const Survey& surveyed, const twin::TwinRequest& asked)
     twin.parameters = describeParameters(survey.kernel);
     twin.uses = usesOf(survey, origins);
     twin::Behaviour& behaviour = twin.behaviour;
-    behaviour.mayVary = ordering.dependsOnOrder() || initialization.mayCopyUnsetParts();
+    behaviour.dependsOnOrder = ordering.dependsOnOrder();
+    behaviour.mayVary = behaviour.dependsOnOrder || initialization.mayCopyUnsetParts();
     behaviour.needsGroup = requiredGroupSizeOf(survey.kernel).has_value();
     behaviour.polls = ordering.polls();
     behaviour.mayDiverge = !divergentConditions.empty();

@@ -71,7 +71,8 @@ twin::Expanded withWatchedExpression(twin::Expanded unit, const Survey& survey) 
             return with({text.offsetOf(body->getLBracLoc()), text.offsetOf(body->getLBracLoc()) + 1}, "",
                         " " + probe + ";");
     throw Unsupported(
-        fmt::format("no statement that '{}' can reach begins there", survey.kernel.getNameAsString()));
+        fmt::format("no statement that '{}' can reach begins there; for one of several lines, give its first",
+                    survey.kernel.getNameAsString()));
 }
 
 const Expr* watchedExpressionOf(const Survey& survey) {

@@ -139,6 +139,7 @@ struct Behaviour {
     bool prints = false;
     bool writesAnywhere = false; ///< To global memory, through a pointer that may be no argument's.
     bool usesVariables = false;  ///< Of program scope, and of those that some kernel can change.
+    bool dependsOnOrder = false; ///< Of its atomics, which is one cause of `mayVary`.
 };
 
 /// A program with a kernel of the original's name. If it uses program-scope variables, it also has the kernel

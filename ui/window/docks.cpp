@@ -111,6 +111,10 @@ QList<QAction*> Docks::toggles() const {
     return {m_output.toggle, m_source.toggle, m_inspector.toggle};
 }
 
+void Docks::closeSource() {
+    m_source.toggle->setChecked(false);
+}
+
 void Docks::open(const Pane& pane) {
     if (!infoOf(m_workspace.navigation().page()).hasSourcePane())
         m_workspace.navigation().showPage(Page::Findings);

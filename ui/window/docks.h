@@ -19,6 +19,7 @@ public:
     Docks(Workspace& workspace, QMainWindow& window);
 
     QList<QAction*> toggles() const;
+    void closeSource();
     void showOutput(const OpenSession* session, const QString& text, bool toStandardError);
 
     /// Where the panes are and how large, under a name in the settings.

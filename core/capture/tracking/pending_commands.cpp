@@ -1,6 +1,7 @@
 #include "core/capture/tracking/pending_commands.h"
 
 #include "core/capture/command_list.h"
+#include "core/capture/owned.h"
 #include "core/capture/process_state.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/registry.h"
@@ -111,7 +112,16 @@ SideCommands* PendingCommand::addSideCommands(const Invocation& call) {
     if (!queue || call.numbers(Meaning::WaitList).size() != count ||
         (call.number(Meaning::WaitList) != 0) != (count != 0))
         return nullptr;
-    return m_sideCommands.emplace_back(std::make_unique<SideCommands>(call, queue, m_sheets, m_sheet)).get();
+    SideCommands& side =
+        *m_sideCommands.emplace_back(std::make_unique<SideCommands>(call, queue, m_sheets, m_sheet));
+    // PoCL does not keep a launch's samplers, and the program may release them while the launch is held up.
+    for (const Launch& launch : work.launches)
+        for (const KernelArgument& argument : launch.arguments)
+            if (const TrackedPointer& object = argument.object;
+                object && object->kind == ObjectKind::Sampler && registry().isHeld(object) &&
+                driver.clRetainSampler(fromWord<cl_sampler>(object->handle)) == CL_SUCCESS)
+                side.keepAlive(Owned<cl_sampler>(fromWord<cl_sampler>(object->handle)));
+    return &side;
 }
 
 /// A command that was refused has no event, but what was enqueued in front of it still has to end.

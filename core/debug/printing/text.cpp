@@ -92,7 +92,11 @@ std::string textOf(const Grid& grid, const std::vector<EndlessLoop>& loops) {
 std::string textOf(const Grid& grid, const Differences& differences, const std::string& otherRun) {
     if (!differences.item)
         return printable(differences.output.empty()
-                             ? fmt::format("The output is the same {}.", otherRun)
+                             ? fmt::format("The output is the same {}.{}", otherRun,
+                                           differences.isInDouble
+                                               ? " Values are still rounded to float wherever they are "
+                                                 "stored in global or local memory."
+                                               : "")
                              : fmt::format("{} differs, and no work-item writes it.", differences.output)) +
                '\n';
     std::string text =
@@ -108,10 +112,14 @@ std::string textOf(const Grid& grid, const Differences& differences, const std::
                                          ? "The first difference"
                                          : "The first beyond 1e-5 of its value",
                                      *differences.firstLarge, otherRun);
-    return text + fmt::format("{} in {} {}.\n",
+    const bool isUnexplained = !differences.first && !differences.isCut && !differences.output.empty();
+    return text + fmt::format("{} in {} {}.{}\n",
                               differences.first ? "None is beyond 1e-5 of its value" : "No value differs",
                               differences.isCut ? "its first" : "its",
-                              counted(differences.comparedSteps, "step"));
+                              counted(differences.comparedSteps, "step"),
+                              isUnexplained ? " So its result varies from run to run, as it does with a race "
+                                              "or with memory that nothing has written."
+                                            : "");
 }
 
 } // namespace clscope::debug

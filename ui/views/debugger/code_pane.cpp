@@ -54,6 +54,8 @@ CodePane::CodePane(DebugControl& control, Workspace& workspace)
                               m_file.reset();
                               m_control.step([](Travel& travel) { travel.edit({}); });
                           })),
+      m_restore(flatButton("Restore my edit", "Put back what you last typed into this source",
+                           [this] { m_editor->setText(m_edits.at(m_text)); })),
       m_save(
           flatButton("Write to file", "Put the edit into the kernel's own file", [this] { writeToFile(); })),
       m_run(flatButton("Run the program with it",
@@ -69,7 +71,8 @@ CodePane::CodePane(DebugControl& control, Workspace& workspace)
             travel.goTo(positionAt(*travel.replay(), travel.scene().position.trace->item(), step));
         });
     };
-    stack(*this, {stripOf(m_title, {m_revert, m_save, m_run, m_open}), divider(), m_editor}, m_editor);
+    stack(*this, {stripOf(m_title, {m_restore, m_revert, m_save, m_run, m_open}), divider(), m_editor},
+          m_editor);
     setFocusProxy(m_editor);
     makeMenu();
 
@@ -82,6 +85,10 @@ CodePane::CodePane(DebugControl& control, Workspace& workspace)
         m_isTyped = true;
         m_editor->showValues({}, 0);
         m_revert->show();
+        m_restore->hide();
+        for (const debug::Document& recorded : m_control.scene().recordedSource->documents)
+            if (recorded.name == m_file)
+                m_edits[recorded.text] = m_editor->text();
         m_rest.start();
     });
     connect(&control, &DebugControl::sceneChanged, this, &CodePane::showScene);
@@ -173,6 +180,7 @@ void CodePane::showLineOf(std::size_t record) {
     showValues(current);
     m_title->setText(qt(shown.title()) + (scene.isEdited ? ", edited" : ""));
     m_title->setToolTip(plainTooltip(qt(shown.path)));
+    m_restore->setVisible(!scene.isEdited && m_edits.contains(m_text) && m_edits[m_text] != qt(m_text));
     m_revert->setVisible(scene.isEdited);
     m_save->setVisible(scene.isEdited);
     m_save->setText(shown.path.empty() ? "Save as…" : "Write to file");

@@ -49,9 +49,11 @@ private:
     std::string m_text;                           ///< What the values belong to.
     bool m_isTyped = false;                       ///< The editor has text that no replay has run.
     std::map<std::string, std::string> m_written; ///< What has been written back, by path.
+    std::map<std::string, QString> m_edits; ///< What was last typed over each recorded text, in any session.
     ValueEditor* m_editor;
     Caption* m_title;
     QToolButton* m_revert;
+    QToolButton* m_restore;
     QToolButton* m_save;
     QToolButton* m_run;
     QToolButton* m_open;

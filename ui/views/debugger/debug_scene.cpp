@@ -33,10 +33,11 @@ QString itemLinks(const debug::Grid& grid, const std::vector<debug::Triple>& ite
 
 QString remarkOn(debug::Replay& replay, debug::Verdict verdict) {
     const bool isRecorded = replay.kind() == debug::Replay::Kind::AsRecorded;
-    QString remark = html::span(verdict == debug::Verdict::Differs                   ? "warning"
-                                : verdict == debug::Verdict::Identical && isRecorded ? "good"
-                                                                                     : "muted",
-                                html::text(replay.describe(verdict)));
+    QString remark =
+        html::span(verdict == debug::Verdict::Differs                                             ? "warning"
+                   : verdict == debug::Verdict::Identical && isRecorded && replay.doubt().empty() ? "good"
+                                                                                                  : "muted",
+                   html::text(replay.describe(verdict)));
     for (const debug::EndlessLoop& loop : replay.endlessLoops())
         remark += "<br>" +
                   html::span("error", html::text("The loop at " + debug::placeOf(loop.line) +

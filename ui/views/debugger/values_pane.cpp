@@ -72,7 +72,7 @@ ValuesPane::ValuesPane(DebugControl& control)
     stack(*this, {both}, both);
 
     const auto follow = [this](const QTreeWidgetItem* item) {
-        if (!m_control.isBusy())
+        if (!m_control.isBusy() && m_uses.at(numberIn(item)).unset == debug::noIndex)
             m_control.jump([use = m_uses.at(numberIn(item))](Travel& travel) { travel.follow(use); });
     };
     connect(m_origins, &QTreeWidget::itemClicked, this, follow);
@@ -120,17 +120,20 @@ void ValuesPane::showScene() {
 
 QTreeWidgetItem* ValuesPane::addOrigin(QTreeWidgetItem* parent, const debug::Use& use) {
     const debug::Trace& trace = *m_control.scene().position.trace;
-    const debug::Value value = valueOf(trace, use.record, use.part);
+    const bool isUnset = use.unset != debug::noIndex, isFault = !isUnset && trace[use.record].isFault;
+    const debug::Value value =
+        isUnset ? unsetValueOf(trace, use.unset, use.part) : valueOf(trace, use.record, use.part);
     const QString text = (use.isForAddress ? "index " : "") + qt(value.name) +
-                         (trace[use.record].isFault ? " is out of bounds" : " = " + qt(value.text));
-    const QString from = isLoad(trace, use.record) ? "who wrote it?"
+                         (isFault ? " is out of bounds" : " = " + qt(value.text));
+    const QString from = isUnset                     ? "never set"
+                         : isLoad(trace, use.record) ? "who wrote it?"
                          : argumentOf(trace, use.record)
                              ? "argument"
                              : "line " + QString::number(trace.lineOf(use.record).number);
     auto* item = new QTreeWidgetItem(parent, {text, from});
     item->setData(0, Qt::UserRole, QVariant::fromValue(m_uses.size()));
     item->setToolTip(0, plainTooltip(text + '\n' + qt(trace.lineOf(use.record).text).trimmed().left(200)));
-    item->setForeground(1, theme::accent());
+    item->setForeground(1, isUnset ? theme::colorOf(findings::Severity::Error) : theme::accent());
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     if (use.record >= trace.firstRecord() && !usesOf(trace, use).empty())
         item->setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
