@@ -12,7 +12,7 @@ namespace {
 
 constexpr double leastPatience = 10; // Seconds
 
-/// A twin is slower than its kernel.
+/// A driver may compile a kernel as it is first launched, and a twin is both slower and larger.
 double secondsFor(const ReplayDevice::Build& build, double kernelSeconds) {
     constexpr double slowdown = 3;
     return build.twin.added.empty() ? kernelSeconds : slowdown * std::max(kernelSeconds, leastPatience);
@@ -131,14 +131,7 @@ LoadedLaunch::Outcome Replay::run(ReplayDevice::Build& build, twin::Orders order
     const lab::protocol::BufferId log = m_device->log(words * sizeof(std::uint64_t));
     m_device->worker().call(lab::protocol::Transfer{log, true},
                             {reinterpret_cast<const char*>(&orders), sizeof orders});
-    // A driver may compile a kernel as it is first launched. That can take minutes, so one that is known to
-    // end gets the time.
-    constexpr double longestCompilation = 900;
-    const bool isKnownToEnd = m_isPrepared && m_kind != Kind::InDouble;
-    return m_loaded.run(
-        build, size, comparison,
-        secondsFor(build, m_seconds) +
-            (isKnownToEnd && build.launchedSizes.insert(size.local).second ? longestCompilation : 0));
+    return m_loaded.run(build, size, comparison, secondsFor(build, m_seconds));
 }
 
 std::string Replay::fetch(std::uint64_t word, std::uint64_t bytes) {

@@ -8,7 +8,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 
 namespace clscope::debug {
@@ -22,8 +21,7 @@ public:
         twin::Twin twin;
         std::string kernel;
         lab::protocol::ProgramId program = 0;
-        std::uint64_t worker = 0;                           ///< That has it.
-        std::set<std::vector<std::uint64_t>> launchedSizes; ///< Of its groups.
+        std::uint64_t worker = 0; ///< That has it.
     };
 
     /// `choice` is as --device takes it. If it is empty, the device is the one of `preferredName`, if that is

@@ -1,10 +1,13 @@
 // Writes the records of a work-item's steps. core/twin/orders.h says where each goes.
 
-// A CPU's compiler spends long on stores that it might move or merge.
+// A CPU's compiler spends long on stores that it might move or merge, and minutes on a block with thousands of
+// probes inlined.
 #if _CS_CPU
 typedef volatile __global ulong* _cs_Record;
+#define _CS_RECORDS _CS_APART
 #else
 typedef __global ulong* _cs_Record;
+#define _CS_RECORDS _CS_INLINE
 #endif
 
 _CS_INLINE void _cs_beginTrace(_cs_Self it) {
@@ -33,7 +36,7 @@ _CS_INLINE ulong _cs_clock(_cs_Self it) {
 }
 
 // Writes the head of a record, and gives the place of its value.
-_CS_INLINE _cs_Record _cs_note(_cs_Self it, bool isSought, ulong head, uint words, uint slot) {
+_CS_RECORDS _cs_Record _cs_note(_cs_Self it, bool isSought, ulong head, uint words, uint slot) {
     bool keeps = isSought | (it->step >= it->from), fits = it->at < it->room;
     _cs_Record record = it->log + (!keeps ? it->past + slot : fits ? it->at : it->last);
     it->at = !keeps ? it->at : fits ? it->at + words : ~0u;
@@ -42,7 +45,7 @@ _CS_INLINE _cs_Record _cs_note(_cs_Self it, bool isSought, ulong head, uint word
     return record + _CS_HEAD_WORDS;
 }
 
-_CS_INLINE void _cs_step(_cs_Self it, uint point, uint call, uint slot) {
+_CS_RECORDS void _cs_step(_cs_Self it, uint point, uint call, uint slot) {
     it->step++;
     bool isSought = (point - it->seekFirstPoint < it->seekPoints) & (it->step >= it->seekFrom);
     _cs_note(it, isSought, point | _CS_TO_OFFSET(call), _CS_HEAD_WORDS, slot);

@@ -144,6 +144,25 @@ private slots:
         VERIFY_CONTAINS(found[0].message, "1 of its 1,024 values, the first at [700]");
     }
 
+    /// PoCL does not keep it, and the next sampler would take its memory.
+    void aSamplerOutlivesALaunchThatIsHeldUp() {
+        const char* script = R"(import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+kernel = cl.Program(context, """kernel void k(read_only image2d_t in, sampler_t s, global float* out) {
+    out[0] = read_imagef(in, s, (float2)(9, 0)).x; }""").build().k
+image = cl.image_from_array(context, np.full((2, 2, 4), 5, "f4"), 4)
+out, gate = cl.Buffer(context, 0, 4), cl.UserEvent(context)
+sampler = lambda mode: cl.Sampler(context, False, mode, cl.filter_mode.NEAREST)
+kernel(queue, (1,), None, image, sampler(cl.addressing_mode.CLAMP_TO_EDGE), out, wait_for=[gate])
+others = [sampler(cl.addressing_mode.CLAMP) for _ in range(64)]
+gate.set_status(cl.command_execution_status.COMPLETE)
+value = np.zeros(1, "f4")
+cl.enqueue_copy(queue, value, out)
+print(value[0]))";
+        QCOMPARE(test::record({"/usr/bin/python3", "-c", script}, {"--contents"}).out, "5.0\n");
+    }
+
     void aMappingForWritingIsAnUpload() {
         const std::vector<Finding> found =
             findingsOf(withContents({"same-bytes-through-maps"}), Rule::RepeatedUpload);

@@ -31,7 +31,7 @@ private slots:
         QVERIFY2(run.status == 0, qPrintable(QString::number(run.status) + run.err));
         const auto versions = run.model.contents.versions.ids();
         QCOMPARE(std::ranges::count_if(versions, [&](model::VersionId id) { return run.model[id].isKnown; }),
-                 scene[0] == "refused"            ? 0
+                 scene[0] == "refused"            ? 1
                  : options.contains("--contents") ? 6
                                                   : 2);
     }

@@ -94,6 +94,68 @@ private slots:
         VERIFY_CONTAINS(answer["remark"].get<std::string>(), "has a race, so its runs may differ");
     }
 
+    void correctKernelsAreNotSaidToRace() {
+        const QString file = experimentWith("together", R"(kernel void k(global int* in, global int4* out) {
+    local int4 stage[16];
+    int4 made;
+    made.xy = in[get_global_id(0)];
+    made.zw = 2;
+    stage[get_local_id(0)] = made;
+    stage[get_local_id(0)].yw -= 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    event_t copied = async_work_group_copy(out + 16 * get_group_id(0), stage, 16, 0);
+    wait_group_events(1, &copied);
+})");
+        const Json answer = answerTo({"explain", file, "--buffer", "out", "--element", "20,1"});
+        VERIFY_FIELDS(answer, {{"value", 19},
+                               {"note", nullptr},
+                               {"remark", "The replay is identical to the recorded output."}});
+        VERIFY_FIELDS(answer["origins"][0], {{"name", "stage[4].y"}, {"line", 7}});
+        VERIFY_FIELDS(answer["origins"][0]["origins"][0], {{"value", 20}, {"line", 6}, {"note", nullptr}});
+    }
+
+    void aLaterStoreToAPartIsTheWriter() {
+        const QString file = experimentWith("parts", R"(kernel void k(global int* in, global int* out) {
+    out[get_global_id(0)] = in[1];
+    ((global char*)out)[4 * get_global_id(0) + 1] = 7;
+})");
+        const Json answer = answerTo({"explain", file, "--buffer", "out", "--element", "4"});
+        VERIFY_FIELDS(answer, {{"value", 0x701}, {"line", 3}});
+        VERIFY_CONTAINS(answer["note"].get<std::string>(), "line 2");
+    }
+
+    void aVariableThatWasNeverSetIsAnOrigin() {
+        const QString file = experimentWith("unset", R"(kernel void k(global int* in, global int* out) {
+    int table[2];
+    table[0] = 1;
+    out[get_global_id(0)] = table[in[get_global_id(0)] % 2];
+})");
+        VERIFY_FIELDS(answerTo({"explain", file, "--buffer", "out", "--element", "3"})["origins"][0],
+                      {{"name", "table[1]"}, {"value", nullptr}, {"writer", "nothing"}});
+    }
+
+    void aMappingAndAPointerIntoSvmLeadOn() {
+        const QString script = scratchFile("mapping.py", R"(import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+add = cl.Program(context, "kernel void add(global int* a, global int* b) { b[get_global_id(0)] = a[get_global_id(0)] + 1; }").build().add
+shared = cl.csvm_empty(context, 64, np.int32)
+first = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8, dtype="i4"))
+add(queue, (8,), None, first, cl.SVM(shared[3:]))
+add(queue, (8,), None, cl.SVM(shared[3:]), first)
+mapped, _ = cl.enqueue_map_buffer(queue, first, cl.map_flags.READ | cl.map_flags.WRITE, 0, (8,), "i4")
+mapped[2] = 99
+mapped.base.release(queue)
+queue.finish()
+)");
+        const QString session = record({"/usr/bin/python3", script}, {"--contents"}).session;
+        VERIFY_FIELDS(answerTo({"explain", session, "--buffer", "1", "--element", "2"}),
+                      {{"value", 99}, {"writer", "host"}});
+        const Json untouched = answerTo({"explain", session, "--buffer", "1", "--element", "5"});
+        VERIFY_FIELDS(untouched, {{"value", 7}, {"launch", 2}, {"replay", "identical"}});
+        VERIFY_FIELDS(untouched["origins"][0], {{"value", 6}, {"launch", 1}, {"work_item", {5, 0, 0}}});
+    }
+
     void aLaunchThatNeverEndedIsNotPassedOver() {
         const QString file = experimentWith("null", "kernel void k(global int* in, global int* out) { out[0] "
                                                     "= 1; *(volatile global int*)(long)in[8] = 1; }");

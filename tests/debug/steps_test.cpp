@@ -47,6 +47,23 @@ private slots:
                       {{"stores", {{"bodies[8]", {{"position", {38, 0}}, {"hits", {0, 2}}}}}}});
     }
 
+    void partsAreNamedAsTheyAreUsed() {
+        const QString file = experimentWith("parts", R"(kernel void k(global int* in, global int* out) {
+    union { float number; uchar bytes[4]; } both;
+    both.number = 2;
+    both.bytes[1] = ((global uchar*)in)[8];
+    int4 four = vload4(1, in);
+    four.xz += 10;
+    out[get_global_id(0)] = four.z + both.bytes[1];
+})");
+        const Json answer = answerTo({"debug", file, "--launch", "k", "--item", "0"});
+        VERIFY_FIELDS(stepAt(answer, 3), {{"values", {{"both.number", 2}}}});
+        VERIFY_FIELDS(stepAt(answer, 4),
+                      {{"values", {{"both.bytes[1]", 2}}}, {"loads", {{"((uchar*)in)[8]", 2}}}});
+        VERIFY_FIELDS(stepAt(answer, 5), {{"loads", {{"in[4..7]", {4, 5, 6, 7}}}}});
+        VERIFY_FIELDS(stepAt(answer, 6), {{"values", {{"four.xz", {14, 16}}}}});
+    }
+
     void anyStepOfALongLifeCanBeReached() {
         // Three steps go before the loop's first condition, and each round has three.
         constexpr std::uint64_t round = 900'000, step = 3 + 3 * round + 1;
@@ -143,6 +160,20 @@ kernel void k(global float* in, global float* out) {
         VERIFY_FIELDS(answer, {{"work_item", {2, 0, 0}}});
         VERIFY_FIELDS(answer["first_difference"],
                       {{"line", kernelLine("a round")}, {"value", 10}, {"other_value", 4}});
+    }
+
+    void twoVersionsPartAtAConditionOrAtAStoreThatOnlyOneMakes() {
+        const auto kernelWith = [](const std::string& rest) {
+            return "kernel void k(global int* in, global int* out) {\n int i = in[get_global_id(0)];\n" +
+                   rest + '}';
+        };
+        const QString file = experimentWith("versions", kernelWith("if (i > 1)\n out[i] = i;"));
+        const auto against = [&](const std::string& rest) {
+            return answerTo({"debug", file, "--launch", "k", "--against-source",
+                             scratchFile("other.cl", kernelWith(rest))})["first_difference"];
+        };
+        VERIFY_FIELDS(against("if (i > 0)\n out[i] = i;"), {{"name", "condition"}, {"line", 3}});
+        VERIFY_FIELDS(against("out[i] = i;"), {{"name", "out[1]"}, {"value", nullptr}, {"other_value", 1}});
     }
 
     void twoDevicesPartAtTheirFirstDifferentValue() {

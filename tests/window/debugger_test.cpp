@@ -253,6 +253,18 @@ private slots:
         VERIFY_CONTAINS(app.visibleText(), "has changed");
     }
 
+    void anEditOutlivesAVisitToAnotherSession() {
+        Debugging app(pipelineSession());
+        app.debug("mirror:1", "5");
+        app.edit("63 - l", "62 - l");
+        app.drop(record(pipelineCommand(), {"--capture-launch", "mirror"}).session);
+        app.debug("mirror:1", "5");
+        QVERIFY(!app.editor().text().contains("62 - l"));
+        app.click("Restore my edit");
+        QVERIFY(app.editor().text().contains("62 - l"));
+        VERIFY_CONTAINS(app.visibleText(), "This is the edited kernel");
+    }
+
     void compareLeadsToTheFirstStatementThatDiffers() {
         Debugging app(pipelineSession());
         app.drop(record(pipelineCommand(kernelsWith("bad", "3 * n + 1", "n + 1")), {"--contents"}).session);
