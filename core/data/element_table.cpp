@@ -23,7 +23,7 @@ void addColumns(std::vector<ElementTable::Column>& columns, const std::string& n
         const std::string component = type.width > 4 ? fmt::format("s{:x}", i) : std::string(1, "xyzw"[i]);
         columns.push_back({type.width == 1 ? (name.empty() ? "value" : name)
                            : name.empty()  ? component
-                                           : name + '.' + component,
+                                           : fmt::format("{}.{}", name, component),
                            type.scalar, offset + i * bytesOf(type.scalar)});
     }
 }

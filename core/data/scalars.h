@@ -5,6 +5,7 @@
 
 #include <CL/cl_half.h>
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -46,6 +47,14 @@ Value loadAs(const char* bytes) {
     Value value;
     std::memcpy(&value, bytes, sizeof value);
     return value;
+}
+
+/// What the bytes are too few for is zero.
+template <typename Value>
+Value loadAs(std::string_view bytes) {
+    std::array<char, sizeof(Value)> whole{};
+    bytes.copy(whole.data(), whole.size());
+    return loadAs<Value>(whole.data());
 }
 
 template <typename Value>

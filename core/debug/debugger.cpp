@@ -124,7 +124,8 @@ std::shared_ptr<Replay> Debugger::recordedReplayOf(model::CommandId launch) {
     m_replays.remove_if([&](const std::shared_ptr<Replay>& replay) {
         for (const KeptLaunch::Memory& memory : replay->launch().memories)
             bytes += memory.before.size();
-        return ++count > mostKeptReplays || (count > 2 && bytes > mostKeptBytes);
+        ++count;
+        return count > mostKeptReplays || (count > 2 && bytes > mostKeptBytes);
     });
     return m_replays.front();
 }

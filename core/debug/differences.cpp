@@ -171,7 +171,10 @@ Differences differencesOf(Replay& one, Replay& other, std::optional<Triple> item
     while (others.advance())
         waiting[others.key()].push_back(others.place());
     for (const auto& [key, places] : waiting) {
-        if (lone || places.empty() || !(lone = loneStoreOf(*places.front().first, places.front().second)))
+        if (lone || places.empty())
+            continue;
+        lone = loneStoreOf(*places.front().first, places.front().second);
+        if (!lone)
             continue;
         std::swap(lone->value, lone->other);
         lone->step = std::min(lone->step, own.trace().steps() - 1);

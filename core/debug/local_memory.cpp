@@ -1,6 +1,7 @@
 #include "core/debug/local_memory.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace clscope::debug {
 namespace {
@@ -90,11 +91,11 @@ std::vector<LocalObject> localMemoryAt(Replay& replay, const Position& position)
 
 Writer writerAt(Replay& replay, const Position& position, std::uint32_t object, Bytes bytes) {
     std::vector<FoundStore> stores = storesSeenAt(replay, position);
-    for (auto store = stores.rbegin(); store != stores.rend(); ++store) {
+    for (FoundStore& store : stores | std::views::reverse) {
         if (const std::optional<std::uint64_t> place =
-                placeInStore(*store->trace, store->index, {object, bytes.offset})) {
-            store->place = *place;
-            return writerOf(replay, *store, bytes.count);
+                placeInStore(*store.trace, store.index, {object, bytes.offset})) {
+            store.place = *place;
+            return writerOf(replay, store, bytes.count);
         }
     }
     return {.kind = Writer::Kind::Nothing};

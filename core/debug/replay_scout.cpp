@@ -52,7 +52,7 @@ LoadedLaunch::Outcome Replay::scout(ReplayDevice::Build& build, twin::Orders& or
         orders.values = log.take(m_grid.items() * type->bytes());
     }
     const LoadedLaunch::Outcome outcome = run(build, orders, log.words, wholeSize(true), comparison);
-    const auto answers = data::loadAs<twin::Orders>(fetch(0, sizeof orders).data());
+    const auto answers = data::loadAs<twin::Orders>(fetch(0, sizeof orders));
     orders.writerCount = answers.writerCount;
     orders.writers = answers.writers;
     if (!m_grid.local && build.twin.behaviour.observesGroups && std::ranges::count(answers.localSize, 0) == 0)

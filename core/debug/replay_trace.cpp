@@ -213,9 +213,9 @@ std::vector<SharedTrace> Replay::storesOf(const Triple& item, Who who, const Tar
         const auto [first, size] = who == Who::Group ? groupOf(item) : std::pair(item, Triple{1, 1, 1});
         if (m_everyItem && !m_everyItem->empty()) {
             const Grid group{.global = size, .offset = first};
-            std::vector<SharedTrace> traces;
-            for (std::uint64_t number = 0; number < group.items(); ++number)
-                traces.push_back((*m_everyItem)[m_grid.numberOf(group.itemAt(number))]);
+            std::vector<SharedTrace> traces(group.items());
+            for (std::uint64_t number = 0; number < traces.size(); ++number)
+                traces[number] = (*m_everyItem)[m_grid.numberOf(group.itemAt(number))];
             return traces;
         }
         // Few stores are the rule, and the log is fetched whole.

@@ -43,7 +43,7 @@ bool isWithin(const twin::Steps& tables, std::uint32_t inner, std::uint32_t loop
 }
 
 std::uint32_t roundOf(const Trace& trace, std::size_t record) {
-    return data::loadAs<std::uint32_t>(trace.valueOf(record).data());
+    return data::loadAs<std::uint32_t>(trace.valueOf(record));
 }
 
 } // namespace

@@ -66,8 +66,9 @@ std::optional<FoundStore> lastStoreOf(Replay& replay, const Triple& item, const 
 Writer writerOf(Replay& replay, const FoundStore& store, std::uint64_t bytes) {
     const Record& wanted = store.record();
     const SharedTrace trace = replay.trace(store.trace->item(), wanted.step);
-    for (std::size_t record = trace->has(wanted.step) ? trace->endOf(wanted.step) : 0;
-         record-- > trace->firstRecord() && (*trace)[record].step == wanted.step;) {
+    for (std::size_t end = trace->has(wanted.step) ? trace->endOf(wanted.step) : 0;
+         end > trace->firstRecord() && (*trace)[end - 1].step == wanted.step; --end) {
+        const std::size_t record = end - 1;
         if ((*trace)[record].point != wanted.point)
             continue;
         const Point& point = trace->pointOf(record);

@@ -155,7 +155,7 @@ const twin::TracedVariable* Trace::variableOfObject(std::uint32_t object) const 
 }
 
 AsyncCopy::AsyncCopy(const Trace& trace, std::size_t record) {
-    const auto words = data::loadAs<std::array<std::uint64_t, 3>>(trace.valueOf(record).data());
+    const auto words = data::loadAs<std::array<std::uint64_t, 3>>(trace.valueOf(record));
     const Point& point = trace.pointOf(record);
     const bool fillsLocal = point.space == twin::Space::Local;
     source = Event::object.in(words[0]) < trace.twin().objects.size() ? Event::object.in(words[0])

@@ -84,9 +84,9 @@ public:
 private:
     /// Within the present run of the statement. There is none if `&&`, `||` or `?:` passed over it.
     std::optional<std::size_t> latestOf(std::uint32_t point) const {
-        for (std::size_t record = m_end; record-- > 0 && m_trace[record].point != m_user.statement;)
-            if (m_trace[record].point == point)
-                return record;
+        for (std::size_t end = m_end; end > 0 && m_trace[end - 1].point != m_user.statement; --end)
+            if (m_trace[end - 1].point == point)
+                return end - 1;
         return std::nullopt;
     }
 

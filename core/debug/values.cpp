@@ -107,7 +107,7 @@ std::string textOfParts(const Value& whole, std::string_view brackets, bool isCu
 void setScalar(Value& value, const twin::Type& type, std::string_view bytes) {
     value.form = Value::Form::Number;
     if (const std::optional<data::ElementType> known = api::builtInType(type.name)) {
-        value.number = data::load(known->scalar, bytes.data());
+        value.number = data::load(known->scalar, &bytes.front());
         value.isFloating = isFloating(known->scalar);
         value.text = data::formatNumber(known->scalar, value.number);
         return;
@@ -127,10 +127,10 @@ void setScalar(Value& value, const twin::Type& type, std::string_view bytes) {
 
 std::string nameOfPixel(const Trace& trace, std::size_t record) {
     const std::array<double, 4> at = trace.coordinatesOf(record);
-    std::vector<std::string> numbers;
-    for (std::size_t axis = 0; axis < (at[2] != 0 ? 3 : 2); ++axis)
-        numbers.push_back(data::formatNumber(
-            trace.pointOf(record).isSampled ? data::Scalar::Float : data::Scalar::Int, at[axis]));
+    const data::Scalar scalar = trace.pointOf(record).isSampled ? data::Scalar::Float : data::Scalar::Int;
+    std::vector<std::string> numbers(at[2] != 0 ? 3 : 2);
+    for (std::size_t axis = 0; axis < numbers.size(); ++axis)
+        numbers[axis] = data::formatNumber(scalar, at[axis]);
     const std::string& image = trace.twin().objects[trace[record].object].name;
     return fmt::format("{}({})", image.empty() ? "image" : image, joined(numbers));
 }
@@ -285,7 +285,7 @@ Layout layoutOfObject(const Trace& trace, std::uint32_t object) {
 }
 
 Value pointerValue(const Trace& trace, std::string name, std::string_view bytes) {
-    const auto head = data::loadAs<std::uint64_t>(bytes.data());
+    const auto head = data::loadAs<std::uint64_t>(bytes);
     const std::uint64_t object = twin::Event::object.in(head);
     const std::int64_t offset = offsetIn(head);
     Value value{std::move(name), "pointer", Value::Form::Text};

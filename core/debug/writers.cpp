@@ -266,7 +266,7 @@ Writer writerOf(Debugger& debugger, const Cell& cell) {
     const auto isCutOffFrom = [&](model::CallId call) {
         return skipsBetween(model, call, model[cell.moment.command].call);
     };
-    const Writer skipped{.note = "A skipped part of the run may have written it."};
+    Writer skipped{.note = "A skipped part of the run may have written it."};
     std::string doubt = model[root].reachedUnseen ? " The host can also write this memory with no call." : "";
     const auto concluded = [&](Writer writer) {
         writer.note = trimmed(writer.note + doubt);

@@ -48,12 +48,15 @@ inline QString refusalTo(const QStringList& arguments) {
     return done.status == 2 && done.out.isEmpty() ? done.err : QString("status %1").arg(done.status);
 }
 
+/// The first of the `wanted` fields that `found` lacks or has otherwise, in words. Empty if there is none.
+inline std::string wrongField(const Json& found, const Json& wanted) {
+    for (const auto& [key, field] : wanted.items())
+        if (!found.contains(key) || found[key] != field)
+            return key + " of " + found.dump();
+    return {};
+}
+
 } // namespace clscope::test
 
 /// Checks that a JSON object has these fields, among others.
-#define VERIFY_FIELDS(object, ...)                                                                           \
-    do {                                                                                                     \
-        const clscope::test::Json found = object, wanted = __VA_ARGS__;                                      \
-        for (const auto& [key, field] : wanted.items())                                                      \
-            QVERIFY2(found.contains(key) && found[key] == field, (key + " of " + found.dump()).c_str());     \
-    } while (false)
+#define VERIFY_FIELDS(object, ...) QCOMPARE(clscope::test::wrongField(object, __VA_ARGS__), std::string())

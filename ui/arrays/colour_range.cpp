@@ -5,6 +5,7 @@
 #include <QCheckBox>
 #include <QDoubleValidator>
 #include <QHBoxLayout>
+#include <QLabel>
 
 namespace clscope::ui {
 

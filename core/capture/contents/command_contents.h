@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/capture/connection.h"
 #include "core/capture/contents/keeper.h"
 #include "core/capture/contents/memory_uses.h"
 #include "core/capture/contents/meter.h"

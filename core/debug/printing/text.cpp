@@ -63,6 +63,7 @@ std::string textOf(const Explained& explained) {
 
 std::string textOf(const Step& step) {
     std::vector<std::string> parts;
+    parts.reserve(step.loads.size());
     for (const Value& value : step.loads)
         parts.push_back(value.name + " is " + value.text);
     for (const std::vector<Value>* values : {&step.sets, &step.stores})

@@ -44,7 +44,7 @@ public:
 
     /// Asks something that leaves the scene as it is. `failed` gets a sentence.
     template <typename Work, typename Done>
-    void ask(Work work, Done done, std::function<void(const QString&)> failed) {
+    void ask(const Work& work, const Done& done, std::function<void(const QString&)> failed) {
         const auto answer = std::make_shared<std::optional<std::invoke_result_t<Work, Travel&>>>();
         run([=](Travel& travel) { answer->emplace(work(travel)); },
             [=](const DebugScene&) { done(std::move(**answer)); }, std::move(failed));

@@ -7,6 +7,7 @@
 #include "core/model/launch_numbers.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/state/workspace.h"
 #include "ui/views/lab/buffer_form.h"
 #include "ui/views/lab/buffers_panel.h"
 #include "ui/views/lab/device_choice.h"
