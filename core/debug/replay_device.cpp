@@ -85,7 +85,7 @@ std::shared_ptr<ReplayDevice::Build> ReplayDevice::twinFor(twin::TwinRequest req
     }
     twin::Twin twin = twin::Compiler(installation::compiler()).rewrite(request);
     if (!twin.problem.empty())
-        throw Error(twin.problem);
+        throw RefusedSource(twin);
     twin.options = optionsFor(request, twin);
     return m_twins[key] = std::make_shared<Build>(std::move(twin), request.kernel);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/lab/device_limits.h"
 #include "core/lab/worker/worker.h"
 #include "core/twin/twin.h"
@@ -11,6 +12,14 @@
 #include <string>
 
 namespace clscope::debug {
+
+/// No twin can be made of a source. The line's number is zero unless Clang finds an error there.
+class RefusedSource : public Error {
+public:
+    explicit RefusedSource(const twin::Twin& twin) : Error(twin.problem), line(twin.problemLine) {}
+
+    twin::Line line;
+};
 
 /// A worker on one device, with what has been built there. A worker that is lost is replaced when it is next
 /// needed. Every function throws Error or lab::Failure.

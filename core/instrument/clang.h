@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/twin/source.h"
+
 // GCC finds null pointers in these after inlining, where being a system header no longer silences it.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnonnull"
@@ -47,9 +49,12 @@ public:
 /// Clang finds an error in the source.
 class Rejected : public Unsupported {
 public:
-    Rejected(const std::string& place, const std::string& error)
-        : Unsupported(fmt::format("Clang does not accept {}: {}", place, error)), reason(error) {}
+    Rejected(const twin::Line& line, const std::string& error)
+        : Unsupported(fmt::format("Clang does not accept {}: {}",
+                                  line.number > 0 ? fmt::format("line {}", line.number) : "it", error)),
+          line(line), reason(error) {}
 
+    twin::Line line;           ///< Its number is zero if the error has no place.
     std::runtime_error reason; ///< Without the place.
 };
 

@@ -192,8 +192,7 @@ FrontEndMessages parseInSomeDialect(const twin::Expanded& unit, unsigned address
         }
     }
     const bool placed = furthest->line > 0 && furthest->line <= unit.lines.size();
-    throw Rejected(placed ? fmt::format("line {}", unit.lines[furthest->line - 1].number) : "it",
-                   furthest->text);
+    throw Rejected(placed ? unit.lines[furthest->line - 1] : twin::Line(), furthest->text);
 }
 
 } // namespace

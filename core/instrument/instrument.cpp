@@ -69,6 +69,8 @@ twin::Twin rewrite(const twin::TwinRequest& request) try {
     }
     twin.options = unit.driverOptions + "-w";
     return twin;
+} catch (const Rejected& rejected) {
+    return {.problem = rejected.what(), .problemLine = rejected.line};
 } catch (const std::exception& error) {
     return {.problem = error.what()};
 }

@@ -148,6 +148,7 @@ struct Twin {
     static constexpr const char* variablesKernel = "_cs_moveVariables";
 
     std::string problem; ///< Why the kernel can't be checked.
+    Line problemLine;    ///< Where Clang finds an error, if that is why.
     std::string source;
     std::string options;
     std::vector<Parameter> parameters;
@@ -164,8 +165,8 @@ struct Twin {
     std::string watchedType; ///< Of a scouting twin's expression.
 
     auto fields() {
-        return std::tie(problem, source, options, parameters, uses, added, objects, sites, probes, places,
-                        behaviour, variableBytes, counters, steps, watchedType);
+        return std::tie(problem, problemLine, source, options, parameters, uses, added, objects, sites,
+                        probes, places, behaviour, variableBytes, counters, steps, watchedType);
     }
 };
 

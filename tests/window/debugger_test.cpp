@@ -2,6 +2,7 @@
 #include "tests/debug/asking.h"
 #include "tests/window/desktop.h"
 #include "ui/arrays/array_viewer.h"
+#include "ui/views/debugger/value_editor.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -226,6 +227,10 @@ private slots:
         app.explain("5");
         app.edit("63 - l", "63 - nobody");
         VERIFY_CONTAINS(app.visibleText(), "undeclared identifier 'nobody'");
+        const auto& beside = static_cast<ui::ValueEditor&>(app.editor()).values();
+        QVERIFY(beside.size() == 1 && beside.begin()->second.isFault);
+        VERIFY_CONTAINS(app.editor().text(beside.begin()->first - 1), "63 - nobody");
+        VERIFY_CONTAINS(app.visibleText(), "This is from before the edit");
         app.edit("63 - nobody", "l");
         VERIFY_CONTAINS(app.visibleText(), "This is the edited kernel");
         VERIFY_CONTAINS(app.visibleText(), "It differs from the recorded output");

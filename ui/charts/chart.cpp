@@ -126,7 +126,10 @@ void Chart::setCurves(std::vector<Curve> curves) {
 
     const Interval y = extentOf(curves, {&Curve::y, &Curve::low, &Curve::high});
     const double room = (y.to - y.from) * 0.08;
-    setXRange(extentOf(curves, {&Curve::x}));
+    const Interval x = extentOf(curves, {&Curve::x});
+    const bool hasDots = std::ranges::count(curves, Curve::Style::Dots, &Curve::style) > 0;
+    const double side = hasDots ? (x.to - x.from) * 0.02 : 0;
+    setXRange({x.from - side, x.to + side});
     setYRange(plot().yAxis->scaleType() == QCPAxis::stLogarithmic ? Interval{y.from / 1.5, y.to * 1.5}
               : state.yUnit == Unit::Number                       ? Interval{y.from - room, y.to + room}
                                                                   : Interval{0, y.to * 1.08});

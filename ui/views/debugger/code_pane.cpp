@@ -92,6 +92,11 @@ CodePane::CodePane(DebugControl& control, Workspace& workspace)
         m_rest.start();
     });
     connect(&control, &DebugControl::sceneChanged, this, &CodePane::showScene);
+    connect(&control, &DebugControl::lineRefused, this, [this](const twin::Line& line, const QString& why) {
+        const int number = static_cast<int>(line.number);
+        if (m_isTyped && !hasPendingEdit() && line.file == m_file)
+            m_editor->showValues({{number, {.text = why, .isFault = true}}}, number);
+    });
 }
 
 void CodePane::makeMenu() {

@@ -45,6 +45,7 @@ void DebugControl::run(Job job, std::function<void(const DebugScene&)> done,
     m_thread.start([this, job = std::move(job), done = std::move(done), failed = std::move(failed),
                     stops = m_stops.load(), opening = m_openings] {
         std::optional<QString> failure;
+        twin::Line refused;
         // A stop that comes after this line is seen by the job, and one before it by the next.
         m_stop = false;
         try {
@@ -60,14 +61,19 @@ void DebugControl::run(Job job, std::function<void(const DebugScene&)> done,
             m_latest = std::move(scene);
         } catch (const lab::WorkerLost& loss) {
             failure = sentence(m_stop ? "stopped" : std::string("the replay failed: ") + loss.what());
+        } catch (const debug::RefusedSource& refusal) {
+            failure = sentence(refusal.what());
+            refused = refusal.line;
         } catch (const std::exception& error) {
             failure = sentence(error.what());
         }
-        QMetaObject::invokeMethod(this, [this, done, failed, failure, opening, scene = m_latest] {
+        QMetaObject::invokeMethod(this, [this, done, failed, failure, refused, opening, scene = m_latest] {
             if (opening == m_openings && failure)
                 failed(*failure);
             else if (opening == m_openings)
                 done(scene);
+            if (opening == m_openings && failure && refused.number > 0)
+                emit lineRefused(refused, *failure);
             --m_jobs;
             emit busyChanged();
         });

@@ -54,6 +54,8 @@ signals:
     void sceneChanged();
     void busyChanged();
     void failed(const QString& sentence);
+    /// Comes after a failure that is due to a line of the source.
+    void lineRefused(const twin::Line& line, const QString& sentence);
 
 private:
     void run(Job job, std::function<void(const DebugScene&)> done,

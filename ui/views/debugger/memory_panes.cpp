@@ -94,6 +94,10 @@ LaunchOutputPane::LaunchOutputPane(DebugControl& control)
     m_change->setObjectName("outputChange");
     stack(*this, {stripOf(m_change, {m_choice}), m_viewer}, m_viewer);
     connect(m_choice, &QComboBox::activated, this, &LaunchOutputPane::showMemory);
+    connect(&control, &DebugControl::lineRefused, this, [this] {
+        m_source.reset();
+        m_change->setText("This is from before the edit");
+    });
 }
 
 void LaunchOutputPane::showScene() {

@@ -91,7 +91,7 @@ void StepBar::addSteps() {
             });
         });
     };
-    addAction("Run back to the cursor's line", "run-back", {"Ctrl+F9"},
+    addAction("Run back to the cursor's line", "run-back-to-line", {"Ctrl+F9"},
               [this] { emit runRequested(Direction::Backwards); });
     addStep("Step back out", "step-back-out", "Ctrl+Shift+F11", Stride::Out, Direction::Backwards);
     addStep("Step back into", "step-back-into", "Ctrl+F11", Stride::Into, Direction::Backwards);
@@ -100,7 +100,8 @@ void StepBar::addSteps() {
     addStep("Step over", "step-over", "F10", Stride::Over, Direction::Forwards);
     addStep("Step into", "step-into", "F11", Stride::Into, Direction::Forwards);
     addStep("Step out", "step-out", "Shift+F11", Stride::Out, Direction::Forwards);
-    addAction("Run to the cursor's line", "step", {"F9"}, [this] { emit runRequested(Direction::Forwards); });
+    addAction("Run to the cursor's line", "run-to-line", {"F9"},
+              [this] { emit runRequested(Direction::Forwards); });
     m_bar->addSeparator();
 }
 
