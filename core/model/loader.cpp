@@ -238,7 +238,7 @@ bool Loader::step() {
 }
 
 void Loader::finish() {
-    m_parts->replay.commands().fillLanes(true);
+    m_parts->replay.finish();
     const session::Reader& reader = m_parts->reader;
     const std::string good = formatCount(reader.position());
     if (!m_parts->problem.empty())

@@ -159,8 +159,10 @@ queue.finish()
     void aLaunchThatNeverEndedIsNotPassedOver() {
         const QString file = experimentWith("null", "kernel void k(global int* in, global int* out) { out[0] "
                                                     "= 1; *(volatile global int*)(long)in[8] = 1; }");
-        VERIFY_CONTAINS(runClscope({"explain", file, "--buffer", "out", "--element", "0"}).out,
-                        "may have written it later");
+        // PoCL's basic device runs the kernel, and crashes, before the launch's call has returned.
+        for (const char* devices : {"POCL_DEVICES=pthread", "POCL_DEVICES=basic"})
+            VERIFY_CONTAINS(runClscope({"explain", file, "--buffer", "out", "--element", "0"}, {devices}).out,
+                            "may have written it later");
     }
 
     void anotherDriverGivesTheSameAnswer() {

@@ -152,8 +152,7 @@ void CallReplay::leave(ThreadId threadId, Function function, StackId stack, sess
     m_made.clear();
     applyReturn(call, outcome);
     m_resolver.leave(call, outcome, m_made);
-    if ((m_model.recording.contents || !m_model.recording.captureLaunch.empty()) &&
-        row.role() == Role::Enqueue && m_model[call.command].accepted) [[unlikely]]
+    if (hasContents() && row.role() == Role::Enqueue && m_model[call.command].accepted) [[unlikely]]
         notePossibleWrites(m_model, call.command);
 }
 
@@ -305,6 +304,16 @@ void CallReplay::storeOpenCalls() {
         for (std::size_t depth = 0; depth < m_model[ThreadId(thread)].inProgress.size(); ++depth)
             if (!m_open[thread][depth].stored)
                 m_resolver.store(m_open[thread][depth]);
+}
+
+void CallReplay::finish() {
+    m_commands.fillLanes(true);
+    for (std::size_t thread = 0; hasContents() && thread < m_open.size(); ++thread)
+        for (std::size_t depth = 0; depth < m_model[ThreadId(thread)].inProgress.size(); ++depth)
+            if (const OpenCall& call = m_open[thread][depth]; call.stored && call.command &&
+                                                              m_model[call.command].call == call.id &&
+                                                              !m_model[call.command].skipped)
+                notePossibleWrites(m_model, call.command);
 }
 
 } // namespace clscope::model

@@ -19,12 +19,17 @@ public:
     void beginSkip();
     /// Makes the arguments of calls in progress readable.
     void storeOpenCalls();
+    /// The session is over. A command whose call never returned may have run.
+    void finish();
 
     ObjectLedger& objects() { return m_objects; }
     KernelLedger& kernels() { return m_kernels; }
     CommandLedger& commands() { return m_commands; }
 
 private:
+    bool hasContents() const {
+        return m_model.recording.contents || !m_model.recording.captureLaunch.empty();
+    }
     void applyEntry(OpenCall& call);
     void applyReturn(OpenCall& call, const CallOutcome& outcome);
     void create(OpenCall& call, std::uint64_t address);

@@ -6,7 +6,7 @@
 namespace clscope::model {
 
 void applyContents(Model& model, CallReplay& replay, session::Words words);
-/// For an accepted command, and those of the command buffer that it runs.
+/// For a command that may have run, and those of the command buffer that it runs.
 void notePossibleWrites(Model& model, CommandId last);
 /// `call` is the latest of the record's thread.
 void applyChosenLaunch(Model& model, CallReplay& replay, CallId call, session::Words words);
