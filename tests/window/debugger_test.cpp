@@ -189,6 +189,16 @@ private slots:
         QCOMPARE(app.variable("rounds"), "8");
     }
 
+    void anArgumentLeadsToTheHostsLine() {
+        const char* source = "kernel void k(global int* a, global int* b, int n) { a[0] = b[n - 1]; }";
+        Debugging app(record({programPath("given_source"), "plain", source}, {"--contents"}).session);
+        app.debug("k:1", "0");
+        app.row("Origins", "b[")->setExpanded(true);
+        app.follow("index n");
+        VERIFY_CONTAINS(app.visibleText(), "by clSetKernelArg. It was set for the launch at client.h:");
+        QVERIFY(app.row("Origins", "b[")->isExpanded());
+    }
+
     void aRaceShowsBothSides() {
         const char* source = "kernel void k(global int* a, global int* b, int n) {\n"
                              "  int i = get_global_id(0);\n"

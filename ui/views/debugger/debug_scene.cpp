@@ -218,9 +218,16 @@ void Travel::follow(const debug::Use& use) {
         return goToWriter(loadedValueOf(*trace, use),
                           writerOf(m_debugger, m_scene.launch->command, *trace, use));
     const debug::Value value = valueOf(*trace, use.record, use.part);
-    if (const std::optional<std::size_t> argument = argumentOf(*trace, use.record))
-        return goToWriter(
-            value, {.kind = Writer::Kind::Host, .call = m_scene.launch->arguments.at(*argument).setBy});
+    if (const std::optional<std::size_t> argument = argumentOf(*trace, use.record)) {
+        const model::Model& model = *m_scene.model;
+        const model::CallId setBy = m_scene.launch->arguments.at(*argument).setBy;
+        goToWriter(value, {.kind = Writer::Kind::Host, .call = setBy});
+        // By default, setting a plain value is recorded without its line.
+        if (const QString site = html::site(model, model[m_scene.launch->command].call);
+            !m_scene.isOfExperiment && !model[setBy].stack && !site.isEmpty())
+            m_scene.headline += "It was set for the launch at " + site + '.';
+        return;
+    }
 
     const debug::Record& wanted = (*trace)[use.record];
     const debug::Position position = trace->has(wanted.step)

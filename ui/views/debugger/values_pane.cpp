@@ -91,6 +91,12 @@ ValuesPane::ValuesPane(DebugControl& control)
 
 void ValuesPane::showScene() {
     const DebugScene& scene = m_control.scene();
+    // A value from the host changes only the headline, and what the user has opened stays open.
+    if (scene.position.trace == m_position.trace && scene.position.step == m_position.step &&
+        scene.focus == m_focus)
+        return;
+    m_position = scene.position;
+    m_focus = scene.focus;
     m_origins->clear();
     m_uses.clear();
     m_frames->clear();

@@ -39,6 +39,8 @@ private:
     };
 
     DebugControl& m_control;
+    debug::Position m_position;
+    std::optional<debug::Use> m_focus;
     std::vector<debug::Use> m_uses; ///< By the number that an item of m_origins holds,
     std::vector<Variable> m_shown;  ///< and so are these for m_variables.
     std::vector<debug::Value> m_values;
