@@ -193,6 +193,8 @@ private slots:
         const char* source = "kernel void k(global int* a, global int* b, int n) { a[0] = b[n - 1]; }";
         Debugging app(record({programPath("given_source"), "plain", source}, {"--contents"}).session);
         app.debug("k:1", "0");
+        app.press({"F10"});
+        QVERIFY(app.row("Origins", "b["));
         app.row("Origins", "b[")->setExpanded(true);
         app.follow("index n");
         VERIFY_CONTAINS(app.visibleText(), "by clSetKernelArg. It was set for the launch at client.h:");
