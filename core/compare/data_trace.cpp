@@ -239,9 +239,10 @@ std::shared_ptr<const DataTrace> dataTraceOf(const model::Model& model) {
             id,          deviceOf(model, queueOf(model, model[id].queue).device).text(CL_DEVICE_NAME),
             {},          numbersOf(model, row)};
         auto& source = sources[model[model[row].kernelObject].parent];
-        launch.source = source = source ? source
-                                        : std::make_shared<const std::vector<twin::Source>>(
-                                              sourcesOf(model, model[row].kernelObject));
+        if (!source)
+            source =
+                std::make_shared<const std::vector<twin::Source>>(sourcesOf(model, model[row].kernelObject));
+        launch.source = source;
         bool isMeasured = model[id].accepted && launch.number > 0 && numbersAreOfWholeRun(model, id);
         const std::vector<model::KernelParameter> parameters = parametersOf(model, model[row].kernelObject);
         for (std::size_t index = 0; const model::Binding& binding : bindingsOf(model, row)) {

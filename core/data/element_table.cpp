@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/words.h"
+#include "core/data/c_syntax.h"
 
 #include <fmt/format.h>
 #include <muParser.h>
@@ -28,42 +29,18 @@ void addColumns(std::vector<ElementTable::Column>& columns, const std::string& n
     }
 }
 
-/// muparser's own operators would take `=` for an assignment and `^` for a power.
-void defineOperatorsOfC(mu::Parser& parser) {
-    struct Operator {
-        const char* symbol;
-        unsigned precedence;
-        mu::fun_type2 apply;
-    };
+void defineRowLanguage(mu::Parser& parser) {
+    using enum Precedence;
     static constexpr auto whole = [](double number) {
         return std::abs(number) < 0x1p63 ? static_cast<std::int64_t>(number) : 0;
     };
-    const std::initializer_list<Operator> operators{
-        {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
-        {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
-        {"|", 3, [](double a, double b) { return static_cast<double>(whole(a) | whole(b)); }},
-        {"^", 4, [](double a, double b) { return static_cast<double>(whole(a) ^ whole(b)); }},
-        {"&", 5, [](double a, double b) { return static_cast<double>(whole(a) & whole(b)); }},
-        {"==", 6, [](double a, double b) -> double { return a == b; }},
-        {"!=", 6, [](double a, double b) -> double { return a != b; }},
-        {"<", 7, [](double a, double b) -> double { return a < b; }},
-        {"<=", 7, [](double a, double b) -> double { return a <= b; }},
-        {">", 7, [](double a, double b) -> double { return a > b; }},
-        {">=", 7, [](double a, double b) -> double { return a >= b; }},
-        {"+", 9, [](double a, double b) { return a + b; }},
-        {"-", 9, [](double a, double b) { return a - b; }},
-        {"*", 10, [](double a, double b) { return a * b; }},
-        {"/", 10, [](double a, double b) { return a / b; }},
-        {"%", 10, [](double a, double b) { return std::fmod(a, b); }},
-    };
-    constexpr int unary = 11;
-    parser.ClearConst();
-    parser.ClearInfixOprt();
-    parser.EnableBuiltInOprt(false);
-    for (const Operator& each : operators)
-        parser.DefineOprt(each.symbol, each.apply, each.precedence);
-    parser.DefineInfixOprt("-", +[](double a) { return -a; }, unary);
-    parser.DefineInfixOprt("!", +[](double a) -> double { return a == 0; }, unary);
+    defineSyntaxOfC(
+        parser,
+        {{"|", BitOr, [](double a, double b) { return static_cast<double>(whole(a) | whole(b)); }},
+         {"^", BitXor, [](double a, double b) { return static_cast<double>(whole(a) ^ whole(b)); }},
+         {"&", BitAnd, [](double a, double b) { return static_cast<double>(whole(a) & whole(b)); }},
+         {"/", Product, [](double a, double b) { return a / b; }}},
+        ".[]");
     parser.DefineFun("fabs", +[](double a) { return std::abs(a); });
     parser.DefineFun("floor", +[](double a) { return std::floor(a); });
     parser.DefineFun("pow", +[](double a, double b) { return std::pow(a, b); });
@@ -155,12 +132,7 @@ std::size_t ElementTable::rowNamed(std::string_view text) const {
 std::vector<double> evaluate(const ElementTable& table, const std::string& expression,
                              const std::vector<std::uint32_t>& rows, const std::stop_token& stop) try {
     mu::Parser parser;
-    std::string nameLetters = "_.[]";
-    for (int letter = 1; letter < 256; ++letter)
-        if (std::isalnum(letter) || letter >= 0x80)
-            nameLetters += static_cast<char>(letter);
-    parser.DefineNameChars(nameLetters.c_str());
-    defineOperatorsOfC(parser);
+    defineRowLanguage(parser);
     parser.SetExpr(expression);
     std::deque<std::pair<double, std::function<double(std::size_t)>>> variables;
     for (const auto& [name, unset] : mu::varmap_type(parser.GetUsedVar()))

@@ -15,6 +15,7 @@ struct Position {
     std::size_t record() const { return trace->startOf(step); }
     const Point& point() const { return trace->pointOf(record()); }
     const twin::Line& line() const { return trace->lineOf(record()); }
+    bool operator==(const Position&) const = default;
 };
 
 enum class Direction : std::uint8_t { Forwards, Backwards };

@@ -100,16 +100,4 @@ void stack(QWidget& parent, const QList<QWidget*>& widgets, QWidget* stretched) 
         column->addWidget(widget, widget == stretched ? 1 : 0);
 }
 
-QWidget* stripOf(QWidget* title, const QList<QWidget*>& controls) {
-    auto* strip = new QWidget;
-    strip->setFixedHeight(strip->fontMetrics().height() + 18);
-    auto* row = new QHBoxLayout(strip);
-    row->setContentsMargins(8, 0, 6, 0);
-    row->setSpacing(2);
-    row->addWidget(title, 1);
-    for (QWidget* control : controls)
-        row->addWidget(control);
-    return strip;
-}
-
 } // namespace clscope::ui

@@ -40,7 +40,5 @@ QMenu& menuOf(const QToolButton* button);
 QWidget* divider();
 /// The widgets one above the other, with no margins. `stretched` takes the spare height.
 void stack(QWidget& parent, const QList<QWidget*>& widgets, QWidget* stretched);
-/// A low strip with a title on the left, and controls on the right.
-QWidget* stripOf(QWidget* title, const QList<QWidget*>& controls = {});
 
 } // namespace clscope::ui

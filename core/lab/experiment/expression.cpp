@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/words.h"
+#include "core/data/c_syntax.h"
 
 #include <fmt/core.h>
 #include <muParser.h>
@@ -19,53 +20,16 @@ bool isWhole(double value) {
     return value == std::trunc(value);
 }
 
-/// OpenCL C allows any UTF-8 letter in a name.
-bool isNameLetter(unsigned char letter) {
-    return std::isalnum(letter) || letter == '_' || letter >= 0x80;
-}
-
-struct BinaryOperator {
-    const char* symbol;
-    unsigned precedence;
-    mu::fun_type2 apply;
-};
-
-// muparser's own operators divide as mathematics does and have no remainder, so C's take their place.
-const BinaryOperator binaryOperators[]{
-    {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
-    {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
-    {"or", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
-    {"and", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
-    {"==", 3, [](double a, double b) -> double { return a == b; }},
-    {"!=", 3, [](double a, double b) -> double { return a != b; }},
-    {"<", 4, [](double a, double b) -> double { return a < b; }},
-    {"<=", 4, [](double a, double b) -> double { return a <= b; }},
-    {">", 4, [](double a, double b) -> double { return a > b; }},
-    {">=", 4, [](double a, double b) -> double { return a >= b; }},
-    {"<<", 5, [](double a, double b) { return a * std::exp2(b); }},
-    {">>", 5, [](double a, double b) { return std::floor(a / std::exp2(b)); }},
-    {"+", 6, [](double a, double b) { return a + b; }},
-    {"-", 6, [](double a, double b) { return a - b; }},
-    {"*", 7, [](double a, double b) { return a * b; }},
-    {"/", 7, [](double a, double b) { return isWhole(a) && isWhole(b) ? std::trunc(a / b) : a / b; }},
-    {"%", 7, [](double a, double b) { return std::fmod(a, b); }},
-};
-constexpr int unaryPrecedence = 8;
-
 void defineLanguage(mu::Parser& parser) {
-    std::string nameLetters;
-    for (int letter = 1; letter < 256; ++letter)
-        if (isNameLetter(letter))
-            nameLetters += static_cast<char>(letter);
-    parser.DefineNameChars(nameLetters.c_str());
-    parser.ClearConst();
+    using enum data::Precedence;
+    data::defineSyntaxOfC(
+        parser, {{"or", Or, [](double a, double b) -> double { return a != 0 || b != 0; }},
+                 {"and", And, [](double a, double b) -> double { return a != 0 && b != 0; }},
+                 {"<<", Shift, [](double a, double b) { return a * std::exp2(b); }},
+                 {">>", Shift, [](double a, double b) { return std::floor(a / std::exp2(b)); }},
+                 {"/", Product,
+                  [](double a, double b) { return isWhole(a) && isWhole(b) ? std::trunc(a / b) : a / b; }}});
     parser.ClearFun();
-    parser.ClearInfixOprt();
-    parser.EnableBuiltInOprt(false);
-    for (const BinaryOperator& known : binaryOperators)
-        parser.DefineOprt(known.symbol, known.apply, known.precedence);
-    parser.DefineInfixOprt("-", +[](double a) { return -a; }, unaryPrecedence);
-    parser.DefineInfixOprt("!", +[](double a) -> double { return a == 0; }, unaryPrecedence);
     parser.DefineFun("min", +[](double a, double b) { return std::min(a, b); });
     parser.DefineFun("max", +[](double a, double b) { return std::max(a, b); });
     parser.DefineFun("ceil_div", +[](double a, double b) { return std::ceil(a / b); });
@@ -90,7 +54,7 @@ std::string withSizesOfTypes(std::string text) {
 
 bool isIdentifier(std::string_view text) {
     return !text.empty() && !std::isdigit(static_cast<unsigned char>(text[0])) &&
-           std::ranges::all_of(text, isNameLetter);
+           std::ranges::all_of(text, data::isNameLetter);
 }
 
 std::vector<std::string> splitExpressions(std::string_view text) {

@@ -126,12 +126,12 @@ QString storyOf(const Model& model, const DataScene& scene) {
     for (const query::Datum& datum : command.launch ? scene.data : std::vector<query::Datum>()) {
         if (!datum.object)
             continue;
-        const auto isNamed = [&](const twin::ParameterFacts& parameter) {
-            return parameter.name == datum.name;
-        };
-        const twin::ParameterFacts* use = kernel && std::ranges::any_of(kernel->parameters, isNamed)
-                                              ? &*std::ranges::find_if(kernel->parameters, isNamed)
-                                              : nullptr;
+        const twin::ParameterFacts* use = nullptr;
+        if (kernel)
+            if (const auto found =
+                    std::ranges::find(kernel->parameters, datum.name, &twin::ParameterFacts::name);
+                found != kernel->parameters.end())
+                use = &*found;
         const std::vector<KernelParameter>& declared =
             kernelOf(model, model[command.launch].kernelObject).parameters;
         const auto parameter = std::ranges::find(declared, datum.name, &KernelParameter::name);

@@ -71,7 +71,7 @@ CodePane::CodePane(DebugControl& control, Workspace& workspace)
             travel.goTo(positionAt(*travel.replay(), travel.scene().position.trace->item(), step));
         });
     };
-    stack(*this, {stripOf(m_title, {m_restore, m_revert, m_save, m_run, m_open}), divider(), m_editor},
+    stack(*this, {titleStrip(m_title, {m_restore, m_revert, m_save, m_run, m_open}), divider(), m_editor},
           m_editor);
     setFocusProxy(m_editor);
     makeMenu();

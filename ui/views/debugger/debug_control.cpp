@@ -94,8 +94,7 @@ void DebugControl::step(Job job) {
 void DebugControl::jump(Job job) {
     constexpr std::size_t longestHistory = 100;
     const auto remember = [this](const DebugScene& scene) {
-        const debug::Position& from = m_scene.position;
-        if (from.trace && (from.trace != scene.position.trace || from.step != scene.position.step))
+        if (m_scene.position.trace && m_scene.position != scene.position)
             m_history.push_back(m_scene);
         if (m_history.size() > longestHistory)
             m_history.erase(m_history.begin());

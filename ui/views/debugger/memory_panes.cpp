@@ -32,7 +32,7 @@ LocalMemoryPane::LocalMemoryPane(DebugControl& control)
       m_viewer(new ArrayViewer) {
     m_choice->setAccessibleName("Local array");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    stack(*this, {stripOf(m_unset, {m_choice}), m_viewer}, m_viewer);
+    stack(*this, {titleStrip(m_unset, {m_choice}), m_viewer}, m_viewer);
     connect(m_choice, &QComboBox::activated, this, &LocalMemoryPane::showObject);
 }
 
@@ -92,7 +92,7 @@ LaunchOutputPane::LaunchOutputPane(DebugControl& control)
     m_choice->setAccessibleName("Output");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_change->setObjectName("outputChange");
-    stack(*this, {stripOf(m_change, {m_choice}), m_viewer}, m_viewer);
+    stack(*this, {titleStrip(m_change, {m_choice}), m_viewer}, m_viewer);
     connect(m_choice, &QComboBox::activated, this, &LaunchOutputPane::showMemory);
     connect(&control, &DebugControl::lineRefused, this, [this] {
         m_source.reset();

@@ -73,7 +73,7 @@ RoundsPane::RoundsPane(DebugControl& control)
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_table->horizontalHeader()->setHighlightSections(false);
     m_table->verticalHeader()->setHighlightSections(false);
-    stack(*this, {stripOf(m_title), m_table}, m_table);
+    stack(*this, {titleStrip(m_title), m_table}, m_table);
     connect(m_table, &QTableView::clicked, this, [this](const QModelIndex& index) {
         const debug::Rounds::Row& row = m_model->rounds.rows[index.row()];
         const std::uint32_t record = row.records[index.column()];

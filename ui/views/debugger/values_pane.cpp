@@ -58,11 +58,11 @@ ValuesPane::ValuesPane(DebugControl& control)
     m_origins->viewport()->setCursor(Qt::PointingHandCursor);
     auto *upper = new QWidget, *lower = new QWidget;
     stack(*upper,
-          {stripOf(new Caption("Computed from", Caption::Style::Heading),
-                   {new Caption("Click a value to go to its writer", Caption::Style::Muted)}),
+          {titleStrip(new Caption("Computed from", Caption::Style::Heading),
+                      {new Caption("Click a value to go to its writer", Caption::Style::Muted)}),
            m_origins},
           m_origins);
-    stack(*lower, {stripOf(new Caption("Variables", Caption::Style::Heading), {m_frames}), m_variables},
+    stack(*lower, {titleStrip(new Caption("Variables", Caption::Style::Heading), {m_frames}), m_variables},
           m_variables);
     auto* both = new QSplitter(Qt::Vertical);
     both->addWidget(upper);
@@ -92,8 +92,7 @@ ValuesPane::ValuesPane(DebugControl& control)
 void ValuesPane::showScene() {
     const DebugScene& scene = m_control.scene();
     // A value from the host changes only the headline, and what the user has opened stays open.
-    if (scene.position.trace == m_position.trace && scene.position.step == m_position.step &&
-        scene.focus == m_focus)
+    if (scene.position == m_position && scene.focus == m_focus)
         return;
     m_position = scene.position;
     m_focus = scene.focus;
