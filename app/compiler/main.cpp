@@ -72,6 +72,8 @@ int main(int argc, char** argv) try {
         return serve(instrument::rewrite);
     if (operation == "describe")
         return serve(instrument::describe);
+    if (operation == "review")
+        return serve(instrument::review);
     if (operation == "show" && argc >= 4)
         return show(argv[2], argv[3], argc > 4 ? argv[4] : "",
                     {.purpose = named(purposes, argc > 5 ? argv[5] : "inspect"),

@@ -7,9 +7,10 @@ namespace {
 
 /// From the program towards the driver. A session shows calls as the program made them, so recording is
 /// first, but for the source that the user has put in the place of the program's.
-constexpr std::array stages{replacingStage,  recordingStage,    disguiseStage, trackingStage,
-                            sourcesStage,    lastContentsStage, paddingStage,  countingStage,
-                            instrumentStage, sanitizerStage,    contentsStage, trailingStage};
+constexpr std::array stages{replacingStage,  recordingStage,  limitsStage,       disguiseStage,
+                            trackingStage,   sourcesStage,    lastContentsStage, paddingStage,
+                            countingStage,   instrumentStage, sanitizerStage,    contentsStage,
+                            extensionsStage, trailingStage};
 
 struct Link {
     Handler handler = nullptr; ///< Of the first stage from here on that has one. Null for the driver.
@@ -30,7 +31,8 @@ void buildChain() {
 }
 
 bool isOnlyRecorded(Function function) {
-    return !chains[static_cast<std::size_t>(function)][2].handler;
+    const auto next = std::ranges::find(stages, &recordingStage) - stages.begin() + 1;
+    return !chains[static_cast<std::size_t>(function)][next].handler;
 }
 
 void Invocation::callTarget() {

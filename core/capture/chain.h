@@ -11,6 +11,8 @@ namespace clscope::capture {
 Handler replacingStage(Function function);
 /// Writes calls, callbacks, device times and facts about new objects into the session.
 Handler recordingStage(Function function);
+/// --as-device: answers with its limits, and refuses what goes beyond them.
+Handler limitsStage(Function function);
 /// Turns on profiling and argument information, and hides that from the program.
 Handler disguiseStage(Function function);
 /// Follows objects and unfinished commands, for the stages after it.
@@ -29,6 +31,9 @@ Handler instrumentStage(Function function);
 Handler sanitizerStage(Function function);
 /// --contents and --capture-launch
 Handler contentsStage(Function function);
+/// The part of --as-device that hides extensions from the driver's compiler. It is in limits/, and comes late
+/// so that the other stages see the source as the program gave it.
+Handler extensionsStage(Function function);
 /// Keeps the program from learning that a command is over while the layer's own still use its memory. It is
 /// in tracking/.
 Handler trailingStage(Function function);

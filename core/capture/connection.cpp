@@ -1,5 +1,6 @@
 #include "core/capture/connection.h"
 
+#include "core/base/wire.h"
 #include "core/session/side_door.h"
 
 #include <fcntl.h>
@@ -76,6 +77,14 @@ bool connect() {
         return false;
     const int descriptor = openByPath();
     return ((descriptor >= 0 && !mapMemory(descriptor)) || connectBySideDoor()) && recorderAlive();
+}
+
+const api::OtherDevice& otherDevice() {
+    static const auto* device = [] {
+        std::string_view bytes(settings.otherDevice.data(), settings.otherDevice.size());
+        return new api::OtherDevice(wire::take<api::OtherDevice>(bytes));
+    }();
+    return *device;
 }
 
 bool recorderAlive() {

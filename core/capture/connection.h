@@ -11,6 +11,9 @@ bool connect();
 extern session::SharedMemory* shared;
 extern session::Settings settings;
 
+/// The device of --as-device. It has no name and no limits without that option.
+const api::OtherDevice& otherDevice();
+
 /// A system call, for slow paths only.
 bool recorderAlive();
 

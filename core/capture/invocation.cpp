@@ -120,6 +120,14 @@ std::string Invocation::source() const {
     return joined;
 }
 
+void proceedWithSource(Invocation& call, const std::string& text) {
+    const char* strings = text.c_str();
+    const std::size_t length = text.size();
+    const Substitution count(call, std::size_t{1}, 1), sources(call, Meaning::Sources, &strings),
+        lengths(call, Meaning::Lengths, &length);
+    call.proceed();
+}
+
 void Invocation::answerWith(const void* value, std::size_t size) {
     const auto destination = get<void*>(Meaning::Answer);
     conclude(destination && number(Meaning::Room) < size ? CL_INVALID_VALUE : CL_SUCCESS);

@@ -184,6 +184,9 @@ private:
 
 using Substitution = Invocation::Substitution;
 
+/// Passes clCreateProgramWithSource on with this text in the place of its own.
+void proceedWithSource(Invocation& call, const std::string& text);
+
 /// Copies the program's memory in a way that can't fault. False when not all of it is there.
 bool copyWithoutFault(void* destination, const void* source, std::size_t size);
 

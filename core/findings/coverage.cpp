@@ -98,13 +98,13 @@ Gap describeGap(const model::Gap& gap) {
                         counted(count, "launch"), gap.detail),
             {Rule::ReadOnlyWritten}};
     case HostMemoryNotWatched:
-        return {
-            "host-memory-not-watched",
-            count,
-            fmt::format("The source of {} was not watched, because 1,024 others were pending. Wait for them "
-                        "more often.",
-                        counted(count, "non-blocking write")),
-            {Rule::HostMemoryChanged}};
+        return {"host-memory-not-watched",
+                count,
+                fmt::format(
+                    "The host memory of {} was not watched, because 1,024 others were pending. Wait for them "
+                    "more often.",
+                    counted(count, "command")),
+                {Rule::HostMemoryChanged}};
     case ResultNotWatched:
         return {"result-not-watched",
                 count,
@@ -116,9 +116,17 @@ Gap describeGap(const model::Gap& gap) {
     case HostViewNotCompared:
         return {"host-pointer-not-watched",
                 count,
-                fmt::format("{}, a buffer's host memory was not watched for writes with no map, because {}",
+                fmt::format("{}, a buffer's host memory was not watched for the host's writes, because {}",
                             capitalized(counted(count, "time")), gap.detail),
-                {Rule::HostAccessUnmapped}};
+                {Rule::HostAccessUnmapped, Rule::HostMemoryChanged}};
+    case ExtensionsNotEnforced:
+        return {
+            "source-not-read",
+            count,
+            fmt::format(
+                "{} let through by --as-device, though the source may need an extension that is hidden: {}.",
+                were("build"), gap.detail),
+            {Rule::Unportable}};
     case KernelNotChecked: return uncheckedKernel(count, gap.detail);
     case WritesNotFollowed:
         return {"writes-not-followed",

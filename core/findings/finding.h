@@ -5,17 +5,21 @@
 
 namespace clscope::findings {
 
-/// A line of a kernel, and the first work-item that did there what the finding is about.
+/// A line of a kernel, and the first work-item that did there what the finding is about. For a line of a
+/// build, there is no kernel and no work-item.
 struct KernelSite {
     std::string kernel;
-    model::ObjectId kernelObject;
+    model::ObjectId program;
     twin::Line line;
     std::array<std::uint64_t, 3> workItem{};
     std::optional<std::int64_t> offset; ///< Of the access that it is about, in its object.
 
+    bool hasWorkItem() const { return !kernel.empty(); }
     /// "blur.cl:16", or where the file is not known "kernel 'blur', line 16".
     std::string place() const {
-        return (line.file.empty() ? "kernel '" + kernel + "', line " : line.file + ':') +
+        return (!line.file.empty() ? line.file + ':'
+                : kernel.empty()   ? "the program's source, line "
+                                   : "kernel '" + kernel + "', line ") +
                std::to_string(line.number);
     }
 };

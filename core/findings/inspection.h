@@ -90,4 +90,7 @@ private:
 /// The part of `growth` that is about host memory.
 void findResidentGrowth(Inspection& inspection);
 
+/// The part of `uninitialized-read` that is about what checked launches left unwritten.
+void findUnwrittenResults(Inspection& inspection);
+
 } // namespace clscope::findings

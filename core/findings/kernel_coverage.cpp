@@ -28,7 +28,7 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
     };
     const bool wantsAll = model.recording.inspectedGroups == twin::Groups::All;
     const std::vector ofLog{Rule::DataRace, Rule::DivergentBarrier, Rule::UninitializedValue,
-                            Rule::WriteOnlyRead};
+                            Rule::WriteOnlyRead, Rule::UndefinedOperation};
     const std::array limits{
         Limit{session::NoGroups, "kernel-not-inspected",
               "races, barriers and unwritten values were not checked. That needs --check-groups other than "

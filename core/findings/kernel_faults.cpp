@@ -58,6 +58,14 @@ void describeFirst(const FaultView& view, FaultWording describe, Finding& findin
         relateCreation(view.model, view.memory(), finding.related);
 }
 
+/// A launch's faults lie close together.
+std::span<const model::KernelFault> faultsNear(const Model& model, const model::KernelFault& fault) {
+    constexpr std::ptrdiff_t reach = 256;
+    const std::ptrdiff_t at = &fault - model.kernelFaults.data();
+    return {model.kernelFaults.begin() + std::max<std::ptrdiff_t>(at - reach, 0),
+            model.kernelFaults.begin() + std::min(at + reach, std::ssize(model.kernelFaults))};
+}
+
 /// Sets of names that can be joined.
 class Causes {
 public:
@@ -81,7 +89,7 @@ private:
 
 KernelSite kernelSiteOf(const Model& model, CommandId command, const twin::Line& line, std::uint64_t item) {
     const model::Launch& launch = model[model[command].launch];
-    KernelSite site{model[launch.kernel].name, launch.kernelObject, line};
+    KernelSite site{model[launch.kernel].name, model[launch.kernelObject].parent, line};
     std::ranges::copy(globalIdOf(model, command, item), site.workItem.begin());
     return site;
 }
@@ -169,15 +177,16 @@ std::string formatSigned(std::int64_t number) {
 }
 
 bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultKind kind) {
-    // A launch's faults lie close together.
-    constexpr std::ptrdiff_t reach = 256;
-    const std::ptrdiff_t at = &fault - model.kernelFaults.data();
-    return std::any_of(model.kernelFaults.begin() + std::max<std::ptrdiff_t>(at - reach, 0),
-                       model.kernelFaults.begin() + std::min(at + reach, std::ssize(model.kernelFaults)),
-                       [&](const model::KernelFault& other) {
-                           return other.command == fault.command && other.kind == kind &&
-                                  other.object.name == fault.object.name;
-                       });
+    return std::ranges::any_of(faultsNear(model, fault), [&](const model::KernelFault& other) {
+        return other.command == fault.command && other.kind == kind && other.object.name == fault.object.name;
+    });
+}
+
+std::optional<std::int64_t> idleDimensionBeside(const Model& model, const model::KernelFault& fault) {
+    for (const model::KernelFault& other : faultsNear(model, fault))
+        if (other.command == fault.command && other.kind == twin::FaultKind::IdleDimension)
+            return other.value;
+    return {};
 }
 
 void reportFaults(Inspection& inspection, Rule rule, Severity severity, const FaultTest& matches,
@@ -199,8 +208,9 @@ void reportFaults(Inspection& inspection, Rule rule, Severity severity, const Fa
         Finding*& finding =
             findings[{inspection.siteOf(model[fault.command].call), view.launch.kernel, variant}];
         const bool isNewLaunch = counted.emplace(fault.command, variant).second;
-        if (Finding* added =
-                isNewLaunch ? inspection.claim(rule, severity, fault.command, variant) : nullptr) {
+        if (severity != Severity::Note && !model[fault.command].recorded)
+            inspection.claim(model[fault.command].call);
+        if (Finding* added = isNewLaunch ? inspection.add(rule, severity, fault.command, variant) : nullptr) {
             finding = added;
             describeFirst(view, describe, *finding);
         } else if (finding) {

@@ -65,6 +65,9 @@ void reportCauses(Inspection& inspection, Rule rule, Severity severity, const Fa
 /// Whether the launch of `fault` has another of that kind on the same object.
 bool comesWith(const Model& model, const model::KernelFault& fault, twin::FaultKind kind);
 
+/// The dimension that the launch of `fault` has, and that its kernel never asks about, if there is one.
+std::optional<std::int64_t> idleDimensionBeside(const Model& model, const model::KernelFault& fault);
+
 /// The part of out-of-bounds-write that comes from inside kernels.
 void findOutOfBoundsWritesInKernels(Inspection& inspection);
 

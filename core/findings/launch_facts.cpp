@@ -14,23 +14,35 @@ namespace clscope::findings {
 namespace {
 
 /// A live session is analysed again and again, so the latest answers are kept for the whole process.
-std::shared_ptr<const twin::Facts> askOrRecall(twin::Source source, std::uint32_t addressBits) {
+template <typename Answer, typename Ask>
+std::shared_ptr<const Answer> askOrRecall(twin::Source source, std::uint32_t addressBits, Ask ask) {
     constexpr std::size_t mostKept = 256;
     static std::mutex mutex;
-    static std::map<std::string, std::shared_ptr<const twin::Facts>> kept;
+    static std::map<std::string, std::shared_ptr<const Answer>> kept;
     std::string question;
     wire::put(question, source);
     wire::put(question, addressBits);
     if (const std::lock_guard lock(mutex); kept.contains(question))
         return kept[question];
 
-    const twin::Compiler compiler(installation::compiler());
-    const auto facts = std::make_shared<const twin::Facts>(
-        compiler.describe({{compiler.expand(std::move(source), twin::answersFromLanguage)}, addressBits}));
+    const auto answer =
+        std::make_shared<const Answer>(ask(twin::Compiler(installation::compiler()), std::move(source)));
     const std::lock_guard lock(mutex);
     if (kept.size() >= mostKept)
         kept.clear();
-    return kept[question] = facts;
+    return kept[question] = answer;
+}
+
+twin::Source sourceOfBuild(const model::Model& model, const std::string& text, const model::Build& build,
+                           model::ObjectId device) {
+    twin::Source source{.text = text,
+                        .options = build.options,
+                        .folder = model.recording.folder,
+                        .language = api::extensionsIn(deviceOf(model, device).text(CL_DEVICE_EXTENSIONS))};
+    for (const std::string& name : source.language)
+        if (model.recording.otherDevice.lacks(name))
+            source.macros.push_back({name});
+    return source;
 }
 
 } // namespace
@@ -40,12 +52,27 @@ std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, mode
     const std::string* text = programOf(model, program).source;
     if (!text)
         return nullptr;
-    const model::DeviceDetails& details = deviceOf(model, device);
-    return askOrRecall({.text = *text,
-                        .options = build.options,
-                        .folder = model.recording.folder,
-                        .language = api::extensionsIn(details.text(CL_DEVICE_EXTENSIONS))},
-                       details.number(CL_DEVICE_ADDRESS_BITS));
+    const auto addressBits =
+        static_cast<std::uint32_t>(deviceOf(model, device).number(CL_DEVICE_ADDRESS_BITS));
+    return askOrRecall<twin::Facts>(
+        sourceOfBuild(model, *text, build, device), addressBits,
+        [&](const twin::Compiler& compiler, twin::Source source) {
+            return compiler.describe(
+                {{compiler.expand(std::move(source), twin::answersFromLanguage)}, addressBits});
+        });
+}
+
+std::shared_ptr<const twin::Review> reviewBuild(const model::Model& model, model::ObjectId program,
+                                                const model::Build& build, model::ObjectId device) {
+    const std::string* text = programOf(model, program).source;
+    if (!text)
+        return nullptr;
+    twin::Source source = sourceOfBuild(model, *text, build, device);
+    source.searchFolders = model::sourceFoldersOf(model.recording);
+    return askOrRecall<twin::Review>(std::move(source), 0,
+                                     [](const twin::Compiler& compiler, twin::Source asked) {
+                                         return compiler.review({std::move(asked)});
+                                     });
 }
 
 const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId device) {
@@ -59,18 +86,26 @@ const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId de
 }
 
 /// Null unless it has the launch's kernel in full.
-const twin::Facts* LaunchFacts::ofProgram(model::CommandId launch) {
-    const model::Launch& launched = m_model[m_model[launch].launch];
-    const model::Kernel& kernel = m_model[launched.kernel];
-    const model::ObjectId device = queueOf(m_model, m_model[launch].queue).device;
+const twin::Facts* LaunchFacts::ofProgram(model::ObjectId kernelObject, model::ObjectId device) {
+    const model::Kernel& kernel = kernelOf(m_model, kernelObject);
     const auto usable = [&](const twin::Facts* facts) -> const twin::Facts* {
         const twin::KernelFacts* found = facts ? facts->kernel(kernel.name) : nullptr;
         return found && found->problem.empty() && found->parameters.size() == kernel.parameters.size()
                    ? facts
                    : nullptr;
     };
-    const twin::Facts* recorded = usable(recordedFactsOf(m_model, launched.kernelObject, device));
-    return recorded ? recorded : usable(asked(launched.kernelObject, device));
+    const twin::Facts* recorded = usable(recordedFactsOf(m_model, kernelObject, device));
+    return recorded ? recorded : usable(asked(kernelObject, device));
+}
+
+const twin::Facts* LaunchFacts::ofProgram(model::CommandId launch) {
+    return ofProgram(m_model[m_model[launch].launch].kernelObject,
+                     queueOf(m_model, m_model[launch].queue).device);
+}
+
+const twin::KernelFacts* LaunchFacts::of(model::ObjectId kernel, model::ObjectId device) {
+    const twin::Facts* facts = ofProgram(kernel, device);
+    return facts ? facts->kernel(kernelOf(m_model, kernel).name) : nullptr;
 }
 
 const twin::KernelFacts* LaunchFacts::of(model::CommandId launch) {

@@ -10,6 +10,10 @@ namespace clscope::findings {
 std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, model::ObjectId program,
                                                  const model::Build& build, model::ObjectId device);
 
+/// The same for its warnings.
+std::shared_ptr<const twin::Review> reviewBuild(const model::Model& model, model::ObjectId program,
+                                                const model::Build& build, model::ObjectId device);
+
 /// What the code of launched kernels does. Most sessions do not hold that, because finding it out would slow
 /// the program. Then the compiler is asked, only about the kernels that a rule has doubts about.
 class LaunchFacts {
@@ -18,11 +22,14 @@ public:
 
     /// Null if it can't be found out.
     const twin::KernelFacts* of(model::CommandId launch);
+    /// The same for a kernel object, which need not have been launched.
+    const twin::KernelFacts* of(model::ObjectId kernel, model::ObjectId device);
     /// Whether the code is known, and reads through that argument whenever it stores a result.
     bool alwaysReads(model::CommandId launch, std::uint32_t argument);
 
 private:
     const twin::Facts* ofProgram(model::CommandId launch);
+    const twin::Facts* ofProgram(model::ObjectId kernelObject, model::ObjectId device);
     const twin::Facts* asked(model::ObjectId kernel, model::ObjectId device);
 
     const model::Model& m_model;

@@ -10,9 +10,9 @@ namespace clscope::findings {
 namespace {
 
 bool isAboutWhatKernelsDo(Rule rule) {
-    constexpr std::array rules{Rule::DataRace,         Rule::DivergentBarrier, Rule::UninitializedValue,
-                               Rule::WriteOnlyRead,    Rule::AliasedArguments, Rule::Unsynchronized,
-                               Rule::UninitializedRead};
+    constexpr std::array rules{Rule::DataRace,          Rule::DivergentBarrier,   Rule::UninitializedValue,
+                               Rule::WriteOnlyRead,     Rule::AliasedArguments,   Rule::Unsynchronized,
+                               Rule::UninitializedRead, Rule::UndefinedOperation, Rule::DimensionMismatch};
     return std::ranges::count(rules, rule) > 0;
 }
 

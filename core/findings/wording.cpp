@@ -70,6 +70,12 @@ std::string capitalized(std::string text) {
     return text;
 }
 
+std::string_view lineOf(std::string_view text, int number) {
+    for (; number > 1 && !text.empty(); --number)
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return text.substr(0, text.find_first_of("\r\n"));
+}
+
 bool isUserEvent(const Model& model, ObjectId event) {
     return event && model[event].kind == ObjectKind::Event &&
            model[model[event].createdBy].function == Function::clCreateUserEvent;

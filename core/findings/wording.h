@@ -37,6 +37,9 @@ std::string_view releaseFunctionOf(ObjectKind kind);
 std::string listed(const std::vector<std::string>& items, std::size_t limit = 4);
 std::string capitalized(std::string text);
 
+/// Line `number`, counted from 1.
+std::string_view lineOf(std::string_view text, int number);
+
 bool isUserEvent(const Model& model, ObjectId event);
 
 /// "created here" and, once the program has let go of it, "released here".

@@ -74,6 +74,10 @@ Code constantsFor(const Draft& draft) {
                       {"UNWRITTEN", kind(FaultKind::Unwritten)},
                       {"UNDEFINED", kind(FaultKind::Undefined)},
                       {"OUTSIDE_IMAGE", kind(FaultKind::OutsideImage)},
+                      {"OVERFLOW", kind(FaultKind::Overflow)},
+                      {"UNDERALIGNED", kind(FaultKind::Underaligned)},
+                      {"LEFT", twin::leftOperand},
+                      {"RIGHT", twin::rightOperand},
                       {"MADE_NAN", kind(FaultKind::MadeNan)},
                       {"MADE_INF", kind(FaultKind::MadeInf)},
                   });

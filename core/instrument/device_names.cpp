@@ -122,6 +122,19 @@ void DeviceNames::attachTo(clang::Preprocessor& preprocessor) {
     preprocessor.addPPCallbacks(std::move(watcher));
 }
 
+void DeviceNames::defineIn(clang::Preprocessor& preprocessor) {
+    m_preprocessor = &preprocessor;
+    std::string answers = "#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ 300\n";
+    for (const auto& [name, answer] : m_answers)
+        if (name.find('(') == std::string::npos && !isCompilerOperator(name))
+            answers += !answer.defined ? fmt::format("#undef {}\n", name)
+                       : valueHasName(answer.value) || !isReservedName(name)
+                           ? ""
+                           : fmt::format("#undef {0}\n#define {0} {1}\n", name, answer.value);
+    preprocessor.setPredefines(
+        fmt::format("{}\n{}{}", preprocessor.getPredefines(), answers, directivesOfOptions()));
+}
+
 std::string DeviceNames::directivesOfAnswers() const {
     std::string text = "#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ 300\n";
     for (const std::string_view name : twin::compilerOperators)

@@ -14,6 +14,8 @@ public:
 
     /// Before the preprocessor starts. It must not outlive this.
     void attachTo(clang::Preprocessor& preprocessor);
+    /// The same for a parse, which has no questions and needs the values of the driver's own macros.
+    void defineIn(clang::Preprocessor& preprocessor);
     /// Once the preprocessor is done. Empty if the device's compiler would have given the same tokens.
     std::vector<std::string> questions() const;
 

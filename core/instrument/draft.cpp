@@ -1,5 +1,6 @@
 #include "core/instrument/draft.h"
 
+#include "core/instrument/dimensions.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {
@@ -40,9 +41,12 @@ bool observesGroups(const Stmt* node) {
 Draft::Draft(const Survey& surveyed, const twin::TwinRequest& asked)
     : survey(surveyed), request(asked), origins(survey), flow(survey), intervals(survey, request.groupLimit),
       initialization(survey, origins, flow, intervals), ordering(survey, origins, flow),
+      fromData(taintOfData(survey, origins, flow)),
       divergentConditions(findDivergentConditions(survey, origins, flow)), sites(survey, twin) {
     twin.parameters = describeParameters(survey.kernel);
     twin.uses = usesOf(survey, origins);
+    markChosenWrites(survey, origins, flow, fromData, twin.uses);
+    twin.dimensions = dimensionsUsedBy(survey);
     twin::Behaviour& behaviour = twin.behaviour;
     behaviour.dependsOnOrder = ordering.dependsOnOrder();
     behaviour.mayVary = behaviour.dependsOnOrder || initialization.mayCopyUnsetParts();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/instrument/barriers.h"
+#include "core/instrument/from_data.h"
 #include "core/instrument/initialization.h"
 #include "core/instrument/ordering.h"
 #include "core/instrument/sites.h"
@@ -20,6 +21,7 @@ struct Draft {
     Intervals intervals;
     const Initialization initialization;
     const Ordering ordering;
+    const Taint fromData;
     const std::map<const Expr*, const CallExpr*> divergentConditions;
     Sites sites;
     bool castsPointers = false; ///< To types that need more alignment.

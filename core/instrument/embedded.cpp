@@ -12,6 +12,7 @@ EMBED(clscope_pass_ids, RUNTIME_FOLDER "/pass_ids.cl");
 EMBED(clscope_pass_inspect, RUNTIME_FOLDER "/pass_inspect.cl");
 EMBED(clscope_pass_log, RUNTIME_FOLDER "/pass_log.cl");
 EMBED(clscope_pass_orders, RUNTIME_FOLDER "/pass_orders.cl");
+EMBED(clscope_pass_overflow, RUNTIME_FOLDER "/pass_overflow.cl");
 EMBED(clscope_pass_scout, RUNTIME_FOLDER "/pass_scout.cl");
 EMBED(clscope_pass_summary, RUNTIME_FOLDER "/pass_summary.cl");
 EMBED(clscope_pass_time, RUNTIME_FOLDER "/pass_time.cl");

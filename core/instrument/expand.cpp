@@ -43,26 +43,6 @@ private:
         return false;
     }
 
-    twin::Line lineAt(clang::FileID file, unsigned offset, unsigned number) {
-        const std::string_view all = sources().getBufferData(file);
-        const std::string_view rest = all.substr(offset + 1 - sources().getColumnNumber(file, offset));
-        twin::Line line{.number = number, .text = std::string(rest.substr(0, rest.find_first_of("\r\n")))};
-        if (file == sources().getMainFileID())
-            line.inProgram = number;
-        else
-            line.file = includedName(sources().getFilename(sources().getLocForStartOfFile(file)).str());
-        return line;
-    }
-
-    std::string includedName(const std::string& path) {
-        if (path.starts_with("/clscope/headers/"))
-            return path.substr(std::string_view("/clscope/headers/").size());
-        llvm::SmallString<256> absolute(path);
-        getCompilerInstance().getFileManager().makeAbsolutePath(absolute);
-        llvm::sys::path::remove_dots(absolute);
-        return std::string(absolute);
-    }
-
     void write(clang::SourceLocation place, const std::string& text, bool ownLine) {
         place = sources().getFileLoc(place);
         if (sources().isInSystemHeader(place))
@@ -71,7 +51,7 @@ private:
         const std::pair line{file, sources().getLineNumber(file, offset)};
         if (ownLine || line != m_line) {
             m_result.text += m_result.lines.empty() ? "" : "\n";
-            m_result.lines.push_back(lineAt(file, offset, line.second));
+            m_result.lines.push_back(lineOfPlace(sources(), place));
         } else {
             m_result.text += ' ';
         }
@@ -145,25 +125,12 @@ twin::Expanded expand(const twin::Source& source) {
     if (options.standard.starts_with("CLC++"))
         return {.problem = "it is written in C++ for OpenCL"};
 
-    FrontEndJob job{.path = "/clscope/program/program.cl",
-                    .text = source.text,
-                    .folder = source.folder,
-                    .standard = options.standard.empty() ? "CL1.2" : options.standard,
-                    .arguments = {"-I/clscope/headers"}};
-    for (const std::string& folder : options.includeFolders)
-        if (!folder.empty())
-            job.arguments.push_back("-I" + folder);
-    job.arguments.emplace_back("-I.");
-    if (options.hasFastMath)
-        job.arguments.emplace_back("-cl-fast-relaxed-math");
-    for (const twin::Header& header : source.headers)
-        job.files.push_back({"/clscope/headers/" + header.name, header.text});
-
     twin::Expanded result{
         .standard = options.standard, .driverOptions = options.forCompiler, .language = source.language};
     DeviceNames names(source.macros, options);
     Expansion expansion(source, names, result);
-    if (const std::optional<FrontEndMessage> error = runFrontEnd(job, expansion).firstError)
+    if (const std::optional<FrontEndMessage> error =
+            runFrontEnd(jobFor(source, options), expansion).firstError)
         result.problem = "Clang can't preprocess it: " + error->text;
     else
         locateFiles(source, options.includeFolders, result.lines);

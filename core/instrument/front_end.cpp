@@ -6,10 +6,7 @@
 namespace clscope::instrument {
 namespace {
 
-/// Expanded macros set off most other warnings in code that is right.
-constexpr std::array usefulWarnings{"-Wuninitialized",       "-Warray-bounds", "-Wreturn-type",
-                                    "-Wdivision-by-zero",    "-Wunsequenced",  "-Wshift-count-overflow",
-                                    "-Wshift-count-negative"};
+constexpr std::string_view givenHeaders = "/clscope/headers/";
 
 class MessageKeeper : public clang::DiagnosticConsumer {
 public:
@@ -23,10 +20,7 @@ public:
         diagnostic.FormatDiagnostic(text);
         FrontEndMessage message{std::string(text)};
         if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
-            const clang::SourceManager& sources = diagnostic.getSourceManager();
-            if (const clang::SourceLocation place = sources.getFileLoc(diagnostic.getLocation());
-                sources.isWrittenInMainFile(place))
-                message.line = sources.getSpellingLineNumber(place);
+            message.line = lineOfPlace(diagnostic.getSourceManager(), diagnostic.getLocation());
         }
         if (level == clang::DiagnosticsEngine::Warning)
             messages.warnings.push_back(message);
@@ -123,8 +117,8 @@ void connectCompiler(clang::CompilerInstance& compiler, const FileSystem& files,
 #endif
 }
 
-bool deviceHas(const twin::Expanded& unit, std::string_view feature) {
-    return unit.language.empty() || std::ranges::count(unit.language, feature) > 0;
+bool deviceHas(const std::vector<std::string>& language, std::string_view feature) {
+    return language.empty() || std::ranges::count(language, feature) > 0;
 }
 
 /// One way to read the source.
@@ -136,7 +130,7 @@ struct ParseDialect {
 /// The device's own comes first. Drivers accept more than the standard that they are asked for, such as
 /// `static` in OpenCL C 1.1, so the others follow.
 std::vector<ParseDialect> parseDialectsOf(const twin::Expanded& unit) {
-    const ParseDialect third{"CL3.0", deviceHas(unit, "__opencl_c_generic_address_space")};
+    const ParseDialect third{"CL3.0", deviceHas(unit.language, "__opencl_c_generic_address_space")};
     if (unit.standard < "CL2")
         return {{"CL1.2"}, {"CL2.0"}, third};
     if (unit.standard >= "CL3" && !third.hasGenericPointers)
@@ -144,29 +138,27 @@ std::vector<ParseDialect> parseDialectsOf(const twin::Expanded& unit) {
     return {{"CL2.0"}, third, {"CL1.2"}};
 }
 
+} // namespace
+
 /// Clang allows every extension for these targets. Only those are turned off whose absence changes what valid
 /// source means, since drivers accept some that they do not list.
-std::vector<std::string> languageArguments(const twin::Expanded& unit, const ParseDialect& dialect) {
+std::vector<std::string> argumentsForLanguage(const std::vector<std::string>& language,
+                                              const api::BuildOptions& options) {
     std::vector<std::string> arguments;
-    if (api::readBuildOptions(unit.driverOptions).hasSingleConstants)
+    if (options.hasSingleConstants)
         arguments.emplace_back("-cl-single-precision-constant");
-    if (!deviceHas(unit, "cl_khr_fp64") && !deviceHas(unit, "cl_amd_fp64") &&
-        !deviceHas(unit, "__opencl_c_fp64"))
+    if (!deviceHas(language, "cl_khr_fp64") && !deviceHas(language, "cl_amd_fp64") &&
+        !deviceHas(language, "__opencl_c_fp64"))
         arguments.emplace_back("-cl-ext=-cl_khr_fp64,-__opencl_c_fp64");
-    if (!dialect.hasGenericPointers)
-        arguments.emplace_back(
-            "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue");
     // Clang's header declares a vendor's builtins where the extension's macro is defined.
-    for (const std::string& name : unit.language)
+    for (const std::string& name : language)
         if (name.starts_with("cl_intel_") || name.starts_with("cl_amd_") || name.starts_with("cl_arm_"))
             arguments.push_back("-D" + name + "=1");
     return arguments;
 }
 
-/// Gives the messages of the attempt that succeeded.
-FrontEndMessages parseInSomeDialect(const twin::Expanded& unit, unsigned addressBits, bool warns,
-                                    const TreeUse& use) {
-    FrontEndJob job{.path = "/clscope/expanded.cl", .text = withoutHints(unit.text), .warns = warns};
+void parse(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use) {
+    FrontEndJob job{.path = "/clscope/expanded.cl", .text = withoutHints(unit.text)};
     const std::string width = addressBits == 32 ? "" : "64";
     std::vector<std::string> triples{"spir" + width};
     if (unit.text.find("asm") != std::string::npos)
@@ -179,23 +171,65 @@ FrontEndMessages parseInSomeDialect(const twin::Expanded& unit, unsigned address
                 job.wholeHeader = wholeHeader;
                 job.triple = triple;
                 job.standard = dialect.standard;
-                job.arguments = languageArguments(unit, dialect);
+                job.arguments =
+                    argumentsForLanguage(unit.language, api::readBuildOptions(unit.driverOptions));
+                if (!dialect.hasGenericPointers)
+                    job.arguments.emplace_back("-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-"
+                                               "__opencl_c_device_enqueue");
                 TreeAction action(use);
-                FrontEndMessages messages = runFrontEnd(job, action);
+                const FrontEndMessages messages = runFrontEnd(job, action);
                 if (action.failure)
                     std::rethrow_exception(action.failure);
                 if (!messages.firstError)
-                    return messages;
-                if (!furthest || messages.firstError->line > furthest->line)
+                    return;
+                if (!furthest || messages.firstError->line.inProgram > furthest->line.inProgram)
                     furthest = messages.firstError;
             }
         }
     }
-    const bool placed = furthest->line > 0 && furthest->line <= unit.lines.size();
-    throw Rejected(placed ? unit.lines[furthest->line - 1] : twin::Line(), furthest->text);
+    const std::uint32_t line = furthest->line.inProgram;
+    throw Rejected(line > 0 && line <= unit.lines.size() ? unit.lines[line - 1] : twin::Line(),
+                   furthest->text);
 }
 
-} // namespace
+FrontEndJob jobFor(const twin::Source& source, const api::BuildOptions& options) {
+    FrontEndJob job{.path = "/clscope/program/program.cl",
+                    .text = source.text,
+                    .folder = source.folder,
+                    .standard = options.standard.empty() ? "CL1.2" : options.standard,
+                    .arguments = {fmt::format("-I{}", givenHeaders)}};
+    for (const std::string& folder : options.includeFolders)
+        if (!folder.empty())
+            job.arguments.push_back("-I" + folder);
+    job.arguments.emplace_back("-I.");
+    if (options.hasFastMath)
+        job.arguments.emplace_back("-cl-fast-relaxed-math");
+    for (const twin::Header& header : source.headers)
+        job.files.push_back({std::string(givenHeaders) + header.name, header.text});
+    return job;
+}
+
+twin::Line lineOfPlace(const clang::SourceManager& sources, clang::SourceLocation place) {
+    place = sources.getFileLoc(place);
+    const auto [file, offset] = sources.getDecomposedLoc(place);
+    if (!sources.getFileEntryForID(file) || sources.isInSystemHeader(place))
+        return {};
+    const std::string_view all = sources.getBufferData(file), path = sources.getFilename(place);
+    const std::string_view rest = all.substr(offset + 1 - sources.getColumnNumber(file, offset));
+    twin::Line line{.number = sources.getLineNumber(file, offset),
+                    .text = std::string(rest.substr(0, rest.find_first_of("\r\n")))};
+    if (file == sources.getMainFileID()) {
+        line.inProgram = line.number;
+    } else if (path.starts_with(givenHeaders)) {
+        line.file = path.substr(givenHeaders.size());
+    } else {
+        llvm::SmallString<256> absolute{llvm::StringRef(path)};
+        sources.getFileManager().makeAbsolutePath(absolute);
+        llvm::sys::path::remove_dots(absolute);
+        line.file = std::string(absolute);
+    }
+    return line;
+}
 
 FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action) {
     const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -211,9 +245,9 @@ FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& acti
     add("/clscope/builtin/opencl-c-base.h", clscopeBaseHeader);
     // Clang's own NAN can't be the first value of a constant, as drivers' can.
     const std::string wholeHeader =
-        job.wholeHeader
-            ? clscopeWholeHeader + std::string("\n#undef NAN\n#define NAN (__builtin_nanf(\"\"))\n")
-            : "";
+        job.wholeHeader ? "#include \"opencl-c-base.h\"\n" + job.beforeBuiltins + clscopeWholeHeader +
+                              ("\n#undef NAN\n#define NAN (__builtin_nanf(\"\"))\n")
+                        : "";
     add("/clscope/builtin/opencl-c.h", job.wholeHeader ? wholeHeader.c_str() : clscopeWholeHeader);
     add(job.path, job.text);
     for (const twin::Header& file : job.files)
@@ -226,7 +260,6 @@ FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& acti
         "-x",
         "cl",
         standard.c_str(),
-        "-Wno-everything",
         "-fgnu-keywords",
         "-fno-spell-checking",
         "-fno-caret-diagnostics",
@@ -237,10 +270,8 @@ FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& acti
         "-finclude-default-header"};
     if (!job.wholeHeader)
         arguments.push_back("-fdeclare-opencl-builtins");
-    if (job.warns)
-        arguments.insert(arguments.end(), usefulWarnings.begin(), usefulWarnings.end());
-    else
-        arguments.push_back("-w");
+    if (!job.warns)
+        arguments.insert(arguments.end(), {"-Wno-everything", "-w"});
     for (const std::string& argument : job.arguments)
         arguments.push_back(argument.c_str());
     arguments.push_back(job.path.c_str());
@@ -255,19 +286,6 @@ FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& acti
         compiler.ExecuteAction(action);
     }
     return keeper.messages;
-}
-
-void parse(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use) {
-    parseInSomeDialect(unit, addressBits, false, use);
-}
-
-std::vector<twin::Warning> parseAndWarn(const twin::Expanded& unit, unsigned addressBits,
-                                        const TreeUse& use) {
-    std::vector<twin::Warning> warnings;
-    for (const FrontEndMessage& message : parseInSomeDialect(unit, addressBits, true, use).warnings)
-        if (message.line > 0 && message.line <= unit.lines.size())
-            warnings.push_back({unit.lines[message.line - 1], message.text});
-    return warnings;
 }
 
 } // namespace clscope::instrument

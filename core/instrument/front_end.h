@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/api/build_options.h"
 #include "core/instrument/clang.h"
 #include "core/twin/facts.h"
 
@@ -15,12 +16,13 @@ struct FrontEndJob {
     std::string triple = "spir64";
     bool wholeHeader = false; ///< Slower, but it declares vendors' builtins.
     bool warns = false;
+    std::string beforeBuiltins; ///< Directives that come before those of the whole header.
     std::vector<std::string> arguments;
 };
 
 struct FrontEndMessage {
     std::string text;
-    unsigned line = 0; ///< Zero unless it is in the job's own text.
+    twin::Line line; ///< Its number is zero if it is about no line of the user's.
 };
 
 struct FrontEndMessages {
@@ -30,12 +32,18 @@ struct FrontEndMessages {
 
 FrontEndMessages runFrontEnd(const FrontEndJob& job, clang::FrontendAction& action);
 
+/// The job of reading a source as the program gave it, with its folders and headers.
+FrontEndJob jobFor(const twin::Source& source, const api::BuildOptions& options);
+/// The line that a place lies on, in the user's text or in a file that it includes.
+twin::Line lineOfPlace(const clang::SourceManager& sources, clang::SourceLocation place);
+/// Clang's arguments for a device's extensions, as in twin::Source::language.
+std::vector<std::string> argumentsForLanguage(const std::vector<std::string>& language,
+                                              const api::BuildOptions& options);
+
 using TreeUse = std::function<void(clang::ASTContext&)>;
 
 /// Parses preprocessed source in its device's language, and calls `use` with its tree. Throws Unsupported if
 /// no dialect accepts it.
 void parse(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use);
-/// The same, with Clang's warnings about what is likely to be a mistake.
-std::vector<twin::Warning> parseAndWarn(const twin::Expanded& unit, unsigned addressBits, const TreeUse& use);
 
 } // namespace clscope::instrument

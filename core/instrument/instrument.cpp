@@ -81,7 +81,7 @@ twin::Facts describe(const twin::FactsRequest& request) {
         facts.includes.insert(facts.includes.end(), unit.includes.begin(), unit.includes.end());
     try {
         const twin::Expanded unit = link(request.units);
-        facts.warnings = parseAndWarn(unit, request.addressBits, [&](clang::ASTContext& context) {
+        parse(unit, request.addressBits, [&](clang::ASTContext& context) {
             const Text text(context, unit);
             for (const FunctionDecl* kernel : kernelsOf(context)) {
                 addKernelFacts(*kernel, text, facts);

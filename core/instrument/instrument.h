@@ -10,5 +10,6 @@ namespace clscope::instrument {
 twin::Expanded expand(const twin::Source& source);
 twin::Twin rewrite(const twin::TwinRequest& request);
 twin::Facts describe(const twin::FactsRequest& request);
+twin::Review review(const twin::ReviewRequest& request);
 
 } // namespace clscope::instrument

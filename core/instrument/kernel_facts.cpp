@@ -1,5 +1,6 @@
 #include "core/instrument/kernel_facts.h"
 
+#include "core/instrument/dimensions.h"
 #include "core/instrument/non_finite_facts.h"
 #include "core/instrument/optional_inputs.h"
 #include "core/instrument/parameter_offsets.h"
@@ -44,16 +45,6 @@ void addCalls(const Survey& survey, const Origins& origins, twin::KernelFacts& f
 }
 
 } // namespace
-
-std::optional<unsigned> dimensionAskedOf(std::string_view function, const Stmt* node,
-                                         const clang::ASTContext& context) {
-    const auto* call = dyn_cast<CallExpr>(node);
-    Expr::EvalResult dimension;
-    if (!call || calleeOf(call) || call->getNumArgs() != 1 || calledName(call) != function ||
-        !call->getArg(0)->EvaluateAsInt(dimension, context) || dimension.Val.getInt().uge(3))
-        return std::nullopt;
-    return static_cast<unsigned>(dimension.Val.getInt().getZExtValue());
-}
 
 void addKernelFacts(const FunctionDecl& kernel, const Text& text, twin::Facts& program) {
     twin::KernelFacts& facts = program.kernels.emplace_back(

@@ -50,7 +50,8 @@ struct BuiltinEvent : Probes {
     Code instead;                ///< Runs in the call's place.
 };
 
-/// A floating expression, whole, with the variables that hold its operands.
+/// An operator, a conversion or a builtin, with the variables that hold its operands. A floating sum of
+/// products counts as one. What an assignment or a step changes is the last operand, with its earlier value.
 struct ArithmeticEvent : Probes {
     const Expr* operation = nullptr;
     std::vector<std::pair<Code, QualType>> operands;
@@ -118,6 +119,8 @@ using Passes = std::vector<std::unique_ptr<Pass>>;
 std::unique_ptr<Pass> boundsPass(Draft& draft);
 /// Reports integer division by zero, and factors beyond 24 bits.
 std::unique_ptr<Pass> integerPass(Draft& draft);
+/// Reports signed overflow, and floating values that become integers which can't hold them.
+std::unique_ptr<Pass> overflowPass(Draft& draft);
 /// Keeps a twin from printing twice, from writing where its copies do not reach, and from hanging.
 std::unique_ptr<Pass> guestPass(Draft& draft);
 /// Marks the maps of written global memory. In an inspecting twin it also reports reads of what is not

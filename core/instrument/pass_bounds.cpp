@@ -33,6 +33,7 @@ public:
             fmt::format("_cs_Fault {0}; bool {1} = _cs_check(_cs, &{0}, {2}, {3}, {4}, {5}, {6}, {7}); ",
                         event.fault, event.allowed, event.bounds, event.address, site.bytes, site.alignment,
                         makesAddresses, event.site.place);
+        checkLocalArguments(event, site.alignment);
     }
 
     void onBuiltin(BuiltinEvent& event) override {
@@ -45,13 +46,35 @@ public:
     Support support() override {
         const twin::Purpose purpose = draft.request.purpose;
         const bool reports = purpose == twin::Purpose::Check || purpose == twin::Purpose::Inspect;
-        return {.functions = clscope_pass_bounds,
-                .atEnd = reports ? "_cs_report(_cs, fault); if (_CS_FINDS) { _CS_IF(_cs->flags != 0) "
-                                   "_cs_setBits(_cs_reportOf(_cs), 0, _cs->flags); } "
-                                 : ""};
+        Support own{.fields = "_cs_Kept underaligned; ", .functions = clscope_pass_bounds};
+        if (reports)
+            own.atEnd = fmt::format("_cs_report(_cs, fault); {}if (_CS_FINDS) {{ _CS_IF(_cs->flags != 0) "
+                                    "_cs_setBits(_cs_reportOf(_cs), 0, _cs->flags); }} ",
+                                    m_widensLocalArgument ? "_cs_report(_cs, underaligned); " : "");
+        return own;
     }
 
 private:
+    /// A device need only align a local argument for its own type. The access is still made where it lies
+    /// well. A pointer that has been an integer may have been rounded up, and has no origin here.
+    void checkLocalArguments(MemoryEvent& event, std::uint32_t needed) {
+        for (const VarDecl* origin : draft.origins.of(event.access)) {
+            if (!origin || origin->getDeclContext() != &draft.survey.kernel ||
+                !origin->getType()->isPointerType() || !isa<clang::ParmVarDecl>(origin))
+                continue;
+            const QualType declared = origin->getType()->getPointeeType();
+            if (spaceOf(declared) != twin::Space::Local || declared->isIncompleteType())
+                continue;
+            const std::uint32_t sure = draft.survey.context.getTypeAlignInChars(declared).getQuantity();
+            if (sure >= needed || origin->hasAttr<clang::AlignedAttr>())
+                continue;
+            m_widensLocalArgument = true;
+            event.before += fmt::format("_cs_keepFirst(&_cs->underaligned, {0}.whole == {1}, _CS_FAULT({2}, "
+                                        "_CS_UNDERALIGNED, {1}), {3}); ",
+                                        event.bounds, draft.sites.objectOf(origin), event.site.place, sure);
+        }
+    }
+
     void checkCopy(BuiltinEvent& event) {
         const CallExpr* call = event.call;
         std::vector<Code> fits;
@@ -100,6 +123,8 @@ private:
         event.after +=
             fmt::format("{0} = {1} ? {0} : ({2})0; ", event.result, inside, builtinName(call->getType()));
     }
+
+    bool m_widensLocalArgument = false;
 };
 
 } // namespace

@@ -5,10 +5,6 @@
 namespace clscope::instrument {
 namespace {
 
-Code componentOf(const Code& value, QualType type, unsigned index) {
-    return widthOf(type) == 1 ? value : fmt::format("{}.s{:x}", value, index);
-}
-
 class IntegerPass : public Pass {
 public:
     using Pass::Pass;
@@ -28,7 +24,8 @@ public:
         const Code replacement = draft.request.target != twin::Target::Cpu
                                      ? ""
                                      : fmt::format("{0} = {0} == ({1})0 ? ({1})1 : {0}; ", value, type);
-        return mayBeThrownAway(division)
+        // Dividing by zero is allowed, and gives any value.
+        return draft.survey.mayBeThrownAway(division)
                    ? replacement
                    : fault(isZero, draft.sites.of(division, twin::Site::Kind::Division, divisor->getType()),
                            "0") +
@@ -73,18 +70,6 @@ private:
             return constant.Val.getInt() == 0;
         const std::optional<Interval> values = draft.intervals.of(divisor);
         return !values || (values->low <= 0 && values->high >= 0);
-    }
-
-    /// Dividing by zero is allowed, and gives any value. Code without branches computes such quotients and
-    /// then picks the others, with `select` or with a `?:` of vectors.
-    bool mayBeThrownAway(const Stmt* value) const {
-        const Stmt* user = draft.survey.parentOf(value);
-        if (!isa<Expr>(user))
-            return false;
-        const auto* choice = dyn_cast<clang::ConditionalOperator>(user);
-        const auto* call = builtinOf(user) == Builtin::Other ? cast<CallExpr>(user) : nullptr;
-        return (choice && choice->getCond() != value && choice->getCond()->getType()->isVectorType()) ||
-               (call && calledName(call) == "select" && call->getArg(2) != value) || mayBeThrownAway(user);
     }
 };
 

@@ -83,13 +83,19 @@ std::optional<Code> Printer::arithmetic(const Expr* expression) {
         return {};
     Code statements, code;
     Operands operands;
-    if (const auto* conversion = dyn_cast<clang::CastExpr>(expression))
-        code =
-            operands
-                .emplace_back(hold(conversion->getSubExpr(), statements), conversion->getSubExpr()->getType())
-                .first;
-    else
+    if (isFloatArithmetic(expression)) {
         code = holdLeaves(expression, statements, operands);
+    } else {
+        Edits edits;
+        for (const Stmt* part : partsOf(expression)) {
+            const auto* operand = cast<Expr>(part);
+            operands.emplace_back(hold(operand, statements), operand->getType());
+            edits.push_back({m_text.spanOf(operand), operands.back().first});
+        }
+        // A conversion is made by the declaration of the result.
+        code = isa<clang::CastExpr>(expression) ? operands.front().first
+                                                : m_text.edited(m_text.spanOf(expression), edits);
+    }
     const Code result = m_draft.newName();
     return fmt::format("({{ {}{} {} = {}; {}{}; }})", statements, typeOf(m_text, expression), result, code,
                        watchArithmetic(expression, result, operands), result);

@@ -21,6 +21,7 @@ Passes passesFor(Draft& draft) {
         {summarizes, summaryPass},
         {purpose != Purpose::Time, boundsPass},
         {purpose != Purpose::Time, integerPass},
+        {inspects || purpose == Purpose::Check, overflowPass},
         {request.marksWrites && (inspects || purpose == Purpose::Check), writtenPass},
         {inspects, unsetPass},
         {inspects || summarizes, inspectPass},

@@ -64,7 +64,7 @@ private:
     /// Holds the operands of an expression, and gives it in terms of those variables.
     Code holdLeaves(const Expr* value, Code& statements, Operands& operands);
     std::optional<Code> arithmetic(const Expr* expression);
-    /// The statements that the passes put after a floating operation.
+    /// The statements that the passes put after an arithmetic operation.
     Code watchArithmetic(const Expr* operation, const Code& result, Operands operands);
 
     // print_accesses.cpp

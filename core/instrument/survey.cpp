@@ -240,6 +240,16 @@ const Stmt* loopOfBody(const Survey& survey, const Stmt* node) {
     return body == node ? loop : nullptr;
 }
 
+bool Survey::mayBeThrownAway(const Stmt* value) const {
+    const Stmt* user = parentOf(value);
+    if (!isa<Expr>(user))
+        return false;
+    const auto* choice = dyn_cast<clang::ConditionalOperator>(user);
+    const auto* call = builtinOf(user) == Builtin::Other ? cast<CallExpr>(user) : nullptr;
+    return (choice && choice->getCond() != value && choice->getCond()->getType()->isVectorType()) ||
+           (call && calledName(call) == "select" && call->getArg(2) != value) || mayBeThrownAway(user);
+}
+
 bool Survey::isSwitchedOn(const Stmt* value) const {
     const Stmt* user = userOf(value);
     return isa<clang::ImplicitCastExpr>(user) ? isSwitchedOn(user) : isa<clang::SwitchStmt>(user);

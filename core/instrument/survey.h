@@ -69,6 +69,9 @@ public:
     /// Whether a node stands where a block could. A loop with an attribute counts as well as the two
     /// together.
     bool standsAlone(const Stmt* node) const;
+    /// Whether a value goes into a choice that is made after both sides are computed: `select`, or a `?:` of
+    /// vectors. Code without branches so computes values that it has no use for.
+    bool mayBeThrownAway(const Stmt* value) const;
     /// Whether a value is the condition of a `switch`.
     bool isSwitchedOn(const Stmt* value) const;
     const FunctionDecl* functionOf(const Stmt* node) const { return m_places.at(node).function; }

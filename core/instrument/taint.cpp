@@ -2,10 +2,18 @@
 
 namespace clscope::instrument {
 
+namespace {
+
+bool namesParameter(const Access& access) {
+    return access.place && llvm::isa_and_nonnull<clang::ParmVarDecl>(wholeVariableOf(access.place));
+}
+
+} // namespace
+
 Taint::Taint(const Survey& survey, const Origins& origins, const Flow& flow, Seed seed)
     : m_survey(survey), m_origins(origins), m_flow(flow), m_seed(std::move(seed)) {
-    for (std::size_t before = -1; before != m_tainted.size();) {
-        before = m_tainted.size();
+    for (std::size_t before = -1; before != m_tainted.size() + m_holders.size();) {
+        before = m_tainted.size() + m_holders.size();
         for (const Stmt* node : survey.nodes)
             spreadFrom(node);
     }
@@ -21,7 +29,8 @@ bool Taint::of(const Stmt* value) const {
         return m_tainted.contains(callee);
     for (const Access& access : accessesOf(value))
         for (const VarDecl* origin : m_origins.of(access))
-            if (access.reads && m_tainted.contains(origin))
+            if (access.reads &&
+                (m_tainted.contains(origin) || (m_holders.contains(origin) && !namesParameter(access))))
                 return true;
     return std::ranges::any_of(partsOf(value), [this](const Stmt* part) { return of(part); });
 }
@@ -36,8 +45,11 @@ void Taint::spreadFrom(const Stmt* node) {
     for (const Access& access : accessesOf(node)) {
         if (!access.writes || !(of(node) || isControlled(node)))
             continue;
-        const Origins::Set origins = m_origins.of(access);
-        m_tainted.insert(origins.begin(), origins.end());
+        for (const VarDecl* origin : m_origins.of(access)) {
+            m_holders.insert(origin);
+            if (!origin || !origin->getType()->isPointerType() || m_survey.usageOf(origin).addressTaken)
+                m_tainted.insert(origin);
+        }
         if (access.place && variableOf(access.place))
             m_tainted.insert(variableOf(access.place));
     }

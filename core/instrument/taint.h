@@ -22,8 +22,10 @@ private:
     const Origins& m_origins;
     const Flow& m_flow;
     Seed m_seed;
-    std::set<const clang::Decl*> m_tainted; ///< Variables, objects, and functions for their results.
-    std::set<const Expr*> m_conditions;     ///< Those that are known to be tainted.
+    std::set<const clang::Decl*> m_tainted; ///< Variables, and functions for their results.
+    /// Objects for what they hold. A kernel's parameter stands for the memory that it points to.
+    std::set<const VarDecl*> m_holders;
+    std::set<const Expr*> m_conditions; ///< Those that are known to be tainted.
 };
 
 } // namespace clscope::instrument

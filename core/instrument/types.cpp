@@ -83,6 +83,11 @@ unsigned widthOf(QualType type) {
     return vector ? vector->getNumElements() : 1;
 }
 
+QualType scalarOf(QualType type) {
+    const auto* vector = type->getAs<clang::VectorType>();
+    return vector ? vector->getElementType() : type;
+}
+
 std::uint64_t bytesOf(const clang::ASTContext& context, QualType type) {
     return type->isIncompleteType() || type->isFunctionType()
                ? 0

@@ -12,6 +12,8 @@ std::string builtinName(QualType type);
 bool isPlainData(QualType type);
 /// The components of a vector, or else one.
 unsigned widthOf(QualType type);
+/// The type of a vector's components, or else the type itself.
+QualType scalarOf(QualType type);
 /// Zero for a type without a size.
 std::uint64_t bytesOf(const clang::ASTContext& context, QualType type);
 

@@ -59,6 +59,10 @@ Code typeOf(const Text& text, const Expr* value) {
     return name.empty() ? fmt::format("__typeof__(((void)0, {}))", text.original(value)) : name;
 }
 
+Code componentOf(const Code& value, QualType type, unsigned index) {
+    return widthOf(type) == 1 ? value : fmt::format("{}.s{:x}", value, index);
+}
+
 Code addressOf(const Code& pointer, twin::Space space) {
     return fmt::format("_CS_{}ADDRESS({})", space == twin::Space::Constant ? "CONSTANT_" : "", pointer);
 }

@@ -9,6 +9,8 @@ namespace clscope::instrument {
 /// The type of a value, for a variable that holds it. Arrays decay, and qualifiers go. For other than numbers
 /// it is the type before any implicit conversion.
 Code typeOf(const Text& text, const Expr* value);
+/// One component of a vector, or a scalar as it is.
+Code componentOf(const Code& value, QualType type, unsigned index);
 /// A pointer as a `ulong`.
 Code addressOf(const Code& pointer, twin::Space space);
 /// The scalars of a value, packed into `ulong`s. Those of a vector that lie outside its `lanes` are zero.

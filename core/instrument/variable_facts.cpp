@@ -1,6 +1,6 @@
 #include "core/instrument/variable_facts.h"
 
-#include "core/instrument/kernel_facts.h"
+#include "core/instrument/dimensions.h"
 #include "core/instrument/types.h"
 
 namespace clscope::instrument {

@@ -54,7 +54,8 @@ std::vector<twin::Fault> FaultList::describe(const Evidence& evidence) const {
         const Entry& entry = kept.first;
         // A kernel can write anywhere through a pointer that has no bounds.
         if (entry.place >= twin.places.size() || entry.object >= twin.objects.size() ||
-            entry.kind < FaultKind::OutOfBounds || entry.kind > FaultKind::WriteOnlyRead)
+            entry.kind < FaultKind::OutOfBounds || entry.kind > twin::lastProbedFault ||
+            (entry.kind == FaultKind::Overflow && entry.object == twin::rightOperand))
             continue;
         twin::Fault fault{.kind = entry.kind,
                           .site = evidence.siteAt(entry.place),
@@ -76,6 +77,16 @@ std::vector<twin::Fault> FaultList::describe(const Evidence& evidence) const {
         for (std::size_t axis = 0; axis < fault.pixel.size() && entry.kind == FaultKind::OutsideImage; ++axis)
             fault.pixel[axis] =
                 twin::pixelBits[axis].in(entry.value) - (twin::pixelBits[axis].largest() + 1) / 2;
+        if (fault.site.kind == twin::Site::Kind::SignedArithmetic) {
+            auto ofRight = key;
+            std::get<3>(ofRight) = twin::rightOperand;
+            if (const auto right = m_faults.find(ofRight); right != m_faults.end()) {
+                fault.furthest = right->second.first.value;
+            } else {
+                fault.furthest = entry.value >> 32;
+                fault.value = static_cast<std::int32_t>(entry.value);
+            }
+        }
         faults.push_back(std::move(fault));
     }
     std::ranges::stable_sort(faults, {}, [](const twin::Fault& fault) {

@@ -80,7 +80,8 @@ std::string describeEnding(const Model& model) {
         return "was stopped by the user";
     return (ending.signal ? "was killed by " + signalName(*ending.signal)
                           : fmt::format("exited with status {}", *ending.exitCode)) +
-           (model.recording.replacedSource.empty() ? "" : " under --replace-source");
+           (model.recording.replacedSource.empty() ? "" : " under --replace-source") +
+           (model.recording.asDevice.empty() ? "" : " under --as-device " + model.recording.asDevice);
 }
 
 } // namespace clscope::model

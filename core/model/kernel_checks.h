@@ -13,6 +13,15 @@ struct KernelFault : twin::Fault {
     CommandId command;
 };
 
+struct UnwrittenRead : session::UnwrittenRead {
+    CommandId command;
+    CommandId writer; ///< None if it was in a part that was skipped.
+};
+
+struct LackingExtension : session::LackingExtension {
+    CallId build;
+};
+
 /// A launch whose work was counted, in a run of its own on copies. Its device time is the kernel's own.
 struct CountedLaunch : twin::Profile {
     CommandId command;

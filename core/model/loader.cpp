@@ -189,6 +189,15 @@ struct Loader::Parts {
         case Kind::ProgramFacts:
             return applyProgramFacts(model, replay, threadOf(record).description.process, record.words);
         case Kind::KernelFault: return applyKernelFault(model, replay, record.words);
+        case Kind::UnwrittenRead: return applyUnwrittenRead(model, replay, record.words);
+        case Kind::PartAnswer:
+            if (const CallId call = threadOf(record).latestCall)
+                model.partAnswers.push_back({call, fieldsIn<session::PartAnswer>(record.words).variable});
+            return;
+        case Kind::LackingExtension:
+            if (const CallId call = threadOf(record).latestCall)
+                model.lackingExtensions.push_back({fieldsIn<session::LackingExtension>(record.words), call});
+            return;
         case Kind::CountedLaunch: return applyCountedLaunch(model, replay, record.words);
         case Kind::Snapshot: return applySnapshot(model, replay, record.words);
         case Kind::Gap:

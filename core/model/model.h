@@ -126,6 +126,9 @@ struct Model {
     std::vector<Violation> violations;
     std::unordered_map<CommandId, CheckedLaunch> checkedLaunches;
     std::vector<KernelFault> kernelFaults;
+    std::vector<UnwrittenRead> unwrittenReads;
+    std::vector<PartAnswer> partAnswers;
+    std::vector<LackingExtension> lackingExtensions;
     std::vector<CountedLaunch> countedLaunches;
     std::vector<CapturedLaunch> capturedLaunches;
     Contents contents;

@@ -61,6 +61,12 @@ struct Violation {
     CallId noticedIn;              ///< The latest call of the thread that noticed it.
 };
 
+/// A query whose answer filled only half of the program's variable.
+struct PartAnswer {
+    CallId call;
+    std::uint64_t variable = 0; ///< Its eight bytes afterwards.
+};
+
 /// Bytes that stay in the session's file until they are read.
 struct StoredBytes {
     std::uint64_t size = 0;

@@ -35,8 +35,9 @@ const ProgramFacts* answerFor(const Model& model, ObjectId kernel, ObjectId devi
     return found;
 }
 
-/// Where the file that a program's text was read from may lie.
-std::vector<std::string> foldersOf(const session::Recording& recording) {
+} // namespace
+
+std::vector<std::string> sourceFoldersOf(const session::Recording& recording) {
     std::vector<std::string> folders{recording.folder};
     for (const std::string& word : recording.command) {
         const std::filesystem::path file =
@@ -46,8 +47,6 @@ std::vector<std::string> foldersOf(const session::Recording& recording) {
     }
     return folders;
 }
-
-} // namespace
 
 const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId device) {
     const ProgramFacts* answer = answerFor(model, kernel, device);
@@ -89,7 +88,7 @@ std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel) {
                          .options = std::move(unit.options),
                          .folder = model.recording.folder,
                          .headers = answer ? answer->facts.includes : std::vector<twin::Header>(),
-                         .searchFolders = foldersOf(model.recording)});
+                         .searchFolders = sourceFoldersOf(model.recording)});
     return units;
 }
 

@@ -15,6 +15,9 @@ const twin::Facts* recordedFactsOf(const Model& model, ObjectId kernel, ObjectId
 /// the names and the address spaces that the compiler found.
 std::vector<KernelParameter> parametersOf(const Model& model, ObjectId kernel);
 
+/// Where the file that a program's text was read from may lie.
+std::vector<std::string> sourceFoldersOf(const session::Recording& recording);
+
 /// The source that a kernel object was built from: several units if it was linked, none if it is not known.
 /// It has the headers that were kept, and the folders where its files may lie.
 std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel);

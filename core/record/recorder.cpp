@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/base/wire.h"
 #include "core/base/words.h"
+#include "core/devices/other_device.h"
 #include "core/record/drain.h"
 #include "core/record/launcher.h"
 #include "core/record/layer_environment.h"
@@ -27,7 +29,17 @@ namespace {
 constexpr Nanoseconds passInterval = 10'000'000;
 constexpr int timedOutStatus = 124;
 
-session::Settings settingsFor(const Options& options) {
+void putOtherDevice(api::OtherDevice device, session::Settings& settings) {
+    std::string bytes;
+    wire::put(bytes, device);
+    if (bytes.size() > settings.otherDevice.size())
+        throw Error(fmt::format("the device of --as-device takes more than {} to describe",
+                                formatBytes(settings.otherDevice.size())));
+    bytes.copy(settings.otherDevice.data(), bytes.size());
+    settings.runMark = std::random_device()() | 1;
+}
+
+session::Settings settingsFor(const Options& options, const api::OtherDevice& otherDevice) {
     session::Settings settings{options, hasSteadyCycleCounter()};
     installation::compiler().string().copy(settings.compiler.data(), settings.compiler.size() - 1);
     if ((options.checkKernels || options.profileKernels) && !fs::exists(installation::compiler()))
@@ -46,6 +58,8 @@ session::Settings settingsFor(const Options& options) {
             .copy(settings.newSource.data(), settings.newSource.size() - 1);
         settings.runMark = std::random_device()() | 1;
     }
+    if (!options.asDevice.empty())
+        putOtherDevice(otherDevice, settings);
     if (options.captureLaunch.empty())
         return settings;
     const std::string_view text = options.captureLaunch;
@@ -60,7 +74,7 @@ session::Settings settingsFor(const Options& options) {
     return settings;
 }
 
-session::Recording recordingOf(const Options& options) {
+session::Recording recordingOf(const Options& options, const api::OtherDevice& otherDevice) {
     std::error_code ignored;
     session::Recording recording{options};
     recording.command = options.command;
@@ -72,6 +86,7 @@ session::Recording recordingOf(const Options& options) {
     recording.rank = mpiRank();
     recording.ranks = mpiRanks();
     recording.job = mpiJob();
+    recording.otherDevice = otherDevice;
     return recording;
 }
 
@@ -132,7 +147,9 @@ Result run(Options options) {
         throw Error("no program to record; give one after --");
     if (options.maxBytes > 0 && options.maxBytes < SizeCap::smallest)
         throw Error(fmt::format("--max-size must be at least {}", formatBytes(SizeCap::smallest)));
-    const session::Settings settings = settingsFor(options);
+    const api::OtherDevice otherDevice =
+        options.asDevice.empty() ? api::OtherDevice() : devices::otherDeviceNamed(options.asDevice);
+    const session::Settings settings = settingsFor(options, otherDevice);
     const auto claim = std::make_shared<SessionClaim>(options.output, options.command.front());
     Result result{.session = claim->path(), .claim = claim};
     DraftFile& draft = claim->draft();
@@ -140,10 +157,10 @@ Result run(Options options) {
     SharedRegion region(settings);
     SideDoor door(region.descriptor());
     LayerEnvironment environment(options.command.front(), region.path(), door.name());
-    if (!options.replacedSource.empty() ||
+    if (settings.runMark != 0 ||
         (!options.keepCaches && (options.needsSource() || !options.captureLaunch.empty())))
         environment.protectKernelCaches();
-    const session::Recording recording = recordingOf(options);
+    const session::Recording recording = recordingOf(options, otherDevice);
     Clock clock(settings.useCycleCounter);
     Program program(options.command, environment.variables(), options.timeoutSeconds,
                     region.memory().doorbell);

@@ -25,7 +25,11 @@ struct Outcome {
 
 Outcome outcomeIn(const Record& record) {
     switch (record.kind) {
-    case Kind::Violation: return {fieldsIn<session::Violation>(record.words).token, true};
+    case Kind::Violation: {
+        const auto note = fieldsIn<session::Violation>(record.words);
+        return {note.token, note.kind != session::ViolationKind::ChangedIfNotByLaunch};
+    }
+    case Kind::UnwrittenRead: return {fieldsIn<Word>(record.words), true};
     case Kind::CommandEnd: {
         const auto end = fieldsIn<session::CommandEnd>(record.words);
         return {end.token, end.status != CL_COMPLETE};
@@ -157,6 +161,8 @@ void SkippedPart::add(const Record& record) {
     case Kind::SkippedLaunches: return m_launches.add(fieldsIn<session::SkippedLaunches>(record.words));
     case Kind::Gap: return addGap(record);
     case Kind::Resident: return addResident(record);
+    case Kind::PartAnswer:
+    case Kind::LackingExtension:
     case Kind::Stall:
     case Kind::Tick: return;
     case Kind::Recording:

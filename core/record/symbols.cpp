@@ -1,4 +1,5 @@
 #include "core/record/symbols.h"
+#include "core/record/host_structs.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -52,18 +53,16 @@ Dwarf_Die withScopes(Dwarf_Die* unit) {
     return type == DW_UT_skeleton && split.addr ? split : *unit;
 }
 
-/// The inlined calls under `scope` that hold the address, outermost first.
-bool findInlined(Dwarf_Die* scope, Dwarf_Addr address, std::vector<Dwarf_Die>& calls) {
+/// The functions, inlined calls and blocks under `scope` that hold the address, outermost first.
+bool findScopes(Dwarf_Die* scope, Dwarf_Addr address, std::vector<Dwarf_Die>& scopes) {
     Dwarf_Die child{};
     for (int more = dwarf_child(scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
-        const int tag = dwarf_tag(&child);
         if (dwarf_haspc(&child, address) > 0) {
-            if (tag == DW_TAG_inlined_subroutine)
-                calls.push_back(child);
-            findInlined(&child, address, calls);
+            scopes.push_back(child);
+            findScopes(&child, address, scopes);
             return true;
         }
-        if (tag == DW_TAG_namespace && findInlined(&child, address, calls))
+        if (dwarf_tag(&child) == DW_TAG_namespace && findScopes(&child, address, scopes))
             return true;
     }
     return false;
@@ -119,18 +118,23 @@ private:
                 frame.file = sourcePath(unit, dwarf_linesrc(line, nullptr, nullptr));
                 dwarf_lineno(line, &frame.line);
             }
-            std::vector<Dwarf_Die> inlined;
-            Dwarf_Die scopes = withScopes(unit);
-            findInlined(&scopes, call - m_bias, inlined);
+            Dwarf_Die whole = withScopes(unit);
+            std::vector<Dwarf_Die> scopes{whole};
+            findScopes(&whole, call - m_bias, scopes);
             Dwarf_Files* files = nullptr;
             dwarf_getsrcfiles(unit, &files, nullptr);
-            for (; !inlined.empty(); inlined.pop_back()) {
-                frame.function = nameOf(&inlined.back());
+            for (std::size_t i = scopes.size(); i-- > 0;) {
+                if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+                    continue;
+                frame.function = nameOf(&scopes[i]);
+                frame.structs = m_structs.inScopes(std::span(scopes).subspan(i));
                 frames.push_back(frame);
-                const Dwarf_Word file = numberOf(&inlined.back(), DW_AT_call_file);
+                const Dwarf_Word file = numberOf(&scopes[i], DW_AT_call_file);
                 frame.file = sourcePath(unit, dwarf_filesrc(files, file, nullptr, nullptr));
-                frame.line = static_cast<int>(numberOf(&inlined.back(), DW_AT_call_line));
+                frame.line = static_cast<int>(numberOf(&scopes[i], DW_AT_call_line));
+                scopes.resize(i);
             }
+            frame.structs = m_structs.inScopes(scopes);
         }
         GElf_Off within = 0;
         GElf_Sym symbol{};
@@ -147,6 +151,7 @@ private:
     std::unique_ptr<Dwfl, void (*)(Dwfl*)> m_session;
     Dwfl_Module* m_module = nullptr;
     Dwarf_Addr m_bias = 0;
+    HostStructs m_structs;
     std::map<Dwarf_Addr, std::pair<Dwarf_Addr, Dwarf_Die*>> m_unitsByEnd;
     std::unordered_map<std::uint64_t, std::vector<Frame>> m_frames;
 };

@@ -73,8 +73,10 @@ std::string describeFinding(const Model& model, const Finding& finding) {
         fmt::format("{}{}: {} [{}{}]\n", place, nameOf(finding.severity), finding.message,
                     nameOf(finding.rule), countIsTold ? "" : ", " + counted(finding.count, "time"));
     if (const auto& line = finding.kernelSite)
-        text += describeKernelLine(fmt::format("work-item ({}, {}, {}) at ", line->workItem[0],
-                                               line->workItem[1], line->workItem[2]),
+        text += describeKernelLine(!line->hasWorkItem()
+                                       ? "at "
+                                       : fmt::format("work-item ({}, {}, {}) at ", line->workItem[0],
+                                                     line->workItem[1], line->workItem[2]),
                                    *line);
     for (const findings::Related& related : finding.related)
         if (related.kernelSite)

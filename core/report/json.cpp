@@ -34,11 +34,11 @@ Json withSite(Json fields, const model::Model& model, model::CallId call) {
 Json kernelSiteJson(const std::optional<findings::KernelSite>& site) {
     if (!site)
         return {};
-    return {{"kernel", site->kernel},
+    return {{"kernel", textOrNull(site->kernel)},
             {"file", textOrNull(site->line.file)},
             {"line", site->line.number},
             {"text", site->line.text},
-            {"work_item", site->workItem}};
+            {"work_item", site->hasWorkItem() ? Json(site->workItem) : Json()}};
 }
 
 Json coverageJson(const model::Model& model, const findings::Coverage& coverage) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/api/limits.h"
 #include "core/base/units.h"
 #include "core/session/options.h"
 
@@ -21,6 +22,7 @@ struct Recording : Options {
     std::optional<int> rank;
     std::optional<int> ranks;
     std::string job;
+    api::OtherDevice otherDevice; ///< What `asDevice` stood for.
 };
 
 enum class StopCause : std::uint8_t {
@@ -46,6 +48,20 @@ enum class Language : std::uint8_t {
     Label ///< No code: the program's own words for where it is, as the `function`.
 };
 
+/// A plain struct of the host's, as its debug information lays it out.
+struct HostStruct {
+    /// Anything in it but a struct. Of an array of structs, the first two are listed.
+    struct Member {
+        std::string name; ///< "box.low", "corners[1].x"
+        std::uint64_t offset = 0;
+        std::uint64_t bytes = 0;
+    };
+
+    std::string name;
+    std::uint64_t bytes = 0;
+    std::vector<Member> members;
+};
+
 struct Frame {
     std::string function; ///< Empty when not known.
     /// Empty without debug information. For Java, the path below the source root: "org/example/Main.java".
@@ -57,6 +73,8 @@ struct Frame {
     /// What the line assigns to, if the recorder could read its source; `returned` when the caller gets the
     /// value.
     std::string variable;
+
+    std::vector<HostStruct> structs; ///< Those that the variables in scope are, point to or hold.
 
     static constexpr std::string_view returned = "return";
 };

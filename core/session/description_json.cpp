@@ -12,9 +12,14 @@ struct nlohmann::adl_serializer<std::optional<int>> {
     }
 };
 
+// The names of these members and values are part of the session format.
+namespace clscope::api {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OtherDevice::Limit, query, most)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OtherDevice, name, limits, listsExtensions, extensions)
+} // namespace clscope::api
+
 namespace clscope::session {
 
-// The names of these members and values are part of the session format.
 NLOHMANN_JSON_SERIALIZE_ENUM(Stacks,
                              {{Stacks::Default, "default"}, {Stacks::Off, "off"}, {Stacks::All, "all"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(DeviceTiming, {{DeviceTiming::All, "all"},
@@ -29,11 +34,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::Native, "native"},
                                         {Language::Java, "java"},
                                         {Language::Label, "label"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recording, command, folder, startedAt, version, origin, host,
-                                                rank, ranks, job)
+                                                rank, ranks, job, otherDevice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCause, droppedCalls,
                                                 estimatedOverhead, whyEmpty)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStruct::Member, name, offset, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStruct, name, bytes, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language,
-                                                variable)
+                                                variable, structs)
 
 namespace {
 

@@ -55,6 +55,35 @@ struct KernelFault {
     }
 };
 
+/// A read or a map took bytes to the host that no command had written, though checked launches could have.
+struct UnwrittenRead {
+    static constexpr Kind recordKind = Kind::UnwrittenRead;
+
+    Word token = 0;
+    Word launch = 0;   ///< The token of the last that could,
+    Word argument = 0; ///< and through what.
+    Word elementBytes = 0;
+    Word bytes = 0;
+    Word first = 0; ///< In the command's buffer. So is
+    Word end = 0;   ///< the byte after the last.
+    Word runs = 0;
+    bool isScattered = false; ///< Data decides where a launch wrote.
+
+    auto fields() {
+        return std::tie(token, launch, argument, elementBytes, bytes, first, end, runs, isScattered);
+    }
+};
+
+/// --as-device makes the build that the thread is in fail.
+struct LackingExtension {
+    static constexpr Kind recordKind = Kind::LackingExtension;
+
+    std::string extension;
+    twin::Warning error;
+
+    auto fields() { return std::tie(extension, error); }
+};
+
 struct CountedLaunch {
     static constexpr Kind recordKind = Kind::CountedLaunch;
 

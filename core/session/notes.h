@@ -60,6 +60,15 @@ struct Violation {
     }
 };
 
+/// The thread's latest call was a query, whose answer filled only the lower half of eight bytes.
+struct PartAnswer {
+    static constexpr Kind recordKind = Kind::PartAnswer;
+
+    Word variable = 0; ///< All eight, afterwards.
+
+    auto fields() { return std::tie(variable); }
+};
+
 struct Snapshot {
     SnapshotPart part{};
     Word token = 0;

@@ -37,6 +37,7 @@ struct Modes {
 };
 
 struct Options : Modes {
+    std::string asDevice;       ///< modest, FILE or FILE:P:D, or empty.
     std::string captureLaunch;  ///< KERNEL[:NTH], or empty.
     std::string replacedSource; ///< A file whose text, in any program's source,
     std::string newSource;      ///< gives way to this one's.
@@ -64,7 +65,9 @@ struct Option {
 
     bool isSwitch() const { return std::holds_alternative<bool Options::*>(member); }
     /// Whether the next run of the program should go without it.
-    bool isForOneRun() const { return std::holds_alternative<std::string Options::*>(member); }
+    bool isForOneRun() const {
+        return std::holds_alternative<std::string Options::*>(member) && flag != "--as-device";
+    }
     /// "SIZE", or "{off,default,all}".
     std::string valueName() const;
     /// Its value as the command line takes it, and "true" for a switch. Empty while it has its default.

@@ -42,6 +42,9 @@ enum class Kind : std::uint8_t {
     ProgramFacts,
     SkippedLaunches,
     ChosenLaunch,
+    UnwrittenRead,
+    PartAnswer,
+    LackingExtension,
 };
 
 /// All other kinds come from the layer.
@@ -109,7 +112,9 @@ enum class ViolationKind : std::uint8_t {
     HostMemoryUnmapped,
     ResultTouched,
     ChangedWithoutMap,
-    WrittenAfterUnmap
+    WrittenAfterUnmap,
+    ChangedDuringLaunch,
+    ChangedIfNotByLaunch, ///< The same, where the kernel is not known to leave the memory alone.
 };
 /// Snapshot records are only read. ChosenLaunch and Contents have taken their place.
 enum class SnapshotPart : std::uint8_t { Before, After, Include, Refusal, Complete };
@@ -134,6 +139,7 @@ enum class GapKind : std::uint8_t {
     HostViewNotCompared,
     KernelNotProfiled,
     SourceNotRead,
+    ExtensionsNotEnforced,
 };
 
 /// Why a part of the run was skipped, as bits.

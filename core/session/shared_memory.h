@@ -67,7 +67,9 @@ struct Settings : Modes {
     std::array<char, 4096> compiler;       ///< The path of clscope-compiler.
     std::array<char, 4096> replacedSource; ///< The paths of --replace-source
     std::array<char, 4096> newSource;      ///< and of --with-source, or empty.
-    std::uint32_t runMark;                 ///< Tells the binaries of a replaced source from any other run's.
+    std::array<char, 32768> otherDevice;   ///< An api::OtherDevice as wire::put() has it. Zeros read as none.
+    /// Tells the binaries of a source that was replaced, or built as another device, from any other run's.
+    std::uint32_t runMark;
 };
 
 inline Nanoseconds monotonicNow() {
@@ -77,7 +79,7 @@ inline Nanoseconds monotonicNow() {
 }
 
 struct SharedMemory {
-    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0005;
+    static constexpr std::uint64_t thisLayout = 0x636c'7363'6f70'0006;
 
     std::uint64_t layout;
     Settings settings;

@@ -52,4 +52,8 @@ Facts Compiler::describe(FactsRequest request) const {
     return ask<Facts>("describe", request);
 }
 
+Review Compiler::review(ReviewRequest request) const {
+    return ask<Review>("review", request);
+}
+
 } // namespace clscope::twin

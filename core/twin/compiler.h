@@ -25,6 +25,7 @@ public:
     Expanded expand(Source source, const AskDevice& askDevice) const;
     Twin rewrite(TwinRequest request) const;
     Facts describe(FactsRequest request) const;
+    Review review(ReviewRequest request) const;
 
 private:
     template <typename Answer, typename Question>

@@ -84,6 +84,7 @@ struct StructValues {
     auto fields() { return std::tie(kernel, parameter, runs, problem); }
 };
 
+/// What the compiler says about a line.
 struct Warning {
     Line line;
     std::string message;
@@ -106,7 +107,7 @@ struct Facts {
     std::vector<KernelFacts> kernels;
     std::vector<FunctionFacts> functions;
     std::vector<Variable> variables; ///< At program scope.
-    std::vector<Warning> warnings;
+    std::vector<Warning> unused;     ///< It keeps its place in sessions.
     std::vector<StructValues> structs;
     std::vector<OptionalInput> optionalInputs;
 
@@ -116,8 +117,25 @@ struct Facts {
         return found == kernels.end() ? nullptr : &*found;
     }
     auto fields() {
-        return std::tie(problem, includes, kernels, functions, variables, warnings, structs, optionalInputs);
+        return std::tie(problem, includes, kernels, functions, variables, unused, structs, optionalInputs);
     }
+};
+
+struct ReviewRequest {
+    Source source;
+    std::vector<std::string> lacking; ///< Extensions that the source must do without.
+
+    auto fields() { return std::tie(source, lacking); }
+};
+
+/// The compiler's messages about a source, with its default warnings.
+struct Review {
+    std::string problem; ///< Why it could not be read, even with the extensions that are lacking.
+    std::vector<Warning> warnings;
+    std::string needed; ///< The lacking extension that the source can't do without, if there is one,
+    Warning error;      ///< and where.
+
+    auto fields() { return std::tie(problem, warnings, needed, error); }
 };
 
 struct FactsRequest {

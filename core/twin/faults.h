@@ -16,6 +16,9 @@ enum RaceTrait : std::uint8_t {
     WithCopy = 32,   ///< The other side is an asynchronous copy of the same group.
 };
 
+/// In the place of those, for a fault about a dimension: the code gives a reason to think that it is meant.
+inline constexpr std::uint8_t dimensionMayBeMeant = 1;
+
 /// A call of a helper function.
 struct Caller {
     std::string function;
@@ -34,8 +37,11 @@ struct Fault {
     /// Work-items are counted from 0 through the whole launch, dimension 0 fastest.
     std::uint64_t item = 0;
     std::uint64_t otherItem = 0;
-    std::int64_t value = 0;     ///< The offset in bytes, or the operand that was out of range.
-    std::uint64_t furthest = 0; ///< The greatest such value of any work-item.
+    /// The offset in bytes, or the operand that was out of range, or the dimension. For Underaligned it is
+    /// the alignment that the argument is sure to have.
+    std::int64_t value = 0;
+    std::uint64_t furthest =
+        0; ///< The greatest such value of any work-item. For Overflow, the right operand.
     std::uint8_t raceTraits = 0;
     std::array<std::int64_t, 3> pixel{};
     std::vector<Caller> callers; ///< That led to `site`, the innermost first.

@@ -97,11 +97,22 @@ enum class FaultKind : std::uint8_t {
     UnequalArguments,
     NeverAwaited,
     WriteOnlyRead,
+    Overflow,     ///< Of signed arithmetic, or of a floating value that becomes an integer.
+    Underaligned, ///< A local argument is used as a wider type than its own.
+    // The layer finds these without a probe.
+    IdleDimension,    ///< The launch has it, and the kernel never asks about it.
+    MissingDimension, ///< The other way round.
 };
-static_assert(static_cast<std::uint64_t>(FaultKind::WriteOnlyRead) <= Event::kind.largest());
+inline constexpr FaultKind lastProbedFault = FaultKind::Underaligned;
+static_assert(static_cast<std::uint64_t>(lastProbedFault) <= Event::kind.largest());
+
+/// An Overflow has its operands' bits as its value, the right one in the upper half. Operands of 64 bits are
+/// two faults, which have these in the place of an object.
+inline constexpr std::uint32_t leftOperand = 0, rightOperand = 1;
 
 constexpr bool isMistake(FaultKind kind) {
-    return kind != FaultKind::SameValue && kind != FaultKind::MadeNan && kind != FaultKind::MadeInf;
+    return kind != FaultKind::SameValue && kind != FaultKind::MadeNan && kind != FaultKind::MadeInf &&
+           kind != FaultKind::MissingDimension;
 }
 
 /// The value of an OutsideImage fault has each coordinate, plus half of this range.

@@ -37,6 +37,8 @@ struct Site {
         Arithmetic, ///< In floating point.
         Call,
         Declaration,
+        SignedArithmetic, ///< Its `function` is the operator.
+        Conversion,       ///< To the integer `type`, from a floating one of so many `bytes`.
     };
 
     Kind kind = Kind::Read;

@@ -118,6 +118,8 @@ struct ParameterUse {
     bool writes = false;
     bool writesUnseen = false; ///< By means that the twin does not follow, such as inline assembly.
     bool isInspected = true;   ///< An inspected group notes every access through it.
+    bool fillsList = false;    ///< The result of an atomic decides where, or whether, it writes.
+    bool scatters = false;     ///< Other data decides where it writes.
 };
 
 /// An argument that a twin takes after the kernel's own. launch.h describes each kind.
@@ -142,6 +144,22 @@ struct Behaviour {
     bool dependsOnOrder = false; ///< Of its atomics, which is one cause of `mayVary`.
 };
 
+/// Whether a kernel's work-items ask for their place in one dimension.
+struct DimensionUse {
+    enum class Kind : std::uint8_t {
+        None,
+        Indirect, ///< They may, or have other ways to share out the work, such as atomics.
+        Adapts,   ///< They do, and it is as good to launch them without it.
+        Partial,  ///< They ask only for their group, or only for their place in it.
+        Whole,
+    };
+
+    Kind kind = Kind::None;
+    Site site; ///< The first that asks.
+
+    auto fields() { return std::tie(kind, site); }
+};
+
 /// A program with a kernel of the original's name. If it uses program-scope variables, it also has the kernel
 /// `variablesKernel`, which copies them out to a buffer or, if its second argument is not zero, in.
 struct Twin {
@@ -162,11 +180,12 @@ struct Twin {
     std::uint64_t variableBytes = 0;
     Counters counters;
     Steps steps;
-    std::string watchedType; ///< Of a scouting twin's expression.
+    std::string watchedType;              ///< Of a scouting twin's expression.
+    std::vector<DimensionUse> dimensions; ///< All three.
 
     auto fields() {
         return std::tie(problem, problemLine, source, options, parameters, uses, added, objects, sites,
-                        probes, places, behaviour, variableBytes, counters, steps, watchedType);
+                        probes, places, behaviour, variableBytes, counters, steps, watchedType, dimensions);
     }
 };
 

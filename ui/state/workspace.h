@@ -53,6 +53,8 @@ signals:
     void programRequested(clscope::model::ObjectId program, int line); ///< Its source; the line may be 0.
     /// Capture it if need be, and open it in the lab. With devices, as a sweep over them.
     void labRequested(clscope::model::CommandId launch, const QStringList& devices, bool expectsOtherRun);
+    /// Open the Trace dialog with this value of --as-device.
+    void traceAsDeviceRequested(const QString& choice);
     void debugRequested(const clscope::ui::DebugRequest& request);
     /// Trace the program again, keeping the inputs of the request's launch, and then open the debugger.
     void inputsRequested(const clscope::ui::DebugRequest& request);

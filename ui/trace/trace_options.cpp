@@ -1,5 +1,7 @@
 #include "ui/trace/trace_options.h"
 
+#include "core/base/error.h"
+#include "core/devices/other_device.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 
@@ -12,6 +14,8 @@
 #include <QSpinBox>
 #include <QToolButton>
 
+#include <QFileDialog>
+#include <QPushButton>
 #include <cmath>
 
 namespace clscope::ui {
@@ -56,11 +60,12 @@ QLabel* explanation(const QString& text) {
 
 TraceOptions::TraceOptions(QWidget* parent)
     : QWidget(parent), m_profile(new QCheckBox("P&rofile")), m_mistakes(new QCheckBox("Find &mistakes")),
-      m_data(new QCheckBox("Look at the &data")), m_more(new QToolButton), m_environment(new QPlainTextEdit),
-      m_depth(new QComboBox), m_stacks(new QComboBox), m_timing(new QComboBox),
-      m_capture(fieldWithHint("KERNEL or KERNEL:NTH")), m_budget(fieldWithHint("1G")),
-      m_maxSize(fieldWithHint("No limit")), m_startAfter(secondsBox("At once")),
-      m_duration(secondsBox("The whole run")), m_timeout(secondsBox("Never")) {
+      m_data(new QCheckBox("Look at the &data")), m_device(new QComboBox), m_more(new QToolButton),
+      m_environment(new QPlainTextEdit), m_depth(new QComboBox), m_stacks(new QComboBox),
+      m_timing(new QComboBox), m_capture(fieldWithHint("KERNEL or KERNEL:NTH")),
+      m_budget(fieldWithHint("1G")), m_maxSize(fieldWithHint("No limit")),
+      m_startAfter(secondsBox("At once")), m_duration(secondsBox("The whole run")),
+      m_timeout(secondsBox("Never")) {
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setHorizontalSpacing(18);
@@ -82,6 +87,8 @@ TraceOptions::TraceOptions(QWidget* parent)
         connect(choice, &QCheckBox::toggled, this, &TraceOptions::changed);
     }
 
+    layout->addWidget(arrangeDevice(), layout->rowCount(), 0, 1, 2);
+
     m_more->setText("More &options");
     m_more->setAccessibleName("More options");
     m_more->setCheckable(true);
@@ -99,6 +106,55 @@ TraceOptions::TraceOptions(QWidget* parent)
             emit folded();
     });
     enableDependents();
+}
+
+QWidget* TraceOptions::arrangeDevice() {
+    m_device->setAccessibleName("Limits of");
+    m_device->setToolTip("The program is told that device's limits, and is refused what goes beyond them");
+    m_device->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_device->addItem("The real device", QString());
+    m_device->addItem("A modest GPU: groups of 256, 32 KiB of local memory, no doubles",
+                      qt(devices::modestDevice));
+    auto* file = new QPushButton("From a file…");
+    file->setAccessibleName("Devices from a file");
+    file->setAutoDefault(false);
+    file->setToolTip("What “clscope devices --json” printed on another machine");
+    connect(file, &QPushButton::clicked, this, [this] {
+        const QString path = QFileDialog::getOpenFileName(this, "Devices of another machine", {},
+                                                          "JSON (*.json);;All files (*)");
+        if (!path.isEmpty())
+            chooseDevice(path);
+    });
+    connect(m_device, &QComboBox::currentIndexChanged, this, &TraceOptions::changed);
+
+    auto* row = new QWidget;
+    auto* label = new QLabel("&With the limits of");
+    label->setBuddy(m_device);
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->addWidget(label);
+    layout->addWidget(m_device, 1);
+    layout->addWidget(file);
+    return row;
+}
+
+void TraceOptions::chooseDevice(const QString& choice) {
+    QString chosen = choice;
+    if (m_device->findData(choice) < 0) {
+        const QString name = QFileInfo(choice).fileName();
+        try {
+            const devices::Inventory inventory = devices::inventoryIn(choice.toStdString());
+            for (const devices::Platform& platform : inventory.platforms)
+                for (const devices::Device& device : platform.devices)
+                    if (const QString each = choice + ':' + qt(device.id); m_device->findData(each) < 0)
+                        m_device->addItem(qt(device.name) + ", from " + name, each);
+            chosen += ':' + qt(devices::choose(inventory, "").id);
+        } catch (const Error&) {
+            m_device->addItem(name,
+                              choice); // It names a device already, or the request will say what is wrong.
+        }
+    }
+    m_device->setCurrentIndex(m_device->findData(chosen));
 }
 
 QWidget* TraceOptions::arrangeOthers() {
@@ -171,6 +227,7 @@ void TraceOptions::fill(const TraceRequest& request) {
                                     : one.checkKernels != request.sanitize;
     });
     m_replacement = {request.replacedSource, request.newSource};
+    chooseDevice(qt(request.asDevice));
     m_profile->setChecked(request.profileKernels);
     m_mistakes->setChecked(request.sanitize || request.checkKernels);
     m_data->setChecked(request.contents);
@@ -188,6 +245,7 @@ void TraceOptions::fill(const TraceRequest& request) {
     plain.checkKernels = m_mistakes->isChecked();
     plain.profileKernels = request.profileKernels;
     plain.contents = request.contents;
+    plain.asDevice = request.asDevice;
     m_more->setChecked(!request.environment.isEmpty() ||
                        request.recordArguments() != plain.recordArguments());
 }
@@ -200,6 +258,7 @@ TraceRequest TraceOptions::request() const {
     request.checkKernels = request.sanitize && depth.checkKernels;
     request.profileKernels = m_profile->isChecked();
     request.contents = m_data->isChecked();
+    request.asDevice = m_device->currentData().toString().toStdString();
     request.stacks = static_cast<session::Stacks>(m_stacks->currentIndex());
     request.deviceTiming = static_cast<session::DeviceTiming>(m_timing->currentIndex());
     request.inspectedGroups = depth.groups;

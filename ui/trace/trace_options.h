@@ -36,10 +36,14 @@ private:
     std::array<SecondsField, 3> secondsFields() const;
     QWidget* arrangeOthers();
     void enableDependents();
+    QWidget* arrangeDevice();
+    /// Adds it to the choices if it is not among them.
+    void chooseDevice(const QString& choice);
 
     QCheckBox* m_profile;
     QCheckBox* m_mistakes;
     QCheckBox* m_data;
+    QComboBox* m_device;
     QToolButton* m_more;
 
     QPlainTextEdit* m_environment;

@@ -1,6 +1,7 @@
 #include "ui/trace/trace_request.h"
 
 #include "core/base/error.h"
+#include "core/devices/other_device.h"
 #include "core/model/describe.h"
 #include "ui/state/text.h"
 #include "ui/widgets/wording.h"
@@ -63,6 +64,12 @@ QString TraceRequest::problem() const {
     for (const QString& entry : environment)
         if (entry.indexOf('=') < 1 || entry.section('=', 0, 0).contains(' '))
             return "“" + entry + "” in the environment is not NAME=VALUE.";
+    try {
+        if (!asDevice.empty())
+            devices::otherDeviceNamed(asDevice, folder.toStdString());
+    } catch (const Error& error) {
+        return qt(error.what()) + '.';
+    }
     return unreadable.isEmpty() ? programProblem(*this) : unreadable;
 }
 

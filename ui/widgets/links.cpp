@@ -109,7 +109,7 @@ QString linkToProgram(ObjectId program, int line) {
 }
 
 QString linkTo(const Model& model, const findings::KernelSite& site) {
-    const ObjectId program = model[site.kernelObject].parent;
+    const ObjectId program = site.program;
     if (site.line.inProgram != 0 && program && programOf(model, program).source)
         return linkToProgram(program, static_cast<int>(site.line.inProgram));
     return site.line.file.empty()

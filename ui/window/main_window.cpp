@@ -100,6 +100,11 @@ void MainWindow::followWorkspace() {
     connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
     connect(&m_workspace, &Workspace::debugRequested, this, &MainWindow::debug);
     connect(&m_workspace, &Workspace::inputsRequested, this, &MainWindow::traceForInputs);
+    connect(&m_workspace, &Workspace::traceAsDeviceRequested, this, [this](const QString& choice) {
+        TraceRequest request = recentTraces().value(0);
+        request.asDevice = choice.toStdString();
+        askAndTrace(request);
+    });
     connect(&m_workspace, &Workspace::rerunRequested, this, &MainWindow::traceWithSource);
     connect(&m_workspace.sessions(), &Sessions::liveEnded, this, &MainWindow::traceEnded);
     connect(&m_workspace.navigation(), &Navigation::pageChanged, this, [this] {

@@ -10,10 +10,33 @@
 namespace clscope::capture {
 namespace {
 
-using twin::Extent, twin::Groups, twin::Purpose;
+using api::Grid, twin::Extent, twin::Groups, twin::Purpose;
 
 constexpr Word laterSampledEvents = 1 << 17, sampledEvents = 1 << 19, firstSampledEvents = 1 << 22;
 constexpr Word smallLaunch = 1 << 16, largeLaunch = 1 << 20; ///< Work-items.
+
+std::vector<twin::Fault> mismatchesOf(const twin::Twin& tables, api::Sizes global) {
+    using Kind = twin::DimensionUse::Kind;
+    const auto& uses = tables.dimensions;
+    const auto asked = std::ranges::find_if(uses, [](const auto& use) { return use.kind >= Kind::Adapts; });
+    const bool writes = std::ranges::any_of(tables.uses, &twin::ParameterUse::writes);
+    std::vector<twin::Fault> faults;
+    for (std::size_t axis = 0; axis < uses.size(); ++axis) {
+        const Kind kind = uses[axis].kind;
+        const auto add = [&](twin::FaultKind mismatch, const twin::Site& site, bool mayBeMeant) {
+            faults.push_back({.kind = mismatch,
+                              .site = site,
+                              .value = static_cast<std::int64_t>(axis),
+                              .raceTraits = mayBeMeant ? twin::dimensionMayBeMeant : std::uint8_t{0}});
+        };
+        // A kernel that asks for no id at all is launched many times over on purpose, as to measure it.
+        if (axis < global.size() && global[axis] > 1 && kind == Kind::None && asked != uses.end())
+            add(twin::FaultKind::IdleDimension, asked->site, !writes);
+        else if (axis >= global.size() && kind >= Kind::Partial && Grid::productOf(global) > 1)
+            add(twin::FaultKind::MissingDimension, uses[axis].site, kind == Kind::Partial || axis == 2);
+    }
+    return faults;
+}
 
 } // namespace
 
@@ -125,6 +148,7 @@ Problem CheckedLaunch::chooseTwin() {
     check->twin = twin;
     check->history = m_history;
     check->items = grid.workItems();
+    check->mismatches = mismatchesOf(tables(), grid.global);
     describeArguments();
     return {};
 }
@@ -180,6 +204,9 @@ void CheckedLaunch::addMaps(SideCommands& side) {
         extents[i].flags |= Extent::isMapped.holding(1) | Extent::origin.holding(origin);
         side.conclude([written, map] { written->confirm(map.version); });
         check->maps.push_back(written);
+        if (use.writes)
+            written->noteWriter(
+                {call.commandToken, i, tables().parameters[i].type.bytes, use.fillsList, use.scatters});
     }
 }
 

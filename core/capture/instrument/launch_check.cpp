@@ -56,7 +56,7 @@ void LaunchCheck::judge() {
         m_events = nullptr;
         m_eventCount = 0;
     }
-    if (faults.has({FaultKind::Race, FaultKind::Unwritten, FaultKind::NeverAwaited}))
+    if (faults.has({FaultKind::Race, FaultKind::Unwritten, FaultKind::NeverAwaited, FaultKind::Overflow}))
         history->hasUndefinedResults = true;
 }
 
@@ -85,6 +85,8 @@ void LaunchCheck::record() const {
     }
     if (!onlyWatchesFloats)
         ThreadLog::current().record(session::CheckedLaunch{token, step, launch});
+    for (const twin::Fault& mismatch : mismatches)
+        recordFault(token, step, mismatch);
     for (twin::Fault& fault : faults.describe({tables, arguments}))
         recordFault(token, step, std::move(fault));
 }

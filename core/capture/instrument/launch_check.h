@@ -15,6 +15,7 @@ struct LaunchCheck {
     std::vector<judges::ArgumentMemory> arguments;
     std::vector<std::shared_ptr<class WrittenMap>> maps;
     Word items = 0;
+    std::vector<twin::Fault> mismatches; ///< Of the launch's dimensions and the kernel's.
     twin::Setup setup;
     bool wasRehearsed = false;
     bool isSample = false;

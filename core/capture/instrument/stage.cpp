@@ -1,6 +1,7 @@
 #include "core/capture/chain.h"
 #include "core/capture/instrument/command_buffers.h"
 #include "core/capture/instrument/counted_launches.h"
+#include "core/capture/instrument/host_reads.h"
 #include "core/capture/instrument/instrumented.h"
 #include "core/capture/instrument/kernel_arguments.h"
 #include "core/capture/instrument/launches.h"
@@ -61,7 +62,8 @@ void noteWrites(Invocation& call) {
     }
     if (call.blocks())
         QueueChecks::fetchAll();
-    proceedWithRecordedChecks(call);
+    if (!proceedWithLookAtMap(call))
+        proceedWithRecordedChecks(call);
 }
 
 /// For the calls through which the program can learn that a launch is over.

@@ -44,7 +44,7 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     m_target = request.target = traits.target;
     request.addressBits = traits.addressBits;
     request.parameterBytes = traits.parameterBytes;
-    const UserCache cache("twins-2");
+    const UserCache cache("twins-3");
     [[maybe_unused]] static const bool trimmed = cache.trim(mostKeptTwins);
     const std::string file = fileOf(request, traits);
     std::optional<KeptTwin> kept = cache.read<KeptTwin>(file);

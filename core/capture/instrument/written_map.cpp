@@ -3,6 +3,7 @@
 #include "core/capture/spare_memory.h"
 
 #include <atomic>
+#include <bit>
 
 namespace clscope::capture {
 namespace {
@@ -81,6 +82,23 @@ WrittenMap::ForLaunch WrittenMap::forLaunch(QueueChecks& queue) {
     if (m_missing.size() > mostFills)
         m_missing = {{m_missing.begin()->first, m_missing.rbegin()->second}};
     return {m_map, isNew && m_clearingQueue ? bytesOfMap(m_words) : 0, m_missing, m_version};
+}
+
+void WrittenMap::noteWriter(Writer writer) {
+    const std::lock_guard lock(m_mutex);
+    writer.fillsList |= m_writer.fillsList;
+    writer.scatters |= m_writer.scatters;
+    m_writer = writer;
+}
+
+WrittenMap::ForRead WrittenMap::forRead(const QueueChecks* queue) {
+    constexpr Word firstReads = 16;
+    const std::lock_guard lock(m_mutex);
+    if (!m_map || m_writer.token == 0 || m_writer.fillsList || (m_clearingQueue && m_clearingQueue != queue))
+        return {};
+    ++m_reads;
+    return m_reads <= firstReads || std::has_single_bit(m_reads) ? ForRead{m_map, m_missing, m_writer}
+                                                                 : ForRead();
 }
 
 void WrittenMap::confirm(Word version) {

@@ -35,6 +35,24 @@ public:
     /// The ranges of that version are in the map now.
     void confirm(Word version);
 
+    /// A checked launch that may write the buffer.
+    struct Writer {
+        Word token = 0;
+        Word argument = 0;
+        Word elementBytes = 0;
+        bool fillsList = false; ///< These two hold if they do for an earlier writer.
+        bool scatters = false;
+    };
+    void noteWriter(Writer writer);
+
+    struct ForRead {
+        std::shared_ptr<_cl_mem> map; ///< Null if it is not worth a look.
+        Ranges missing;
+        Writer writer;
+    };
+    /// For a command that takes bytes to the host. In a loop, ever fewer get the map.
+    ForRead forRead(const QueueChecks* queue);
+
 private:
     /// A map that a command has yet to clear, or one that has its contents. False if there is no room.
     bool makeMap(QueueChecks& queue);
@@ -44,6 +62,8 @@ private:
     std::atomic<bool> m_whole = false;
     Ranges m_missing;
     Word m_version = 0;
+    Writer m_writer;
+    Word m_reads = 0;
     std::shared_ptr<_cl_mem> m_map;
     const QueueChecks* m_clearingQueue = nullptr; ///< Until a launch there is over.
 };

@@ -14,12 +14,13 @@ namespace {
 
 std::atomic<std::uint32_t> kernelReleases;
 
-/// A plain value needs none, on a kernel that this thread has used since any kernel was last released.
+/// A value too small to be a handle or a struct needs none, on a kernel that this thread has used since any
+/// kernel was last released.
 [[gnu::always_inline]] inline bool argumentWantsStack(ThreadLog& log, Word handle, Word size) {
     if (settings.stacks != session::Stacks::Default)
         return settings.stacks == session::Stacks::All;
     const std::pair kernel{handle, kernelReleases.load(std::memory_order_relaxed)};
-    return std::exchange(log.lastKernelSet, kernel) != kernel || size == sizeof(cl_mem);
+    return std::exchange(log.lastKernelSet, kernel) != kernel || size >= sizeof(cl_mem);
 }
 
 /// Any call that names an object may turn out to be a use after its release, and then needs a source line. So
@@ -62,8 +63,9 @@ public:
     CallRecords& operator=(const CallRecords&) = delete;
     ~CallRecords() { m_log.inProgress = m_outer; }
 
-    [[gnu::always_inline]] void recordReturn(bool timed = false) {
-        const bool lateStack = !m_call.succeeded() && m_stack == 0 && settings.stacks != session::Stacks::Off;
+    [[gnu::always_inline]] void recordReturn(bool timed = false, bool isSuspect = false) {
+        const bool lateStack =
+            (isSuspect || !m_call.succeeded()) && m_stack == 0 && settings.stacks != session::Stacks::Off;
         const std::uint32_t stack = lateStack ? m_log.stacks().take(m_log) : 0;
         // Missing words read as zeros, so a plain success needs none.
         if (!m_call.succeeded() || m_call.result != 0 || timed || m_call.signature().hasOutputs)
@@ -104,6 +106,30 @@ void recordCall(Invocation& call, ThreadLog& log) {
 
 template <Handler step>
 constexpr Handler recordedWith = once<recordCall<step>>;
+
+/// An answer of four bytes leaves half of an eight-byte variable as it was.
+template <Handler step>
+void recordQuery(Invocation& call, ThreadLog& log) {
+    CallRecords records(call, log);
+    const auto* variable = call.get<const char*>(Meaning::Answer);
+    const bool isOfEight = variable && call.number(Meaning::Room) == sizeof(Word);
+    std::size_t own = 0;
+    Word filled = 0, value = 0;
+    {
+        const Substitution asked(call, Meaning::ReturnedSize, &own,
+                                 isOfEight && call.number(Meaning::ReturnedSize) == 0);
+        step(call);
+        filled = isOfEight && call.succeeded() ? call.storedNumber(Meaning::ReturnedSize) : 0;
+    }
+    // Three letters and their end are no number.
+    const auto isLetter = [](char byte) { return byte >= ' '; };
+    if (filled == sizeof(cl_uint) && !(variable[3] == '\0' && std::all_of(variable, variable + 3, isLetter)))
+        std::memcpy(&value, variable, sizeof value);
+    const bool isPart = value >> 32 != 0;
+    records.recordReturn(false, isPart);
+    if (isPart) [[unlikely]]
+        log.record(session::PartAnswer{value});
+}
 
 void recordCommand(Invocation& call, ThreadLog& log) {
     CallRecords records(call, log);
@@ -226,7 +252,7 @@ Handler recordingStage(Function function) {
     switch (function) {
     case Function::clGetExtensionFunctionAddress:
     case Function::clGetExtensionFunctionAddressForPlatform: return recordedWith<findExtension>;
-    case Function::clGetEventInfo: return recordedWith<queryEvent>;
+    case Function::clGetEventInfo: return once<recordQuery<queryEvent>>;
     case Function::clSetUserEventStatus: return recordedWith<setUserEventStatus>;
     case Function::clReleaseKernel: return recordedWith<releaseKernel>;
     case Function::clReleaseProgram: return recordedWith<releaseProgram>;
@@ -235,9 +261,9 @@ Handler recordingStage(Function function) {
     case Function::clReleaseCommandQueue: return recordedWith<releaseQueue>;
     case Function::clSetCommandQueueProperty:
     case Function::untracedExtension: return recordedWith<passOnPastStandIns>;
-    case Function::clReleaseContext:
+    case Function::clReleaseContext: return recordedWith<letGoOfEventsFirst>;
     case Function::clGetCommandQueueInfo:
-    case Function::clGetContextInfo: return recordedWith<letGoOfEventsFirst>;
+    case Function::clGetContextInfo: return once<recordQuery<letGoOfEventsFirst>>;
     default: break;
     }
     switch (signature.effect.role) {
@@ -249,6 +275,8 @@ Handler recordingStage(Function function) {
     default:
         if (signature.has(Meaning::Found))
             return once<recordWithFacts>;
+        if (signature.has(Meaning::Answer))
+            return once<recordQuery<passOn>>;
         return signature.has(Meaning::Callback) ? recordedWith<proceedWithCallback> : recordedWith<passOn>;
     }
 }

@@ -3,6 +3,7 @@
 #include "core/capture/command_list.h"
 #include "core/capture/process_state.h"
 #include "core/capture/sanitizer/host_regions.h"
+#include "core/capture/sanitizer/host_view.h"
 #include "core/capture/thread_log.h"
 #include "core/capture/tracking/pending_commands.h"
 #include "core/capture/tracking/registry.h"
@@ -15,16 +16,24 @@ using api::Region;
 
 constexpr std::size_t mostWatched = 1024;
 
-/// A write that the program can't know to be over.
+/// A write or a launch that the program can't know to be over.
 struct WatchedWrite {
     std::weak_ptr<_cl_event> event; ///< Gone once the command has been seen to be over.
     Region source;
     Word token = 0;
     Word sequence = 0;
     Word hash = 0;
+    session::Violation ofLaunch; ///< What to report for a launch. It has no token for a write.
+    std::weak_ptr<Tracked> kernel;
     std::atomic<Word> checkedIn = 0;
 };
 using WritePointer = std::shared_ptr<WatchedWrite>;
+
+/// The arguments through which a kernel may itself have changed host memory, as bits. Those are not watched
+/// again.
+struct ChangingArguments {
+    std::atomic<Word> bits = 0;
+};
 
 struct HostTransfers {
     std::mutex mutex;
@@ -57,9 +66,17 @@ void checkWrite(const WritePointer& write, Word check) {
     using Kind = session::ViolationKind;
     write->checkedIn = check;
     const std::optional<Word> hash = hashOf(write->source);
-    if (hash != write->hash && processState<HostTransfers>().forget(write))
-        ThreadLog::current().record(
+    if (hash == write->hash || !processState<HostTransfers>().forget(write))
+        return;
+    if (write->ofLaunch.token == 0)
+        return ThreadLog::current().record(
             session::Violation{hash ? Kind::HostMemoryChanged : Kind::HostMemoryUnmapped, write->token});
+    session::Violation violation = write->ofLaunch;
+    violation.kind = hash ? violation.kind : Kind::ChangedDuringLaunch;
+    if (const TrackedPointer kernel = write->kernel.lock();
+        kernel && violation.kind == Kind::ChangedIfNotByLaunch)
+        kernel->parts.made<ChangingArguments>()->bits |= Word{1} << violation.argument % 64;
+    ThreadLog::current().record(violation);
 }
 
 void watchSource(const Invocation& call, const Region& source) {
@@ -92,6 +109,94 @@ void watchTarget(PendingCommand& command, const Region& target) {
         const std::lock_guard whenOver(transfers.mutex);
         transfers.filling.entries.erase(entry);
     });
+}
+
+/// Empty unless it has CL_MEM_USE_HOST_PTR.
+Region hostMemoryOf(const TrackedPointer& object) {
+    if (!object || !api::isMemory(object->kind) || object->root().hostPointer == 0)
+        return {};
+    if (object->kind == ObjectKind::Buffer)
+        return {object->root().hostPointer + object->origin, object->size};
+    const auto view = object->parent ? nullptr : object->parts.find<HostView>();
+    return view ? view->memory() : hostMemoryOf(object->parent);
+}
+
+bool overlap(const Region& one, const Region& other) {
+    return one.bytes() != 0 && other.bytes() != 0 && one.offset < other.end() && other.offset < one.end();
+}
+
+/// Null unless nothing but the host, or this very argument, can change its memory.
+WritePointer watchOf(const Invocation& call, const Launch& launch, std::size_t index) {
+    auto& transfers = processState<HostTransfers>();
+    PendingCommand& command = *call.tracked->command;
+    const KernelArgument& argument = launch.arguments[index];
+    const Region memory = hostMemoryOf(argument.object);
+    if (memory.bytes() == 0 || registry().find(memory.offset, ObjectKind::Svm) ||
+        registry().untraced().enqueues())
+        return nullptr;
+    if (const std::lock_guard lock(registry().mutex); argument.object->root().mappings > 0)
+        return nullptr;
+    const auto changing = launch.kernel->parts.find<ChangingArguments>();
+    if (argument.writable &&
+        ((argument.object->flags & CL_MEM_WRITE_ONLY) || (changing && changing->bits >> index % 64 & 1)))
+        return nullptr;
+    for (const KernelArgument& other : launch.arguments)
+        if (&other != &argument && other.writable && overlap(memory, hostMemoryOf(other.object)))
+            return nullptr;
+
+    std::unique_lock lock(transfers.mutex);
+    if (transfers.filling.find(memory) != transfers.filling.entries.end())
+        return nullptr;
+    // In a loop of launches one hash serves them all, until the last is over.
+    WritePointer earlier;
+    if (const auto found = transfers.writes.find(memory); found != transfers.writes.entries.end() &&
+                                                          found->second.value->source == memory &&
+                                                          found->second.value->ofLaunch.token != 0) {
+        earlier = found->second.value;
+        transfers.writes.entries.erase(found);
+    }
+    const bool full = transfers.writes.entries.size() >= mostWatched;
+    lock.unlock();
+    if (full) {
+        ThreadLog::current().reportGap(session::GapKind::HostMemoryNotWatched);
+        return nullptr;
+    }
+    using Kind = session::ViolationKind;
+    const std::optional<Word> hash = earlier                             ? earlier->hash
+                                     : HostView::affords(memory.bytes()) ? hashOf(memory)
+                                                                         : std::nullopt;
+    const session::Violation violation{.kind = argument.writable ? Kind::ChangedIfNotByLaunch
+                                                                 : Kind::ChangedDuringLaunch,
+                                       .token = command.token,
+                                       .argument = index};
+    return hash ? std::make_shared<WatchedWrite>(
+                      command.event(call), memory, command.token, command.sequence, *hash,
+                      earlier && !argument.writable ? earlier->ofLaunch : violation, launch.kernel)
+                : nullptr;
+}
+
+void watchHostPointers(const Invocation& call) {
+    PendingCommand& command = *call.tracked->command;
+    if (call.signature().effect.command != CommandKind::Kernel || command.work.launches.empty()) {
+        // A driver may bring the host's copy up to date for any transfer, also one that only reads.
+        for (const TrackedPointer& object : command.work.used)
+            if (const Region memory = hostMemoryOf(object); memory.bytes() != 0)
+                watchTarget(command, memory);
+        return;
+    }
+    const Launch& launch = command.work.launches.front();
+    std::vector<WritePointer> watches;
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i)
+        if (WritePointer watch = watchOf(call, launch, i))
+            watches.push_back(std::move(watch));
+    for (const KernelArgument& argument : launch.arguments)
+        if (const Region memory = argument.writable ? hostMemoryOf(argument.object) : Region();
+            memory.bytes() != 0)
+            watchTarget(command, memory);
+    auto& transfers = processState<HostTransfers>();
+    const std::lock_guard lock(transfers.mutex);
+    for (const WritePointer& watch : watches)
+        transfers.writes.add(watch->source, watch);
 }
 
 } // namespace
@@ -134,6 +239,8 @@ void HostMemoryWatch::watchTransfer() {
         watchSource(call, hostRegionOf(call, api::sourceEnd));
     if (isHostEnd(call, api::targetEnd))
         watchTarget(command, hostRegionOf(call, api::targetEnd));
+
+    watchHostPointers(call);
 
     // These may change any host memory.
     const CommandKind kind = call.signature().effect.command;

@@ -2,7 +2,8 @@
 
 #include "core/capture/invocation.h"
 
-/// Checks that the source of a non-blocking write stays as it was until the program can know that it is over.
+/// Checks that host memory stays as it was until the program can know that its command is over: the source of
+/// a non-blocking write, and the memory behind CL_MEM_USE_HOST_PTR that a launch reads.
 namespace clscope::capture {
 
 /// Spans a command, or a call from which the program may learn that commands have ended.

@@ -73,6 +73,15 @@ void HostView::placeOverHostPointer(const api::Region& memory) {
     remember();
 }
 
+api::Region HostView::memory() {
+    const std::lock_guard lock(m_mutex);
+    return m_memory;
+}
+
+bool HostView::affords(Word bytes) {
+    return processState<HostViews>().affords(bytes);
+}
+
 void HostView::giveUp() {
     const std::lock_guard lock(m_mutex);
     m_givenUp = true;

@@ -24,6 +24,9 @@ public:
 
     /// For CL_MEM_USE_HOST_PTR.
     void placeOverHostPointer(const api::Region& memory);
+    api::Region memory();
+    /// Whether there is time left to hash so many bytes. If not, that is a gap.
+    static bool affords(Word bytes);
     /// From now on the memory may change for reasons that can't be followed.
     void giveUp();
 

@@ -53,7 +53,7 @@ std::atomic<bool> markMayRecur = false;
 /// text, and none of the numbers.
 std::string marked(std::string version) {
     constexpr std::uint32_t mostZeros = 16;
-    // What is built from a replaced source must not be found by any other run.
+    // What is built from a replaced source, or as another device, must not be found by any other run.
     const std::uint32_t own = settings.runMark;
     if (version.empty() || version.find_first_not_of("0123456789.") != std::string::npos)
         return version + (own != 0 ? " clscope-edit-" + std::to_string(own)

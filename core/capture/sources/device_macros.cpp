@@ -40,9 +40,13 @@ public:
         : m_file(UserCache::fileFor(dialect)),
           m_answers(UserCache(folderOfMacros).read<Answers>(m_file).value_or(Answers())) {}
 
+    /// Without the extensions that --as-device hides.
     std::vector<twin::Macro> answers() {
         const std::lock_guard lock(m_answersMutex);
-        return m_answers;
+        Answers shown = m_answers;
+        for (twin::Macro& macro : shown)
+            macro.defined &= !isHidden(macro.name);
+        return shown;
     }
 
     /// Gives all the answers, with those to the questions unless the probe fails.
@@ -61,6 +65,11 @@ public:
     }
 
 private:
+    static bool isHidden(const std::string& name) {
+        return (name.starts_with("cl_") || name.starts_with("__opencl_c_")) && otherDevice().lacks(name) &&
+               !name.starts_with("cl_mem_");
+    }
+
     static bool isIn(const std::vector<twin::Macro>& answers, const std::string& name) {
         return std::ranges::count(answers, name, &twin::Macro::name) > 0;
     }
@@ -107,6 +116,12 @@ twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source sourc
         expanded.problem = std::string("the device's predefined macros can't be found out") +
                            (isInCallback ? " inside a callback" : "");
     return expanded;
+}
+
+void addDeviceMacros(const twin::Compiler& compiler, twin::Source& source, cl_context context,
+                     cl_device_id device) {
+    source.language = expandAsDevice(compiler, source, context, device).language;
+    source.macros = processState<KnownDialects>().of(dialectOf(device, source)).answers();
 }
 
 } // namespace clscope::capture

@@ -12,4 +12,8 @@ namespace clscope::capture {
 twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source source, cl_context context,
                               cl_device_id device);
 
+/// Gives the source the device's language, and all its macros that the source depends on.
+void addDeviceMacros(const twin::Compiler& compiler, twin::Source& source, cl_context context,
+                     cl_device_id device);
+
 } // namespace clscope::capture

@@ -21,17 +21,15 @@ void replaceSource(Invocation& call) {
         return call.proceed();
     ++shared->replacedSources;
     text.replace(at, replaced.size(), textOfFile(settings.newSource.data()));
-    const char* strings = text.c_str();
-    const std::size_t length = text.size();
-    const Substitution count(call, std::size_t{1}, 1), sources(call, Meaning::Sources, &strings),
-        lengths(call, Meaning::Lengths, &length);
-    call.proceed();
+    proceedWithSource(call, text);
 }
 
 } // namespace
 
 Handler replacingStage(Function function) {
-    return settings.runMark != 0 && function == Function::clCreateProgramWithSource ? replaceSource : nullptr;
+    return settings.replacedSource.front() != '\0' && function == Function::clCreateProgramWithSource
+               ? replaceSource
+               : nullptr;
 }
 
 } // namespace clscope::capture

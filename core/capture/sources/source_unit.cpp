@@ -56,6 +56,14 @@ twin::Expanded SourceUnit::expandedFor(cl_context context, cl_device_id device) 
     return expanded;
 }
 
+twin::Review SourceUnit::reviewWithout(std::vector<std::string> lacking, cl_context context,
+                                       cl_device_id device) const {
+    twin::Source source = m_source;
+    source.searchFolders = foldersOfProgram(source.folder);
+    addDeviceMacros(twinCompiler(), source, context, device);
+    return twinCompiler().review({std::move(source), std::move(lacking)});
+}
+
 std::vector<twin::Expanded> expandAll(const SourceUnits& units, cl_context context, cl_device_id device) {
     std::vector<twin::Expanded> expanded;
     expanded.reserve(units.size());

@@ -24,6 +24,10 @@ public:
     /// Preprocessed as the device would. This is done once.
     twin::Expanded expandedFor(cl_context context, cl_device_id device);
 
+    /// Whether it can do without these extensions.
+    twin::Review reviewWithout(std::vector<std::string> lacking, cl_context context,
+                               cl_device_id device) const;
+
 private:
     std::mutex m_mutex;
     twin::Source m_source;

@@ -5,7 +5,7 @@ namespace clscope::findings {
 std::optional<Cause> diagnose(const Model& model, CallId call) {
     Diagnosis diagnosis(model, call);
     for (const auto check :
-         {checkHandles, checkSetUp, checkMemoryCreation, checkImageCreation, checkTransfer,
+         {checkHandles, checkSetUp, checkLimits, checkMemoryCreation, checkImageCreation, checkTransfer,
           checkImageTransfer, checkProgram, checkKernelArgument, checkLaunch, checkEvents, checkQuery})
         check(diagnosis);
     return std::move(diagnosis).conclusion();
@@ -73,12 +73,14 @@ std::vector<ObjectId> Diagnosis::devices() const {
     return contextOf(model, context).devices;
 }
 
-std::optional<std::uint64_t> Diagnosis::limit(std::uint32_t query) const {
+std::optional<std::uint64_t> Diagnosis::limit(std::uint32_t query, std::uint32_t dimension) const {
     std::optional<std::uint64_t> most;
     for (const ObjectId device : devices()) {
-        if (!deviceOf(model, device).knows(query))
+        const model::DeviceDetails& details = deviceOf(model, device);
+        const std::vector<std::uint64_t> sizes = details.numbers(query);
+        if (!details.knows(query) || (dimension > 0 && dimension >= sizes.size()))
             return {};
-        most = std::max(most.value_or(0), deviceOf(model, device).number(query));
+        most = std::max(most.value_or(0), dimension > 0 ? sizes[dimension] : details.number(query));
     }
     return most;
 }

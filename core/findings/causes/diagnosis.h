@@ -52,7 +52,7 @@ public:
     /// The devices that the call is for: its device, its queue's, or all of its context's.
     std::vector<ObjectId> devices() const;
     /// The most that any of those devices allows; none when that is not known.
-    std::optional<std::uint64_t> limit(std::uint32_t query) const;
+    std::optional<std::uint64_t> limit(std::uint32_t query, std::uint32_t dimension = 0) const;
     /// Three sizes; none for a null pointer.
     std::optional<std::array<std::uint64_t, 3>> triple(Meaning parameter) const;
 
@@ -61,12 +61,20 @@ private:
     int m_exactCauses = 0;
 };
 
+/// What a call that creates memory or launches a kernel asks of a device.
+std::vector<api::Demand> demandsOf(const Model& model, CallId call);
+api::KernelNeeds needsOf(const Model& model, model::LaunchId launch);
+/// `limit` is less than the demand. `device` is whose it is: "the device's".
+Cause describeExcess(const Model& model, CallId call, const api::Demand& demand, std::uint64_t limit,
+                     std::string_view device);
+
 /// "64 x 64"
 std::string extentText(std::span<const std::uint64_t> sizes);
 
 // One file each.
 void checkHandles(Diagnosis& call);
 void checkSetUp(Diagnosis& call);
+void checkLimits(Diagnosis& call);
 void checkMemoryCreation(Diagnosis& call);
 void checkImageCreation(Diagnosis& call);
 void checkTransfer(Diagnosis& call);

@@ -8,30 +8,10 @@ std::string formatText(std::uint32_t order, std::uint32_t type) {
 }
 
 void checkImageSize(Diagnosis& call, const cl_image_desc& image) {
-    const auto check = [&](const char* field, std::uint64_t size, std::uint32_t query) {
-        const auto most = call.limit(query);
-        if (size == 0)
-            call.broken(CL_INVALID_IMAGE_SIZE, fmt::format("{} is 0", field),
+    for (const api::Demand& side : api::demandsOfImage(image))
+        if (side.amount == 0)
+            call.broken(side.code, fmt::format("{} is 0", side.field),
                         "Give every size of this type of image.");
-        else if (most && size > *most)
-            call.broken(CL_INVALID_IMAGE_SIZE,
-                        fmt::format("{} is {}, more than the device's {} of {}", field, size,
-                                    api::constantName(query), *most),
-                        "Split the image into tiles, or use a buffer.");
-    };
-    const cl_mem_object_type type = image.image_type;
-    const bool solid = type == CL_MEM_OBJECT_IMAGE3D;
-    check("image_width", image.image_width,
-          solid                                  ? CL_DEVICE_IMAGE3D_MAX_WIDTH
-          : type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
-                                                 : CL_DEVICE_IMAGE2D_MAX_WIDTH);
-    if (solid || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-        check("image_height", image.image_height,
-              solid ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-    if (solid)
-        check("image_depth", image.image_depth, CL_DEVICE_IMAGE3D_MAX_DEPTH);
-    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-        check("image_array_size", image.image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
 }
 
 void checkRowPitch(Diagnosis& call, int code, const char* name, std::uint64_t pitch, std::uint64_t width,
@@ -99,9 +79,6 @@ void checkImageRegion(Diagnosis& call, const api::TransferEnd& end) {
 void checkImageCreation(Diagnosis& call) {
     if (!call.arguments.has(Meaning::ImageFormat))
         return;
-    if (call.limit(CL_DEVICE_IMAGE_SUPPORT) == 0U)
-        call.broken(CL_INVALID_OPERATION, "no device in the context supports images",
-                    "Ask CL_DEVICE_IMAGE_SUPPORT first.");
     if (call.arguments.isNull(Meaning::ImageFormat))
         return call.broken(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL",
                            "Pass a cl_image_format.");

@@ -34,28 +34,16 @@ void checkGlobalSize(Diagnosis& call, Sizes global) {
     }
 }
 
-void checkGroupLimits(Diagnosis& call, const model::Kernel& kernel, Sizes local) {
+void checkKernelsLimit(Diagnosis& call, const model::Kernel& kernel, Sizes local) {
     const std::uint64_t items = api::Grid::productOf(local);
-    const std::uint64_t ofDevice = call.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(UINT64_MAX);
-    const bool kernelLimits = kernel.maxGroupSize != 0 && kernel.maxGroupSize < ofDevice;
-    if (const std::uint64_t most = kernelLimits ? kernel.maxGroupSize : ofDevice; items > most)
-        call.broken(call.code == CL_OUT_OF_RESOURCES ? call.code : CL_INVALID_WORK_GROUP_SIZE,
-                    fmt::format("the local size {}{} exceeds the maximum of {} work-items ({})",
-                                extentText(local), local.size() > 1 ? fmt::format(" = {}", items) : "", most,
-                                kernelLimits ? "this kernel's CL_KERNEL_WORK_GROUP_SIZE"
-                                             : "CL_DEVICE_MAX_WORK_GROUP_SIZE"),
-                    "Keep the product of the local sizes within CL_KERNEL_WORK_GROUP_SIZE, or pass NULL.");
-    for (const ObjectId device : call.devices()) {
-        const std::vector<std::uint64_t> most =
-            deviceOf(call.model, device).numbers(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-        for (std::size_t i = 0; i < std::min(local.size(), most.size()); ++i)
-            if (local[i] > most[i])
-                call.broken(CL_INVALID_WORK_ITEM_SIZE,
-                            fmt::format("local_work_size[{}] is {}, which exceeds the maximum of {} "
-                                        "(CL_DEVICE_MAX_WORK_ITEM_SIZES)",
-                                        i, local[i], most[i]),
-                            "Use a smaller local size, or pass NULL.");
-    }
+    if (kernel.maxGroupSize != 0 && items > kernel.maxGroupSize &&
+        items <= call.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(items))
+        call.broken(
+            call.code == CL_OUT_OF_RESOURCES ? call.code : CL_INVALID_WORK_GROUP_SIZE,
+            fmt::format(
+                "the local size {}{} exceeds this kernel's CL_KERNEL_WORK_GROUP_SIZE of {} work-items",
+                extentText(local), local.size() > 1 ? fmt::format(" = {}", items) : "", kernel.maxGroupSize),
+            "Keep the product of the local sizes within CL_KERNEL_WORK_GROUP_SIZE, or pass NULL.");
 }
 
 void checkLocalSize(Diagnosis& call, const model::Kernel& kernel, Sizes global, Sizes local) {
@@ -68,7 +56,7 @@ void checkLocalSize(Diagnosis& call, const model::Kernel& kernel, Sizes global, 
                                 local.empty() ? "NULL" : extentText(local), kernel.name,
                                 extentText(kernel.requiredGroupSize)),
                     "Pass exactly that local size.");
-    checkGroupLimits(call, kernel, local);
+    checkKernelsLimit(call, kernel, local);
     // OpenCL 2.0 allows a smaller last group, so an uneven split counts only with this code.
     for (std::size_t i = 0;
          i < std::min(global.size(), local.size()) && call.code == CL_INVALID_WORK_GROUP_SIZE; ++i) {
@@ -89,36 +77,15 @@ void checkLocalSize(Diagnosis& call, const model::Kernel& kernel, Sizes global, 
 void checkBindings(Diagnosis& call, const model::Kernel& kernel,
                    const std::vector<model::Binding>& bindings) {
     std::vector<std::string> unset;
-    std::uint64_t localBytes = kernel.localBytes;
-    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-        const model::Binding binding = i < bindings.size() ? bindings[i] : model::Binding();
-        const std::uint32_t space = kernel.parameters[i].addressSpace;
-        const auto constantLimit = call.limit(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-        if (!binding.setBy)
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
+        if (i >= bindings.size() || !bindings[i].setBy)
             unset.push_back(argumentName(kernel, i));
-        else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-            localBytes += model::Arguments(call.model, binding.setBy).number(Meaning::ArgumentSize);
-        else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT && binding.object && constantLimit &&
-                 call.model[binding.object].size > *constantLimit)
-            call.broken(CL_OUT_OF_RESOURCES,
-                        fmt::format("{} is constant memory, and {} exceeds the device's "
-                                    "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE of {}",
-                                    argumentName(kernel, i), call.name(binding.object),
-                                    formatBytes(*constantLimit)),
-                        "Make the parameter `global const`.", binding.object);
-    }
     if (!unset.empty())
         call.broken(CL_INVALID_KERNEL_ARGS,
                     fmt::format("{} of kernel '{}' {} never set", listed(unset), kernel.name,
                                 unset.size() == 1 ? "was" : "were"),
                     "Set every argument on this kernel object, and check what clSetKernelArg returns.",
                     call.known(Meaning::Kernel));
-    if (const auto most = call.limit(CL_DEVICE_LOCAL_MEM_SIZE); most && localBytes > *most)
-        call.broken(CL_OUT_OF_RESOURCES,
-                    fmt::format("kernel '{}' needs {} bytes of local memory, which exceeds the device's "
-                                "CL_DEVICE_LOCAL_MEM_SIZE of {} bytes",
-                                kernel.name, localBytes, *most),
-                    "Local memory is for one work-group: size it by the local size, not the global one.");
 }
 
 } // namespace

@@ -35,12 +35,6 @@ void checkSize(Diagnosis& call, std::uint64_t size) {
     if (size == 0)
         call.broken(CL_INVALID_BUFFER_SIZE, "size is 0",
                     "OpenCL has no empty buffers: skip it, or allocate one element.");
-    if (const auto most = call.limit(CL_DEVICE_MAX_MEM_ALLOC_SIZE); most && size > *most)
-        call.broken(CL_INVALID_BUFFER_SIZE,
-                    fmt::format("size is {} ({}), more than the device's CL_DEVICE_MAX_MEM_ALLOC_SIZE of {}",
-                                counted(size, "byte"), formatBytes(size), formatBytes(*most)),
-                    static_cast<std::int64_t>(size) < 0 ? "That is a negative number: look for an overflow."
-                                                        : "Split the data over several buffers.");
 }
 
 /// For sub-buffers, and images made from a buffer.

@@ -4,13 +4,6 @@
 namespace clscope::findings {
 namespace {
 
-/// Line `number`, counted from 1.
-std::string_view lineOf(std::string_view text, int number) {
-    for (; number > 1 && !text.empty(); --number)
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    return text.substr(0, text.find_first_of("\r\n"));
-}
-
 std::string withPlace(const api::Diagnostic& diagnostic) {
     if (diagnostic.line == 0)
         return diagnostic.message;

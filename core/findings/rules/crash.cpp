@@ -1,3 +1,4 @@
+#include "core/api/queries.h"
 #include "core/findings/causes/diagnosis.h"
 #include "core/findings/endings.h"
 #include "core/findings/inspection.h"
@@ -54,6 +55,21 @@ std::string_view adviceAfterCrash(const session::Recording& recording) {
                  "released handle. Run again with --sanitize to catch those where they happen.";
 }
 
+/// A handle that turned up for the first time in this call, which therefore no call can have made.
+std::optional<std::uint64_t> inventedHandleIn(const Model& model, CallId call) {
+    const model::Arguments arguments(model, call);
+    for (const ObjectId object : arguments.namedObjects())
+        if (object && model[object].origin == model::Origin::Unknown && model[object].createdBy == call)
+            return model[object].address;
+    const std::vector<model::KernelParameter>& parameters = kernelOf(model, model[call].subject).parameters;
+    const std::uint64_t index = arguments.number(Meaning::ArgumentIndex);
+    const auto value = api::valueIn<std::uint64_t>(arguments.bytes(Meaning::ArgumentValue));
+    const bool takesHandle = model[call].function == Function::clSetKernelArg && index < parameters.size() &&
+                             parameters[index].takesMemory();
+    return takesHandle && value != 0 && !arguments.object(Meaning::ArgumentValue) ? std::optional(value)
+                                                                                  : std::nullopt;
+}
+
 /// False unless the process ended while the driver was building a kernel of clscope's.
 bool reportOwnBuild(Inspection& inspection, ProcessId process, const std::vector<CallId>& unreturned) {
     const Model& model = inspection.model;
@@ -90,6 +106,7 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
     Finding* finding = inspection.add(Rule::Crash, Severity::Error, call);
     if (!finding)
         return;
+    const std::optional<std::uint64_t> invented = inProgress ? inventedHandleIn(model, call) : std::nullopt;
     const std::string place = inProgress      ? fmt::format(" in {}", functionOf(model, call))
                               : kernelPending ? " outside any OpenCL call, with a launch still pending"
                               : call
@@ -99,7 +116,9 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         "{} {}{}; {}.",
         model.processes.size() > 1 ? fmt::format("Process {}", model[process].systemId) : "The program",
         signal != 0 ? "crashed with " + model::signalName(signal) : "ended abruptly", place,
-        describeKernels(model, launches));
+        invented ? fmt::format("it was given the handle {:#x}, which {} call created", *invented,
+                               model[process].untracedFunctions.empty() ? "no" : "no traced")
+                 : describeKernels(model, launches));
     finding->advice = adviceAfterCrash(model.recording);
     if (mayHaveBeenMeasuring(model, process)) {
         finding->message +=
@@ -114,6 +133,12 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         if (const std::optional<Cause> cause = suspect ? diagnose(model, suspect) : std::nullopt)
             finding->advice = fmt::format("{} was not valid: {}. {}", functionOf(model, suspect), cause->text,
                                           cause->advice);
+    if (invented) {
+        finding->advice =
+            "Look for a variable that was never set, as when an early exit jumps over the creation: start "
+            "handles as NULL. Or the address of a handle, or of host memory, stands in the handle's place.";
+        return;
+    }
     for (const CommandId launch : launches)
         if (model[launch].call != call)
             finding->related.push_back({actorOf(model, launch) + " launched here", model[launch].call});

@@ -59,7 +59,13 @@ void describeRace(const FaultView& view, Finding& finding) {
         : fault.raceTraits & twin::AcrossGroups  ? "in another group"
         : fault.raceTraits & twin::AcrossBarrier ? "and the barrier between them has the wrong fence"
                                                  : "with no barrier between them");
-    finding.advice = adviseOnRace(fault);
+    const std::optional<std::int64_t> idle = idleDimensionBeside(view.model, fault);
+    finding.advice =
+        idle
+            ? fmt::format("The launch has a dimension {} that the kernel never asks about, so its work-items "
+                          "repeat each other. Correct that first.",
+                          *idle)
+            : adviseOnRace(fault);
     relateOtherSide(view, finding);
 }
 
@@ -135,7 +141,8 @@ void findDataRaces(Inspection& inspection) {
     report(
         Severity::Note,
         [&](const auto& fault) {
-            return fault.kind == SameValue && !comesWith(inspection.model, fault, Race);
+            return fault.kind == SameValue && !comesWith(inspection.model, fault, Race) &&
+                   !idleDimensionBeside(inspection.model, fault);
         },
         causeOfRace, describeSameValue);
 }

@@ -1,5 +1,7 @@
+#include "core/api/queries.h"
 #include "core/base/words.h"
 #include "core/findings/kernel_faults.h"
+#include "core/model/arguments.h"
 
 namespace clscope::findings {
 namespace {
@@ -39,6 +41,62 @@ std::string describeReach(const FaultView& view) {
                        formatSigned(view.indexOf(last)), view.object(), holds);
 }
 
+/// Whether some size that would be rounded up to `global` has so many elements in all.
+bool roundsUpFrom(api::Sizes global, api::Sizes local, std::uint64_t count) {
+    if (global.empty() || global[0] == 0)
+        return global.empty() && count == 1;
+    // With no local size, a program may still have rounded up to the usual ones.
+    constexpr std::uint64_t leastUsual = 8, mostUsual = 1024;
+    const std::uint64_t power = global[0] & -global[0];
+    const std::uint64_t step = !local.empty()        ? local[0]
+                               : power >= leastUsual ? std::min(power, mostUsual)
+                                                     : 1;
+    for (std::uint64_t side = global[0]; side + step > global[0] && side > 0; --side)
+        if (count % side == 0 &&
+            roundsUpFrom(global.subspan(1), local.subspan(local.empty() ? 0 : 1), count / side))
+            return true;
+    return false;
+}
+
+/// For a buffer with fewer elements than there are work-items. A test of the index suits a launch that was
+/// rounded up, and hides a buffer that is too small.
+std::string adviseOnSpareItems(const FaultView& view, std::uint64_t count, std::uint64_t reached) {
+    const Model& model = view.model;
+    const std::uint64_t items = view.launch.workItems;
+    const model::Arguments arguments(model, view.fault.command);
+    const api::Grid grid = api::launchOf(arguments);
+    const std::vector<model::Binding> bindings = bindingsOf(model, model[view.fault.command].launch);
+    const std::vector<model::KernelParameter>& parameters = model[view.launch.kernel].parameters;
+    bool countIsGiven = false, othersHaveAll = false;
+    for (std::size_t i = 0; i < std::min(bindings.size(), parameters.size()); ++i) {
+        const std::optional<api::ElementType> type = parameters[i].elementType();
+        if (!type || !bindings[i].setBy)
+            continue;
+        const std::uint64_t number =
+            bindings[i].object
+                ? model[bindings[i].object].size / type->bytes()
+                : api::valueIn<std::uint64_t>(
+                      model::Arguments(model, bindings[i].setBy).bytes(Meaning::ArgumentValue));
+        countIsGiven |= !bindings[i].object && number == count;
+        othersHaveAll |= number == items;
+    }
+    const std::string sizes =
+        fmt::format("There are {} for {}", counted(items, "work-item"), counted(count, "element"));
+    const bool mayBeRounded = roundsUpFrom(grid.global, grid.local, count);
+    if (countIsGiven || (mayBeRounded && !othersHaveAll))
+        return fmt::format(
+            "{}{}. If the last have no work, put every access under a test such as `if (i < n)`. If they "
+            "do, the buffer is too small.",
+            sizes, mayBeRounded ? ", as when the global size is rounded up" : "");
+    return fmt::format(
+        "{}, {}. Either the buffer is too small and needs room for {}, or the global size is too large. A "
+        "test of the index would only hide that, and leave results out.",
+        sizes,
+        othersHaveAll ? "though another argument has them all"
+                      : "which rounding up to whole groups does not explain",
+        counted(reached, "element"));
+}
+
 std::string adviseFromNumbers(const FaultView& view) {
     const model::KernelFault& fault = view.fault;
     const twin::Object& object = fault.object;
@@ -73,10 +131,7 @@ std::string adviseFromNumbers(const FaultView& view) {
             formatCount(object.element.padding) + (object.element.padding == 1 ? " is" : " are"));
     if (isArgument && object.space != twin::Space::Local && items > count && fault.item + 1 >= count &&
         reached <= items + 1)
-        return fmt::format(
-            "There are {} for {}, as when the global size is rounded up. Put every access to it under a "
-            "test such as `if (i < n)`.",
-            counted(items, "work-item"), counted(count, "element"));
+        return adviseOnSpareItems(view, count, reached);
     if (reached == count + 1)
         return "It goes one element too far. Look for <= where < was meant, or for a neighbour of the last "
                "element.";

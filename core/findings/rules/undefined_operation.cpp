@@ -1,5 +1,7 @@
 #include "core/findings/kernel_faults.h"
 
+#include <bit>
+
 namespace clscope::findings {
 namespace {
 
@@ -18,6 +20,32 @@ void describeUndefined(const FaultView& view, Finding& finding) {
         site.type.starts_with('u') ? "0 to 16,777,215" : "-8,388,608 to 8,388,607");
 }
 
+void describeOverflow(const FaultView& view, Finding& finding) {
+    const model::KernelFault& fault = view.fault;
+    const twin::Site& site = fault.site;
+    if (site.kind == twin::Site::Kind::Conversion) {
+        const auto bits = static_cast<std::uint64_t>(fault.value);
+        const std::string number =
+            site.bytes == 8 ? fmt::format("{}", std::bit_cast<double>(bits))
+                            : fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+        finding.message = fmt::format("{} converts {} to {}, which can't hold it: the conversion overflows.",
+                                      view.kernel(), number.ends_with("nan") ? "NaN" : number, site.type);
+        finding.advice =
+            fmt::format("Some devices give the nearest {0}, and others any bits. Use convert_{0}_sat, or "
+                        "clamp the value first.",
+                        site.type);
+        return;
+    }
+    const auto right = static_cast<std::int64_t>(fault.furthest);
+    finding.message = fmt::format(
+        "{} computes {} {} {}, which overflows {}.", view.kernel(), formatSigned(fault.value), site.function,
+        right < 0 ? "(" + formatSigned(right) + ")" : formatSigned(right), site.type);
+    finding.advice = fmt::format(
+        "The result is undefined, and a compiler may assume that it never happens. {} If it is "
+        "meant to wrap, as in a hash, use u{}.",
+        site.bytes < 8 ? "Cast an operand to a wider type first." : "Scale the operands down.", site.type);
+}
+
 } // namespace
 
 void findUndefinedOperations(Inspection& inspection) {
@@ -25,6 +53,10 @@ void findUndefinedOperations(Inspection& inspection) {
         inspection, Rule::UndefinedOperation, Severity::Error,
         [](const auto& fault) { return fault.kind == twin::FaultKind::Undefined; },
         [](const model::KernelFault& /*fault*/) { return std::string(); }, describeUndefined);
+    reportCauses(
+        inspection, Rule::UndefinedOperation, Severity::Warning,
+        [](const auto& fault) { return fault.kind == twin::FaultKind::Overflow; },
+        [](const model::KernelFault& /*fault*/) { return std::string(); }, describeOverflow);
 }
 
 } // namespace clscope::findings

@@ -194,6 +194,7 @@ void findUninitializedReads(Inspection& inspection) {
             if (!access.certain)
                 written.add(access, false);
     }
+    findUnwrittenResults(inspection);
 }
 
 } // namespace clscope::findings

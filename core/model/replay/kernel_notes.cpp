@@ -21,6 +21,17 @@ void applyKernelFault(Model& model, CallReplay& replay, session::Words words) {
         countLateMistake(model);
 }
 
+void applyUnwrittenRead(Model& model, CallReplay& replay, session::Words words) {
+    const auto note = session::fieldsIn<session::UnwrittenRead>(words);
+    const CommandId command = replay.commands().byToken(note.token),
+                    writer = replay.commands().byToken(note.launch);
+    if (command && model[model[command].call].subject && note.elementBytes != 0)
+        model.unwrittenReads.push_back(
+            {note, command, writer && model[writer].launch ? writer : CommandId()});
+    else
+        countLateMistake(model);
+}
+
 void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words) {
     auto note = session::fieldsIn<session::CountedLaunch>(words);
     CountedLaunch launch{std::move(note.profile), replay.commands().byToken(note.token)};

@@ -7,6 +7,7 @@ namespace clscope::model {
 
 void applyCheckedLaunch(Model& model, CallReplay& replay, session::Words words);
 void applyKernelFault(Model& model, CallReplay& replay, session::Words words);
+void applyUnwrittenRead(Model& model, CallReplay& replay, session::Words words);
 void applyCountedLaunch(Model& model, CallReplay& replay, session::Words words);
 
 } // namespace clscope::model

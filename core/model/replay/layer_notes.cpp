@@ -68,6 +68,8 @@ ObjectKind kindAskedBy(std::uint32_t query) {
 std::optional<bool> suits(Violation::Kind kind, bool isLaunch) {
     switch (kind) {
     case Violation::Kind::OutOfBoundsWrite:
+    case Violation::Kind::ChangedDuringLaunch:
+    case Violation::Kind::ChangedIfNotByLaunch:
     case Violation::Kind::ReadOnlyWritten: return isLaunch;
     case Violation::Kind::HostMemoryChanged:
     case Violation::Kind::HostMemoryUnmapped:
@@ -172,7 +174,7 @@ void applyViolation(Model& model, CallReplay& replay, CallId call, session::Word
     if (!fits)
         return addGap(model, {session::GapKind::LaterVersion, "results of checks", 1});
     if (!violation.command)
-        return countLateMistake(model);
+        return violation.kind == Violation::Kind::ChangedIfNotByLaunch ? void() : countLateMistake(model);
     const Command& command = model[violation.command];
     if (!command.launch) {
         violation.object = model[command.call].subject;

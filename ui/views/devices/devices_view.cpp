@@ -1,15 +1,21 @@
 #include "ui/views/devices/devices_view.h"
 
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/devices/other_device.h"
 #include "ui/state/detected_devices.h"
 #include "ui/state/text.h"
+#include "ui/state/workspace.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSplitter>
 #include <QTreeWidget>
 
@@ -38,7 +44,7 @@ std::vector<devices::Property> withExtensionRows(const std::vector<devices::Prop
 
 } // namespace
 
-DevicesView::DevicesView(Workspace& /*workspace*/, QWidget* parent)
+DevicesView::DevicesView(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_devices(new QTreeWidget), m_title(new QLabel("Looking for devices…")),
       m_note(new QLabel), m_search(new QLineEdit), m_properties(new QTreeWidget) {
     m_devices->setObjectName("devices");
@@ -76,7 +82,12 @@ DevicesView::DevicesView(Workspace& /*workspace*/, QWidget* parent)
     for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_note, m_search, m_properties})
         column->addWidget(part);
     auto* splitter = new QSplitter;
-    splitter->addWidget(m_devices);
+    auto* choices = new QWidget;
+    auto* left = new QVBoxLayout(choices);
+    left->setContentsMargins({});
+    left->addWidget(m_devices, 1);
+    left->addWidget(arrangeButtons(workspace));
+    splitter->addWidget(choices);
     splitter->addWidget(details);
     splitter->setSizes({260, 900});
     splitter->setStretchFactor(1, 1);
@@ -86,6 +97,41 @@ DevicesView::DevicesView(Workspace& /*workspace*/, QWidget* parent)
     connect(m_devices, &QTreeWidget::currentItemChanged, this, &DevicesView::showChosen);
     connect(m_search, &QLineEdit::textChanged, this, &DevicesView::showChosen);
     whenDevicesDetected(this, [this](const devices::Inventory& inventory) { list(inventory); });
+}
+
+QWidget* DevicesView::arrangeButtons(Workspace& workspace) {
+    auto* buttons = new QWidget;
+    auto* column = new QVBoxLayout(buttons);
+    column->setContentsMargins(0, 6, 0, 0);
+    auto* words = new QLabel("Will it run elsewhere? Trace it with the limits of another device.");
+    words->setWordWrap(true);
+    column->addWidget(words);
+    const auto add = [&](const QString& text, const QString& help, auto action) {
+        auto* button = new QPushButton(text);
+        button->setToolTip(help);
+        connect(button, &QPushButton::clicked, this, action);
+        column->addWidget(button);
+    };
+    add("Trace as a modest GPU…", "Groups of 256, 32 KiB of local memory, buffers of 256 MiB and no doubles",
+        [&workspace] { emit workspace.traceAsDeviceRequested(qt(devices::modestDevice)); });
+    add("Trace as a device from a file…",
+        "A list that was saved here, or by “clscope devices --json”, on another machine", [this, &workspace] {
+            const QString file = QFileDialog::getOpenFileName(this, "Devices of another machine", {},
+                                                              "JSON (*.json);;All files (*)");
+            if (!file.isEmpty())
+                emit workspace.traceAsDeviceRequested(file);
+        });
+    add("Save these devices…", "For someone who wants to trace with their limits", [this, &workspace] {
+        const QString file =
+            QFileDialog::getSaveFileName(this, "Save these devices", "devices.json", "JSON (*.json)");
+        try {
+            if (!file.isEmpty())
+                writeFile(file.toStdString(), devices::toJson(m_inventory) + '\n');
+        } catch (const Error& error) {
+            emit workspace.notice(findings::Severity::Error, sentence(error.what()));
+        }
+    });
+    return buttons;
 }
 
 void DevicesView::list(const devices::Inventory& inventory) {

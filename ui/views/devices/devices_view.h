@@ -18,6 +18,7 @@ public:
     explicit DevicesView(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
+    QWidget* arrangeButtons(Workspace& workspace);
     void list(const devices::Inventory& inventory);
     void showChosen();
     void copyProperties() const;

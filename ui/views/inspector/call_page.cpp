@@ -150,10 +150,11 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
                html::text(qt(site.line.text).trimmed().left(400).toStdString()) + "</p>";
     };
     if (const auto& site = finding.kernelSite)
-        page.body += titled(QString("In work-item (%1, %2, %3)")
-                                .arg(site->workItem[0])
-                                .arg(site->workItem[1])
-                                .arg(site->workItem[2]),
+        page.body += titled(!site->hasWorkItem() ? "In the source"
+                                                 : QString("In work-item (%1, %2, %3)")
+                                                       .arg(site->workItem[0])
+                                                       .arg(site->workItem[1])
+                                                       .arg(site->workItem[2]),
                             inKernel(*site));
     for (const findings::Related& related : finding.related)
         page.body += related.kernelSite ? titled(qt(related.role), inKernel(*related.kernelSite)) : QString();

@@ -27,7 +27,7 @@ void addFindingsIn(const Workspace& workspace, model::ObjectId program,
     using Severity = api::Diagnostic::Severity;
     const auto add = [&](const std::optional<findings::KernelSite>& site, Severity severity,
                          const std::string& text) {
-        if (site && site->line.inProgram != 0 && workspace.model()[site->kernelObject].parent == program)
+        if (site && site->line.inProgram != 0 && site->program == program)
             messages.push_back(
                 {.line = static_cast<int>(site->line.inProgram), .severity = severity, .message = text});
     };

@@ -1,0 +1,71 @@
+#include "core/api/limits.h"
+
+#include <algorithm>
+
+namespace clscope::api {
+
+std::vector<Demand> demandsOfImage(const cl_image_desc& image) {
+    std::vector<Demand> demands{{CL_DEVICE_IMAGE_SUPPORT, 1, CL_INVALID_OPERATION}};
+    const auto add = [&](const char* field, std::uint64_t size, std::uint32_t query) {
+        demands.push_back({.query = query, .amount = size, .code = CL_INVALID_IMAGE_SIZE, .field = field});
+    };
+    const cl_mem_object_type type = image.image_type;
+    if (type < CL_MEM_OBJECT_IMAGE2D || type > CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return demands;
+    const bool solid = type == CL_MEM_OBJECT_IMAGE3D;
+    add("image_width", image.image_width,
+        solid                                  ? CL_DEVICE_IMAGE3D_MAX_WIDTH
+        : type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+                                               : CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    if (solid || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        add("image_height", image.image_height,
+            solid ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    if (solid)
+        add("image_depth", image.image_depth, CL_DEVICE_IMAGE3D_MAX_DEPTH);
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        add("image_array_size", image.image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+    return demands;
+}
+
+std::vector<Demand> demandsOfLaunch(const KernelNeeds& kernel, Sizes localSize) {
+    if (localSize.empty())
+        localSize = kernel.requiredGroupSize;
+    std::vector<Demand> demands{
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, Grid::productOf(localSize), CL_INVALID_WORK_GROUP_SIZE}};
+    for (std::uint32_t i = 0; i < localSize.size(); ++i)
+        demands.push_back({CL_DEVICE_MAX_WORK_ITEM_SIZES, localSize[i], CL_INVALID_WORK_ITEM_SIZE, i});
+    demands.push_back(
+        {CL_DEVICE_LOCAL_MEM_SIZE, kernel.ownLocalBytes + kernel.localArgumentBytes, CL_OUT_OF_RESOURCES});
+    demands.push_back({CL_DEVICE_MAX_CONSTANT_ARGS, kernel.constantBuffers.size(), CL_OUT_OF_RESOURCES});
+    for (const auto& [argument, bytes] : kernel.constantBuffers)
+        demands.push_back({CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, bytes, CL_OUT_OF_RESOURCES, 0, argument});
+    return demands;
+}
+
+std::optional<std::uint64_t> OtherDevice::limit(std::uint32_t query, std::uint32_t dimension) const {
+    const auto found = std::ranges::find(limits, query, &Limit::query);
+    return found != limits.end() && dimension < found->most.size() ? std::optional(found->most[dimension])
+                                                                   : std::nullopt;
+}
+
+std::optional<Demand> OtherDevice::firstRefused(const std::vector<Demand>& demands) const {
+    for (const Demand& demand : demands)
+        if (demand.amount > limit(demand.query, demand.dimension).value_or(demand.amount))
+            return demand;
+    return {};
+}
+
+bool OtherDevice::lacks(std::string_view extension) const {
+    if (name.empty())
+        return false;
+    const bool isFeature = extension.starts_with("__opencl_c_");
+    if (extension.find("fp64") != std::string_view::npos && (isFeature || !listsExtensions))
+        return !listsExtensions || lacks("cl_khr_fp64");
+    if (isFeature && extension.ends_with("images"))
+        return limit(CL_DEVICE_IMAGE_SUPPORT) == 0U;
+    if (extension == "__opencl_c_3d_image_writes")
+        return lacks("cl_khr_3d_image_writes");
+    return !isFeature && listsExtensions && std::ranges::count(extensions, extension) == 0;
+}
+
+} // namespace clscope::api

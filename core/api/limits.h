@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/api/meanings.h"
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+/// What a call asks of a device, to hold against that device's limits or another's. The layer refuses calls
+/// by these, and the rules explain them.
+namespace clscope::api {
+
+/// An amount that the answer to a query of clGetDeviceInfo limits.
+struct Demand {
+    std::uint32_t query = 0;
+    std::uint64_t amount = 0;
+    int code = CL_SUCCESS;       ///< What the specification gives for too much.
+    std::uint32_t dimension = 0; ///< Of CL_DEVICE_MAX_WORK_ITEM_SIZES.
+    std::uint32_t argument = 0;  ///< The kernel's, for a constant buffer.
+    const char* field = "";      ///< Of an image's description.
+};
+
+/// A kernel with its arguments.
+struct KernelNeeds {
+    std::uint64_t ownLocalBytes = 0; ///< What the driver said before any argument was set.
+    std::uint64_t localArgumentBytes = 0;
+    std::vector<std::pair<std::uint32_t, std::uint64_t>> constantBuffers; ///< Each argument with its bytes.
+    std::array<std::uint64_t, 3> requiredGroupSize{};
+
+    bool operator==(const KernelNeeds&) const = default;
+};
+
+std::vector<Demand> demandsOfImage(const cl_image_desc& image);
+std::vector<Demand> demandsOfLaunch(const KernelNeeds& kernel, Sizes localSize);
+
+/// Of a call that creates memory. Any other has none.
+template <CallArguments Call>
+std::vector<Demand> demandsOfCreation(const Call& call) {
+    const Signature& signature = call.signature();
+    if (signature.effect.role != Role::Create || !isMemory(signature.effect.kind))
+        return {};
+    if (signature.has(Meaning::ImageFormat))
+        return demandsOfImage(imageRequestOf(call).description);
+    if (!signature.has(Meaning::Size) || signature.effect.kind == ObjectKind::Pipe)
+        return {};
+    return {{CL_DEVICE_MAX_MEM_ALLOC_SIZE, call.number(Meaning::Size), CL_INVALID_BUFFER_SIZE}};
+}
+
+/// The device of --as-device. It only ever takes away from a real one.
+struct OtherDevice {
+    struct Limit {
+        std::uint32_t query = 0;
+        std::vector<std::uint64_t> most; ///< One number, or one for each dimension.
+
+        auto fields() { return std::tie(query, most); }
+    };
+
+    std::string name; ///< Empty without the option.
+    std::vector<Limit> limits;
+    bool listsExtensions = false; ///< Otherwise it has all of the real device's, but those for doubles.
+    std::vector<std::string> extensions;
+
+    std::optional<std::uint64_t> limit(std::uint32_t query, std::uint32_t dimension = 0) const;
+    /// The first that is more than this device allows.
+    std::optional<Demand> firstRefused(const std::vector<Demand>& demands) const;
+    /// For an extension, or a feature of OpenCL C 3.0 that goes with one.
+    bool lacks(std::string_view extension) const;
+
+    auto fields() { return std::tie(name, limits, listsExtensions, extensions); }
+};
+
+} // namespace clscope::api

@@ -1,0 +1,151 @@
+#include "core/record/host_structs.h"
+
+#include <dwarf.h>
+
+#include <algorithm>
+
+namespace clscope::record {
+namespace {
+
+using session::HostStruct;
+
+constexpr std::size_t mostMembers = 128, mostStructs = 12;
+
+template <typename Use>
+void forChildren(Dwarf_Die* parent, Use use) {
+    Dwarf_Die child{};
+    for (int more = dwarf_child(parent, &child); more == 0; more = dwarf_siblingof(&child, &child))
+        use(&child);
+}
+
+/// An entry's type, past typedefs and qualifiers.
+struct EntryType {
+    Dwarf_Die type{};
+    int tag = 0; ///< Zero if it has none.
+    std::string name;
+    Dwarf_Word bytes = 0;
+
+    explicit EntryType(Dwarf_Die* entry) {
+        Dwarf_Attribute attribute{};
+        Dwarf_Die named{};
+        if (!dwarf_formref_die(dwarf_attr_integrate(entry, DW_AT_type, &attribute), &named) ||
+            dwarf_peel_type(&named, &type) != 0)
+            return;
+        tag = dwarf_tag(&type) == DW_TAG_class_type ? DW_TAG_structure_type : dwarf_tag(&type);
+        dwarf_aggregate_size(&type, &bytes);
+        const char* own = dwarf_diename(&type);
+        for (Dwarf_Die* next = &named; !own && next && dwarf_tag(next) != dwarf_tag(&type);
+             next = dwarf_formref_die(dwarf_attr(next, DW_AT_type, &attribute), next))
+            own = dwarf_diename(next);
+        name = own ? own : "";
+    }
+};
+
+bool addMembers(Dwarf_Die* record, const std::string& prefix, std::uint64_t start, int depth,
+                HostStruct& whole);
+
+bool addValue(EntryType value, const std::string& name, std::uint64_t offset, int depth, HostStruct& whole) {
+    if (value.tag == DW_TAG_structure_type)
+        return addMembers(&value.type, name.empty() ? "" : name + '.', offset, depth + 1, whole);
+    if (value.tag == DW_TAG_array_type) {
+        const EntryType element(&value.type);
+        if (element.tag == DW_TAG_structure_type)
+            return addValue(element, name + "[0]", offset, depth, whole) &&
+                   (value.bytes <= element.bytes ||
+                    addValue(element, name + "[1]", offset + element.bytes, depth, whole));
+        value.tag = element.tag;
+    }
+    whole.members.push_back({name, offset, value.bytes});
+    // The vectors of cl_platform.h are unions.
+    return value.tag == DW_TAG_base_type || value.tag == DW_TAG_enumeration_type ||
+           value.tag == DW_TAG_union_type;
+}
+
+/// False if it has something that a kernel's struct would not, such as a pointer.
+bool addMembers(Dwarf_Die* record, const std::string& prefix, std::uint64_t start, int depth,
+                HostStruct& whole) {
+    constexpr int deepest = 8;
+    bool isPlain = depth < deepest;
+    forChildren(record, [&](Dwarf_Die* member) {
+        const bool isBase = dwarf_tag(member) == DW_TAG_inheritance;
+        if (!isPlain || (!isBase && dwarf_tag(member) != DW_TAG_member) ||
+            dwarf_hasattr(member, DW_AT_declaration))
+            return;
+        Dwarf_Attribute attribute{};
+        Dwarf_Word offset = 0;
+        dwarf_formudata(dwarf_attr(member, DW_AT_data_member_location, &attribute), &offset);
+        const char* name = dwarf_diename(member);
+        EntryType type(member);
+        isPlain = whole.members.size() < mostMembers && !dwarf_hasattr(member, DW_AT_bit_size) &&
+                  (!name && type.tag == DW_TAG_structure_type
+                       ? addMembers(&type.type, prefix, start + offset, depth + 1, whole)
+                       : addValue(type, prefix + (name ? name : ""), start + offset, depth, whole));
+    });
+    return isPlain;
+}
+
+bool isOfSystem(Dwarf_Die* type) {
+    const char* file = dwarf_decl_file(type);
+    return file && (std::string_view(file).starts_with("/usr/include/") ||
+                    std::string_view(file).starts_with("/usr/lib/"));
+}
+
+} // namespace
+
+void HostStructs::addReachedFrom(Dwarf_Die* entry, int steps, Found& found) {
+    EntryType reached(entry);
+    if (steps == 0 || found.size() >= mostStructs)
+        return;
+    if (reached.tag == DW_TAG_pointer_type || reached.tag == DW_TAG_reference_type ||
+        reached.tag == DW_TAG_rvalue_reference_type || reached.tag == DW_TAG_array_type)
+        return addReachedFrom(&reached.type, steps - 1, found);
+    if (reached.tag != DW_TAG_structure_type)
+        return;
+    const bool isUsers = !isOfSystem(&reached.type);
+    const auto [known, isNew] = m_structs.try_emplace(reached.type.addr);
+    if (HostStruct layout{reached.name, reached.bytes};
+        isNew && isUsers && addMembers(&reached.type, "", 0, 0, layout) && layout.members.size() > 1)
+        known->second = std::move(layout);
+    if (known->second && std::ranges::count(found, &*known->second) == 0)
+        found.push_back(&*known->second);
+    // A container holds what its template is given.
+    forChildren(&reached.type, [&](Dwarf_Die* child) {
+        if (dwarf_tag(child) == DW_TAG_template_type_parameter ||
+            (isUsers && dwarf_tag(child) == DW_TAG_member))
+            addReachedFrom(child, steps - 1, found);
+    });
+}
+
+const HostStructs::Found& HostStructs::ofScope(Dwarf_Die* scope) {
+    constexpr int mostSteps = 4;
+    const auto [known, isNew] = m_scopes.try_emplace(scope->addr);
+    Found& found = known->second;
+    const auto add = [&](Dwarf_Die* child) {
+        if (dwarf_tag(child) == DW_TAG_variable || dwarf_tag(child) == DW_TAG_formal_parameter)
+            addReachedFrom(child, mostSteps, found);
+    };
+    if (isNew)
+        forChildren(scope, [&](Dwarf_Die* child) {
+            if (dwarf_tag(child) == DW_TAG_GNU_formal_parameter_pack)
+                forChildren(child, add);
+            else
+                add(child);
+        });
+    return found;
+}
+
+std::vector<HostStruct> HostStructs::inScopes(std::span<Dwarf_Die> scopes) {
+    Found found;
+    std::vector<HostStruct> structs;
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+        for (const HostStruct* each : ofScope(&*scope)) {
+            if (found.size() < mostStructs && std::ranges::count(found, each) == 0) {
+                found.push_back(each);
+                structs.push_back(*each);
+            }
+        }
+    }
+    return structs;
+}
+
+} // namespace clscope::record
