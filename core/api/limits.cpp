@@ -4,6 +4,11 @@
 
 namespace clscope::api {
 
+std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor) {
+    constexpr std::uint64_t widestAlignment = 128;
+    return vendor.starts_with("NVIDIA") ? answer - std::min(answer & -answer, widestAlignment) : answer;
+}
+
 std::vector<Demand> demandsOfImage(const cl_image_desc& image) {
     std::vector<Demand> demands{{CL_DEVICE_IMAGE_SUPPORT, 1, CL_INVALID_OPERATION}};
     const auto add = [&](const char* field, std::uint64_t size, std::uint32_t query) {

@@ -22,13 +22,17 @@ struct Demand {
 
 /// A kernel with its arguments.
 struct KernelNeeds {
-    std::uint64_t ownLocalBytes = 0; ///< What the driver said before any argument was set.
+    std::uint64_t ownLocalBytes = 0; ///< Of its own variables.
     std::uint64_t localArgumentBytes = 0;
     std::vector<std::pair<std::uint32_t, std::uint64_t>> constantBuffers; ///< Each argument with its bytes.
     std::array<std::uint64_t, 3> requiredGroupSize{};
 
     bool operator==(const KernelNeeds&) const = default;
 };
+
+/// The local memory of a kernel's own variables, from the driver's answer before any argument was set. NVIDIA
+/// adds a byte that does not count against the limit, and pads it to the variables' alignment.
+std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor);
 
 std::vector<Demand> demandsOfImage(const cl_image_desc& image);
 std::vector<Demand> demandsOfLaunch(const KernelNeeds& kernel, Sizes localSize);

@@ -83,7 +83,12 @@ twin::Review review(const twin::ReviewRequest& request) {
         if (source.text.find("asm") != std::string::npos &&
             messagesOf(without(job, {}), source, options).firstError)
             job.triple = "nvptx64";
-        blame(request, job, options, review);
+        // Without its own atom_add(), C lets a pointer to long go to that for int.
+        FrontEndJob strict = job;
+        strict.arguments.emplace_back("-Werror=incompatible-pointer-types");
+        blame(request, strict, options, review);
+        if (!std::exchange(review.problem, {}).empty())
+            blame(request, job, options, review);
     } else {
         FrontEndMessages messages = messagesOf(job, source, options);
         for (const char* triple : {"spir64", "nvptx64"}) {

@@ -1,4 +1,4 @@
-clscope_tests(findings clscope_findings)
+clscope_tests(findings clscope_findings clscope_devices)
 
 add_library(faulting_device MODULE faulting_device/layer.c)
 clscope_uninstrumented(faulting_device)
@@ -7,5 +7,7 @@ add_dependencies(test_findings faulting_device)
 
 add_test(NAME findings.score
          COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/score $<TARGET_FILE:clscope>)
-set_tests_properties(findings.score PROPERTIES
+add_test(NAME findings.reported COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/score
+         $<TARGET_FILE:clscope> ${PROJECT_SOURCE_DIR}/tests/programs/mistakes/reported)
+set_tests_properties(findings.score findings.reported PROPERTIES
     TIMEOUT 900 ENVIRONMENT OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd)

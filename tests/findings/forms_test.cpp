@@ -76,6 +76,13 @@ QStringList commandFor(const QString& file) {
     return {programPath(QFileInfo(file).baseName())};
 }
 
+void addRowsOnAnotherDevice() {
+    QTest::newRow("other_device.c") << "other_device.c" << QStringList{"--as-device", "modest"};
+    QTest::newRow("other_device.c in every mode")
+        << "other_device.c"
+        << QStringList{"--as-device", "modest", "--check-kernels", "--contents", "--profile-kernels"};
+}
+
 /// As Debian does to ordinary users, and Docker to all.
 bool systemDeniesWatchpoints() {
     static const bool denies =
@@ -93,9 +100,12 @@ private slots:
     void faultyProgramsHaveExactlyTheMarkedFindings_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QStringList>("options");
-        for (const char* file : {"failing_calls.c", "careless_memory.c", "races.c", "command_buffers.c",
-                                 "shared_arguments.c", "wrapper_classes.cpp", "lost_buffer.py"})
+        for (const char* file :
+             {"failing_calls.c", "careless_memory.c", "races.c", "command_buffers.c", "shared_arguments.c",
+              "wrapper_classes.cpp", "lost_buffer.py", "struct_layouts.cpp"})
             QTest::newRow(file) << file << QStringList();
+        QTest::newRow("inside_kernels.c") << "inside_kernels.c" << QStringList{"--check-kernels"};
+        addRowsOnAnotherDevice();
         for (const char* file :
              {"failing_calls.c", "careless_memory.c", "races.c", "stale_handles.c", "command_buffers.c",
               "ReleasedBuffer.java", "early_results.c", "early_result.py", "host_pointers.c"})
@@ -122,10 +132,12 @@ private slots:
             QTest::newRow(file) << file << QStringList();
             QTest::addRow("%s sanitized", file) << file << QStringList{"--sanitize"};
         }
-        for (const char* file : {"shared_arguments.c", "lost_buffer.py", "ReleasedBuffer.java"})
+        for (const char* file :
+             {"shared_arguments.c", "lost_buffer.py", "ReleasedBuffer.java", "struct_layouts.cpp"})
             QTest::newRow(file) << file << QStringList();
         for (const char* file : {"early_results.c", "early_result.py", "host_pointers.c"})
             QTest::newRow(file) << file << QStringList{"--sanitize"};
+        addRowsOnAnotherDevice();
     }
     void fixedProgramsHaveNone() {
         QFETCH(QString, file);

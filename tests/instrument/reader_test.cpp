@@ -171,9 +171,40 @@ private slots:
         const twin::Variable& tile = facts.functions[0].variables[1];
         QVERIFY(tile.space == twin::Space::Local && tile.extents == (std::vector<std::uint64_t>{4, 8}));
         QCOMPARE(facts.functions[0].variables[2].globalIds, 2);
-        QCOMPARE(facts.warnings.size(), 1U);
-        QCOMPARE(facts.warnings[0].line.number, 6U);
-        VERIFY_CONTAINS(facts.warnings[0].message, "'never' is uninitialized");
+    }
+
+    void warnsAsClangDoesByDefaultAndNotAboutWhatMacrosMake() {
+        const twin::Review review = m_reader.review({{"#define SAME(a, b) (a == b)\n"
+                                                      "#define N 1\n"
+                                                      "#define N 2\n"
+                                                      "kernel void k(global int* a) {\n"
+                                                      "    int unused;\n"
+                                                      "    if (SAME(a[0], LIMIT)) a[1] == 2;\n"
+                                                      "}\n",
+                                                      "-DLIMIT=4"}});
+        QCOMPARE(review.problem, "");
+        QCOMPARE(review.warnings.size(), 2U);
+        QCOMPARE(review.warnings[0].line.number, 3U);
+        VERIFY_CONTAINS(review.warnings[1].message, "comparison result unused");
+    }
+
+    void findsTheExtensionThatASourceNeeds() {
+        const Names lacking{"cl_khr_int64_base_atomics", "cl_khr_fp64", "cl_khr_fp16",
+                            "cl_khr_3d_image_writes", "__opencl_c_fp64"};
+        for (const auto& [source, needed] :
+             {std::pair("kernel void k(global double* a) { a[0] = 1; }", "cl_khr_fp64"),
+              {"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half* a) { a[0] *= a[1]; "
+               "}",
+               "cl_khr_fp16"},
+              {"#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+               "kernel void k(global long* a) { atom_add(a, 1); }",
+               "cl_khr_int64_base_atomics"},
+              {"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\nkernel void k(global float* a) { a[0] = "
+               "sqrt(a[1] * 0.5); }",
+               ""},
+              {"kernel void k(global half* a, global float* b) { b[0] = vload_half(0, a); }", ""},
+              {"kernel void k(global int* a) { a[0] = undeclared; }", ""}})
+            QCOMPARE(m_reader.review({{source}, lacking}).needed, needed);
     }
 
     void tellsOffsetsFromStridesAndBounds() {

@@ -16,6 +16,7 @@
 #include <QScopeGuard>
 #include <QTabBar>
 
+#include <QSettings>
 #include <csignal>
 #include <set>
 
@@ -238,6 +239,21 @@ private slots:
         recorder.terminate();
         app.waitForEndOfTrace();
         QVERIFY(app.workspace.model().ending && !app.workspace.model().truncated);
+    }
+
+    void theDevicesPageLeadsToATraceAsAnotherDevice() {
+        Desktop app;
+        app.workspace.navigation().showPage(ui::Page::Devices);
+        app.inNextDialog([&](QDialog& dialog) {
+            VERIFY_CONTAINS(app.find<QComboBox>("Limits of", &dialog).currentText(), "modest GPU");
+            app.type("Program", programPath("other_device"), &dialog);
+            app.type("Arguments", "faulty a_wide_group", &dialog);
+            app.click("Trace", &dialog);
+        });
+        app.click("Trace as a modest GPU…");
+        app.waitForEndOfTrace();
+        QTRY_VERIFY(app.visibleText().contains("On device 'modest'"));
+        QSettings().remove("traces");
     }
 
     void theDialogsChoicesReachTheProgramAndAreRemembered() {

@@ -83,6 +83,33 @@ bool takesArgumentInfo(const Invocation& build) {
     return sourceSize > 1;
 }
 
+/// NVIDIA's compiler describes a kernel without arguments in a way that its own assembler does not accept.
+bool mayChokeOnFlag(cl_device_id device) {
+    return textAnswer(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR).starts_with("NVIDIA");
+}
+
+/// Builds again without the flag if the assembler fails. The program's callback hears of the last build
+/// alone.
+void buildWithFlagIfPossible(Invocation& call, const std::string& options, cl_device_id device) {
+    const auto program = call.get<cl_program>(Meaning::Program);
+    {
+        const Substitution silent(call, Meaning::Callback, nullptr), noData(call, Meaning::UserData, nullptr);
+        {
+            const Substitution withFlag(call, Meaning::Options, options.c_str());
+            call.proceed();
+        }
+        if (call.status == CL_BUILD_PROGRAM_FAILURE &&
+            textAnswer(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).find("ptxas") !=
+                std::string::npos) {
+            processState<FlaggedPrograms>().set(program, std::nullopt);
+            call.proceed();
+        }
+    }
+    const auto notify = call.get<void (*)(cl_program, void*)>(Meaning::Callback);
+    if (notify && (call.succeeded() || call.status == CL_BUILD_PROGRAM_FAILURE))
+        notify(program, call.get<void*>(Meaning::UserData));
+}
+
 } // namespace
 
 void buildWithArgumentInfo(Invocation& call) {
@@ -94,6 +121,13 @@ void buildWithArgumentInfo(Invocation& call) {
                                                 : std::nullopt);
     // The flag goes first. At the end, a last option that lacks its value would take the flag as that value.
     options.insert(0, options.empty() ? "" : " ").insert(0, argumentInfo);
+    if (flagged && call.function == Function::clBuildProgram &&
+        (call.number(Meaning::Callback) != 0 || call.number(Meaning::UserData) == 0)) {
+        const auto devices = listAnswer<cl_device_id>(
+            driver.clGetProgramInfo, call.get<cl_program>(Meaning::Program), CL_PROGRAM_DEVICES);
+        if (!devices.empty() && mayChokeOnFlag(devices.front()))
+            return buildWithFlagIfPossible(call, options, devices.front());
+    }
     const Substitution withFlag(call, Meaning::Options, options.c_str(), flagged);
     call.proceed();
 }

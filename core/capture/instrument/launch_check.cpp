@@ -44,7 +44,7 @@ bool LaunchCheck::hasStoppedSomething() const {
     return (m_flags & (twin::Report::StrayWrite | twin::Report::Full)) ||
            faults.has({FaultKind::OutOfBounds, FaultKind::Misaligned, FaultKind::OutsideImage,
                        FaultKind::Divergence, FaultKind::UnequalArguments}) ||
-           (twin->target() == twin::Target::Cpu && faults.has({FaultKind::Undefined}));
+           faults.has({twin->target() == twin::Target::Cpu ? FaultKind::Undefined : FaultKind::Underaligned});
 }
 
 void LaunchCheck::judge() {

@@ -29,7 +29,9 @@ struct LaunchCheck {
     bool fetchLog(SideCommands& side, cl_mem log, Word rows);
     twin::Log log() const { return {setup, {m_events.get(), m_eventCount}}; }
     void addReport(const twin::Report& report);
-    /// Whether the twin has changed what the kernel does, to keep it from harm.
+    /// Whether the twin has changed what the kernel does, to keep it from harm. On a GPU, the kernel itself
+    /// may get a
+    /// local argument at a worse address than its twin did.
     bool hasStoppedSomething() const;
 
     /// Once the log has come. It may run on any thread.

@@ -54,7 +54,9 @@ LimitedKernel askAbout(cl_kernel kernel) {
             continue;
         const auto query = driver.clGetKernelWorkGroupInfo;
         found.largestGroup = valueAnswer<Word>(query, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
-        found.own = {.ownLocalBytes = valueAnswer<Word>(query, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+        found.own = {.ownLocalBytes = api::ownLocalBytesIn(
+                         valueAnswer<Word>(query, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+                         textAnswer(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR)),
                      .requiredGroupSize = valueAnswer<std::array<Word, 3>>(
                          query, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)};
     }

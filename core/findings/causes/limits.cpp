@@ -5,7 +5,13 @@ namespace clscope::findings {
 api::KernelNeeds needsOf(const Model& model, model::LaunchId id) {
     const model::Launch& launch = model[id];
     const model::Kernel& kernel = model[launch.kernel];
-    api::KernelNeeds needs{.ownLocalBytes = kernel.localBytes, .requiredGroupSize = kernel.requiredGroupSize};
+    api::KernelNeeds needs{.requiredGroupSize = kernel.requiredGroupSize};
+    if (kernel.localBytes != 0) {
+        const std::vector<ObjectId>& devices = contextOf(model, model[launch.kernelObject].context).devices;
+        needs.ownLocalBytes = api::ownLocalBytesIn(
+            kernel.localBytes,
+            devices.empty() ? "" : deviceOf(model, devices.front()).text(CL_DEVICE_VENDOR));
+    }
     for (std::uint32_t i = 0; i < std::min<std::size_t>(kernel.parameters.size(), launch.bindingCount); ++i) {
         const model::Binding& binding = model.bindings[launch.firstBinding + i];
         const std::uint32_t space = kernel.parameters[i].addressSpace;

@@ -40,23 +40,23 @@ void describeMismatch(const FaultView& view, Finding& finding) {
 void findDimensionMismatches(Inspection& inspection) {
     using enum twin::FaultKind;
     const Model& model = inspection.model;
-    const auto kernelOfFault = [&](const model::KernelFault& fault) {
-        return model[model[fault.command].launch].kernel;
+    const auto kernelIn = [&](CommandId command) {
+        const model::Launch& launch = model[model[command].launch];
+        return std::pair(model[launch.kernelObject].parent, launch.kernel);
     };
     // A kernel that gets the dimension in other launches is likely to be written for both shapes.
     std::set<CommandId> lacking;
-    std::set<model::KernelId> suspects, launchedWith;
+    std::set<std::pair<ObjectId, model::KernelId>> suspects, launchedWith;
     for (const model::KernelFault& fault : model.kernelFaults) {
         if (fault.kind == MissingDimension && !(fault.raceTraits & twin::dimensionMayBeMeant)) {
             lacking.insert(fault.command);
-            suspects.insert(kernelOfFault(fault));
+            suspects.insert(kernelIn(fault.command));
         }
     }
     for (const auto& [command, checks] : model.checkedLaunches)
-        if (const model::KernelId kernel = model[model[command].launch].kernel;
-            suspects.contains(kernel) && !lacking.contains(command) &&
+        if (!suspects.empty() && suspects.contains(kernelIn(command)) && !lacking.contains(command) &&
             model[model[command].launch].workItems > 1)
-            launchedWith.insert(kernel);
+            launchedWith.insert(kernelIn(command));
 
     for (const Severity severity : {Severity::Warning, Severity::Note}) {
         const auto matches = [&](const model::KernelFault& fault) {
@@ -64,7 +64,7 @@ void findDimensionMismatches(Inspection& inspection) {
                 return false;
             const bool mayBeMeant =
                 (fault.raceTraits & twin::dimensionMayBeMeant) ||
-                (fault.kind == MissingDimension && launchedWith.contains(kernelOfFault(fault)));
+                (fault.kind == MissingDimension && launchedWith.contains(kernelIn(fault.command)));
             return mayBeMeant == (severity == Severity::Note);
         };
         reportFaults(inspection, Rule::DimensionMismatch, severity, matches, describeMismatch);

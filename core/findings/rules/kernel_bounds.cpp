@@ -70,11 +70,11 @@ std::string adviseOnSpareItems(const FaultView& view, std::uint64_t count, std::
     bool countIsGiven = false, othersHaveAll = false;
     for (std::size_t i = 0; i < std::min(bindings.size(), parameters.size()); ++i) {
         const std::optional<api::ElementType> type = parameters[i].elementType();
-        if (!type || !bindings[i].setBy)
+        if (!bindings[i].setBy || (!type && !parameters[i].type.empty()))
             continue;
         const std::uint64_t number =
             bindings[i].object
-                ? model[bindings[i].object].size / type->bytes()
+                ? model[bindings[i].object].size / (type ? type->bytes() : view.elementBytes())
                 : api::valueIn<std::uint64_t>(
                       model::Arguments(model, bindings[i].setBy).bytes(Meaning::ArgumentValue));
         countIsGiven |= !bindings[i].object && number == count;

@@ -125,7 +125,7 @@ void describeLayouts(Finding& finding, const std::string& parameter, const Pairi
         moved.push_back(fmt::format("'{}'", field->name));
     }
     if (moved.size() > 1)
-        first += fmt::format(". So {} {} too", listed({moved.begin() + 1, moved.end()}),
+        first += fmt::format(". {} {} too", listed({moved.begin() + 1, moved.end()}),
                              moved.size() > 2 ? "differ" : "differs");
     finding.message = fmt::format("The host's struct {} is not laid out like the {} of {}: {}.", host.name,
                                   type.name, parameter, first);
@@ -190,6 +190,8 @@ void checkStructArgument(Inspection& inspection, LaunchFacts& facts, CallId call
         return;
     if (Finding* finding =
             inspection.add(Rule::StructLayout, Severity::Warning, call, static_cast<int>(index))) {
+        finding->tellsCount =
+            true; // Only the first calls from a place are looked at, so it has none to tell.
         describeLayouts(*finding,
                         fmt::format("{} in kernel '{}'", argumentOf(model, kernel, index), known->name),
                         *pairing, type);

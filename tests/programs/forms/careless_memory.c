@@ -201,3 +201,11 @@ CASE(waste) {
     clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, wide, group, AT_ONCE, NULL);
     clEnqueueTask(c.queue, kernel, AT_ONCE, NULL);
 }
+
+CASE(half_an_answer) {
+    size_t count = faulty ? (size_t)1 << 40 : 0;
+    // finds query-size warning: CL_CONTEXT_NUM_DEVICES with 4 bytes; reads 1,099,511,627,777 and not 1
+    CHECK(clGetContextInfo(c.context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL));
+    count = (size_t)-1;
+    CHECK(clGetDeviceInfo(c.device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof count, &count, NULL));
+}

@@ -180,11 +180,11 @@ CASE(launches) {
     clEnqueueNDRangeKernel(c.queue, kernel, 0, NULL, &items, NULL, AT_ONCE, NULL);
     // finds api-error error: global size 10 is not a multiple of the local size 4 in dimension 1
     clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, uneven, fours, AT_ONCE, NULL);
-    // finds api-error error: 128 x 128 = 16384; maximum of 4096
+    // finds api-error error: 128 x 128 = 16384; SIZE of 4096
     clEnqueueNDRangeKernel(c.queue, kernel, 2, NULL, wide, wide, AT_ONCE, NULL);
-    // finds api-error error: 8192; maximum of 4096
+    // finds api-error error: 8192; SIZE of 4096
     clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &huge, &huge, AT_ONCE, NULL);
-    // finds api-error error: maximum of 4096; also, the global size 256 is not a multiple
+    // finds api-error error: SIZE of 4096; also, the global size 256 is not a multiple
     clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &items, &huge, AT_ONCE, NULL);
     // finds api-error error: local size is 4; reqd_work_group_size 8 x 1 x 1
     clEnqueueNDRangeKernel(c.queue, eights, 1, NULL, &items, fours, AT_ONCE, NULL);

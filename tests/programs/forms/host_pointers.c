@@ -34,6 +34,7 @@ CASE(an_input_with_no_wait) {
     cl_mem in = keep(OVER_HOST(CL_MEM_READ_ONLY)), out = keep(BUFFER(0));
     cl_kernel kernel = kernel_on("copy", in);
     SET(kernel, 1, out);
+    // sanitized finds host-memory-changed error: kernel 'copy'; argument 0 (in)
     RUN(kernel);
     change(in, 0);
     // sanitized finds host-access-unmapped warning: Kernel 'copy'; argument 0 (in)
@@ -147,4 +148,35 @@ CASE(reused_after_the_last_command) {
     UNMAP(buffer, MAP(buffer, CL_MAP_WRITE, 0, BYTES));
     clFinish(c.queue);
     own[0] = 3;
+}
+
+
+
+CASE(changed_while_a_launch_reads_it) {
+    /* The parameter is not const, so only the kernel's code tells that the change is not its own. */
+    cl_kernel kernel = keep(case_kernel(c, "kernel void k(global int* in, global int* out) { out[0] = in[0]; }", "k"));
+    cl_mem in = keep(OVER_HOST(0)), out = keep(BUFFER(0));
+    CHECK(SET(kernel, 0, in));
+    CHECK(SET(kernel, 1, out));
+    // sanitized finds host-memory-changed error: kernel 'k'; argument 0 (in)
+    CHECK(clEnqueueTask(c.queue, kernel, AT_ONCE, NULL));
+    if (!faulty)
+        CHECK(clFinish(c.queue));
+    own[N - 1]++;
+}
+
+CASE(changed_by_launches_and_transfers) {
+    cl_mem shared = keep(OVER_HOST(0)), out = keep(BUFFER(0));
+    cl_kernel copy = kernel_on("copy", shared), bump = kernel_on("bump", shared);
+    CHECK(SET(copy, 1, out));
+    for (int round = 0; round < 3; round++) {
+        CHECK(RUN(copy));
+        CHECK(RUN(bump));
+        CHECK(RUN(copy));
+        CHECK(clEnqueueCopyBuffer(c.queue, out, shared, 0, 4, BYTES - 4, AT_ONCE, NULL));
+        CHECK(RUN(copy));
+        int* view = MAP(shared, CL_MAP_WRITE, 0, BYTES);
+        view[0]++;
+        CHECK(UNMAP(shared, view));
+    }
 }
