@@ -8,7 +8,7 @@ static cl_int* own;
     clCreateBuffer(c.context, (flags) | CL_MEM_USE_HOST_PTR, BYTES, own = fresh_memory(), &err)
 
 static cl_int* fresh_memory(void) {
-    static _Alignas(4096) cl_int pages[16][1024];
+    static _Alignas(4096) cl_int pages[24][1024];
     static int used;
     return pages[used++];
 }
