@@ -3,12 +3,14 @@
 #include "core/api/device_language.h"
 #include "core/base/installation.h"
 #include "core/base/wire.h"
+#include "core/model/arguments.h"
 #include "core/model/details.h"
 #include "core/model/program_facts.h"
 #include "core/twin/compiler.h"
 #include "core/twin/macro_probe.h"
 
 #include <mutex>
+#include <sstream>
 
 namespace clscope::findings {
 namespace {
@@ -39,6 +41,11 @@ twin::Source sourceOfBuild(const model::Model& model, const std::string& text, c
                         .options = build.options,
                         .folder = model.recording.folder,
                         .language = api::extensionsIn(deviceOf(model, device).text(CL_DEVICE_EXTENSIONS))};
+    const model::Arguments arguments(model, build.call);
+    std::istringstream names{std::string(arguments.bytes(api::Meaning::Name))};
+    for (const model::ObjectId header : arguments.objects(api::Meaning::Objects))
+        if (std::string name; std::getline(names, name) && programOf(model, header).source)
+            source.headers.push_back({name, *programOf(model, header).source});
     for (const std::string& name : source.language)
         if (model.recording.otherDevice.lacks(name))
             source.macros.push_back({name});

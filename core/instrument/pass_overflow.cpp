@@ -26,12 +26,11 @@ std::optional<SignedOperation> signedOperationOf(const clang::ASTContext& contex
                      : unary->isDecrementOp() || unary->getOpcode() == clang::UO_Minus ? '-'
                                                                                        : '\0';
     }
+    if ((found.sign != '+' && found.sign != '-' && found.sign != '*') ||
+        !found.type->hasSignedIntegerRepresentation() || builtinName(found.type).empty())
+        return {};
     // A short or a char steps as an int, and is cut to size afterwards.
-    const bool isWidened = widthOf(found.type) == 1 && bytesOf(context, found.type) < 4;
-    return (found.sign == '+' || found.sign == '-' || found.sign == '*') && !isWidened &&
-                   found.type->hasSignedIntegerRepresentation() && !builtinName(found.type).empty()
-               ? std::optional(found)
-               : std::nullopt;
+    return widthOf(found.type) == 1 && bytesOf(context, found.type) < 4 ? std::nullopt : std::optional(found);
 }
 
 /// The floating operand of a cast to an integer, or of a convert_ function that does not saturate.

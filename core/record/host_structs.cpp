@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace clscope::record {
 namespace {
@@ -84,10 +85,10 @@ bool addMembers(Dwarf_Die* record, const std::string& prefix, std::uint64_t star
     return isPlain;
 }
 
-bool isOfSystem(Dwarf_Die* type) {
-    const char* file = dwarf_decl_file(type);
-    return file && (std::string_view(file).starts_with("/usr/include/") ||
-                    std::string_view(file).starts_with("/usr/lib/"));
+/// The members of the standard library's classes have such names.
+bool isReserved(const char* name) {
+    return name && name[0] == '_' &&
+           (name[1] == '_' || std::isupper(static_cast<unsigned char>(name[1])) != 0);
 }
 
 } // namespace
@@ -101,17 +102,18 @@ void HostStructs::addReachedFrom(Dwarf_Die* entry, int steps, Found& found) {
         return addReachedFrom(&reached.type, steps - 1, found);
     if (reached.tag != DW_TAG_structure_type)
         return;
-    const bool isUsers = !isOfSystem(&reached.type);
+
     const auto [known, isNew] = m_structs.try_emplace(reached.type.addr);
     if (HostStruct layout{reached.name, reached.bytes};
-        isNew && isUsers && addMembers(&reached.type, "", 0, 0, layout) && layout.members.size() > 1)
+        isNew && addMembers(&reached.type, "", 0, 0, layout) && layout.members.size() > 1 &&
+        !isReserved(layout.members.front().name.c_str()))
         known->second = std::move(layout);
     if (known->second && std::ranges::count(found, &*known->second) == 0)
         found.push_back(&*known->second);
     // A container holds what its template is given.
     forChildren(&reached.type, [&](Dwarf_Die* child) {
         if (dwarf_tag(child) == DW_TAG_template_type_parameter ||
-            (isUsers && dwarf_tag(child) == DW_TAG_member))
+            (dwarf_tag(child) == DW_TAG_member && !isReserved(dwarf_diename(child))))
             addReachedFrom(child, steps - 1, found);
     });
 }

@@ -38,15 +38,16 @@ std::string linesThatAnswer(const std::string& question) {
 
 } // namespace
 
+bool canNameMacro(const std::string& extension) {
+    return (extension.starts_with("cl") || extension.starts_with("__opencl")) &&
+           std::ranges::all_of(extension, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+}
+
 MacroProbe::MacroProbe(std::vector<std::string> questions, const Source& source)
     : m_questions(std::move(questions)), m_options(api::readBuildOptions(source.options).forMacros + "-w") {
     if (source.macros.empty()) {
         m_questions.insert(m_questions.end(), commonQuestions.begin(), commonQuestions.end());
-        // A vendor's extension may have a name that no macro can have.
-        std::ranges::copy_if(source.language, std::back_inserter(m_questions), [](const std::string& name) {
-            return (name.starts_with("cl") || name.starts_with("__opencl")) &&
-                   std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-        });
+        std::ranges::copy_if(source.language, std::back_inserter(m_questions), canNameMacro);
     }
     std::ranges::sort(m_questions);
     m_questions.erase(std::ranges::unique(m_questions).begin(), m_questions.end());

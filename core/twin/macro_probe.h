@@ -46,4 +46,7 @@ private:
 /// Where no device can be asked, its list of extensions still answers the questions about those.
 std::vector<Macro> answersFromLanguage(const std::vector<std::string>& questions, const Source& source);
 
+/// A vendor's extension may have a name that no macro can have.
+bool canNameMacro(const std::string& extension);
+
 } // namespace clscope::twin

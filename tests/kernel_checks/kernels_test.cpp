@@ -236,7 +236,7 @@ private slots:
         const auto lines = [&] { return Checked(kernelsOf("large.cl", 192), {}, ownCache(folder)).lines(); };
         const QStringList first = lines();
         QCOMPARE(first.size(), 3);
-        const QFileInfoList twins = QDir(folder + "/clscope/twins-2").entryInfoList(QDir::Files);
+        const QFileInfoList twins = QDir(folder + "/clscope/twins-3").entryInfoList(QDir::Files);
         QCOMPARE(twins.size(), 1);
 
         // A twin that is made again takes the place of the file, and leaves this link with the old one.

@@ -2,38 +2,17 @@
 // undefine the macros, and which fail the build when clscope-compiler has found that the source needs an
 // extension.
 
-#include "core/api/device_language.h"
 #include "core/capture/chain.h"
+#include "core/capture/sources/device_macros.h"
 #include "core/capture/sources/source_unit.h"
 #include "core/capture/thread_log.h"
 #include "core/session/kernel_notes.h"
-
-#include <set>
 
 namespace clscope::capture {
 namespace {
 
 constexpr std::string_view prefaceStart = "/* clscope --as-device */\n", prefaceEnd = "#line 1\n";
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-
-bool canBeMacro(const std::string& name) {
-    return std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-}
-
-/// Extensions come before the features that go with them.
-std::vector<std::string> lackingFrom(const std::vector<cl_device_id>& devices) {
-    std::set<std::string, std::greater<>> names;
-    for (cl_device_id device : devices)
-        for (const std::string& name : api::languageOf(driver, device))
-            if (otherDevice().lacks(name) && canBeMacro(name))
-                names.insert(name);
-    // Clang defines the one along with the other, whether or not the device lists both.
-    if (names.contains("cl_khr_fp64"))
-        names.insert("__opencl_c_fp64");
-    if (otherDevice().limit(CL_DEVICE_IMAGE_SUPPORT) == 0U)
-        names.insert("__IMAGE_SUPPORT__");
-    return {names.begin(), names.end()};
-}
 
 std::string prefaceFor(const std::vector<std::string>& lacking) {
     std::string text(prefaceStart);
@@ -62,7 +41,7 @@ std::optional<std::string> sourceBehindPreface(const Invocation& call) {
 
 void addPreface(Invocation& call) {
     std::string text = call.source();
-    const std::vector<std::string> lacking = lackingFrom(listAnswer<cl_device_id>(
+    const std::vector<std::string> lacking = hiddenMacrosOf(listAnswer<cl_device_id>(
         call.below(Function::clGetContextInfo), call.number(Meaning::Context), CL_CONTEXT_DEVICES));
     if (text.empty() || lacking.empty())
         return call.proceed();
@@ -92,7 +71,7 @@ void buildWithoutExtensions(Invocation& call) {
                                                   call.numbers(Meaning::Objects)[i], CL_PROGRAM_SOURCE)});
     const twin::Review review =
         SourceUnit(*text, options, std::move(headers))
-            .reviewWithout(lackingFrom(devices),
+            .reviewWithout(hiddenMacrosOf(devices),
                            valueAnswer<cl_context>(driver.clGetProgramInfo,
                                                    call.get<cl_program>(Meaning::Program),
                                                    CL_PROGRAM_CONTEXT),

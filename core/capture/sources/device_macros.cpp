@@ -9,6 +9,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace clscope::capture {
 namespace {
@@ -36,8 +37,8 @@ class DialectMacros {
 public:
     using Answers = std::vector<twin::Macro>;
 
-    explicit DialectMacros(const std::string& dialect)
-        : m_file(UserCache::fileFor(dialect)),
+    DialectMacros(const std::string& dialect, const std::vector<std::string>& hidden)
+        : m_file(UserCache::fileFor(dialect)), m_hidden(hidden),
           m_answers(UserCache(folderOfMacros).read<Answers>(m_file).value_or(Answers())) {}
 
     /// Without the extensions that --as-device hides.
@@ -45,7 +46,7 @@ public:
         const std::lock_guard lock(m_answersMutex);
         Answers shown = m_answers;
         for (twin::Macro& macro : shown)
-            macro.defined &= !isHidden(macro.name);
+            macro.defined &= std::ranges::count(m_hidden, macro.name) == 0;
         return shown;
     }
 
@@ -65,11 +66,6 @@ public:
     }
 
 private:
-    static bool isHidden(const std::string& name) {
-        return (name.starts_with("cl_") || name.starts_with("__opencl_c_")) && otherDevice().lacks(name) &&
-               !name.starts_with("cl_mem_");
-    }
-
     static bool isIn(const std::vector<twin::Macro>& answers, const std::string& name) {
         return std::ranges::count(answers, name, &twin::Macro::name) > 0;
     }
@@ -83,6 +79,7 @@ private:
     }
 
     const std::string m_file;
+    const std::vector<std::string> m_hidden;
     std::mutex m_probeMutex;
     std::mutex m_answersMutex;
     std::vector<twin::Macro> m_answers;
@@ -92,18 +89,36 @@ struct KnownDialects {
     std::mutex mutex;
     std::map<std::string, DialectMacros> macros;
 
-    DialectMacros& of(const std::string& dialect) {
+    DialectMacros& of(cl_device_id device, const twin::Source& source) {
+        const std::string dialect = dialectOf(device, source);
+        const std::vector<std::string> hidden = hiddenMacrosOf({device});
         const std::lock_guard lock(mutex);
-        return macros.try_emplace(dialect, dialect).first->second;
+        return macros.try_emplace(dialect, dialect, hidden).first->second;
     }
 };
 
 } // namespace
 
+std::vector<std::string> hiddenMacrosOf(const std::vector<cl_device_id>& devices) {
+    if (otherDevice().name.empty())
+        return {};
+    std::set<std::string, std::greater<>> names;
+    for (cl_device_id device : devices)
+        for (const std::string& name : api::languageOf(driver, device))
+            if (otherDevice().lacks(name) && twin::canNameMacro(name))
+                names.insert(name);
+    // Clang defines the one along with the other, whether or not the device lists both.
+    if (names.contains("cl_khr_fp64"))
+        names.insert("__opencl_c_fp64");
+    if (otherDevice().limit(CL_DEVICE_IMAGE_SUPPORT) == 0U)
+        names.insert("__IMAGE_SUPPORT__");
+    return {names.begin(), names.end()};
+}
+
 twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source source, cl_context context,
                               cl_device_id device) {
     source.language = api::languageOf(driver, device);
-    DialectMacros& macros = processState<KnownDialects>().of(dialectOf(device, source));
+    DialectMacros& macros = processState<KnownDialects>().of(device, source);
     source.macros = macros.answers();
     const bool isInCallback = ThreadLog::current().callbackDepth > 0;
     twin::Expanded expanded =
@@ -121,7 +136,7 @@ twin::Expanded expandAsDevice(const twin::Compiler& compiler, twin::Source sourc
 void addDeviceMacros(const twin::Compiler& compiler, twin::Source& source, cl_context context,
                      cl_device_id device) {
     source.language = expandAsDevice(compiler, source, context, device).language;
-    source.macros = processState<KnownDialects>().of(dialectOf(device, source)).answers();
+    source.macros = processState<KnownDialects>().of(device, source).answers();
 }
 
 } // namespace clscope::capture

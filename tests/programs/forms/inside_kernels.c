@@ -92,7 +92,7 @@ CASE(local_arguments) {
 }
 
 CASE(results_that_no_launch_wrote) {
-    GRID(of("out[i] = 1;"), 1, N - 6);
+    GRID(of("out[i] = 2;"), 1, N - 6);
     // finds uninitialized-read warning: 24 of them; elements 250 to 255
     FETCH();
     RUN(of("if (in[i] % 2) out[i] = 1;"));
@@ -105,7 +105,7 @@ CASE(results_that_no_launch_wrote) {
 }
 
 CASE(results_that_are_whole) {
-    GRID(of("out[i] = 1;"), 1, N / 2);
+    GRID(of("out[i] = 3;"), 1, N / 2);
     CHECK(clEnqueueReadBuffer(c.queue, out, CL_TRUE, 0, BYTES / 2, other_host, AT_ONCE, NULL));
     CHECK(FILL(c.queue, out, BYTES / 2, BYTES / 2, AT_ONCE, NULL));
     FETCH();
