@@ -4,8 +4,24 @@
 
 namespace clscope::api {
 
-std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor) {
+bool Demand::isBeyond(std::uint64_t limit) const {
+    if (query == CL_DEVICE_MEM_BASE_ADDR_ALIGN)
+        return limit >= 8 && amount % (limit / 8) != 0;
+    return query == CL_DEVICE_SVM_CAPABILITIES ? (amount & ~limit) != 0 : amount > limit;
+}
+
+Demand demandOfSvm(std::uint64_t flags) {
+    return {CL_DEVICE_SVM_CAPABILITIES,
+            std::uint64_t{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER} |
+                (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0) |
+                (flags & CL_MEM_SVM_ATOMICS ? CL_DEVICE_SVM_ATOMICS : 0),
+            CL_INVALID_OPERATION};
+}
+
+std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor, std::string_view driverVersion) {
     constexpr std::uint64_t widestAlignment = 128;
+    if (vendor.starts_with("Mesa") && driverVersion.starts_with("22."))
+        return answer / 2;
     return vendor.starts_with("NVIDIA") ? answer - std::min(answer & -answer, widestAlignment) : answer;
 }
 
@@ -53,9 +69,16 @@ std::optional<std::uint64_t> OtherDevice::limit(std::uint32_t query, std::uint32
                                                                    : std::nullopt;
 }
 
+std::uint64_t OtherDevice::answerTo(std::uint32_t query, std::uint32_t dimension, std::uint64_t real) const {
+    const std::uint64_t own = limit(query, dimension).value_or(real);
+    return query == CL_DEVICE_MEM_BASE_ADDR_ALIGN ? std::max(real, own)
+           : query == CL_DEVICE_SVM_CAPABILITIES  ? real & own
+                                                  : std::min(real, own);
+}
+
 std::optional<Demand> OtherDevice::firstRefused(const std::vector<Demand>& demands) const {
     for (const Demand& demand : demands)
-        if (demand.amount > limit(demand.query, demand.dimension).value_or(demand.amount))
+        if (const auto most = limit(demand.query, demand.dimension); most && demand.isBeyond(*most))
             return demand;
     return {};
 }

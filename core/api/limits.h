@@ -18,6 +18,9 @@ struct Demand {
     std::uint32_t dimension = 0; ///< Of CL_DEVICE_MAX_WORK_ITEM_SIZES.
     std::uint32_t argument = 0;  ///< The kernel's, for a constant buffer.
     const char* field = "";      ///< Of an image's description.
+
+    /// Most limits are a greatest amount. The others are an alignment in bits, and a set of capabilities.
+    bool isBeyond(std::uint64_t limit) const;
 };
 
 /// A kernel with its arguments.
@@ -31,9 +34,11 @@ struct KernelNeeds {
 };
 
 /// The local memory of a kernel's own variables, from the driver's answer before any argument was set. NVIDIA
-/// adds a byte that does not count against the limit, and pads it to the variables' alignment.
-std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor);
+/// adds a byte that does not count against the limit, and pads it to the variables' alignment. Mesa 22's
+/// rusticl counts them twice.
+std::uint64_t ownLocalBytesIn(std::uint64_t answer, std::string_view vendor, std::string_view driverVersion);
 
+Demand demandOfSvm(std::uint64_t flags);
 std::vector<Demand> demandsOfImage(const cl_image_desc& image);
 std::vector<Demand> demandsOfLaunch(const KernelNeeds& kernel, Sizes localSize);
 
@@ -45,9 +50,15 @@ std::vector<Demand> demandsOfCreation(const Call& call) {
         return {};
     if (signature.has(Meaning::ImageFormat))
         return demandsOfImage(imageRequestOf(call).description);
+    if (const Sizes part = call.numbers(Meaning::Part); part.size() == 2)
+        return {{CL_DEVICE_MEM_BASE_ADDR_ALIGN, part[0], CL_MISALIGNED_SUB_BUFFER_OFFSET}};
     if (!signature.has(Meaning::Size) || signature.effect.kind == ObjectKind::Pipe)
         return {};
-    return {{CL_DEVICE_MAX_MEM_ALLOC_SIZE, call.number(Meaning::Size), CL_INVALID_BUFFER_SIZE}};
+    std::vector<Demand> demands{
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, call.number(Meaning::Size), CL_INVALID_BUFFER_SIZE}};
+    if (&signature == &api::signature(Function::clSVMAlloc))
+        demands.push_back(demandOfSvm(call.number(Meaning::Flags)));
+    return demands;
 }
 
 /// The device of --as-device. It only ever takes away from a real one.
@@ -65,6 +76,8 @@ struct OtherDevice {
     std::vector<std::string> extensions;
 
     std::optional<std::uint64_t> limit(std::uint32_t query, std::uint32_t dimension = 0) const;
+    /// What it answers, where the real device gives that number: never more than either allows.
+    std::uint64_t answerTo(std::uint32_t query, std::uint32_t dimension, std::uint64_t real) const;
     /// The first that is more than this device allows.
     std::optional<Demand> firstRefused(const std::vector<Demand>& demands) const;
     /// For an extension, or a feature of OpenCL C 3.0 that goes with one.

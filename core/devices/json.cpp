@@ -77,7 +77,8 @@ Inventory fromJson(std::string_view text) {
         }
         return inventory;
     } catch (const Json::exception& problem) {
-        throw Error(std::string("the list of devices is unreadable: ") + problem.what());
+        const std::string words = problem.what(); // They begin with the library's own number, in brackets.
+        throw Error("the list of devices is unreadable: " + words.substr(words.find("] ") + 2));
     }
 }
 

@@ -9,7 +9,7 @@
 namespace clscope::devices {
 namespace {
 
-constexpr std::array<std::uint32_t, 15> limitQueries{
+constexpr std::array<std::uint32_t, 17> limitQueries{
     CL_DEVICE_MAX_WORK_GROUP_SIZE,      CL_DEVICE_MAX_WORK_ITEM_SIZES,
     CL_DEVICE_LOCAL_MEM_SIZE,           CL_DEVICE_MAX_CONSTANT_ARGS,
     CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
@@ -17,7 +17,8 @@ constexpr std::array<std::uint32_t, 15> limitQueries{
     CL_DEVICE_IMAGE2D_MAX_WIDTH,        CL_DEVICE_IMAGE2D_MAX_HEIGHT,
     CL_DEVICE_IMAGE3D_MAX_WIDTH,        CL_DEVICE_IMAGE3D_MAX_HEIGHT,
     CL_DEVICE_IMAGE3D_MAX_DEPTH,        CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
-    CL_DEVICE_IMAGE_MAX_ARRAY_SIZE};
+    CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,     CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+    CL_DEVICE_SVM_CAPABILITIES};
 
 /// Programs may count on a quarter of the global memory for one buffer. The images are OpenCL 3.0's least.
 api::OtherDevice modest() {
@@ -57,6 +58,9 @@ api::OtherDevice limitsOf(const Device& device) {
             other.extensions = api::extensionsIn(*text);
         }
     }
+    // A device before OpenCL 2.0 does not know the query.
+    if (!other.limit(CL_DEVICE_SVM_CAPABILITIES))
+        other.limits.push_back({CL_DEVICE_SVM_CAPABILITIES, {0}});
     if (other.name.empty() || other.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(0) == 0 ||
         !other.listsExtensions)
         throw Error(fmt::format(

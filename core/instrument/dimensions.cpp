@@ -3,16 +3,6 @@
 namespace clscope::instrument {
 namespace {
 
-/// The variable that keeps a value for good, since it is declared with it and never changed.
-const VarDecl* keeperOf(const Survey& survey, const Expr* value) {
-    if (const auto* declarations = dyn_cast<clang::DeclStmt>(survey.userOf(value)))
-        for (const clang::Decl* declaration : declarations->decls())
-            if (const auto* variable = dyn_cast<VarDecl>(declaration);
-                variable && variable->getInit() && variable->getInit()->IgnoreParens() == value)
-                return survey.usageOf(variable).changes.empty() ? variable : nullptr;
-    return nullptr;
-}
-
 /// Whether a value is made of the launch's size in a dimension below this one.
 bool spansLowerDimension(const Survey& survey, const Expr* value, unsigned dimension) {
     return std::ranges::any_of(survey.within(value, false), [&](const Stmt* node) {
@@ -35,7 +25,7 @@ enum class IdUse : std::uint8_t {
 };
 
 IdUse useOfId(const Survey& survey, const Expr* value, unsigned dimension) {
-    if (const VarDecl* keeper = keeperOf(survey, value)) {
+    if (const VarDecl* keeper = survey.keeperOf(value)) {
         IdUse use = survey.usageOf(keeper).inAssembly ? IdUse::Other : IdUse::Dropped;
         for (const clang::DeclRefExpr* mention : survey.usageOf(keeper).mentions)
             use = std::max(use, survey.contains(value, mention) ? IdUse::Other

@@ -12,6 +12,14 @@ bool movesWith(const Taint& taint, const Access& access) {
     return taint.of(access.pointer) || (builtinOf(call) == Builtin::Store && taint.of(call->getArg(1)));
 }
 
+/// As in list[count++] = value.
+bool appends(const Survey& survey, const Access& access) {
+    return access.place && std::ranges::any_of(survey.within(access.place, false), [](const Stmt* node) {
+               const auto* step = dyn_cast<clang::UnaryOperator>(node);
+               return step && step->isIncrementOp();
+           });
+}
+
 } // namespace
 
 Taint taintOfData(const Survey& survey, const Origins& origins, const Flow& flow) {
@@ -38,7 +46,7 @@ void markChosenWrites(const Survey& survey, const Origins& origins, const Flow& 
                 continue;
             uses[i].fillsList |= movesWith(fromAtomics, access) ||
                                  std::ranges::any_of(flow.decidersOf(access.operation), isFromAtomic);
-            uses[i].scatters |= movesWith(fromData, access);
+            uses[i].scatters |= movesWith(fromData, access) || appends(survey, access);
         }
     }
 }

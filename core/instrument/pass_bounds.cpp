@@ -56,7 +56,7 @@ public:
 
 private:
     /// A device need only align a local argument for its own type. The access is still made where it lies
-    /// well. A pointer that has been an integer may have been rounded up, and has no origin here.
+    /// well.
     void checkLocalArguments(MemoryEvent& event, std::uint32_t needed) {
         for (const VarDecl* origin : draft.origins.of(event.access)) {
             if (!origin || origin->getDeclContext() != &draft.survey.kernel ||
@@ -66,13 +66,22 @@ private:
             if (spaceOf(declared) != twin::Space::Local || declared->isIncompleteType())
                 continue;
             const std::uint32_t sure = draft.survey.context.getTypeAlignInChars(declared).getQuantity();
-            if (sure >= needed || origin->hasAttr<clang::AlignedAttr>())
+            if (sure >= needed || mayBeAlignedByHand(origin))
                 continue;
             m_widensLocalArgument = true;
             event.before += fmt::format("_cs_keepFirst(&_cs->underaligned, {0}.whole == {1}, _CS_FAULT({2}, "
                                         "_CS_UNDERALIGNED, {1}), {3}); ",
                                         event.bounds, draft.sites.objectOf(origin), event.site.place, sure);
         }
+    }
+
+    /// That takes its address as a number.
+    bool mayBeAlignedByHand(const VarDecl* argument) const {
+        return std::ranges::any_of(draft.survey.nodes, [&](const Stmt* node) {
+            const auto* conversion = dyn_cast<clang::CastExpr>(node);
+            return conversion && conversion->getCastKind() == clang::CK_PointerToIntegral &&
+                   draft.origins.ofPointer(conversion->getSubExpr()).contains(argument);
+        });
     }
 
     void checkCopy(BuiltinEvent& event) {

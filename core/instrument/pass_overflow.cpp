@@ -79,13 +79,26 @@ private:
         const bool isSigned = signedOperationOf(draft.survey.context, value).has_value();
         if ((!isSigned && !operandConvertedBy(value)) || builtinName(value->getType()).empty() ||
             value->isEvaluatable(draft.survey.context) || draft.survey.mayBeThrownAway(value) ||
-            isNestedTooDeeply(value))
+            isOnlyChosenFrom(value) || isNestedTooDeeply(value))
             return false;
         if (isSigned &&
             ((isa<clang::BinaryOperator>(value) && draft.intervals.of(value)) || isIndexOrCounter(value)))
             return false;
         // What follows from ids and arguments alone is much the same in every launch, and is most of it.
         return draft.request.purpose == twin::Purpose::Inspect || draft.fromData.of(value);
+    }
+
+    /// Code without branches computes a value first, and picks it only where it is in range.
+    bool isOnlyChosenFrom(const Expr* value) const {
+        const Survey& survey = draft.survey;
+        const VarDecl* keeper = survey.keeperOf(value);
+        return keeper && std::ranges::all_of(survey.usageOf(keeper).mentions, [&](const Stmt* use) {
+                   for (; isa<Expr>(survey.parentOf(use)); use = survey.parentOf(use))
+                       if (const auto* choice = dyn_cast<clang::ConditionalOperator>(survey.parentOf(use));
+                           choice && choice->getCond() != use)
+                           return true;
+                   return false;
+               });
     }
 
     /// Each probe adds brackets, of which compilers take 256.

@@ -250,6 +250,15 @@ bool Survey::mayBeThrownAway(const Stmt* value) const {
            (call && calledName(call) == "select" && call->getArg(2) != value) || mayBeThrownAway(user);
 }
 
+const VarDecl* Survey::keeperOf(const Expr* value) const {
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(userOf(value)))
+        for (const clang::Decl* declaration : declarations->decls())
+            if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                variable && variable->getInit() && variable->getInit()->IgnoreParens() == value)
+                return usageOf(variable).changes.empty() ? variable : nullptr;
+    return nullptr;
+}
+
 bool Survey::isSwitchedOn(const Stmt* value) const {
     const Stmt* user = userOf(value);
     return isa<clang::ImplicitCastExpr>(user) ? isSwitchedOn(user) : isa<clang::SwitchStmt>(user);

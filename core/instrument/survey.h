@@ -72,6 +72,8 @@ public:
     /// Whether a value goes into a choice that is made after both sides are computed: `select`, or a `?:` of
     /// vectors. Code without branches so computes values that it has no use for.
     bool mayBeThrownAway(const Stmt* value) const;
+    /// The variable that keeps a value for good, since it is declared with it and never changed.
+    const VarDecl* keeperOf(const Expr* value) const;
     /// Whether a value is the condition of a `switch`.
     bool isSwitchedOn(const Stmt* value) const;
     const FunctionDecl* functionOf(const Stmt* node) const { return m_places.at(node).function; }

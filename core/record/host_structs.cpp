@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
 namespace clscope::record {
 namespace {
 
 using session::HostStruct;
 
-constexpr std::size_t mostMembers = 128, mostStructs = 12;
+constexpr std::size_t mostMembers = 128, mostStructs = 64;
 
 template <typename Use>
 void forChildren(Dwarf_Die* parent, Use use) {
@@ -91,15 +92,21 @@ bool isReserved(const char* name) {
            (name[1] == '_' || std::isupper(static_cast<unsigned char>(name[1])) != 0);
 }
 
+/// The parameters of a pack are "values#0" and so on, or have no name.
+std::string variableNameOf(Dwarf_Die* variable) {
+    const char* name = dwarf_diename(variable);
+    return name ? std::string(name, std::strcspn(name, "#")) : "";
+}
+
 } // namespace
 
-void HostStructs::addReachedFrom(Dwarf_Die* entry, int steps, Found& found) {
+void HostStructs::addReachedFrom(Dwarf_Die* entry, const std::string& variable, int steps, Found& found) {
     EntryType reached(entry);
     if (steps == 0 || found.size() >= mostStructs)
         return;
     if (reached.tag == DW_TAG_pointer_type || reached.tag == DW_TAG_reference_type ||
         reached.tag == DW_TAG_rvalue_reference_type || reached.tag == DW_TAG_array_type)
-        return addReachedFrom(&reached.type, steps - 1, found);
+        return addReachedFrom(&reached.type, variable, steps - 1, found);
     if (reached.tag != DW_TAG_structure_type)
         return;
 
@@ -108,13 +115,14 @@ void HostStructs::addReachedFrom(Dwarf_Die* entry, int steps, Found& found) {
         isNew && addMembers(&reached.type, "", 0, 0, layout) && layout.members.size() > 1 &&
         !isReserved(layout.members.front().name.c_str()))
         known->second = std::move(layout);
-    if (known->second && std::ranges::count(found, &*known->second) == 0)
-        found.push_back(&*known->second);
+    if (known->second && std::ranges::count(found, Found::value_type(variable, &*known->second)) == 0)
+        found.emplace_back(variable, &*known->second);
     // A container holds what its template is given.
     forChildren(&reached.type, [&](Dwarf_Die* child) {
-        if (dwarf_tag(child) == DW_TAG_template_type_parameter ||
-            (dwarf_tag(child) == DW_TAG_member && !isReserved(dwarf_diename(child))))
-            addReachedFrom(child, steps - 1, found);
+        if (dwarf_tag(child) == DW_TAG_template_type_parameter)
+            addReachedFrom(child, variable, steps - 1, found);
+        else if (dwarf_tag(child) == DW_TAG_member && !isReserved(dwarf_diename(child)))
+            addReachedFrom(child, variableNameOf(child), steps - 1, found);
     });
 }
 
@@ -124,7 +132,7 @@ const HostStructs::Found& HostStructs::ofScope(Dwarf_Die* scope) {
     Found& found = known->second;
     const auto add = [&](Dwarf_Die* child) {
         if (dwarf_tag(child) == DW_TAG_variable || dwarf_tag(child) == DW_TAG_formal_parameter)
-            addReachedFrom(child, mostSteps, found);
+            addReachedFrom(child, variableNameOf(child), mostSteps, found);
     };
     if (isNew)
         forChildren(scope, [&](Dwarf_Die* child) {
@@ -137,16 +145,10 @@ const HostStructs::Found& HostStructs::ofScope(Dwarf_Die* scope) {
 }
 
 std::vector<HostStruct> HostStructs::inScopes(std::span<Dwarf_Die> scopes) {
-    Found found;
     std::vector<HostStruct> structs;
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-        for (const HostStruct* each : ofScope(&*scope)) {
-            if (found.size() < mostStructs && std::ranges::count(found, each) == 0) {
-                found.push_back(each);
-                structs.push_back(*each);
-            }
-        }
-    }
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope)
+        for (const auto& [variable, layout] : ofScope(&*scope))
+            structs.emplace_back(*layout).variable = variable;
     return structs;
 }
 

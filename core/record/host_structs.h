@@ -15,10 +15,11 @@ public:
     std::vector<session::HostStruct> inScopes(std::span<Dwarf_Die> scopes);
 
 private:
-    using Found = std::vector<const session::HostStruct*>;
+    using Found =
+        std::vector<std::pair<std::string, const session::HostStruct*>>; ///< Each with its variable.
 
     const Found& ofScope(Dwarf_Die* scope);
-    void addReachedFrom(Dwarf_Die* entry, int steps, Found& found);
+    void addReachedFrom(Dwarf_Die* entry, const std::string& variable, int steps, Found& found);
 
     // By the place of their entries.
     std::map<const void*, std::optional<session::HostStruct>> m_structs;

@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 namespace clscope::record {
@@ -111,6 +112,20 @@ std::vector<std::string> linesOfSource(const std::string& file) {
     return lines;
 }
 
+/// Whether the statement that begins on a line has the name in it, other than to ask for a container's size.
+bool isNamedAt(std::span<const std::string> lines, int line, std::string_view name) {
+    constexpr std::size_t mostLines = 8;
+    for (const std::string& text : lines | std::views::drop(line - 1) | std::views::take(mostLines)) {
+        const Tokens tokens = tokensOf(text);
+        for (std::size_t i = 0; i < tokens.size(); ++i)
+            if (tokens[i] == name && !(i + 2 < tokens.size() && tokens[i + 2] == "size"))
+                return true;
+        if (std::ranges::count(tokens, ";") > 0)
+            break;
+    }
+    return false;
+}
+
 } // namespace
 
 std::string variableOnLine(std::span<const std::string> lines, int line) {
@@ -140,6 +155,10 @@ void Variables::addTo(std::vector<session::Frame>& frames) {
             known->second = variableOnLine(m_lines[frame.file], frame.line);
         }
         frame.variable = known->second;
+        if (const std::vector<std::string>& lines = m_lines[frame.file]; !lines.empty())
+            std::erase_if(frame.structs, [&](const session::HostStruct& each) {
+                return !each.variable.empty() && !isNamedAt(lines, frame.line, each.variable);
+            });
     }
 }
 

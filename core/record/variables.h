@@ -14,7 +14,9 @@ std::string variableOnLine(std::span<const std::string> lines, int line);
 
 class Variables {
 public:
-    /// Sets Frame::variable wherever the frame's source can be read.
+    /// Wherever a frame's source can be read, sets Frame::variable, and keeps only the Frame::structs that
+    /// its
+    /// statement names.
     void addTo(std::vector<session::Frame>& frames);
 
 private:

@@ -60,6 +60,7 @@ struct HostStruct {
     std::string name;
     std::uint64_t bytes = 0;
     std::vector<Member> members;
+    std::string variable; ///< Or the member of one, that is it or holds it. It is not kept in a session.
 };
 
 struct Frame {
@@ -74,7 +75,7 @@ struct Frame {
     /// value.
     std::string variable;
 
-    std::vector<HostStruct> structs; ///< Those that the variables in scope are, point to or hold.
+    std::vector<HostStruct> structs; ///< Those that the variables on its line are, point to or hold.
 
     static constexpr std::string_view returned = "return";
 };

@@ -119,7 +119,7 @@ struct ParameterUse {
     bool writesUnseen = false; ///< By means that the twin does not follow, such as inline assembly.
     bool isInspected = true;   ///< An inspected group notes every access through it.
     bool fillsList = false;    ///< The result of an atomic decides where, or whether, it writes.
-    bool scatters = false;     ///< Other data decides where it writes.
+    bool scatters = false;     ///< Other data, or a count of its own, decides where it writes.
 };
 
 /// An argument that a twin takes after the kernel's own. launch.h describes each kind.

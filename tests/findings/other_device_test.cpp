@@ -63,6 +63,21 @@ private slots:
         QVERIFY(!report.contains("build-failure"));
     }
 
+    void subBuffersAndSvmFollowTheOtherDevice() {
+        const QString file = fileWith({{"CL_DEVICE_MEM_BASE_ADDR_ALIGN", std::uint64_t{4096}},
+                                       {"CL_DEVICE_SVM_CAPABILITIES", std::uint64_t{0}}});
+        const Recorded run =
+            record(python("import contextlib\n"
+                          "print(device.mem_base_addr_align, device.svm_capabilities)\n"
+                          "with contextlib.suppress(cl.Error): cl.Buffer(context, 0, 4096)[128:256]\n"
+                          "with contextlib.suppress(cl.Error): cl.SVMAllocation(context, 64, 0, 0)"),
+                   {"--as-device", file + ":0:1"});
+        QCOMPARE(run.out, "4096 0\n");
+        VERIFY_CONTAINS(run.err, "the origin 128 is not a multiple of its alignment of 512 bytes");
+        VERIFY_CONTAINS(run.err,
+                        "clSVMAlloc returns NULL: its CL_DEVICE_SVM_CAPABILITIES does not have any SVM");
+    }
+
     void aBadChoiceIsRefusedBeforeTheProgramRuns() {
         const QString text = scratchPath("list.txt");
         writeFile(text.toStdString(), "Platform 0: one");
@@ -77,11 +92,13 @@ private slots:
     }
 
     void aLimitThatTheDriverDoesNotEnforceIsAWarning() {
-        const Recorded run =
-            record(python("kernel = cl.Program(context, 'kernel void k(local int* tile) {}').build().k\n"
-                          "kernel(queue, (1,), (1,), cl.LocalMemory(device.local_mem_size)).wait()\n"
-                          "kernel(queue, (1,), (1,), cl.LocalMemory(40 << 10)).wait()"),
-                   {}, onRusticl());
+        const Recorded run = record(
+            python("kernel = cl.Program(context, 'kernel void k(local int* tile) {}').build().k\n"
+                   "kernel(queue, (1,), (1,), cl.LocalMemory(device.local_mem_size)).wait()\n"
+                   "tiled = 'kernel void k() { volatile local int t[5000]; t[get_local_id(0)] = 1; }'\n"
+                   "cl.Program(context, tiled).build().k(queue, (1,), (1,)).wait()\n"
+                   "kernel(queue, (1,), (1,), cl.LocalMemory(40 << 10)).wait()"),
+            {}, onRusticl());
         QCOMPARE(run.status, 0);
         const QString report = runClscope({"report", run.session}).out;
         QCOMPARE(report.count("[unportable]"), 1);

@@ -41,7 +41,7 @@ std::string lowered(std::string numbers, cl_uint query) {
     const std::size_t width = std::min(numbers.size(), sizeof(Word));
     for (std::uint32_t i = 0; (i + 1) * width <= numbers.size() && width != 0; ++i) {
         const Word real = api::valueIn<Word>(numbers.substr(i * width, width));
-        const Word most = std::min(real, otherDevice().limit(query, i).value_or(real));
+        const Word most = otherDevice().answerTo(query, i, real);
         std::memcpy(numbers.data() + i * width, &most, width);
     }
     return numbers;
@@ -70,7 +70,7 @@ void answerForOtherDevice(Invocation& call) {
     call.proceed();
     for (const cl_uint query : {CL_KERNEL_WORK_GROUP_SIZE, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE})
         if (auto* size = call.answered<std::size_t>(query))
-            *size = std::min<Word>(*size, otherDevice().limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(*size));
+            *size = otherDevice().answerTo(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0, *size);
 }
 
 } // namespace clscope::capture

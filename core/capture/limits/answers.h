@@ -2,7 +2,7 @@
 
 #include "core/capture/invocation.h"
 
-/// Lowers the driver's answers to those of --as-device. None is ever raised.
+/// Lowers the driver's answers to those of --as-device. None promises more than the driver's.
 namespace clscope::capture {
 
 void answerAsOtherDevice(Invocation& call);

@@ -15,8 +15,9 @@ struct LimitedKernel {
         Word bytes = 0;
     };
 
-    api::KernelNeeds own;  ///< Without its arguments.
-    Word largestGroup = 0; ///< On the real device.
+    api::KernelNeeds own;     ///< Without its arguments.
+    Word largestGroup = 0;    ///< On the real device.
+    Word largestOfDevice = 0; ///< Some drivers choose groups up to this, whatever they say of the kernel.
     std::vector<Argument> arguments;
 
     api::KernelNeeds needs() const {
@@ -54,9 +55,12 @@ LimitedKernel askAbout(cl_kernel kernel) {
             continue;
         const auto query = driver.clGetKernelWorkGroupInfo;
         found.largestGroup = valueAnswer<Word>(query, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+        found.largestOfDevice =
+            valueAnswer<Word>(driver.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
         found.own = {.ownLocalBytes = api::ownLocalBytesIn(
                          valueAnswer<Word>(query, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
-                         textAnswer(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR)),
+                         textAnswer(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR),
+                         textAnswer(driver.clGetDeviceInfo, device, CL_DRIVER_VERSION)),
                      .requiredGroupSize = valueAnswer<std::array<Word, 3>>(
                          query, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)};
     }
@@ -101,12 +105,11 @@ void noteArgumentSize(Invocation& call) {
 }
 
 /// The groups that the other device's driver could choose. A kernel may have sized its arrays for those.
-std::vector<Word> localSizeFor(api::Sizes global) {
-    Word room = otherDevice().limit(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(1);
+std::vector<Word> localSizeFor(api::Sizes global, Word largestGroup) {
+    Word room = otherDevice().answerTo(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0, largestGroup);
     std::vector<Word> local;
     for (std::uint32_t i = 0; i < global.size(); ++i) {
-        Word side =
-            std::min({room, global[i], otherDevice().limit(CL_DEVICE_MAX_WORK_ITEM_SIZES, i).value_or(room)});
+        Word side = std::min(global[i], otherDevice().answerTo(CL_DEVICE_MAX_WORK_ITEM_SIZES, i, room));
         while (side > 1 && global[i] % side != 0)
             --side;
         room /= local.emplace_back(std::max<Word>(side, 1));
@@ -123,8 +126,9 @@ void launchWithinLimits(Invocation& call) {
     if (const auto refused = otherDevice().firstRefused(api::demandsOfLaunch(kernel->needs(), grid.local)))
         return call.conclude(refused->code);
     const bool chooses = grid.local.empty() && kernel->own.requiredGroupSize[0] == 0 &&
-                         kernel->largestGroup > otherDevice().limit(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    const std::vector<Word> local = chooses ? localSizeFor(grid.global) : std::vector<Word>();
+                         kernel->largestOfDevice > otherDevice().limit(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const std::vector<Word> local =
+        chooses ? localSizeFor(grid.global, kernel->largestGroup) : std::vector<Word>();
     const Substitution chosen(call, Meaning::LocalSize, local.data(), !local.empty());
     call.proceed();
 }

@@ -8,9 +8,9 @@ api::KernelNeeds needsOf(const Model& model, model::LaunchId id) {
     api::KernelNeeds needs{.requiredGroupSize = kernel.requiredGroupSize};
     if (kernel.localBytes != 0) {
         const std::vector<ObjectId>& devices = contextOf(model, model[launch.kernelObject].context).devices;
-        needs.ownLocalBytes = api::ownLocalBytesIn(
-            kernel.localBytes,
-            devices.empty() ? "" : deviceOf(model, devices.front()).text(CL_DEVICE_VENDOR));
+        const model::DeviceDetails& device = deviceOf(model, devices.empty() ? ObjectId() : devices.front());
+        needs.ownLocalBytes = api::ownLocalBytesIn(kernel.localBytes, device.text(CL_DEVICE_VENDOR),
+                                                   device.text(CL_DRIVER_VERSION));
     }
     for (std::uint32_t i = 0; i < std::min<std::size_t>(kernel.parameters.size(), launch.bindingCount); ++i) {
         const model::Binding& binding = model.bindings[launch.firstBinding + i];
@@ -78,6 +78,20 @@ Cause describeExcess(const Model& model, CallId call, const api::Demand& demand,
                 static_cast<std::int64_t>(amount) < 0
                     ? "That is a negative number: look for an overflow."
                     : "Ask for that limit, and split the data over several buffers."};
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
+        return {
+            fmt::format(
+                "the origin {} is not a multiple of {} alignment of {} bytes (CL_DEVICE_MEM_BASE_ADDR_ALIGN)",
+                amount, device, limit / 8),
+            "Pad the parts to that alignment, which the query gives in bits, or pass the kernel an offset."};
+    case CL_DEVICE_SVM_CAPABILITIES: {
+        const std::uint64_t missing = amount & ~limit;
+        return {fmt::format("{} does not have {}", bound,
+                            missing & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER ? "any SVM"
+                            : missing & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? "fine-grained SVM"
+                                                                        : "SVM atomics"),
+                "Ask for it first, and use buffers where it is missing."};
+    }
     case CL_DEVICE_IMAGE_SUPPORT:
         return {fmt::format("{} is false", bound), "Ask for it first, and use buffers there."};
     default:
@@ -89,7 +103,7 @@ Cause describeExcess(const Model& model, CallId call, const api::Demand& demand,
 void checkLimits(Diagnosis& call) {
     for (const api::Demand& demand : demandsOf(call.model, call.id)) {
         const std::optional<std::uint64_t> limit = call.limit(demand.query, demand.dimension);
-        if (!limit || demand.amount <= *limit)
+        if (!limit || !demand.isBeyond(*limit))
             continue;
         // NVIDIA answers a group that is too large with this code.
         const bool isOfGroup = demand.code == CL_INVALID_WORK_GROUP_SIZE && call.code == CL_OUT_OF_RESOURCES;

@@ -66,27 +66,9 @@ void checkSubBuffer(Diagnosis& call, ObjectId parent) {
         return;
     checkSize(call, region[1]);
     checkRange(call, parent, region[0], region[1]);
-    const std::uint64_t alignment = call.limit(CL_DEVICE_MEM_BASE_ADDR_ALIGN).value_or(0) / 8;
-    if (alignment > 0 && region[0] % alignment != 0)
-        call.broken(
-            CL_MISALIGNED_SUB_BUFFER_OFFSET,
-            fmt::format("the origin {} is not a multiple of the device's alignment of {} bytes "
-                        "(CL_DEVICE_MEM_BASE_ADDR_ALIGN)",
-                        region[0], alignment),
-            "Pad the parts to that alignment, which the query gives in bits, or pass the kernel an offset.",
-            parent);
 }
 
-void checkSvmSupport(Diagnosis& call, std::uint64_t flags) {
-    const std::uint64_t capabilities = call.limit(CL_DEVICE_SVM_CAPABILITIES).value_or(0);
-    const auto require = [&](bool wanted, std::uint64_t capability, const char* name) {
-        if (wanted && (capabilities & capability) == 0)
-            call.broken(CL_INVALID_OPERATION, fmt::format("the device does not support {}", name),
-                        "Ask CL_DEVICE_SVM_CAPABILITIES first.");
-    };
-    require(true, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, "SVM");
-    require((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0, CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "fine-grained SVM");
-    require((flags & CL_MEM_SVM_ATOMICS) != 0, CL_DEVICE_SVM_ATOMICS, "SVM atomics");
+void checkSvmRequest(Diagnosis& call, std::uint64_t flags) {
     if ((flags & (CL_MEM_SVM_ATOMICS | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == CL_MEM_SVM_ATOMICS)
         call.broken(CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS is set without CL_MEM_SVM_FINE_GRAIN_BUFFER",
                     "Set both.");
@@ -126,7 +108,7 @@ void checkMemoryCreation(Diagnosis& call) {
         if (call.arguments.has(Meaning::Size) && effect.kind != ObjectKind::Pipe)
             checkSize(call, call.arguments.number(Meaning::Size));
         if (call.function == Function::clSVMAlloc)
-            checkSvmSupport(call, flags);
+            checkSvmRequest(call, flags);
         if (call.function == Function::clCreatePipe && call.code == CL_INVALID_OPERATION)
             call.broken(call.code, "no device in the context supports pipes",
                         "Ask CL_DEVICE_PIPE_SUPPORT first.");

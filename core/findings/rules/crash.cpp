@@ -55,19 +55,38 @@ std::string_view adviceAfterCrash(const session::Recording& recording) {
                  "released handle. Run again with --sanitize to catch those where they happen.";
 }
 
-/// A handle that turned up for the first time in this call, which therefore no call can have made.
-std::optional<std::uint64_t> inventedHandleIn(const Model& model, CallId call) {
+/// The value that a call of clSetKernelArg gave to a parameter which takes a cl_mem, if it is none.
+std::optional<std::uint64_t> inventedArgumentIn(const Model& model, CallId call) {
     const model::Arguments arguments(model, call);
-    for (const ObjectId object : arguments.namedObjects())
-        if (object && model[object].origin == model::Origin::Unknown && model[object].createdBy == call)
-            return model[object].address;
     const std::vector<model::KernelParameter>& parameters = kernelOf(model, model[call].subject).parameters;
     const std::uint64_t index = arguments.number(Meaning::ArgumentIndex);
     const auto value = api::valueIn<std::uint64_t>(arguments.bytes(Meaning::ArgumentValue));
+    const ObjectId object = arguments.object(Meaning::ArgumentValue);
     const bool takesHandle = model[call].function == Function::clSetKernelArg && index < parameters.size() &&
                              parameters[index].takesMemory();
-    return takesHandle && value != 0 && !arguments.object(Meaning::ArgumentValue) ? std::optional(value)
-                                                                                  : std::nullopt;
+    return takesHandle && value != 0 && (!object || model[object].origin == model::Origin::Unknown)
+               ? std::optional(value)
+               : std::nullopt;
+}
+
+/// "it was given the handle 0x1234": one that turned up in this call for the first time, or that its kernel
+/// was given. Empty if there is none.
+std::string describeInventedHandle(const Model& model, CallId call) {
+    for (const ObjectId object : model::Arguments(model, call).namedObjects())
+        if (object && model[object].origin == model::Origin::Unknown && model[object].createdBy == call)
+            return fmt::format("it was given the handle {:#x}", model[object].address);
+    if (const auto value = inventedArgumentIn(model, call))
+        return fmt::format("it was given the handle {:#x}", *value);
+    const model::LaunchId launch = launchOf(model, call);
+    const std::vector<model::Binding> bindings =
+        launch ? bindingsOf(model, launch) : std::vector<model::Binding>();
+    for (std::size_t i = 0; i < bindings.size(); ++i)
+        if (const auto value =
+                bindings[i].setBy ? inventedArgumentIn(model, bindings[i].setBy) : std::nullopt)
+            return fmt::format("{} of kernel '{}' was set to the handle {:#x}",
+                               argumentOf(model, model[launch].kernelObject, i),
+                               model[model[launch].kernel].name, *value);
+    return {};
 }
 
 /// False unless the process ended while the driver was building a kernel of clscope's.
@@ -106,7 +125,9 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
     Finding* finding = inspection.add(Rule::Crash, Severity::Error, call);
     if (!finding)
         return;
-    const std::optional<std::uint64_t> invented = inProgress ? inventedHandleIn(model, call) : std::nullopt;
+    std::string invented = inProgress ? describeInventedHandle(model, inProgress) : "";
+    if (invented.empty() && kernelPending)
+        invented = describeInventedHandle(model, model[launches[0]].call);
     const std::string place = inProgress      ? fmt::format(" in {}", functionOf(model, call))
                               : kernelPending ? " outside any OpenCL call, with a launch still pending"
                               : call
@@ -116,9 +137,9 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         "{} {}{}; {}.",
         model.processes.size() > 1 ? fmt::format("Process {}", model[process].systemId) : "The program",
         signal != 0 ? "crashed with " + model::signalName(signal) : "ended abruptly", place,
-        invented ? fmt::format("it was given the handle {:#x}, which {} call created", *invented,
-                               model[process].untracedFunctions.empty() ? "no" : "no traced")
-                 : describeKernels(model, launches));
+        !invented.empty() ? fmt::format("{}, which {} call created", invented,
+                                        model[process].untracedFunctions.empty() ? "no" : "no traced")
+                          : describeKernels(model, launches));
     finding->advice = adviceAfterCrash(model.recording);
     if (mayHaveBeenMeasuring(model, process)) {
         finding->message +=
@@ -133,7 +154,7 @@ void reportCrash(Inspection& inspection, ProcessId process, int signal, CallId i
         if (const std::optional<Cause> cause = suspect ? diagnose(model, suspect) : std::nullopt)
             finding->advice = fmt::format("{} was not valid: {}. {}", functionOf(model, suspect), cause->text,
                                           cause->advice);
-    if (invented) {
+    if (!invented.empty()) {
         finding->advice =
             "Look for a variable that was never set, as when an early exit jumps over the creation: start "
             "handles as NULL. Or the address of a handle, or of host memory, stands in the handle's place.";

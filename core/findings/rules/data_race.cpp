@@ -74,7 +74,8 @@ void describeSameValue(const FaultView& view, Finding& finding) {
     finding.message =
         fmt::format("In {}, {} and {} store the same value in {}.", actorOf(view.model, fault.command),
                     view.workItem(fault.item), view.workItem(fault.otherItem), view.element());
-    finding.advice = "This does no harm while the values agree. One work-item would be enough.";
+    finding.advice = "If each was meant to have an element of its own, the index is wrong. Otherwise this "
+                     "does no harm while the values agree, and one work-item would be enough.";
     relateOtherSide(view, finding);
 }
 

@@ -45,56 +45,50 @@ std::string describeReach(const FaultView& view) {
 bool roundsUpFrom(api::Sizes global, api::Sizes local, std::uint64_t count) {
     if (global.empty() || global[0] == 0)
         return global.empty() && count == 1;
-    // With no local size, a program may still have rounded up to the usual ones.
-    constexpr std::uint64_t leastUsual = 8, mostUsual = 1024;
-    const std::uint64_t power = global[0] & -global[0];
-    const std::uint64_t step = !local.empty()        ? local[0]
-                               : power >= leastUsual ? std::min(power, mostUsual)
-                                                     : 1;
-    for (std::uint64_t side = global[0]; side + step > global[0] && side > 0; --side)
+    // With no local size, a program may still have rounded up to the usual ones. Some add a whole group.
+    constexpr std::uint64_t leastUsual = 8, mostUsual = 256;
+    const std::uint64_t power = std::min({global[0] & -global[0], mostUsual, global[0] / 4});
+    const std::uint64_t step = !local.empty() ? local[0] : power >= leastUsual ? power : 0;
+    for (std::uint64_t side = global[0]; side + step >= global[0] && side > 0; --side)
         if (count % side == 0 &&
             roundsUpFrom(global.subspan(1), local.subspan(local.empty() ? 0 : 1), count / side))
             return true;
     return false;
 }
 
-/// For a buffer with fewer elements than there are work-items. A test of the index suits a launch that was
-/// rounded up, and hides a buffer that is too small.
-std::string adviseOnSpareItems(const FaultView& view, std::uint64_t count, std::uint64_t reached) {
+/// Whether a launch has a number among its values, or a buffer of so many elements.
+bool hasArgumentOf(const FaultView& view, std::uint64_t wanted, bool buffersCount) {
     const Model& model = view.model;
-    const std::uint64_t items = view.launch.workItems;
-    const model::Arguments arguments(model, view.fault.command);
-    const api::Grid grid = api::launchOf(arguments);
     const std::vector<model::Binding> bindings = bindingsOf(model, model[view.fault.command].launch);
     const std::vector<model::KernelParameter>& parameters = model[view.launch.kernel].parameters;
-    bool countIsGiven = false, othersHaveAll = false;
     for (std::size_t i = 0; i < std::min(bindings.size(), parameters.size()); ++i) {
         const std::optional<api::ElementType> type = parameters[i].elementType();
-        if (!bindings[i].setBy || (!type && !parameters[i].type.empty()))
+        if (!bindings[i].setBy || (!type && !parameters[i].type.empty()) ||
+            (bindings[i].object && !buffersCount))
             continue;
         const std::uint64_t number =
             bindings[i].object
                 ? model[bindings[i].object].size / (type ? type->bytes() : view.elementBytes())
                 : api::valueIn<std::uint64_t>(
                       model::Arguments(model, bindings[i].setBy).bytes(Meaning::ArgumentValue));
-        countIsGiven |= !bindings[i].object && number == count;
-        othersHaveAll |= number == items;
+        if (number == wanted)
+            return true;
     }
-    const std::string sizes =
-        fmt::format("There are {} for {}", counted(items, "work-item"), counted(count, "element"));
-    const bool mayBeRounded = roundsUpFrom(grid.global, grid.local, count);
-    if (countIsGiven || (mayBeRounded && !othersHaveAll))
-        return fmt::format(
-            "{}{}. If the last have no work, put every access under a test such as `if (i < n)`. If they "
-            "do, the buffer is too small.",
-            sizes, mayBeRounded ? ", as when the global size is rounded up" : "");
-    return fmt::format(
-        "{}, {}. Either the buffer is too small and needs room for {}, or the global size is too large. A "
-        "test of the index would only hide that, and leave results out.",
-        sizes,
-        othersHaveAll ? "though another argument has them all"
-                      : "which rounding up to whole groups does not explain",
-        counted(reached, "element"));
+    return false;
+}
+
+/// For a buffer that every work-item has an element of, and that has too few. A test of the index suits a
+/// launch that was rounded up, and hides a buffer that is too small.
+bool seemsRoundedUp(const FaultView& view, std::uint64_t count) {
+    const model::Arguments arguments(view.model, view.fault.command);
+    const api::Grid grid = api::launchOf(arguments);
+    const std::uint64_t bytes = view.fault.object.bytes;
+    if (hasArgumentOf(view, count, false))
+        return true;
+    const bool countsBytes =
+        bytes != count && (bytes == view.launch.workItems || hasArgumentOf(view, bytes, false));
+    return !countsBytes && roundsUpFrom(grid.global, grid.local, count) &&
+           !hasArgumentOf(view, view.launch.workItems, true);
 }
 
 std::string adviseFromNumbers(const FaultView& view) {
@@ -111,6 +105,14 @@ std::string adviseFromNumbers(const FaultView& view) {
     if (view.indexOf(fault.value) >= 1LL << 31 && count < 1U << 30)
         return "An index this large is usually a negative number in an unsigned type. Test before "
                "subtracting.";
+    const bool hasSpareItems = isArgument && object.space != twin::Space::Local && items > count &&
+                               fault.item + 1 >= count && reached >= items && reached <= items + 1;
+    const std::string sizes =
+        fmt::format("There are {} for {}", counted(items, "work-item"), counted(count, "element"));
+    if (hasSpareItems && !layoutIsSuspect(view) && seemsRoundedUp(view, count))
+        return sizes + ", as when the global size is rounded up. If the last have no work, put every access "
+                       "under a test "
+                       "such as `if (i < n)`. If they do, the buffer is too small.";
     if (size > 1 && reached <= object.bytes + group && reached + group >= object.bytes &&
         2 * reached > 3 * count + 2 * group / 3 && isArgument)
         return fmt::format(
@@ -129,12 +131,19 @@ std::string adviseFromNumbers(const FaultView& view) {
             "types, such as cl_float3, on the host.",
             object.element.name, counted(size, "byte"),
             formatCount(object.element.padding) + (object.element.padding == 1 ? " is" : " are"));
-    if (isArgument && object.space != twin::Space::Local && items > count && fault.item + 1 >= count &&
-        reached <= items + 1)
-        return adviseOnSpareItems(view, count, reached);
+    if (hasSpareItems && object.bytes % items == 0)
+        return fmt::format(
+            "{}. The buffer has {} for each work-item, and a {} takes {}: multiply by the size of that type.",
+            sizes, counted(object.bytes / items, "byte"), object.element.name, size);
+    if (hasSpareItems)
+        return fmt::format(
+            "{}, and the launch does not seem to be rounded up. Either the buffer is too small and needs "
+            "room for {}, or the "
+            "global size is too large. A test of the index would hide the first, and leave results out.",
+            sizes, counted(reached, "element"));
     if (reached == count + 1)
-        return "It goes one element too far. Look for <= where < was meant, or for a neighbour of the last "
-               "element.";
+        return "It goes one element too far. Look for <= where < was meant, for a neighbour of the last "
+               "element, or for a size that is one short.";
     const std::string need = fmt::format("The launch reaches element {}. ", formatCount(reached - 1));
     if (object.kind == twin::Object::Kind::Member)
         return need + "That lands in the struct's other members. Correct the index, or lengthen the array.";

@@ -49,61 +49,46 @@ std::optional<Pairing> pairingOf(const twin::Type& type, const HostStruct& host)
     }
     if (found.members.size() > 1 && 2 * found.members.size() > listed)
         return found;
-    if (host.name != type.name || host.members.size() != type.members.size())
+    if (host.name != type.name)
         return {};
-    found.members.clear();
-    for (std::size_t i = 0; i < host.members.size(); ++i)
-        found.members.emplace_back(&type.members[i], &host.members[i]);
+    if (host.members.size() == type.members.size()) {
+        found.members.clear();
+        for (std::size_t i = 0; i < host.members.size(); ++i)
+            found.members.emplace_back(&type.members[i], &host.members[i]);
+    }
     return found;
 }
 
-/// One clSetKernelArg for a parameter that is a struct, or points to some.
-struct StructArgument {
+/// A call that moves the bytes of an argument, or sets it.
+struct Carrier {
     CallId call;
-    ObjectId buffer;
-    std::uint64_t bytes = 0; ///< Of the value, or of the buffer.
+    std::uint64_t bytes = 0;
+    bool isOneValue = false;
 
     bool canHold(const HostStruct& host) const {
-        return host.bytes != 0 && (buffer ? bytes % host.bytes == 0 : bytes == host.bytes);
+        return host.bytes != 0 && (isOneValue ? bytes == host.bytes : bytes % host.bytes == 0);
+    }
+    std::span<const model::Frame> frames(const Model& model) const {
+        return model[call].stack ? model[model[call].stack].frames : std::span<const model::Frame>();
     }
 };
 
-/// The struct that the host gave is not recorded. It is looked for in the innermost frame that has any which
-/// could be it. None if one of those agrees with the kernel's.
-std::optional<Pairing> findOtherLayout(const Model& model, const StructArgument& argument,
-                                       const twin::Type& type) {
-    for (const CallId call : {argument.buffer ? model[argument.buffer].createdBy : CallId(), argument.call}) {
-        if (!call || !model[call].stack)
-            continue;
-        for (const model::Frame& frame : model[model[call].stack].frames) {
-            std::optional<Pairing> best;
-            for (const HostStruct& host : frame.structs) {
-                const std::optional<Pairing> found =
-                    argument.canHold(host) ? pairingOf(type, host) : std::nullopt;
-                if (found && found->agrees(type))
-                    return {};
-                if (found && (!best || found->members.size() > best->members.size()))
-                    best = found;
-            }
-            if (best)
-                return best;
+/// The struct that the host gave is not recorded. It is looked for in the innermost frame whose line names
+/// any that could be it. None if one of those agrees with the kernel's.
+std::optional<Pairing> findOtherLayout(const Model& model, const Carrier& carrier, const twin::Type& type) {
+    for (const model::Frame& frame : carrier.frames(model)) {
+        std::optional<Pairing> best;
+        for (const HostStruct& host : frame.structs) {
+            const std::optional<Pairing> found = carrier.canHold(host) ? pairingOf(type, host) : std::nullopt;
+            if (found && found->agrees(type))
+                return {};
+            if (found && (!best || found->members.size() > best->members.size()))
+                best = found;
         }
+        if (best)
+            return best;
     }
     return {};
-}
-
-/// A buffer that holds whole elements of the kernel's size may have been packed from the host's structs. Then
-/// only a launch with one work-item for each of the host's speaks against that.
-bool isLikelyPacked(const Model& model, const StructArgument& argument, const Pairing& pairing,
-                    const twin::Type& type) {
-    if (!argument.buffer || pairing.host->bytes == type.bytes || argument.bytes % type.bytes != 0)
-        return false;
-    const std::size_t row = argument.buffer.index();
-    const model::LaunchId launch =
-        row < model.firstLaunches.size() ? model.firstLaunches[row] : model::LaunchId();
-    const std::uint64_t count = argument.bytes / pairing.host->bytes;
-    return !launch || model[launch].workItems < count ||
-           model[launch].workItems >= count + std::max<std::uint64_t>(model[launch].groupItems, 1);
 }
 
 void describeLayouts(Finding& finding, const std::string& parameter, const Pairing& pairing,
@@ -156,37 +141,50 @@ bool mayBeStruct(const model::KernelParameter& parameter) {
            !parameter.elementType();
 }
 
-bool hasStructsFor(const Model& model, const StructArgument& argument) {
-    return std::ranges::any_of(
-        std::array{argument.buffer ? model[argument.buffer].createdBy : CallId(), argument.call},
-        [&](CallId call) {
-            return call && model[call].stack &&
-                   std::ranges::any_of(model[model[call].stack].frames, [&](const model::Frame& frame) {
-                       return std::ranges::any_of(
-                           frame.structs, [&](const HostStruct& host) { return argument.canHold(host); });
-                   });
-        });
+bool hasStructs(const Model& model, const Carrier& carrier) {
+    return std::ranges::any_of(carrier.frames(model), [&](const model::Frame& frame) {
+        return std::ranges::any_of(frame.structs,
+                                   [&](const HostStruct& host) { return carrier.canHold(host); });
+    });
 }
 
-void checkStructArgument(Inspection& inspection, LaunchFacts& facts, CallId call) {
+using Transfers = std::unordered_map<ObjectId, std::vector<CallId>>;
+
+/// The first reads and writes of each buffer.
+Transfers firstTransfers(const Model& model) {
+    constexpr std::size_t most = 4;
+    Transfers transfers;
+    for (const CommandId id : model.commands.ids())
+        if (model[id].kind == api::CommandKind::Read || model[id].kind == api::CommandKind::Write)
+            if (std::vector<CallId>& calls = transfers[model[model[id].call].subject]; calls.size() < most)
+                calls.push_back(model[id].call);
+    return transfers;
+}
+
+void checkStructArgument(Inspection& inspection, LaunchFacts& facts, Transfers& transfers, CallId call) {
     const Model& model = inspection.model;
     const model::Arguments arguments(model, call);
     const ObjectId kernel = model[call].subject, buffer = arguments.object(Meaning::ArgumentValue);
     const std::vector<model::KernelParameter>& parameters = kernelOf(model, kernel).parameters;
     const std::uint64_t index = arguments.number(Meaning::ArgumentIndex);
-    const StructArgument argument{call, buffer,
-                                  buffer ? model[buffer].size : arguments.number(Meaning::ArgumentSize)};
     const std::vector<ObjectId>& devices = contextOf(model, model[kernel].context).devices;
-    if (index >= parameters.size() || !mayBeStruct(parameters[index]) ||
-        parameters[index].takesMemory() != bool(buffer) || devices.empty() ||
-        !hasStructsFor(model, argument) || !kernelLibraryOf(model, call).empty())
+    if (index >= parameters.size() || !mayBeStruct(parameters[index]) || devices.empty() ||
+        parameters[index].takesMemory() != static_cast<bool>(buffer) || !kernelLibraryOf(model, call).empty())
         return;
-    const twin::KernelFacts* known = facts.of(kernel, devices.front());
+    std::vector<Carrier> carriers{buffer ? Carrier{model[buffer].createdBy, model[buffer].size}
+                                         : Carrier{call, arguments.number(Meaning::ArgumentSize), true}};
+    for (const CallId transfer : buffer ? transfers[buffer] : std::vector<CallId>())
+        carriers.push_back({transfer, model::Arguments(model, transfer).number(Meaning::Size)});
+    std::erase_if(carriers, [&](const Carrier& each) { return each.bytes == 0 || !hasStructs(model, each); });
+    const twin::KernelFacts* known = carriers.empty() ? nullptr : facts.of(kernel, devices.front());
     if (!known || known->parameters[index].type.members.empty())
         return;
     const twin::Type& type = known->parameters[index].type;
-    const std::optional<Pairing> pairing = findOtherLayout(model, argument, type);
-    if (!pairing || isLikelyPacked(model, argument, *pairing, type))
+    std::optional<Pairing> pairing;
+    const auto carrier = std::ranges::find_if(carriers, [&](const Carrier& each) {
+        return (pairing = findOtherLayout(model, each, type)).has_value();
+    });
+    if (!pairing)
         return;
     if (Finding* finding =
             inspection.add(Rule::StructLayout, Severity::Warning, call, static_cast<int>(index))) {
@@ -195,7 +193,8 @@ void checkStructArgument(Inspection& inspection, LaunchFacts& facts, CallId call
         describeLayouts(*finding,
                         fmt::format("{} in kernel '{}'", argumentOf(model, kernel, index), known->name),
                         *pairing, type);
-        relateCreation(model, buffer, finding->related);
+        if (buffer)
+            finding->related.push_back({"the host's struct is used here", carrier->call});
     }
 }
 
@@ -207,9 +206,14 @@ void findOtherStructLayouts(Inspection& inspection) {
     takesStructs.reserve(model.kernels.size());
     for (const model::KernelId id : model.kernels.ids())
         takesStructs.push_back(std::ranges::any_of(model[id].parameters, mayBeStruct));
-    if (std::ranges::count(takesStructs, true) == 0)
+    const auto namesStructs = [&](model::StackId stack) {
+        return std::ranges::any_of(model[stack].frames,
+                                   [](const model::Frame& frame) { return !frame.structs.empty(); });
+    };
+    if (std::ranges::count(takesStructs, true) == 0 || std::ranges::none_of(model.stacks.ids(), namesStructs))
         return;
     LaunchFacts facts(model);
+    Transfers transfers = firstTransfers(model);
     // A loop sets the same arguments from the same places. One place may set all of a kernel's.
     std::unordered_map<std::uint64_t, std::size_t> looks;
     for (const CallId id : model.calls.ids()) {
@@ -221,7 +225,7 @@ void findOtherStructLayouts(Inspection& inspection) {
         if (kernel < takesStructs.size() && takesStructs[kernel] &&
             looks[std::uint64_t{kernel} << 32 | call.stack.index()]++ <
                 model[model::KernelId(kernel)].parameters.size())
-            checkStructArgument(inspection, facts, id);
+            checkStructArgument(inspection, facts, transfers, id);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/findings/kernel_faults.h"
 
 #include <bit>
+#include <cmath>
 
 namespace clscope::findings {
 namespace {
@@ -25,21 +26,30 @@ void describeOverflow(const FaultView& view, Finding& finding) {
     const twin::Site& site = fault.site;
     if (site.kind == twin::Site::Kind::Conversion) {
         const auto bits = static_cast<std::uint64_t>(fault.value);
+        const double value = site.bytes == 8 ? std::bit_cast<double>(bits)
+                                             : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
         const std::string number =
-            site.bytes == 8 ? fmt::format("{}", std::bit_cast<double>(bits))
-                            : fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-        finding.message = fmt::format("{} converts {} to {}, which can't hold it: the conversion overflows.",
-                                      view.kernel(), number.ends_with("nan") ? "NaN" : number, site.type);
-        finding.advice =
-            fmt::format("Some devices give the nearest {0}, and others any bits. Use convert_{0}_sat, or "
-                        "clamp the value first.",
-                        site.type);
+            site.bytes == 8 ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
+        finding.message =
+            std::isnan(value)
+                ? fmt::format("{} converts NaN to {}, which can't hold it.", view.kernel(), site.type)
+                : fmt::format("{} converts {} to {}, which overflows.", view.kernel(), number, site.type);
+        finding.advice = std::isnan(value)
+                             ? fmt::format("Each device gives its own answer. Find where the NaN is made "
+                                           "with --contents, or use convert_{}_sat, which gives 0.",
+                                           site.type)
+                             : fmt::format("Some devices give the nearest {0}, and others any bits. Use "
+                                           "convert_{0}_sat, or clamp the value first.",
+                                           site.type);
         return;
     }
     const auto right = static_cast<std::int64_t>(fault.furthest);
-    finding.message = fmt::format(
-        "{} computes {} {} {}, which overflows {}.", view.kernel(), formatSigned(fault.value), site.function,
-        right < 0 ? "(" + formatSigned(right) + ")" : formatSigned(right), site.type);
+    finding.message =
+        site.function == "-" && fault.value == 0
+            ? fmt::format("{} negates {}, which overflows {}.", view.kernel(), formatSigned(right), site.type)
+            : fmt::format("{} computes {} {} {}, which overflows {}.", view.kernel(),
+                          formatSigned(fault.value), site.function,
+                          right < 0 ? "(" + formatSigned(right) + ")" : formatSigned(right), site.type);
     finding.advice = fmt::format(
         "The result is undefined, and a compiler may assume that it never happens. {} If it is "
         "meant to wrap, as in a hash, use u{}.",

@@ -96,12 +96,12 @@ bool reportAccepted(Inspection& inspection, CallId id) {
     const Model& model = inspection.model;
     const Diagnosis call(model, id);
     for (const api::Demand& demand : demandsOf(model, id)) {
-        const std::uint64_t limit = call.limit(demand.query, demand.dimension).value_or(demand.amount);
-        if (demand.amount <= limit)
+        const std::optional<std::uint64_t> limit = call.limit(demand.query, demand.dimension);
+        if (!limit || !demand.isBeyond(*limit))
             continue;
         if (Finding* finding =
                 inspection.add(Rule::Unportable, Severity::Warning, id, static_cast<int>(demand.query))) {
-            Cause cause = describeExcess(model, id, demand, limit, "the device's");
+            Cause cause = describeExcess(model, id, demand, *limit, "the device's");
             finding->message =
                 fmt::format("This driver lets {} pass, though {}.", functionOf(model, id), cause.text);
             cause.advice = "It may compute wrong results, and other drivers refuse the call. " + cause.advice;
@@ -146,7 +146,8 @@ void reportAcceptedMemory(Inspection& inspection) {
         smallestLimit = std::min(smallestLimit, model.devices[i].number(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
     for (const ObjectId id : model.objects.ids())
         if (const model::Object& object = model[id];
-            object.ownsMemory() && (object.size > smallestLimit || object.kind == ObjectKind::Image))
+            api::isMemory(object.kind) && object.origin == model::Origin::Created &&
+            (object.size > smallestLimit || object.kind == ObjectKind::Image || object.parent))
             reportAccepted(inspection, object.createdBy);
 }
 

@@ -15,19 +15,12 @@ std::string describePart(const model::UnwrittenRead& read) {
                          : fmt::format("{}s {} to {}", noun, formatCount(first), formatCount(last));
 }
 
-std::string adviseOnUnwritten(const Model& model, const model::UnwrittenRead& read, bool isTail) {
-    const char* otherwise = "If the host has no use for the rest, read less, or fill the buffer first.";
-    if (read.isScattered && isTail)
-        return "The kernel's data decides where it writes. Nothing is wrong if the host knows how many "
-               "results there are.";
-    if (!isTail || !read.writer)
-        return fmt::format("Look at the kernel's index, and at the conditions around its store. {}",
-                           otherwise);
-    const model::Launch& launch = model[model[read.writer].launch];
-    return fmt::format(
-        "The launch had {} for {}. Look for a global size that is too small, or that counts groups, and "
-        "at the kernel's test of its index. {}",
-        counted(launch.workItems, "work-item"), counted(read.end / read.elementBytes, "element"), otherwise);
+/// Whether the results end where the work-items do, with the same number of elements for each.
+bool endsWithLaunch(const Model& model, const model::UnwrittenRead& read, const api::Region& region) {
+    const std::uint64_t items = read.writer ? model[model[read.writer].launch].workItems : 0;
+    const std::uint64_t written = read.first / read.elementBytes;
+    return read.runs == 1 && read.end + read.elementBytes > region.end() && items != 0 && written != 0 &&
+           written % items == 0;
 }
 
 } // namespace
@@ -41,10 +34,11 @@ void findUnwrittenResults(Inspection& inspection) {
         const model::Arguments arguments(model, call);
         const api::Region region =
             api::regionOf(arguments, api::sourceEnd, [](Meaning) { return api::ImageShape(); });
-        const bool isTail = read.runs == 1 && read.end + read.elementBytes > region.end();
-        const bool isList = read.isScattered && isTail;
+        const bool lacksItems = endsWithLaunch(model, read, region);
+        // Rows and buffers are often padded, and borders left alone.
+        const bool mayBeMeant = read.isScattered || (!lacksItems && read.bytes < region.bytes() / 4);
         Finding* finding = inspection.add(
-            Rule::UninitializedRead, isList ? Severity::Note : Severity::Warning, call,
+            Rule::UninitializedRead, mayBeMeant ? Severity::Note : Severity::Warning, call,
             read.writer ? static_cast<int>(model[model[read.writer].launch].kernel.index()) : -1);
         if (!finding)
             continue;
@@ -54,7 +48,15 @@ void findUnwrittenResults(Inspection& inspection) {
                         functionOf(model, call), counted(region.bytes(), "byte"), nameOf(model, buffer),
                         formatCount(read.bytes), read.writer ? actorOf(model, read.writer) : "the kernels",
                         describePart(read));
-        finding->advice = adviseOnUnwritten(model, read, isTail);
+        finding->advice = read.isScattered ? "The kernel's data decides where it writes. Nothing is wrong if "
+                                             "the host knows which results there are."
+                          : lacksItems
+                              ? fmt::format("The launch had {} for {}. Look for a global size that is too "
+                                            "small, or that counts groups.",
+                                            counted(model[model[read.writer].launch].workItems, "work-item"),
+                                            counted(read.end / read.elementBytes, "element"))
+                              : "Look at the kernel's index, and at the conditions around its store.";
+        finding->advice += " If the host has no use for the rest, read less, or fill the buffer first.";
         finding->object = buffer;
         if (read.writer)
             finding->related.push_back(

@@ -40,7 +40,7 @@ CASE(signed_overflow) {
     RUN(of("out[i] = in[i] * (1 << 24);"));
     // finds undefined-operation warning: computes 2,147,483,600 + 48
     RUN(of("int sum = 2147483600; sum += i; out[i] = sum;"));
-    // finds undefined-operation warning: computes 0 - (-2,147,483,648)
+    // finds undefined-operation warning: negates -2,147,483,648
     RUN(of("out[i] = -(in[i] + INT_MIN);"));
     // finds undefined-operation warning: computes 2,147,483,647 + 1
     RUN(of("out[i] = INT_MAX - in[i]; out[i]++;"));
@@ -64,7 +64,8 @@ CASE(conversions) {
     RUN(of("out[i] = convert_char2_rte((float2)(0.0f, in[i] * 0.5f)).y;"));
     // finds undefined-operation warning: converts NaN to int
     RUN(of("out[i] = (float)in[i] / in[i];"));
-    RUN(of("out[i] = convert_uchar_sat(in[i] * 9.0f) + (uchar)(in[i] + 0.9f) + (uint)(-0.001f * in[i]) +"
+    RUN(of("int k = in[i] * 1e30f; out[i] = in[i] == 0 ? k : 0;"));
+RUN(of("out[i] = convert_uchar_sat(in[i] * 9.0f) + (uchar)(in[i] + 0.9f) + (uint)(-0.001f * in[i]) +"
            "(int)(in[i] - 2147483648.0f) / 2;"));
 }
 
@@ -88,7 +89,7 @@ CASE(local_arguments) {
     RUN(with_local("global int* out, local int4* wide", "((local int2*)wide)[i] = i; out[i] = 1;"));
     RUN(with_local("global int* out, local int* ints", "vstore4((int4)i, i, ints); out[i] = 1;"));
     RUN(with_local("global int* out, local int* ints", "if (in[i] < 0) ((local int4*)ints)[i] = i; out[i] = 1;"));
-    RUN(with_local("global int* out, local char* any", "((local int*)((size_t)any + 3 & ~3UL))[i] = i;"));
+    RUN(with_local("global int* out, local char* any", "((local int*)(any + (-(size_t)any & 3)))[i] = i;"));
 }
 
 CASE(results_that_no_launch_wrote) {
@@ -99,6 +100,9 @@ CASE(results_that_no_launch_wrote) {
     // finds uninitialized-read warning: 128 elements in 128 runs
     int* view = MAP(out, CL_MAP_READ, 0, BYTES);
     UNMAP(out, view);
+    RUN(of("if (i < 250) out[i] = 1;"));
+    // finds uninitialized-read note: elements 250 to 255
+    FETCH();
     RUN(of("if (i % 2 == 0) out[in[i] / 2] = 1;"));
     // finds uninitialized-read note: elements 128 to 255
     FETCH();

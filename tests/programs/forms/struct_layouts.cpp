@@ -42,11 +42,17 @@ void setArguments(cl_context context, cl_kernel kernel) {
     const F forces{};
     // finds struct-layout warning: TightForces; 'pull' is at byte 4 on the host, and at 8; 'drag'
     clSetKernelArg(kernel, 0, sizeof forces, &forces);
-    std::vector<B> bodies(101);
+    std::vector<B> bodies(100);
     cl_mem buffer =
         clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bodies.size() * sizeof(B), bodies.data(), nullptr);
     // finds struct-layout warning: TightBody; argument 1 (bodies); 'id' is at byte 12 on the host, and at 16
     clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffer);
+    // What is only packed into the buffer need not lie as in the kernel.
+    const std::vector<TightBody> models(8);
+    std::vector<float> packed(8 * models.size());
+    cl_mem flat = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 32 * models.size(), packed.data(), nullptr);
+    clSetKernelArg(kernel, 1, sizeof(cl_mem), &flat);
+    clReleaseMemObject(flat);
     const R range{};
     // finds struct-layout warning: SwappedRange; 'count' is at byte 4
     clSetKernelArg(kernel, 2, sizeof range, &range);
