@@ -73,9 +73,10 @@ private slots:
                           "with contextlib.suppress(cl.Error): cl.SVMAllocation(context, 64, 0, 0)"),
                    {"--as-device", file + ":0:1"});
         QCOMPARE(run.out, "4096 0\n");
-        VERIFY_CONTAINS(run.err, "the origin 128 is not a multiple of its alignment of 512 bytes");
-        VERIFY_CONTAINS(run.err,
-                        "clSVMAlloc returns NULL: its CL_DEVICE_SVM_CAPABILITIES does not have any SVM");
+        VERIFY_CONTAINS(run.err, "the origin 128 is not a multiple of that device's alignment of 512 bytes");
+        VERIFY_CONTAINS(
+            run.err,
+            "clSVMAlloc returns NULL: that device's CL_DEVICE_SVM_CAPABILITIES does not have any SVM");
     }
 
     void aBadChoiceIsRefusedBeforeTheProgramRuns() {

@@ -123,6 +123,24 @@ private slots:
         QVERIFY(saxpy.peaks.integerOperations > 0 && !saxpy.generated.code.empty());
     }
 
+    void sampleOfAnotherDeviceOpensWhole() {
+        const model::Model model =
+            model::load(test::sourcePath("tests/session/format-2.3.clscope").toStdString());
+        QVERIFY(!model.truncated && model.gaps.empty());
+        QCOMPARE(model.recording.otherDevice.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE), 256U);
+        QCOMPARE(model.lackingExtensions.at(0).extension, "cl_khr_fp64");
+        QCOMPARE(model.partAnswers.at(0).variable, (1ULL << 40) + 1);
+        QCOMPARE(std::tuple(model.unwrittenReads.at(0).first, model.unwrittenReads[0].end),
+                 std::tuple(1000U, 1024U));
+        QCOMPARE(std::tuple(model.kernelFaults.at(0).value, model.kernelFaults[0].furthest),
+                 std::tuple(128, 1U << 24));
+        QVERIFY(std::ranges::any_of(model.stacks.ids(), [&](model::StackId id) {
+            const model::Stack& stack = model[id];
+            return stack.site >= 0 && !stack.frames[stack.site].structs.empty() &&
+                   stack.frames[stack.site].structs[0].members.at(1).name == "pull";
+        }));
+    }
+
     void largeBlobsAreStoredOnceAndReadWhenAskedFor() {
         session::Writer writer(m_scratch);
         const std::string first(100'000, 'a'), second = "another";

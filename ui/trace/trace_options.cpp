@@ -87,7 +87,10 @@ TraceOptions::TraceOptions(QWidget* parent)
         connect(choice, &QCheckBox::toggled, this, &TraceOptions::changed);
     }
 
-    layout->addWidget(arrangeDevice(), layout->rowCount(), 0, 1, 2);
+    auto* limits = new QLabel("&With the limits of");
+    limits->setBuddy(m_device);
+    layout->addWidget(limits, layout->rowCount(), 0);
+    layout->addLayout(arrangeDevice(), layout->rowCount() - 1, 1);
 
     m_more->setText("More &options");
     m_more->setAccessibleName("More options");
@@ -108,13 +111,12 @@ TraceOptions::TraceOptions(QWidget* parent)
     enableDependents();
 }
 
-QWidget* TraceOptions::arrangeDevice() {
+QLayout* TraceOptions::arrangeDevice() {
     m_device->setAccessibleName("Limits of");
     m_device->setToolTip("The program is told that device's limits, and is refused what goes beyond them");
     m_device->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_device->addItem("The real device", QString());
-    m_device->addItem("A modest GPU: groups of 256, 32 KiB of local memory, no doubles",
-                      qt(devices::modestDevice));
+    m_device->addItem("A modest GPU, with small groups and no doubles", qt(devices::modestDevice));
     auto* file = new QPushButton("From a file…");
     file->setAccessibleName("Devices from a file");
     file->setAutoDefault(false);
@@ -127,14 +129,10 @@ QWidget* TraceOptions::arrangeDevice() {
     });
     connect(m_device, &QComboBox::currentIndexChanged, this, &TraceOptions::changed);
 
-    auto* row = new QWidget;
-    auto* label = new QLabel("&With the limits of");
-    label->setBuddy(m_device);
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->addWidget(label);
-    layout->addWidget(m_device, 1);
-    layout->addWidget(file);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    row->addWidget(m_device, 1);
+    row->addWidget(file);
     return row;
 }
 

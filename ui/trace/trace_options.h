@@ -36,7 +36,7 @@ private:
     std::array<SecondsField, 3> secondsFields() const;
     QWidget* arrangeOthers();
     void enableDependents();
-    QWidget* arrangeDevice();
+    QLayout* arrangeDevice();
     /// Adds it to the choices if it is not among them.
     void chooseDevice(const QString& choice);
 

@@ -118,11 +118,11 @@ void describeLayouts(Finding& finding, const std::string& parameter, const Pairi
                      "the room of four. "
                      "Give the host's struct the same members in the same order, with the cl_ types, such as "
                      "cl_float2 and cl_long.";
-    finding.detail = fmt::format("{:20} {:>16} {:>16}\n", "bytes", "on the host", "in the kernel");
+    finding.detail = fmt::format("{:10} {:>9} {:>9}\n", "bytes", "host", "kernel");
     const auto addRow = [&](std::string_view name, std::uint64_t at, std::uint64_t bytes,
                             std::uint64_t kernelAt, std::uint64_t kernelBytes) {
         finding.detail +=
-            fmt::format("{:20} {:>16} {:>16}\n", name, fmt::format("{} to {}", at, at + bytes - 1),
+            fmt::format("{:10} {:>9} {:>9}\n", name, fmt::format("{} to {}", at, at + bytes - 1),
                         fmt::format("{} to {}", kernelAt, kernelAt + kernelBytes - 1));
     };
     for (const auto& [field, member] : pairing.members | std::views::take(mostShown)) {

@@ -42,8 +42,8 @@ void reportRefusals(Inspection& inspection) {
                                             static_cast<int>(demand->query));
         if (!finding)
             continue;
-        Cause cause =
-            describeExcess(model, id, *demand, *device.limit(demand->query, demand->dimension), "its");
+        Cause cause = describeExcess(model, id, *demand, *device.limit(demand->query, demand->dimension),
+                                     "that device's");
         finding->message = fmt::format("{}, {} fails with {}: {}.", otherDeviceOf(model),
                                        functionOf(model, id), api::errorName(model[id].status), cause.text);
         adopt(*finding, std::move(cause));
@@ -66,7 +66,7 @@ void reportRefusedAllocations(Inspection& inspection) {
         if (Finding* finding = demand && !inspection.claimed(id)
                                    ? inspection.claim(Rule::Unportable, Severity::Error, id)
                                    : nullptr) {
-            Cause cause = describeExcess(model, id, *demand, *device.limit(demand->query), "its");
+            Cause cause = describeExcess(model, id, *demand, *device.limit(demand->query), "that device's");
             finding->message =
                 fmt::format("{}, clSVMAlloc returns NULL: {}.", otherDeviceOf(model), cause.text);
             adopt(*finding, std::move(cause));
