@@ -147,12 +147,13 @@ WritePointer watchOf(const Invocation& call, const Launch& launch, std::size_t i
     std::unique_lock lock(transfers.mutex);
     if (transfers.filling.find(memory) != transfers.filling.entries.end())
         return nullptr;
-    // In a loop of launches one hash serves them all, until the last is over.
+    // In a loop of launches that only read, one hash serves them all, until the last is over.
     WritePointer earlier;
     if (const auto found = transfers.writes.find(memory); found != transfers.writes.entries.end() &&
                                                           found->second.value->source == memory &&
                                                           found->second.value->ofLaunch.token != 0) {
-        earlier = found->second.value;
+        if (found->second.value->ofLaunch.kind == session::ViolationKind::ChangedDuringLaunch)
+            earlier = found->second.value;
         transfers.writes.entries.erase(found);
     }
     const bool full = transfers.writes.entries.size() >= mostWatched;

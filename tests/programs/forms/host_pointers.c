@@ -150,11 +150,10 @@ CASE(reused_after_the_last_command) {
     own[0] = 3;
 }
 
-
-
 CASE(changed_while_a_launch_reads_it) {
     /* The parameter is not const, so only the kernel's code tells that the change is not its own. */
-    cl_kernel kernel = keep(case_kernel(c, "kernel void k(global int* in, global int* out) { out[0] = in[0]; }", "k"));
+    cl_kernel kernel =
+        keep(case_kernel(c, "kernel void k(global int* in, global int* out) { out[0] = in[0]; }", "k"));
     cl_mem in = keep(OVER_HOST(0)), out = keep(BUFFER(0));
     CHECK(SET(kernel, 0, in));
     CHECK(SET(kernel, 1, out));
@@ -179,4 +178,13 @@ CASE(changed_by_launches_and_transfers) {
         view[0]++;
         CHECK(UNMAP(shared, view));
     }
+    /* The first is over, though the program can't know that, when one that might have written follows. */
+    cl_kernel look =
+        keep(case_kernel(c, "kernel void look(global int* v, global int* out) { out[0] = v[0]; }", "look"));
+    CHECK(SET(look, 0, shared));
+    CHECK(SET(look, 1, out));
+    CHECK(RUN(kernel_on("bump", shared)));
+    CHECK(clFlush(c.queue));
+    usleep(200000);
+    CHECK(clEnqueueTask(c.queue, look, AT_ONCE, NULL));
 }

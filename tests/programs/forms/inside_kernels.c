@@ -1,5 +1,5 @@
-/* What --check-kernels finds in a kernel's arithmetic, its dimensions and its output, beside forms that are right.
-   Each launch has a program of its own. There is no fixed run. */
+/* What --check-kernels finds in a kernel's arithmetic, its dimensions and its output, beside forms that are
+   right. Each launch has a program of its own. There is no fixed run. */
 #include "forms.h"
 
 static cl_mem out;
@@ -31,8 +31,9 @@ static cl_kernel with_local(const char* parameters, const char* body) {
     return kernel;
 }
 
-#define GRID(kernel, dimensions, ...) \
-    CHECK(clEnqueueNDRangeKernel(c.queue, kernel, dimensions, NULL, (size_t[]){__VA_ARGS__}, NULL, AT_ONCE, NULL))
+#define GRID(kernel, dimensions, ...)                                                                        \
+    CHECK(clEnqueueNDRangeKernel(c.queue, kernel, dimensions, NULL, (size_t[]){__VA_ARGS__}, NULL, AT_ONCE,  \
+                                 NULL))
 #define FETCH() CHECK(READ(c.queue, out, AT_ONCE))
 
 CASE(signed_overflow) {
@@ -65,7 +66,7 @@ CASE(conversions) {
     // finds undefined-operation warning: converts NaN to int
     RUN(of("out[i] = (float)in[i] / in[i];"));
     RUN(of("int k = in[i] * 1e30f; out[i] = in[i] == 0 ? k : 0;"));
-RUN(of("out[i] = convert_uchar_sat(in[i] * 9.0f) + (uchar)(in[i] + 0.9f) + (uint)(-0.001f * in[i]) +"
+    RUN(of("out[i] = convert_uchar_sat(in[i] * 9.0f) + (uchar)(in[i] + 0.9f) + (uint)(-0.001f * in[i]) +"
            "(int)(in[i] - 2147483648.0f) / 2;"));
 }
 
@@ -80,7 +81,8 @@ CASE(dimensions) {
     GRID(of("out[get_global_id(2) * 256 + get_global_id(1) * 16 + i] = 1;"), 2, SIDE, SIDE);
     GRID(of("out[i] = 1;"), 2, N, 1);
     RUN(of("int row = get_global_id(1), width = get_global_size(0); out[row * width + i] = 1;"));
-    GRID(of("int at = 0; for (int d = 0; d < 2; d++) at = at * 16 + get_global_id(d); out[at] = 1;"), 2, SIDE, SIDE);
+    GRID(of("int at = 0; for (int d = 0; d < 2; d++) at = at * 16 + get_global_id(d); out[at] = 1;"), 2, SIDE,
+         SIDE);
 }
 
 CASE(local_arguments) {
@@ -88,7 +90,8 @@ CASE(local_arguments) {
     RUN(with_local("global int* out, local uchar* bytes", "((local int*)bytes)[i] = i; out[i] = 1;"));
     RUN(with_local("global int* out, local int4* wide", "((local int2*)wide)[i] = i; out[i] = 1;"));
     RUN(with_local("global int* out, local int* ints", "vstore4((int4)i, i, ints); out[i] = 1;"));
-    RUN(with_local("global int* out, local int* ints", "if (in[i] < 0) ((local int4*)ints)[i] = i; out[i] = 1;"));
+    RUN(with_local("global int* out, local int* ints",
+                   "if (in[i] < 0) ((local int4*)ints)[i] = i; out[i] = 1;"));
     RUN(with_local("global int* out, local char* any", "((local int*)(any + (-(size_t)any & 3)))[i] = i;"));
 }
 
@@ -115,7 +118,8 @@ CASE(results_that_are_whole) {
     FETCH();
     GRID(writing("global Padded* out", "out[i].at = 1; out[i].tag = 2;"), 1, BYTES / 32);
     FETCH();
-    cl_kernel list = writing("global int* out, global int* count", "if (in[i] % 7 == 0) out[atomic_inc(count)] = i;");
+    cl_kernel list =
+        writing("global int* out, global int* count", "if (in[i] % 7 == 0) out[atomic_inc(count)] = i;");
     cl_mem count = keep(FILLED());
     CHECK(SET(list, 2, count));
     RUN(list);

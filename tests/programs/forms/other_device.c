@@ -25,7 +25,8 @@ CASE(a_wide_group) {
 }
 
 CASE(groups_that_the_driver_chooses) {
-    cl_kernel kernel = keep(case_kernel(c, "kernel void k(global int* v) { v[get_global_id(0)] = get_local_size(0); }", "k"));
+    cl_kernel kernel = keep(
+        case_kernel(c, "kernel void k(global int* v) { v[get_global_id(0)] = get_local_size(0); }", "k"));
     cl_mem largest = keep(clCreateBuffer(c.context, 0, 4 << 16, NULL, &err));
     CHECK(SET(kernel, 0, largest));
     CHECK(clEnqueueNDRangeKernel(c.queue, kernel, 1, NULL, &(size_t){1 << 16}, NULL, AT_ONCE, NULL));
@@ -34,12 +35,13 @@ CASE(groups_that_the_driver_chooses) {
 
 CASE(local_arrays_and_arguments_together) {
     cl_kernel kernel = keep(case_kernel(c,
-        "kernel void k(global int* v, local int* more) {\n"
-        "    local int tile[4096];\n"
-        "    tile[v[0]] = more[v[0]] = v[1];\n"
-        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    v[2] = tile[v[1]] + more[v[1]];\n"
-        "}\n", "k"));
+                                        "kernel void k(global int* v, local int* more) {\n"
+                                        "    local int tile[4096];\n"
+                                        "    tile[v[0]] = more[v[0]] = v[1];\n"
+                                        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                        "    v[2] = tile[v[1]] + more[v[1]];\n"
+                                        "}\n",
+                                        "k"));
     cl_mem values = keep(FILLED());
     CHECK(SET(kernel, 0, values));
     CHECK(clSetKernelArg(kernel, 1, limit(CL_DEVICE_LOCAL_MEM_SIZE) - (faulty ? 8192 : 16384), NULL));
@@ -68,10 +70,11 @@ CASE(a_wide_image) {
 }
 
 CASE(doubles) {
-    const char* source = faulty ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-                                  "kernel void k(global double* v) { v[0] = 1; }\n"
-                                : "#ifdef cl_khr_fp64\n#define real double\n#else\n#define real float\n#endif\n"
-                                  "kernel void k(global int* v) { v[0] = sizeof(real); v[1] = __LINE__; }\n";
+    const char* source = faulty
+                             ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                               "kernel void k(global double* v) { v[0] = 1; }\n"
+                             : "#ifdef cl_khr_fp64\n#define real double\n#else\n#define real float\n#endif\n"
+                               "kernel void k(global int* v) { v[0] = sizeof(real); v[1] = __LINE__; }\n";
     cl_program built = keep(clCreateProgramWithSource(c.context, 1, &source, NULL, &err));
     char text[4096];
     CHECK(clGetProgramInfo(built, CL_PROGRAM_SOURCE, sizeof text, text, NULL));
