@@ -5,6 +5,7 @@
 #include "core/base/files.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 namespace clscope::devices {
 namespace {

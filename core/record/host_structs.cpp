@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <ranges>
 
 namespace clscope::record {
 namespace {
@@ -146,8 +147,8 @@ const HostStructs::Found& HostStructs::ofScope(Dwarf_Die* scope) {
 
 std::vector<HostStruct> HostStructs::inScopes(std::span<Dwarf_Die> scopes) {
     std::vector<HostStruct> structs;
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope)
-        for (const auto& [variable, layout] : ofScope(&*scope))
+    for (Dwarf_Die& scope : scopes | std::views::reverse)
+        for (const auto& [variable, layout] : ofScope(&scope))
             structs.emplace_back(*layout).variable = variable;
     return structs;
 }
