@@ -179,6 +179,13 @@ private slots:
         VERIFY_CONTAINS(run.err.simplified(), "was building clscope's own kernel");
     }
 
+    void aBuildThatFailsOnlyForTheLayersFlagIsMadeWithoutIt() {
+        const Recorded run = record({programPath("careless_memory"), "fixed", "one_callback_for_a_build"}, {},
+                                    {"OPENCL_LAYERS=" FAULTING_DEVICE, "BAD_ASSEMBLER=1"});
+        QVERIFY2(run.status == 0, qPrintable(run.err));
+        VERIFY_CONTAINS(run.err, "No findings");
+    }
+
     void aLaunchWhoseStateComesLateIsStillChecked() {
         const Recorded run = record({"/usr/bin/python3", sourcePath("tests/programs/verdicts/scenes.py"),
                                      "launch", "a[i] = i;", "", "50"},

@@ -44,33 +44,15 @@ void reportRefusals(Inspection& inspection) {
             continue;
         Cause cause = describeExcess(model, id, *demand, *device.limit(demand->query, demand->dimension),
                                      "that device's");
-        finding->message = fmt::format("{}, {} fails with {}: {}.", otherDeviceOf(model),
-                                       functionOf(model, id), api::errorName(model[id].status), cause.text);
+        const std::string outcome = model[id].function == Function::clSVMAlloc
+                                        ? "returns NULL"
+                                        : "fails with " + api::errorName(model[id].status);
+        finding->message =
+            fmt::format("{}, {} {}: {}.", otherDeviceOf(model), functionOf(model, id), outcome, cause.text);
         adopt(*finding, std::move(cause));
         if (adapts)
             finding->advice =
                 "The same call then succeeded. Nothing is wrong if the program finds its limits by trying.";
-    }
-}
-
-/// clSVMAlloc has no error code, so it is not among the failed calls.
-void reportRefusedAllocations(Inspection& inspection) {
-    const Model& model = inspection.model;
-    const api::OtherDevice& device = model.recording.otherDevice;
-    for (const CallId id :
-         model.calls.ids() |
-             std::views::take(inspection.made(Function::clSVMAlloc) ? model.calls.size() : 0)) {
-        const auto demand = model[id].function == Function::clSVMAlloc
-                                ? device.firstRefused(demandsOf(model, id))
-                                : std::nullopt;
-        if (Finding* finding = demand && !inspection.claimed(id)
-                                   ? inspection.claim(Rule::Unportable, Severity::Error, id)
-                                   : nullptr) {
-            Cause cause = describeExcess(model, id, *demand, *device.limit(demand->query), "that device's");
-            finding->message =
-                fmt::format("{}, clSVMAlloc returns NULL: {}.", otherDeviceOf(model), cause.text);
-            adopt(*finding, std::move(cause));
-        }
     }
 }
 
@@ -156,7 +138,7 @@ void reportAcceptedMemory(Inspection& inspection) {
 void findUnportableCalls(Inspection& inspection) {
     if (!inspection.model.recording.otherDevice.name.empty()) {
         reportRefusals(inspection);
-        reportRefusedAllocations(inspection);
+
         reportLackingExtensions(inspection);
     }
     reportAcceptedLaunches(inspection);

@@ -1,7 +1,8 @@
 /* Makes a CPU driver behave like a GPU whose kernel has faulted, which real ones here can't be made to do:
    once the kernel "poke" has been launched, waits and reads fail with the codes that NVIDIA gives. Its
    compiler crashes on any twin. With LATE_STATES set, it has instead a harmless habit of NVIDIA's: a launch
-   can seem to be running when a later read is over. */
+   can seem to be running when a later read is over. With BAD_ASSEMBLER set, it has another: a build with
+   -cl-kernel-arg-info fails, as there it does for a kernel without arguments. */
 #include "tests/support/layer.h"
 
 #include <stdlib.h>
@@ -56,8 +57,43 @@ static cl_int late_state(cl_event event, cl_event_info query, size_t room, void*
     return status;
 }
 
+static int assembler_failed;
+
+static cl_int assemble(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                       void (*notify)(cl_program, void*), void* data) {
+    assembler_failed = options && strstr(options, "-cl-kernel-arg-info");
+    if (assembler_failed && notify)
+        notify(program, data);
+    return assembler_failed ? CL_BUILD_PROGRAM_FAILURE
+                            : driver.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+static cl_int answer_with(const char* text, size_t room, void* answer, size_t* size) {
+    if (size)
+        *size = strlen(text) + 1;
+    if (answer)
+        memcpy(answer, text, room < strlen(text) + 1 ? room : strlen(text) + 1);
+    return CL_SUCCESS;
+}
+
+static cl_int build_log(cl_program program, cl_device_id device, cl_program_build_info query, size_t room,
+                        void* answer, size_t* size) {
+    return assembler_failed && query == CL_PROGRAM_BUILD_LOG
+               ? answer_with("ptxas fatal", room, answer, size)
+               : driver.clGetProgramBuildInfo(program, device, query, room, answer, size);
+}
+
+static cl_int vendor(cl_device_id device, cl_device_info query, size_t room, void* answer, size_t* size) {
+    return query == CL_DEVICE_VENDOR ? answer_with("NVIDIA Corporation", room, answer, size)
+                                     : driver.clGetDeviceInfo(device, query, room, answer, size);
+}
+
 static void take_over(void) {
-    if (getenv("LATE_STATES")) {
+    if (getenv("BAD_ASSEMBLER")) {
+        own.clBuildProgram = assemble;
+        own.clGetProgramBuildInfo = build_log;
+        own.clGetDeviceInfo = vendor;
+    } else if (getenv("LATE_STATES")) {
         own.clGetEventInfo = late_state;
     } else {
         own.clEnqueueNDRangeKernel = launch;

@@ -209,3 +209,16 @@ CASE(half_an_answer) {
     count = (size_t)-1;
     CHECK(clGetDeviceInfo(c.device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof count, &count, NULL));
 }
+
+static void CL_CALLBACK count_build(cl_program built, void* count) {
+    (void)built;
+    ++*(int*)count;
+}
+
+CASE(one_callback_for_a_build) {
+    const char* source = "kernel void idle(void) {}";
+    cl_program built = keep(clCreateProgramWithSource(c.context, 1, &source, NULL, &err));
+    int calls = 0;
+    CHECK(clBuildProgram(built, 0, NULL, NULL, count_build, &calls));
+    case_expect(calls, 1);
+}
