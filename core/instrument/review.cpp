@@ -67,6 +67,36 @@ void blame(const twin::ReviewRequest& request, const FrontEndJob& job, const api
     }
 }
 
+void findNeededExtension(const twin::ReviewRequest& request, FrontEndJob job,
+                         const api::BuildOptions& options, twin::Review& review) {
+    if (request.source.text.find("asm") != std::string::npos &&
+        messagesOf(without(job, {}), request.source, options).firstError)
+        job.triple = "nvptx64";
+    // Without its own atom_add(), C lets a pointer to long go to that for int.
+    FrontEndJob strict = job;
+    strict.arguments.emplace_back("-Werror=incompatible-pointer-types");
+    blame(request, strict, options, review);
+    if (!std::exchange(review.problem, {}).empty())
+        blame(request, job, options, review);
+}
+
+/// The quick declarations of the builtins come first, and then the whole header and a target with assembly.
+void findWarnings(const twin::Source& source, FrontEndJob job, const api::BuildOptions& options,
+                  twin::Review& review) {
+    FrontEndMessages messages = messagesOf(job, source, options);
+    for (const char* triple : {"spir64", "nvptx64"}) {
+        job.wholeHeader = true;
+        job.triple = triple;
+        if (messages.firstError)
+            messages = messagesOf(job, source, options);
+    }
+    if (messages.firstError)
+        review.problem = Rejected(messages.firstError->line, messages.firstError->text).what();
+    for (const FrontEndMessage& message : messages.warnings)
+        if (message.line.number != 0)
+            review.warnings.push_back({message.line, message.text});
+}
+
 } // namespace
 
 twin::Review review(const twin::ReviewRequest& request) {
@@ -79,30 +109,10 @@ twin::Review review(const twin::ReviewRequest& request) {
     job.arguments.insert(job.arguments.end(), {"-Wno-ignored-pragmas", "-Wno-unknown-attributes"});
 
     twin::Review review;
-    if (!request.lacking.empty()) {
-        if (source.text.find("asm") != std::string::npos &&
-            messagesOf(without(job, {}), source, options).firstError)
-            job.triple = "nvptx64";
-        // Without its own atom_add(), C lets a pointer to long go to that for int.
-        FrontEndJob strict = job;
-        strict.arguments.emplace_back("-Werror=incompatible-pointer-types");
-        blame(request, strict, options, review);
-        if (!std::exchange(review.problem, {}).empty())
-            blame(request, job, options, review);
-    } else {
-        FrontEndMessages messages = messagesOf(job, source, options);
-        for (const char* triple : {"spir64", "nvptx64"}) {
-            job.wholeHeader = true;
-            job.triple = triple;
-            if (messages.firstError)
-                messages = messagesOf(job, source, options);
-        }
-        if (messages.firstError)
-            review.problem = Rejected(messages.firstError->line, messages.firstError->text).what();
-        for (const FrontEndMessage& message : messages.warnings)
-            if (message.line.number != 0)
-                review.warnings.push_back({message.line, message.text});
-    }
+    if (request.lacking.empty())
+        findWarnings(source, job, options, review);
+    else
+        findNeededExtension(request, job, options, review);
 
     std::vector<twin::Line> lines{review.error.line};
     for (const twin::Warning& warning : review.warnings)
