@@ -76,13 +76,13 @@ public:
 
 private:
     bool mayOverflow(const Expr* value) {
-        const bool isSigned = signedOperationOf(draft.survey.context, value).has_value();
-        if ((!isSigned && !operandConvertedBy(value)) || builtinName(value->getType()).empty() ||
+        const std::optional<SignedOperation> operation = signedOperationOf(draft.survey.context, value);
+        if ((!operation && !operandConvertedBy(value)) || builtinName(value->getType()).empty() ||
             value->isEvaluatable(draft.survey.context) || draft.survey.mayBeThrownAway(value) ||
             isOnlyChosenFrom(value) || isNestedTooDeeply(value))
             return false;
-        if (isSigned &&
-            ((isa<clang::BinaryOperator>(value) && draft.intervals.of(value)) || isIndexOrCounter(value)))
+        if (operation && ((isa<clang::BinaryOperator>(value) && draft.intervals.of(value)) ||
+                          isCounterOrIndexSum(value, operation->sign)))
             return false;
         // What follows from ids and arguments alone is much the same in every launch, and is most of it.
         return draft.request.purpose == twin::Purpose::Inspect || draft.fromData.of(value);
@@ -110,19 +110,49 @@ private:
         return depth > deepest;
     }
 
-    /// An index that overflows is out of bounds, and a loop's counter is held back by its condition.
-    bool isIndexOrCounter(const Expr* value) const {
-        const Stmt* user = draft.survey.userOf(value);
-        if (const auto* loop = dyn_cast<clang::ForStmt>(user))
-            return isa<clang::UnaryOperator>(value) && loop->getCond();
-        if (isa<clang::CompoundAssignOperator>(value))
-            return false;
+    /// A loop's counter is held back by its condition. An index overflows in a product, and a sum that goes
+    /// on from there is out of bounds. These sums are most of a kernel's arithmetic, and each probe costs the
+    /// driver's compiler time.
+    bool isCounterOrIndexSum(const Expr* value, char sign) {
+        if (const auto* loop = dyn_cast<clang::ForStmt>(draft.survey.userOf(value)))
+            return loop->getCond() &&
+                   (isa<clang::UnaryOperator>(value) || (sign != '*' && !draft.fromData.of(value)));
+        return sign != '*' && !isa<clang::CompoundAssignOperator>(value) && endsInIndex(value);
+    }
+
+    /// Whether a value, or the variable that keeps it, goes into subscripts, and at most into comparisons
+    /// besides.
+    bool endsInIndex(const Expr* value) {
+        if (m_endsInIndex.try_emplace(value).second)
+            m_endsInIndex[value] = goesIntoIndex(value);
+        return m_endsInIndex[value];
+    }
+
+    bool goesIntoIndex(const Expr* value) {
+        const Survey& survey = draft.survey;
+        if (const VarDecl* keeper = survey.keeperOf(value)) {
+            const auto& mentions = survey.usageOf(keeper).mentions;
+            const auto isIndex = [&](const Expr* use) { return endsInIndex(use); };
+            const auto isCompared = [&](const Expr* use) {
+                const auto* test =
+                    dyn_cast<clang::BinaryOperator>(survey.userOf(cast<Expr>(survey.userOf(use))));
+                return test && test->isComparisonOp();
+            };
+            return std::ranges::any_of(mentions, isIndex) &&
+                   std::ranges::all_of(mentions, [&](const Expr* use) {
+                       return isIndex(use) || (isa<Expr>(survey.userOf(use)) && isCompared(use));
+                   });
+        }
+        const Stmt* user = survey.userOf(value);
         const auto* binary = dyn_cast<clang::BinaryOperator>(user);
         const bool adds = binary && binary->isAdditiveOp();
         if (isa<clang::ArraySubscriptExpr>(user) || (adds && binary->getType()->isPointerType()))
             return true;
-        return (adds || (binary && binary->getOpcode() == clang::BO_Mul) || isa<clang::CastExpr>(user)) &&
-               cast<Expr>(user)->getType()->isIntegerType() && isIndexOrCounter(cast<Expr>(user));
+        const bool scales =
+            builtinOf(user) == Builtin::Multiply24 ||
+            (binary && (binary->getOpcode() == clang::BO_Mul || binary->getOpcode() == clang::BO_Shl));
+        return (adds || scales || isa<clang::CastExpr>(user)) &&
+               cast<Expr>(user)->getType()->isIntegerType() && endsInIndex(cast<Expr>(user));
     }
 
     void checkOperation(ArithmeticEvent& event, const SignedOperation& operation) {
@@ -182,6 +212,7 @@ private:
     }
 
     std::unordered_map<const Stmt*, bool> m_isWanted;
+    std::unordered_map<const Expr*, bool> m_endsInIndex;
     bool m_hasLongOperands = false;
 };
 

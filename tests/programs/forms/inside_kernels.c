@@ -47,6 +47,8 @@ CASE(signed_overflow) {
     RUN(of("out[i] = INT_MAX - in[i]; out[i]++;"));
     // finds undefined-operation warning: computes 4 * 2,305,843,009,213,693,952; overflows long
     RUN(of("out[i] = (long)in[i] * (1L << 61) >> 40;"));
+    // finds undefined-operation warning: computes 128 * 16,777,216
+    RUN(of("out[i] = in[i * (1 << 24) * 256 + i];"));
     // finds undefined-operation warning: computes 2 * 1,073,741,824
     RUN(of("int4 v = (int4)(0, 1, in[i], 1) * (1 << 30); out[i] = v.z;"));
 }
