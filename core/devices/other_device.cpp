@@ -4,8 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 
-#include <fmt/core.h>
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace clscope::devices {
 namespace {
