@@ -72,9 +72,9 @@ session::Streams streamsFrom(FuzzedDataProvider& input) {
         }
         return streams;
     }
-    static const std::array samples{readSample(TESTS "/fuzz/sample.clscope"),
-                                    readSample(TESTS "/session/format-2.0-insides.clscope"),
-                                    readSample(TESTS "/session/format-2.2.clscope")};
+    static const std::array samples{
+        readSample(TESTS "/fuzz/sample.clscope"), readSample(TESTS "/session/format-2.0-insides.clscope"),
+        readSample(TESTS "/session/format-2.2.clscope"), readSample(TESTS "/session/format-2.3.clscope")};
     std::vector<OwnedRecord> records = input.PickValueInArray(samples);
     while (input.remaining_bytes() > 0)
         edit(records, input);

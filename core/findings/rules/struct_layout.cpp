@@ -3,6 +3,8 @@
 #include "core/model/arguments.h"
 #include "core/model/sites.h"
 
+#include <set>
+
 namespace clscope::findings {
 namespace {
 
@@ -161,7 +163,11 @@ Transfers firstTransfers(const Model& model) {
     return transfers;
 }
 
-void checkStructArgument(Inspection& inspection, LaunchFacts& facts, Transfers& transfers, CallId call) {
+using ToldArguments =
+    std::set<std::tuple<Site, std::string, std::uint64_t>>; ///< With their kernels and indices.
+
+void checkStructArgument(Inspection& inspection, LaunchFacts& facts, Transfers& transfers,
+                         ToldArguments& told, CallId call) {
     const Model& model = inspection.model;
     const model::Arguments arguments(model, call);
     const ObjectId kernel = model[call].subject, buffer = arguments.object(Meaning::ArgumentValue);
@@ -184,12 +190,11 @@ void checkStructArgument(Inspection& inspection, LaunchFacts& facts, Transfers& 
     const auto carrier = std::ranges::find_if(carriers, [&](const Carrier& each) {
         return (pairing = findOtherLayout(model, each, type)).has_value();
     });
-    if (!pairing)
+    // Only the first calls from a place are looked at, so they are not counted.
+    if (!pairing || !told.emplace(inspection.siteOf(call), known->name, index).second)
         return;
     if (Finding* finding =
             inspection.add(Rule::StructLayout, Severity::Warning, call, static_cast<int>(index))) {
-        finding->tellsCount =
-            true; // Only the first calls from a place are looked at, so it has none to tell.
         describeLayouts(*finding,
                         fmt::format("{} in kernel '{}'", argumentOf(model, kernel, index), known->name),
                         *pairing, type);
@@ -214,6 +219,7 @@ void findOtherStructLayouts(Inspection& inspection) {
         return;
     LaunchFacts facts(model);
     Transfers transfers = firstTransfers(model);
+    ToldArguments told;
     // A loop sets the same arguments from the same places. One place may set all of a kernel's.
     std::unordered_map<std::uint64_t, std::size_t> looks;
     for (const CallId id : model.calls.ids()) {
@@ -225,7 +231,7 @@ void findOtherStructLayouts(Inspection& inspection) {
         if (kernel < takesStructs.size() && takesStructs[kernel] &&
             looks[std::uint64_t{kernel} << 32 | call.stack.index()]++ <
                 model[model::KernelId(kernel)].parameters.size())
-            checkStructArgument(inspection, facts, transfers, id);
+            checkStructArgument(inspection, facts, transfers, told, id);
     }
 }
 
