@@ -2,6 +2,7 @@
 
 #include "core/api/untraced.h"
 #include "core/model/argument_store.h"
+#include "core/model/attachments.h"
 #include "core/model/calls.h"
 #include "core/model/contents.h"
 #include "core/model/kernel_checks.h"
@@ -137,6 +138,9 @@ struct Model {
     std::vector<Gap> gaps;
     std::vector<Skip> skips; ///< In order.
     std::shared_ptr<const session::LargeBlobs> largeBlobs;
+    Attachments attachments; ///< As the file has them.
+    /// What the rules find in a trimmed copy only because of what was cut: the whole run had no such finding.
+    std::vector<FindingKey> ruledOut;
 
     const Call& operator[](CallId id) const { return calls[id]; }
     const Command& operator[](CommandId id) const { return commands[id]; }

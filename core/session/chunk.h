@@ -14,7 +14,7 @@ namespace clscope::session {
 
 inline constexpr std::string_view magic = "CLSCOPE\n";
 inline constexpr std::uint16_t majorVersion = 2;
-inline constexpr std::uint16_t minorVersion = 3;
+inline constexpr std::uint16_t minorVersion = 4;
 inline constexpr std::size_t maxStreamBytes = 64 << 20;
 inline constexpr std::size_t maxFunctions = 4096;
 

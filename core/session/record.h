@@ -45,12 +45,14 @@ enum class Kind : std::uint8_t {
     UnwrittenRead,
     PartAnswer,
     LackingExtension,
+    Attachment,
+    RuledOut,
 };
 
 /// All other kinds come from the layer.
 constexpr bool isRecordersOwn(Kind kind) {
     return (kind >= Kind::Recording && kind <= Kind::Signature) || kind == Kind::Skip ||
-           kind == Kind::SkippedLaunches;
+           kind == Kind::SkippedLaunches || kind == Kind::Attachment || kind == Kind::RuledOut;
 }
 
 struct Record {
@@ -143,7 +145,7 @@ enum class GapKind : std::uint8_t {
 };
 
 /// Why a part of the run was skipped, as bits.
-enum SkipCause : std::uint8_t { BeforeStart = 1, AfterDuration = 2, Paused = 4, OverSize = 8 };
+enum SkipCause : std::uint8_t { BeforeStart = 1, AfterDuration = 2, Paused = 4, OverSize = 8, Trimmed = 16 };
 
 /// The ways in which the check of a launch can fall short, as bits.
 enum CheckLimit : std::uint8_t {
