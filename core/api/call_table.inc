@@ -1,5 +1,5 @@
 // Every call that clscope traces: name, effect, parameters. The vocabulary is in call_table.h, and
-// docs/extending.md says how to add a row.
+// docs/internals/extending.md says how to add a row.
 //
 // A session names the parameters that it was recorded with, so rows can move, and gain or lose parameters.
 // Never rename a call or a parameter: older sessions would lose it.

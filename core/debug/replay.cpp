@@ -7,6 +7,20 @@
 #include <algorithm>
 #include <set>
 
+// One twin for every question would be too slow, so there are two. The scout has probes on its global stores
+// and at most one expression. The byte that is sought is an argument, so only a new expression needs a build.
+//
+// The tracing twin runs one work-item, its group if the kernel has barriers or local memory, or else the
+// launch. It is given its ids as arguments, and logs each assignment, access, condition and call. The host
+// rebuilds the variables from that log.
+//
+// A long life is read in windows of 4 MiB. Before its window, the twin keeps only the latest record of each
+// statement, and of each element of a private array. That is all that the variables need, so any step costs
+// one run and no more memory.
+//
+// Answers about a kernel whose runs differ must come from one run. That traces every work-item, if there are
+// at most 131,072 and their logs fit in 64 MiB.
+
 namespace clscope::debug {
 namespace {
 

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <functional>
 
-/// A session in the formats of other tools. docs/export.md describes them.
+/// A session in the formats of other tools. docs/reference/export.md describes them.
 namespace clscope::exports {
 
 enum class Format : std::uint8_t { Perfetto, Sqlite, Csv, Html, Folded };

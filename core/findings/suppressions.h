@@ -8,7 +8,7 @@
 
 namespace clscope::findings {
 
-/// The findings that a project accepts. docs/check.md describes the file.
+/// The findings that a project accepts. docs/reference/commands.md describes the file.
 class Suppressions {
 public:
     /// Adds the lines of a file. Throws Error, which names `fileName` and the line.

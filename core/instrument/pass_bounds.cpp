@@ -6,6 +6,16 @@
 
 #include <fmt/ranges.h>
 
+// A bad access goes to spare memory: the probe chooses between two addresses, and the access is always made.
+// So it needs no branch. A work-item keeps its first fault in registers, and reports it as it ends.
+//
+// Pointers carry their bounds in a companion variable, through assignments, calls and returns. A table of
+// ranges alone is slower, and can't see an overrun that lands in another buffer. Sizes arrive as kernel
+// arguments, which cost no load.
+//
+// What intervals.h can prove is not checked. For that a twin may rely on the first local size, and a general
+// one is built for a larger. The inspecting twin never does, so it can be built before its launch.
+
 namespace clscope::instrument {
 namespace {
 

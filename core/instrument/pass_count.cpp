@@ -6,6 +6,14 @@
 
 #include <bit>
 
+// The counting twin runs beside the launch and not in its place, or a kernel that is launched once would have
+// counts and no time. It keeps its bounds checks, and leaves out any write to memory that was not copied for
+// it.
+//
+// Warps are put together on the host. Sampled work-items log each address with a hash of the rounds of the
+// loops around it. Equal hashes are what a GPU runs in step, even after a branch has made work-items skip
+// rounds. This needs no sub-group functions, and gives the same figures on a CPU.
+
 namespace clscope::instrument {
 namespace {
 

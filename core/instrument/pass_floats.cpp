@@ -2,6 +2,10 @@
 #include "core/instrument/types.h"
 #include "core/instrument/values.h"
 
+// A floating expression is watched whole. Its operands are held in variables and it keeps its form, by which
+// a CPU's compiler fuses products with sums. A GPU's compiler fuses a product differently once a test gives
+// it a second use, so there the watch is a twin of its own, on copies.
+
 namespace clscope::instrument {
 namespace {
 

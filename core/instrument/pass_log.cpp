@@ -1,6 +1,11 @@
 #include "core/instrument/embedded.h"
 #include "core/instrument/pass.h"
 
+// Each inspected work-item has a column of the log, so writing needs no atomic. An access and its fault share
+// one event, since a driver's time to compile grows faster than the number of probes. What does not fit goes
+// to a spare row but is counted, which tells how long the next log must be. Buffers that the launch can't
+// write are left out, unless they are write-only.
+
 namespace clscope::instrument {
 namespace {
 

@@ -5,6 +5,10 @@
 
 #include <cmath>
 
+// The operation itself stays as it was, so the twin computes what the kernel does. Most signed arithmetic is
+// on indices, so only the inspecting twin tests all of it. The checking twin tests what depends on loaded
+// data, which from_data.h works out.
+
 namespace clscope::instrument {
 namespace {
 

@@ -7,6 +7,14 @@
 #include "core/instrument/work.h"
 #include "core/twin/stretches.h"
 
+// The timing twin reads the clock around each stretch of code. What two empty stretches take is the clock's
+// own cost, and is subtracted. Bounds checks would take most of the time, so it has none: it runs only on
+// copies, and only after the counting twin has met no fault.
+//
+// On NVIDIA, one work-item of each warp adds up its time, in about 512 groups. On PoCL, reading the clock
+// takes longer than most lines, so ever fewer of a stretch's runs are timed. There the twin runs twice and
+// the quicker of each sum counts, since the system interrupts threads.
+
 namespace clscope::instrument {
 namespace {
 

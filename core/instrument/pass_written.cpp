@@ -3,6 +3,11 @@
 #include "core/instrument/values.h"
 #include "core/instrument/words.h"
 
+// Written memory has a map, and not a poison value, which would change what the program reads and would
+// sooner or later occur in real data. A buffer that starts unwritten gets a byte for each four, which every
+// group marks. A read to the host fetches its part of the map too, and a map that turns out to be full is
+// dropped.
+
 namespace clscope::instrument {
 namespace {
 

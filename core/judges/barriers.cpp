@@ -1,5 +1,9 @@
 #include "core/judges/barriers.h"
 
+// Divergence is watched at conditions. PoCL sends a whole group the way of its first work-item, so counting
+// barriers would show nothing. A twin logs each condition that can differ within a group and decides on a
+// barrier, and the judge asks whether its value leads to where the work-item came next.
+
 namespace clscope::judges {
 namespace {
 

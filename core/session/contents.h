@@ -6,7 +6,7 @@
 #include <string>
 #include <tuple>
 
-/// What --contents records. docs/contents.md says how it is measured.
+/// What --contents records. docs/reference/data.md says how it is measured.
 namespace clscope::session {
 
 /// Of some bytes of a memory object. A struct may have values of several scalar types, and is then filed

@@ -4,7 +4,7 @@
 
 #include <span>
 
-/// The records that a session is made of. docs/session-format.md gives the words of each kind.
+/// The records that a session is made of. docs/internals/session-format.md says how they are stored.
 /// The layer writes the same records into shared memory, so this header needs no library.
 namespace clscope::session {
 

@@ -4,6 +4,18 @@
 
 #include <algorithm>
 
+// A source is parsed in the language of its device. The preprocessor notes each name that the result depends
+// on and that a driver may define: reserved names, those of OpenCL's header, and operators such as
+// __has_builtin(x), also when other macros lead to them. A name of the ordinary kind counts as undefined
+// unless the source or its options define it.
+//
+// A small kernel, built with the program's options, has the device answer for those names. The first such
+// probe asks about the common names too, and source that depends on none needs no probe. The layer keeps the
+// answers for each device, driver version and set of options, and the lab until it closes the device.
+//
+// The parse also follows -cl-std and -cl-single-precision-constant, whether the device has doubles and
+// generic pointers, and its vendor's builtins as far as Clang declares them.
+
 namespace clscope::twin {
 namespace {
 

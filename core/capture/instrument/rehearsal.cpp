@@ -9,6 +9,15 @@
 
 #include <bit>
 
+// A twin is rehearsed because the rewriter and the driver's compiler can both be wrong. It runs on copies
+// first. If it had to stop a fault, it then runs in the kernel's place. Otherwise the kernel runs, and hashes
+// of both results are compared. If they differ, the kernel runs once more on the copies, to see whether it
+// agrees with itself.
+//
+// A twin must get its kernel's groups. For a launch with no local size, the layer asks for them through
+// cl_khr_suggested_local_work_size. Without that extension, a kernel that can tell its groups is rehearsed at
+// each new size, up to 256 sizes.
+
 namespace clscope::capture {
 namespace {
 

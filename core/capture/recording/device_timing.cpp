@@ -6,6 +6,9 @@
 #include "core/capture/recording/sampling.h"
 #include "core/capture/watcher.h"
 
+// Events are polled after the program's waits, every 128 commands, ten times a second during a long wait, and
+// once at exit. The layer never waits for one.
+
 namespace clscope::capture {
 namespace {
 

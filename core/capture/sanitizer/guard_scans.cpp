@@ -4,6 +4,9 @@
 
 #include <bit>
 
+// The kernel that scans guards is built once a context has made 128 launches. A launch whose bounds are
+// checked by its twin needs no scan.
+
 namespace clscope::capture {
 namespace {
 

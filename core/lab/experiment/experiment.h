@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <utility>
 
-/// What experiment.toml says; docs/experiment-format.md describes every field. Values are kept as their text
-/// until a run needs them, so that half-finished work can be saved and nothing is reworded.
+/// What experiment.toml says; docs/reference/experiment-format.md describes every field. Values are kept as
+/// their text until a run needs them, so that half-finished work can be saved and nothing is reworded.
 namespace clscope::lab {
 
 struct BufferSpec {

@@ -12,7 +12,7 @@ class Canvas;
 class Overview;
 } // namespace timeline
 
-/// Threads, queues, memory and object lifetimes on one time axis. docs/timeline.md says how to read it.
+/// Threads, queues, memory and object lifetimes on one time axis. docs/reference/window.md explains it.
 class TimelineView : public View {
     Q_OBJECT
 public:
