@@ -49,7 +49,7 @@ Options parseOptions(int& argc, char** argv) {
     const QCoreApplication application(argc, argv);
     QStringList views;
     for (const ui::PageInfo& info : ui::allPages())
-        views << info.name();
+        views << info.name;
     QCommandLineParser parser;
     parser.setApplicationDescription("Inspect and profile OpenCL programs in a window.");
     parser.addPositionalArgument("FILE", "A session, or an experiment or a kernel for the lab.", "[FILE]");

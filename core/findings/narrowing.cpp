@@ -1,21 +1,22 @@
 #include "core/findings/narrowing.h"
 
 #include "core/model/sites.h"
-#include "core/query/matcher.h"
 
 namespace clscope::findings {
 
-std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range,
-                             const query::Filter& filter) {
-    const query::Matcher matches(model, filter);
-    std::erase_if(all, [&](const Finding& finding) {
-        const bool inRange = !finding.call || (model[finding.call].start <= range.to &&
-                                               model.endOf(finding.call) >= range.from);
-        return !inRange || !matches(std::string(nameOf(finding.rule)) + ' ' +
-                                        std::string(nameOf(finding.severity)) + ' ' + finding.message,
-                                    finding.call);
-    });
-    return all;
+bool passes(const Finding& finding, const model::Model& model, model::TimeRange range,
+            const query::Matcher& matches) {
+    const bool inRange =
+        !finding.call || (model[finding.call].start <= range.to && model.endOf(finding.call) >= range.from);
+    return inRange && matches(std::string(nameOf(finding.rule)) + ' ' +
+                                  std::string(nameOf(finding.severity)) + ' ' + finding.message,
+                              finding.call);
+}
+
+std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range, const query::Filter& filter) {
+ const query::Matcher matches(model, filter);
+ std::erase_if(all, [&](const Finding& finding) { return !passes(finding, model, range, matches); });
+ return all;
 }
 
 bool concerns(const model::Model& model, const Finding& finding, model::ObjectId object) {

@@ -8,6 +8,10 @@ namespace clscope::model {
 Nanoseconds createdAt(const Model& model, ObjectId object);  ///< When its creating call returned.
 Nanoseconds releasedAt(const Model& model, ObjectId object); ///< `never` while it is held.
 State stateAt(const Model& model, ObjectId object, Nanoseconds time);
+inline bool isAliveAt(const Model& model, ObjectId object, Nanoseconds time) {
+    const State state = stateAt(model, object, time);
+    return state == State::Held || state == State::Lingering;
+}
 
 struct ReferenceChange {
     CallId call;

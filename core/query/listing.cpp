@@ -171,7 +171,7 @@ Rows listObjects(const Model& model, const Query& query, ObjectChoice choice, co
         return (choice.kind ? object.kind == choice.kind : object.origin != model::Origin::Root) &&
                wanted[static_cast<std::size_t>(object.state())] && object.destroyedAt >= query.range.from &&
                (query.range.to == never || model[object.createdBy].start <= query.range.to) &&
-               matches(ObjectId(i));
+               (!choice.aliveAt || isAliveAt(model, ObjectId(i), *choice.aliveAt)) && matches(ObjectId(i));
     });
     if (stop.stop_requested())
         return rows;

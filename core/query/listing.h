@@ -41,6 +41,7 @@ struct ObjectChoice {
     bool held = true;
     bool lingering = true;
     bool destroyed = true;
+    std::optional<Nanoseconds> aliveAt;
 };
 /// Those that were alive at some time in the range.
 Rows listObjects(const model::Model& model, const Query& query, ObjectChoice choice,

@@ -6,8 +6,8 @@
 #include "ui/state/sessions.h"
 #include "ui/state/theme.h"
 #include "ui/views/compare/compare_view.h"
-#include "ui/views/memory/memory_charts.h"
-#include "ui/views/memory/memory_view.h"
+#include "ui/views/objects/memory_charts.h"
+#include "ui/views/objects/objects_view.h"
 
 #include <QComboBox>
 #include <QPushButton>
@@ -29,6 +29,11 @@ class ChartsTest : public QObject {
     static QString placeOf(const char* marker) {
         return QString("two_queues.c:%1").arg(lineOf("tests/programs/two_queues.c", marker));
     }
+
+static QComboBox& boxNamed(const QWidget& view, const QString& name) {
+    const QList<QComboBox*> boxes = view.findChildren<QComboBox*>();
+    return **std::ranges::find(boxes, name, &QWidget::accessibleName);
+ }
 
 private slots:
     void initTestCase() { m_faulty = twoQueues("1", "faulty"); }
@@ -97,17 +102,23 @@ private slots:
     }
 
     void memoryNamesWhatWasAliveAtThePeak() {
-        Shown<MemoryView> shown(m_faulty);
+        Shown<ObjectsView> shown(m_faulty);
         QCOMPARE(shown.view.census().total.bytes, scratchBytes + steadyBytes);
         QCOMPARE(shown.view.census().total.untouchedBytes, scratchBytes);
         VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0),
                         "16 MiB | 16 MiB | 1 | 1 | buffer | " + placeOf("/* scratch */"));
         VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 16 MiB | 11 | 19");
-        VERIFY_CONTAINS(textOfRow(shown.table("Live objects"), 0),
-                        "16 MiB | buffer 3 (scratch, 16 MiB) | held | never");
+        QTest::keyClick(&boxNamed(shown.view, "State"), Qt::Key_End);
+ shown.settle();
+ QCOMPARE(shown.table("Objects").rows().size(), shown.view.census().total.alive);
+ QStringList alive;
+ for (int row = 0; row < shown.table("Objects").model()->rowCount(); ++row)
+    alive << textOfRow(shown.table("Objects"), row);
+ VERIFY_CONTAINS(alive.filter("buffer 3 (scratch, 16 MiB)").value(0), "16 MiB | never");
+ shown.workspace.navigation().showPage(Page::Memory);
 
         const Chart& bytes = shown.view.charts().bytes();
-        QCOMPARE(bytes.curves().size(), 3);
+ QCOMPARE(bytes.curves().size(), 2);
         QCOMPARE(std::ranges::max(bytes.curves()[0].y), scratchBytes + steadyBytes);
         clickRow(shown.table("By line"), 0);
         shown.settle();
@@ -117,8 +128,8 @@ private slots:
     }
 
     void memoryShowsLeakedEventsThoughTheyHaveNoBytes() {
-        Shown<MemoryView> shown(m_faulty);
-        QTest::keyClick(shown.view.findChild<QComboBox*>(), Qt::Key_End);
+        Shown<ObjectsView> shown(m_faulty);
+        QTest::keyClick(&boxNamed(shown.view, "Moment"), Qt::Key_End);
         shown.settle();
         VERIFY_CONTAINS(textOfRow(shown.table("By line"), 0),
                         "– | 8 | 8 | event | " + placeOf("/* upload */"));
@@ -126,7 +137,7 @@ private slots:
     }
 
     void memoryFollowsTheCursorTheRangeAndTheFilter() {
-        Shown<MemoryView> shown(m_faulty);
+        Shown<ObjectsView> shown(m_faulty);
         Chart& bytes = shown.view.charts().bytes();
         const Nanoseconds peak = shown.model().requestedBytes.peak().time;
         shown.workspace.navigation().setRange({0, peak - 1});
@@ -177,7 +188,6 @@ private slots:
         Shown<CompareView> shown(record(command, {"--check-kernels"}).session);
         shown.workspace.sessions().open(record(command + QStringList{"-DOTHER"}, {"--sanitize"}).session);
         shown.settle();
-        shown.view.grab().save("/tmp/rp/t/s3.png"); // TEMP
         VERIFY_CONTAINS(textOfRow(shown.table("Kernel changes"), 0), "can't tell: instrumented | options");
         QVERIFY(shown.view.comparison()->fixedFindings.empty());
         VERIFY_CONTAINS(
@@ -201,3 +211,4 @@ private slots:
 
 CLSCOPE_WINDOW_TEST(ChartsTest)
 #include "charts_test.moc"
+#include "ui/state/page.h"

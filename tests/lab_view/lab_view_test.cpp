@@ -10,8 +10,8 @@
 #include "ui/state/sessions.h"
 #include "ui/state/theme.h"
 #include "ui/state/workspace.h"
-#include "ui/views/devices/devices_view.h"
 #include "ui/views/lab/lab_view.h"
+#include "ui/views/start/devices_view.h"
 #include "ui/widgets/panels.h"
 
 #include <QAction>

@@ -182,7 +182,7 @@ private slots:
 
     void failuresAreGroupedAndMarked() {
         Desktop app(m_faulty);
-        app.click("Errors");
+        app.click("Findings"); app.clickTab("Failed calls");
         QCOMPARE(app.rowCount("Errors"), 1);
         const QString code = app.cell("Errors", 0, "Error");
         app.clickCell("Errors", 0, "Count");
@@ -271,7 +271,7 @@ private slots:
         app.click("Calls");
         app.clickCell("Calls", 5, "Site");
         for (const ui::PageInfo& info : ui::allPages()) {
-            app.click(info.title);
+            app.chooseInMenu({"Go", (info.isInSidebar() ? "" : "    ") + QString(info.title)});
             QCOMPARE(app.workspace.navigation().page(), info.page);
             const QSize least = app.window.minimumSizeHint();
             QVERIFY2(least.width() <= 1366 && least.height() <= 700, info.title);
@@ -279,7 +279,7 @@ private slots:
     }
 
     void everyPageHasAKeyAndHelpListsThemAll() {
-        Desktop app(m_heat);
+ Desktop app(m_faulty);
         QString sheet;
         app.inNextDialog([&](QDialog& dialog) {
             sheet = dialog.findChild<QLabel*>()->text();
@@ -287,7 +287,8 @@ private slots:
         });
         app.press({"F1"});
         for (const ui::PageInfo& info : ui::allPages()) {
-            app.press({info.shortcut});
+            if (*info.shortcut == 0) continue;
+app.press({info.shortcut});
             QCOMPARE(app.workspace.navigation().page(), info.page);
             VERIFY_CONTAINS(sheet, info.shortcut);
         }
@@ -356,7 +357,7 @@ private slots:
 
     void focusingATableChoosesNothing() {
         Desktop app(m_faulty);
-        app.click("Errors");
+        app.click("Findings"); app.clickTab("Failed calls");
         ui::RowTable& errors = app.table("Errors");
         QFocusEvent focus(QEvent::FocusIn, Qt::TabFocusReason);
         QApplication::sendEvent(&errors, &focus);
@@ -365,17 +366,31 @@ private slots:
         QCOMPARE(app.workspace.navigation().selectedCall(), app.workspace.model().failedCalls.at(0));
     }
 
-    void aPageWithNothingToListShowsOneTable() {
+    void failedCallsHaveATabOnlyIfThereAreAny() {
         Desktop app(record({programPath("two_queues"), "2", "clean"}).session);
-        app.click("Errors");
-        QCOMPARE(app.rowCount("Errors"), 0);
-        QVERIFY(!app.visibleText().contains("0 calls failed"));
+        app.press({"Ctrl+9"});
+        QCOMPARE(app.workspace.navigation().page(), Page::Findings);
+        QVERIFY(!app.shows("Tabs") && !app.shows("Errors"));
         app.drop(m_faulty);
-        app.click("Errors");
+        app.click("Findings");
+        app.clickTab("Failed calls (1)");
         VERIFY_CONTAINS(app.visibleText(), "1 call failed");
     }
 
-    void theCommandLineDrawsAViewOrSaysWhyNot() {
+    void everyReleasedViewOpensItsContent() {
+        for (const auto& [name, content] : QList<std::pair<QString, QString>>{{"errors", "Errors"}, {"transfers", "Transfers"}, {"callers", "Flame graph"}, {"memory", "By line"}, {"objects", "Objects"}, {"kernels", "Launches"}, {"profile", "Kernel source"}, {"devices", "Save these devices…"}}) {
+            const auto pages = ui::allPages();
+            const auto info = std::ranges::find_if(pages, [&name = name](const ui::PageInfo& one) { return name == one.name; });
+            QVERIFY2(info != pages.end(), qPrintable(name));
+            Desktop app;
+            app.window.openFile(m_faulty, info->page);
+            app.settle();
+            QVERIFY2(app.shows(content), qPrintable(name));
+        }
+        QCOMPARE(std::ranges::count_if(ui::allPages(), &ui::PageInfo::isInSidebar), 11);
+    }
+
+void theCommandLineDrawsAViewOrSaysWhyNot() {
         const QString gui = clscopePath() + "-gui";
         const QString picture = scratchPath("window.png");
         QCOMPARE(run({gui, m_heat, "--view", "kernels", "--screenshot", picture}).status, 0);

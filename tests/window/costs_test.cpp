@@ -3,7 +3,7 @@
 #include "tests/window/desktop.h"
 #include "ui/charts/chart.h"
 #include "ui/state/page.h"
-#include "ui/views/callers/flame_graph.h"
+#include "ui/views/calls/flame_graph.h"
 #include "ui/views/summary/bar_list.h"
 
 #include <QComboBox>
@@ -105,7 +105,7 @@ private slots:
 
     void aGroupOfTransfersListsItsOwn() {
         Desktop app(m_phases);
-        app.click("Transfers");
+        app.click("Calls"); app.clickTab("Transfers");
         QCOMPARE(app.rowCount("Transfers"), 10);
         app.clickCell("Transfers by buffer and line", 0, "Count");
         QCOMPARE(app.rowCount("Transfers"), 5);
@@ -116,7 +116,7 @@ private slots:
     void aRenamedObjectKeepsItsName() {
         {
             Desktop app(m_phases);
-            app.click("Transfers");
+            app.click("Calls"); app.clickTab("Transfers");
             app.clickCell("Transfers", 0, "Object");
             app.inNextDialog([](QDialog& dialog) {
                 static_cast<QInputDialog&>(dialog).setTextValue("<b>plate");

@@ -13,6 +13,7 @@
 #include <QSettings>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTabBar>
 
 namespace clscope::test {
 
@@ -117,6 +118,16 @@ void Desktop::click(const QString& name, QWidget* within) {
     QTest::mouseClick(&find<QAbstractButton>(name, within), Qt::LeftButton);
     if (!within)
         settle();
+}
+
+void Desktop::clickTab(const QString& title) {
+    auto& tabs = find<QTabBar>("Tabs");
+    for (int index = 0; index < tabs.count(); ++index)
+        if (tabs.isTabVisible(index) && tabs.tabText(index).startsWith(title)) {
+            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
+            return settle();
+        }
+    QFAIL(qPrintable("no tab " + title));
 }
 
 void Desktop::clickLink(const QString& text) {

@@ -33,7 +33,9 @@ public:
     void settle();
     void waitForEndOfTrace();
     void click(const QString& name, QWidget* within = nullptr);
-    void clickLink(const QString& text);
+    /// One of the tabs of the page, by the beginning of its title.
+ void clickTab(const QString& title);
+void clickLink(const QString& text);
     void clickCell(const QString& table, int row, const QString& column);
     void clickHeader(const QString& table, const QString& column);
     void press(const QKeySequence& keys);

@@ -40,13 +40,13 @@ private slots:
     void theProfileShowsHeatBesideTheSource() {
         Desktop app(sessionOf("counted.cl", "--profile-kernels"));
         app.press({"Ctrl+P"});
-        QCOMPARE(app.rowCount("Profiles"), 3);
-        app.clickHeader("Profiles", "Kernel");
-        app.clickCell("Profiles", 1, "Kernel");
+        QCOMPARE(app.rowCount("Kernels"), 3);
+        app.clickHeader("Kernels", "Kernel");
+        app.clickCell("Kernels", 1, "Kernel");
         VERIFY_CONTAINS(app.find<QLabel>("Bound").text(), "loops");
         VERIFY_CONTAINS(app.visibleText(), "integer operations");
         VERIFY_CONTAINS(app.visibleText(), "measured with the device's clock");
-        const auto& code = static_cast<ui::CodeEditor&>(app.find<QsciScintilla>("Profiled source"));
+        const auto& code = static_cast<ui::CodeEditor&>(app.find<QsciScintilla>("Kernel source"));
         VERIFY_CONTAINS(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "sum = mad(")),
                         "% 640 5.12 k 10 KiB");
         QCOMPARE(heatOf(code, lineOf("tests/kernel_checks/counted.cl", "x = 1 / x")), "");
@@ -59,7 +59,7 @@ private slots:
         app.click("Generated code");
         const auto& generated = app.find<QsciScintilla>("Generated code");
         for (const int line : {3, 4}) {
-            app.find<QsciScintilla>("Profiled source").setCursorPosition(line - 1, 0);
+            app.find<QsciScintilla>("Kernel source").setCursorPosition(line - 1, 0);
             QTRY_VERIFY(
                 generated.text(generated.markerFindNext(0, ~0U)).startsWith(QString("// %1: ").arg(line)));
         }
@@ -69,7 +69,8 @@ private slots:
     void aSessionWithoutAProfileSaysHowToGetOne() {
         Desktop app(sessionOf("large.cl", "--sanitize"));
         app.press({"Ctrl+P"});
-        VERIFY_CONTAINS(app.visibleText(), "--profile-kernels");
+        QVERIFY(app.shows("Run again with a profile"));
+VERIFY_CONTAINS(app.find<QsciScintilla>("Kernel source").text(), "kernel void middle");
     }
 };
 

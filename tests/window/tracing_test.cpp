@@ -326,7 +326,7 @@ private slots:
             option = app.find<QLineEdit>("Capture launch", &dialog).text();
             app.click("Trace", &dialog);
         });
-        app.clickLink("Capture this launch");
+        app.clickLink("lab");
         QCOMPARE(option, "scale:2");
         app.waitForEndOfTrace();
         const model::Model& model = app.workspace.model();

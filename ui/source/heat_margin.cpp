@@ -86,7 +86,8 @@ void HeatMargin::clear() {
     hide();
 }
 
-void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth) {
+void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth,
+                             std::vector<api::Diagnostic> notes) {
     clear();
     const int columnWidth = QFontMetrics(theme::monospace()).horizontalAdvance('0') * (columnLetters + 1);
     std::vector<std::string> texts(profile.lines.size()), styles(texts.size());
@@ -113,7 +114,7 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
         }
     }
     const std::vector<std::vector<std::string>> remarks = query::remarksByLine(profile);
-    std::vector<api::Diagnostic> notes;
+
     for (std::size_t i = 0; i < texts.size(); ++i) {
         const int line = find(profile.lines[i].line);
         if (line <= 0 || line > m_editor.lines())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/api/build_log.h"
 #include "core/twin/profile.h"
 
 #include <QWidget>
@@ -19,8 +20,10 @@ public:
 
     explicit HeatMargin(CodeEditor& editor);
 
-    /// The last columns are left out if they would take more than `mostWidth` pixels.
-    void showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth = QWIDGETSIZE_MAX);
+    /// The last columns are left out if they would take more than `mostWidth` pixels. The remarks are added
+    /// to `notes`.
+    void showProfile(const twin::Profile& profile, const LineFinder& find, int mostWidth = QWIDGETSIZE_MAX,
+                     std::vector<api::Diagnostic> notes = {});
     void clear();
 
 protected:

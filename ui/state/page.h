@@ -4,25 +4,28 @@
 
 namespace clscope::ui {
 
-/// In the order of the side bar. ui/window/pages.cpp says what each is.
+/// The pages in the order of the side bar, each followed by its further tabs. ui/window/pages.cpp says what
+/// each is.
 enum class Page : std::uint8_t {
     Start,
+    Devices,
     Summary,
     Findings,
+    Failures,
     Timeline,
     Calls,
+    Transfers,
     Callers,
     Objects,
     Memory,
     Kernels,
     Profile,
+    Roofline,
+    KernelFindings,
     Data,
     Debugger,
-    Transfers,
-    Errors,
     Compare,
-    Lab,
-    Devices
+    Lab
 };
 
 } // namespace clscope::ui

@@ -46,15 +46,40 @@ OpenSession* Sessions::find(const QString& file) const {
     return found == m_all.end() ? nullptr : *found;
 }
 
+RunGroup& Sessions::groupOf(const OpenSession* session) {
+    const auto found =
+        std::ranges::find_if(m_groups, [&](const RunGroup& group) { return group.has(session); });
+    return found == m_groups.end() ? m_noGroup : *found;
+}
+
 OpenSession* Sessions::previous(const OpenSession& session) const {
-    OpenSession* latest = nullptr;
-    for (OpenSession* other : m_all) {
-        if (other == &session)
-            return latest;
-        if (other->kind() != SessionKind::Lab)
-            latest = other;
+    const RunGroup* latest = nullptr;
+    for (const RunGroup& group : m_groups) {
+        if (group.has(&session))
+            break;
+        if (group.runs.front()->kind() != SessionKind::Lab)
+            latest = &group;
     }
-    return nullptr;
+    if (!latest || session.kind() == SessionKind::None)
+        return nullptr;
+    for (OpenSession* run : latest->runs)
+        if (titleOfRun(run->model().recording) == titleOfRun(session.model().recording))
+            return run;
+    return latest->runs.front();
+}
+
+void Sessions::join(const OpenSession& sibling) {
+    OpenSession* run = &m_workspace.session();
+    RunGroup& group = groupOf(&sibling);
+    m_groups.remove_if([run](const RunGroup& own) { return own.has(run); });
+    group.runs.push_back(run);
+    group.chosen.clear();
+    Navigation::Trail trail = std::exchange(group.trail, {});
+    trail.past.push_back(trail.place);
+    trail.future.clear();
+    trail.place = m_workspace.navigation().place();
+    m_workspace.exchange(std::move(trail));
+    emit listChanged();
 }
 
 bool Sessions::isBusy() const {
@@ -109,8 +134,14 @@ void Sessions::open(const QString& file) {
         auto* session = reading.growing ? new OpenSession(file, Feed(reading.growing), SessionKind::File, {})
                                         : new OpenSession(reading.model, file);
         OpenSession* earlier = find(file);
+        const OpenSession& shown = m_workspace.session();
+        const bool belongs = !earlier && reading.model &&
+                             m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
+                             builtTheSame(shown.model(), *reading.model);
         add(session, QFileInfo(file).fileName(),
             earlier && earlier->kind() == SessionKind::File ? earlier : nullptr);
+        if (belongs)
+            join(shown);
         return true;
     });
 }
@@ -198,6 +229,14 @@ void Sessions::add(OpenSession* session, const QString& title, OpenSession* repl
     connect(session, &OpenSession::liveEnded, this, [this, session] { emit liveEnded(session); });
     connect(session, &OpenSession::failed, this,
             [this](const QString& reason) { emit m_workspace.notice(findings::Severity::Error, reason); });
+    connect(session, &OpenSession::changed, this, [this, session](Changes changes) {
+        if (changes & Change::Findings && session != &m_workspace.session() &&
+            m_workspace.runs().has(session))
+            emit m_workspace.changed(Change::Findings);
+    });
+    m_groups.insert(
+        std::ranges::find_if(m_groups, [&](const RunGroup& group) { return group.has(replaced); }),
+        {.runs = {session}});
     m_all.insert(std::ranges::find(m_all, replaced), session);
     std::erase(m_all, replaced);
     bringForward(session);
@@ -208,26 +247,37 @@ void Sessions::add(OpenSession* session, const QString& title, OpenSession* repl
 
 void Sessions::show(OpenSession& session) {
     cancelOpening();
-    if (session.isLoaded())
+    const std::vector<OpenSession*>& runs = groupOf(&session).runs;
+    const auto unloaded = std::ranges::find_if_not(runs, &OpenSession::isLoaded);
+    if (unloaded == runs.end())
         return bringForward(&session);
-    read(session.file(), [this, wanted = QPointer(&session)](const Reading& reading) {
-        if (!wanted || std::ranges::count(m_all, wanted.data()) == 0)
-            return false;
-        if (!reading.model) { // The file is being recorded anew.
-            open(wanted->file());
-            return false;
-        }
-        wanted->reload(reading.model);
-        bringForward(wanted);
-        return false;
-    });
+    read((*unloaded)->file(),
+         [this, wanted = QPointer(*unloaded), shown = QPointer(&session)](const Reading& reading) {
+             if (!wanted || std::ranges::count(m_all, wanted.data()) == 0)
+                 return false;
+             if (!reading.model) { // The file is being recorded anew.
+                 open(wanted->file());
+                 return false;
+             }
+             wanted->reload(reading.model);
+             show(shown ? *shown : *wanted);
+             return false;
+         });
 }
 
 void Sessions::bringForward(OpenSession* session) {
-    const OpenSession* left = &m_workspace.session();
-    if (left == session)
-        return;
-    m_trails[left] = m_workspace.show(session, std::exchange(m_trails[session], {}));
+    RunGroup& left = m_workspace.runs();
+    RunGroup& group = groupOf(session);
+    if (session && &group == &left)
+        return m_workspace.navigation().showRun(*session);
+    Navigation::Trail trail = std::exchange(group.trail, {});
+    if (!trail.place.run)
+        trail.place.run = session;
+    trail.place.page = m_workspace.navigation().page();
+    left.trail = m_workspace.exchange(std::move(trail));
+    m_noGroup = {};
+    if (session)
+        m_workspace.navigation().showRun(*session);
     unloadSurplus();
 }
 
@@ -237,7 +287,11 @@ void Sessions::close(OpenSession& session) {
         return;
     const auto next = m_all.erase(place);
     if (&m_workspace.session() == &session) {
-        OpenSession* neighbour = next != m_all.end() ? *next : m_all.empty() ? nullptr : m_all.back();
+        const std::vector<OpenSession*>& runs = m_workspace.runs().runs;
+        OpenSession* neighbour = runs.size() > 1       ? runs[runs.front() == &session ? 1 : 0]
+                                 : next != m_all.end() ? *next
+                                 : m_all.empty()       ? nullptr
+                                                       : m_all.back();
         bringForward(neighbour && neighbour->isLoaded() ? neighbour : nullptr);
         if (neighbour && !neighbour->isLoaded())
             show(*neighbour);
@@ -247,7 +301,15 @@ void Sessions::close(OpenSession& session) {
 }
 
 void Sessions::discard(OpenSession& session) {
-    m_trails.erase(&session);
+    RunGroup& group = groupOf(&session);
+    const bool wasBesideShown = group.has(&m_workspace.session());
+    std::erase(group.runs, &session);
+    group.chosen.clear();
+    group.trail = {};
+    m_groups.remove_if([](const RunGroup& one) { return one.runs.empty(); });
+    m_workspace.navigation().forget(session);
+    if (wasBesideShown)
+        emit m_workspace.changed(Change::Findings);
     session.close();
     if (m_scratch && session.kind() == SessionKind::Trace &&
         QFileInfo(session.file()).path() == m_scratch->directory().path())
@@ -259,14 +321,14 @@ void Sessions::discard(OpenSession& session) {
 void Sessions::unloadSurplus() {
     std::size_t calls = 0;
     for (OpenSession* session : m_all | std::views::reverse) {
-        if (session == &m_workspace.session() || !session->isLoaded())
+        if (m_workspace.runs().has(session) || !session->isLoaded())
             continue;
         calls += session->model().calls.size();
         if (calls <= m_hiddenCallLimit || session->isLive() || session->isBusy() ||
             session->kind() == SessionKind::Lab)
             continue;
         session->unload();
-        m_trails.erase(session); // The file may have changed by the time it is read again.
+        groupOf(session).trail = {}; // The file may have changed by the time it is read again.
     }
 }
 

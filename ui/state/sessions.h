@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/state/navigation.h"
-#include "ui/state/open_session.h"
+#include "ui/state/run_group.h"
 #include "ui/state/work_folder.h"
 
 #include <QTimer>
 
+#include <list>
 #include <stop_token>
 
 namespace clscope::model {
@@ -14,7 +14,7 @@ class Loader;
 
 namespace clscope::ui {
 
-/// The sessions that are open in the window. The workspace shows one; each of the others keeps its place.
+/// The sessions that are open in the window. The workspace shows one; each other group keeps its place.
 class Sessions : public QObject {
     Q_OBJECT
 public:
@@ -23,11 +23,18 @@ public:
 
     const std::vector<OpenSession*>& all() const { return m_all; } ///< The oldest first.
     OpenSession* find(const QString& file) const;
-    /// The run to compare a session with: the latest earlier one that is not the lab's, or none.
+    const std::list<RunGroup>& groups() const { return m_groups; } ///< The oldest first.
+    /// An empty group for a session that is not open.
+    RunGroup& groupOf(const OpenSession* session);
+    /// The run to compare a session with: of the latest earlier group that is not the lab's, and in the same
+    /// mode if it has one. Or none.
     OpenSession* previous(const OpenSession& session) const;
+    /// Moves the session that is shown into another's group.
+    void join(const OpenSession& sibling);
 
     /// Reads a file in the background, and shows it once that has succeeded. A file that is still being
-    /// recorded is followed. It takes the place of an earlier reading of the same file.
+    /// recorded is followed. It takes the place of an earlier reading of the same file. It joins the runs
+    /// that are shown if it is theirs.
     void open(const QString& file);
     void cancelOpening();
 
@@ -49,7 +56,7 @@ public:
     void recoverOrphanedTraces();
     void discardOrphanedTraces();
 
-    /// A session that was unloaded is first read again, in the background.
+    /// Runs of its group that were unloaded are first read again, in the background.
     void show(OpenSession& session);
     /// Asks nothing. If it was shown, its neighbour is shown instead.
     void close(OpenSession& session);
@@ -81,7 +88,8 @@ private:
 
     Workspace& m_workspace;
     std::vector<OpenSession*> m_all;
-    std::map<const OpenSession*, Navigation::Trail> m_trails; ///< Of those that are not shown.
+    std::list<RunGroup> m_groups;
+    RunGroup m_noGroup;
     std::size_t m_hiddenCallLimit = 20'000'000;
 
     std::stop_source m_opening{std::nostopstate};

@@ -5,7 +5,10 @@
 namespace clscope::ui {
 
 View::View(Workspace& workspace, QWidget* parent) : QWidget(parent), m_workspace(workspace) {
-    connect(&workspace, &Workspace::sessionLeaving, this, [this] { forget(); });
+    connect(&workspace, &Workspace::sessionLeaving, this, [this] {
+        m_pending = ~Changes();
+        forget();
+    });
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         m_pending |= changes;
         if (isVisible())

@@ -20,15 +20,23 @@ bool Workspace::isBusy() const {
     return m_noSession.isBusy() || m_sessions->isBusy();
 }
 
-Navigation::Trail Workspace::show(OpenSession* session, Navigation::Trail trail) {
+RunGroup& Workspace::runs() const {
+    return m_sessions->groupOf(m_session);
+}
+
+Navigation::Trail Workspace::exchange(Navigation::Trail trail) {
     constexpr Changes everything = Change::Session | Change::Growth | Change::Findings | Change::Selected |
                                    Change::Cursor | Change::Range | Change::Filtered;
     emit sessionLeaving();
     otherRun = {};
     disconnect(m_session, &OpenSession::changed, this, &Workspace::changed);
-    m_session = session ? session : &m_noSession;
+    m_session = trail.place.run ? trail.place.run.data() : &m_noSession;
     connect(m_session, &OpenSession::changed, this, &Workspace::changed);
-    trail = m_navigation.exchangeTrail(std::move(trail));
+    std::swap(trail, m_navigation.m_trail);
+    m_navigation.m_gesture = {};
+    // The page turns first, so that the one that is left does no work for this run.
+    if (trail.place.page != m_navigation.page())
+        emit m_navigation.pageChanged(m_navigation.page());
     emit changed(everything);
     return trail;
 }

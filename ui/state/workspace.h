@@ -11,6 +11,8 @@ struct DataTrace;
 namespace clscope::ui {
 
 class Sessions;
+struct RunGroup;
+enum class RunMode : std::uint8_t;
 
 /// The data of the run that the shown session is held against.
 struct OtherRun {
@@ -30,6 +32,9 @@ public:
     OpenSession& session() { return *m_session; }
     const OpenSession& session() const { return *m_session; }
     const model::Model& model() const { return m_session->model(); }
+
+    /// The session that is shown, and the other runs of its program.
+    RunGroup& runs() const;
 
     Navigation& navigation() { return m_navigation; }
     const Navigation& navigation() const { return m_navigation; }
@@ -53,6 +58,8 @@ signals:
     void programRequested(clscope::model::ObjectId program, int line); ///< Its source; the line may be 0.
     /// Capture it if need be, and open it in the lab. With devices, as a sweep over them.
     void labRequested(clscope::model::CommandId launch, const QStringList& devices, bool expectsOtherRun);
+    /// Trace the program again in this mode, and stay on the page.
+    void runRequested(clscope::ui::RunMode mode);
     /// Open the Trace dialog with this value of --as-device.
     void traceAsDeviceRequested(const QString& choice);
     void debugRequested(const clscope::ui::DebugRequest& request);
@@ -62,10 +69,11 @@ signals:
     void rerunRequested(const std::string& oldSource, const std::string& newSource);
 
 private:
+    friend class Navigation;
     friend class Sessions;
 
-    /// Shows a session, or none, at its place in `trail`. Gives the trail of the session that was left.
-    Navigation::Trail show(OpenSession* session, Navigation::Trail trail);
+    /// Shows the run of the trail's place, or none. Gives the trail that was left.
+    Navigation::Trail exchange(Navigation::Trail trail);
 
     OpenSession m_noSession;
     OpenSession* m_session = &m_noSession;

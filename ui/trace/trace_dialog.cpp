@@ -12,6 +12,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 
 namespace clscope::ui {
 
@@ -146,11 +147,19 @@ TraceRequest TraceDialog::request() const {
     const bool onePath = QFileInfo(QDir(request.folder), program).isFile();
     request.command =
         (onePath ? QStringList(program) : splitWords(program)) + splitWords(m_arguments->text());
+    // As in a shell, the command may begin with variables.
+    static const QRegularExpression assignment("^[A-Za-z_][A-Za-z0-9_]*=");
+    while (!onePath && request.command.value(0).contains(assignment))
+        request.environment << request.command.takeFirst();
     return request;
 }
 
 void TraceDialog::showCommandLine() {
-    m_commandLine->setText("clscope record " + shellWords(request().recordArguments()));
+    const TraceRequest shown = request();
+    QString variables;
+    for (const QString& entry : shown.environment)
+        variables += entry.section('=', 0, 0) + '=' + shellWords({entry.section('=', 1)}) + ' ';
+    m_commandLine->setText(variables + "clscope record " + shellWords(shown.recordArguments()));
     m_problem->hide();
 }
 

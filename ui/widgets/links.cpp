@@ -2,12 +2,16 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
-#include "core/model/kept_launches.h"
+
+#include "core/model/kernel_lines.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/object_names.h"
-#include "core/model/versions.h"
+
 #include "ui/state/page.h"
+#include "ui/state/run_group.h"
 #include "ui/state/text.h"
+#include "ui/widgets/rich_text.h"
+#include "core/model/kept_launches.h"
 
 #include <QApplication>
 #include <QInputDialog>
@@ -64,6 +68,53 @@ void showFiltered(Workspace& workspace, Page page, const query::Filter& filter) 
     });
 }
 
+struct LaunchLink {
+    const char* title;
+    const char* action;
+    QString link;
+    std::optional<Page> page;
+};
+
+std::vector<LaunchLink> linksOf(const Model& model, CommandId launch, std::optional<Page> shownOn) {
+    const CallId call = model[launch].call;
+    std::vector<LaunchLink> links{
+        {"Host line", "Open the host line", linkToSite(model, call)},
+        {"Kernel source", "Open the kernel's source", linkToKernelSource(model, launch)},
+        {"Launches", "Show the kernel's launches", linkTo(Page::Kernels, call), Page::Kernels},
+        {"Data", "Show the data", linkTo(Page::Data, call), Page::Data},
+        {"Profile", "Show the profile", linkTo(Page::Profile, call), Page::Profile},
+        {"Debug", "Debug this launch", linkToDebugger(launch), Page::Debugger},
+        {"Open in lab", "Open in lab", linkToLab(launch)}};
+    std::erase_if(links, [&](const LaunchLink& one) {
+        return one.link.isEmpty() || (shownOn && one.page == shownOn) ||
+               (shownOn == Page::Kernels && one.page == Page::Profile);
+    });
+    return links;
+}
+
+void addLink(QMenu& menu, Workspace& workspace, const QString& text, const QString& link) {
+    if (!link.isEmpty())
+        menu.addAction(QString(text).replace('&', "&&"), &workspace,
+                       [&workspace, link] { follow(workspace, link); });
+}
+
+void openFrame(Workspace& workspace, const Model& model, const QString& link) {
+    const std::size_t stack = link.section(':', 1).section('/', 0, 0).toUInt();
+    const std::size_t frame = link.section('/', 1).toUInt();
+    if (exists(model.stacks, stack) && frame < model[StackId(stack)].frames.size())
+        emit workspace.sourceRequested(model[StackId(stack)].frames[frame]);
+}
+
+/// A host line is the same in every run, so it opens without leaving this one.
+void followInRun(Workspace& workspace, OpenSession& run, const QString& link) {
+    if (link.startsWith("frame:"))
+        return openFrame(workspace, run.model(), link);
+    workspace.navigation().inOneStep([&] {
+        workspace.navigation().showRun(run);
+        follow(workspace, link);
+    });
+}
+
 } // namespace
 
 QString linkTo(CallId call) {
@@ -117,6 +168,24 @@ QString linkTo(const Model& model, const findings::KernelSite& site) {
                : address("file", site.line.number) + '/' + qt(site.line.file).toUtf8().toHex();
 }
 
+QString linkToKernelSource(const Model& model, CommandId launch) {
+    const ObjectId kernel = model[model[launch].launch].kernelObject;
+    const ObjectId program = kernel ? model[kernel].parent : kernel;
+    return program && programOf(model, program).source ? linkToProgram(program, firstLineOf(model, kernel))
+                                                       : QString();
+}
+
+QString linkTo(Page page, CallId call) {
+    return address("on", call.index(), static_cast<int>(page));
+}
+
+QString linkInRun(const Workspace& workspace, const OpenSession& run, const QString& link) {
+    const std::vector<OpenSession*>& runs = workspace.runs().runs;
+    return link.isEmpty() || &run == &workspace.session()
+               ? link
+               : address("run", std::ranges::find(runs, &run) - runs.begin()) + '/' + link;
+}
+
 QString linkToUses(ObjectId object) {
     return address("uses", object.index());
 }
@@ -135,10 +204,6 @@ QString linkToDebugger(const Model& model, const findings::Finding& finding) {
                                                                   : QString();
 }
 
-QString linkToData(const Model& model, CallId call) {
-    return !model.recording.contents ? QString() : call ? address("data", call.index()) : linkTo(Page::Data);
-}
-
 QString linkToRenaming(ObjectId object) {
     return object ? address("rename", object.index()) : QString();
 }
@@ -149,7 +214,9 @@ void follow(Workspace& workspace, const QString& link) {
     const QStringList parts = link.section(':', 1).split('/');
     const std::size_t first = parts.value(0).toUInt();
     const std::size_t second = parts.value(1).toUInt();
-    if (kind == "page")
+    if (const auto& runs = workspace.runs().runs; kind == "run" && first < runs.size())
+        followInRun(workspace, *runs[first], parts.mid(2).join('/'));
+    else if (kind == "page")
         workspace.navigation().showPage(static_cast<Page>(first));
     else if (kind == "call" && exists(model.calls, first))
         workspace.navigation().select(CallId(first));
@@ -174,13 +241,13 @@ void follow(Workspace& workspace, const QString& link) {
             second != 0);
     else if (kind == "debug" && exists(model.commands, first))
         emit workspace.debugRequested({.launch = nameOfLaunch(model, CommandId(first))});
-    else if (kind == "data" && exists(model.calls, first))
+    else if (kind == "on" && exists(model.calls, first))
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(CallId(first));
-            workspace.navigation().showPage(Page::Data);
+            workspace.navigation().showPage(static_cast<Page>(second));
         });
-    else if (kind == "frame" && exists(model.stacks, first) && second < model[StackId(first)].frames.size())
-        emit workspace.sourceRequested(model[StackId(first)].frames[second]);
+    else if (kind == "frame")
+        openFrame(workspace, model, link);
     else if (kind == "kernel" && exists(model.kernels, first))
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(KernelId(first));
@@ -192,6 +259,8 @@ void follow(Workspace& workspace, const QString& link) {
         workspace.navigation().inOneStep([&] {
             workspace.navigation().select(id);
             workspace.navigation().showPage(Page::Findings);
+            if (const auto& site = workspace.session().finding(id)->kernelSite)
+                follow(workspace, linkTo(model, *site));
         });
     else if (const findings::Finding* finding = workspace.session().finding(id);
              finding && kind == "debug-finding")
@@ -199,20 +268,24 @@ void follow(Workspace& workspace, const QString& link) {
 }
 
 bool isCaptured(const Model& model, CommandId launch) {
-    return keptLaunchOf(model, launch).has_value();
+ return keptLaunchOf(model, launch).has_value();
 }
 
-QString labActionText(const Model& model, CommandId launch) {
-    return isCaptured(model, launch) ? "Open in lab" : "Capture this launch…";
+QString launchLinks(const Model& model, CommandId launch, std::optional<Page> shownOn) {
+    QStringList anchors;
+    for (const LaunchLink& one : linksOf(model, launch, shownOn))
+        anchors << html::anchor(one.link, QString(one.title).replace(' ', "&nbsp;"));
+    return anchors.join(html::span("muted", "&nbsp; · "));
+}
+
+void addLaunchActions(QMenu& menu, Workspace& workspace, CommandId launch) {
+    for (const LaunchLink& one : linksOf(workspace.model(), launch, workspace.navigation().page()))
+        addLink(menu, workspace, one.action, one.link);
 }
 
 void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) {
     const Model& model = workspace.model();
-    const auto add = [&](const QString& text, const QString& link) {
-        if (!link.isEmpty())
-            menu.addAction(QString(text).replace('&', "&&"), &workspace,
-                           [&workspace, link] { follow(workspace, link); });
-    };
+    const auto add = [&](const QString& text, const QString& link) { addLink(menu, workspace, text, link); };
     const auto* finding = std::get_if<FindingId>(&subject);
     CallId call = finding ? finding->call : CallId();
     ObjectId object = finding ? finding->object : ObjectId();
@@ -225,22 +298,23 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
     }
     if (!call)
         return;
-    add("Open source", linkToSite(model, call));
+    const CommandId command = model.commandOf(call);
+    if (const findings::Finding* found = finding ? workspace.session().finding(*finding) : nullptr)
+        add("Debug this work-item", linkToDebugger(model, *found));
+    if (command && model[command].launch) {
+        addLaunchActions(menu, workspace, command);
+    } else {
+        add("Open source", linkToSite(model, call));
+        if (workspace.navigation().page() != Page::Data && object && api::isMemory(model[object].kind))
+            add("Show the data", linkTo(Page::Data));
+    }
+    menu.addSeparator();
     if (workspace.navigation().page() != Page::Timeline)
         add("Show on the timeline", linkTo(Page::Timeline));
-    if (workspace.navigation().page() != Page::Data &&
-        (model.commandOf(call) || !historyOf(model, object).empty()))
-        add("Show the data", linkToData(model));
     if (object)
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
     if (object)
         add("Rename " + qt(nameOf(model, object)) + "…", linkToRenaming(object));
-    if (const CommandId command = model.commandOf(call); command && model[command].launch) {
-        const findings::Finding* found = finding ? workspace.session().finding(*finding) : nullptr;
-        add("Debug this launch",
-            found && found->kernelSite ? linkToDebugger(model, *found) : linkToDebugger(command));
-        add(labActionText(model, command), linkToLab(command));
-    }
 }
 
 } // namespace clscope::ui

@@ -22,23 +22,30 @@ QString linkToSite(const model::Model& model, model::CallId call);
 QString linkToProgram(model::ObjectId program, int line = 0);
 /// The line in its program's source, or else in its file. Empty when the session has neither.
 QString linkTo(const model::Model& model, const findings::KernelSite& site);
+/// The line where a launch's kernel begins. Empty when the session has no source for it.
+QString linkToKernelSource(const model::Model& model, model::CommandId launch);
+/// A page, with this call selected.
+QString linkTo(Page page, model::CallId call);
+/// Makes a link that has the ids of another run of the group lead there.
+QString linkInRun(const Workspace& workspace, const OpenSession& run, const QString& link);
 QString linkToUses(model::ObjectId object); ///< Calls, narrowed to the object.
 /// With `devices`, to run it on each of those. It may expect the output of Workspace::otherRun.
 QString linkToLab(model::CommandId launch, const QStringList& devices = {}, bool expectsOtherRun = false);
 QString linkToDebugger(model::CommandId launch);
 /// At the finding's work-item and moment. Empty unless it is about a launch.
 QString linkToDebugger(const model::Model& model, const findings::Finding& finding);
-/// The Data page, on the selection or else on this call. Empty for a session without contents.
-QString linkToData(const model::Model& model, model::CallId call = {});
 QString linkToRenaming(model::ObjectId object); ///< Asks for its new name.
 
 void follow(Workspace& workspace, const QString& link);
 
+/// Where a launch leads: its host line, its kernel's source, its data, its profile, the debugger and the lab.
+/// This is rich text, for a RichText. The page that it is shown on is left out.
+QString launchLinks(const model::Model& model, model::CommandId launch, std::optional<Page> shownOn = {});
+/// The same for a context menu.
+void addLaunchActions(QMenu& menu, Workspace& workspace, model::CommandId launch);
 /// What can be done with a call or an object, for a context menu.
 void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject);
 
-/// "Open in lab" for a launch whose inputs the session has, else "Capture this launch…".
-QString labActionText(const model::Model& model, model::CommandId launch);
 bool isCaptured(const model::Model& model, model::CommandId launch);
 
 } // namespace clscope::ui

@@ -18,15 +18,6 @@ QString whyUntimed(const model::Command& command) {
                                                            : "not timed";
 }
 
-QString tallyOf(const std::vector<findings::Finding>& findings) {
-    using enum findings::Severity;
-    QStringList parts;
-    for (const auto severity : {Error, Warning, Note})
-        if (const auto count = std::ranges::count(findings, severity, &findings::Finding::severity))
-            parts << qt(counted(count, nameOf(severity)));
-    return parts.isEmpty() ? "No findings" : parts.join(", ");
-}
-
 QString emptyTextFor(const Workspace& workspace, const QString& whenNone) {
     const bool narrowed =
         !workspace.navigation().filter().empty() || workspace.navigation().range() != model::TimeRange();

@@ -10,9 +10,6 @@ QString formatMoment(Nanoseconds time);
 /// Why a command has no device time.
 QString whyUntimed(const model::Command& command);
 
-/// "1 error, 2 warnings", or "No findings".
-QString tallyOf(const std::vector<findings::Finding>& findings);
-
 /// `whenNone`, or advice when the filter or the time range may be why there is nothing.
 QString emptyTextFor(const Workspace& workspace, const QString& whenNone);
 

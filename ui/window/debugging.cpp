@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/model/launch_numbers.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/trace/trace_request.h"
@@ -14,13 +15,20 @@ namespace clscope::ui {
 
 void MainWindow::debug(const DebugRequest& request) {
     m_docks->closeSource(); // The page has the kernel's source itself.
-    m_workspace.navigation().showPage(Page::Debugger);
+    // A run that kept a single launch may be the one to debug, though the page would choose another.
+    const bool isOfThisRun =
+        request.value || request.experiment ||
+        (!m_workspace.model().capturedLaunches.empty() &&
+         nameOfLaunch(m_workspace.model(), m_workspace.model().capturedLaunches.front().command) ==
+             request.launch);
+    m_workspace.navigation().showPage(Page::Debugger,
+                                      isOfThisRun ? Navigation::Run::This : Navigation::Run::Best);
     m_pages->view<DebuggerView>(Page::Debugger).open(request);
 }
 
 void MainWindow::traceForInputs(const DebugRequest& request) {
     TraceRequest again = requestOfSession();
-    again.contents = true;
+    setRunMode(again, RunMode::WithData);
     again.captureLaunch = request.launch;
     m_awaitsInputs = request;
     traceAgain(again);

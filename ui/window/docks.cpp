@@ -75,8 +75,10 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
             m_source.toggle->setChecked(false);
             m_output.toggle->setChecked(false);
         }
-        if (changes & Change::Selected && m_workspace.navigation().selection() != Selection() &&
-            !m_inspectorDismissed)
+        // A kernel has a page of its own, which needs the room.
+        const Selection& selection = m_workspace.navigation().selection();
+        if (changes & Change::Selected && selection != Selection() &&
+            !std::holds_alternative<model::KernelId>(selection) && !m_inspectorDismissed)
             m_inspector.toggle->setChecked(true);
         else if (changes & Change::Session)
             m_inspector.toggle->setChecked(false);

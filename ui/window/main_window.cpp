@@ -1,21 +1,20 @@
 #include "ui/window/main_window.h"
 
-#include "core/model/launch_numbers.h"
 #include "ui/state/page.h"
 #include "ui/state/recent_files.h"
 #include "ui/state/sessions.h"
-#include "ui/state/text.h"
-#include "ui/trace/trace_dialog.h"
+
 #include "ui/trace/tracer.h"
 #include "ui/views/compare/compare_view.h"
 #include "ui/views/debugger/debugger_view.h"
 #include "ui/views/lab/lab_view.h"
 #include "ui/views/start/start_view.h"
-#include "ui/widgets/links.h"
+
 #include "ui/window/banners.h"
 #include "ui/window/docks.h"
 #include "ui/window/filter_bar.h"
 #include "ui/window/pages.h"
+#include "ui/window/run_chooser.h"
 #include "ui/window/session_files.h"
 #include "ui/window/session_tabs.h"
 #include "ui/window/status_line.h"
@@ -53,7 +52,11 @@ MainWindow::MainWindow(Workspace& workspace)
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(m_tabs);
+    auto* top = new QHBoxLayout;
+    top->setSpacing(0);
+    top->addWidget(m_tabs, 1);
+    top->addWidget(new RunChooser(workspace));
+    layout->addLayout(top);
     layout->addWidget(new Banners(workspace));
     layout->addWidget(m_pages, 1);
 
@@ -69,7 +72,7 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&start, &StartView::traceChosen, m_actions.trace, &QAction::trigger);
     connect(&start, &StartView::openChosen, this, &MainWindow::askAndOpen);
     connect(&start, &StartView::fileChosen, this, [this](const QString& file) { openFile(file); });
-    connect(&start, &StartView::programChosen, this, &MainWindow::trace);
+    connect(&start, &StartView::programChosen, this, [this](const TraceRequest& request) { trace(request); });
     connect(&start, &StartView::exampleChosen, this, [this](const QString& experiment) {
         m_workspace.navigation().showPage(Page::Lab);
         m_pages->view<LabView>(Page::Lab).openExample(experiment);
@@ -98,6 +101,7 @@ void MainWindow::followWorkspace() {
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateActions);
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
     connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
+    connect(&m_workspace, &Workspace::runRequested, this, &MainWindow::runInMode);
     connect(&m_workspace, &Workspace::debugRequested, this, &MainWindow::debug);
     connect(&m_workspace, &Workspace::inputsRequested, this, &MainWindow::traceForInputs);
     connect(&m_workspace, &Workspace::traceAsDeviceRequested, this, [this](const QString& choice) {
@@ -155,74 +159,6 @@ bool MainWindow::isBusy() const {
 void MainWindow::askAndOpen() {
     if (const QString file = m_files->askForSession("Open", true); !file.isEmpty())
         openFile(file);
-}
-
-void MainWindow::askAndTrace(const TraceRequest& suggestion) {
-    TraceDialog dialog(suggestion, this);
-    if (dialog.exec() == QDialog::Accepted)
-        trace(dialog.request());
-}
-
-// A session file may name any command, so the dialog shows it before it runs.
-void MainWindow::traceAgain(const TraceRequest& request) {
-    if (isFromElsewhere())
-        askAndTrace(request);
-    else
-        trace(request);
-}
-
-void MainWindow::trace(const TraceRequest& request) {
-    rememberTrace(request);
-    // Someone who watches the comparison wants to see how the next run compares.
-    const bool comparing = m_workspace.navigation().page() == Page::Compare;
-    m_tracer->start(request);
-    m_workspace.navigation().startAt(comparing ? Page::Compare : Page::Timeline);
-    m_steered = comparing;
-}
-
-bool MainWindow::isFromElsewhere() const {
-    const OpenSession& session = m_workspace.session();
-    return session.kind() == SessionKind::File ||
-           (session.kind() == SessionKind::Trace && !m_tracer->hasTraced(session));
-}
-
-TraceRequest MainWindow::requestOfSession() const {
-    TraceRequest request = isFromElsewhere() ? TraceRequest::of(m_workspace.model().recording)
-                                             : m_tracer->requestOf(m_workspace.session());
-    for (const session::Option& option : session::allOptions())
-        if (option.isForOneRun())
-            option.set(request, {});
-    return request;
-}
-
-void MainWindow::traceEnded(const OpenSession* session) {
-    if (session != &m_workspace.session() || !m_tracer->hasTraced(*session))
-        return;
-    const auto& captured = m_workspace.model().capturedLaunches;
-    const QString wanted = qt(m_tracer->requestOf(*session).captureLaunch);
-    if (const std::optional<DebugRequest> waiting = std::exchange(m_awaitsInputs, {});
-        waiting && qt(waiting->launch) == wanted && !captured.empty())
-        return debug(*waiting);
-    if (!captured.empty())
-        return takeToLab(captured.front().command, {}, false);
-    if (!wanted.isEmpty())
-        emit m_workspace.notice(findings::Severity::Warning,
-                                "This run did not reach the launch " + wanted + ", so none was captured.");
-    if (!m_steered)
-        m_workspace.navigation().showPage(Page::Summary);
-}
-
-void MainWindow::takeToLab(model::CommandId launch, const QStringList& devices, bool expectsOtherRun) {
-    if (m_workspace.session().kind() == SessionKind::Lab)
-        return m_workspace.navigation().showPage(Page::Lab);
-    if (isCaptured(m_workspace.model(), launch)) {
-        m_workspace.navigation().showPage(Page::Lab);
-        m_pages->view<LabView>(Page::Lab).openCapturedLaunch(launch, devices, expectsOtherRun);
-        return;
-    }
-    TraceRequest request = requestOfSession();
-    request.captureLaunch = nameOfLaunch(m_workspace.model(), launch);
-    askAndTrace(request);
 }
 
 void MainWindow::compareWith(const QString& file) {

@@ -43,6 +43,9 @@ private:
         QList<QAction*> pages;
     };
 
+    /// Where the window goes when a trace starts and ends.
+    enum class Landing : std::uint8_t { TimelineThenSummary, SamePage };
+
     // These are in menus.cpp.
     void makeFileMenu();
     void makeGoMenu();
@@ -55,10 +58,14 @@ private:
     void followWorkspace();
     void updateTitle();
     void askAndOpen();
-    void askAndTrace(const TraceRequest& suggestion);
+    // These are in running.cpp.
+    void askAndTrace(const TraceRequest& suggestion, Landing landing = Landing::TimelineThenSummary);
     /// At once, unless the session is from elsewhere.
-    void traceAgain(const TraceRequest& request);
-    void trace(const TraceRequest& request);
+    void traceAgain(const TraceRequest& request, Landing landing = Landing::TimelineThenSummary);
+    void trace(const TraceRequest& request, Landing landing = Landing::TimelineThenSummary);
+    void runInMode(RunMode mode);
+    /// What Pause and Stop act on: the live run of the group, whichever run is shown.
+    OpenSession& runningSession() const;
     /// Whether the session that is shown was opened or recovered, so that only its file says how it was
     /// traced.
     bool isFromElsewhere() const;
@@ -84,8 +91,9 @@ private:
     Actions m_actions{};
     Page m_pageAfterOpening = Page::Summary;
     std::optional<DebugRequest>
-        m_awaitsInputs;     ///< It is opened when the trace that keeps its launch has ended.
-    bool m_steered = false; ///< The user has gone somewhere since the trace began.
+        m_awaitsInputs; ///< It is opened when the trace that keeps its launch has ended.
+    std::optional<Navigation::Place> m_placeToResume; ///< Where the user asked for the trace that runs.
+    bool m_steered = false;                           ///< The user has gone somewhere since the trace began.
 };
 
 } // namespace clscope::ui

@@ -51,10 +51,10 @@ void MainWindow::makeFileMenu() {
     m_actions.again = menu->addAction(icon("again"), "&Run again", {"Ctrl+R"}, this,
                                       [this] { traceAgain(requestOfSession()); });
     m_actions.pause = menu->addAction(icon("pause"), "Pa&use recording", {"F6"}, this, [this] {
-        m_tracer->setPaused(m_workspace.session(), !m_workspace.model().isSkipping());
+        m_tracer->setPaused(runningSession(), !runningSession().model().isSkipping());
     });
     m_actions.stop =
-        menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, this, [this] { m_workspace.session().stop(); });
+        menu->addAction(icon("stop"), "Sto&p", {"Shift+F5"}, this, [this] { runningSession().stop(); });
     menu->addSeparator();
 
     m_actions.open = menu->addAction(icon("open"), "&Open…", this, &MainWindow::askAndOpen);
@@ -78,7 +78,7 @@ void MainWindow::makeFileMenu() {
     });
     menu->addSeparator();
     m_actions.close = menu->addAction("C&lose session", {"Ctrl+W"}, this,
-                                      [this] { closeSessions({&m_workspace.session()}); });
+                                      [this] { closeSessions(std::vector(m_workspace.runs().runs)); });
     menu->addAction("&Quit", {"Ctrl+Q"}, this, &QWidget::close);
 }
 
@@ -107,9 +107,9 @@ void MainWindow::makeGoMenu() {
     menu->addSeparator();
     auto* group = new QActionGroup(this);
     for (const PageInfo& info : allPages()) {
-        QAction* action = menu->addAction(info.title, this,
+        QAction* action = menu->addAction((info.isInSidebar() ? "" : "    ") + QString(info.title), this,
                                           [this, &info] { m_workspace.navigation().showPage(info.page); });
-        action->setCheckable(true);
+        action->setCheckable(info.isInSidebar());
         action->setActionGroup(group);
         action->setShortcut({info.shortcut});
         m_actions.pages << action;
@@ -210,15 +210,15 @@ void MainWindow::updateActions() {
     const bool live = m_workspace.session().isLive();
     m_actions.again->setEnabled(isFromElsewhere() ||
                                 !m_tracer->requestOf(m_workspace.session()).command.isEmpty());
-    const bool paused = live && m_workspace.model().isSkipping();
-    m_actions.pause->setEnabled(m_tracer->canPause(m_workspace.session()));
+    const bool paused = runningSession().isLive() && runningSession().model().isSkipping();
+    m_actions.pause->setEnabled(m_tracer->canPause(runningSession()));
     if (const QString word = paused ? "Resume" : "Pause"; word != m_actions.pause->iconText()) {
         m_actions.pause->setText(paused ? "Res&ume recording" : "Pa&use recording");
         m_actions.pause->setIconText(word);
         m_actions.pause->setIcon(icon(paused ? "run" : "pause"));
         m_actions.pause->setToolTip(word + " recording; the program goes on (F6)");
     }
-    m_actions.stop->setEnabled(m_workspace.session().canStop());
+    m_actions.stop->setEnabled(runningSession().canStop());
     m_actions.save->setEnabled(hasSession && !live && !m_files->isWriting());
     m_actions.comparePrevious->setEnabled(m_workspace.sessions().previous(m_workspace.session()) != nullptr);
     m_actions.exports->menuAction()->setEnabled(hasSession);
@@ -229,16 +229,17 @@ void MainWindow::updateActions() {
     m_actions.forward->setEnabled(m_workspace.navigation().canGoForward());
     for (int index = 0; const PageInfo& info : allPages()) {
         m_actions.pages[index]->setEnabled(hasSession || !info.needsSession);
-        m_actions.pages[index++]->setChecked(info.page == m_workspace.navigation().page());
+        m_actions.pages[index++]->setChecked(info.page == infoOf(m_workspace.navigation().page()).home);
     }
     m_filter->setEnabled(infoOf(m_workspace.navigation().page()).filters);
 
-    // The lab and the list of devices have their own uses for these keys.
+    // The lab, the data and the list of devices have their own uses for these keys.
     const bool yields = m_workspace.navigation().page() == Page::Lab;
     m_actions.open->setShortcut(yields ? QKeySequence() : QKeySequence::Open);
     m_actions.save->setShortcut(yields ? QKeySequence() : QKeySequence::Save);
-    m_actions.find->setShortcut(
-        yields || m_workspace.navigation().page() == Page::Devices ? QKeySequence() : QKeySequence::Find);
+    const Page page = m_workspace.navigation().page();
+    m_actions.find->setShortcut(yields || page == Page::Devices || page == Page::Data ? QKeySequence()
+                                                                                      : QKeySequence::Find);
 }
 
 } // namespace clscope::ui

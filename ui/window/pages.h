@@ -9,15 +9,17 @@ namespace clscope::ui {
 
 struct PageInfo {
     Page page;
-    const char* title; ///< In lower case, also the name of its icon and its value for --view.
+    Page home;        ///< The page of the side bar that it is, or is a tab of.
+    const char* name; ///< Its value for --view, and for a page of the side bar the name of its icon.
+    const char* title;
     const char* shortcut;
     bool needsSession;
-    bool filters; ///< It obeys the filter and the time range.
-    QWidget* (*make)(Workspace&);
+    bool filters;                 ///< It obeys the filter and the time range.
+    QWidget* (*make)(Workspace&); ///< Null for a tab that the view of its home has itself.
 
+    bool isInSidebar() const { return page == home; }
     /// The debugger shows the host's lines of a session too, though it can do without one.
     bool hasSourcePane() const { return needsSession || page == Page::Debugger; }
-    QString name() const { return QString(title).toLower(); }
 };
 
 std::span<const PageInfo> allPages();
@@ -37,9 +39,11 @@ public:
 
 private:
     QWidget& widgetOf(Page page);
+    QWidget& frameOf(Page page);
 
     Workspace& m_workspace;
     std::map<Page, QWidget*> m_views;
+    std::map<Page, QWidget*> m_frames; ///< A view under the tabs that lead to its siblings.
 };
 
 } // namespace clscope::ui

@@ -52,8 +52,13 @@ SessionTabs::SessionTabs(Workspace& workspace, QWidget* parent) : QTabBar(parent
     setDrawBase(false);
     setFocusPolicy(Qt::NoFocus);
     connect(this, &QTabBar::currentChanged, this, [this](int index) {
-        if (OpenSession* session = m_refreshing ? nullptr : sessionAt(index))
-            m_workspace.sessions().show(*session);
+        if (const RunGroup* group = m_refreshing ? nullptr : groupAt(index)) {
+            const std::optional<RunMode> mode = modeFor(m_workspace.navigation().page());
+            OpenSession* best = mode ? group->runFor(*mode) : nullptr;
+            m_workspace.sessions().show(best                     ? *best
+                                        : group->trail.place.run ? *group->trail.place.run
+                                                                 : *sessionAt(index));
+        }
     });
     // On a page that shows no session, a click on a tab would seem to do nothing.
     connect(this, &QTabBar::tabBarClicked, this, [this](int index) {
@@ -72,9 +77,13 @@ SessionTabs::SessionTabs(Workspace& workspace, QWidget* parent) : QTabBar(parent
     refresh();
 }
 
+const RunGroup* SessionTabs::groupAt(int index) const {
+    const std::list<RunGroup>& groups = m_workspace.sessions().groups();
+    return index >= 0 && index < std::ssize(groups) ? &*std::next(groups.begin(), index) : nullptr;
+}
+
 OpenSession* SessionTabs::sessionAt(int index) const {
-    const std::vector<OpenSession*>& all = m_workspace.sessions().all();
-    return index >= 0 && index < std::ssize(all) ? all[index] : nullptr;
+    return groupAt(index) ? groupAt(index)->runs.front() : nullptr;
 }
 
 void SessionTabs::addSessionTab() {
@@ -86,23 +95,24 @@ void SessionTabs::addSessionTab() {
     close->setAccessibleName("Close this session");
     const int index = addTab({});
     setTabButton(index, RightSide, close);
-    connect(close, &QToolButton::clicked, this, [this, index] { emit closeChosen({sessionAt(index)}); });
+    connect(close, &QToolButton::clicked, this,
+            [this, index] { emit closeChosen(std::vector(groupAt(index)->runs)); });
 }
 
 void SessionTabs::refresh() {
     const QScopedValueRollback refreshing(m_refreshing, true);
-    const std::vector<OpenSession*>& all = m_workspace.sessions().all();
+    const std::list<RunGroup>& all = m_workspace.sessions().groups();
     while (count() > std::ssize(all))
         removeTab(count() - 1);
     while (count() < std::ssize(all))
         addSessionTab();
     for (int index = 0; index < count(); ++index) {
-        setTabText(index, all[index]->title());
-        setTabToolTip(index, tooltipOfSession(*all[index]));
-        if (all[index] == &m_workspace.session())
+        setTabText(index, sessionAt(index)->title());
+        setTabToolTip(index, tooltipOfSession(*sessionAt(index)));
+        if (groupAt(index)->has(&m_workspace.session()))
             setCurrentIndex(index);
     }
-    setVisible(count() > 1);
+    setVisible(m_workspace.sessions().all().size() > 1);
     update();
 }
 
@@ -130,7 +140,9 @@ void SessionTabs::paintEvent(QPaintEvent*) {
             painter.fillRect(area.left(), area.bottom() - 1, area.width(), 2, theme::accent());
         }
         painter.fillRect(area.right(), area.top() + 6, 1, area.height() - 12, theme::line());
-        iconOfSession(session).paint(&painter, area.left() + 10, area.center().y() - 7, 16, 16);
+        const OpenSession* live = groupAt(index)->liveRun();
+        iconOfSession(live ? *live : session)
+            .paint(&painter, area.left() + 10, area.center().y() - 7, 16, 16);
         const QRect text = area.adjusted(tabTextLeft, 0, -tabTextRight, 0);
         const QString length = lengthOfRun(session);
         painter.setPen(theme::muted());
@@ -144,8 +156,8 @@ void SessionTabs::paintEvent(QPaintEvent*) {
 }
 
 void SessionTabs::mouseReleaseEvent(QMouseEvent* event) {
-    if (OpenSession* session = sessionAt(tabAt(event->pos())); session && event->button() == Qt::MiddleButton)
-        emit closeChosen({session});
+    if (const RunGroup* group = groupAt(tabAt(event->pos())); group && event->button() == Qt::MiddleButton)
+        emit closeChosen(std::vector(group->runs));
     else
         QTabBar::mouseReleaseEvent(event);
 }
@@ -157,12 +169,13 @@ void SessionTabs::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     connect(&m_workspace.sessions(), &Sessions::listChanged, menu, &QMenu::close);
-    if (session != &m_workspace.session())
+    const std::vector<OpenSession*> runs = m_workspace.sessions().groupOf(session).runs;
+    if (!m_workspace.runs().has(session))
         menu->addAction("Compare with this", this, [this, session] { emit baselineChosen(session); });
-    menu->addAction("Close", this, [this, session] { emit closeChosen({session}); });
-    menu->addAction("Close the others", this, [this, session] {
+    menu->addAction("Close", this, [this, runs] { emit closeChosen(runs); });
+    menu->addAction("Close the others", this, [this, runs] {
         std::vector<OpenSession*> others = m_workspace.sessions().all();
-        std::erase(others, session);
+        std::erase_if(others, [&](const OpenSession* run) { return std::ranges::count(runs, run) > 0; });
         emit closeChosen(others);
     });
     menu->popup(event->globalPos());

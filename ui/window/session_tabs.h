@@ -28,7 +28,8 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    OpenSession* sessionAt(int index) const;
+    const RunGroup* groupAt(int index) const;
+    OpenSession* sessionAt(int index) const; ///< The first run of that group.
     void addSessionTab();
 
     Workspace& m_workspace;

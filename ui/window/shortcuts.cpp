@@ -17,7 +17,7 @@ KeyList keysOfActions(const QList<QAction*>& actions) {
     for (const QAction* action : actions)
         if (!action->shortcut().isEmpty() && !action->text().isEmpty())
             keys.emplaceBack(action->shortcut().toString(QKeySequence::NativeText),
-                             action->text().remove('&').remove("…"));
+                             action->text().remove('&').remove("…").trimmed());
     return keys;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/window/sidebar.h"
 
 #include "ui/state/page.h"
+#include "ui/state/run_group.h"
 #include "ui/state/theme.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panels.h"
@@ -23,7 +24,7 @@ public:
         setAccessibleName(info.title);
         setAttribute(Qt::WA_Hover);
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-        if (info.page == Page::Findings || info.page == Page::Errors)
+        if (info.page == Page::Findings)
             connect(&workspace, &Workspace::changed, this, [this] { update(); });
     }
 
@@ -39,18 +40,16 @@ protected:
                                          (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)));
         if (isChecked() || lit)
             paintSheet(painter, rect(), isChecked() ? theme::selection() : theme::line(), {});
-        ui::icon(m_info.name(), isChecked() ? theme::accent() : theme::muted())
+        ui::icon(m_info.name, isChecked() ? theme::accent() : theme::muted())
             .paint(&painter, 9, height() / 2 - 8, 16, 16, Qt::AlignCenter,
                    isEnabled() ? QIcon::Normal : QIcon::Disabled);
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(rect().adjusted(34, 0, 0, 0), Qt::AlignVCenter, m_info.title);
 
-        const auto& found = m_workspace.session().findings();
-        const model::Model& model = m_workspace.model();
-        if (m_info.page == Page::Findings && !found.empty())
-            paintBadge(painter, found.size(), theme::colorOf(found.front().severity));
-        if (m_info.page == Page::Errors && model.failedCalls.size() + model.failedCommands.size() > 0)
-            paintBadge(painter, model.failedCalls.size() + model.failedCommands.size(), theme::muted());
+        if (m_info.page != Page::Findings)
+            return;
+        if (const std::vector<FindingInRun> found = m_workspace.runs().findings(); !found.empty())
+            paintBadge(painter, found.size(), theme::colorOf(found.front().finding->severity));
     }
 
 private:
@@ -86,9 +85,11 @@ Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& pageActions, QWidg
     layout->setContentsMargins(6, 6, 7, 6);
     layout->setSpacing(1);
     for (int index = 0; const PageInfo& info : allPages()) {
-        if (info.page == Page::Summary || info.page == Page::Lab)
+        QAction* action = pageActions[index++];
+        if (info.page == Page::Summary || info.page == Page::Data || info.page == Page::Compare)
             layout->addSpacing(groupGap);
-        layout->addWidget(new PageButton(workspace, info, pageActions[index++]));
+        if (info.isInSidebar())
+            layout->addWidget(new PageButton(workspace, info, action));
     }
     layout->addStretch();
 }

@@ -170,7 +170,8 @@ public:
         const QString clscope = command.takeFirst();
         recorder.start(clscope, QStringList{"record", "-o", file, "--quiet", "--"} + command);
         m_workspace.sessions().follow(file, SessionKind::Trace);
-        m_workspace.navigation().showPage(std::ranges::find(allPages(), page, &PageInfo::name)->page);
+        m_workspace.navigation().showPage(
+            std::ranges::find_if(allPages(), [&](const PageInfo& info) { return page == info.name; })->page);
         QCoreApplication::processEvents();
 
         double longest = 0;

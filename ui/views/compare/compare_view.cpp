@@ -1,5 +1,6 @@
 #include "ui/views/compare/compare_view.h"
 
+#include "ui/state/page.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/views/compare/comparison_pane.h"
@@ -34,7 +35,7 @@ QString verdictOn(const model::Model& model, const compare::DataComparison& data
     QStringList devices{qt(data.difference->devices[0]), qt(data.difference->devices[1])};
     if (devices[0] == devices[1])
         devices.clear();
-    QString links = html::anchor(linkToData(model, model[launch].call), "Show the data");
+    QString links = html::anchor(linkTo(Page::Data, model[launch].call), "Show the data");
     if (isCaptured(model, launch))
         links =
             html::anchor("explain:", "Explain this value") + " &nbsp;·&nbsp; " + links + " &nbsp;·&nbsp; " +

@@ -1,1 +1,1 @@
-clscope_ui_library(findings clscope_ui_widgets)
+clscope_ui_library(findings clscope_ui_tables)

@@ -1,12 +1,18 @@
 #include "ui/views/findings/findings_view.h"
 
 #include "core/findings/coverage.h"
-#include "core/findings/narrowing.h"
+
 #include "core/model/sites.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
+#include "ui/views/findings/failures_view.h"
 #include "ui/views/findings/finding_delegate.h"
+#include "ui/widgets/finding_rows.h"
 #include "ui/widgets/links.h"
+#include "ui/widgets/page_tabs.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/panes.h"
+#include "ui/widgets/run_again.h"
 #include "ui/widgets/wording.h"
 
 #include <QApplication>
@@ -14,6 +20,7 @@
 #include <QClipboard>
 #include <QListWidget>
 #include <QMenu>
+#include <QStackedWidget>
 
 namespace clscope::ui {
 using findings::Finding;
@@ -40,8 +47,10 @@ QString detailsOf(const model::Model& model, const Finding& finding) {
 } // namespace
 
 FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
-    : View(workspace, parent), m_count(new Caption({}, Caption::Style::Muted)),
-      m_empty(new Caption({}, Caption::Style::Muted)), m_list(new QListWidget), m_task(workspace) {
+    : View(workspace, parent),
+      m_tabs(new PageTabs(workspace, {{Page::Findings, "Findings"}, {Page::Failures, "Failed calls"}})),
+      m_count(new Caption({}, Caption::Style::Muted)), m_empty(new Caption({}, Caption::Style::Muted)),
+      m_list(new QListWidget) {
     m_list->setAccessibleName("Findings");
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setItemDelegate(new FindingDelegate(m_list));
@@ -56,16 +65,8 @@ FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
 
     QAction* copy = m_list->addAction("Copy", QKeySequence::Copy, this, &FindingsView::copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
-    const auto choose = [this, &workspace] {
-        if (m_list->currentRow() < 0)
-            return;
-        const Finding finding = m_shown[m_list->currentRow()];
-        workspace.navigation().select(FindingId::of(finding));
-        if (finding.kernelSite)
-            follow(workspace, linkTo(model(), *finding.kernelSite));
-    };
-    connect(m_list, &QListWidget::itemSelectionChanged, this, choose);
-    connect(m_list, &QListWidget::itemPressed, this, choose);
+    connect(m_list, &QListWidget::itemSelectionChanged, this, &FindingsView::choose);
+    connect(m_list, &QListWidget::itemPressed, this, &FindingsView::choose);
     connect(m_list, &QListWidget::itemActivated, this, [this, &workspace] {
         follow(workspace, linkToSite(model(), workspace.navigation().selectedCall()));
     });
@@ -77,62 +78,82 @@ FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
         menu->popup(m_list->viewport()->mapToGlobal(point));
     });
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(titleStrip(m_count));
-    layout->addWidget(m_list);
+    layOut();
     setFocusProxy(m_list);
 }
 
-void FindingsView::forget() {
-    list({});
+void FindingsView::layOut() {
+    auto* found = new QWidget;
+    stack(*found,
+          {titleStrip(m_count), m_list,
+           new RunAgainPanel(workspace(), RunMode::Checked,
+                             "Nothing inside the kernels was checked, such as overruns and races.",
+                             RunAgainPanel::Shape::Strip)},
+          m_list);
+    auto* parts = new QStackedWidget;
+    parts->addWidget(found);
+    parts->addWidget(new FailuresView(workspace()));
+    parts->setCurrentIndex(m_tabs->currentIndex());
+    connect(m_tabs, &QTabBar::currentChanged, parts, &QStackedWidget::setCurrentIndex);
+    stack(*this, {m_strip = tabStrip(m_tabs), parts}, parts);
+}
+
+void FindingsView::choose() {
+    if (m_list->currentRow() < 0)
+        return;
+    const auto [run, finding] = Row(m_shown[m_list->currentRow()]);
+    if (run)
+        follow(workspace(), linkInRun(workspace(), *run, linkTo(FindingId::of(finding))));
 }
 
 void FindingsView::refresh(Changes changes) {
+    const std::size_t failures = model().failedCalls.size() + model().failedCommands.size();
+    m_tabs->setCount(Page::Failures, failures);
+    m_strip->setVisible(failures > 0);
     if (changes & (Change::Findings | Change::Filtered | Change::Range))
-        m_task.start(
-            [all = session().findings(), filter = navigation().filter(),
-             range = navigation().range()](const model::Model& model, const std::stop_token&) {
-                return passing(all, model, range, filter);
-            },
-            [this](std::vector<Finding> shown) { list(std::move(shown)); }, paceFor(changes));
-    if (changes & Change::Selected)
+        list();
+    else if (changes & Change::Selected)
         markSelection();
 }
 
 /// Items are rewritten in place, so that a live session does not disturb the scrolling.
-void FindingsView::list(std::vector<Finding> shown) {
+void FindingsView::list() {
     const QSignalBlocker quiet(m_list);
-    m_shown = std::move(shown);
+    const std::vector<FindingInRun> passing = passingFindings(workspace());
+    m_shown.clear();
+    for (const auto& [run, finding] : passing)
+        m_shown.push_back({run, *finding});
     while (m_list->count() > static_cast<int>(m_shown.size()))
         delete m_list->takeItem(m_list->count() - 1);
-    for (int row = 0; const Finding& finding : m_shown) {
+    for (int row = 0; const auto& [run, finding] : m_shown) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         item->setText(qt(finding.message));
         item->setData(FindingDelegate::SeverityRole, static_cast<int>(finding.severity));
         item->setData(FindingDelegate::AdviceRole, qt(finding.advice));
         item->setData(FindingDelegate::RuleRole, qt(nameOf(finding.rule)));
-        item->setData(FindingDelegate::DetailsRole, detailsOf(model(), finding));
+        item->setData(FindingDelegate::DetailsRole, detailsOf(run->model(), finding));
         ++row;
     }
-    const std::size_t hidden =
-        session().findings().size() - std::min(session().findings().size(), m_shown.size());
+    const std::size_t hidden = workspace().runs().findings().size() - passing.size();
+    const OpenSession* checked = workspace().runs().runIn(RunMode::Checked);
     m_count->setText(!session().isAnalyzed()
                          ? "Looking…"
-                         : tallyOf(m_shown) +
+                         : tallyOf(passing) +
                                (hidden > 0 ? qt("; " + formatCount(hidden) + " hidden by the filter") : ""));
     m_empty->setVisible(m_shown.empty() && session().isAnalyzed());
     m_empty->setText(emptyTextFor(
-        workspace(), session().isLive()       ? "No mistake so far. Leaks are judged when the program ends."
-                     : model().callCount == 0 ? "There is no call to check."
-                                              : qt(describeNoFindings(session().coverage()))));
+        workspace(), session().isLive() ? "No mistake so far. Leaks are judged when the program ends."
+                     : model().callCount == 0
+                         ? "There is no call to check."
+                         : qt(describeNoFindings((checked ? *checked : session()).coverage()))));
     markSelection();
 }
 
 void FindingsView::markSelection() {
     const auto* selected = std::get_if<FindingId>(&navigation().selection());
-    const auto row = selected ? std::ranges::find(m_shown, *selected, FindingId::of) : m_shown.end();
+    const auto row = std::ranges::find_if(m_shown, [&](const Row& one) {
+        return selected && one.run == &session() && FindingId::of(one.finding) == *selected;
+    });
     const QSignalBlocker quiet(m_list);
     if (row != m_shown.end())
         m_list->setCurrentRow(static_cast<int>(row - m_shown.begin()), QItemSelectionModel::ClearAndSelect);
@@ -143,10 +164,10 @@ void FindingsView::markSelection() {
 void FindingsView::copy() const {
     if (m_list->currentRow() < 0)
         return;
-    const Finding& finding = m_shown[m_list->currentRow()];
+    const auto& [run, finding] = m_shown[m_list->currentRow()];
     QApplication::clipboard()->setText(qt(std::string(nameOf(finding.severity)) + ": " + finding.message +
                                           " [" + std::string(nameOf(finding.rule)) + "]\n") +
-                                       detailsOf(model(), finding) + qt('\n' + finding.advice + '\n'));
+                                       detailsOf(run->model(), finding) + qt('\n' + finding.advice + '\n'));
 }
 
 } // namespace clscope::ui

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/state/background_task.h"
 #include "ui/state/view.h"
 
 class QListWidget;
@@ -8,24 +7,33 @@ class QListWidget;
 namespace clscope::ui {
 
 class Caption;
+class PageTabs;
 
-/// The mistakes that the rules found, the most severe first.
+/// The mistakes that the rules found, in all the runs that are shown, the most severe first. A second tab has
+/// the failed calls.
 class FindingsView : public View {
 public:
     explicit FindingsView(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
+    struct Row {
+        QPointer<OpenSession> run;
+        findings::Finding finding;
+    };
+
     void refresh(Changes changes) override;
-    void forget() override;
-    void list(std::vector<findings::Finding> shown);
+    void layOut();
+    void list();
+    void choose();
     void markSelection();
     void copy() const;
 
-    std::vector<findings::Finding> m_shown;
+    std::vector<Row> m_shown;
+    PageTabs* m_tabs;
+    QWidget* m_strip = nullptr;
     Caption* m_count;
     Caption* m_empty;
     QListWidget* m_list;
-    BackgroundTask m_task;
 };
 
 } // namespace clscope::ui

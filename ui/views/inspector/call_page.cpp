@@ -6,6 +6,7 @@
 #include "core/model/versions.h"
 #include "core/query/listing.h"
 #include "core/query/tracing_cost.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"
@@ -75,11 +76,10 @@ QString commandSection(const Model& model, CommandId id) {
     if (command.kind == api::CommandKind::CommandBuffer)
         section +=
             titled("Its commands", html::table(recordedCommandRows(model, model[command.call].subject)));
-    if (model.recording.contents && !accessesOf(model, id).empty())
-        section += html::paragraph(html::anchor(linkToData(model), "Show its data"));
+    if (!command.launch && !accessesOf(model, id).empty())
+        section += html::paragraph(html::anchor(linkTo(Page::Data), "Show its data"));
     if (command.launch)
-        section += html::paragraph(html::anchor(linkToLab(id), labActionText(model, id))) +
-                   titled("Kernel arguments", argumentTable(model, describeBindings(model, command.launch)));
+        section += titled("Kernel arguments", argumentTable(model, describeBindings(model, command.launch)));
     return section;
 }
 
@@ -94,6 +94,11 @@ QString outcomeOf(const Model& model, CallId id) {
     if (call.failed())
         return "<b>" + html::span("error", html::text(api::errorName(call.status))) + "</b> after " + took;
     return html::span("good", call.role() == api::Role::Callback ? "Returned" : "Succeeded") + " in " + took;
+}
+
+QString linksOfLaunch(const Model& model, CallId call) {
+    const CommandId command = call ? model.commandOf(call) : CommandId();
+    return command && model[command].launch ? html::paragraph(launchLinks(model, command)) : QString();
 }
 
 QString siteSection(const PageContext& context, CallId id) {
@@ -114,7 +119,8 @@ InspectorPage callPage(const PageContext& context, CallId id) {
     return {.head = html::paragraph(html::span("title", html::text(call.signature().name))) +
                     html::paragraph(outcomeOf(model, id)) +
                     html::paragraph(html::span("muted", "At " + formatMoment(call.start) + " on " +
-                                                            html::text(nameOf(model, call.thread)))),
+                                                            html::text(nameOf(model, call.thread)))) +
+                    linksOfLaunch(model, id),
             .body =
                 findingsOf(context, concerns) + titled("Called from", siteSection(context, id)) +
                 titled("Created", creates ? html::paragraph(html::object(model, call.subject)) : QString()) +
@@ -134,7 +140,7 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
             html::span("muted", html::text(" " + std::string(nameOf(finding.severity)) + times))) +
         html::paragraph(html::text(finding.message));
     if (!historyOf(model, finding.object).empty())
-        page.head += html::paragraph(html::anchor(linkToData(model), "<b>Show the data</b>"));
+        page.head += html::paragraph(html::anchor(linkTo(Page::Data), "<b>Show the data</b>"));
     if (const QString link = linkToDebugger(model, finding); !link.isEmpty())
         page.head += html::paragraph(html::anchor(link, "<b>Debug this work-item</b>"));
     page.body = titled("What to do", html::paragraph(html::text(finding.advice)));
@@ -159,7 +165,7 @@ InspectorPage findingPage(const PageContext& context, const findings::Finding& f
     for (const findings::Related& related : finding.related)
         page.body += related.kernelSite ? titled(qt(related.role), inKernel(*related.kernelSite)) : QString();
     if (finding.call)
-        page.body += titled("Where", place(finding.call));
+        page.body += titled("Where", place(finding.call) + linksOfLaunch(model, finding.call));
     for (const findings::Related& related : finding.related)
         page.body +=
             related.call && !related.kernelSite ? titled(qt(related.role), place(related.call)) : QString();
@@ -192,11 +198,10 @@ InspectorPage kernelPage(const PageContext& context, KernelId id) {
     InspectorPage page{.head = html::paragraph(html::span("title", html::swatch(api::ObjectKind::Kernel) +
                                                                        html::text(kernel.name)))};
     if (slowest)
-        page.body =
-            titled(model[slowest].measured() ? "Slowest launch" : "First launch",
-                   html::paragraph(html::call(model, model[slowest].call) + ", " + ranFor(model[slowest])) +
-                       siteSection(context, model[slowest].call) +
-                       html::paragraph(html::anchor(linkToLab(slowest), labActionText(model, slowest))));
+        page.body = titled(
+            model[slowest].measured() ? "Slowest launch" : "First launch",
+            html::paragraph(html::call(model, model[slowest].call) + ", " + ranFor(model[slowest])) +
+                siteSection(context, model[slowest].call) + html::paragraph(launchLinks(model, slowest)));
     page.body +=
         titled("Parameters", parameters.isEmpty() ? parameters : html::table(parameters)) +
         titled("Details", html::table(factsOf(kernel) + html::row("Object", html::object(model, object)))) +

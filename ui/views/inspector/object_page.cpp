@@ -3,6 +3,7 @@
 #include "core/model/lifetimes.h"
 #include "core/model/sites.h"
 #include "core/model/versions.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
 #include "ui/widgets/links.h"
@@ -147,7 +148,7 @@ InspectorPage objectPage(const PageContext& context, ObjectId id, std::optional<
                                      callAtSite(model, object.releasedBy) + '.');
 
     if (!historyOf(model, id).empty())
-        page.head += html::paragraph(html::anchor(linkToData(model), "Show what it held"));
+        page.head += html::paragraph(html::anchor(linkTo(Page::Data), "Show what it held"));
 
     const QString holds = html::paragraph(html::object(model, object.parent)) +
                           html::paragraph(html::object(model, object.context));

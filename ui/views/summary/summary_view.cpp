@@ -2,8 +2,9 @@
 
 #include "core/api/names.h"
 #include "core/findings/coverage.h"
-#include "core/findings/narrowing.h"
+
 #include "core/model/describe.h"
+#include "core/model/sites.h"
 #include "core/query/tracing_cost.h"
 #include "ui/charts/marks.h"
 #include "ui/state/page.h"
@@ -11,14 +12,17 @@
 #include "ui/state/theme.h"
 #include "ui/views/summary/bar_list.h"
 #include "ui/views/summary/time_card.h"
+#include "ui/widgets/finding_rows.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
 #include "ui/widgets/rich_text.h"
+#include "ui/widgets/run_again.h"
 #include "ui/widgets/wording.h"
 
 #include <QBoxLayout>
 #include <QDateTime>
 
+#include <QPushButton>
 #include <numeric>
 
 namespace clscope::ui {
@@ -73,7 +77,7 @@ SummaryView::SummaryView(Workspace& workspace, QWidget* parent)
       m_findings(new RichText(workspace, RichText::Height::Fits)), m_time(new TimeCard(workspace)),
       m_kernels(new BarList(workspace)), m_objects(new BarList(workspace)),
       m_functions(new BarList(workspace)), m_cost(new Caption({}, Caption::Style::Muted)),
-      m_sampling(workspace), m_adding(workspace), m_costing(workspace), m_choosing(workspace) {
+      m_sampling(workspace), m_adding(workspace), m_costing(workspace) {
     const auto tileOf = [](const QString& name, Tile& tile) {
         auto* card = new Card({});
         tile = {new Caption({}, Caption::Style::Figure), new Caption({}, Caption::Style::Muted)};
@@ -90,6 +94,7 @@ SummaryView::SummaryView(Workspace& workspace, QWidget* parent)
     headline->setSpacing(2);
     headline->addWidget(m_command);
     headline->addWidget(m_ending);
+    headline->addLayout(makeOffers());
     page.addLayout(headline);
     page.addWidget(m_time);
     page.addWidget(m_findingsCard = cardOf("Findings", m_findings));
@@ -103,6 +108,16 @@ SummaryView::SummaryView(Workspace& workspace, QWidget* parent)
     page.addStretch();
 }
 
+QLayout* SummaryView::makeOffers() {
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(0, 4, 0, 0);
+    row->setSpacing(8);
+    for (const RunMode mode : {RunMode::Plain, RunMode::Checked, RunMode::Profiled, RunMode::WithData})
+        row->addWidget(m_offers[mode] = runAgainButton(workspace(), mode));
+    row->addStretch();
+    return row;
+}
+
 void SummaryView::forget() {
     m_overview.reset();
     m_time->present(nullptr);
@@ -111,8 +126,10 @@ void SummaryView::forget() {
 }
 
 void SummaryView::refresh(Changes changes) {
+    for (const auto& [mode, offer] : m_offers)
+        offer->setVisible(lacksRun(workspace(), mode));
     if (changes & (Change::Findings | Change::Range | Change::Filtered))
-        chooseFindings(paceFor(changes));
+        showFindings();
     if (changes & Change::Growth) {
         restyle();
         m_costing.start(
@@ -147,13 +164,6 @@ void SummaryView::addUp(BackgroundTask::Pace pace) {
             take(std::move(overview));
         },
         pace);
-}
-
-void SummaryView::chooseFindings(BackgroundTask::Pace pace) {
-    m_choosing.start(
-        [all = session().findings(), range = navigation().range(), filter = navigation().filter()](
-            const Model& model, const std::stop_token&) { return passing(all, model, range, filter); },
-        [this](const std::vector<findings::Finding>& left) { showFindings(left); }, pace);
 }
 
 /// Marks a figure that comes from a sample. The totals of the calls of a whole session are always exact.
@@ -205,40 +215,41 @@ void SummaryView::showCounts() {
                    "of " + counted(m_overview->kernels.size(), "kernel"));
 }
 
-void SummaryView::showFindings(const std::vector<findings::Finding>& all) {
+void SummaryView::showFindings() {
+    const std::vector<FindingInRun> all = passingFindings(workspace());
     constexpr std::size_t shown = 4;
     // An error matters more than speed, so the findings then come first.
-    const int place = !all.empty() && all.front().severity == findings::Severity::Error ? 1 : 2;
+    const int place = !all.empty() && all.front().finding->severity == findings::Severity::Error ? 1 : 2;
     if (m_page->indexOf(m_findingsCard) != place) {
         m_page->removeWidget(m_findingsCard);
         m_page->insertWidget(place, m_findingsCard);
     }
-    QString rows;
-    for (const findings::Finding& finding : all | std::views::take(shown))
-        rows +=
-            "<tr><td class='label'>" + html::icon(finding.severity) + "</td><td class='label' valign='top'>" +
-            html::anchor(linkTo(FindingId::of(finding)), "<b>" + html::text(nameOf(finding.rule)) + "</b>") +
-            "</td><td>" + html::text(finding.message) + " &nbsp;" + html::site(model(), finding.call) +
-            "</td></tr>";
+    const OpenSession* checked = workspace().runs().runIn(RunMode::Checked);
+    const OpenSession& judged = checked ? *checked : session();
     QString gaps;
-    for (const findings::Gap& gap : session().coverage().gaps)
-        gaps += html::paragraph(html::span("warning", "<b>Not checked:</b> ") + html::text(gap.message) +
-                                (gap.call ? " &nbsp;" + html::site(model(), gap.call) : ""));
-    if (all.empty() && !session().findings().empty())
+    for (const findings::Gap& gap : judged.coverage().gaps)
+        gaps += html::paragraph(
+            html::span("warning", "<b>Not checked:</b> ") + html::text(gap.message) +
+            (gap.call ? " &nbsp;" +
+                            html::anchor(linkInRun(workspace(), judged, linkToSite(judged.model(), gap.call)),
+                                         html::text(describeSite(judged.model(), gap.call)))
+                      : ""));
+    if (all.empty() && !workspace().runs().findings().empty())
         m_findings->setContent(html::span("muted", "None passes the filter and the time range.") + gaps);
     else if (all.empty())
-        m_findings->setContent(html::span("muted", !session().isAnalyzed()  ? "Looking…"
-                                                   : session().isLive()     ? "None so far."
-                                                   : model().callCount == 0 ? "There is no call to check."
-                                                                            : html::text(describeNoFindings(
-                                                                                  session().coverage()))) +
+        m_findings->setContent(html::span("muted", !session().isAnalyzed() ? "Looking…"
+                                                   : session().isLive()    ? "None so far."
+                                                   : model().callCount == 0
+                                                       ? "There is no call to check."
+                                                       : html::text(describeNoFindings(judged.coverage()))) +
                                gaps);
     else
-        m_findings->setContent(html::table(rows) +
-                               (all.size() > shown ? html::paragraph(html::anchor(
-                                                         linkTo(Page::Findings), "Show all: " + tallyOf(all)))
-                                                   : "") +
-                               gaps);
+        m_findings->setContent(
+            findingTable(workspace(), std::span(all).first(std::min(shown, all.size())), false) +
+            (all.size() > shown
+                 ? html::paragraph(html::anchor(linkTo(Page::Findings), "Show all: " + tallyOf(all)))
+                 : "") +
+            gaps);
 }
 
 void SummaryView::showKernels() {

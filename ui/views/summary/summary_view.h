@@ -32,9 +32,10 @@ private:
     void restyle() override;
 
     void showCounts();
-    void showFindings(const std::vector<findings::Finding>& passing);
+    void showFindings();
+    QLayout* makeOffers();
     void addUp(BackgroundTask::Pace pace);
-    void chooseFindings(BackgroundTask::Pace pace);
+
     std::string figure(const std::string& text) const;
     void showKernels();
     void showObjects();
@@ -43,6 +44,7 @@ private:
     std::optional<query::Overview> m_overview;
     QBoxLayout* m_page;
     QWidget* m_findingsCard;
+    std::map<RunMode, QWidget*> m_offers;
     Caption* m_command;
     RichText* m_ending;
     Tile m_wall, m_calls, m_launches, m_memory;
@@ -55,7 +57,6 @@ private:
     BackgroundTask m_sampling;
     BackgroundTask m_adding;
     BackgroundTask m_costing;
-    BackgroundTask m_choosing;
 };
 
 } // namespace clscope::ui

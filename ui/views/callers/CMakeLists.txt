@@ -1,1 +1,0 @@
-clscope_ui_library(callers clscope_ui_charts clscope_ui_widgets)

@@ -1,0 +1,1 @@
+clscope_ui_library(calls clscope_ui_tables)

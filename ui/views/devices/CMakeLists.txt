@@ -1,1 +1,0 @@
-clscope_ui_library(devices clscope_ui_state)

@@ -1,0 +1,1 @@
+clscope_ui_library(kernels clscope_ui_source clscope_ui_tables)

@@ -1,1 +1,0 @@
-clscope_ui_library(memory clscope_ui_charts clscope_ui_widgets)

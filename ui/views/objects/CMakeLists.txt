@@ -1,0 +1,1 @@
+clscope_ui_library(objects clscope_ui_tables)

@@ -1,1 +1,0 @@
-clscope_ui_library(profile clscope_ui_widgets clscope_ui_charts clscope_ui_source)
