@@ -22,9 +22,10 @@ using session::Frame;
 struct Stack {
     std::vector<Frame> frames; ///< Innermost first. Live, it is empty until the recorder has resolved it.
     std::string variable;      ///< What an object that is created here is assigned to, if that is known.
-    int site = -1;             ///< The innermost frame of the user's own code; see siteOf().
-    int via = -1;              ///< The frame of the binding or library that the site called, if there is one.
-    int library = -1;          ///< The innermost frame of a library, from the site inwards.
+    int site = -1;             ///< The line that the user would edit; see siteOf().
+    int own = -1;              ///< The innermost frame of the user's own code: the site, or a wrapper's.
+    int via = -1;              ///< The frame of the binding or library that `own` called, if there is one.
+    int library = -1;          ///< The innermost frame of a library, from `own` inwards.
 };
 
 struct Thread {
@@ -116,6 +117,8 @@ struct Model {
     Column<CommandBufferDetails> commandBuffers;
     Column<std::uint64_t> subBufferOffsets;
     std::unordered_set<std::string> sources;
+    /// By the hash of a source; read them through program_files.h.
+    std::unordered_map<std::uint64_t, std::vector<twin::SourceFile>> programFiles;
     std::unordered_map<ObjectId, std::vector<ProgramFacts>>
         programFacts;                                      ///< Read them through program_facts.h.
     std::unordered_map<ObjectId, std::string> objectNames; ///< Those that the program or the user gave.

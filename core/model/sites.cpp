@@ -184,6 +184,7 @@ Stack classifyStack(std::vector<Frame> frames) {
         if (owner == Owner::Library && !libraryNameOf(stack.frames[i]).empty())
             stack.library = i;
     }
+    stack.own = stack.site;
     stack.variable = variableOf(stack);
     return stack;
 }

@@ -77,6 +77,10 @@ struct Frame {
 
     std::vector<HostStruct> structs; ///< Those that the variables on its line are, point to or hold.
 
+    std::uint64_t fileHash = 0; ///< The hashOfText() of `file` as the recorder read it. Zero if it could not.
+    /// The file was written after its module was built, or for a script after the run began.
+    bool fileWasNewer = false;
+
     static constexpr std::string_view returned = "return";
 };
 

@@ -40,7 +40,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ending, exitCode, signal, stopCa
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStruct::Member, name, offset, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStruct, name, bytes, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Frame, function, file, line, module, offset, language,
-                                                variable, structs)
+                                                variable, structs, fileHash, fileWasNewer)
 
 namespace {
 

@@ -106,4 +106,15 @@ struct ProgramFacts {
     auto fields() { return std::tie(program, device, facts, units); }
 };
 
+/// The files that the recorder found a source to be made of. It may come before or after the programs that
+/// have this source.
+struct ProgramFiles {
+    static constexpr Kind recordKind = Kind::ProgramFiles;
+
+    Word sourceHash = 0; ///< Its hashOfText().
+    std::vector<twin::SourceFile> files;
+
+    auto fields() { return std::tie(sourceHash, files); }
+};
+
 } // namespace clscope::session

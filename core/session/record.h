@@ -47,12 +47,14 @@ enum class Kind : std::uint8_t {
     LackingExtension,
     Attachment,
     RuledOut,
+    ProgramFiles,
 };
 
 /// All other kinds come from the layer.
 constexpr bool isRecordersOwn(Kind kind) {
     return (kind >= Kind::Recording && kind <= Kind::Signature) || kind == Kind::Skip ||
-           kind == Kind::SkippedLaunches || kind == Kind::Attachment || kind == Kind::RuledOut;
+           kind == Kind::SkippedLaunches || kind == Kind::Attachment || kind == Kind::RuledOut ||
+           kind == Kind::ProgramFiles;
 }
 
 struct Record {

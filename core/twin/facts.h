@@ -107,7 +107,8 @@ struct Facts {
     std::vector<KernelFacts> kernels;
     std::vector<FunctionFacts> functions;
     std::vector<Variable> variables; ///< At program scope.
-    std::vector<Warning> unused;     ///< It keeps its place in sessions.
+    /// One without a message for each of Expanded::deadLines. Sessions of format 2.2 have warnings here.
+    std::vector<Warning> markedLines;
     std::vector<StructValues> structs;
     std::vector<OptionalInput> optionalInputs;
 
@@ -117,7 +118,8 @@ struct Facts {
         return found == kernels.end() ? nullptr : &*found;
     }
     auto fields() {
-        return std::tie(problem, includes, kernels, functions, variables, unused, structs, optionalInputs);
+        return std::tie(problem, includes, kernels, functions, variables, markedLines, structs,
+                        optionalInputs);
     }
 };
 

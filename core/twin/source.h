@@ -34,6 +34,17 @@ struct GivenSource {
     auto fields() { return std::tie(text, options); }
 };
 
+/// A file whose whole text is a part of a program's source.
+struct SourceFile {
+    std::string path;
+    std::uint32_t linesBefore = 0;
+    std::uint32_t lineCount = 0;
+
+    /// Whether a line of the program's source, counted from 1, is one of the file's.
+    bool holds(std::uint32_t line) const { return line > linesBefore && line - linesBefore <= lineCount; }
+    auto fields() { return std::tie(path, linesBefore, lineCount); }
+};
+
 /// One translation unit, as the program gave it to the driver.
 struct Source {
     std::string text;
@@ -46,10 +57,11 @@ struct Source {
     /// An expression to expand with the macros that hold at a line, which is an index into Expanded::lines.
     std::string expression;
     std::uint32_t expressionLine = 0;
+    std::vector<SourceFile> files; ///< Those that a session names, for lines whose file is not found now.
 
     auto fields() {
         return std::tie(text, options, folder, headers, macros, searchFolders, language, expression,
-                        expressionLine);
+                        expressionLine, files);
     }
 };
 
@@ -83,10 +95,13 @@ struct Expanded {
     std::string comments;   ///< Those of the Source's own text, outside the branches that were skipped.
     std::string expression; ///< The Source's.
     std::uint32_t expressionLine = 0;
+    /// The lines of the Source's own text that lie in a branch which is not taken, in order. Those that the
+    /// answer to one of the `questions` could bring back are left out.
+    std::vector<std::uint32_t> deadLines;
 
     auto fields() {
         return std::tie(problem, text, lines, standard, driverOptions, questions, language, includes,
-                        withIncludes, comments, expression, expressionLine);
+                        withIncludes, comments, expression, expressionLine, deadLines);
     }
 };
 

@@ -109,7 +109,7 @@ private slots:
         const RunBefore program("recurring", "driver", onRusticl());
         VERIFY_CONTAINS(program.reportOfOverrun(), foundInside);
         for (const QFileInfo& file :
-             QDir(program.ofClscope.filePath("clscope/sources-4")).entryInfoList(QDir::Files))
+             QDir(program.ofClscope.filePath("clscope/sources-5")).entryInfoList(QDir::Files))
             QVERIFY(file.fileName() == "mark" || QFile::remove(file.filePath()));
         VERIFY_CONTAINS(program.reportOfOverrun(), "loaded as a binary");
         VERIFY_CONTAINS(program.reportOfOverrun(), foundInside);

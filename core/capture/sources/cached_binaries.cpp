@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t mostRememberedFiles = 8192, mostInMemory = 64;
 
 /// Its name changes whenever a RememberedUnit does.
-constexpr std::string_view folderOfSources = "sources-4";
+constexpr std::string_view folderOfSources = "sources-5";
 constexpr const char* fileOfMark = "mark";
 
 struct RememberedUnit {
