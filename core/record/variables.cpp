@@ -2,10 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/session/text_hash.h"
 
 #include <algorithm>
 #include <ranges>
 #include <sstream>
+#include <chrono>
 
 namespace clscope::record {
 
@@ -99,19 +101,6 @@ bool isReturned(std::span<const std::string> lines, std::string_view variable, s
     return false;
 }
 
-std::vector<std::string> linesOfSource(const std::string& file) {
-    constexpr std::uint64_t largest = 4 << 20;
-    std::vector<std::string> lines;
-    try {
-        std::istringstream text(readFile(file, largest));
-        for (std::string line; std::getline(text, line);)
-            lines.push_back(std::move(line));
-    } catch (const Error&) {
-        return {}; // Most libraries come without their source.
-    }
-    return lines;
-}
-
 /// Whether the statement that begins on a line has the name in it, other than to ask for a container's size.
 bool isNamedAt(std::span<const std::string> lines, int line, std::string_view name) {
     constexpr std::size_t mostLines = 8;
@@ -144,20 +133,53 @@ std::string variableOnLine(std::span<const std::string> lines, int line) {
                            : variable);
 }
 
+const Variables::File& Variables::fileAt(const std::string& path) {
+    constexpr std::uint64_t largest = 4 << 20;
+    const auto [entry, isNew] = m_files.try_emplace(path);
+    File& file = entry->second;
+    if (!isNew)
+        return file;
+    try {
+        std::istringstream text(readFile(path, largest));
+        std::error_code ignored;
+        file.hash = session::hashOfText(text.view());
+        file.writtenAt = std::filesystem::last_write_time(path, ignored);
+        for (std::string line; std::getline(text, line);)
+            file.lines.push_back(std::move(line));
+    } catch (const Error&) {
+        return file; // Most libraries come without their source.
+    }
+    return file;
+}
+
+bool Variables::isNewerThanItsCode(const File& file, const session::Frame& frame) const {
+    using namespace std::chrono;
+    if (file.hash == 0)
+        return false;
+    if (frame.language != session::Language::Native)
+        return file.writtenAt > m_startOfRun && file.writtenAt <= file_clock::now();
+    // A copy of a folder writes its files in any order, and reproducible builds give theirs a date long past.
+    constexpr seconds timeOfACopy(2);
+    constexpr sys_days earliestTrueDate = 2001y / January / 1;
+    std::error_code error;
+    const auto builtAt = std::filesystem::last_write_time(frame.module, error);
+    return !error && file_clock::to_sys(builtAt) > earliestTrueDate && file.writtenAt > builtAt + timeOfACopy;
+}
+
 void Variables::addTo(std::vector<session::Frame>& frames) {
     for (session::Frame& frame : frames) {
         if (frame.line <= 0 || frame.file.starts_with("/usr/include/") || frame.file.starts_with("/usr/lib/"))
             continue;
+        const File& file = fileAt(frame.file);
+        frame.fileHash = file.hash;
+        frame.fileWasNewer = isNewerThanItsCode(file, frame);
         const auto [known, isNew] = m_variables.try_emplace({frame.file, frame.line});
-        if (isNew) {
-            if (!m_lines.contains(frame.file))
-                m_lines[frame.file] = linesOfSource(frame.file);
-            known->second = variableOnLine(m_lines[frame.file], frame.line);
-        }
+        if (isNew)
+            known->second = variableOnLine(file.lines, frame.line);
         frame.variable = known->second;
-        if (const std::vector<std::string>& lines = m_lines[frame.file]; !lines.empty())
+        if (!file.lines.empty())
             std::erase_if(frame.structs, [&](const session::HostStruct& each) {
-                return !each.variable.empty() && !isNamedAt(lines, frame.line, each.variable);
+                return !each.variable.empty() && !isNamedAt(file.lines, frame.line, each.variable);
             });
     }
 }

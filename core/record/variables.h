@@ -2,6 +2,7 @@
 
 #include "core/session/description.h"
 
+#include <filesystem>
 #include <map>
 #include <span>
 
@@ -14,13 +15,22 @@ std::string variableOnLine(std::span<const std::string> lines, int line);
 
 class Variables {
 public:
-    /// Wherever a frame's source can be read, sets Frame::variable, and keeps only the Frame::structs that
-    /// its
-    /// statement names.
+    /// Wherever a frame's source can be read, sets Frame::variable and what tells later whether the file has
+    /// changed, and keeps only the Frame::structs that its statement names.
     void addTo(std::vector<session::Frame>& frames);
 
 private:
-    std::map<std::string, std::vector<std::string>> m_lines;        ///< By file.
+    struct File {
+        std::vector<std::string> lines;
+        std::uint64_t hash = 0;
+        std::filesystem::file_time_type writtenAt;
+    };
+
+    const File& fileAt(const std::string& path);
+    bool isNewerThanItsCode(const File& file, const session::Frame& frame) const;
+
+    std::filesystem::file_time_type m_startOfRun = std::filesystem::file_time_type::clock::now();
+    std::map<std::string, File> m_files;
     std::map<std::pair<std::string, int>, std::string> m_variables; ///< By file and line.
 };
 

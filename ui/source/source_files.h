@@ -11,10 +11,16 @@ namespace clscope::ui {
 QStringList sourceFolders();
 void addSourceFolder(const QString& folder);
 
-/// The frame's file where it was compiled, or else the longest end of its path that exists under one of
-/// `folders` or the folder that the program ran in. Empty when there is none.
-QString findSource(const model::Model& model, const model::Frame& frame, const QStringList& folders);
+/// What there is to show of a frame's file.
+struct FrameSource {
+    QString path;    ///< Empty when the file is not on this machine.
+    QString text;    ///< All its lines.
+    QString problem; ///< Why there is no text, though there is a file.
+    QString warning; ///< A sentence to show with the text, if that may not be what was run.
+};
 
-QString readSource(const QString& path); ///< Throws Error.
+/// Reads the frame's file where it was compiled, or else at the longest end of its path that exists under one
+/// of `folders` or the folder that the program ran in. Every view of the host's source gets it here.
+FrameSource sourceOf(const model::Model& model, const model::Frame& frame, const QStringList& folders);
 
 } // namespace clscope::ui

@@ -36,15 +36,16 @@ QString excerptOf(const PageContext& context, CallId id) {
     constexpr int around = 1;
     constexpr int longestLine = 200;
     const Frame* site = siteOf(context.model, id);
-    const QString path = site ? findSource(context.model, *site, context.sourceFolders) : QString();
-    QStringList lines;
-    try {
-        lines = path.isEmpty() ? QStringList() : readSource(path).split('\n');
-    } catch (const std::exception&) {
-        return {}; // The site's link leads to the source pane, which gives the reason.
-    }
-    if (!site || site->line < 1 || site->line > lines.size())
+    if (!site)
         return {};
+    const FrameSource source = sourceOf(context.model, *site, context.sourceFolders);
+    const QString warning = source.warning.isEmpty()
+                                ? QString()
+                                : html::paragraph(html::span("warning", html::text(source.warning)));
+    QStringList lines = source.text.split('\n');
+    // Without a text, the site's link leads to the source pane, which gives the reason.
+    if (source.text.isEmpty() || site->line < 1 || site->line > lines.size())
+        return warning;
     const int first = std::max(1, site->line - around);
     lines = lines.mid(first - 1, site->line + around - first + 1);
 
@@ -63,7 +64,7 @@ QString excerptOf(const PageContext& context, CallId id) {
                              "&nbsp;"); // After an empty cell, Qt drops the next margin.
         ++number;
     }
-    return "<table width='100%' cellspacing='0' style='margin-top: 4px'>" + rows + "</table>";
+    return warning + "<table width='100%' cellspacing='0' style='margin-top: 4px'>" + rows + "</table>";
 }
 
 QString findingsOf(const PageContext& context,

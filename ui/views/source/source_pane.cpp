@@ -2,6 +2,7 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/sites.h"
 #include "ui/source/code_editor.h"
 #include "ui/source/source_files.h"
 #include "ui/state/text.h"
@@ -11,7 +12,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
-#include <QDateTime>
+
 #include <QFileDialog>
 #include <QPlainTextEdit>
 #include <QSplitter>
@@ -43,7 +44,8 @@ void addFindingsIn(const Workspace& workspace, model::ObjectId program,
 SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_title(new Caption({}, Caption::Style::Muted)),
       m_locate(new QToolButton), m_copyPlace(new QToolButton),
-      m_reason(new Caption({}, Caption::Style::Muted)), m_code(new CodeEditor), m_log(new QPlainTextEdit) {
+      m_reason(new Caption({}, Caption::Style::Muted)), m_warning(new Banner), m_code(new CodeEditor),
+      m_log(new QPlainTextEdit) {
     m_locate->setText("Locate…");
     m_copyPlace->setText("Copy path and line");
     m_reason->setAlignment(Qt::AlignCenter);
@@ -64,7 +66,8 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     splitter->setSizes({600, 600, 400});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-
+    layout->setSpacing(0);
+    layout->addWidget(m_warning);
     layout->addWidget(splitter, 1);
 
     const auto reset = [this] { explain({}, "Click a site or a stack frame to see its source here."); };
@@ -90,7 +93,7 @@ void SourcePane::explain(const QString& title, const QString& reason) {
     m_reason->setText(reason);
     m_reason->setVisible(!reason.isEmpty());
     m_code->setVisible(reason.isEmpty());
-    for (QWidget* part : std::initializer_list<QWidget*>{m_locate, m_copyPlace, m_log})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_locate, m_copyPlace, m_warning, m_log})
         part->hide();
 }
 
@@ -105,29 +108,27 @@ void SourcePane::showText(const QString& title, const QString& text, int line) {
 
 void SourcePane::showFrame(const model::Frame& frame) {
     m_frame = frame;
-    m_path = findSource(m_workspace.model(), frame, sourceFolders());
+    const FrameSource source = sourceOf(m_workspace.model(), frame, sourceFolders());
+    m_path = source.path;
     const QString place =
         QString("%1:%2").arg(QFileInfo(qt(frame.file)).fileName(), QString::number(frame.line)) +
-        qt(frame.function.empty() ? "" : " in " + frame.function);
+        qt(frame.function.empty() ? "" : " in " + model::functionOf(frame));
     m_title->setToolTip(plainTooltip(m_path));
     if (m_path.isEmpty()) {
         explain(place, qt(frame.file) +
                            " is not on this machine.\nLocate it once, and the files near it are found too.");
         return m_locate->show();
     }
+    if (!source.problem.isEmpty())
+        return explain(place, source.problem);
     using enum CodeEditor::Language;
     m_code->setLanguage(frame.language == session::Language::Python ? Python
                         : frame.language == session::Language::Java ? Java
                                                                     : Cpp);
-    const bool edited =
-        QFileInfo(m_path).lastModified().toSecsSinceEpoch() > m_workspace.model().recording.startedAt;
-    try {
-        showText(place + (edited ? " (the file is newer than the trace, so lines may have moved)" : ""),
-                 readSource(m_path), frame.line);
-        m_copyPlace->show();
-    } catch (const std::exception& error) {
-        explain(place, QString::fromUtf8(error.what()));
-    }
+    showText(place, source.text, frame.line);
+    m_copyPlace->show();
+    if (!source.warning.isEmpty())
+        m_warning->say(findings::Severity::Warning, source.warning);
 }
 
 void SourcePane::showProgram(model::ObjectId program, int line) {

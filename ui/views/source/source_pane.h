@@ -9,6 +9,7 @@ class QToolButton;
 
 namespace clscope::ui {
 
+class Banner;
 class Caption;
 class CodeEditor;
 
@@ -37,6 +38,7 @@ private:
     QToolButton* m_locate;
     QToolButton* m_copyPlace;
     Caption* m_reason;
+    Banner* m_warning;
     CodeEditor* m_code;
     QPlainTextEdit* m_log;
 };
