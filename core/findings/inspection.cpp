@@ -4,9 +4,11 @@
 #include "core/findings/endings.h"
 #include "core/findings/library_notes.h"
 #include "core/findings/ordering.h"
+#include "core/model/program_files.h"
 #include "core/model/sites.h"
 #include "core/model/skips.h"
 #include "core/model/statistics.h"
+#include "core/twin/source_files.h"
 
 namespace clscope::findings {
 
@@ -154,6 +156,10 @@ Analysis Inspection::conclude() && {
     const auto framesOf = [this](CallId call) {
         return call && model[call].stack ? model[model[call].stack].frames : std::span<const model::Frame>();
     };
+    const auto placeInItsFile = [this](std::optional<KernelSite>& site) {
+        if (site)
+            placeInFile(site->line, filesOf(model, site->program));
+    };
     Analysis analysis{.coverage = coverageOf(model)};
     std::ranges::move(m_gaps, std::back_inserter(analysis.coverage.gaps));
     for (Gap& gap : analysis.coverage.gaps) {
@@ -169,6 +175,9 @@ Analysis Inspection::conclude() && {
             continue;
         if (finding.kernelSite)
             finding.kernel = finding.kernelSite->kernel;
+        placeInItsFile(finding.kernelSite);
+        for (Related& related : finding.related)
+            placeInItsFile(related.kernelSite);
         if (policy.suppressions.hides(finding.rule, finding.kernel, framesOf(finding.call)))
             ++analysis.suppressed;
         else

@@ -4,8 +4,7 @@
 
 namespace clscope::instrument {
 
-/// The driver gets source as text, without the name of its file. This looks near the program for files whose
-/// whole text is part of the source, and gives their names and line numbers to the lines that came from them.
+/// Gives the lines that came from files near the program the names of those, and their numbers there.
 void locateFiles(const twin::Source& source, const std::vector<std::string>& includeFolders,
                  std::vector<twin::Line>& lines);
 

@@ -4,6 +4,7 @@
 #include "core/api/opencl.h"
 #include "core/model/details.h"
 #include "core/model/object_names.h"
+#include "core/model/program_files.h"
 
 #include <fmt/core.h>
 
@@ -22,9 +23,10 @@ std::string nameOf(const Model& model, ObjectId id) {
     else if (object.kind == ObjectKind::Event &&
              model[object.createdBy].function == api::Function::clCreateUserEvent)
         prefix = "user ";
-    const std::string note = object.size != 0                    ? formatBytes(object.size)
-                             : object.kind == ObjectKind::Kernel ? kernelOf(model, id).name
-                                                                 : deviceOf(model, id).text(CL_DEVICE_NAME);
+    const std::string note = object.size != 0                     ? formatBytes(object.size)
+                             : object.kind == ObjectKind::Kernel  ? kernelOf(model, id).name
+                             : object.kind == ObjectKind::Program ? fileNamesOf(model, id)
+                                                                  : deviceOf(model, id).text(CL_DEVICE_NAME);
     const std::string_view kind =
         object.kind == ObjectKind::Svm ? "SVM allocation" : api::kindName(object.kind);
     if (const auto given = model.objectNames.find(id); given != model.objectNames.end())

@@ -1,6 +1,7 @@
 #include "core/model/loader.h"
 
 #include "core/base/error.h"
+#include "core/model/program_files.h"
 #include "core/model/replay/content_notes.h"
 #include "core/model/replay/kernel_notes.h"
 #include "core/model/replay/layer_notes.h"
@@ -167,6 +168,11 @@ struct Loader::Parts {
                                                    static_cast<std::int64_t>(bytes % (1ULL << 50)));
         }
         case Kind::Signature: return translation.define(record.function, words.blob());
+        case Kind::ProgramFiles: {
+            auto note = fieldsIn<session::ProgramFiles>(record.words);
+            model.programFiles[note.sourceHash] = std::move(note.files);
+            return;
+        }
         case Kind::Tick: return;
         default: return addGap(model, {session::GapKind::LaterVersion, "records", 1});
         }
@@ -248,6 +254,7 @@ bool Loader::step() {
 
 void Loader::finish() {
     m_parts->replay.finish();
+    placeKernelLines(m_model);
     const session::Reader& reader = m_parts->reader;
     const std::string good = formatCount(reader.position());
     if (!m_parts->problem.empty())

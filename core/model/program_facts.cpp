@@ -2,6 +2,7 @@
 
 #include "core/api/opencl.h"
 #include "core/model/details.h"
+#include "core/model/program_files.h"
 
 #include <filesystem>
 
@@ -84,11 +85,12 @@ std::vector<twin::Source> sourcesOf(const Model& model, ObjectId kernel) {
     std::vector<twin::Source> units;
     units.reserve(given.size());
     for (twin::GivenSource& unit : given)
-        units.push_back({.text = std::move(unit.text),
+        units.push_back({.text = unit.text,
                          .options = std::move(unit.options),
                          .folder = model.recording.folder,
                          .headers = answer ? answer->facts.includes : std::vector<twin::Header>(),
-                         .searchFolders = sourceFoldersOf(model.recording)});
+                         .searchFolders = sourceFoldersOf(model.recording),
+                         .files = filesOf(model, unit.text)});
     return units;
 }
 

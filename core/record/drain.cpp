@@ -11,6 +11,9 @@ namespace clscope::record {
 
 using namespace session;
 
+/// The context and the count, in the entry of clCreateProgramWithSource.
+constexpr std::size_t wordsBeforeSource = 2;
+
 /// Whether the source's next record belongs to this pass.
 inline bool Drain::peek(Source& source) {
     if (source.position >= source.head)
@@ -54,6 +57,9 @@ inline void Drain::consume(Source& source) {
             describe(header.function, time);
         if (!source.largeBlob.empty()) [[unlikely]]
             words = withLargeBlob(source, words);
+        if (header.function == static_cast<std::uint16_t>(api::Function::clCreateProgramWithSource) &&
+            kind == Kind::Enter && words.size() > wordsBeforeSource) [[unlikely]]
+            m_stacks.addSource(WordReader(words.subspan(wordsBeforeSource)).blob());
         const std::uint32_t stack = header.stack < source.stacks.size() ? source.stacks[header.stack] : 0;
         m_output.add({kind, header.function, source.thread, stack, time, words});
         source.enteredAt = kind == Kind::Enter ? time : 0;
@@ -175,8 +181,8 @@ bool Drain::isInCallSince(Nanoseconds time) const {
 }
 
 void Drain::recordStacks() {
-    for (const auto& [number, words] : m_stacks.takeResolved())
-        m_output.add({.kind = Kind::Stack, .stack = number, .words = words});
+    for (const auto& [number, words, kind] : m_stacks.takeResolved())
+        m_output.add({.kind = kind, .stack = number, .words = words});
 }
 
 void Drain::finish() {

@@ -167,6 +167,7 @@ void SkippedPart::add(const Record& record) {
     case Kind::Tick: return;
     case Kind::Recording:
     case Kind::Signature:
+    case Kind::ProgramFiles:
     case Kind::Stack:
         return m_writer.add({record.kind, record.function, record.thread, record.stack, 0, record.words});
     case Kind::Thread:

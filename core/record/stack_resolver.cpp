@@ -13,8 +13,13 @@ std::uint32_t StackResolver::intern(session::Words words) {
     const auto [entry, isNew] =
         m_numbers.try_emplace(std::hash<std::string_view>()(bytes), m_numbers.size() + 1);
     if (isNew)
-        m_waiting.emplace_back(entry->second, std::vector(words.begin(), words.end()));
+        m_waiting.push_back({entry->second, std::vector(words.begin(), words.end())});
     return entry->second;
+}
+
+void StackResolver::addSource(std::string_view source) {
+    if (m_sources.insert(std::hash<std::string_view>()(source)).second)
+        m_waiting.push_back({0, session::withBlob({}, source), session::Kind::ProgramFiles});
 }
 
 /// Reads one frame of the layer's, which is several where functions were inlined.
@@ -41,16 +46,23 @@ StackResolver::Numbers StackResolver::numbersOf(session::WordReader& reader,
 StackResolver::Resolved StackResolver::resolve(const Unresolved& stacks) {
     Resolved resolved;
     std::vector<session::Word> numbers;
-    for (const auto& [number, words] : stacks) {
+    for (const auto& [number, words, kind] : stacks) {
+        if (kind == session::Kind::ProgramFiles) {
+            if (auto found = m_kernelFiles.filesOf(session::fieldsIn<std::string>(words));
+                !found.files.empty())
+                resolved.push_back({0, session::wordsIn(std::move(found)), kind});
+            continue;
+        }
         std::vector<session::Frame> newFrames;
         numbers.clear();
         for (session::WordReader reader(words); !reader.atEnd();)
             for (auto [frame, end] = numbersOf(reader, newFrames); frame < end; ++frame)
                 numbers.push_back(frame);
         m_variables.addTo(newFrames);
-        resolved.emplace_back(number, session::withBlob(session::withBlob({}, toJson(newFrames)),
-                                                        {reinterpret_cast<const char*>(numbers.data()),
-                                                         std::span(numbers).size_bytes()}));
+        m_kernelFiles.lookNear(newFrames);
+        resolved.push_back({number, session::withBlob(session::withBlob({}, toJson(newFrames)),
+                                                      {reinterpret_cast<const char*>(numbers.data()),
+                                                       std::span(numbers).size_bytes()})});
     }
     return resolved;
 }

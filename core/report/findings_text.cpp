@@ -65,7 +65,9 @@ std::string describeKernelLine(std::string_view role, const findings::KernelSite
 
 std::string describeFinding(const Model& model, const Finding& finding) {
     const Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
-    const std::string place = !site                ? ""
+    const bool hasKernelFile = finding.kernelSite && !finding.kernelSite->line.file.empty();
+    const std::string place = hasKernelFile        ? finding.kernelSite->place() + ": "
+                              : !site              ? ""
                               : site->file.empty() ? model::placeOf(*site) + ": "
                                                    : fmt::format("{}:{}: ", site->file, site->line);
     const bool countIsTold = finding.count == 1 || finding.tellsCount;

@@ -1,34 +1,52 @@
 #include "core/api/build_log.h"
 #include "core/findings/inspection.h"
+#include "core/model/program_files.h"
+#include "core/twin/source_files.h"
 
 namespace clscope::findings {
 namespace {
 
-std::string withPlace(const api::Diagnostic& diagnostic) {
+using SourceFiles = std::vector<twin::SourceFile>;
+
+/// The line in the file that the user knows.
+twin::Line lineOfMessage(const api::Diagnostic& diagnostic, const SourceFiles& files) {
+    const auto number = static_cast<std::uint32_t>(diagnostic.line);
+    if (!diagnostic.inProgramSource())
+        return {diagnostic.file, number};
+    twin::Line line{{}, number, number};
+    placeInFile(line, files);
+    line.file.erase(0, line.file.rfind('/') + 1);
+    return line;
+}
+
+std::string withPlace(const api::Diagnostic& diagnostic, const SourceFiles& files) {
     if (diagnostic.line == 0)
         return diagnostic.message;
-    return fmt::format("line {} of {}: {}", diagnostic.line,
-                       diagnostic.inProgramSource() ? "its source" : diagnostic.file, diagnostic.message);
+    const twin::Line line = lineOfMessage(diagnostic, files);
+    return fmt::format("line {} of {}: {}", line.number, line.file.empty() ? "its source" : line.file,
+                       diagnostic.message);
 }
 
 /// The source line with a caret under the column. Kernels in string literals are often one long line.
-std::string excerpt(std::string_view source, const api::Diagnostic& diagnostic) {
+std::string excerpt(std::string_view source, const api::Diagnostic& diagnostic, const SourceFiles& files) {
     constexpr std::size_t reach = 60;
     const std::string_view line = lineOf(source, diagnostic.line);
     const std::size_t column = std::min<std::size_t>(std::max(diagnostic.column, 1) - 1, line.size());
     const std::size_t start = column > reach ? column - reach : 0;
     std::string shown(line.substr(start, 2 * reach));
     std::ranges::replace(shown, '\t', ' ');
-    return fmt::format("{:5} | {}\n      | {}^\n", diagnostic.line, shown, std::string(column - start, ' '));
+    return fmt::format("{:5} | {}\n      | {}^\n", lineOfMessage(diagnostic, files).number, shown,
+                       std::string(column - start, ' '));
 }
 
-std::string annotate(const std::vector<api::Diagnostic>& errors, const std::string* source) {
+std::string annotate(const std::vector<api::Diagnostic>& errors, const std::string* source,
+                     const SourceFiles& files) {
     constexpr std::size_t maxShown = 5;
     std::string text;
     for (const api::Diagnostic& error : errors | std::views::take(maxShown)) {
-        text += withPlace(error) + '\n';
+        text += withPlace(error, files) + '\n';
         if (source && error.line > 0 && error.inProgramSource())
-            text += excerpt(*source, error);
+            text += excerpt(*source, error, files);
     }
     if (errors.size() > maxShown)
         text += fmt::format("and {}\n", counted(errors.size() - maxShown, "more error"));
@@ -57,8 +75,10 @@ void reportBuild(Inspection& inspection, CallId call, ObjectId program, const st
     std::vector<api::Diagnostic> errors = api::parseBuildLog(log);
     std::erase_if(errors,
                   [](const api::Diagnostic& d) { return d.severity != api::Diagnostic::Severity::Error; });
+    const SourceFiles& files = filesOf(model, program);
     const std::string firstLine = openingOf(log);
-    const std::string reason = !errors.empty() ? (errors[0].line > 0 ? " at " : ": ") + withPlace(errors[0])
+    const std::string reason = !errors.empty()
+                                   ? (errors[0].line > 0 ? " at " : ": ") + withPlace(errors[0], files)
                                : !firstLine.empty() ? fmt::format(": {}", firstLine)
                                                     : ", and the driver gave no log";
     finding->message = fmt::format("{} failed{}{}{}", functionOf(model, call),
@@ -69,7 +89,7 @@ void reportBuild(Inspection& inspection, CallId call, ObjectId program, const st
         "from clGetProgramBuildInfo when a build fails.";
     if (model[call].function == Function::clLinkProgram && errors.empty())
         finding->advice = "Look for a function that no input program defines, or that two of them do.";
-    finding->detail = errors.empty() ? log.substr(0, 2000) : annotate(errors, source);
+    finding->detail = errors.empty() ? log.substr(0, 2000) : annotate(errors, source, files);
     finding->object = program;
     if (program && model[program].createdBy != call)
         relateCreation(model, program, finding->related);

@@ -1,6 +1,8 @@
 #include "core/api/build_log.h"
 #include "core/model/details.h"
+#include "core/model/program_files.h"
 #include "core/model/sites.h"
+#include "core/twin/source_files.h"
 #include "ui/source/source_files.h"
 #include "ui/state/text.h"
 #include "ui/views/inspector/pages.h"
@@ -9,6 +11,20 @@
 
 namespace clscope::ui {
 using namespace model;
+
+namespace {
+
+/// "move.cl:12", or "line 12" for a line of the program's source that came from no known file.
+QString linkToLine(const Model& model, ObjectId program, int inProgram) {
+    twin::Line line{.inProgram = static_cast<std::uint32_t>(inProgram)};
+    placeInFile(line, filesOf(model, program));
+    return html::anchor(
+        linkToProgram(program, inProgram),
+        line.file.empty() ? QString("line %1").arg(inProgram)
+                          : html::text(placeOf({.file = line.file, .line = static_cast<int>(line.number)})));
+}
+
+} // namespace
 
 QString titled(const QString& heading, const QString& html) {
     return html.isEmpty() ? html : html::heading(heading) + html;
@@ -90,10 +106,7 @@ QString buildsOf(const Model& model, ObjectId program) {
         const std::vector<api::Diagnostic> messages = api::parseBuildLog(build.log);
         for (const api::Diagnostic& message : messages | std::views::take(mostMessages)) {
             const bool located = details.source && message.line > 0 && message.inProgramSource();
-            const QString line = located ? html::anchor(linkToProgram(program, message.line),
-                                                        QString("line %1").arg(message.line)) +
-                                               ": "
-                                         : "";
+            const QString line = located ? linkToLine(model, program, message.line) + ": " : "";
             text += html::paragraph(html::icon(static_cast<findings::Severity>(message.severity)) + ' ' +
                                     line + html::text(message.message));
         }
