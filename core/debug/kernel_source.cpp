@@ -3,6 +3,7 @@
 #include "core/api/build_options.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/twin/source_files.h"
 
 #include <fmt/format.h>
 
@@ -42,6 +43,18 @@ std::string pathOfHeader(const twin::Source& unit, const twin::Header& header) {
     return {};
 }
 
+/// A file that the session names may have changed since, or be on another machine.
+void readPartOfUnit(Document& document, std::string part) {
+    std::error_code ignored;
+    if (fs::is_regular_file(document.path, ignored) &&
+        fs::file_size(document.path, ignored) <= 2 * part.size())
+        document.text = readFile(document.path, largestSourceFile);
+    if (!twin::isSameText(document.text, part)) {
+        document.text = std::move(part);
+        document.path.clear();
+    }
+}
+
 std::string nameOfUnit(std::size_t unit, std::size_t units) {
     return units == 1 ? "" : fmt::format("part {}", unit + 1);
 }
@@ -66,14 +79,24 @@ void KernelSource::findDocuments(const std::vector<twin::Expanded>& expanded) {
                 return found.isHeader &&
                        fs::path(each.name).lexically_normal() == fs::path(line.file).lexically_normal();
             });
-            if (header == unit.headers.end()) {
+            const auto named = std::ranges::find(unit.files, line.file, &twin::SourceFile::path);
+            if (!found.isHeader && named != unit.files.end()) {
+                readPartOfUnit(found, std::string(textOf(*named, unit.text)));
+            } else if (header == unit.headers.end()) {
                 found.text = readFile(line.file, largestSourceFile);
             } else {
                 found.text = header->text;
                 found.path = pathOfHeader(unit, *header);
             }
         }
+        for (Document& each : documents) {
+            const twin::SourceFile part{{}, each.linesBefore, lineCountOf(each.text)};
+            for (const std::uint32_t line : expanded[index].deadLines)
+                if (each.unit == index && !each.isHeader && part.holds(line))
+                    each.deadLines.push_back(line - each.linesBefore);
+        }
         unit.searchFolders.clear();
+        unit.files.clear();
     }
 }
 
@@ -128,6 +151,7 @@ KernelSource KernelSource::withEdit(const std::string& name, const std::string& 
         return name == whole && each.name != whole && each.unit == old.unit && !each.isHeader;
     });
     for (Document& each : edited.documents) {
+        each.deadLines.clear();
         if (each.name == name)
             each.text = text;
         else if (each.name == whole)

@@ -15,7 +15,8 @@ struct Document {
     std::string text;
     std::size_t unit = 0;
     bool isHeader = false;
-    std::uint32_t linesBefore = 0; ///< In its unit.
+    std::uint32_t linesBefore = 0;        ///< In its unit.
+    std::vector<std::uint32_t> deadLines; ///< Its lines that the preprocessor skips. None once it is edited.
 
     /// "draw.cl", or "the program's source"
     std::string title() const;

@@ -10,6 +10,7 @@
 #include "core/twin/macro_probe.h"
 
 #include <mutex>
+#include <set>
 #include <sstream>
 
 namespace clscope::findings {
@@ -52,6 +53,30 @@ twin::Source sourceOfBuild(const model::Model& model, const std::string& text, c
     return source;
 }
 
+std::vector<model::ObjectId> devicesOfBuild(const model::Model& model, model::ObjectId program,
+                                            const model::Build& build) {
+    std::vector<model::ObjectId> named = model::Arguments(model, build.call).objects(api::Meaning::Devices);
+    return named.empty() ? contextOf(model, model[program].context).devices : named;
+}
+
+std::vector<std::uint32_t> recordedDeadLines(const model::Model& model, model::ObjectId program,
+                                             std::size_t build, model::ObjectId device) {
+    std::vector<std::uint32_t> lines;
+    if (const auto answers = model.programFacts.find(program); answers != model.programFacts.end())
+        for (const model::ProgramFacts& answer : answers->second)
+            if (answer.buildsBefore == build + 1 && answer.device == device && lines.empty())
+                for (const twin::Warning& mark : answer.facts.markedLines)
+                    if (mark.message.empty())
+                        lines.push_back(mark.line.inProgram);
+    return lines;
+}
+
+/// After an error, such as an included file that is gone, the branches may not be those that the driver took.
+std::vector<std::uint32_t> askForDeadLines(const twin::Compiler& compiler, twin::Source source) {
+    twin::Expanded expanded = compiler.expand(std::move(source), twin::answersFromLanguage);
+    return expanded.problem.empty() ? std::move(expanded.deadLines) : std::vector<std::uint32_t>();
+}
+
 } // namespace
 
 std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, model::ObjectId program,
@@ -80,6 +105,36 @@ std::shared_ptr<const twin::Review> reviewBuild(const model::Model& model, model
                                      [](const twin::Compiler& compiler, twin::Source asked) {
                                          return compiler.review({std::move(asked)});
                                      });
+}
+
+std::vector<std::uint32_t> deadLinesOf(const model::Model& model, model::ObjectId program) {
+    constexpr std::size_t mostQuestions = 8;
+    using Lines = std::vector<std::uint32_t>;
+    const model::ProgramDetails& details = programOf(model, program);
+    if (!details.source)
+        return {};
+    std::optional<Lines> common;
+    const auto keepOnly = [&](const Lines& lines) {
+        if (!common)
+            common = lines;
+        std::erase_if(*common, [&](std::uint32_t line) { return !std::ranges::binary_search(lines, line); });
+    };
+    std::set<std::pair<std::string_view, model::ObjectId>> seen;
+    for (std::size_t index = 0; index < details.builds.size(); ++index) {
+        const model::Build& build = details.builds[index];
+        for (const model::ObjectId device : devicesOfBuild(model, program, build)) {
+            if (!seen.emplace(build.options, device).second)
+                continue;
+            if (seen.size() > mostQuestions || (common && common->empty()))
+                return {};
+            const Lines recorded = recordedDeadLines(model, program, index, device);
+            keepOnly(!recorded.empty()
+                         ? recorded
+                         : *askOrRecall<Lines>(sourceOfBuild(model, *details.source, build, device), 0,
+                                               askForDeadLines));
+        }
+    }
+    return common.value_or(Lines());
 }
 
 const twin::Facts* LaunchFacts::asked(model::ObjectId kernel, model::ObjectId device) {

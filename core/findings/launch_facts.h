@@ -14,6 +14,10 @@ std::shared_ptr<const twin::Facts> askAboutBuild(const model::Model& model, mode
 std::shared_ptr<const twin::Review> reviewBuild(const model::Model& model, model::ObjectId program,
                                                 const model::Build& build, model::ObjectId device);
 
+/// The lines of a program's source that the preprocessor skipped in every one of its builds, in order. The
+/// compiler is asked about the builds whose facts the session does not hold.
+std::vector<std::uint32_t> deadLinesOf(const model::Model& model, model::ObjectId program);
+
 /// What the code of launched kernels does. Most sessions do not hold that, because finding it out would slow
 /// the program. Then the compiler is asked, only about the kernels that a rule has doubts about.
 class LaunchFacts {

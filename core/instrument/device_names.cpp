@@ -264,6 +264,11 @@ void DeviceNames::noteAllConditions(clang::FileID file) {
     }
 }
 
+bool DeviceNames::isUnanswered(std::string_view name) const {
+    return !m_answers.contains(name) && deviceMayDefine(name) &&
+           !isUsersOwn(m_preprocessor->getMacroInfo(m_preprocessor->getIdentifierInfo(name)));
+}
+
 std::vector<std::string> DeviceNames::questions() const {
     const auto isOpen = [this](const std::string& name) {
         const clang::MacroInfo* macro = m_preprocessor->getMacroInfo(m_preprocessor->getIdentifierInfo(name));

@@ -18,6 +18,8 @@ public:
     void defineIn(clang::Preprocessor& preprocessor);
     /// Once the preprocessor is done. Empty if the device's compiler would have given the same tokens.
     std::vector<std::string> questions() const;
+    /// Whether the device may define a name, as things stand, and has not said if it does.
+    bool isUnanswered(std::string_view name) const;
 
 private:
     class Watcher;

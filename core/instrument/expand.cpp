@@ -1,3 +1,4 @@
+#include "core/instrument/dead_branches.h"
 #include "core/instrument/device_names.h"
 #include "core/instrument/front_end.h"
 #include "core/instrument/included_files.h"
@@ -93,6 +94,7 @@ private:
         clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
         m_names.attachTo(preprocessor);
         const IncludedFiles& included = IncludedFiles::attachTo(preprocessor);
+        noteDeadLines(preprocessor, m_names, m_result.deadLines);
         preprocessor.AddPragmaHandler(new Pragmas(*this));
         preprocessor.addCommentHandler(this);
         preprocessor.EnterMainSourceFile();

@@ -79,6 +79,9 @@ twin::Facts describe(const twin::FactsRequest& request) {
     twin::Facts facts;
     for (const twin::Expanded& unit : request.units)
         facts.includes.insert(facts.includes.end(), unit.includes.begin(), unit.includes.end());
+    if (request.units.size() == 1)
+        for (const std::uint32_t line : request.units[0].deadLines)
+            facts.markedLines.push_back({{.number = line, .inProgram = line}});
     try {
         const twin::Expanded unit = link(request.units);
         parse(unit, request.addressBits, [&](clang::ASTContext& context) {

@@ -49,6 +49,27 @@ private slots:
         QCOMPARE(expanded.text, "int yes ;\n");
     }
 
+    void tellsDeadLinesFromGuesses_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QList<std::uint32_t>>("dead");
+        const auto row = [](const char* name, QString lines, const QList<std::uint32_t>& dead) {
+            QTest::newRow(name) << lines.replace('|', '\n') << dead;
+        };
+        row("options", "#if ON|a|#else|b|c|#endif|#ifndef ON|d|#endif|", {4, 5, 8});
+        row("elif", "#if OFF|a|#elif ON|b|#elif __X__|c|#endif|", {2, 6});
+        row("nested", "#if 0|#if 1|a|#endif|#endif|", {2, 3, 4});
+        row("the device's", "#ifdef __X__|a|#else|#if 0|b|#endif|#endif|#if 0|c|#endif|", {5, 9});
+        row("through a macro", "#define NEW (__OPENCL_VERSION__ > 400)|#if NEW|a|#endif|", {});
+        row("defined on a guess", "#ifdef __X__|#define W 32|#endif|#if W|a|#endif|#if V|b|#endif|", {8});
+    }
+
+    void tellsDeadLinesFromGuesses() {
+        QFETCH(QString, source);
+        QFETCH(QList<std::uint32_t>, dead);
+        const std::vector<std::uint32_t> found = m_compiler.expand({source.toStdString(), "-DON"}).deadLines;
+        QCOMPARE(QList(found.begin(), found.end()), dead);
+    }
+
     void findsTheFileThatTheSourceWasReadFrom() {
         const std::string text = "// Doubles.\nkernel void k(global int* a) {\n    a[0] *= 2; // Here.\n}\n";
         const QString folder = test::scratchPath("project");

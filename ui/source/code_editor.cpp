@@ -1,5 +1,10 @@
 #include "ui/source/code_editor.h"
 
+#include "core/findings/launch_facts.h"
+#include "core/model/details.h"
+#include "core/model/program_files.h"
+#include "core/twin/source_files.h"
+#include "ui/state/background_task.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
 
@@ -16,6 +21,7 @@ using findings::Severity;
 namespace {
 
 constexpr int shownLineMarker = 0;
+constexpr int dimIndicator = 8;           ///< The first that is not a lexer's.
 constexpr int firstDiagnosticStyle = 200; ///< Above every lexer's own.
 
 class OpenClLexer : public QsciLexerCPP {
@@ -77,6 +83,7 @@ CodeEditor::CodeEditor(QWidget* parent) : QsciScintilla(parent) {
     setScrollWidthTracking(true);
     setAnnotationDisplay(AnnotationIndented);
     markerDefine(Background, shownLineMarker);
+    indicatorDefine(TextColorIndicator, dimIndicator);
     setLanguage(Language::OpenCl);
 }
 
@@ -118,6 +125,7 @@ void CodeEditor::restyle() {
     setSelectionBackgroundColor(theme::selection());
     resetSelectionForegroundColor();
     setMarkerBackgroundColor(theme::tint(theme::colorOf(Severity::Warning), 0.22), shownLineMarker);
+    setIndicatorForegroundColor(theme::tint(theme::muted(), 0.6), dimIndicator);
     const QFont font = QApplication::font();
     for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
         const unsigned long style = firstDiagnosticStyle + static_cast<unsigned long>(severity);
@@ -132,6 +140,46 @@ void CodeEditor::changeEvent(QEvent* event) {
     QsciScintilla::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && lexer())
         restyle();
+}
+
+void CodeEditor::showKernelSource(Workspace& workspace, model::ObjectId program, const std::string& file) {
+    const std::string* source = programOf(workspace.model(), program).source;
+    const std::vector<twin::SourceFile>& files = filesOf(workspace.model(), program);
+    const auto named = std::ranges::find(files, file, &twin::SourceFile::path);
+    const twin::SourceFile part =
+        named != files.end() ? *named
+                             : twin::SourceFile{.lineCount = std::numeric_limits<std::uint32_t>::max()};
+    setLanguage(Language::OpenCl);
+    setText(source ? qt(textOf(part, *source)) : QString());
+
+    if (!m_deadLines) {
+        m_deadLines = new BackgroundTask(workspace);
+        m_deadLines->setParent(this);
+        connect(this, &QsciScintilla::textChanged, m_deadLines, &BackgroundTask::cancel);
+    }
+    m_deadLines->start(
+        [program, part](const model::Model& model, const std::stop_token&) {
+            std::vector<std::uint32_t> lines;
+            for (const std::uint32_t line : findings::deadLinesOf(model, program))
+                if (part.holds(line))
+                    lines.push_back(line - part.linesBefore);
+            return lines;
+        },
+        [this](const std::vector<std::uint32_t>& lines) { dimLines(lines); });
+}
+
+void CodeEditor::dimLines(std::span<const std::uint32_t> lines) {
+    SendScintilla(SCI_SETINDICATORCURRENT, dimIndicator);
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0UL, length());
+    for (const unsigned long line : lines)
+        if (line > 0 && std::cmp_less_equal(line, this->lines()))
+            SendScintilla(SCI_INDICATORFILLRANGE, SendScintilla(SCI_POSITIONFROMLINE, line - 1),
+                          SendScintilla(SCI_LINELENGTH, line - 1));
+}
+
+bool CodeEditor::isDimmed(int line) const {
+    return SendScintilla(SCI_INDICATORVALUEAT, dimIndicator, SendScintilla(SCI_POSITIONFROMLINE, line - 1)) !=
+           0;
 }
 
 void CodeEditor::setDiagnostics(std::span<const api::Diagnostic> diagnostics) {

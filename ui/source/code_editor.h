@@ -2,12 +2,16 @@
 
 #include "core/api/build_log.h"
 #include "core/findings/rules.h"
+#include "core/model/ids.h"
 
 #include <Qsci/qsciscintilla.h>
 
 #include <span>
 
 namespace clscope::ui {
+
+class BackgroundTask;
+class Workspace;
 
 /// Source text with line numbers and highlighting, in the theme's colours.
 class CodeEditor : public QsciScintilla {
@@ -17,6 +21,12 @@ public:
     explicit CodeEditor(QWidget* parent = nullptr);
 
     void setLanguage(Language language);
+    /// Shows the part of a program's source that came from that file, or all of it for an empty name. The
+    /// branches that its builds skipped are dimmed as soon as the compiler has said which those are.
+    void showKernelSource(Workspace& workspace, model::ObjectId program, const std::string& file = {});
+    /// Dims these lines, counted from 1, and no others.
+    void dimLines(std::span<const std::uint32_t> lines);
+    bool isDimmed(int line) const;
     /// Writes each message under its line, in place of the earlier ones. Those of other files are left out.
     void setDiagnostics(std::span<const api::Diagnostic> diagnostics);
     /// Highlights a line, counted from 1, and scrolls so that this share of the view lies above it.
@@ -35,6 +45,7 @@ private:
     void restyle();
 
     Language m_language = Language::OpenCl;
+    BackgroundTask* m_deadLines = nullptr;
 };
 
 } // namespace clscope::ui

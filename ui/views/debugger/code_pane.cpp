@@ -173,6 +173,7 @@ void CodePane::showLineOf(std::size_t record) {
         m_editor->setText(qt(m_text));
     }
     m_file = shown.name;
+    m_editor->dimLines(shown.deadLines);
 
     const int current = line.file == shown.name ? static_cast<int>(line.number) : 0;
     m_editor->markLine(current);

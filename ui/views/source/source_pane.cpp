@@ -2,7 +2,9 @@
 
 #include "core/model/describe.h"
 #include "core/model/details.h"
+#include "core/model/program_files.h"
 #include "core/model/sites.h"
+#include "core/twin/source_files.h"
 #include "ui/source/code_editor.h"
 #include "ui/source/source_files.h"
 #include "ui/state/text.h"
@@ -13,6 +15,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 
+#include <QComboBox>
 #include <QFileDialog>
 #include <QPlainTextEdit>
 #include <QSplitter>
@@ -22,9 +25,16 @@
 namespace clscope::ui {
 namespace {
 
-/// What was found inside a program's kernels, to be written under its lines like a compiler's messages.
-void addFindingsIn(const Workspace& workspace, model::ObjectId program,
-                   std::vector<api::Diagnostic>& messages) {
+std::string latestLogOf(const model::ProgramDetails& details) {
+    return details.builds.empty() ? "" : details.builds.back().log;
+}
+
+/// What the compiler said about the lines of a program's source, and what was found inside its kernels.
+std::vector<api::Diagnostic> messagesAbout(const Workspace& workspace, model::ObjectId program) {
+    std::vector<api::Diagnostic> messages =
+        api::parseBuildLog(latestLogOf(programOf(workspace.model(), program)));
+    std::erase_if(messages,
+                  [](const api::Diagnostic& said) { return said.line <= 0 || !said.inProgramSource(); });
     using Severity = api::Diagnostic::Severity;
     const auto add = [&](const std::optional<findings::KernelSite>& site, Severity severity,
                          const std::string& text) {
@@ -37,15 +47,18 @@ void addFindingsIn(const Workspace& workspace, model::ObjectId program,
         for (const findings::Related& related : finding.related)
             add(related.kernelSite, Severity::Note, related.role);
     }
+    return messages;
 }
 
 } // namespace
 
 SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_title(new Caption({}, Caption::Style::Muted)),
-      m_locate(new QToolButton), m_copyPlace(new QToolButton),
+      m_parts(new QComboBox), m_locate(new QToolButton), m_copyPlace(new QToolButton),
       m_reason(new Caption({}, Caption::Style::Muted)), m_warning(new Banner), m_code(new CodeEditor),
       m_log(new QPlainTextEdit) {
+    m_parts->setAccessibleName("File");
+    m_parts->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_locate->setText("Locate…");
     m_copyPlace->setText("Copy path and line");
     m_reason->setAlignment(Qt::AlignCenter);
@@ -58,7 +71,11 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     m_log->setFont(theme::monospace());
     connect(m_locate, &QToolButton::clicked, this, &SourcePane::locate);
     connect(m_copyPlace, &QToolButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(m_path + ':' + QString::number(m_frame.line)); });
+            [this] { QApplication::clipboard()->setText(m_place); });
+    connect(m_parts, &QComboBox::activated, this, [this](int index) {
+        const std::vector<twin::SourceFile>& files = filesOf(m_workspace.model(), m_program);
+        showPart(index < std::ssize(files) ? &files[index] : nullptr, 0);
+    });
 
     auto* splitter = new QSplitter;
     for (QWidget* part : std::initializer_list<QWidget*>{m_reason, m_code, m_log})
@@ -81,6 +98,7 @@ QWidget* SourcePane::makeHeading() {
     layout->setContentsMargins({});
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     layout->addWidget(m_title, 1);
+    layout->addWidget(m_parts);
     for (QToolButton* button : {m_locate, m_copyPlace}) {
         button->setAutoRaise(true);
         layout->addWidget(button);
@@ -93,14 +111,11 @@ void SourcePane::explain(const QString& title, const QString& reason) {
     m_reason->setText(reason);
     m_reason->setVisible(!reason.isEmpty());
     m_code->setVisible(reason.isEmpty());
-    for (QWidget* part : std::initializer_list<QWidget*>{m_locate, m_copyPlace, m_warning, m_log})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_parts, m_locate, m_copyPlace, m_warning, m_log})
         part->hide();
 }
 
-void SourcePane::showText(const QString& title, const QString& text, int line) {
-    explain(title, {});
-    m_code->setDiagnostics({});
-    m_code->setText(text);
+void SourcePane::markLine(int line) {
     m_code->showLine(line);
     // A pane that has just been opened has no size yet, so the line is shown again once it has one.
     QTimer::singleShot(0, this, [this, line] { m_code->showLine(line); });
@@ -109,12 +124,12 @@ void SourcePane::showText(const QString& title, const QString& text, int line) {
 void SourcePane::showFrame(const model::Frame& frame) {
     m_frame = frame;
     const FrameSource source = sourceOf(m_workspace.model(), frame, sourceFolders());
-    m_path = source.path;
+    m_place = source.path + ':' + QString::number(frame.line);
     const QString place =
         QString("%1:%2").arg(QFileInfo(qt(frame.file)).fileName(), QString::number(frame.line)) +
         qt(frame.function.empty() ? "" : " in " + model::functionOf(frame));
-    m_title->setToolTip(plainTooltip(m_path));
-    if (m_path.isEmpty()) {
+    m_title->setToolTip(plainTooltip(source.path));
+    if (source.path.isEmpty()) {
         explain(place, qt(frame.file) +
                            " is not on this machine.\nLocate it once, and the files near it are found too.");
         return m_locate->show();
@@ -125,30 +140,60 @@ void SourcePane::showFrame(const model::Frame& frame) {
     m_code->setLanguage(frame.language == session::Language::Python ? Python
                         : frame.language == session::Language::Java ? Java
                                                                     : Cpp);
-    showText(place, source.text, frame.line);
+    explain(place, {});
+    m_code->setDiagnostics({});
+    m_code->setText(source.text);
+    markLine(frame.line);
     m_copyPlace->show();
     if (!source.warning.isEmpty())
         m_warning->say(findings::Severity::Warning, source.warning);
 }
 
 void SourcePane::showProgram(model::ObjectId program, int line) {
-    const model::ProgramDetails& details = programOf(m_workspace.model(), program);
-    const QString title = qt(nameOf(m_workspace.model(), program));
-    const std::string log = details.builds.empty() ? "" : details.builds.back().log;
+    const model::Model& model = m_workspace.model();
+    const model::ProgramDetails& details = programOf(model, program);
+    m_program = program;
     m_title->setToolTip({});
-    if (details.source) {
-        std::vector<api::Diagnostic> messages = api::parseBuildLog(log);
-        addFindingsIn(m_workspace, program, messages);
-        const auto first = std::ranges::find_if(
-            messages, [](const api::Diagnostic& d) { return d.line > 0 && d.inProgramSource(); });
-        m_code->setLanguage(CodeEditor::Language::OpenCl);
-        showText(title, qt(*details.source), line == 0 && first != messages.end() ? first->line : line);
-        m_code->setDiagnostics(messages);
-    } else {
-        explain(title, "It was made from a binary, from IL or by linking, so it has no source.");
-    }
-    m_log->setPlainText(qt(log));
-    m_log->setVisible(!qt(log).trimmed().isEmpty());
+    explain(qt(nameOf(model, program)),
+            details.source ? "" : "It was made from a binary, from IL or by linking, so it has no source.");
+    m_log->setPlainText(qt(latestLogOf(details)));
+    m_log->setVisible(!m_log->toPlainText().trimmed().isEmpty());
+    if (!details.source)
+        return;
+
+    for (const api::Diagnostic& message : messagesAbout(m_workspace, program))
+        line = line == 0 ? message.line : line;
+    const std::vector<twin::SourceFile>& files = filesOf(model, program);
+    const twin::SourceFile* shown =
+        line == 0 && !files.empty() ? &files.back() : fileOfLine(files, static_cast<std::uint32_t>(line));
+    m_parts->clear();
+    for (const twin::SourceFile& file : files)
+        m_parts->addItem(QFileInfo(qt(file.path)).fileName());
+    m_parts->addItem("The whole program");
+    m_parts->setCurrentIndex(static_cast<int>(shown ? shown - files.data() : std::ssize(files)));
+    m_parts->setVisible(!files.empty() &&
+                        !twin::isSameText(std::string(textOf(files[0], *details.source)), *details.source));
+    showPart(shown, line);
+}
+
+void SourcePane::showPart(const twin::SourceFile* file, int line) {
+    const int before = file ? static_cast<int>(file->linesBefore) : 0;
+    std::vector<api::Diagnostic> messages = messagesAbout(m_workspace, m_program);
+    std::erase_if(messages, [file](const api::Diagnostic& message) {
+        return file && !file->holds(static_cast<std::uint32_t>(message.line));
+    });
+    for (api::Diagnostic& message : messages)
+        message.line -= before;
+    line = std::max(line - before, 0);
+
+    m_code->showKernelSource(m_workspace, m_program, file ? file->path : "");
+    m_code->setDiagnostics(messages);
+    markLine(line);
+    m_title->setText(qt(file ? model::placeOf({.file = file->path, .line = line})
+                             : nameOf(m_workspace.model(), m_program)));
+    m_title->setToolTip(file ? plainTooltip(qt(file->path) + ", as the program read it") : QString());
+    m_place = file ? qt(file->path) + ':' + QString::number(std::max(line, 1)) : QString();
+    m_copyPlace->setVisible(file);
 }
 
 void SourcePane::locate() {

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QPlainTextEdit;
 class QToolButton;
 
@@ -28,13 +29,18 @@ public:
 
 private:
     void explain(const QString& title, const QString& reason);
-    void showText(const QString& title, const QString& text, int line);
+
     void locate();
+    /// One of the program's files, or with null its whole source. `line` is a line of that source, or 0.
+    void showPart(const twin::SourceFile* file, int line);
+    void markLine(int line);
 
     Workspace& m_workspace;
     model::Frame m_frame;
-    QString m_path;
+    model::ObjectId m_program;
+    QString m_place; ///< The path and the line, as editors take them.
     Caption* m_title;
+    QComboBox* m_parts;
     QToolButton* m_locate;
     QToolButton* m_copyPlace;
     Caption* m_reason;
