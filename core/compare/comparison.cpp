@@ -128,7 +128,7 @@ Profile profileOf(const model::Model& model, const findings::Analysis& analysis)
     for (const model::ProcessId id : model.processes.ids())
         profile.peakResident = std::max<std::uint64_t>(profile.peakResident, model[id].resident.peak().value);
     for (const findings::Finding& finding : analysis.findings) {
-        const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
+        const model::Frame* site = finding.call ? ownFrameOf(model, finding.call) : nullptr;
         // Guard zones see only some of the overruns that are found inside kernels.
         const findings::Needs needs = finding.rule == findings::Rule::OutOfBoundsWrite && finding.kernelSite
                                           ? findings::Needs::CheckKernels

@@ -43,7 +43,7 @@ Cell errorCell(int status) {
 
 const Frame& siteFrame(const Model& model, CallId call) {
     static const Frame unknown;
-    const Frame* site = call ? siteOf(model, call) : nullptr;
+    const Frame* site = ownFrameOf(model, call);
     return site ? *site : unknown;
 }
 
@@ -113,7 +113,7 @@ Table frameTable(const Model& model) {
                 for (const StackId id : model.stacks.ids()) {
                     int depth = 0;
                     for (const Frame& frame : model[id].frames) {
-                        sink({cell(id), cell(depth), cell(depth == model[id].site), cell(frame.function),
+                        sink({cell(id), cell(depth), cell(depth == model[id].own), cell(frame.function),
                               cell(frame.file), cellIf(frame.line > 0, frame.line), cell(frame.module)});
                         ++depth;
                     }

@@ -65,7 +65,7 @@ bool Probes::looksForKernel(CallId failed) const {
         return false;
     const model::Stack& stack = m_model[call.stack];
     const bool forAttribute = std::ranges::any_of(
-        stack.frames | std::views::take(std::max(stack.site, 0)), [](const model::Frame& frame) {
+        stack.frames | std::views::take(std::max(stack.own, 0)), [](const model::Frame& frame) {
             return frame.language == session::Language::Python && frame.function.ends_with("__getattr__");
         });
     if (!forAttribute && (libraryOf(m_model, failed).empty() || call.status != CL_INVALID_KERNEL_NAME))

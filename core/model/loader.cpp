@@ -7,6 +7,7 @@
 #include "core/model/replay/layer_notes.h"
 #include "core/model/replay/skip_notes.h"
 #include "core/model/sites.h"
+#include "core/model/wrappers.h"
 #include "core/session/description_json.h"
 #include "core/session/notes.h"
 #include "core/session/reader.h"
@@ -33,6 +34,7 @@ struct Loader::Parts {
     session::Reader reader;
     session::Translation translation{reader.majorVersion()};
     CallReplay replay{model};
+    Wrappers wrappers;
     std::vector<RecordedThread> threads;
     std::vector<Frame> knownFrames;
     std::string problem;
@@ -75,6 +77,8 @@ struct Loader::Parts {
         } else {
             replay.leave(thread.id, function, stackOf(record), record.words);
         }
+        if (thread.latestCall)
+            wrappers.noteCall(StackId(record.stack - 1), thread.latestCall);
     }
 
     void applyEnding(std::string_view text) {
@@ -239,8 +243,10 @@ Loader::Loader(const std::filesystem::path& file) : m_parts(new Parts{m_model, s
 Loader::~Loader() = default;
 
 bool Loader::step() {
-    if (!m_parts->problem.empty() || !m_parts->reader.nextChunk())
+    if (!m_parts->problem.empty() || !m_parts->reader.nextChunk()) {
+        m_parts->wrappers.placeSites(m_model);
         return false;
+    }
     try {
         for (Record record; m_parts->reader.next(record);)
             m_parts->apply(record);
@@ -254,6 +260,7 @@ bool Loader::step() {
 
 void Loader::finish() {
     m_parts->replay.finish();
+    m_parts->wrappers.placeSites(m_model);
     placeKernelLines(m_model);
     const session::Reader& reader = m_parts->reader;
     const std::string good = formatCount(reader.position());

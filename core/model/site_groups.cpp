@@ -22,8 +22,8 @@ Place lineOf(const Frame& frame) {
 /// The site and the user's own frames above it. A library that is itself the site has no callers worth
 /// telling.
 std::vector<int> ownFramesOf(const Stack& stack) {
-    std::vector<int> frames{stack.site};
-    for (int i = stack.site + 1; i < std::ssize(stack.frames) && frames.size() <= maxCallers; ++i)
+    std::vector<int> frames{stack.own};
+    for (int i = stack.own + 1; i < std::ssize(stack.frames) && frames.size() <= maxCallers; ++i)
         if (isUsersOwn(stack.frames[i]))
             frames.push_back(i);
     return frames;
@@ -44,7 +44,7 @@ SiteGroups::SiteGroups(const Model& model)
         const Stack& stack = model[id];
         if (stack.site < 0)
             continue;
-        const std::uint32_t site = numberOf(stack.frames[stack.site]);
+        const std::uint32_t site = numberOf(stack.frames[stack.own]);
         for (const int i : (frames[id.index()] = ownFramesOf(stack)) | std::views::drop(1))
             linesOfFunction[{site, stack.frames[i].file, stack.frames[i].function}].insert(
                 numberOf(stack.frames[i]));
@@ -78,7 +78,7 @@ SiteGroups::SiteGroups(const Model& model)
         std::size_t length = 1;
         while (length < path.size() && groupsBelow[{path.begin(), path.begin() + std::ptrdiff_t(length)}] > 1)
             ++length;
-        if (length > 1)
+        if (length > 1 && frames[id.index()][length - 1] > model[id].site)
             m_callers[id.index()] = frames[id.index()][length - 1];
     }
 }

@@ -54,8 +54,8 @@ Owner ownerOfNative(const Frame& frame) {
         containsAny(frame.file, {"/boost/compute/", "/include/c++/"}) ||
         startsWithAny(fileNameOf(frame.file), {"opencl.hpp", "cl2.hpp", "cl.hpp"}))
         return Owner::Binding;
-    const bool installed = frame.file.starts_with("/usr/include/") || isInstalledPackage(frame.module) ||
-                           containsAny(frame.file, {"/.cargo/registry/"});
+    const bool installed = startsWithAny(frame.file, {"/usr/include/", "/usr/local/include/", "/usr/lib/"}) ||
+                           isInstalledPackage(frame.module) || containsAny(frame.file, {"/.cargo/registry/"});
     return frame.file.empty() || installed ? Owner::Library : Owner::User;
 }
 
@@ -103,6 +103,21 @@ std::string libraryNameOf(const Frame& frame) {
                : "";
 }
 
+/// Python's "outer.<locals>.inner" is "inner".
+std::string_view withoutOuterFunctions(std::string_view name) {
+    constexpr std::string_view locals = ".<locals>.";
+    const std::size_t at = name.rfind(locals);
+    return at == name.npos ? name : name.substr(at + locals.size());
+}
+
+/// Whether a binding's or library's function is one that its users know by that name.
+bool hasPublicName(const Frame& frame) {
+    const std::string_view name = frame.function;
+    return frame.language != Language::Python ||
+           (!frame.file.starts_with('<') && name.find('<') == name.npos &&
+            (!name.starts_with('_') || name.starts_with("__")));
+}
+
 std::string shortNameOf(const Frame& frame) {
     if (isPyOpenCl(frame))
         return "PyOpenCL";
@@ -114,7 +129,7 @@ std::string shortNameOf(const Frame& frame) {
 } // namespace
 
 std::string plainFunctionOf(const Frame& frame) {
-    std::string_view name = frame.function;
+    std::string_view name = withoutOuterFunctions(frame.function);
     if (const std::size_t method = name.rfind('.');
         frame.language == Language::Java && method != name.npos && method > 0)
         name = name.substr(name.rfind('.', method - 1) + 1);
@@ -138,6 +153,8 @@ std::string plainFunctionOf(const Frame& frame) {
 
 std::string functionOf(const Frame& frame) {
     constexpr std::size_t longest = 60;
+    if (frame.language == Language::Python)
+        return plainFunctionOf(frame);
     const std::size_t open = frame.function.find('<'), close = frame.function.rfind('>');
     if (frame.function.size() <= longest || open == 0 || close == std::string::npos || close < open)
         return frame.function;
@@ -196,7 +213,7 @@ std::string libraryOf(const Model& model, CallId call) {
 
 const Frame* entryOf(const Model& model, CallId call) {
     const StackId stack = call ? model[call].stack : StackId();
-    for (int i = stack ? model[stack].site - 1 : -1; i >= 0; --i)
+    for (int i = stack ? model[stack].own - 1 : -1; i >= 0; --i)
         if (const Frame& frame = model[stack].frames[i]; ownerOf(frame) != Owner::System &&
                                                          !frame.file.starts_with('<') &&
                                                          !containsAny(frame.file, {"/pytools/"}))
@@ -225,9 +242,40 @@ const Frame* siteOf(const Model& model, CallId call) {
     return stack && model[stack].site >= 0 ? &model[stack].frames[model[stack].site] : nullptr;
 }
 
-std::string viaOf(const Model& model, CallId call) {
+const Frame* ownFrameOf(const Model& model, CallId call) {
     const StackId stack = call ? model[call].stack : StackId();
-    return stack && model[stack].via >= 0 ? shortNameOf(model[stack].frames[model[stack].via]) : "";
+    return stack && model[stack].own >= 0 ? &model[stack].frames[model[stack].own] : nullptr;
+}
+
+bool isWrapped(const Model& model, CallId call) {
+    return siteOf(model, call) != ownFrameOf(model, call);
+}
+
+std::string outsideFunctionOf(const Model& model, CallId call) {
+    const StackId id = call ? model[call].stack : StackId();
+    if (!id || model[id].via < 0)
+        return {};
+    const Stack& stack = model[id];
+    const Frame& called = stack.frames[stack.via];
+    if (hasPublicName(called))
+        return shortNameOf(called);
+    if (ownerOf(called) == Owner::Library)
+        return libraryNameOf(called);
+    const bool throughPyOpenCl =
+        std::ranges::any_of(stack.frames | std::views::take(stack.own), [](const Frame& frame) {
+            return isPyOpenCl(frame) || containsAny(frame.file, {"/pyopencl/"});
+        });
+    return throughPyOpenCl ? "PyOpenCL" : "";
+}
+
+std::string viaOf(const Model& model, CallId call) {
+    if (!isWrapped(model, call))
+        return outsideFunctionOf(model, call);
+    const Stack& stack = model[model[call].stack];
+    int wrapper = stack.site - 1;
+    while (wrapper > stack.own && !isUsersOwn(stack.frames[wrapper]))
+        --wrapper;
+    return shortNameOf(stack.frames[wrapper]);
 }
 
 std::string placeOf(const Frame& frame) {

@@ -5,11 +5,20 @@
 /// Where in the user's code a call came from.
 namespace clscope::model {
 
-/// The innermost frame of the user's code: outside the loader, the C++ wrapper headers and bindings such as
-/// PyOpenCL, and with a source line if any such frame has one. Null when the call has no stack.
+/// The line that the user would edit: ownFrameOf(), or where that is in a wrapper of the user's, the line
+/// that called the wrapper. wrappers.h has the rule. Null when the call has no stack.
 const Frame* siteOf(const Model& model, CallId call);
+/// The innermost frame of the user's code: outside the loader, the C++ wrapper headers and bindings such as
+/// PyOpenCL, and with a source line if any such frame has one. It does not depend on the rest of the run, so
+/// it is what scripts get, and what runs are matched by.
+const Frame* ownFrameOf(const Model& model, CallId call);
+/// Whether those two differ.
+bool isWrapped(const Model& model, CallId call);
 
-/// The binding's or library's function that the site called ("CLContext.release()"); empty for a direct call.
+/// The binding's or library's function that the user's code called ("CLContext.release()"); empty for a
+/// direct call.
+std::string outsideFunctionOf(const Model& model, CallId call);
+/// The function that the site called: the user's wrapper, or else that.
 std::string viaOf(const Model& model, CallId call);
 
 /// "main.c:31", or "libfoo.so+0x1a2b" without debug information.
@@ -30,7 +39,7 @@ const Frame* entryOf(const Model& model, CallId call);
 /// non-blocking transfer, and the program learns nothing from that.
 bool isBindingsOwn(const Model& model, CallId call);
 
-/// The function's name, with the template arguments of a long one left out.
+/// The function's name, without the template arguments of a long one, or the functions around a local one.
 std::string functionOf(const Frame& frame);
 /// Its name without any template arguments, return type, anonymous namespace or Java package.
 std::string plainFunctionOf(const Frame& frame);
@@ -41,7 +50,7 @@ bool isPyOpenCl(const Frame& frame);
 /// Whether a frame is of code that the user would change, and not a library's or a binding's.
 bool isUsersOwn(const Frame& frame);
 
-/// Works out Stack::site, Stack::via and Stack::library.
+/// Works out all that a stack says by itself, so its site is its `own` frame.
 Stack classifyStack(std::vector<Frame> frames);
 
 } // namespace clscope::model

@@ -33,8 +33,11 @@ std::string describeCallers(const Model& model, const Finding& finding) {
     constexpr std::size_t usualCallers = 3;
     const model::CallId call = finding.call;
     const std::string site = describeSite(model, call);
-    std::string text = fmt::format("{}{}{}{}\n", indent, findings::functionOf(model, call),
-                                   site.empty() ? "" : " at ", site);
+    // The mistake may lie in the wrapper after all.
+    const std::string inWrapper =
+        isWrapped(model, call) ? " (" + model::placeOf(*ownFrameOf(model, call)) + ")" : "";
+    std::string text = fmt::format("{}{}{}{}{}\n", indent, findings::functionOf(model, call),
+                                   site.empty() ? "" : " at ", site, inWrapper);
     if (site.empty())
         return text;
     const auto isMain = [](const Frame& frame) {

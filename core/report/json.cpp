@@ -21,12 +21,17 @@ Json frameJson(const model::Frame& frame) {
             {"module", textOrNull(frame.module)}};
 }
 
+Json wrapperCallerJson(const model::Model& model, model::CallId call) {
+    return isWrapped(model, call) ? frameJson(*siteOf(model, call)) : Json();
+}
+
 /// Adds the fields of a call's site to `fields`.
 Json withSite(Json fields, const model::Model& model, model::CallId call) {
-    const model::Frame* site = call ? siteOf(model, call) : nullptr;
+    const model::Frame* own = ownFrameOf(model, call);
     fields["call"] = call ? Json(model[call].signature().name) : Json();
-    fields.update(frameJson(site ? *site : model::Frame()));
-    fields["via"] = call ? textOrNull(viaOf(model, call)) : Json();
+    fields.update(frameJson(own ? *own : model::Frame()));
+    fields["wrapper_called_at"] = wrapperCallerJson(model, call);
+    fields["via"] = textOrNull(outsideFunctionOf(model, call));
     fields["library"] = textOrNull(libraryOf(model, call));
     return fields;
 }
@@ -210,7 +215,7 @@ Json findingJson(const model::Model& model, const findings::Finding& finding) {
             {"advice", finding.advice},
             {"detail", textOrNull(finding.detail)},
             {"site", withSite(Json::object(), model, finding.call)},
-            {"caller", finding.caller ? frameJson(*finding.caller) : Json()},
+            {"caller", finding.caller ? frameJson(*finding.caller) : wrapperCallerJson(model, finding.call)},
             {"kernel", textOrNull(finding.kernel)},
             {"kernel_site", kernelSiteJson(finding.kernelSite)},
             {"related", related},

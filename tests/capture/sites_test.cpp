@@ -61,8 +61,45 @@ private slots:
         const Traced run({programPath("helpers"), "two-leaks"});
         const std::vector<Finding> found = findings::analyze(run.model).findings;
         QCOMPARE(found.size(), 2U);
-        QCOMPARE(found[0].caller.value().line, lineOf("tests/programs/capture/helpers.cpp", "FIRST LEAK"));
-        QCOMPARE(found[1].caller.value().line, lineOf("tests/programs/capture/helpers.cpp", "SECOND LEAK"));
+        QCOMPARE(run.lineOf(found[0].call), lineOf("tests/programs/capture/helpers.cpp", "FIRST LEAK"));
+        QCOMPARE(run.lineOf(found[1].call), lineOf("tests/programs/capture/helpers.cpp", "SECOND LEAK"));
+    }
+
+    void aWrapperYieldsToItsCaller_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QStringList>("command");
+        QTest::addColumn<QStringList>("vias");
+        const QString script = "tests/programs/capture/wrappers.py";
+        QTest::newRow("C++") << "tests/programs/capture/wrappers.cpp" << QStringList{programPath("wrappers")}
+                             << QStringList{"goOverAll()", "goOverAll()", ""};
+        QTest::newRow("Python") << script << QStringList{"/usr/bin/python3", sourcePath(script)}
+                                << QStringList{"go()", "go()", "PyOpenCL"};
+    }
+
+    void aWrapperYieldsToItsCaller() {
+        QFETCH(QString, file);
+        QFETCH(QStringList, command);
+        QFETCH(QStringList, vias);
+        const Traced run(command);
+        for (int index = 0; const QString kernel : {"first", "second", "third"}) {
+            const model::CallId launch = run.model[model::CommandId(index)].call;
+            QCOMPARE(run.lineOf(launch), lineOf(file, "SITE " + kernel));
+            QCOMPARE(viaOf(run.model, launch), vias[index++].toStdString());
+        }
+    }
+
+    void aFindingInAWrapperHasBothLines() {
+        const QString file = "tests/programs/capture/wrappers.cpp";
+        const Traced run({programPath("wrappers")});
+        QCOMPARE(run.lineOf(run.model[run.ofSize(64)].createdBy), lineOf(file, "CREATES"));
+        QCOMPARE(run.lineOf(run.first(api::Function::clWaitForEvents)), lineOf(file, "SITE first"));
+        const QString report = runClscope({"report", run.session}).out;
+        VERIFY_CONTAINS(report, QString("wrappers.cpp:%1: error").arg(lineOf(file, "FAILS")));
+        VERIFY_CONTAINS(report, QString("via fetch() (wrappers.cpp:%1)").arg(lineOf(file, "INSIDE")));
+        const QJsonValue site = QJsonDocument::fromJson(
+            runClscope({"report", run.session, "--json"}).out.toUtf8())["findings"][0]["site"];
+        QCOMPARE(site["line"].toInt(), lineOf(file, "INSIDE"));
+        QCOMPARE(site["wrapper_called_at"]["line"].toInt(), lineOf(file, "FAILS"));
     }
 
     void anUncaughtExceptionLeavesNoLeaks() {
@@ -76,3 +113,5 @@ private slots:
 
 CLSCOPE_TEST(SitesTest)
 #include "sites_test.moc"
+
+#include <QJsonDocument>

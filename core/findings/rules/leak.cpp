@@ -82,7 +82,7 @@ void describeLeak(const Model& model, const Leak& leak) {
 std::vector<CallId> unmatchedRetains(const Model& model, ObjectId object,
                                      const std::vector<CallId>& changes) {
     const auto functionAt = [&](CallId call) {
-        const model::Frame* site = siteOf(model, call);
+        const model::Frame* site = ownFrameOf(model, call);
         return site ? site->function : "";
     };
     const auto releases = [&](CallId call) { return model[call].role() == api::Role::Release; };

@@ -9,8 +9,12 @@ namespace {
 /// An allocator such as opencl.hpp's maps SVM as it hands it out, so that a container can use it. The
 /// container's destructor then needs it mapped too, and nothing is lost when it is freed so.
 bool wasHandedOutMapped(const Model& model, const model::Object& object, CallId firstMap) {
-    return object.kind == ObjectKind::Svm && !viaOf(model, firstMap).empty() &&
-           describeSite(model, firstMap) == describeSite(model, object.createdBy);
+    const auto originOf = [&](CallId call) {
+        const model::Frame* own = ownFrameOf(model, call);
+        return std::pair(outsideFunctionOf(model, call), own ? model::placeOf(*own) : "");
+    };
+    return object.kind == ObjectKind::Svm && !originOf(firstMap).first.empty() &&
+           originOf(firstMap) == originOf(object.createdBy);
 }
 
 } // namespace

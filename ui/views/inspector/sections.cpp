@@ -37,12 +37,14 @@ QString stackOf(const Model& model, CallId id) {
     const Stack& stack = model[model[id].stack];
     QString frames;
     for (int index = 0; const Frame& frame : stack.frames) {
-        const QString function = html::text(frame.function);
+        const QString function = html::text(functionOf(frame));
         const QString place = html::text(placeOf(frame));
+        // The frames of a binding are only there to show the way that the call took.
+        const bool isForeign = frame.file.empty() || (isPlumbing(frame) && index != stack.site);
         frames += html::paragraph(
-            frame.file.empty() ? html::span("muted", function.isEmpty() ? place : function + " · " + place)
-                               : (index == stack.site ? "<b>" + function + "</b>" : function) + " · " +
-                                     html::anchor(linkToFrame(model[id].stack, index), place));
+            isForeign ? html::span("muted", function.isEmpty() ? place : function + " · " + place)
+                      : (index == stack.site ? "<b>" + function + "</b>" : function) + " · " +
+                            html::anchor(linkToFrame(model[id].stack, index), place));
         ++index;
     }
     return frames;
