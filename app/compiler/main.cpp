@@ -40,7 +40,7 @@ const Names<twin::Target> targets{
 template <typename Value>
 Value named(const Names<Value>& names, const std::string& name) {
     if (!names.contains(name))
-        throw std::runtime_error("there is no twin for '" + name + "'");
+        throw std::runtime_error("there is no choice '" + name + "'");
     return names.at(name);
 }
 

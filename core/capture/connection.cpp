@@ -47,7 +47,7 @@ const char* mapMemory(int descriptor) {
     madvise(memory, bytes, MADV_DONTDUMP);
     shared = static_cast<SharedMemory*>(memory);
     if (shared->layout != SharedMemory::thisLayout)
-        return " loaded the layer of another version of clscope. Take that out of OPENCL_LAYERS.";
+        return " loaded a library of another version of clscope. Take that out of OPENCL_LAYERS.";
     settings = shared->settings;
     return nullptr;
 }
@@ -60,8 +60,7 @@ bool connectBySideDoor() {
     setsockopt(door, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     const int descriptor =
         name && ::connect(door, address.get(), sizeof address) == 0 ? DescriptorMessage().receive(door) : -1;
-    const char* problem =
-        descriptor < 0 ? " got no answer from the recorder in time." : mapMemory(descriptor);
+    const char* problem = descriptor < 0 ? " got no answer from clscope in time." : mapMemory(descriptor);
     if (problem) {
         const std::string reason = std::string(program_invocation_short_name) + problem;
         send(door, reason.data(), reason.size(), MSG_NOSIGNAL);

@@ -379,11 +379,11 @@ std::string describeShare(const session::Recording& recording, const Share& shar
                            : fmt::format("{} of {}", formatCount(share.calls),
                                          counted(share.calls + share.skippedCalls, "call"));
     if (share.launches == 0)
-        return fmt::format("Inspected {}, with no kernel launch among them.", text);
+        return fmt::format("Checked {}, with no kernel launch among them.", text);
     if (!recording.checkKernels)
-        return fmt::format("Inspected {}, and none of the {} from the inside.", text,
+        return fmt::format("Checked {}, and none of the {} from the inside.", text,
                            counted(share.launches, "launch"));
-    text = fmt::format("Inspected {}, and {}the bounds in {} of {}", text,
+    text = fmt::format("Checked {}, and {}the bounds in {} of {}", text,
                        share.skippedCalls == 0 ? "" : "among those ", formatCount(share.checkedLaunches),
                        counted(share.launches, "launch"));
     if (!share.inspectedItems)

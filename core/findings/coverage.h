@@ -15,7 +15,7 @@ std::vector<Rule> rulesThatNeed(Needs needs);
 
 /// "No findings." and the scope, unless a gap leaves that open.
 std::string describeNoFindings(const Coverage& coverage);
-/// "Inspected all 75 calls, and the bounds in 8 of 8 launches; races, ..."
+/// "Checked all 75 calls, and the bounds in 8 of 8 launches; races, ..."
 std::string describeShare(const session::Recording& recording, const Share& share);
 
 } // namespace clscope::findings

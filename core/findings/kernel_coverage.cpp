@@ -43,10 +43,11 @@ void addGapsOfCheckedLaunches(const Model& model, std::vector<Gap>& gaps) {
         Limit{session::SomeFaults, "kernel-faults-dropped",
               "there were more different faults than a launch's report holds. Fix these to see the rest.",
               ofLog},
-        Limit{session::NotCompared, "kernel-not-compared",
-              "the twin ran before it could be compared with its kernel. clscope can't compare in a "
-              "callback, in "
-              "a command buffer, behind a user event, or where it can't copy what the kernel writes."},
+        Limit{
+            session::NotCompared, "kernel-not-compared",
+            "the checked copy of the kernel ran before its results could be compared with the kernel's own. "
+            "clscope can't compare in a callback, in "
+            "a command buffer, behind a user event, or where it can't copy what the kernel writes."},
     };
     for (const Limit& limit : limits) {
         Gap gap{limit.kind, 0, {}, limit.weakened};
@@ -116,7 +117,7 @@ void addGapsOfMissingResults(const Model& model, std::vector<Gap>& gaps) {
                         launches.unfinished > 0
                             ? "the program ended before the results of the checks were in. Wait for the "
                               "launch before the exit"
-                            : "the results of the checks did not reach the recorder, as when a program ends "
+                            : "the results of the checks did not reach clscope, as when a program ends "
                               "without waiting for a launch");
         Gap& gap = gaps.emplace_back(uncheckedKernel(missed, cause));
         gap.call = launches.firstUnchecked;

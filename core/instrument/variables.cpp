@@ -105,7 +105,7 @@ Code kernelThatMovesVariables(Draft& draft) {
         if (holdsPointer(context, variable->getType()))
             throw Unsupported(
                 fmt::format("the program-scope variable '{}' holds a pointer, which means nothing "
-                            "to a twin",
+                            "to a copy of the kernel",
                             variable->getNameAsString()));
         moves += fmt::format("_cs_move((__global uchar*)&{0}, _cs_kept + {1}, sizeof({0}), _cs_inwards);\n",
                              variable->getNameAsString(), draft.twin.variableBytes);

@@ -272,7 +272,7 @@ void Loader::finish() {
     else if (!m_model.ending)
         m_model.damage =
             fmt::format("The recording stops after byte {}, before the program's end: the file was "
-                        "cut, or the recorder was killed or ran out of disk.",
+                        "cut, or clscope was killed or ran out of disk.",
                         good);
     m_model.truncated = !m_model.damage.empty();
 }

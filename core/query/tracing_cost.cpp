@@ -73,7 +73,7 @@ std::string describeTracingCost(const Model& model) {
     for (const Stall& stall : model.stalls)
         waited += stall.duration;
     const std::string stalls =
-        waited > 0 ? fmt::format(", and the program waited {} for the recorder", formatDuration(waited)) : "";
+        waited > 0 ? fmt::format(", and the program waited {} for clscope", formatDuration(waited)) : "";
     // The layer's estimate is of writing calls down, which is the least of what these options cost.
     if (const std::string options = instrumentingOptions(model.recording); !options.empty())
         return fmt::format(

@@ -174,10 +174,11 @@ LayerEnvironment::LayerEnvironment(const std::string& program, const std::string
                                    const std::string& sideDoor) {
     const fs::path layer = installation::layer();
     if (!isFile(layer))
-        throw Error(fmt::format("the capture layer is missing: {}", layer.string()));
-    if (layer.string().find(':') != std::string::npos)
         throw Error(
-            fmt::format("the OpenCL loader can't load a layer with a colon in its path: {}", layer.string()));
+            fmt::format("the library that clscope loads into programs is missing: {}", layer.string()));
+    if (layer.string().find(':') != std::string::npos)
+        throw Error(fmt::format("the OpenCL loader can't load clscope's library with a colon in its path: {}",
+                                layer.string()));
     for (char** variable = environ; *variable; ++variable)
         if (const char* equals = std::strchr(*variable, '='))
             m_variables.emplace(std::string(*variable, equals - *variable), equals + 1);
@@ -293,7 +294,7 @@ std::string LoaderSighting::explainSilence() const {
             "Debian's ocl-icd-libopencl1) in LD_PRELOAD.",
             library.string());
     if (m_layerLoaded)
-        return "The layer was loaded but could not reach the recorder, from which a container or sandbox "
+        return "The program could not reach clscope, from which a container or sandbox "
                "cuts it off. Run clscope inside that.";
     std::error_code ignored;
     if (!std::getenv("OCL_ICD_VENDORS") && !std::getenv("OCL_ICD_FILENAMES") &&

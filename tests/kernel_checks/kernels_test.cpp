@@ -254,7 +254,8 @@ private slots:
         const Checked checked(habit({"own_address_and_line"}));
         QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));
         QCOMPARE(checked.all("message"), "");
-        VERIFY_CONTAINS(checked.gaps(), "kernel 'line', because its twin computes other results");
+        VERIFY_CONTAINS(checked.gaps(),
+                        "kernel 'line', because the checked copy of the kernel computes other results");
         QVERIFY2(!checked.gaps().contains("'address'"), qPrintable(checked.gaps()));
     }
 

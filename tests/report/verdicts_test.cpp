@@ -232,7 +232,7 @@ private slots:
         const Finished stopped = check({"--check-kernels", "--timeout", "20"},
                                        {"launch", "while (((volatile global float *)a)[i] >= 0) {}"});
         QCOMPARE(stopped.status, 1);
-        VERIFY_CONTAINS(stopped.err, "it waits for clscope's instrumented copy of kernel 'k'");
+        VERIFY_CONTAINS(stopped.err, "it waits for clscope's own copy of kernel 'k'");
     }
 
     void aBindingsOwnScanPasses() {

@@ -28,7 +28,7 @@ Problem recordInPlace(CheckedLaunch& checked, RecordedCheck& recorded) {
     if (Problem problem = checked.chooseTwin())
         return problem;
     if (checked.twin->trust != Trust::InPlace || checked.tables().behaviour.usesVariables)
-        return "it is in a command buffer, where its twin can't run beside it";
+        return "it is in a command buffer, where its checked copy can't run beside it";
     recorded = {*checked.check, makeState(checked.checks->context, sizeof(twin::Report))};
     twin::Setup& setup = recorded.planned.setup = checked.plan;
     setup.serial = nextLogSerial();

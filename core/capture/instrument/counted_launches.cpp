@@ -58,7 +58,7 @@ public:
             return "the device has no memory left for the counters";
         const std::vector<ArgumentExtent> extents = copies.moved(extentsFor(*m_twin));
         if (!addRun(side, *m_twin, {copies.values(), extents, state.get(), log, setup}))
-            return "the driver refuses to launch its twin";
+            return "the driver refuses to launch the copy of it that counts";
         const SideCommands::Bytes sums = side.read({state.get(), setup.report}, twin::bytesOfSums(counters));
         const SideCommands::Bytes events = side.read({log, 0}, setup.events() * sizeof(twin::Event));
         const auto profileOfCounts = [twin = m_twin, setup, sums, events, peaks, memory = memoryOf(extents),

@@ -67,13 +67,14 @@ ProgramTwins::Order LaunchSetting::orderFor(twin::Purpose purpose) const {
 Problem LaunchSetting::problemOf(const std::shared_ptr<TwinKernel>& twin) const {
     if (!twin)
         return ThreadLog::current().callbackDepth > 0
-                   ? "it is launched in a callback, where clscope may not wait for its twin"
-                   : "clscope failed while it built its twin";
+                   ? "it is launched in a callback, where clscope may not wait for its own copy of the kernel"
+                   : "clscope failed while it built its own copy of the kernel";
     if (!twin->problem().empty())
         return twin->problem();
     if (twin->trust == Trust::None)
-        return "its twin computes other results than it does from the same inputs. That is a fault of "
-               "clscope or of the driver's compiler, so the kernel itself runs and the twin's findings are "
+        return "the checked copy of the kernel computes other results than the kernel from the same inputs. "
+               "That is a fault of "
+               "clscope or of the driver's compiler, so the kernel itself runs and what the copy found is "
                "dropped";
     return twin->tables().parameters.size() == launch.arguments.size()
                ? Problem()
@@ -181,16 +182,16 @@ Problem LaunchSetting::proceedWith(TwinKernel& twin, const TwinArguments& argume
         return launchLockProblem;
     applySettings(twin.handle());
     if (!twin.setArguments(arguments))
-        return "the driver refuses its twin's arguments";
+        return "the driver refuses the arguments of the checked copy of the kernel";
     const Substitution instead(call, Meaning::Kernel, twin.handle());
     const Substitution groups(call, Meaning::LocalSize, m_localSize.data(), !m_localSize.empty());
     if (side)
         side->proceed(call);
     else
         call.proceed();
-    return call.succeeded()
-               ? Problem()
-               : "the driver refuses to launch its twin (" + std::string(api::errorName(call.status)) + ")";
+    return call.succeeded() ? Problem()
+                            : "the driver refuses to launch the checked copy of the kernel (" +
+                                  std::string(api::errorName(call.status)) + ")";
 }
 
 void LaunchSetting::reportGap(session::GapKind kind, const std::string& problem) const {

@@ -48,7 +48,7 @@ Problem launchTwin(CheckedLaunch& checked, SideCommands& side) {
     if (rehearsed == Rehearsed::Launched)
         return {};
     if (rehearsed == Rehearsed::Not && (usesVariables || checked.twin->trust == Trust::Beside))
-        return "its twin must run on copies, and they could not be made or waited for";
+        return "the checks need copies of its memory, and those could not be made or waited for";
     return launchInPlace(checked, side, rehearsed == Rehearsed::Not);
 }
 

@@ -61,7 +61,8 @@ TwinKernel::TwinKernel(cl_context context, cl_device_id device, twin::TwinReques
     if (!m_own.kernel)
         m_own = OwnKernel(context, device, m_twin.source, options, request.kernel);
     if (!m_own.kernel)
-        m_twin.problem = "the driver does not build its twin: " + twin::firstErrorIn(m_own.log);
+        m_twin.problem =
+            "the driver does not build clscope's copy of the kernel: " + twin::firstErrorIn(m_own.log);
     else if (!kept) // PoCL makes its code at the launch, and keeps that by source. A binary would cost it
                     // more.
         cache.write(file,

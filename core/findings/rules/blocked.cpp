@@ -133,7 +133,7 @@ bool reportOwnWork(Inspection& inspection, CallId call) {
             inspection.add(Rule::Blocked, mayBeEndless ? Severity::Warning : Severity::Note, call)) {
         finding->message = fmt::format(
             "{}: {}.", describeWait(model, call),
-            built.empty() ? fmt::format("it waits for clscope's instrumented copy of kernel '{}', which the "
+            built.empty() ? fmt::format("it waits for clscope's own copy of kernel '{}', which the "
                                         "driver is still compiling or running",
                                         finding->kernel)
                           : fmt::format("the driver is building clscope's own kernel '{}'", built));

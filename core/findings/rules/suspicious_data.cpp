@@ -112,7 +112,7 @@ void findSuspiciousData(Inspection& inspection) {
             reachedObject(model, version.command, version.object, version.argument), type->name(), other);
         finding->advice =
             fmt::format("Convert the host's array to {} before the upload. NumPy, for one, makes int64 of "
-                        "whole numbers and float64 of others. This is judged from a sample of the bits.",
+                        "whole numbers and float64 of others. This rests on a sample of the bits.",
                         api::ElementType{type->element.scalar}.name());
         finding->object = version.object;
         finding->related.push_back(
