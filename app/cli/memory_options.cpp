@@ -1,10 +1,10 @@
 #include "app/cli/memory_options.h"
 
 #include "core/base/error.h"
-#include "core/debug/debugger.h"
 #include "core/model/describe.h"
 #include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/memory_names.h"
 
 #include <fmt/format.h>
 
@@ -18,8 +18,8 @@ void MemoryOptions::declare(CLI::App& app) {
         };
         return app.add_option_function<std::string>(flag, choose, description)->type_name("N|NAME");
     };
-    CLI::Option* buffer =
-        addKind("--buffer", api::ObjectKind::Buffer, "The buffer's number or name, as reports give them");
+    CLI::Option* buffer = addKind("--buffer", api::ObjectKind::Buffer,
+                                  "The buffer's number or name, as reports and the window give them");
     CLI::Option* image =
         addKind("--image", api::ObjectKind::Image, "The same for an image")->excludes(buffer);
     addKind("--svm", api::ObjectKind::Svm, "The same for an SVM allocation")
@@ -39,7 +39,9 @@ void MemoryOptions::requireObject() const {
 }
 
 model::ObjectId MemoryOptions::objectIn(const model::Model& model) const {
-    return debug::memoryNamed(model, m_kind, m_name);
+    const std::string& launch = m_afterLaunch.empty() ? m_beforeLaunch : m_afterLaunch;
+    return memoryNamed(model, m_kind, m_name,
+                       launch.empty() ? model::CommandId() : launchNamed(model, launch));
 }
 
 model::Moment MemoryOptions::momentIn(const model::Model& model, model::ObjectId object) const {

@@ -6,7 +6,6 @@
 #include "core/lab/runner.h"
 #include "core/model/describe.h"
 #include "core/model/loader.h"
-#include "core/model/object_names.h"
 
 #include <fmt/format.h>
 
@@ -63,28 +62,6 @@ Subject loadSubject(const std::filesystem::path& file, const std::string& device
     experiment.device = device.empty() ? experiment.device : device;
     experiment.measure.timeout = seconds > 0 ? seconds : experiment.measure.timeout;
     return subjectOf(std::move(experiment), stop);
-}
-
-model::ObjectId memoryNamed(const model::Model& model, api::ObjectKind kind, std::string_view name) {
-    const std::optional<std::uint64_t> number = parseCount(name);
-    std::vector<model::ObjectId> found;
-    for (const model::ObjectId id : model.objects.ids()) {
-        const auto given = model.objectNames.find(id);
-        const bool isNamed =
-            given != model.objectNames.end() ? given->second == name : programsNameFor(model, id) == name;
-        // A name needs no kind to go with it.
-        if (number ? model[id].kind == kind && model[id].number == *number
-                   : api::isMemory(model[id].kind) && isNamed)
-            found.push_back(id);
-    }
-    if (found.empty())
-        throw Error(number ? fmt::format("the session has no {} {}", api::kindName(kind), *number)
-                           : fmt::format("no {} is called {}", api::kindName(kind), excerpt(name)));
-    if (found.size() > 1)
-        throw Error(fmt::format("{} are called {}, such as {} and {}; give its number",
-                                formatCount(found.size()), excerpt(name), nameOf(model, found[0]),
-                                nameOf(model, found[1])));
-    return found.front();
 }
 
 std::shared_ptr<ReplayDevice> Debugger::deviceFor(const KeptLaunch& launch, const std::string& choice) {

@@ -28,9 +28,6 @@ Subject subjectOf(lab::Experiment experiment, const std::atomic<bool>& stop);
 Subject loadSubject(const std::filesystem::path& file, const std::string& device, double seconds,
                     const std::atomic<bool>& stop);
 
-/// The memory object with that number or name. Throws Error.
-model::ObjectId memoryNamed(const model::Model& model, api::ObjectKind kind, std::string_view name);
-
 /// Keeps the replays of a subject's launches, and the workers that run them. One thread may use it at a time.
 class Debugger {
 public:

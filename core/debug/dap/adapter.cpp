@@ -7,6 +7,7 @@
 #include "core/debug/state.h"
 #include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/memory_names.h"
 
 #include <fmt/format.h>
 

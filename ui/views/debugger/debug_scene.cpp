@@ -6,6 +6,7 @@
 #include "core/debug/printing/printing.h"
 #include "core/model/held_bytes.h"
 #include "core/model/launch_numbers.h"
+#include "core/model/memory_names.h"
 #include "ui/state/text.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/rich_text.h"
@@ -106,7 +107,7 @@ void Travel::open(const DebugRequest& request) {
     if (!request.value)
         return openLaunch(request);
     const DebugRequest::Value& value = *request.value;
-    debug::Cell cell{debug::memoryNamed(model, value.kind, value.object),
+    debug::Cell cell{memoryNamed(model, value.kind, value.object),
                      {value.offset, value.bytes},
                      {value.transfer, value.isAfter}};
     if (!request.launch.empty())
