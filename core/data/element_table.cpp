@@ -76,13 +76,8 @@ std::function<double(std::size_t)> readerOf(const ElementTable& table, const std
 
 ElementTable::ElementTable(SharedArray array, const StructType& layout, SharedArray reference)
     : m_array(std::move(array)), m_reference(std::move(reference)),
-      m_rowBytes(layout.fields.empty() ? m_array->type.bytes() : layout.bytes), m_shape(m_array->shape) {
-    if (layout.fields.empty())
-        addColumns(m_columns, "", m_array->type, 0);
-    for (const StructType::Field& field : layout.fields)
-        for (std::uint64_t i = 0; i < std::min(field.count, mostColumns); ++i)
-            addColumns(m_columns, field.count > 1 ? fmt::format("{}[{}]", field.name, i) : field.name,
-                       field.type, field.offset + i * field.type.bytes());
+      m_rowBytes(layout.fields.empty() ? m_array->type.bytes() : layout.bytes), m_shape(m_array->shape),
+      m_columns(columnsOf(m_array->type, layout)) {
     if (productOf(m_shape) != rows() && !m_shape.empty())
         m_shape.pop_back();
     if (m_shape.empty() || productOf(m_shape) != rows())
@@ -91,6 +86,17 @@ ElementTable::ElementTable(SharedArray array, const StructType& layout, SharedAr
         throw Error("the two have different sizes");
     if (rows() > UINT32_MAX)
         throw Error("at most 4,294,967,295 elements can be filtered and sorted");
+}
+
+std::vector<ElementTable::Column> ElementTable::columnsOf(ElementType type, const StructType& layout) {
+    std::vector<Column> columns;
+    if (layout.fields.empty())
+        addColumns(columns, "", type, 0);
+    for (const StructType::Field& field : layout.fields)
+        for (std::uint64_t i = 0; i < std::min(field.count, mostColumns); ++i)
+            addColumns(columns, field.count > 1 ? fmt::format("{}[{}]", field.name, i) : field.name,
+                       field.type, field.offset + i * field.type.bytes());
+    return columns;
 }
 
 Number ElementTable::at(std::size_t row, std::size_t column) const {

@@ -24,6 +24,7 @@ public:
     /// table has the differences from that.
     ElementTable(SharedArray array, const StructType& layout, SharedArray reference = {});
 
+    static std::vector<Column> columnsOf(ElementType type, const StructType& layout);
     const std::vector<Column>& columns() const { return m_columns; }
     std::size_t rows() const { return m_array->bytes.size() / m_rowBytes; }
     std::uint64_t rowBytes() const { return m_rowBytes; }

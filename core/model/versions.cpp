@@ -23,6 +23,22 @@ VersionId latestUpTo(const Model& model, ObjectId object, Moment moment) {
     return later == history.begin() ? VersionId() : *std::prev(later);
 }
 
+/// Libraries such as OpenCV pass a picture as bytes, with the length of a row and the number of rows.
+data::Shape rowsOfBytes(const Model& model, CommandId command, std::uint64_t bytes) {
+    const Arguments launch(model, command);
+    const auto global = launch.numbers(Meaning::GlobalSize);
+    if (global.size() < 2)
+        return {};
+    std::vector<NamedNumber> numbers = numbersOf(model, model[command].launch);
+    std::erase_if(numbers,
+                  [](const NamedNumber& one) { return api::isFloating(one.scalar) || one.value < 2; });
+    for (const NamedNumber& row : numbers)
+        for (const NamedNumber& rows : numbers)
+            if (&row != &rows && row.value >= global[0] && row.value * rows.value == bytes)
+                return {static_cast<std::uint64_t>(rows.value), static_cast<std::uint64_t>(row.value)};
+    return {};
+}
+
 /// The rows and columns of a buffer, from the launch's grid, or where that is rounded up from its whole
 /// numbers.
 data::Shape gridOf(const Model& model, CommandId command, std::uint64_t elements) {
@@ -49,6 +65,11 @@ data::Shape gridOf(const Model& model, CommandId command, std::uint64_t elements
             (isNear(width, global[0]) || isNear(elements / width, global[1])))
             return {elements / width, width};
     return {};
+}
+
+data::Shape shapeAt(const Model& model, CommandId launch, std::uint64_t bytes, const ValueType& type) {
+    data::Shape shape = type.bytes() == 1 ? rowsOfBytes(model, launch, bytes) : data::Shape();
+    return shape.empty() ? gridOf(model, launch, bytes / type.bytes()) : shape;
 }
 
 void addNumbers(std::vector<NamedNumber>& numbers, const std::string& name, data::ElementType type,
@@ -278,10 +299,16 @@ Interpretation interpretationOf(const Model& model, ObjectId object, Moment mome
             type =
                 ValueType{{type->isStruct() || bytes < bytesOf(type->element.scalar) ? data::Scalar::UChar
                                                                                      : type->element.scalar}};
-        if (data::Shape grid = type ? gridOf(model, use.command, bytes / type->bytes()) : data::Shape();
+        if (data::Shape grid = type ? shapeAt(model, use.command, bytes, *type) : data::Shape();
             !grid.empty())
             return {*type, std::move(grid)};
     }
+    // A kernel that only reads it leaves a version at its first launch alone.
+    for (const VersionId id :
+         history | std::views::filter(isLaunched) | std::views::take(type ? mostLaunches : 0))
+        if (model[id].isInput && model[id].object == object)
+            if (data::Shape grid = shapeAt(model, model[id].command, bytes, *type); !grid.empty())
+                return {*type, std::move(grid)};
     return {type.value_or(ValueType()), {bytes / type.value_or(ValueType()).bytes()}};
 }
 

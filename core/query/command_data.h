@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/element_table.h"
 #include "core/model/versions.h"
 
 #include <stop_token>
@@ -23,17 +24,32 @@ struct Datum {
 /// Memory first, each in the order of the arguments.
 std::vector<Datum> dataOf(const model::Model& model, model::CommandId command);
 
+/// What an object held from one change to the next. The same bytes may be measured several times, as when a
+/// kernel that only reads them gives them a type.
+struct Held {
+    model::VersionId first;
+    model::VersionId fullest; ///< The measurement that says most about them.
+};
+/// These are the versions that a user counts. Memory that nothing has written is not among them.
+std::vector<Held> changesOf(const model::Model& model, model::ObjectId object);
+/// How many of them had begun by that moment.
+std::size_t changesUpTo(const model::Model& model, std::span<const Held> changes, model::Moment moment);
+
 /// Values against positions that count from 1. Neighbours are merged where there are thousands.
 struct Trend {
     std::vector<double> positions;
     std::vector<double> low; ///< NaN where there is none.
     std::vector<double> high;
+    std::vector<double> mean;
     std::vector<double> nans;
-    bool changes = false;
 };
 
-/// The extremes and the count of NaN of each version in an object's history.
-Trend trendOf(const model::Model& model, model::ObjectId object);
+/// The extremes, the mean and the count of NaN of each version.
+Trend trendOf(const model::Model& model, std::span<const Held> changes);
+/// The same for one number of each element, which takes the bytes. Versions whose bytes were not kept are
+/// left out, and of a long history only some are read.
+Trend trendOf(const model::Model& model, std::span<const Held> changes, std::uint64_t elementBytes,
+              const data::ElementTable::Column& field, const std::stop_token& stop = {});
 /// One of numbersOf() at each of these launches.
 Trend trendOf(const model::Model& model, std::span<const model::CommandId> launches,
               const std::string& number, const std::stop_token& stop = {});

@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 #include "ui/arrays/colour_range.h"
 #include "ui/arrays/element_search.h"
+#include "ui/arrays/pixel_choice.h"
 #include "ui/arrays/value_grid.h"
 #include "ui/arrays/value_picture.h"
 #include "ui/charts/chart.h"
@@ -37,6 +38,11 @@ Binning binningOf(data::Scalar scalar, data::Extremes range) {
     const double width = std::ceil(span / 64);
     const double bins = std::ceil(span / width);
     return {{range.low - 0.5, range.low - 0.5 + bins * width}, static_cast<std::size_t>(bins)};
+}
+
+/// On a plain scale such peaks leave all the rest in one colour.
+bool hasLonePeaks(const data::Summary& summary) {
+    return summary.extremes.low >= 0 && summary.extremes.high > std::max(100 * summary.mean, 0.0);
 }
 
 ArrayViewer::Mode naturalModeOf(const data::Array& array) {
@@ -78,9 +84,10 @@ ArrayViewer::ArrayViewer(QWidget* parent)
       m_plot(new Chart("Buffer plot", Unit::Count, Unit::Number)),
       m_histogram(new Chart("Buffer histogram", Unit::Number, Unit::Count)), m_picture(new ValuePicture),
       m_pages(new QStackedWidget), m_scatter(new Chart("Scatter plot", Unit::Number, Unit::Number)),
-      m_search(new ElementSearch), m_colours(new ColourRange), m_goTo(textField("Go to", "Go to")),
-      m_explain(new QAction(this)), m_explainButton(new QToolButton) {
+      m_search(new ElementSearch), m_colours(new ColourRange), m_pixels(new PixelChoice),
+      m_goTo(textField("Go to", "Go to")), m_explain(new QAction(this)), m_explainButton(new QToolButton) {
     m_mode->setObjectName("viewerMode");
+    m_mode->setAccessibleName("Show as");
     m_mode->addItems(
         {"Table", "Hex", "Line plot", "Histogram", "Heat map", "Image", "Elements", "Scatter plot"});
     m_part->setObjectName("viewerPart");
@@ -118,19 +125,25 @@ ArrayViewer::ArrayViewer(QWidget* parent)
     column->setSpacing(0);
     column->addWidget(m_controls);
     column->addWidget(m_search);
-    column->addWidget(m_colours);
+    auto* picturing = new QHBoxLayout;
+    picturing->addWidget(m_colours, 1);
+    picturing->addWidget(m_pixels);
+    column->addLayout(picturing);
     column->addWidget(m_pages, 1);
     column->addLayout(foot);
 
     connect(m_part, &QComboBox::currentIndexChanged, this, [this] {
         m_parts.clear();
+        offerPixels();
         chooseSamples();
+        tellPart();
     });
     connect(m_mode, &QComboBox::currentIndexChanged, this, &ArrayViewer::present);
     connect(m_against, &QComboBox::currentIndexChanged, this, &ArrayViewer::chooseSamples);
     connect(m_jump, &QToolButton::clicked, this, &ArrayViewer::jump);
     connect(m_plot, &Chart::zoomed, this, [this] { plotRange(m_plot->xRange().from, m_plot->xRange().to); });
     connect(m_colours, &ColourRange::changed, this, &ArrayViewer::present);
+    connect(m_pixels, &PixelChoice::changed, this, &ArrayViewer::present);
     connectElements();
     m_scanner.setMaxThreadCount(1);
     showArray({});
@@ -171,6 +184,10 @@ void ArrayViewer::showArray(ViewedArray viewed) {
             setMode(m_viewed.prefersPicture && m_viewed.array->elements() > 64 ? Mode::HeatMap
                     : m_viewed.layout.fields.empty() ? naturalModeOf(*partOf(m_viewed.array))
                                                      : Mode::Elements);
+        // The choice outlasts a moment whose bytes were not kept.
+        if (const QString kind = m_viewed.name + qt(m_viewed.array->describe()) + m_viewed.channelOrder;
+            std::exchange(m_pictured, kind) != kind)
+            offerPixels();
         if (before.name != m_viewed.name) {
             m_colours->clear();
             m_search->clear();
@@ -178,6 +195,14 @@ void ArrayViewer::showArray(ViewedArray viewed) {
     }
     chooseSamples();
     offerExplanation();
+}
+
+void ArrayViewer::offerPixels() {
+    const data::SharedArray part = partOf(m_viewed.array);
+    if (!part)
+        return;
+    const std::optional<data::PictureLayout> layout = data::pictureLayoutOf(*part);
+    m_pixels->offerFor(layout ? layout->channels : part->type.width, m_viewed.channelOrder);
 }
 
 data::SharedArray ArrayViewer::partOf(const data::SharedArray& whole) {
@@ -246,6 +271,8 @@ void ArrayViewer::present() {
                hasColours = mode == Mode::HeatMap || mode == Mode::Image;
     m_part->setVisible(m_part->count() > 1 && !hasElements);
     m_colours->setVisible(m_samples.array && hasColours);
+    m_pixels->setVisible(m_samples.array && hasColours);
+    m_pixels->showOrder(mode == Mode::Image);
     m_search->setVisible(m_samples.array && (mode == Mode::Table || hasElements));
     m_search->search(nullptr, mode == Mode::Scatter);
     if (hasElements) {
@@ -256,10 +283,13 @@ void ArrayViewer::present() {
     m_elements.reset();
     const bool inGrid = mode == Mode::Table || mode == Mode::Hex;
     const bool inPicture = hasColours && m_scan;
+    if (inPicture)
+        m_colours->suggestLogarithmic(mode == Mode::HeatMap && !m_samples.reference &&
+                                      hasLonePeaks(m_scan->summary));
     m_grid->show(inGrid ? m_samples : data::Samples(), mode == Mode::Hex);
     m_picture->show(inPicture ? m_samples : data::Samples(),
                     m_scan ? m_scan->summary.extremes : data::Extremes(), mode == Mode::HeatMap,
-                    m_colours->scale());
+                    m_colours->scale(), m_pixels->format());
     m_jump->setText(m_samples.reference ? "Next difference" : "Next NaN or Inf");
     m_jump->setVisible(m_scan &&
                        (m_samples.reference ? m_scan->summary.nonzero

@@ -22,6 +22,7 @@ class Caption;
 class Chart;
 class ColourRange;
 class ElementSearch;
+class PixelChoice;
 class ValueGrid;
 class ValuePicture;
 
@@ -50,6 +51,7 @@ struct ViewedArray {
     std::function<void(ChosenBytes)> explain; ///< May be unset.
     QString explainText = "Explain this value";
     bool prefersPicture = false;
+    QString channelOrder; ///< Of an image, as its format has it: "BGRA".
 };
 
 /// An array, or one component or field of its elements, as a table, a plot or a picture.
@@ -63,6 +65,11 @@ public:
     void showArray(ViewedArray viewed);
     /// Whether the background passes over what is shown are done.
     bool isReady() const;
+    /// Puts the cursor in the filter of elements.
+    void startFinding();
+
+    /// Told which bytes of an element the user has turned to, or with none that it is all. May be unset.
+    std::function<void(std::optional<std::uint64_t> offset)> onField;
 
 private:
     /// What takes a pass over all values, and so comes from another thread.
@@ -72,6 +79,7 @@ private:
     };
 
     data::SharedArray partOf(const data::SharedArray& whole);
+    void offerPixels();
     void chooseSamples();
     void startScan();
     void present();
@@ -84,6 +92,7 @@ private:
     // array_viewer_elements.cpp
     void connectElements();
     void offerExplanation();
+    void tellPart() const;
     std::optional<ChosenBytes> chosenBytes() const;
     void goTo(std::size_t element);
     void searchElements();
@@ -93,6 +102,7 @@ private:
     ViewedArray m_viewed;
     std::map<data::SharedArray, data::SharedArray> m_parts; ///< The chosen part of each whole array.
     data::Samples m_samples;
+    QString m_pictured; ///< Names the kind of array that the choice of pixels is for.
     std::shared_ptr<const Scan> m_scan;
     std::stop_source m_stopScan;
     std::shared_ptr<const ChosenElements> m_elements;
@@ -112,6 +122,7 @@ private:
     Chart* m_scatter;
     ElementSearch* m_search;
     ColourRange* m_colours;
+    PixelChoice* m_pixels;
     QLineEdit* m_goTo;
     QAction* m_explain;
     QToolButton* m_explainButton;

@@ -30,7 +30,13 @@ void ArrayViewer::connectElements() {
     m_grid->addAction(m_explain);
     m_grid->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_picture->insertAction(m_picture->actions().value(0), m_explain);
-    m_grid->onChoice = m_picture->onChoice = [this] { offerExplanation(); };
+    m_picture->onChoice = [this] { offerExplanation(); };
+    m_grid->onChoice = [this] {
+        offerExplanation();
+        if (const std::optional<ChosenBytes> bytes = chosenBytes();
+            bytes && onField && !m_viewed.layout.fields.empty())
+            onField(bytes->offset % m_viewed.layout.bytes);
+    };
     m_grid->onActivation = [this] { m_explain->trigger(); };
     m_grid->onTitleClick = [this](const QString& column) { m_search->sortBy(column); };
 
@@ -49,6 +55,23 @@ void ArrayViewer::connectElements() {
             m_summary->setText(sentence(error.what()));
         }
     });
+}
+
+void ArrayViewer::startFinding() {
+    if (m_search->isHidden() && m_samples.array)
+        setMode(Mode::Elements);
+    m_search->focusFilter();
+}
+
+void ArrayViewer::tellPart() const {
+    const int part = m_part->currentIndex() - 1;
+    if (!onField || !m_viewed.array)
+        return;
+    if (part < 0)
+        onField(std::nullopt);
+    else
+        onField(m_viewed.layout.fields.empty() ? part * bytesOf(m_viewed.array->type.scalar)
+                                               : m_viewed.layout.fields[part].offset);
 }
 
 void ArrayViewer::offerExplanation() {

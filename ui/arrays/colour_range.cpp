@@ -24,7 +24,10 @@ ColourRange::ColourRange(QWidget* parent)
         connect(field, &QLineEdit::textChanged, this, &ColourRange::changed);
     }
     m_logarithmic->setAccessibleName("Logarithmic");
-    connect(m_logarithmic, &QCheckBox::toggled, this, &ColourRange::changed);
+    connect(m_logarithmic, &QCheckBox::toggled, this, [this] {
+        m_userChose = true;
+        emit changed();
+    });
     row->addWidget(m_logarithmic);
     row->addStretch();
 }
@@ -40,6 +43,13 @@ void ColourRange::clear() {
     const QSignalBlocker shownLater(this);
     m_low->clear();
     m_high->clear();
+    m_userChose = false;
+}
+
+void ColourRange::suggestLogarithmic(bool logarithmic) {
+    const QSignalBlocker notTheUser(m_logarithmic);
+    if (!m_userChose)
+        m_logarithmic->setChecked(logarithmic);
 }
 
 } // namespace clscope::ui

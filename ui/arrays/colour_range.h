@@ -26,6 +26,8 @@ public:
 
     ColourScale scale() const;
     void clear();
+    /// It holds until the user says otherwise.
+    void suggestLogarithmic(bool logarithmic);
 
 signals:
     void changed();
@@ -34,6 +36,7 @@ private:
     QLineEdit* m_low;
     QLineEdit* m_high;
     QCheckBox* m_logarithmic;
+    bool m_userChose = false;
 };
 
 } // namespace clscope::ui

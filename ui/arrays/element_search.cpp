@@ -56,6 +56,11 @@ void ElementSearch::clear() {
         field->clear();
 }
 
+void ElementSearch::focusFilter() {
+    m_filter->setFocus(Qt::ShortcutFocusReason);
+    m_filter->selectAll();
+}
+
 QString ElementSearch::axis(Qt::Orientation orientation) const {
     const QLineEdit* field = orientation == Qt::Horizontal ? m_x : m_y;
     return field->text().trimmed().isEmpty() ? field->property("usual").toString() : field->text();

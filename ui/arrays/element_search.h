@@ -35,6 +35,7 @@ public:
     /// Sorts by a column, the greatest first, or the other way round if it did already.
     void sortBy(const QString& column);
     void clear();
+    void focusFilter();
     QString axis(Qt::Orientation orientation) const;
     bool isBusy() const { return m_isBusy; }
 

@@ -61,19 +61,37 @@ ValuePicture::ValuePicture(QWidget* parent) : QWidget(parent) {
     setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
-void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap,
-                        const ColourScale& scale) {
+void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale,
+                        const PixelFormat& format) {
     m_samples = std::move(samples);
     m_asHeatMap = asHeatMap;
     update();
     if (!m_samples.array)
         return;
-    m_range = asHeatMap || m_samples.reference ? range : imageRangeOf(m_samples.array->type.scalar, range);
+    arrange(format);
+    m_range = m_isPacked                         ? data::Extremes{0, 255}
+              : asHeatMap || m_samples.reference ? range
+                                                 : imageRangeOf(m_samples.array->type.scalar, range);
     m_range = {scale.low.value_or(m_range.low), scale.high.value_or(m_range.high)};
     m_isLogarithmic = scale.isLogarithmic && m_range.high > 0;
     if (m_isLogarithmic && m_range.low <= 0) // No whole number lies between zero and one.
         m_range.low = data::isFloating(m_samples.array->type.scalar) ? m_range.high * 1e-6 : 0.5;
-    const data::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(*m_samples.array));
+}
+
+void ValuePicture::arrange(const PixelFormat& format) {
+    const data::Array& array = *m_samples.array;
+    const data::PictureLayout before = std::exchange(m_layout, foldedLayoutOf(array));
+    m_rowValues = m_layout.width * m_layout.channels;
+    m_order = format.order.isEmpty() && m_layout.channels > 4 && !m_asHeatMap ? "RGB" : format.order;
+    m_isPacked = m_layout.channels == 1 && m_order.size() == 4 && !m_samples.reference &&
+                 bytesOf(array.type.scalar) == 4 && !data::isFloating(array.type.scalar);
+    if (m_layout.channels == 1 && !m_order.isEmpty() && !m_isPacked)
+        m_layout.channels = static_cast<int>(m_order.size());
+    if (format.width > 0)
+        m_rowValues = std::min<std::uint64_t>(format.width * m_layout.channels, array.values());
+    m_rowValues = std::max<std::uint64_t>(m_rowValues, m_layout.channels);
+    m_layout.width = m_rowValues / m_layout.channels;
+    m_layout.height = (array.values() + m_rowValues - 1) / m_rowValues;
     if (before.width != m_layout.width || before.height != m_layout.height ||
         before.channels != m_layout.channels) {
         m_current.reset();
@@ -81,15 +99,17 @@ void ValuePicture::show(data::Samples samples, data::Extremes range, bool asHeat
     }
 }
 
+QPoint ValuePicture::pixelOf(std::size_t value) const {
+    return {static_cast<int>(value % m_rowValues / m_layout.channels), static_cast<int>(value / m_rowValues)};
+}
+
 void ValuePicture::goTo(std::size_t value) {
     if (!m_samples.array)
         return;
-    const std::size_t pixel = value / m_layout.channels;
-    m_current = pixel * m_layout.channels;
+    const QPointF centre = pixelOf(value) + QPointF(0.5, 0.5);
+    m_current = firstValueOf(centre);
     if (m_zoom > 1)
-        m_centre =
-            QPoint(static_cast<int>(pixel % m_layout.width), static_cast<int>(pixel / m_layout.width)) +
-            QPointF(0.5, 0.5);
+        m_centre = centre;
     update();
     if (onChoice)
         onChoice();
@@ -108,16 +128,17 @@ QString ValuePicture::describe(std::size_t value) const {
         channels << (m_samples.reference ? numberText(m_samples[value + channel], 7)
                                          : qt(data::formatNumber(m_samples.array->type.scalar,
                                                                  (*m_samples.array)[value + channel])));
+    if (m_order.size() == channels.size())
+        for (qsizetype channel = 0; channel < channels.size(); ++channel)
+            channels[channel].prepend(m_order[channel] + ' ');
     return qt(m_samples.array->positionOf(value)).section('.', 0, 0) + " = " + channels.join(", ");
 }
 
 void ValuePicture::drawChoice(QPainter& painter) const {
     if (!m_current || *m_current >= m_samples.size())
         return;
-    const std::size_t pixel = *m_current / m_layout.channels;
-    const QPoint element(static_cast<int>(pixel % m_layout.width), static_cast<int>(pixel / m_layout.width));
     const QPointF centre =
-        (element + QPointF(0.5, 0.5) - m_centre) * scale() + QRectF(pictureArea()).center();
+        (pixelOf(*m_current) + QPointF(0.5, 0.5) - m_centre) * scale() + QRectF(pictureArea()).center();
     const double reach = std::max(scale() / 2, 4.0);
     painter.setClipRect(pictureArea());
     for (const auto& [colour, width] : {std::pair(Qt::black, 4), {Qt::white, 2}}) {
@@ -150,10 +171,9 @@ std::optional<std::size_t> ValuePicture::firstValueOf(QPointF element) const {
     if (!(element.x() >= 0 && element.y() >= 0 && element.x() < m_layout.width &&
           element.y() < m_layout.height))
         return std::nullopt;
-    const std::size_t value =
-        (static_cast<std::size_t>(element.y()) * m_layout.width + static_cast<std::size_t>(element.x())) *
-        m_layout.channels;
-    return value < m_samples.size() ? std::optional(value) : std::nullopt;
+    const std::size_t value = static_cast<std::size_t>(element.y()) * m_rowValues +
+                              static_cast<std::size_t>(element.x()) * m_layout.channels;
+    return value + m_layout.channels <= m_samples.size() ? std::optional(value) : std::nullopt;
 }
 
 QRgb ValuePicture::colorAt(std::size_t value) const {
@@ -167,10 +187,14 @@ QRgb ValuePicture::colorAt(std::size_t value) const {
             shareOf(m_samples.reference
                         ? std::ranges::max(channels, {}, [](double channel) { return std::abs(channel); })
                         : channels[0]));
-    const auto level = [&](std::size_t index) {
-        return qRound(255 * shareOf(channels[channels.size() >= 3 ? index : 0]));
+    const auto level = [&](char colour) {
+        const qsizetype index = std::max<qsizetype>(m_order.indexOf(QLatin1Char(colour)), 0);
+        return qRound(
+            255 * shareOf(m_isPacked
+                              ? static_cast<double>(static_cast<std::int64_t>(channels[0]) >> 8 * index & 255)
+                              : channels[std::min<std::size_t>(index, channels.size() - 1)]));
     };
-    return qRgb(level(0), level(1), level(2));
+    return qRgb(level('R'), level('G'), level('B'));
 }
 
 void ValuePicture::draw(QPaintDevice& device) const {

@@ -3,6 +3,7 @@
 #include "core/data/formats.h"
 #include "core/data/statistics.h"
 #include "ui/arrays/colour_range.h"
+#include "ui/arrays/pixel_choice.h"
 
 #include <QWidget>
 #include <functional>
@@ -16,7 +17,8 @@ class ValuePicture : public QWidget {
 public:
     explicit ValuePicture(QWidget* parent = nullptr);
 
-    void show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale = {});
+    void show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale = {},
+              const PixelFormat& format = {});
     /// The first value of the pixel that was clicked.
     std::optional<std::size_t> current() const { return m_current; }
     int channels() const { return m_layout.channels; }
@@ -35,6 +37,8 @@ protected:
 private:
     void draw(QPaintDevice& device) const;
     void drawLegend(QPainter& painter) const;
+    void arrange(const PixelFormat& format);
+    QPoint pixelOf(std::size_t value) const;
     QRect pictureArea() const;
     double scale() const;
     /// The column and row under a point, which may be outside the array.
@@ -47,6 +51,9 @@ private:
 
     data::Samples m_samples;
     data::PictureLayout m_layout;
+    std::uint64_t m_rowValues = 1; ///< A row may end in values that make no whole pixel.
+    QString m_order;
+    bool m_isPacked = false; ///< One 32-bit value holds the four channels.
     data::Extremes m_range;
     bool m_isLogarithmic = false;
     std::optional<std::size_t> m_current;

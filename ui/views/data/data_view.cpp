@@ -6,10 +6,12 @@
 #include "core/data/formats.h"
 #include "core/model/describe.h"
 #include "core/model/launch_numbers.h"
-#include "ui/charts/chart.h"
+#include "core/model/object_names.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
+#include "ui/views/data/history_pane.h"
+#include "ui/views/data/stepper.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
@@ -20,9 +22,10 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QPushButton>
 #include <QScopedValueRollback>
-#include <QSpinBox>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -35,7 +38,7 @@ namespace {
 
 enum class DatumColumn : std::uint8_t { Name, Value };
 
-Cell memoryCell(const Model& model, const query::Datum& datum) {
+Cell memoryCell(const Model& model, const query::Datum& datum, const QString& structs) {
     if (!datum.after)
         return cells::muted("not measured");
     const Version& after = model[datum.after];
@@ -48,6 +51,8 @@ Cell memoryCell(const Model& model, const query::Datum& datum) {
         cell.text = qt(numbers.nans > 0 ? formatCount(numbers.nans) + " NaN"
                                         : formatCount(numbers.infinities) + " Inf");
         cell.icon = theme::iconOf(findings::Severity::Warning);
+    } else if (!structs.isEmpty()) { // One range for all of its fields would mean nothing.
+        cell.text = structs;
     } else if (numbers.finite > 0) {
         cell.text = numbers.low == numbers.high && after.rests.low == after.rests.high
                         ? "all " + numberText(numbers.low, 6)
@@ -65,43 +70,11 @@ Cell datumCell(const Model& model, const DataScene& scene, std::size_t row, Datu
                 .icon = datum.object ? theme::swatch(theme::colorOf(model[datum.object].kind)) : QIcon(),
                 .value = row};
     if (!datum.number)
-        return memoryCell(model, datum);
+        return memoryCell(model, datum, scene.structs[row]);
     return {.text = qt(data::formatNumber(datum.number->scalar, datum.number->value)) +
                     (scene.changing[row] ? ", varies" : ""),
             .color = scene.changing[row] ? theme::accent() : QColor(),
             .tooltip = "Click to plot it across the launches"};
-}
-
-QList<double> listOf(const std::vector<double>& values) {
-    return {values.begin(), values.end()};
-}
-
-/// Empty unless they span many orders. On a plain axis, such values show nothing until their last few steps.
-QList<double> runawayMagnitudes(const query::Trend& trend) {
-    QList<double> sizes;
-    data::Extremes extremes;
-    for (std::size_t i = 0; i < trend.positions.size(); ++i) {
-        const double size = std::max(std::abs(trend.low[i]), std::abs(trend.high[i]));
-        sizes << (size > 0 ? size : NAN);
-        if (size > 0)
-            extremes.include({size, size});
-    }
-    return extremes.high > 1e6 * extremes.low ? sizes : QList<double>();
-}
-
-void showPlace(QSpinBox& box, std::size_t place, std::size_t count) {
-    const QSignalBlocker notTheUser(box);
-    box.setRange(1, static_cast<int>(std::max<std::size_t>(count, 1)));
-    box.setSuffix(" of " + qt(formatCount(count)));
-    box.setValue(static_cast<int>(place));
-}
-
-QSpinBox* makeStepper(const QString& name) {
-    auto* box = new QSpinBox;
-    box->setAccessibleName(name);
-    box->setPrefix(name + ' ');
-    box->setKeyboardTracking(false);
-    return box;
 }
 
 QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> parts) {
@@ -119,31 +92,30 @@ QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> parts) {
 DataView::DataView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_composing(workspace), m_pages(new QStackedWidget),
       m_advice(new Caption({}, Caption::Style::Muted)), m_kernel(new QComboBox),
-      m_launch(makeStepper("Launch")), m_transfer(new Caption),
+      m_launch(new Stepper("Launch")), m_transfer(new Caption),
       m_story(new RichText(workspace, RichText::Height::Fits)), m_debug(new QPushButton("Debug")),
       m_toLab(new QPushButton("Open in lab")), m_save(new QPushButton("Save as .npy…")),
       m_moment(new QTabBar), m_memoryName(new Caption), m_viewer(new ArrayViewer),
-      m_trendName(new Caption({}, Caption::Style::Heading)), m_version(makeStepper("Version")),
-      m_range(new Chart("History", Unit::Count, Unit::Number)),
-      m_nans(new Chart("NaN over the history", Unit::Count, Unit::Count)) {
+      m_history(new HistoryPane(workspace, m_scene)), m_stacked(new QSplitter(Qt::Vertical)) {
     m_advice->setWordWrap(true);
     m_advice->setAlignment(Qt::AlignCenter);
     auto* sideBySide = new QSplitter;
     sideBySide->addWidget(makeArguments());
     sideBySide->addWidget(makeViewer());
     sideBySide->setStretchFactor(1, 1);
-    sideBySide->setSizes({280, 560});
-    auto* stacked = new QSplitter(Qt::Vertical);
-    stacked->addWidget(sideBySide);
-    stacked->addWidget(makeTrend());
-    stacked->setSizes({620, 380});
-    for (QSplitter* splitter : {sideBySide, stacked})
+    sideBySide->setSizes({340, 560});
+    m_stacked->addWidget(sideBySide);
+    m_stacked->addWidget(makeHistory());
+    m_stacked->setStretchFactor(0, 1);
+    for (QSplitter* splitter : {sideBySide, m_stacked})
         splitter->setChildrenCollapsible(false);
     m_pages->addWidget(m_advice);
-    m_pages->addWidget(columnOf({{makeStrip(), 0}, {stacked, 1}}));
+    m_pages->addWidget(columnOf({{makeStrip(), 0}, {m_stacked, 1}}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_pages);
+    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, m_viewer,
+            &ArrayViewer::startFinding);
 }
 
 QWidget* DataView::makeStrip() {
@@ -194,12 +166,12 @@ QWidget* DataView::makeStrip() {
 QWidget* DataView::makeArguments() {
     using enum TableColumn::Kind;
     m_arguments = new RowTable(
-        workspace(),
-        {{"Argument", 11, Text, std::nullopt}, {"Value afterwards", 18, Text, std::nullopt, true}},
+        workspace(), {{"Argument", 11, Text, std::nullopt}, {"Value afterwards", 10, Text, std::nullopt}},
         [this](std::uint32_t row, int column) {
             return datumCell(model(), m_scene, row, static_cast<DatumColumn>(column));
         });
     m_arguments->setAccessibleName("Arguments");
+    m_arguments->horizontalHeader()->setSortIndicatorShown(false);
     connect(m_arguments, &RowTable::chosen, this, [this](std::uint32_t row) {
         const query::Datum& datum = m_scene.data[row];
         m_wish.number = datum.number ? datum.name : "";
@@ -220,7 +192,7 @@ QWidget* DataView::makeViewer() {
     m_moment->addTab("After");
     m_moment->setCurrentIndex(1);
     connect(m_moment, &QTabBar::currentChanged, this, [this](int tab) {
-        m_wish.before = tab == 0;
+        m_wish.before = m_prefersBefore = tab == 0;
         compose();
     });
     auto* head = new QWidget;
@@ -231,27 +203,25 @@ QWidget* DataView::makeViewer() {
     return columnOf({{head, 0}, {m_viewer, 1}});
 }
 
-QWidget* DataView::makeTrend() {
-    connect(m_version, &QSpinBox::valueChanged, this, &DataView::goToVersion);
-    for (Chart* chart : {m_range, m_nans})
-        connect(chart, &Chart::clicked, this, [this](double position) {
-            if (m_scene.number)
-                goToLaunch(position);
-            else
-                goToVersion(position);
-        });
-    m_range->setEmptyText("No kernel has said what type its values have.");
-    auto* charts = new QWidget;
-    auto* row = new QHBoxLayout(charts);
-    row->setContentsMargins({});
-    row->setSpacing(0);
-    row->addWidget(m_range, 3);
-    row->addWidget(m_nans, 2);
-    return columnOf({{titleStrip(m_trendName, {m_version}), 0}, {charts, 1}});
+QWidget* DataView::makeHistory() {
+    connect(m_history, &HistoryPane::launchChosen, this, &DataView::goToLaunch);
+    connect(m_history, &HistoryPane::versionChosen, this, &DataView::goToVersion);
+    m_viewer->onField = [this](std::optional<std::uint64_t> offset) { m_history->chooseField(offset); };
+    connect(m_stacked, &QSplitter::splitterMoved, this, [this] {
+        if (m_history->maximumHeight() == QWIDGETSIZE_MAX)
+            m_historyHeight = m_history->height();
+    });
+    connect(m_history, &HistoryPane::shown, this, [this] {
+        const int wanted =
+            std::min(m_historyHeight > 0 ? m_historyHeight : height() / 4, m_history->maximumHeight());
+        m_stacked->setSizes({m_stacked->height() - m_stacked->handleWidth() - wanted, wanted});
+    });
+    return m_history;
 }
 
 void DataView::forget() {
     m_wish = {};
+    m_prefersBefore = false;
     m_readingOtherRun.reset();
     showScene({});
 }
@@ -262,7 +232,7 @@ void DataView::refresh(Changes changes) {
         m_wish.command = call ? model().commandOf(call) : CommandId();
         m_wish.object = navigation().selectedObject();
         m_wish.time = navigation().cursor().value_or(never);
-        m_wish.before = false;
+        m_wish.before = m_prefersBefore = false;
         if (m_wish.object)
             m_wish.number.clear();
     }
@@ -328,9 +298,9 @@ void DataView::showScene(DataScene scene) {
     m_kernel->setCurrentIndex(isLaunch ? m_kernel->findText(qt(nameOf(model(), m_scene.command))) : -1);
     m_launch->setVisible(isLaunch);
     const auto shown = std::ranges::lower_bound(m_scene.launches, m_scene.command);
-    showPlace(*m_launch,
-              shown == m_scene.launches.end() ? 1 : m_scene.launchNumbers[shown - m_scene.launches.begin()],
-              m_scene.launchCount);
+    m_launch->showPlace(
+        shown == m_scene.launches.end() ? 1 : m_scene.launchNumbers[shown - m_scene.launches.begin()],
+        m_scene.launchCount);
     m_transfer->setText(isLaunch ? QString() : qt(model()[model()[m_scene.command].call].signature().name));
     for (std::size_t side = 0; side < m_neighbours.size(); ++side)
         m_neighbours[side]->setEnabled(bool(m_scene.neighbours[side]));
@@ -341,68 +311,33 @@ void DataView::showScene(DataScene scene) {
                                                           : "The bytes of its inputs were not kept");
     m_save->setEnabled(m_scene.viewed.array != nullptr);
 
-    m_arguments->setSmallRows(m_scene.data.size());
-    const std::optional<std::size_t> chosen = m_scene.number ? m_scene.number : m_scene.memory;
-    m_arguments->mark(chosen ? std::optional(static_cast<std::uint32_t>(*chosen)) : std::nullopt);
+    showArguments();
     const QSignalBlocker notTheUser(m_moment);
     m_moment->setCurrentIndex(m_wish.before ? 0 : 1);
     m_memoryName->setText({});
     if (m_scene.memory) {
         const query::Datum& memory = m_scene.data[*m_scene.memory];
         m_wish.memory = memory.name;
-        m_memoryName->setText(qt((isLaunch ? memory.name + ": " : "") + nameOf(model(), memory.object)));
+        const bool saysMore = isLaunch && programsNameFor(model(), memory.object) != memory.name;
+        m_memoryName->setText(qt((saysMore ? memory.name + ": " : "") + nameOf(model(), memory.object)));
     }
-    showTrend();
+    m_history->showScene(m_launch->value());
 }
 
-void DataView::showTrend() {
-    const query::Trend& trend = m_scene.trend;
-    const QList<double> positions = listOf(trend.positions);
-    const bool isHistory = !m_scene.number && m_scene.memory;
-    m_version->setVisible(isHistory);
-    m_nans->setVisible(std::ranges::any_of(trend.nans, [](double count) { return count > 0; }));
-    std::vector<Curve> curves;
-    bool logarithmic = false;
-    double position = m_launch->value();
-    m_trendName->setText({});
-    if (isHistory) {
-        const ObjectId object = m_scene.data[*m_scene.memory].object;
-        const std::span<const VersionId> history = historyOf(model(), object);
-        const std::size_t place =
-            m_scene.version ? std::ranges::find(history, m_scene.version) - history.begin() + 1 : 1;
-        showPlace(*m_version, place, history.size());
-        position = static_cast<double>(place);
-        m_trendName->setText(qt("History of " + nameOf(model(), object)));
-        curves = {{.name = "maximum", .x = positions, .y = listOf(trend.high)},
-                  {.name = "minimum", .x = positions, .y = listOf(trend.low)}};
-        if (const QList<double> sizes = runawayMagnitudes(trend); !sizes.empty()) {
-            curves = {{.name = "largest magnitude", .x = positions, .y = sizes}};
-            logarithmic = true;
-        }
-        m_nans->setCurves({{"NaN", [] { return theme::colorOf(findings::Severity::Warning); },
-                            Curve::Style::Area, positions, listOf(trend.nans)}});
-    } else if (m_scene.number) {
-        m_trendName->setText(qt(m_scene.data[*m_scene.number].name + " across the launches of " +
-                                nameOf(model(), m_scene.command)));
-        curves = {
-            {.ink = theme::accent, .style = Curve::Style::Steps, .x = positions, .y = listOf(trend.high)}};
-    }
-    constexpr qsizetype fewPoints = 3;
-    for (Curve& curve : curves)
-        if (positions.size() <= fewPoints)
-            curve.style = Curve::Style::Points;
-    if (std::ranges::all_of(trend.high, [](double value) { return std::isnan(value); }))
-        curves.clear();
-    m_range->setYUnit(Unit::Number, logarithmic);
-    m_range->setCurves(std::move(curves));
-    for (Chart* chart : {m_range, m_nans}) {
-        chart->setAxisTitles(isHistory ? "version" : "launch", {});
-        chart->setCursorAt(position);
-    }
+void DataView::showArguments() {
+    m_arguments->setSmallRows(m_scene.data.size());
+    const std::optional<std::size_t> chosen = m_scene.number ? m_scene.number : m_scene.memory;
+    m_arguments->mark(chosen ? std::optional(static_cast<std::uint32_t>(*chosen)) : std::nullopt);
+    constexpr int swatchAndPadding = 36;
+    int widest = fontMetrics().horizontalAdvance("Argument");
+    for (const query::Datum& datum : m_scene.data)
+        widest = std::max(widest, fontMetrics().horizontalAdvance(qt(datum.name)));
+    m_arguments->setColumnWidth(0, std::min(widest + swatchAndPadding, m_arguments->width() * 3 / 5));
 }
 
-void DataView::goTo(CommandId command) {
+void DataView::goTo(CommandId command, std::optional<bool> before) {
     m_wish.command = command;
+    m_wish.before = before.value_or(m_prefersBefore);
     const QScopedValueRollback steering(m_steering, true);
     navigation().select(model()[command].call);
     compose();
@@ -423,14 +358,14 @@ void DataView::goToLaunch(double number) {
 }
 
 void DataView::goToVersion(double number) {
-    m_wish.object = m_scene.memory ? m_scene.data[*m_scene.memory].object : ObjectId();
-    const std::span<const VersionId> history = historyOf(model(), m_wish.object);
-    if (history.empty())
+    if (m_scene.versions.empty())
         return;
     const Version& version =
-        model()[history[std::clamp<long>(std::lround(number), 1, std::ssize(history)) - 1]];
-    m_wish.before = version.isInput;
-    goTo(version.command);
+        model()[m_scene.versions[std::clamp<long>(std::lround(number), 1, std::ssize(m_scene.versions)) - 1]
+                    .first];
+    m_wish.object = version.object;
+    m_prefersBefore = false;
+    goTo(version.command, version.isInput && outputOf(model(), version.command, version.object));
 }
 
 void DataView::save() {

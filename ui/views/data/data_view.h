@@ -6,7 +6,7 @@
 
 class QComboBox;
 class QPushButton;
-class QSpinBox;
+class QSplitter;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
@@ -14,9 +14,10 @@ class QToolButton;
 namespace clscope::ui {
 
 class Caption;
-class Chart;
+class HistoryPane;
 class RichText;
 class RowTable;
+class Stepper;
 
 /// What a command was given and what it left, with the history of the chosen buffer or argument.
 class DataView : public View {
@@ -31,12 +32,12 @@ private:
     QWidget* makeStrip();
     QWidget* makeArguments();
     QWidget* makeViewer();
-    QWidget* makeTrend();
+    QWidget* makeHistory();
 
     void compose(BackgroundTask::Pace pace = BackgroundTask::Pace::Now);
     void showScene(DataScene scene);
-    void showTrend();
-    void goTo(model::CommandId command);
+    void showArguments();
+    void goTo(model::CommandId command, std::optional<bool> before = {});
     /// Both count from 1.
     void goToLaunch(double number);
     void goToVersion(double number);
@@ -46,14 +47,15 @@ private:
 
     DataWish m_wish;
     DataScene m_scene;
-    bool m_steering = false; ///< The selection is changing because of this page.
+    bool m_prefersBefore = false; ///< The user chose that tab, so it holds for other launches too.
+    bool m_steering = false;      ///< The selection is changing because of this page.
     BackgroundTask m_composing;
     std::unique_ptr<BackgroundTask> m_readingOtherRun;
 
     QStackedWidget* m_pages;
     Caption* m_advice;
     QComboBox* m_kernel;
-    QSpinBox* m_launch;
+    Stepper* m_launch;
     Caption* m_transfer;
     std::array<QToolButton*, 2> m_neighbours{};
     RichText* m_story;
@@ -64,10 +66,9 @@ private:
     QTabBar* m_moment;
     Caption* m_memoryName;
     ArrayViewer* m_viewer;
-    Caption* m_trendName;
-    QSpinBox* m_version;
-    Chart* m_range;
-    Chart* m_nans;
+    HistoryPane* m_history;
+    QSplitter* m_stacked;
+    int m_historyHeight = 0; ///< As the user has set it.
 };
 
 } // namespace clscope::ui

@@ -1,5 +1,6 @@
 #include "ui/views/data/scene.h"
 
+#include "core/api/opencl.h"
 #include "core/base/error.h"
 #include "core/base/words.h"
 #include "core/compare/data_trace.h"
@@ -74,10 +75,28 @@ std::vector<bool> changingNumbers(const Model& model, const DataScene& scene) {
     return changing;
 }
 
-ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& datum, const DataWish& wish) {
-    const bool before = wish.before;
-    ViewedArray viewed{.name = qt(datum.name)};
+QString channelOrderOf(const ImageDetails& image) {
+    switch (image.channelOrder) {
+    case CL_BGRA:
+    case CL_sBGRA: return "BGRA";
+    case CL_ARGB: return "ARGB";
+    case CL_ABGR: return "ABGR";
+    default: return {};
+    }
+}
+
+QString structsIn(const Model& model, CommandId command, const query::Datum& datum) {
+    if (!datum.object)
+        return {};
     const Interpretation shown = interpretationOf(model, datum.object, {command, true});
+    return shown.type.isStruct() ? qt(formatCount(data::productOf(shown.shape)) + " × " + shown.type.name())
+                                 : QString();
+}
+
+ViewedArray viewOf(const Model& model, CommandId command, const query::Datum& datum,
+                   const Interpretation& shown, const DataWish& wish) {
+    const bool before = wish.before;
+    ViewedArray viewed{.name = qt(datum.name), .channelOrder = channelOrderOf(imageOf(model, datum.object))};
     const auto read = [&](bool isAfter, QString& whyNot) -> data::SharedArray {
         try {
             return std::make_shared<data::Array>(
@@ -173,20 +192,25 @@ DataScene composeScene(const Model& model, const DataWish& wish, const std::stop
     scene.neighbours = {launchBeside(model, scene.command, -1), launchBeside(model, scene.command, 1)};
     scene.story = storyOf(model, scene);
     scene.changing = changingNumbers(model, scene);
+    for (const query::Datum& datum : scene.data)
+        scene.structs.push_back(structsIn(model, scene.command, datum));
     scene.memory = memoryRow(model, scene.data, wish);
     scene.number =
         rowWhere(scene.data, [&](const query::Datum& one) { return one.number && one.name == wish.number; });
     if (scene.memory) {
         const query::Datum& memory = scene.data[*scene.memory];
-        scene.version = wish.before ? memory.before : memory.after;
-        scene.viewed = viewOf(model, scene.command, memory, wish);
+        const Interpretation shown = interpretationOf(model, memory.object, {scene.command, true});
+        scene.type = shown.type;
+        scene.versions = query::changesOf(model, memory.object);
+        scene.version = query::changesUpTo(model, scene.versions, {scene.command, !wish.before});
+        scene.viewed = viewOf(model, scene.command, memory, shown, wish);
     }
     if (scene.number) {
         scene.trend = query::trendOf(model, scene.launches, wish.number, stop);
         for (double& position : scene.trend.positions)
             position = static_cast<double>(scene.launchNumbers[static_cast<std::size_t>(position) - 1]);
     } else if (scene.memory) {
-        scene.trend = query::trendOf(model, scene.data[*scene.memory].object);
+        scene.trend = query::trendOf(model, scene.versions);
     }
     return scene;
 }

@@ -29,8 +29,11 @@ struct DataScene {
     std::optional<std::size_t> memory; ///< Rows of `data`.
     std::optional<std::size_t> number;
     std::array<model::CommandId, 2> neighbours; ///< The launches before and after it, of any kernel.
-    QString story; ///< Rich text: the host's line, and what was read and written.
-    model::VersionId version;
+    QString story;                     ///< Rich text: the host's line, and what was read and written.
+    std::vector<QString> structs;      ///< For each row of `data` that holds structs: "1,000 × Body".
+    std::vector<query::Held> versions; ///< Of the memory.
+    std::size_t version = 0;           ///< The one that is shown, from 1. Zero before the first.
+    model::ValueType type;             ///< Of the memory.
     ViewedArray viewed;
     query::Trend trend;
 };
