@@ -182,6 +182,30 @@ private slots:
         VERIFY_CONTAINS(textOfRow(shown.table("Finding changes"), 1), "new | leak");
     }
 
+    void aHugeChangeSitsAtTheEndOfTheAxisWithItsFactor() {
+        Shown<CompareView> shown(twoQueues("1", "clean"));
+        shown.workspace.sessions().open(twoQueues("3000", "clean"));
+        shown.settle();
+        const Curve& after = shown.view.findChild<Chart*>()->curves().at(1);
+        const auto top = std::ranges::max_element(after.y);
+        QCOMPARE(*top, 16);
+        const QString label = after.labels.at(top - after.y.begin());
+        QVERIFY2(label.startsWith("↑ ") && label.endsWith("× slower"), qPrintable(label));
+    }
+
+    void ratiosHaveTicksOnBothSidesOfOne() {
+        const auto labels = [](double low, double high, double room) {
+            QStringList all;
+            for (const double tick : ratioTicks(low, high, room))
+                if (tick >= low && tick <= high)
+                    all << tickLabel(Unit::TimeRatio, tick, tick);
+            return all.join(", ");
+        };
+        QCOMPARE(labels(0.4, 5, 8), "2× faster, same, 2× slower, 4× slower");
+        QCOMPARE(labels(1 / 24.0, 24, 5), "16× faster, 4× faster, same, 4× slower, 16× slower");
+        QCOMPARE(labels(0.65, 1.55, 5), "1.5× faster, 1.25× faster, same, 1.25× slower, 1.5× slower");
+    }
+
     void compareSaysWhatItCannotTell() {
         const QStringList command{programPath("run_kernels"), sourcePath("tests/kernel_checks/large.cl"),
                                   "128", "64"};

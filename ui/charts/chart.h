@@ -35,6 +35,7 @@ struct Curve {
     Ink ink;      ///< By default, the theme's series in turn.
     Style style = Style::Line;
     QList<double> x, y, low, high;
+    QStringList labels; ///< Written beside the points, as far as there is room.
 };
 
 /// A themed QCustomPlot of data that is already cut down to about its width in pixels. Its context menu

@@ -25,6 +25,8 @@ protected:
     QVector<double> createTickVector(double step, const QCPRange& range) override {
         if (!m_logarithmic || range.lower <= 0)
             return QCPAxisTicker::createTickVector(step, range);
+        if (m_unit == Unit::TimeRatio)
+            return ratioTicks(range.lower, range.upper, room());
         const bool everyRoundNumber = 3 * std::log10(range.upper / range.lower) <= room();
         QVector<double> ticks{everyRoundNumber ? tickStep(m_unit, range.lower)
                                                : std::pow(10, std::ceil(std::log10(range.lower)))};
@@ -82,6 +84,7 @@ protected:
         for (const Curve& curve : curves)
             if (curve.style == Curve::Style::Bars)
                 drawBars(*painter, curve, area);
+        drawLabels(*painter, area);
         for (const Interval skip : skips)
             drawSkip(*painter,
                      QRectF(xOf(skip.from), area.top(), xOf(skip.to) - xOf(skip.from), area.height()));
@@ -128,6 +131,31 @@ private:
             const double top = std::min(mParentPlot->yAxis->coordToPixel(curve.y[bar]), area.bottom() - 3);
             painter.fillRect(QRectF(left, top, std::max(1, width - (width > 3)), area.bottom() - top),
                              curve.ink());
+        }
+    }
+
+    void drawLabels(QPainter& painter, const QRectF& area) const {
+        constexpr double gap = 7;
+        QRegion taken;
+        painter.setPen(mParentPlot->palette().color(QPalette::Text));
+        for (const Curve& curve : curves) {
+            for (qsizetype point = 0; point < std::min({curve.labels.size(), curve.x.size(), curve.y.size()});
+                 ++point) {
+                const QPointF at(xOf(curve.x[point]), mParentPlot->yAxis->coordToPixel(curve.y[point]));
+                const QSizeF size = painter.fontMetrics().size(0, curve.labels[point]);
+                const double width = size.width(), height = size.height();
+                for (const QPointF corner : {QPointF(gap, -height / 2),
+                                             {-gap - width, -height / 2},
+                                             {-width / 2, -gap - height},
+                                             {-width / 2, gap}}) {
+                    const QRectF place(at + corner, size);
+                    if (!area.contains(place) || taken.intersects(place.toRect()))
+                        continue;
+                    painter.drawText(place, Qt::AlignCenter, curve.labels[point]);
+                    taken += place.toRect();
+                    break;
+                }
+            }
         }
     }
 

@@ -169,8 +169,8 @@ QWidget* ComparisonPane::makeKernels() {
                 m_workspace.navigation().select(kernel.kernel);
     });
 
-    m_spreads = new Chart("Kernel times", Unit::Number, Unit::Count);
-    m_spreads->setAxisTitles({}, "% of the median before");
+    m_spreads = new Chart("Kernel times", Unit::Number, Unit::TimeRatio);
+    m_spreads->setYUnit(Unit::TimeRatio, true);
     m_spreads->setEmptyText("No kernel has device times of its own in both sessions.");
     m_lineTable = new RowTable(m_workspace,
                                {{"Line", 6, Number},
@@ -328,9 +328,11 @@ void ComparisonPane::setComparison(Comparison comparison, bool openIsAfter) {
     drawSpreads();
 }
 
-/// Kernels differ by orders of magnitude, so each is drawn relative to its own earlier median.
+/// Kernels differ by orders of magnitude, so each is drawn relative to its own earlier median. One that has
+/// changed beyond the axis sits at its end, so that the others can still be read.
 void ComparisonPane::drawSpreads() {
     constexpr qsizetype mostKernels = 16;
+    constexpr double farthest = 16;
     Curve before{"before: median and quartiles", theme::muted, Curve::Style::Points};
     Curve after{"after", theme::accent, Curve::Style::Points};
     QStringList names;
@@ -338,15 +340,25 @@ void ComparisonPane::drawSpreads() {
         if (kernel.before.median == 0 || kernel.after.measured == 0 ||
             kernel.verdict == Verdict::Instrumented || names.size() == mostKernels)
             continue;
-        const double percent = 100 / static_cast<double>(kernel.before.median);
+        const auto ratioOf = [&](Nanoseconds time) {
+            return static_cast<double>(std::max<Nanoseconds>(time, 1)) /
+                   static_cast<double>(kernel.before.median);
+        };
+        const auto placeOf = [&](Nanoseconds time) {
+            return std::clamp(ratioOf(time), 1 / farthest, farthest);
+        };
         const auto add = [&](Curve& curve, const model::DeviceTimes& times, double offset) {
             curve.x.append(static_cast<double>(names.size()) + offset);
-            curve.y.append(percent * static_cast<double>(times.median));
-            curve.low.append(percent * static_cast<double>(times.lowerQuartile));
-            curve.high.append(percent * static_cast<double>(times.upperQuartile));
+            curve.y.append(placeOf(times.median));
+            curve.low.append(placeOf(times.lowerQuartile));
+            curve.high.append(placeOf(times.upperQuartile));
         };
         add(before, kernel.before, -0.1);
         add(after, kernel.after, 0.1);
+        const double ratio = ratioOf(kernel.after.median);
+        const QString beyond = ratio > farthest ? "↑ " : ratio < 1 / farthest ? "↓ " : "";
+        const bool differs = kernel.verdict == Verdict::Slower || kernel.verdict == Verdict::Faster;
+        after.labels << (differs || !beyond.isEmpty() ? beyond + describeTimeRatio(ratio) : "");
         names.append(fontMetrics().elidedText(qt(kernel.name), Qt::ElideMiddle, 140));
     }
     m_spreads->setCurves(names.empty() ? std::vector<Curve>() : std::vector{before, after});
