@@ -1,4 +1,4 @@
-// Press Step to run one kernel at a time.
+// Press "Run next" to run one kernel at a time.
 kernel void square(global const int* x,
                    global int* squares) {
     size_t i = get_global_id(0);

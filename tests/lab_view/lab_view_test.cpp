@@ -183,7 +183,7 @@ private slots:
         QVERIFY(lab.settle());
         QCOMPARE(lab.refsAndState(0), " not made");
         for (const char* expected : {"2 held", "1 held", "1 held", "1 held", "0 lingering", "0 destroyed"}) {
-            QVERIFY(lab.click("Step"));
+            QVERIFY(lab.click("Run next"));
             QCOMPARE(lab.refsAndState(0), expected);
         }
         VERIFY_CONTAINS(lab.outcome(), "Step 6 of 7: release head\nReleasing the sub-buffer destroys both.");

@@ -10,7 +10,6 @@
 namespace clscope::lab {
 namespace {
 
-constexpr std::uint64_t defaultRepeats = 10;
 constexpr double defaultTimeoutSeconds = 30;
 
 /// Saves the build of a variant whose sizes no kernel could run with.

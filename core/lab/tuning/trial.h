@@ -5,6 +5,8 @@
 
 namespace clscope::lab {
 
+inline constexpr std::uint64_t defaultRepeats = 10;
+
 /// One variant with the run that it was judged by.
 struct Trial {
     Variant variant;

@@ -137,10 +137,11 @@ QWidget* LabView::makeToolBar() {
     QAction* run =
         make("Run", icon("run", theme::good()), {QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")},
              "Run all steps", [this] { runAll(); });
-    QAction* step = make("Step", icon("step"), {Qt::Key_F10}, "Run the next step alone", [&] {
-        if (fieldsAreValid(false))
-            parts.runs.runNextStep();
-    });
+    QAction* step = make("Run next", icon("run-next", theme::good()), {Qt::Key_F10},
+                         "Run the next row of the Steps tab alone", [&] {
+                             if (fieldsAreValid(false))
+                                 parts.runs.runNextStep();
+                         });
     QAction* tuning = make("Tune", icon("sweep"), {QKeySequence("Ctrl+Shift+Return")},
                            "Find the fastest of the variants on the Tune tab", [this] { tune(); });
     QAction* profile =
@@ -348,12 +349,14 @@ void LabView::tune() {
     parts.results->showPage(parts.variants);
     if (!parts.document.experiment().sweep.empty())
         return parts.runs.sweep();
-    parts.tuneForm->suggestValues();
-    parts.setup->showPage(parts.tuneForm);
-    parts.outcome->showOutcome(
-        {RunOutcome::Mood::Neutral,
-         "Choose the values to try",
-         {"The Tune tab has suggestions. Change them as you like, then press Tune again."}});
+    parts.runs.whenBuilt([&parts] {
+        parts.tuneForm->suggestValues();
+        parts.setup->showPage(parts.tuneForm);
+        parts.outcome->showOutcome(
+            {RunOutcome::Mood::Neutral,
+             "Choose the values to try",
+             {"The Tune tab has suggestions. Change them as you like, then press Tune again."}});
+    });
 }
 
 void LabView::pinLastRun() {

@@ -57,7 +57,7 @@ RunOutcome outcomeOfOpening(const lab::Experiment& experiment, const lab::SweepR
     }
     if (lab::isLesson(experiment))
         return {Mood::Neutral,
-                "Press Step to begin the lesson",
+                "Press “Run next” to begin the lesson",
                 {qt(experiment.description), "Each step says here what it did. Watch the buffers below."}};
     return {Mood::Neutral,
             "Not run yet",

@@ -6,6 +6,7 @@
 #include "core/lab/defaults.h"
 #include "core/lab/destinations.h"
 #include "core/lab/printing/printing.h"
+#include "core/lab/tuning/trial.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/workspace.h"
@@ -161,6 +162,10 @@ void LabRuns::run(const lab::RunOptions& options) {
         m_document.restructure([&](lab::Experiment& edited) { edited = experiment; });
     if (m_document.isModified())
         experiment.file.clear(); // Its lines are no longer those of the file.
+    // A launch with checks is no match for the tuned times that it is shown beside.
+    if (experiment.measure.repeat == 0 && options.stepCount >= experiment.steps.size() &&
+        (experiment.baseline.time > 0 || m_document.results().fastest()))
+        experiment.measure.repeat = lab::defaultRepeats;
     m_ran = runInputs();
     if (options.firstStep == 0)
         emit started();

@@ -25,6 +25,7 @@ public:
     /// Whether the document's program is that of its code and options as they are now.
     bool isBuilt() const { return m_built == buildInputs(); }
 
+    void whenBuilt(const std::function<void()>& next) { afterBuild(Bench::Asker::User, next); }
     void runAll(bool profiles = false);
     void runNextStep();
     void sweep();

@@ -24,7 +24,7 @@ public:
     StepForm& form() const { return *m_form; }
     void showResult(const lab::StepResult& result);
     void clearResults();
-    /// Marks the step that Step runs next; zero is the start of a run, and has no mark.
+    /// Marks the step that runs next; zero is the start of a run, and has no mark.
     void setNext(std::size_t index);
     void select(int row);
 

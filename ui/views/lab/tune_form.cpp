@@ -76,7 +76,7 @@ TimingForm::TimingForm(LabDocument& document) : LabForm(document) {
 
 void TimingForm::showFields() {
     restart();
-    addCount("Repeats", "none; 10 when tuning", inMeasure(&lab::Measure::repeat));
+    addCount("Repeats", "none; 10 once there is tuning or a baseline", inMeasure(&lab::Measure::repeat));
     addCount("Warm-ups", "none", inMeasure(&lab::Measure::warmup));
     addAmount("Timeout (s)", "none; 30 when tuning", inMeasure(&lab::Measure::timeout));
     if (experiment().steps.size() > 1)
