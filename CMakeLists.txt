@@ -14,7 +14,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Clang.cmake)
 include(cmake/Targets.cmake)
 
-foreach(folder base api twin judges data session capture record model query findings report export compare devices lab debug)
+foreach(folder base api twin judges data session capture record model query findings report export share compare devices lab debug)
     add_subdirectory(core/${folder})
 endforeach()
 add_subdirectory(app/cli)

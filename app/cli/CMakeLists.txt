@@ -5,7 +5,7 @@ target_link_libraries(clscope PRIVATE CLI11::CLI11
     clscope_compare clscope_export
     clscope_model
     clscope_record
-    clscope_report
+    clscope_report clscope_share
     clscope_devices
     clscope_debug_dap
     clscope_lab_emit

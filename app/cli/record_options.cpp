@@ -36,6 +36,7 @@ void addRecordOptions(CLI::App& app, record::Options& options) {
     for (const session::Option& row : session::allOptions())
         if (!row.needs.empty())
             app.get_option(std::string(row.flag))->needs(std::string(row.needs));
+    app.add_flag("--keep-output", options.keepOutput, "Keep what the program prints in the session too");
     app.add_option("PROGRAM", options.command, "The program and its arguments, after --")->required();
     app.positionals_at_end();
 }

@@ -1,3 +1,4 @@
+#include "core/api/names.h"
 #include "core/base/files.h"
 #include "core/base/words.h"
 #include "core/export/formats.h"
@@ -8,9 +9,11 @@
 #include "core/query/bottleneck.h"
 #include "core/query/kernel_profiles.h"
 #include "core/query/tracing_cost.h"
+#include "core/report/attachments.h"
 #include "core/report/profiles.h"
 #include "core/report/session_tables.h"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
 namespace clscope::exports {
@@ -29,6 +32,7 @@ constexpr std::string_view pageHead = R"(<!DOCTYPE html>
 body { font: 15px/1.5 system-ui, sans-serif; background: var(--page); color: var(--text);
   max-width: 1040px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
 h1 { font-size: 1.5em; margin: 0 } h2 { font-size: 1.15em; margin: 2em 0 .6em }
+h3 { font-size: 1em; margin: 1.6em 0 .4em }
 p { margin: .3em 0 } pre { overflow-x: auto } .dim, th { color: var(--dim) }
 .cards { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 1.2em }
 .cards div, .finding { background: var(--card); border-radius: 6px; padding: .6em 1em }
@@ -38,6 +42,12 @@ p { margin: .3em 0 } pre { overflow-x: auto } .dim, th { color: var(--dim) }
 table { border-collapse: collapse; width: 100%; margin-bottom: 1em; font-variant-numeric: tabular-nums }
 th, td { padding: .25em .6em; border-bottom: 1px solid var(--line); text-align: right; white-space: nowrap }
 th { font-weight: 500 } th:first-child, td:first-child, .words { text-align: left; white-space: normal }
+.cards small { display: block } .good { color: var(--green) } .bad { color: var(--red) }
+.remark { --tone: var(--green); white-space: pre-wrap } .remark b { display: block }
+.split { display: flex; gap: 1px; height: 26px; margin: .7em 0; border-radius: 4px; overflow: hidden }
+.split div { min-width: 0; overflow: hidden; white-space: nowrap; text-align: center; line-height: 26px;
+  font-size: 13px; color: #fff; background: #66717f }
+.split .kernels { background: #0072b2 } .split .transfers { background: #00805d } .split .tracing { opacity: .5 }
 .chart { width: 100% } text { fill: var(--dim); font-size: 12px }
 .grid { stroke: var(--line) } .whisker { stroke: var(--text) } .failure { fill: var(--red) }
 .host { fill: var(--host) } .device { fill: var(--blue) } .skip { fill: var(--dim); fill-opacity: .2 }
@@ -46,6 +56,14 @@ path.requested, path.touched, path.resident { stroke: currentColor; stroke-width
   fill-opacity: .18 } path.resident { fill: none }
 </style>
 )";
+
+/// An export, with the totals that several sections and the window's Summary are made from.
+struct HtmlPage : Export {
+    explicit HtmlPage(const Export& job)
+        : Export(job), overview(query::takeOverview(model, scope.range, scope.filter)) {}
+
+    const query::Overview overview;
+};
 
 /// Nothing for a table without rows. A column with bars or box plots is followed by one for those.
 std::string tableAsHtml(const report::Table& table) {
@@ -88,39 +106,90 @@ std::string tableSection(std::string_view title, std::initializer_list<report::T
     return html.empty() ? html : fmt::format("<h2>{}</h2>\n{}", title, html);
 }
 
-std::string headerSection(const Export& job) {
+std::string endingOf(const Model& model) {
+    std::vector<std::string> details;
+    if (std::tm date{}; model.recording.startedAt != 0 && gmtime_r(&model.recording.startedAt, &date))
+        details.push_back(fmt::format("{:%Y-%m-%d %H:%M} UTC", date));
+    if (model.processes.size() > 1)
+        details.push_back(counted(model.processes.size(), "process"));
+    if (const std::string options = query::instrumentingOptions(model.recording); !options.empty())
+        details.push_back("times instrumented by " + options);
+    return fmt::format("<p><b class=\"{}\">The program {}.</b> <span class=\"dim\">{}</span></p>\n",
+                       model.ending && model.ending->exitCode == 0 ? "good" : "bad",
+                       escapeHtml(describeEnding(model)), escapeHtml(joined(details, " · ")));
+}
+
+std::string figuresOf(const HtmlPage& job) {
+    const Model& model = job.model;
+    const auto card = [](std::string_view name, const std::string& value, const std::string& note) {
+        return fmt::format("<div>{}<b>{}</b><small>{}</small></div>", name, value, note);
+    };
+    std::uint64_t launches = 0;
+    for (const KernelStatistics& kernel : job.overview.kernels)
+        launches += kernel.times.count;
+    std::int64_t resident = 0;
+    for (const ProcessId process : model.processes.ids())
+        resident = std::max(resident, job.scope.peakOf(model[process].resident));
+    const query::CallTotals& calls = job.overview.calls;
+    return "<div class=\"cards\">" +
+           card(query::instrumentingOptions(model.recording).empty() ? "Run time" : "Run time, instrumented",
+                formatDuration(job.overview.span),
+                job.overview.span < model.end ? "of " + formatDuration(model.end)
+                                              : "on " + counted(model.threads.size(), "thread")) +
+           card("OpenCL calls", formatCount(calls.count),
+                calls.failed == 0 ? "none failed" : formatCount(calls.failed) + " failed") +
+           card("Kernel launches", formatCount(launches),
+                "of " + counted(job.overview.kernels.size(), "kernel")) +
+           card("Peak memory requested", formatBytes(job.scope.peakOf(model.requestedBytes)),
+                fmt::format("{} touched, {} resident", formatBytes(job.scope.peakOf(model.touchedBytes)),
+                            formatBytes(resident))) +
+           "</div>\n";
+}
+
+std::string headerSection(const HtmlPage& job) {
     const Model& model = job.model;
     std::string html = fmt::format("<title>{0} · clscope</title></head><body>\n<h1>{0}</h1>\n",
                                    escapeHtml(shellLine(model.recording.command)));
     if (!job.coverage.headline.empty())
         html += fmt::format("<p class=\"finding error\"><b>{}</b></p>\n", escapeHtml(job.coverage.headline));
-    html += fmt::format("<p class=\"dim\">The program {}. {}</p>\n", escapeHtml(describeEnding(model)),
-                        escapeHtml(query::describeTracingCost(model)));
+    html += endingOf(model);
     if (!job.scope.isWhole())
-        html += fmt::format("<p class=\"finding note\">{} The totals here, the charts and the table of "
-                            "objects are of the whole run.</p>\n",
-                            escapeHtml(job.scope.describe()));
+        html +=
+            fmt::format("<p class=\"finding note\">{} The charts over time and the table of objects are of "
+                        "the whole run.</p>\n",
+                        escapeHtml(job.scope.describe()));
+    return html + figuresOf(job);
+}
+
+std::string notesSection(const HtmlPage& job) {
+    std::string html;
+    const auto add = [&html](const std::string& heading, const std::string& text) {
+        html += fmt::format("<p class=\"finding remark\"><b>{}</b>{}</p>\n", escapeHtml(heading),
+                            escapeHtml(text));
+    };
+    for (const UserNote& note : job.attachments.notes)
+        add("On " + report::describeTopic(job.model, note.topic), note.text);
+    for (const Bookmark& bookmark : job.attachments.bookmarks)
+        add("Bookmark: " + bookmark.name, report::describeBookmark(job.model, bookmark));
+    return html.empty() ? html : "<h2>Notes</h2>\n" + html;
+}
+
+std::string coverageOf(const HtmlPage& job) {
+    std::string html;
     for (const findings::Gap& gap : job.coverage.gaps)
         html +=
             fmt::format("<p class=\"finding warning\"><b>Not checked:</b> {}</p>\n", escapeHtml(gap.message));
-    const auto card = [](std::string_view name, const std::string& value) {
-        return fmt::format("<div><b>{}</b>{}</div>", value, name);
-    };
-    return html + "<div class=\"cards\">" +
-           card(query::instrumentingOptions(model.recording).empty() ? "wall time"
-                                                                     : "wall time, instrumented",
-                formatDuration(model.end)) +
-           card("calls", formatCount(model.callCount)) +
-           card("commands", formatCount(model.commands.size())) +
-           card("peak requested", formatBytes(model.requestedBytes.peak().value)) +
-           card("findings", formatCount(job.findings.size())) + "</div>\n";
+    const bool isScopeSaid = job.findings.empty() && job.scope.isWhole();
+    return html + fmt::format("<p class=\"dim\">{} {}</p>\n",
+                              escapeHtml(describeShare(job.model.recording, job.coverage.share)),
+                              isScopeSaid ? "" : escapeHtml(job.coverage.scope));
 }
 
 std::string kernelLine(const std::string& role, const findings::KernelSite& site) {
     return fmt::format("<p>{}</p><pre>{}</pre>", escapeHtml(role + site.place()), escapeHtml(site.line.text));
 }
 
-std::string findingsSection(const Export& job) {
+std::string findingsSection(const HtmlPage& job) {
     std::string html = "<h2>Findings</h2>\n";
     const auto place = [&](std::string_view role, CallId call) {
         if (!call)
@@ -144,13 +213,32 @@ std::string findingsSection(const Export& job) {
             html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
         html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));
     }
-    return job.findings.empty() ? html + paragraph(job.scope.isWhole() ? describeNoFindings(job.coverage)
-                                                                       : "No findings in this part.")
-                                : html;
+    if (job.findings.empty())
+        html +=
+            paragraph(job.scope.isWhole() ? describeNoFindings(job.coverage) : "No findings in this part.");
+    return html + coverageOf(job);
 }
 
-std::string breakdownSection(const Export& job) {
-    const query::Overview overview = query::takeOverview(job.model, job.scope.range, job.scope.filter);
+/// One bar of all the parts, then a row for each, and the lines behind the idle ones.
+std::string timeAsHtml(const Model& model, const query::DeviceTime& time, std::string_view title) {
+    constexpr double leastLabelled = 0.15;
+    std::string bar;
+    for (std::size_t index = 0; index < query::timeUseCount; ++index) {
+        const auto use = static_cast<query::TimeUse>(index);
+        if (time[use] <= 0)
+            continue;
+        const double share = static_cast<double>(time[use]) / static_cast<double>(time.total());
+        const std::string label = escapeHtml(
+            fmt::format("{} {}", titleOf(use, time.timed), query::formatShare(time[use], time.total())));
+        bar += fmt::format(R"(<div class="{}" style="flex: {:.1f} 0 0" title="{}">{}</div>)", keyOf(use),
+                           1000 * share, label, share >= leastLabelled ? label : "");
+    }
+    return "<div class=\"split\">" + bar + "</div>\n" + tableAsHtml(report::timeTable(model, time, title)) +
+           tableAsHtml(report::idleTable(model, time));
+}
+
+std::string breakdownSection(const HtmlPage& job) {
+    const query::Overview& overview = job.overview;
     std::string html;
     for (std::size_t device = 0; device < overview.devices.size(); ++device) {
         const query::DeviceTime& time = overview.devices[device];
@@ -158,14 +246,13 @@ std::string breakdownSection(const Export& job) {
             fmt::format("<h2>Where the time went, on {}</h2>\n", escapeHtml(deviceNameOf(job.model, time))) +
             paragraph(describeBottleneck(job.model, overview, device));
         if (const query::Loop* loop = overview.loops.lead()) {
-            const query::DeviceTime iteration = meanIteration(overview, device);
-            html += paragraph(describeUnevenness(job.model, *loop)) +
-                    paragraph(describeStartUp(job.model, overview, device)) +
-                    tableAsHtml(report::timeTable(job.model, iteration, "One iteration, on average")) +
-                    tableAsHtml(report::idleTable(job.model, iteration));
+            html += timeAsHtml(job.model, meanIteration(overview, device), "One iteration, on average") +
+                    (device == 0 ? iterationChart(*loop) : "") +
+                    paragraph(describeUnevenness(job.model, *loop)) +
+                    paragraph(describeStartUp(job.model, overview, device)) + "<h3>From start to end</h3>\n" +
+                    paragraph(describeWholeTime(job.model, overview, device));
         }
-        html +=
-            tableAsHtml(report::timeTable(job.model, time)) + tableAsHtml(report::idleTable(job.model, time));
+        html += timeAsHtml(job.model, time, "Time");
     }
     if (overview.loops.lead())
         html += tableAsHtml(report::iterationKernelTable(overview));
@@ -173,14 +260,14 @@ std::string breakdownSection(const Export& job) {
     return html;
 }
 
-std::string activitySection(const Export& job) {
+std::string activitySection(const HtmlPage& job) {
     return "<h2>Activity</h2>\n<p class=\"dim\">The share of each moment that threads spent in OpenCL calls "
            "and "
            "queues spent on timed commands. Triangles mark failed calls.</p>\n" +
            activityChart(job.model);
 }
 
-std::string memorySection(const Export& job) {
+std::string memorySection(const HtmlPage& job) {
     return fmt::format(R"(<h2>Memory</h2><p class="dim"><span class="requested">■</span> requested, peak {} )"
                        R"(&emsp;<span class="touched">■</span> touched, peak {} )"
                        R"(&emsp;<span class="resident">■</span> resident size of each process</p>{})",
@@ -188,13 +275,11 @@ std::string memorySection(const Export& job) {
                        formatBytes(job.model.touchedBytes.peak().value), memoryChart(job.model));
 }
 
-std::string kernelSection(const Export& job) {
-    return tableSection(
-        "Kernels",
-        {report::kernelTable(job.model, kernelStatistics(job.model, job.scope.range, job.scope.matches()))});
+std::string kernelSection(const HtmlPage& job) {
+    return tableSection("Kernels", {report::kernelTable(job.model, job.overview.kernels)});
 }
 
-std::string profileSection(const Export& job) {
+std::string profileSection(const HtmlPage& job) {
     std::string html;
     for (const query::KernelProfile& profile :
          query::kernelProfiles(job.model, job.scope.range, job.scope.matches())) {
@@ -209,38 +294,38 @@ std::string profileSection(const Export& job) {
     return html.empty() ? html : html + paragraph(query::countsAreOfSource);
 }
 
-std::string transferSection(const Export& job) {
+std::string transferSection(const HtmlPage& job) {
     return tableSection("Transfers", {report::transferTable(transferStatistics(job.model, job.scope.range,
                                                                                job.scope.matches())),
                                       report::transferSiteTable(job.model, job.scope)});
 }
 
-std::string errorSection(const Export& job) {
+std::string errorSection(const HtmlPage& job) {
     return tableSection("Errors", {report::errorTable(job.model, errorCounts(job.model, job.scope.range,
                                                                              job.scope.matches()))});
 }
 
-std::string objectSection(const Export& job) {
+std::string objectSection(const HtmlPage& job) {
     return tableSection("Objects", {report::objectTable(job.model)});
 }
 
-std::string callSection(const Export& job) {
-    return tableSection(
-        "Calls", {report::callTable(
-                     job.model, query::takeOverview(job.model, job.scope.range, job.scope.filter).calls)});
+std::string callSection(const HtmlPage& job) {
+    return tableSection("Calls", {report::callTable(job.model, job.overview.calls)}) +
+           fmt::format("<p class=\"dim\">{}</p>\n", escapeHtml(query::describeTracingCost(job.model)));
 }
 
 } // namespace
 
 void writeHtml(Export& job, const Target& target) {
-    constexpr std::array sections{headerSection, findingsSection, breakdownSection, activitySection,
-                                  memorySection, kernelSection,   profileSection,   transferSection,
-                                  errorSection,  objectSection,   callSection};
+    constexpr std::array sections{headerSection,   notesSection,  findingsSection, breakdownSection,
+                                  activitySection, memorySection, kernelSection,   profileSection,
+                                  transferSection, errorSection,  objectSection,   callSection};
     job.expect(sections.size());
+    const HtmlPage contents(job);
     std::string page(pageHead);
     for (const auto section : sections) {
         job.advance();
-        page += section(job);
+        page += section(contents);
     }
     writeFile(target.path, page + "</body></html>\n", target.allowed);
 }

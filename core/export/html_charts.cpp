@@ -177,6 +177,37 @@ std::string memoryChart(const Model& model) {
     return timeChart(model, "Memory over time", height, plot);
 }
 
+std::string iterationChart(const query::Loop& loop) {
+    constexpr int height = 110;
+    const std::size_t count = loop.iterations.size(), columns = std::min<std::size_t>(count, chartColumns);
+    // One stall must not flatten all the others.
+    const Nanoseconds step = std::max<Nanoseconds>(
+        1,
+        static_cast<Nanoseconds>(roundStep(static_cast<double>(std::max<Nanoseconds>(loop.p99, 2)) * 0.6)));
+    std::string outline = fmt::format("M{} {}", chartLeft, height);
+    for (std::size_t column = 0; column < columns; ++column) {
+        Nanoseconds longest = 0;
+        for (std::size_t i = column * count / columns; i < (column + 1) * count / columns; ++i)
+            longest = std::max(longest, loop.iterations[i].length());
+        outline += fmt::format(
+            "V{:.1f}H{}",
+            height * (1 - std::min(1.0, static_cast<double>(longest) / static_cast<double>(2 * step))),
+            chartLeft + (column + 1) * chartColumns / columns);
+    }
+    std::string svg = fmt::format(
+        R"(<svg class="chart" role="img" aria-label="Length of each iteration" viewBox="0 -10 1000 {}">)",
+        height + axisHeight + 10);
+    for (int tick = 0; tick <= 2; ++tick)
+        svg += fmt::format(R"(<path class="grid" d="M{} {}h{}"/>)", chartLeft, height - height / 2 * tick,
+                           chartColumns) +
+               chartLabel(height - height / 2.0 * tick, tick == 0 ? "0" : formatDuration(tick * step));
+    return svg + fmt::format(R"(<path class="requested" d="{}V{}"/><text x="{}" y="{}" text-anchor="middle">)"
+                             "The length of each of {}{}</text></svg>\n",
+                             outline, height, chartLeft + chartColumns / 2, height + 18,
+                             counted(count, "iteration"),
+                             count > columns ? "; where several share a column, the longest" : "");
+}
+
 std::string shareBar(double share) {
     return fmt::format(
         R"(<svg width="140" height="10"><rect class="device" width="{:.1f}" height="10" rx="2"/></svg>)",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/statistics.h"
+#include "core/query/loops.h"
 
 /// Inline SVG for the HTML report. A chart's size does not depend on the session's. Colours are classes of
 /// the report's style sheet.
@@ -12,6 +12,8 @@ std::string escapeHtml(std::string_view text);
 std::string activityChart(const model::Model& model);
 /// Requested, touched and resident bytes over the session.
 std::string memoryChart(const model::Model& model);
+/// How long each iteration of a loop took.
+std::string iterationChart(const query::Loop& loop);
 /// A bar for a table's cell.
 std::string shareBar(double share);
 /// Minimum, quartiles, median and 99th percentile for a table's cell, from zero to the 99th percentile.

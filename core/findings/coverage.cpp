@@ -220,11 +220,12 @@ void addGapsOfRecording(const Model& model, std::vector<Gap>& gaps) {
 }
 
 void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
-    constexpr std::array<std::pair<session::SkipCause, std::string_view>, 4> causes{
+    constexpr std::array<std::pair<session::SkipCause, std::string_view>, 5> causes{
         {{session::BeforeStart, "before --start-after"},
          {session::OverSize, "to keep within --max-size"},
          {session::Paused, "while the recording was paused"},
-         {session::AfterDuration, "after --duration"}}};
+         {session::AfterDuration, "after --duration"},
+         {session::Trimmed, "when this copy was trimmed"}}};
     for (const auto& [cause, words] : causes) {
         model::Skip sum;
         std::vector<std::string> times;
@@ -252,7 +253,8 @@ void addGapsOfSkips(const Model& model, std::vector<Gap>& gaps) {
         gap.cause = words;
         if (sum.mistakes > 0) {
             gap.doubt = Doubt::NoPass;
-            gap.message += " Record that part too, to see which.";
+            gap.message += cause == session::Trimmed ? " The whole session shows which."
+                                                     : " Record that part too, to see which.";
         }
         for (const RuleTraits& traits : ruleTable)
             if (traits.rule != Rule::Leak && traits.rule != Rule::NeverUnmapped)

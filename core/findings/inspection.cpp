@@ -2,6 +2,7 @@
 
 #include "core/findings/coverage.h"
 #include "core/findings/endings.h"
+#include "core/findings/keys.h"
 #include "core/findings/library_notes.h"
 #include "core/findings/ordering.h"
 #include "core/model/program_files.h"
@@ -184,6 +185,10 @@ Analysis Inspection::conclude() && {
             analysis.findings.push_back(std::move(finding));
     }
     mergeLibrariesWarnings(model, analysis.findings);
+    if (!model.ruledOut.empty())
+        std::erase_if(analysis.findings, [this](const Finding& finding) {
+            return std::ranges::count(model.ruledOut, keyOf(finding)) > 0;
+        });
     std::ranges::stable_sort(analysis.findings, std::greater(), [](const Finding& finding) {
         return std::pair(finding.severity, finding.cost);
     });

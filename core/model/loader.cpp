@@ -1,6 +1,7 @@
 #include "core/model/loader.h"
 
 #include "core/base/error.h"
+#include "core/model/marks.h"
 #include "core/model/program_files.h"
 #include "core/model/replay/content_notes.h"
 #include "core/model/replay/kernel_notes.h"
@@ -146,6 +147,19 @@ struct Loader::Parts {
         }
     }
 
+    void applyAttachment(session::Words words) {
+        if (!readPart(model, words, model.attachments))
+            return addGap(model, {session::GapKind::LaterVersion, "records", 1});
+        for (const auto& [object, name] : model.attachments.names)
+            model.objectNames[object] = name;
+    }
+
+    void applyRuledOut(session::Words words) {
+        const Topic topic = topicAt(model, fieldsIn<session::RuledOut>(words).finding).value_or(Topic());
+        if (const auto* finding = std::get_if<FindingKey>(&topic))
+            model.ruledOut.push_back(*finding);
+    }
+
     void applyDescription(const Record& record) {
         session::WordReader words(record.words);
         switch (record.kind) {
@@ -177,6 +191,8 @@ struct Loader::Parts {
             model.programFiles[note.sourceHash] = std::move(note.files);
             return;
         }
+        case Kind::Attachment: return applyAttachment(record.words);
+        case Kind::RuledOut: return applyRuledOut(record.words);
         case Kind::Tick: return;
         default: return addGap(model, {session::GapKind::LaterVersion, "records", 1});
         }

@@ -68,11 +68,11 @@ std::optional<bool> takePauseRequest() {
 }
 
 Program::Program(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-                 double timeoutSeconds, std::atomic<std::uint32_t>& doorbell) {
+                 std::vector<int> descriptors, double timeoutSeconds, std::atomic<std::uint32_t>& doorbell) {
     signalDoorbell = &doorbell;
     takeSignals();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    twin::Spawn spawn({command, environment});
+    twin::Spawn spawn({command, environment, std::move(descriptors)});
     m_process = spawn.start();
     if (m_process < 0) {
         const int problem = errno;

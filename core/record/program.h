@@ -16,8 +16,9 @@ std::optional<bool> takePauseRequest();
 class Program {
 public:
     /// Throws Error when it can't be started. `doorbell` is set when a signal needs supervise() to run.
+    /// With no `descriptors` it has the recorder's.
     Program(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-            double timeoutSeconds, std::atomic<std::uint32_t>& doorbell);
+            std::vector<int> descriptors, double timeoutSeconds, std::atomic<std::uint32_t>& doorbell);
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program();

@@ -9,10 +9,12 @@
 #include "core/record/drain.h"
 #include "core/record/launcher.h"
 #include "core/record/layer_environment.h"
+#include "core/record/printed_tap.h"
 #include "core/record/program.h"
 #include "core/record/session_claim.h"
 #include "core/record/shared_region.h"
 #include "core/record/strays.h"
+#include "core/session/attachments.h"
 #include "core/session/description_json.h"
 #include "core/twin/compiler.h"
 
@@ -139,6 +141,15 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
     output.finish(clock.latest(), ending);
 }
 
+void attachOutput(session::Writer& writer, session::Printed printed) {
+    if (printed.pieces.empty())
+        return;
+    const std::vector<session::Word> words = session::wordsIn(
+        session::Attachment<session::Printed::Piece>{session::Part::Output, std::move(printed.pieces)});
+    writer.add({.kind = session::Kind::Attachment, .words = words});
+    writer.sync();
+}
+
 } // namespace
 
 Result run(Options options) {
@@ -162,8 +173,11 @@ Result run(Options options) {
         environment.protectKernelCaches();
     const session::Recording recording = recordingOf(options, otherDevice);
     Clock clock(settings.useCycleCounter);
-    Program program(options.command, environment.variables(), options.timeoutSeconds,
-                    region.memory().doorbell);
+    std::optional<PrintedTap> tap;
+    if (options.keepOutput)
+        tap.emplace();
+    Program program(options.command, environment.variables(), tap ? tap->descriptors() : std::vector<int>(),
+                    options.timeoutSeconds, region.memory().doorbell);
     try {
         session::Writer writer(
             draft.path()); // After the program has started, so that it inherits no descriptor.
@@ -172,6 +186,8 @@ Result run(Options options) {
         draft.commit();
         Output output(writer, claim->path(), options);
         follow(program, region.memory(), door, clock, output);
+        if (tap)
+            attachOutput(writer, tap->finish());
     } catch (const Error& error) {
         fmt::print(stderr, "clscope: {}; the recording stops here, and the program goes on\n", error.what());
         result.written = false;

@@ -10,6 +10,7 @@ namespace clscope::record {
 struct Options : session::Options {
     std::vector<std::string> command;
     std::filesystem::path output; ///< Empty for PROGRAM.clscope, or the first free name like it.
+    bool keepOutput = false;      ///< The session is to carry what the program prints.
 };
 
 class SessionClaim;

@@ -30,6 +30,7 @@ Outcome outcomeIn(const Record& record) {
         return {note.token, note.kind != session::ViolationKind::ChangedIfNotByLaunch};
     }
     case Kind::UnwrittenRead: return {fieldsIn<Word>(record.words), true};
+    case Kind::Snapshot: return {fieldsIn<session::Snapshot>(record.words).token};
     case Kind::CommandEnd: {
         const auto end = fieldsIn<session::CommandEnd>(record.words);
         return {end.token, end.status != CL_COMPLETE};
@@ -110,6 +111,13 @@ void SkippedPart::addFacts(Thread& thread, const Record& record) {
         (thread.latest ? thread.latest : thread.open.back())->facts.emplace_back().assign(m_order, record);
 }
 
+/// Keeps the record for as long as that object matters.
+void SkippedPart::attach(const Record& record, api::ObjectKind kind, Word address) {
+    const auto note = std::make_shared<HeldCall>(HeldCall{m_threads.at(record.thread).process});
+    note->facts.emplace_back().assign(m_order, record);
+    m_survivors.attach(note, kind, address);
+}
+
 /// The user has asked for this very launch, so it is kept with its memory.
 void SkippedPart::addChosenLaunch(Thread& thread, const Record& record) {
     m_chosenToken = fieldsIn<session::ChosenLaunch>(record.words).token;
@@ -151,12 +159,9 @@ void SkippedPart::add(const Record& record) {
     case Kind::Enter: return enter(m_threads.at(record.thread), record);
     case Kind::Return: return leave(m_threads.at(record.thread), record);
     case Kind::Facts: return addFacts(m_threads.at(record.thread), record);
-    case Kind::ProgramFacts: {
-        const auto note = std::make_shared<HeldCall>(HeldCall{m_threads.at(record.thread).process});
-        note->facts.emplace_back().assign(m_order, record);
-        return m_survivors.attach(note, api::ObjectKind::Program,
-                                  fieldsIn<session::ProgramFacts>(record.words).program);
-    }
+    case Kind::ProgramFacts: return attach(record, api::ObjectKind::Program, fieldsIn<Word>(record.words));
+    case Kind::ProgramPart:
+        return attach(record, api::ObjectKind::Kernel, fieldsIn<std::array<Word, 2>>(record.words)[1]);
     case Kind::ChosenLaunch: return addChosenLaunch(m_threads.at(record.thread), record);
     case Kind::SkippedLaunches: return m_launches.add(fieldsIn<session::SkippedLaunches>(record.words));
     case Kind::Gap: return addGap(record);

@@ -34,6 +34,7 @@ private:
     void enter(Thread& thread, const session::Record& record);
     void leave(Thread& thread, const session::Record& record);
     void addFacts(Thread& thread, const session::Record& record);
+    void attach(const session::Record& record, api::ObjectKind kind, session::Word address);
     void addChosenLaunch(Thread& thread, const session::Record& record);
     void addAboutCommand(const session::Record& record);
     void addGap(const session::Record& record);

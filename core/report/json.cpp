@@ -7,6 +7,7 @@
 #include "core/query/bottleneck.h"
 #include "core/query/kernel_profiles.h"
 #include "core/query/tracing_cost.h"
+#include "core/report/attachments.h"
 #include "core/report/profiles.h"
 #include "core/report/report.h"
 #include "core/report/session_tables.h"
@@ -258,6 +259,7 @@ Json sessionJson(const model::Model& model, const Digest& digest, const query::S
             {"dropped", model.ending ? model.ending->droppedCalls : 0},
             {"truncated", model.truncated},
             {"skipped", skippedJson(model)},
+            {"carries", attachmentsJson(model)},
             {"exit", exitJson(model)},
             {"in_progress", inProgressJson(model)},
             {"calls_by_name", callsJson(narrowed.calls)},

@@ -6,6 +6,7 @@
 #include "core/query/bottleneck.h"
 #include "core/query/kernel_profiles.h"
 #include "core/query/tracing_cost.h"
+#include "core/report/attachments.h"
 #include "core/report/profiles.h"
 #include "core/report/report.h"
 #include "core/report/session_tables.h"
@@ -109,8 +110,8 @@ std::string overview(const Model& model, const std::string& program) {
 
 std::string asText(const Model& model, const Digest& digest, const query::Scope& scope) {
     const auto& [analysis, narrowed] = digest;
-    std::string text =
-        headlineAsText(analysis.coverage.headline) + overview(model, shellLine(model.recording.command));
+    std::string text = headlineAsText(analysis.coverage.headline) +
+                       overview(model, shellLine(model.recording.command)) + attachmentsAsText(model);
     if (!scope.isWhole())
         text += "\n" + scope.describe() + " The table of objects is of the whole run.\n";
     if (model.callCount > 0) {

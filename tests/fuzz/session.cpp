@@ -8,6 +8,7 @@
 #include "core/model/held_bytes.h"
 #include "core/model/lifetimes.h"
 #include "core/model/loader.h"
+#include "core/model/marks.h"
 #include "core/model/sites.h"
 #include "core/model/statistics.h"
 #include "core/query/call_tree.h"
@@ -15,8 +16,10 @@
 #include "core/query/host_functions.h"
 #include "core/query/overview.h"
 #include "core/query/tracing_cost.h"
+#include "core/report/attachments.h"
 #include "core/report/report.h"
 #include "core/session/reader.h"
+#include "core/share/cutting.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
 #include <sys/mman.h>
@@ -52,7 +55,7 @@ void edit(std::vector<OwnedRecord>& records, FuzzedDataProvider& input) {
     case 1: pick(target.words) = input.ConsumeIntegral<std::uint8_t>(); break;
     case 2: pick(target.words) = pick(other.words); break;
     case 3: target.words.resize(input.ConsumeIntegralInRange(0, 24)); break;
-    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 25)}; break;
+    case 4: target.record.kind = session::Kind{input.ConsumeIntegralInRange<std::uint8_t>(0, 35)}; break;
     case 5: // A call becomes another, if its return follows.
         target.record.function = input.ConsumeIntegral<std::uint8_t>();
         if (&target != &records.back())
@@ -74,7 +77,8 @@ session::Streams streamsFrom(FuzzedDataProvider& input) {
     }
     static const std::array samples{
         readSample(TESTS "/fuzz/sample.clscope"), readSample(TESTS "/session/format-2.0-insides.clscope"),
-        readSample(TESTS "/session/format-2.2.clscope"), readSample(TESTS "/session/format-2.3.clscope")};
+        readSample(TESTS "/session/format-2.2.clscope"), readSample(TESTS "/session/format-2.3.clscope"),
+        readSample(TESTS "/session/format-2.4.clscope")};
     std::vector<OwnedRecord> records = input.PickValueInArray(samples);
     while (input.remaining_bytes() > 0)
         edit(records, input);
@@ -127,6 +131,22 @@ void askEverything(const model::Model& model) {
     const report::Digest digest = report::digestOf(model, whole);
     report::asText(model, digest, whole);
     report::asJson(model, digest, whole);
+    for (const session::Part part : session::allParts) {
+        report::listingOf(model, model.attachments, part);
+        recordOf(model, model.attachments, part);
+    }
+}
+
+void trimToTheMiddle(const std::string& path, const model::Model& model) {
+    static const std::string copy = "/proc/self/fd/" + std::to_string(memfd_create("copy", 0));
+    try {
+        session::Writer writer(copy);
+        share::writeRanges(path, std::array{model::TimeRange{model.end / 2, model.end / 4 * 3}}, writer,
+                           [](double) {});
+    } catch (const Error&) {
+        return; // It may refuse, but not crash.
+    }
+    model::load(copy);
 }
 
 } // namespace
@@ -137,6 +157,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::vector<char> chunk = compressChunk(streamsFrom(input));
     std::ofstream(path) << session::magic << std::string_view("\2\0\0\0", 4)
                         << std::string_view(chunk.data(), chunk.size());
-    askEverything(model::load(path));
+    const model::Model model = model::load(path);
+    askEverything(model);
+    trimToTheMiddle(path, model);
     return 0;
 }

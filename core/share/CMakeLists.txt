@@ -1,0 +1,1 @@
+clscope_library(share clscope_record clscope_report)

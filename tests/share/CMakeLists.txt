@@ -1,0 +1,1 @@
+clscope_tests(share clscope_share)
