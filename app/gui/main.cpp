@@ -23,7 +23,7 @@ using namespace clscope;
 constexpr int wrongUsage = 2;
 
 struct Options {
-    QString file;
+    QStringList files;
     std::optional<ui::Page> page;
     QString screenshot;
 };
@@ -52,7 +52,7 @@ Options parseOptions(int& argc, char** argv) {
         views << info.name;
     QCommandLineParser parser;
     parser.setApplicationDescription("Inspect and profile OpenCL programs in a window.");
-    parser.addPositionalArgument("FILE", "A session, or an experiment or a kernel for the lab.", "[FILE]");
+    parser.addPositionalArgument("FILE", "Sessions, or an experiment or a kernel for the lab.", "[FILE...]");
     parser.addOptions(
         {{"view", "The view to begin with: " + views.join(", ") + '.', "NAME"},
          {"screenshot", "Draw the loaded window to a PNG file and exit. Needs no display.", "OUT.png"},
@@ -64,13 +64,13 @@ Options parseOptions(int& argc, char** argv) {
         parser.showHelp();
     if (parser.isSet("version"))
         parser.showVersion();
-    if (parser.positionalArguments().size() > 1)
-        throw Error("give one file; to compare two, use File > Compare or clscope diff");
 
-    Options options{.file = reachablePath(parser.positionalArguments().value(0), {argv, argv + argc}),
-                    .screenshot = parser.value("screenshot")};
-    if (!options.file.isEmpty() && !QFileInfo(options.file).isFile())
-        throw Error("there is no file " + options.file.toStdString());
+    Options options{.screenshot = parser.value("screenshot")};
+    for (const QString& file : parser.positionalArguments()) {
+        options.files << reachablePath(file, {argv, argv + argc});
+        if (!QFileInfo(options.files.back()).isFile())
+            throw Error("there is no file " + file.toStdString());
+    }
     if (parser.isSet("view")) {
         const qsizetype index = views.indexOf(parser.value("view").toLower());
         if (index < 0)
@@ -132,8 +132,8 @@ int run(int argc, char** argv) {
     QApplication::setDesktopFileName("clscope");
     ui::Workspace workspace;
     ui::MainWindow window(workspace);
-    if (!options.file.isEmpty())
-        window.openFile(options.file, options.page.value_or(ui::Page::Summary));
+    if (!options.files.isEmpty())
+        window.openFiles(options.files, options.page.value_or(ui::Page::Summary));
     else if (options.page && !ui::infoOf(*options.page).needsSession)
         workspace.navigation().startAt(*options.page);
     window.show();

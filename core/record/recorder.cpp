@@ -141,6 +141,19 @@ void follow(Program& program, session::SharedMemory& shared, SideDoor& door, Clo
     output.finish(clock.latest(), ending);
 }
 
+/// As in a shell, words such as NAME=VALUE before the program set its environment.
+void takeAssignments(std::vector<std::string>& command) {
+    while (!command.empty()) {
+        const std::string& word = command.front();
+        const std::string name = word.substr(0, word.find('='));
+        const auto fitsName = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
+        if (name.empty() || name == word || !std::ranges::all_of(name, fitsName))
+            return;
+        setenv(name.c_str(), word.c_str() + name.size() + 1, 1);
+        command.erase(command.begin());
+    }
+}
+
 void attachOutput(session::Writer& writer, session::Printed printed) {
     if (printed.pieces.empty())
         return;
@@ -154,6 +167,7 @@ void attachOutput(session::Writer& writer, session::Printed printed) {
 
 Result run(Options options) {
     options.sanitize |= options.checkKernels;
+    takeAssignments(options.command);
     if (options.command.empty())
         throw Error("no program to record; give one after --");
     if (options.maxBytes > 0 && options.maxBytes < SizeCap::smallest)

@@ -6,7 +6,7 @@
 #include "core/model/sites.h"
 #include "core/session/attachments.h"
 
-#include <chrono>
+#include "core/model/source_changes.h"
 #include <set>
 #include <sstream>
 
@@ -43,18 +43,9 @@ std::map<std::string, WantedLines> wantedLinesOf(const model::Model& model) {
     return files;
 }
 
-bool hasChangedSinceTheRun(const model::Model& model, const fs::path& file) {
-    std::error_code unknown;
-    const auto changed = std::chrono::file_clock::to_sys(fs::last_write_time(file, unknown));
-    return std::chrono::floor<std::chrono::seconds>(changed).time_since_epoch().count() >
-           model.recording.startedAt;
-}
-
-/// Throws Error.
-model::SourceLines linesOfFile(const fs::path& file, const std::set<int>& numbers) {
-    constexpr std::uint64_t largestFile = 16 << 20;
+model::SourceLines linesOfText(const std::string& contents, const std::set<int>& numbers) {
     constexpr std::size_t longestLine = 1000;
-    std::istringstream text(readFile(file, largestFile));
+    std::istringstream text(contents);
     model::SourceLines lines;
     std::string line;
     for (int number = 1; std::getline(text, line); ++number)
@@ -66,6 +57,7 @@ model::SourceLines linesOfFile(const fs::path& file, const std::set<int>& number
 } // namespace
 
 HostSource gatherHostSource(const model::Model& model, const Locate& locate) {
+    constexpr std::uint64_t largestFile = 16 << 20;
     HostSource source{model.attachments.source};
     for (const auto& [name, wanted] : wantedLinesOf(model)) {
         if (source.files.contains(name))
@@ -74,9 +66,10 @@ HostSource gatherHostSource(const model::Model& model, const Locate& locate) {
         try {
             if (std::error_code missing; !fs::is_regular_file(file, missing))
                 source.omissions.push_back(name + " was not found");
-            else if (hasChangedSinceTheRun(model, file))
+            else if (const std::string text = readFile(file, largestFile);
+                     hasChangedSinceRun(model, *wanted.frame, file, text))
                 source.omissions.push_back(name + " has changed since the run");
-            else if (model::SourceLines lines = linesOfFile(file, wanted.numbers); !lines.empty())
+            else if (model::SourceLines lines = linesOfText(text, wanted.numbers); !lines.empty())
                 source.files[name] = std::move(lines);
         } catch (const Error& error) {
             source.omissions.emplace_back(error.what());

@@ -13,7 +13,8 @@ class WordingTest : public QObject {
 private slots:
     /// A string with a blank in it is taken for text that a user may read.
     void messagesUseNoWordOfTheInternals() {
-        const QRegularExpression commentOrLiteral(R"re(//.*|'(?:\\.|[^'\\\n])'|"((?:\\.|[^"\\\n])*)")re");
+        const QRegularExpression commentOrLiteral(
+            "//.*|'(?:\\\\.|[^'\\\\\\n])'|\"((?:\\\\.|[^\"\\\\\\n])*)\"");
         const QRegularExpression internalWord(R"(\b(twins?|rehearsals?|judges)\b)",
                                               QRegularExpression::CaseInsensitiveOption);
         QStringList offending;

@@ -1,5 +1,8 @@
 #include "core/findings/finding.h"
 #include "tests/capture/traced.h"
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 using namespace clscope;
 using namespace clscope::test;
@@ -113,5 +116,3 @@ private slots:
 
 CLSCOPE_TEST(SitesTest)
 #include "sites_test.moc"
-
-#include <QJsonDocument>

@@ -13,6 +13,7 @@
 #include <QPushButton>
 #include <QSignalSpy>
 
+#include "ui/state/page.h"
 #include <numeric>
 
 using namespace clscope;
@@ -30,10 +31,10 @@ class ChartsTest : public QObject {
         return QString("two_queues.c:%1").arg(lineOf("tests/programs/two_queues.c", marker));
     }
 
-static QComboBox& boxNamed(const QWidget& view, const QString& name) {
-    const QList<QComboBox*> boxes = view.findChildren<QComboBox*>();
-    return **std::ranges::find(boxes, name, &QWidget::accessibleName);
- }
+    static QComboBox& boxNamed(const QWidget& view, const QString& name) {
+        const QList<QComboBox*> boxes = view.findChildren<QComboBox*>();
+        return **std::ranges::find(boxes, name, &QWidget::accessibleName);
+    }
 
 private slots:
     void initTestCase() { m_faulty = twoQueues("1", "faulty"); }
@@ -109,16 +110,16 @@ private slots:
                         "16 MiB | 16 MiB | 1 | 1 | buffer | " + placeOf("/* scratch */"));
         VERIFY_CONTAINS(textOfRow(shown.table("By context"), 0), "16.5 MiB | 16 MiB | 11 | 19");
         QTest::keyClick(&boxNamed(shown.view, "State"), Qt::Key_End);
- shown.settle();
- QCOMPARE(shown.table("Objects").rows().size(), shown.view.census().total.alive);
- QStringList alive;
- for (int row = 0; row < shown.table("Objects").model()->rowCount(); ++row)
-    alive << textOfRow(shown.table("Objects"), row);
- VERIFY_CONTAINS(alive.filter("buffer 3 (scratch, 16 MiB)").value(0), "16 MiB | never");
- shown.workspace.navigation().showPage(Page::Memory);
+        shown.settle();
+        QCOMPARE(shown.table("Objects").rows().size(), shown.view.census().total.alive);
+        QStringList alive;
+        for (int row = 0; row < shown.table("Objects").model()->rowCount(); ++row)
+            alive << textOfRow(shown.table("Objects"), row);
+        VERIFY_CONTAINS(alive.filter("buffer 3 (scratch, 16 MiB)").value(0), "16 MiB | never");
+        shown.workspace.navigation().showPage(Page::Memory);
 
         const Chart& bytes = shown.view.charts().bytes();
- QCOMPARE(bytes.curves().size(), 2);
+        QCOMPARE(bytes.curves().size(), 2);
         QCOMPARE(std::ranges::max(bytes.curves()[0].y), scratchBytes + steadyBytes);
         clickRow(shown.table("By line"), 0);
         shown.settle();
@@ -235,4 +236,3 @@ private slots:
 
 CLSCOPE_WINDOW_TEST(ChartsTest)
 #include "charts_test.moc"
-#include "ui/state/page.h"

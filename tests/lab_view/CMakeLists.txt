@@ -1,3 +1,3 @@
 if(CLSCOPE_GUI)
-    clscope_ui_tests(lab_view clscope_ui_lab clscope_ui_devices)
+    clscope_ui_tests(lab_view clscope_ui_lab clscope_ui_start)
 endif()

@@ -1,1 +1,1 @@
-clscope_tests(report)
+clscope_tests(report clscope_model)

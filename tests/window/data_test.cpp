@@ -33,7 +33,7 @@ private slots:
         app.find<QSpinBox>("Launch").stepDown();
         app.settle();
         QVERIFY(!app.cell("Arguments", 1, "Value afterwards").contains("NaN"));
-        app.click("Open in lab");
+        app.clickLink("Open in lab");
         QCOMPARE(app.workspace.navigation().page(), ui::Page::Lab);
     }
 

@@ -225,7 +225,7 @@ private slots:
         app.waitForEndOfTrace();
         app.press({"Ctrl+B"});
         app.enter("Launch", "move:2");
-        app.click("Trace again to get them");
+        app.click("Run again to get them");
         app.waitForEndOfTrace();
         QCOMPARE(app.workspace.navigation().page(), ui::Page::Debugger);
         QCOMPARE(app.find<QLineEdit>("Launch").text(), "move:2");

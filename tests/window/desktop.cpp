@@ -4,16 +4,19 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollBar>
 #include <QSettings>
+#include <QTabBar>
 #include <QTextBlock>
 #include <QTextBrowser>
-#include <QTabBar>
 
 namespace clscope::test {
 
@@ -131,10 +134,12 @@ void Desktop::clickTab(const QString& title) {
 }
 
 void Desktop::clickLink(const QString& text) {
+    const QRegularExpression words(QRegularExpression::escape(text).replace("\\ ", "[ \\x{a0}]"),
+                                   QRegularExpression::CaseInsensitiveOption);
     for (auto* browser : window.findChildren<QTextBrowser*>()) {
-        QTextCursor found = browser->document()->find(text);
+        QTextCursor found = browser->document()->find(words);
         while (!found.isNull() && !found.charFormat().isAnchor())
-            found = browser->document()->find(text, found);
+            found = browser->document()->find(words, found);
         if (found.isNull() || !browser->isVisible())
             continue;
         found.setPosition(found.selectionStart() + 1);
@@ -226,6 +231,17 @@ void Desktop::inNextDialog(std::function<void(QDialog&)> act) {
 
 void Desktop::answerNextDialog(const QString& button) {
     inNextDialog([this, button](QDialog& dialog) { click(button, &dialog); });
+}
+
+void Desktop::saveInNextDialog(const QString& file, const std::function<void(QDialog&)>& choose) {
+    inNextDialog([=, this](QDialog& dialog) {
+        find<QLineEdit>("File", &dialog).setText(file);
+        if (choose)
+            choose(dialog);
+        QPushButton* save = dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save);
+        QTRY_VERIFY(save->isEnabled());
+        QTest::mouseClick(save, Qt::LeftButton);
+    });
 }
 
 void Desktop::pickInNextDialog(const QString& file) {

@@ -34,8 +34,8 @@ public:
     void waitForEndOfTrace();
     void click(const QString& name, QWidget* within = nullptr);
     /// One of the tabs of the page, by the beginning of its title.
- void clickTab(const QString& title);
-void clickLink(const QString& text);
+    void clickTab(const QString& title);
+    void clickLink(const QString& text);
     void clickCell(const QString& table, int row, const QString& column);
     void clickHeader(const QString& table, const QString& column);
     void press(const QKeySequence& keys);
@@ -49,6 +49,8 @@ void clickLink(const QString& text);
     void inNextDialog(std::function<void(QDialog&)> act);
     void answerNextDialog(const QString& button);
     void pickInNextDialog(const QString& file);
+    /// In the Save dialog, after `choose` has had its turn.
+    void saveInNextDialog(const QString& file, const std::function<void(QDialog&)>& choose = {});
     bool awaitsDialog() const { return !m_answers.isEmpty(); }
 
     QString cell(const QString& table, int row, const QString& column);

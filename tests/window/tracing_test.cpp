@@ -74,7 +74,7 @@ private slots:
         VERIFY_CONTAINS(app.window.windowTitle(), "unsaved");
 
         const QString saved = scratchPath("clpeak.clscope");
-        app.pickInNextDialog(saved.chopped(qstrlen(".clscope")));
+        app.saveInNextDialog(saved.chopped(qstrlen(".clscope")));
         app.press({"Ctrl+S"});
         QVERIFY(app.window.windowTitle().startsWith("clpeak.clscope"));
         QCOMPARE(QFile::permissions(saved) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
@@ -208,7 +208,7 @@ private slots:
 
         const QString saved = scratchPath("kept.clscope");
         app.answerNextDialog("Save");
-        app.pickInNextDialog(saved);
+        app.saveInNextDialog(saved);
         app.press({"Ctrl+W"});
         QCOMPARE(app.workspace.session().title(), "storm, run 1");
         QCOMPARE(readFile(saved.toStdString(), 1 << 20), contents);

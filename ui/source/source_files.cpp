@@ -1,15 +1,38 @@
 #include "ui/source/source_files.h"
 
 #include "core/base/files.h"
-#include "core/session/text_hash.h"
+#include "core/model/source_changes.h"
 #include "ui/state/text.h"
 
-#include <QDateTime>
 #include <QDir>
 #include <QSettings>
 
 namespace clscope::ui {
 namespace {
+
+/// Empty unless they have the frame's own line.
+QString carriedText(const model::Model& model, const model::Frame& frame) {
+    const auto file = model.attachments.source.find(frame.file);
+    if (file == model.attachments.source.end() || !file->second.contains(frame.line))
+        return {};
+    QStringList lines(file->second.rbegin()->first);
+    for (const auto& [number, text] : file->second)
+        lines[number - 1] = qt(text);
+    return lines.join('\n');
+}
+
+} // namespace
+
+QStringList sourceFolders() {
+    return QSettings().value("sourceFolders").toStringList();
+}
+
+void addSourceFolder(const QString& folder) {
+    constexpr int remembered = 20;
+    QStringList folders = QStringList(folder) + sourceFolders();
+    folders.removeDuplicates();
+    QSettings().setValue("sourceFolders", folders.mid(0, remembered));
+}
 
 QString findSource(const model::Model& model, const model::Frame& frame, const QStringList& folders) {
     const QDir ranIn(qt(model.recording.folder));
@@ -28,45 +51,33 @@ QString findSource(const model::Model& model, const model::Frame& frame, const Q
     return {};
 }
 
-/// The file's hash holds for a copy or a checkout too. Its time is the evidence only where there is no hash.
-QString warningAbout(const model::Model& model, const model::Frame& frame, const QFileInfo& file,
-                     std::string_view text) {
-    const char* doubt = nullptr;
-    if (frame.fileHash != 0 && frame.fileHash != session::hashOfText(text))
-        doubt = " has changed since this run";
-    else if (frame.fileWasNewer)
-        doubt = frame.language == session::Language::Native ? " was saved after the program was built"
-                                                            : " was saved while the program ran";
-    else if (frame.fileHash == 0 && file.lastModified().toSecsSinceEpoch() > model.recording.startedAt)
-        doubt = " is newer than this run";
-    return doubt ? file.fileName() + doubt + ", so the marked line may be the wrong one." : QString();
-}
-
-} // namespace
-
-QStringList sourceFolders() {
-    return QSettings().value("sourceFolders").toStringList();
-}
-
-void addSourceFolder(const QString& folder) {
-    constexpr int remembered = 20;
-    QStringList folders = QStringList(folder) + sourceFolders();
-    folders.removeDuplicates();
-    QSettings().setValue("sourceFolders", folders.mid(0, remembered));
-}
-
 FrameSource sourceOf(const model::Model& model, const model::Frame& frame, const QStringList& folders) {
     constexpr std::uint64_t limit = 16 << 20;
     FrameSource source{findSource(model, frame, folders)};
-    if (source.path.isEmpty())
-        return source;
+    bool hasChanged = false;
     try {
-        const std::string text = readFile(source.path.toStdString(), limit);
-        source.text = qt(text);
-        source.warning = warningAbout(model, frame, QFileInfo(source.path), text);
+        if (!source.path.isEmpty()) {
+            const std::string text = readFile(source.path.toStdString(), limit);
+            source.text = qt(text);
+            hasChanged = hasChangedSinceRun(model, frame, source.path.toStdString(), text);
+        }
     } catch (const std::exception& error) {
         source.problem = QString::fromUtf8(error.what());
     }
+    if (source.text.isEmpty() || hasChanged) {
+        if (QString carried = carriedText(model, frame); !carried.isEmpty()) {
+            source = {.path = source.path, .text = std::move(carried), .isCarried = true};
+            hasChanged = false;
+        }
+    }
+    const char* doubt = hasChanged && frame.fileHash != 0 ? " has changed since this run"
+                        : !frame.fileWasNewer             ? (hasChanged ? " is newer than this run" : nullptr)
+                        : frame.language == session::Language::Native
+                            ? " was saved after the program was built"
+                            : " was saved while the program ran";
+    if (doubt && !source.text.isEmpty())
+        source.warning =
+            QFileInfo(qt(frame.file)).fileName() + doubt + ", so the marked line may be the wrong one.";
     return source;
 }
 

@@ -15,6 +15,7 @@ enum class Change : std::uint8_t {
     Cursor = 16,
     Range = 32,
     Filtered = 64,
+    Notes = 128, ///< Or bookmarks.
 };
 Q_DECLARE_FLAGS(Changes, Change)
 Q_DECLARE_OPERATORS_FOR_FLAGS(Changes)

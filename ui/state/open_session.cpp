@@ -4,8 +4,10 @@
 #include "ui/state/feed.h"
 
 #include <QCryptographicHash>
+#include <QFileInfo>
 #include <QSettings>
 #include <QThreadPool>
+#include <QTimer>
 
 namespace clscope::ui {
 
@@ -21,6 +23,10 @@ QString namesGroupOf(const model::Model& model) {
     identity.addData(QByteArray::number(model.processes.empty() ? 0 : model[model::ProcessId(0)].systemId));
     identity.addData(
         QByteArray::number(model.calls.empty() ? 0 : static_cast<qlonglong>(model[model::CallId(0)].start)));
+    // A trimmed copy numbers its objects differently.
+    if (std::ranges::any_of(model.skips,
+                            [](const model::Skip& skip) { return skip.causes & session::Trimmed; }))
+        identity.addData(QByteArray::number(static_cast<qulonglong>(model.callCount)));
     return "objectNames/" + identity.result().toHex();
 }
 
@@ -51,6 +57,7 @@ OpenSession::OpenSession(std::shared_ptr<const model::Model> model, QString file
     m_model = std::move(model);
     m_kind = SessionKind::File;
     m_file = std::move(file);
+    takeAttachments();
     restoreNames();
     analyze();
 }
@@ -95,10 +102,42 @@ void OpenSession::reload(std::shared_ptr<const model::Model> model) {
 /// Only while no task reads the model. Names are all that the window ever writes in one.
 void OpenSession::applyName(model::ObjectId object, const QString& name) {
     auto& names = const_cast<model::Model&>(*m_model).objectNames;
-    if (name.isEmpty())
+    if (name.isEmpty()) {
         names.erase(object);
-    else if (object.index() < m_model->objects.size())
-        names[object] = name.toStdString();
+        m_attachments.names.erase(object);
+    } else if (object.index() < m_model->objects.size()) {
+        names[object] = m_attachments.names[object] = name.toStdString();
+    }
+}
+
+/// A file's attachments come at its end, so a live session may have gained some of its own by then.
+void OpenSession::takeAttachments() {
+    const model::Attachments& stored = m_model->attachments;
+    m_attachments.names.insert(stored.names.begin(), stored.names.end());
+    m_attachments.notes.insert(m_attachments.notes.begin(), stored.notes.begin(), stored.notes.end());
+    m_attachments.bookmarks.insert(m_attachments.bookmarks.begin(), stored.bookmarks.begin(),
+                                   stored.bookmarks.end());
+    m_attachments.source = stored.source;
+    if (m_attachments.output.pieces.empty())
+        m_attachments.output = stored.output;
+}
+
+void OpenSession::setNotes(std::vector<model::UserNote> notes) {
+    m_attachments.notes = std::move(notes);
+    m_hasNewNotes = true;
+    emit changed(Change::Notes);
+}
+
+void OpenSession::setBookmarks(std::vector<model::Bookmark> bookmarks) {
+    m_attachments.bookmarks = std::move(bookmarks);
+    m_hasNewNotes = true;
+    emit changed(Change::Notes);
+}
+
+void OpenSession::markSaved(const QString& path) {
+    m_isSaved = true;
+    m_hasNewNotes = false;
+    m_title = QFileInfo(path).fileName();
 }
 
 void OpenSession::restoreNames() {
@@ -127,7 +166,8 @@ const findings::Finding* OpenSession::finding(const FindingId& id) const {
 }
 
 bool OpenSession::isUnsaved() const {
-    return m_kind == SessionKind::Trace && m_savedPath.isEmpty() && (!m_loaded || m_model->callCount > 0);
+    return m_hasNewNotes ||
+           (m_kind == SessionKind::Trace && !m_isSaved && (!m_loaded || m_model->callCount > 0));
 }
 
 void OpenSession::stop() {
@@ -164,8 +204,9 @@ void OpenSession::advance() {
         m_model = std::move(model);
     if (progress == Ended) {
         m_live.reset();
+        takeAttachments();
         analyze();
-        emit changed(Change::Growth);
+        emit changed(Change::Growth | Change::Notes);
         emit liveEnded();
         return;
     }

@@ -48,9 +48,10 @@ public:
     bool isLive() const { return m_live != nullptr; }
     bool isBusy() const { return m_runningTasks + m_dueTasks > 0; }
 
-    const QString& savedPath() const { return m_savedPath; } ///< Empty until the user has saved a copy.
-    void setSavedPath(const QString& path) { m_savedPath = path; }
-    /// Whether closing it would lose a trace.
+    /// A whole copy has been saved there. It has the notes and bookmarks, or the user chose to leave them
+    /// out.
+    void markSaved(const QString& path);
+    /// Whether closing it would lose a trace, a note or a bookmark.
     bool isUnsaved() const;
 
     /// Gives up the model of a finished session that is not shown, to save memory. Its file stays.
@@ -62,6 +63,14 @@ public:
     /// Calls an object by this name from now on, also when the session is next opened. An empty one undoes
     /// that.
     void rename(model::ObjectId object, const QString& name);
+
+    /// What the file carries, and what the user and the program have added since.
+    const model::Attachments& attachments() const { return m_attachments; }
+    void setNotes(std::vector<model::UserNote> notes);
+    void setBookmarks(std::vector<model::Bookmark> bookmarks);
+    void addOutput(std::string_view text, bool toStandardError) {
+        m_attachments.output.append(text, toStandardError);
+    }
 
     /// Asks the program of a live session to end.
     void stop();
@@ -83,6 +92,7 @@ private:
     void advance();
     void analyze();
     void dropModel();
+    void takeAttachments();
     void restoreNames();
     void applyName(model::ObjectId object, const QString& name);
 
@@ -93,7 +103,9 @@ private:
     bool m_loaded = true;
     QString m_file;
     QString m_title;
-    QString m_savedPath;
+    model::Attachments m_attachments;
+    bool m_isSaved = false;
+    bool m_hasNewNotes = false;
     int m_runningTasks = 0; ///< On a worker thread.
     int m_dueTasks = 0;     ///< Waiting for their turn.
     std::unique_ptr<Live> m_live;

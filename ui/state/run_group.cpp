@@ -40,6 +40,9 @@ std::set<std::string> filesOf(const model::Model& model) {
             files.insert({frame.file, frame.module});
     for (const QFileInfo& file : QDir(qt(model.recording.folder)).entryInfoList({"*.cl"}, QDir::Files))
         files.insert(file.filePath().toStdString());
+    for (const auto& [hash, parts] : model.programFiles)
+        for (const twin::SourceFile& part : parts)
+            files.insert(part.path);
     files.erase("");
     return files;
 }

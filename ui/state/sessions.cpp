@@ -83,7 +83,7 @@ void Sessions::join(const OpenSession& sibling) {
 }
 
 bool Sessions::isBusy() const {
-    return m_progressPoll.isActive() || std::ranges::any_of(m_all, &OpenSession::isBusy);
+    return isOpening() || std::ranges::any_of(m_all, &OpenSession::isBusy);
 }
 
 /// Gives nothing when stopped. Throws Error.
@@ -138,8 +138,8 @@ void Sessions::open(const QString& file) {
         const bool belongs = !earlier && reading.model &&
                              m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
                              builtTheSame(shown.model(), *reading.model);
-        add(session, QFileInfo(file).fileName(),
-            earlier && earlier->kind() == SessionKind::File ? earlier : nullptr);
+        const bool replaces = earlier && earlier->kind() == SessionKind::File && !earlier->isUnsaved();
+        add(session, QFileInfo(file).fileName(), replaces ? earlier : nullptr);
         if (belongs)
             join(shown);
         return true;
@@ -148,7 +148,7 @@ void Sessions::open(const QString& file) {
 
 void Sessions::cancelOpening() {
     m_opening.request_stop();
-    if (m_progressPoll.isActive()) {
+    if (isOpening()) {
         m_progressPoll.stop();
         emit openingEnded(m_openingFile, false);
     }
@@ -230,9 +230,9 @@ void Sessions::add(OpenSession* session, const QString& title, OpenSession* repl
     connect(session, &OpenSession::failed, this,
             [this](const QString& reason) { emit m_workspace.notice(findings::Severity::Error, reason); });
     connect(session, &OpenSession::changed, this, [this, session](Changes changes) {
-        if (changes & Change::Findings && session != &m_workspace.session() &&
-            m_workspace.runs().has(session))
-            emit m_workspace.changed(Change::Findings);
+        const Changes pooled = changes & (Change::Findings | Change::Notes);
+        if (pooled && session != &m_workspace.session() && m_workspace.runs().has(session))
+            emit m_workspace.changed(pooled);
     });
     m_groups.insert(
         std::ranges::find_if(m_groups, [&](const RunGroup& group) { return group.has(replaced); }),
@@ -309,7 +309,7 @@ void Sessions::discard(OpenSession& session) {
     m_groups.remove_if([](const RunGroup& one) { return one.runs.empty(); });
     m_workspace.navigation().forget(session);
     if (wasBesideShown)
-        emit m_workspace.changed(Change::Findings);
+        emit m_workspace.changed(Change::Findings | Change::Notes);
     session.close();
     if (m_scratch && session.kind() == SessionKind::Trace &&
         QFileInfo(session.file()).path() == m_scratch->directory().path())
@@ -325,7 +325,10 @@ void Sessions::unloadSurplus() {
             continue;
         calls += session->model().calls.size();
         if (calls <= m_hiddenCallLimit || session->isLive() || session->isBusy() ||
-            session->kind() == SessionKind::Lab)
+            session->kind() == SessionKind::Lab ||
+            // Notes hold ids, which a file that is recorded anew would not keep.
+            (session->kind() == SessionKind::File &&
+             (!session->attachments().notes.empty() || !session->attachments().bookmarks.empty())))
             continue;
         session->unload();
         groupOf(session).trail = {}; // The file may have changed by the time it is read again.

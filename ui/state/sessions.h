@@ -33,10 +33,11 @@ public:
     void join(const OpenSession& sibling);
 
     /// Reads a file in the background, and shows it once that has succeeded. A file that is still being
-    /// recorded is followed. It takes the place of an earlier reading of the same file. It joins the runs
-    /// that are shown if it is theirs.
+    /// recorded is followed. It takes the place of an earlier reading of the same file, unless that has
+    /// unsaved notes. It joins the runs that are shown if it is theirs.
     void open(const QString& file);
     void cancelOpening();
+    bool isOpening() const { return m_progressPoll.isActive(); }
 
     /// A fresh path for `clscope record -o`, in a private folder that goes with the workspace.
     QString newSessionPath();

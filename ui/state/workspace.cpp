@@ -26,7 +26,7 @@ RunGroup& Workspace::runs() const {
 
 Navigation::Trail Workspace::exchange(Navigation::Trail trail) {
     constexpr Changes everything = Change::Session | Change::Growth | Change::Findings | Change::Selected |
-                                   Change::Cursor | Change::Range | Change::Filtered;
+                                   Change::Cursor | Change::Range | Change::Filtered | Change::Notes;
     emit sessionLeaving();
     otherRun = {};
     disconnect(m_session, &OpenSession::changed, this, &Workspace::changed);

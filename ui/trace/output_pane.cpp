@@ -2,6 +2,7 @@
 
 #include "ui/state/theme.h"
 
+#include "ui/state/text.h"
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -17,7 +18,8 @@ OutputPane::OutputPane(QWidget* parent) : QPlainTextEdit(parent) {
     document()->setDocumentMargin(10);
     setLineWrapMode(NoWrap);
     setMaximumBlockCount(linesKept);
-    setPlaceholderText("What a program prints while you trace it appears here.");
+    setPlaceholderText(
+        "What a program prints while you trace it appears here. A saved session can carry it.");
     m_flush.setSingleShot(true);
     m_flush.setInterval(100);
     connect(&m_flush, &QTimer::timeout, this, &OutputPane::flush);
@@ -32,6 +34,13 @@ void OutputPane::print(const QString& text, bool toStandardError) {
         m_pendingSize -= m_pending.takeFirst().first.size();
     if (!m_flush.isActive())
         m_flush.start();
+}
+
+void OutputPane::showAll(const session::Printed& printed) {
+    for (const session::Printed::Piece& piece : printed.pieces)
+        m_pending.emplaceBack(qt(session::Printed::omissionBefore(piece) + piece.text),
+                              piece.toStandardError);
+    flush();
 }
 
 /// The red of standard error differs between the themes.

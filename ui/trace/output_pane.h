@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/session/printed.h"
+
 #include <QPlainTextEdit>
 #include <QTimer>
 
@@ -12,6 +14,8 @@ public:
 
     /// Shown a moment later, so that a flood costs no more than what fits in the pane.
     void print(const QString& text, bool toStandardError);
+
+    void showAll(const session::Printed& printed);
 
     QSize sizeHint() const override { return {600, 84}; }
 

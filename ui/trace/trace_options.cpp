@@ -14,7 +14,7 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include <QFileDialog>
+#include "ui/widgets/fields.h"
 #include <QPushButton>
 #include <cmath>
 
@@ -122,9 +122,7 @@ QLayout* TraceOptions::arrangeDevice() {
     file->setAutoDefault(false);
     file->setToolTip("What “clscope devices --json” printed on another machine");
     connect(file, &QPushButton::clicked, this, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Devices of another machine", {},
-                                                          "JSON (*.json);;All files (*)");
-        if (!path.isEmpty())
+        if (const QString path = askForDeviceList(this); !path.isEmpty())
             chooseDevice(path);
     });
     connect(m_device, &QComboBox::currentIndexChanged, this, &TraceOptions::changed);

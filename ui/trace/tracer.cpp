@@ -98,11 +98,15 @@ std::shared_ptr<const QString> Tracer::forwardOutput(QProcess& recorder, const Q
     connect(&recorder, &QProcess::channelReadyRead, this,
             [this, &recorder, decoders, file, errors](int channel) {
                 recorder.setCurrentReadChannel(channel);
-                const QString text = (*decoders)[channel].decode(recorder.readAll());
+                const QByteArray bytes = recorder.readAll();
+                const QString text = (*decoders)[channel].decode(bytes);
                 if (channel == QProcess::StandardError)
                     *errors = (*errors + text).right(errorsKept);
-                if (const OpenSession* session = m_workspace.sessions().find(file))
+                if (OpenSession* session = m_workspace.sessions().find(file)) {
                     emit printed(session, text, channel == QProcess::StandardError);
+                    session->addOutput(std::string_view(bytes.data(), bytes.size()),
+                                       channel == QProcess::StandardError);
+                }
             });
     return errors;
 }

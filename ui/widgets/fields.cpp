@@ -1,4 +1,5 @@
 #include "ui/widgets/fields.h"
+#include <QFileDialog>
 
 namespace clscope::ui {
 
@@ -16,6 +17,11 @@ void whenEntered(QLineEdit& field, QObject* context, const std::function<void()>
         if (text.isEmpty())
             act();
     });
+}
+
+QString askForDeviceList(QWidget* parent) {
+    return QFileDialog::getOpenFileName(parent, "Devices of another machine", {},
+                                        "JSON (*.json);;All files (*)");
 }
 
 } // namespace clscope::ui

@@ -7,12 +7,13 @@
 #include "core/model/launch_numbers.h"
 #include "core/model/object_names.h"
 
+#include "core/model/kept_launches.h"
 #include "ui/state/page.h"
 #include "ui/state/run_group.h"
 #include "ui/state/text.h"
 #include "ui/widgets/rich_text.h"
-#include "core/model/kept_launches.h"
 
+#include "ui/widgets/notes.h"
 #include <QApplication>
 #include <QInputDialog>
 #include <QMenu>
@@ -84,7 +85,7 @@ std::vector<LaunchLink> linksOf(const Model& model, CommandId launch, std::optio
         {"Data", "Show the data", linkTo(Page::Data, call), Page::Data},
         {"Profile", "Show the profile", linkTo(Page::Profile, call), Page::Profile},
         {"Debug", "Debug this launch", linkToDebugger(launch), Page::Debugger},
-        {"Open in lab", "Open in lab", linkToLab(launch)}};
+        {"Open in lab", "Open in lab", linkToLab(launch), Page::Lab}};
     std::erase_if(links, [&](const LaunchLink& one) {
         return one.link.isEmpty() || (shownOn && one.page == shownOn) ||
                (shownOn == Page::Kernels && one.page == Page::Profile);
@@ -268,7 +269,7 @@ void follow(Workspace& workspace, const QString& link) {
 }
 
 bool isCaptured(const Model& model, CommandId launch) {
- return keptLaunchOf(model, launch).has_value();
+    return keptLaunchOf(model, launch).has_value();
 }
 
 QString launchLinks(const Model& model, CommandId launch, std::optional<Page> shownOn) {
@@ -315,6 +316,7 @@ void addActionsFor(QMenu& menu, Workspace& workspace, const Selection& subject) 
         add("Show every use of " + qt(nameOf(model, object)), linkToUses(object));
     if (object)
         add("Rename " + qt(nameOf(model, object)) + "…", linkToRenaming(object));
+    menu.addAction("Add a note…", &workspace, [&workspace, subject] { askForNote(workspace, subject); });
 }
 
 } // namespace clscope::ui

@@ -36,6 +36,10 @@ QString heading(const QString& plain) {
     return "<p class='heading'>" + text(plain.toUpper()) + "</p>";
 }
 
+QString toTheRight(const QString& html) {
+    return "<div align='right'>" + html + "</div>";
+}
+
 QString paragraph(const QString& html) {
     return html.isEmpty() ? html : "<p>" + html + "</p>";
 }

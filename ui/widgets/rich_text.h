@@ -15,6 +15,7 @@ QString span(const char* style, const QString& html);
 QString anchor(const QString& link, const QString& html); ///< Just the text when the link is empty.
 QString heading(const QString& plain);
 QString paragraph(const QString& html);
+QString toTheRight(const QString& html);
 QString row(const QString& plainLabel, const QString& html);
 QString table(const QString& rows);
 

@@ -1,5 +1,5 @@
 clscope_ui_library(window clscope_export
     clscope_ui_calls clscope_ui_compare clscope_ui_data clscope_ui_debugger clscope_ui_findings
     clscope_ui_inspector clscope_ui_kernels clscope_ui_lab clscope_ui_objects clscope_ui_source_pane
-    clscope_ui_start clscope_ui_summary clscope_ui_timeline clscope_ui_trace
+    clscope_ui_share clscope_ui_start clscope_ui_summary clscope_ui_timeline clscope_ui_trace
 )

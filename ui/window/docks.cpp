@@ -8,6 +8,8 @@
 #include "ui/widgets/panels.h"
 #include "ui/window/pages.h"
 
+#include "ui/share/notes_pane.h"
+#include "ui/state/run_group.h"
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QMainWindow>
@@ -54,10 +56,11 @@ private:
 
 Docks::Docks(Workspace& workspace, QMainWindow& window)
     : QObject(&window), m_workspace(workspace), m_window(window), m_sourcePane(new SourcePane(workspace)),
-      m_outputs(new QStackedWidget),
+      m_outputs(new QStackedWidget), m_notesPane(new NotesPane(workspace)),
       m_inspector(addPane("Inspector", {"Ctrl+I"}, new Inspector(workspace), new QWidget)),
       m_source(addPane("Source", {"Ctrl+U"}, m_sourcePane, m_sourcePane->makeHeading())),
-      m_output(addPane("Output", {"Ctrl+J"}, m_outputs, new QWidget)) {
+      m_output(addPane("Output", {"Ctrl+J"}, m_outputs, new QWidget)),
+      m_notes(addPane("Notes", {"Ctrl+Shift+M"}, m_notesPane, m_notesPane->makeHeading())) {
     m_outputs->addWidget(new OutputPane);
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
@@ -65,15 +68,22 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
     window.addDockWidget(Qt::RightDockWidgetArea, m_inspector.dock);
     window.addDockWidget(Qt::BottomDockWidgetArea, m_source.dock);
     window.addDockWidget(Qt::BottomDockWidgetArea, m_output.dock);
+    window.addDockWidget(Qt::BottomDockWidgetArea, m_notes.dock);
     window.tabifyDockWidget(m_source.dock, m_output.dock);
+    window.tabifyDockWidget(m_output.dock, m_notes.dock);
 
     connect(&workspace.navigation(), &Navigation::pageChanged, this, &Docks::apply);
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
-        if (changes & Change::Session) {
-            const auto output = m_outputOf.find(&m_workspace.session());
-            m_outputs->setCurrentIndex(output == m_outputOf.end() ? 0 : m_outputs->indexOf(output->second));
-            m_source.toggle->setChecked(false);
-            m_output.toggle->setChecked(false);
+        if (changes & Change::Session)
+            followSession();
+        if (changes & Change::Notes) {
+            std::size_t count = 0;
+            for (const OpenSession* run : m_workspace.runs().runs)
+                count += run->attachments().notes.size() + run->attachments().bookmarks.size();
+            if (std::exchange(m_noteCount, count) < count) {
+                m_notes.toggle->setChecked(true);
+                m_notes.dock->raise();
+            }
         }
         // A kernel has a page of its own, which needs the room.
         const Selection& selection = m_workspace.navigation().selection();
@@ -110,7 +120,7 @@ Docks::Pane Docks::addPane(const QString& title, const QKeySequence& key, QWidge
 }
 
 QList<QAction*> Docks::toggles() const {
-    return {m_output.toggle, m_source.toggle, m_inspector.toggle};
+    return {m_notes.toggle, m_output.toggle, m_source.toggle, m_inspector.toggle};
 }
 
 void Docks::closeSource() {
@@ -124,23 +134,39 @@ void Docks::open(const Pane& pane) {
     pane.dock->raise();
 }
 
-void Docks::showOutput(const OpenSession* session, const QString& text, bool toStandardError) {
-    OutputPane*& pane = m_outputOf[session];
+/// It begins with what the session carries.
+OutputPane& Docks::outputOf(const OpenSession& session) {
+    OutputPane*& pane = m_outputOf[&session];
     if (!pane) {
         m_outputs->addWidget(pane = new OutputPane);
-        connect(session, &OpenSession::closing, this,
-                [this, session] { delete m_outputOf.extract(session).mapped(); });
-        if (session == &m_workspace.session()) {
-            m_outputs->setCurrentWidget(pane);
-            m_output.toggle->setChecked(true);
-        }
+        connect(&session, &OpenSession::closing, this,
+                [this, &session] { delete m_outputOf.extract(&session).mapped(); });
+        pane->showAll(session.attachments().output);
     }
-    pane->print(text, toStandardError);
+    return *pane;
+}
+
+void Docks::followSession() {
+    const OpenSession& session = m_workspace.session();
+    if (m_outputOf.contains(&session) || !session.attachments().output.pieces.empty())
+        m_outputs->setCurrentWidget(&outputOf(session));
+    else
+        m_outputs->setCurrentIndex(0);
+    m_source.toggle->setChecked(false);
+    m_output.toggle->setChecked(false);
+}
+
+void Docks::showOutput(const OpenSession* session, const QString& text, bool toStandardError) {
+    if (!m_outputOf.contains(session) && session == &m_workspace.session()) {
+        m_outputs->setCurrentWidget(&outputOf(*session));
+        m_output.toggle->setChecked(true);
+    }
+    outputOf(*session).print(text, toStandardError);
 }
 
 void Docks::apply() {
     const PageInfo& page = infoOf(m_workspace.navigation().page());
-    for (const Pane& pane : {m_inspector, m_source, m_output}) {
+    for (const Pane& pane : {m_inspector, m_source, m_output, m_notes}) {
         const bool fits = pane.dock == m_inspector.dock ? page.filters : page.hasSourcePane();
         pane.toggle->setEnabled(fits);
         pane.dock->setVisible(fits && pane.toggle->isChecked());

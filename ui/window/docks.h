@@ -9,11 +9,12 @@ class QStackedWidget;
 
 namespace clscope::ui {
 
+class NotesPane;
 class OutputPane;
 class SourcePane;
 
-/// The inspector, source and output panes around a session's pages. Each opens when it first has something to
-/// show, and steps aside on pages that have no use for it.
+/// The inspector, source, output and notes panes around a session's pages. Each opens when it first has
+/// something to show, and steps aside on pages that have no use for it.
 class Docks : public QObject {
 public:
     Docks(Workspace& workspace, QMainWindow& window);
@@ -34,6 +35,8 @@ private:
 
     Pane addPane(const QString& title, const QKeySequence& key, QWidget* contents, QWidget* heading);
     void open(const Pane& pane);
+    void followSession();
+    OutputPane& outputOf(const OpenSession& session);
     void apply();
 
     Workspace& m_workspace;
@@ -41,9 +44,13 @@ private:
     SourcePane* m_sourcePane;
     QStackedWidget* m_outputs; ///< An empty pane, then one for each session that printed.
     std::map<const OpenSession*, OutputPane*> m_outputOf;
+    NotesPane* m_notesPane;
     Pane m_inspector;
     Pane m_source;
     Pane m_output;
+    Pane m_notes;
+    std::size_t m_noteCount =
+        0; ///< With the bookmarks, in the runs that are shown. One more opens their pane.
     bool m_inspectorDismissed = false; ///< The user closed it, so a selection does not open it.
 };
 

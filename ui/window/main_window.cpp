@@ -31,9 +31,12 @@ namespace clscope::ui {
 
 namespace {
 
-QString droppedFile(const QDropEvent& event) {
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+QStringList droppedFiles(const QDropEvent& event) {
+    QStringList files;
+    for (const QUrl& url : event.mimeData()->urls())
+        if (QFileInfo(url.toLocalFile()).isFile())
+            files << url.toLocalFile();
+    return files;
 }
 
 } // namespace
@@ -124,10 +127,11 @@ void MainWindow::followWorkspace() {
         updateTitle();
     });
     connect(&m_workspace.sessions(), &Sessions::openingEnded, this, [this](const QString& file, bool opened) {
-        if (!opened)
-            return;
-        rememberFile(file);
-        m_workspace.navigation().startAt(m_pageAfterOpening);
+        if (opened) {
+            rememberFile(file);
+            m_workspace.navigation().startAt(m_pageAfterOpening);
+        }
+        openNextFile();
     });
 }
 
@@ -135,7 +139,11 @@ void MainWindow::updateTitle() {
     const OpenSession& session = m_workspace.session();
     setWindowTitle(session.title().isEmpty()
                        ? "clscope"
-                       : session.title() + (session.isUnsaved() ? " (unsaved)" : "") + " – clscope");
+                       : session.title() +
+                             (std::ranges::any_of(m_workspace.runs().runs, &OpenSession::isUnsaved)
+                                  ? " (unsaved)"
+                                  : "") +
+                             " – clscope");
 }
 
 void MainWindow::openFile(const QString& file, Page page) {
@@ -150,15 +158,28 @@ void MainWindow::openFile(const QString& file, Page page) {
     }
 }
 
+void MainWindow::openFiles(const QStringList& files, Page page) {
+    m_filesToOpen = files;
+    m_pageAfterOpening = page;
+    openNextFile();
+}
+
+/// It waits for the next event, since this is also called when a file's reading is cancelled for another's.
+void MainWindow::openNextFile() {
+    QTimer::singleShot(0, this, [this] {
+        while (!m_filesToOpen.isEmpty() && !m_workspace.sessions().isOpening())
+            openFile(m_filesToOpen.takeFirst(), m_pageAfterOpening);
+    });
+}
+
 bool MainWindow::isBusy() const {
-    return m_workspace.isBusy() ||
+    return m_workspace.isBusy() || !m_filesToOpen.isEmpty() ||
            (m_pages->hasMade(Page::Debugger) && m_pages->view<DebuggerView>(Page::Debugger).isBusy()) ||
            (m_pages->hasMade(Page::Lab) && !m_pages->view<LabView>(Page::Lab).isIdle());
 }
 
 void MainWindow::askAndOpen() {
-    if (const QString file = m_files->askForSession("Open", true); !file.isEmpty())
-        openFile(file);
+    openFiles(m_files->askForFilesToOpen());
 }
 
 void MainWindow::compareWith(const QString& file) {
@@ -189,16 +210,17 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(QFileInfo(droppedFile(*event)).isFile());
+    event->setAccepted(!droppedFiles(*event).isEmpty());
 }
 
 /// The file is opened later, since a question asked inside a drop would freeze the program that it came from.
 void MainWindow::dropEvent(QDropEvent* event) {
-    QTimer::singleShot(0, this, [this, file = QFileInfo(droppedFile(*event))] {
+    QTimer::singleShot(0, this, [this, files = droppedFiles(*event)] {
+        const QFileInfo file(files.value(0));
         if (file.isExecutable() && !QStringList{"clscope", "toml", "cl"}.contains(file.suffix().toLower()))
             askAndTrace({{}, {file.filePath()}, file.path()});
         else
-            openFile(file.filePath());
+            openFiles(files);
     });
 }
 

@@ -26,6 +26,9 @@ public:
     /// A session, or an experiment or a kernel for the lab. Nothing is run. A session opens on `page`.
     void openFile(const QString& file, Page page = Page::Summary);
 
+    /// One after the other. Runs of one program join each other.
+    void openFiles(const QStringList& files, Page page = Page::Summary);
+
     /// Whether what is shown is still being worked out.
     bool isBusy() const;
 
@@ -38,7 +41,7 @@ protected:
 private:
     struct Actions {
         QAction *trace, *again, *pause, *stop, *open, *save, *compare, *comparePrevious, *close, *back,
-            *forward, *find, *clearFilter, *rename;
+            *forward, *find, *clearFilter, *rename, *note, *bookmark;
         QMenu* exports;
         QList<QAction*> pages;
     };
@@ -57,6 +60,7 @@ private:
 
     void followWorkspace();
     void updateTitle();
+    void openNextFile();
     void askAndOpen();
     // These are in running.cpp.
     void askAndTrace(const TraceRequest& suggestion, Landing landing = Landing::TimelineThenSummary);
@@ -90,6 +94,7 @@ private:
     Docks* m_docks;
     Actions m_actions{};
     Page m_pageAfterOpening = Page::Summary;
+    QStringList m_filesToOpen; ///< After the one that is being read.
     std::optional<DebugRequest>
         m_awaitsInputs; ///< It is opened when the trace that keeps its launch has ended.
     std::optional<Navigation::Place> m_placeToResume; ///< Where the user asked for the trace that runs.

@@ -33,7 +33,7 @@ class ManualPage : public QTextBrowser {
 protected:
     QVariant loadResource(int, const QUrl& name) override {
         constexpr int widest = 780;
-        QImage picture(manualFolder().filePath(name.path()));
+        QImage picture(QDir(searchPaths().value(0)).filePath(name.path()));
         if (picture.width() > widest) {
             picture = picture.scaledToWidth(qRound(widest * devicePixelRatio()), Qt::SmoothTransformation);
             picture.setDevicePixelRatio(devicePixelRatio());
@@ -90,12 +90,7 @@ Manual::Manual(QWidget* parent) : QDialog(parent), m_contents(new QListWidget), 
     layout->addWidget(m_contents);
     layout->addWidget(m_page);
 
-    QStringList files =
-        QStringList{"tour.md", "desktop.md", "timeline.md"} + manualFolder().entryList({"*.md"});
-    files.removeDuplicates();
-    for (const QString& file : files)
-        if (const QString title = textOfPage(file).section('\n', 0, 0).mid(2); !title.isEmpty())
-            (new QListWidgetItem(QString(title).remove('`'), m_contents))->setData(Qt::UserRole, file);
+    listPages();
     connect(m_contents, &QListWidget::currentItemChanged, this,
             [this](const QListWidgetItem* item) { showPage(item->data(Qt::UserRole).toString()); });
     connect(m_page, &QTextBrowser::anchorClicked, this, &Manual::followLink);
@@ -103,7 +98,27 @@ Manual::Manual(QWidget* parent) : QDialog(parent), m_contents(new QListWidget), 
     m_contents->setCurrentRow(0);
 }
 
+/// As the manual's own table of contents has them. A group of one page needs no heading.
+void Manual::listPages() {
+    static const QRegularExpression entry(R"(\[(.+)\]\((.+)\))");
+    for (const QString& group : textOfPage("README.md").split("\n## ").mid(1)) {
+        const bool hasHeading = group.count(entry) > 1;
+        if (hasHeading) {
+            auto* heading = new QListWidgetItem(group.section('\n', 0, 0), m_contents);
+            QFont bold = font();
+            bold.setBold(true);
+            heading->setFont(bold);
+            heading->setFlags(Qt::NoItemFlags);
+        }
+        for (const QRegularExpressionMatch& page : entry.globalMatch(group))
+            (new QListWidgetItem((hasHeading ? "   " : "") + page.captured(1), m_contents))
+                ->setData(Qt::UserRole, page.captured(2));
+    }
+}
+
 void Manual::showPage(const QString& file) {
+    m_file = file;
+    m_page->setSearchPaths({QFileInfo(manualFolder(), file).path()});
     m_page->setMarkdown(textOfPage(file));
     typeset(*m_page->document());
 }
@@ -112,8 +127,9 @@ void Manual::followLink(const QUrl& link) {
     static const QRegularExpression punctuation("[^a-z0-9 -]");
     if (link.scheme() == "https")
         QDesktopServices::openUrl(link);
+    const QString file = QDir::cleanPath(QFileInfo(m_file).dir().filePath(link.path()));
     for (int row = 0; row < m_contents->count(); ++row)
-        if (m_contents->item(row)->data(Qt::UserRole) == link.path())
+        if (m_contents->item(row)->data(Qt::UserRole) == file)
             m_contents->setCurrentRow(row);
     const QTextDocument& document = *m_page->document();
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next())

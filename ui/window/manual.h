@@ -13,11 +13,13 @@ public:
     explicit Manual(QWidget* parent);
 
 private:
+    void listPages();
     void followLink(const QUrl& link);
     void showPage(const QString& file);
 
     QListWidget* m_contents;
     QTextBrowser* m_page;
+    QString m_file; ///< Of the page that is shown, within the manual's folder.
 };
 
 } // namespace clscope::ui

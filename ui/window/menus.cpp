@@ -17,6 +17,7 @@
 #include "ui/window/shortcuts.h"
 #include "ui/window/sidebar.h"
 
+#include "ui/widgets/notes.h"
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -71,7 +72,7 @@ void MainWindow::makeFileMenu() {
     menu->addSeparator();
 
     m_actions.compare = menu->addAction(icon("compare"), "&Compare with a session…", this, [this] {
-        compareWith(m_files->askForSession("Compare with an earlier session", false));
+        compareWith(m_files->askForSession("Compare with an earlier session"));
     });
     m_actions.comparePrevious = menu->addAction("Compare with the pre&vious run", this, [this] {
         compareWithSession(m_workspace.sessions().previous(m_workspace.session()));
@@ -128,6 +129,11 @@ void MainWindow::makeViewMenu() {
     m_actions.rename = menu->addAction("&Rename the selected object…", {"F2"}, this, [this] {
         follow(m_workspace, linkToRenaming(m_workspace.navigation().selectedObject()));
     });
+    m_actions.note = menu->addAction(icon("notes"), "Add a &note…", {"Ctrl+M"}, this, [this] {
+        askForNote(m_workspace, m_workspace.navigation().selection());
+    });
+    m_actions.bookmark = menu->addAction(icon("bookmark"), "Add a &bookmark…", {"Ctrl+Shift+B"}, this,
+                                         [this] { askForBookmark(m_workspace); });
     menu->addSeparator();
     menu->addActions(m_docks->toggles());
     QMenu* layouts = menu->addMenu("&Layout");
@@ -224,6 +230,8 @@ void MainWindow::updateActions() {
     m_actions.exports->menuAction()->setEnabled(hasSession);
     for (QAction* action : {m_actions.compare, m_actions.close, m_actions.find, m_actions.clearFilter})
         action->setEnabled(hasSession);
+    for (QAction* action : {m_actions.note, m_actions.bookmark})
+        action->setEnabled(hasSession && kind != SessionKind::Lab);
     m_actions.rename->setEnabled(static_cast<bool>(m_workspace.navigation().selectedObject()));
     m_actions.back->setEnabled(m_workspace.navigation().canGoBack());
     m_actions.forward->setEnabled(m_workspace.navigation().canGoForward());

@@ -1,8 +1,9 @@
 #include "ui/window/session_files.h"
 
-#include "core/base/error.h"
-#include "core/base/files.h"
+#include "core/base/words.h"
+#include "core/record/session_claim.h"
 #include "ui/state/recent_files.h"
+#include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/window/status_line.h"
 
@@ -20,36 +21,22 @@ QDir lastFolder() {
     return QSettings().value("lastFolder", QDir::currentPath()).toString();
 }
 
-QString chosenIn(QFileDialog& dialog) {
+QStringList chosenIn(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted)
         return {};
-    QString path = dialog.selectedFiles().front();
-    QSettings().setValue("lastFolder", QFileInfo(path).path());
-    return path;
+    QSettings().setValue("lastFolder", QFileInfo(dialog.selectedFiles().front()).path());
+    return dialog.selectedFiles();
 }
 
-bool copySession(const QString& from, const QString& to, const exports::Progress& progress) {
-    constexpr qint64 pieceBytes = 4 << 20;
-    DraftFile draft(to.toStdString());
-    QFile source(from);
-    QFile target(draft.path());
-    const auto check = [&](bool done, const QFile& file) {
-        if (!done)
-            throw Error(("cannot save " + to + ": " + file.errorString()).toStdString());
-    };
-    check(source.open(QIODevice::ReadOnly), source);
-    check(target.open(QIODevice::WriteOnly), target);
-    // A failure is ignored, because some file systems have no permissions.
-    target.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
-    while (!source.atEnd()) {
-        const QByteArray piece = source.read(pieceBytes);
-        check(!piece.isEmpty(), source);
-        check(target.write(piece) == piece.size() && target.flush(), target);
-        if (!progress(static_cast<double>(source.pos()) / static_cast<double>(source.size())))
-            return false;
-    }
-    draft.commit();
-    return true;
+QString describeTrimmedCopy(const QString& path, const share::Saved& saved, const model::Model& whole) {
+    const QFileInfo file(path);
+    QString text = QString("%1 (%2) holds %3 of the run's %4.")
+                       .arg(file.fileName(), qt(formatBytes(static_cast<std::uint64_t>(file.size()))),
+                            saved.calls == whole.callCount ? "all" : qt(formatCount(saved.calls)),
+                            qt(counted(whole.callCount, "call")));
+    if (saved.lostNotes > 0)
+        text += QString(" Notes and bookmarks on what was cut are left out: %1.").arg(saved.lostNotes);
+    return text;
 }
 
 } // namespace
@@ -57,55 +44,80 @@ bool copySession(const QString& from, const QString& to, const exports::Progress
 SessionFiles::SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window)
     : QObject(&window), m_workspace(workspace), m_status(status), m_window(window) {}
 
-QString SessionFiles::askForSession(const QString& title, bool orExperiment) {
-    QFileDialog dialog(&m_window, title, lastFolder().path(),
-                       orExperiment
-                           ? "Sessions, experiments and kernels (*.clscope *.toml *.cl);;All files (*)"
-                           : "Sessions (*.clscope);;All files (*)");
+QString SessionFiles::askForSession(const QString& title) {
+    QFileDialog dialog(&m_window, title, lastFolder().path(), "Sessions (*.clscope);;All files (*)");
     dialog.setFileMode(QFileDialog::ExistingFile);
+    return chosenIn(dialog).value(0);
+}
+
+QStringList SessionFiles::askForFilesToOpen() {
+    QFileDialog dialog(&m_window, "Open", lastFolder().path(),
+                       "Sessions, experiments and kernels (*.clscope *.toml *.cl);;All files (*)");
+    dialog.setFileMode(QFileDialog::ExistingFiles);
     return chosenIn(dialog);
 }
 
-QString SessionFiles::askForTarget(const OpenSession& session, const QString& title,
-                                   const QString& extension) {
-    const QString source = session.kind() == SessionKind::File
-                               ? session.file()
-                               : QString(session.title()).replace(", run ", "-");
-    const QString name =
-        QFileInfo(source).completeBaseName() + (extension.isEmpty() ? "-tables" : '.' + extension);
-    QFileDialog dialog(&m_window, title, lastFolder().filePath(name),
-                       extension.isEmpty() ? QString() : "*." + extension);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(extension);
-    return chosenIn(dialog);
+QString SessionFiles::suggestedPath(const QString& ending) const {
+    const OpenSession& session = m_workspace.session();
+    if (session.kind() == SessionKind::File && ending == ".clscope")
+        return session.file();
+    const QString name = session.kind() == SessionKind::File
+                             ? session.file()
+                             : QString(session.title()).replace(", run ", "-");
+    return lastFolder().filePath(QFileInfo(name).completeBaseName() + ending);
 }
 
 void SessionFiles::saveAs() {
-    save(m_workspace.session());
+    askAndSave(SaveDialog::Trimming::Offered);
 }
 
-void SessionFiles::save(OpenSession& session) {
-    const QString path = askForTarget(session, "Save " + session.title(), "clscope");
+void SessionFiles::askAndSave(SaveDialog::Trimming trimming) {
+    SaveDialog dialog(m_workspace, suggestedPath(".clscope"), trimming, &m_window);
+    if (dialog.exec() == QDialog::Accepted)
+        save(dialog.jobs());
+}
+
+/// One after the other, and no more after one that fails.
+void SessionFiles::save(std::vector<SaveJob> jobs) {
+    std::erase_if(jobs, [](const SaveJob& job) { return !job.run; });
+    if (jobs.empty())
+        return;
+    const SaveJob job = jobs.front();
+    jobs.erase(jobs.begin());
+    const QString path = qt(job.request.target.string());
+    const auto saved = std::make_shared<std::optional<share::Saved>>();
     write(
-        session, path,
-        [from = session.file(), path](const model::Model&, const exports::Progress& progress) {
-            return copySession(from, path, progress);
+        *job.run, path,
+        [request = job.request, saved](const model::Model& model, const exports::Progress& progress) {
+            record::requireSessionOrNothing(request.target);
+            return (*saved = share::save(model, request, progress)).has_value();
         },
-        [&session, path] {
-            session.setSavedPath(path);
-            session.setTitle(QFileInfo(path).fileName());
+        [this, job, path, saved, rest = std::move(jobs)] {
+            if (std::holds_alternative<std::monostate>(job.request.extent))
+                job.run->markSaved(path);
+            else
+                emit m_workspace.notice(findings::Severity::Note,
+                                        describeTrimmedCopy(path, saved->value(), job.run->model()));
+            QSettings().setValue("lastFolder", QFileInfo(path).path());
             rememberFile(path);
+            save(rest);
         });
 }
 
 void SessionFiles::exportAs(const exports::FormatInfo& format) {
-    const QString path =
-        askForTarget(m_workspace.session(), "Export as " + qt(format.title), qt(format.extension));
+    const QString extension = qt(format.extension);
+    QFileDialog dialog(&m_window, "Export as " + qt(format.title),
+                       suggestedPath(extension.isEmpty() ? "-tables" : '.' + extension),
+                       extension.isEmpty() ? QString() : "*." + extension);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(extension);
+    const QString path = chosenIn(dialog).value(0);
+    OpenSession& session = m_workspace.session();
     write(
-        m_workspace.session(), path,
-        [found = m_workspace.session().analysis(), format, path](const model::Model& model,
-                                                                 const exports::Progress& progress) {
-            return exports::write(model, found, format.format, path.toStdString(), progress);
+        session, path,
+        [found = session.analysis(), extent = exports::Extent{.attachments = session.attachments()}, format,
+         path](const model::Model& model, const exports::Progress& progress) {
+            return exports::write(model, found, format.format, path.toStdString(), progress, extent);
         },
         [] {});
 }
@@ -117,6 +129,9 @@ void SessionFiles::write(OpenSession& session, const QString& path, Write work,
         return;
     const auto share = std::make_shared<std::atomic<double>>(0);
     const QString name = QFileInfo(path).fileName();
+    // The task that is replaced may be the caller.
+    if (m_task)
+        m_task.release()->deleteLater();
     m_task = std::make_unique<BackgroundTask>(session);
     m_task->start(
         [work = std::move(work), share](const model::Model& model, const std::stop_token& stop) {
@@ -126,9 +141,10 @@ void SessionFiles::write(OpenSession& session, const QString& path, Write work,
             });
         },
         [this, name, written = std::move(written)](bool) {
-            written();
             endWriting();
             m_status.confirm("Wrote " + name);
+            written();
+            emit stateChanged();
         });
     m_progressPoll.disconnect(this);
     connect(&m_progressPoll, &QTimer::timeout, this, [this, name, share] {
@@ -172,9 +188,11 @@ bool SessionFiles::confirmLoss(std::vector<OpenSession*> sessions) {
     QStringList titles;
     for (const OpenSession* session : sessions)
         titles << session->title();
-    QMessageBox question(QMessageBox::NoIcon, "Unsaved traces",
-                         titles.size() == 1 ? "Save the trace “" + titles.front() + "”?"
-                                            : QString("Save these %1 traces?").arg(titles.size()),
+    QMessageBox question(QMessageBox::NoIcon, "Unsaved sessions",
+                         titles.size() > 1 ? QString("Save these %1 sessions?").arg(titles.size())
+                         : sessions.front()->kind() == SessionKind::Trace
+                             ? "Save the trace “" + titles.front() + "”?"
+                             : "Save your notes in “" + titles.front() + "”?",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Discard)->setText("&Don't save");
@@ -188,11 +206,19 @@ bool SessionFiles::confirmLoss(std::vector<OpenSession*> sessions) {
     if (const int answer = question.exec(); answer != QMessageBox::Save)
         return answer == QMessageBox::Discard;
 
-    for (OpenSession* session : sessions) {
+    for (OpenSession* session : sessions)
         session->stop();
-        waitWhile("Stopping the program…", [session] { return session->isLive(); });
-        if (!session->isLive())
-            save(*session);
+    for (OpenSession* session : sessions) {
+        if (!session->isUnsaved()) // It was saved with another run of its group.
+            continue;
+        m_workspace.sessions().show(*session);
+        const auto isReady = [&] {
+            return &m_workspace.session() == session && !m_workspace.runs().liveRun();
+        };
+        waitWhile(session->isLoaded() ? "Stopping the program…" : "Reading the session…",
+                  std::not_fn(isReady));
+        if (isReady())
+            askAndSave(SaveDialog::Trimming::No);
         finishWriting();
         if (session->isUnsaved())
             return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/export/export.h"
+#include "ui/share/save_dialog.h"
 #include "ui/state/background_task.h"
 
 class QWidget;
@@ -16,12 +17,14 @@ public:
     SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window);
 
     /// Empty when the user cancels.
-    QString askForSession(const QString& title, bool orExperiment);
+    QString askForSession(const QString& title);
+    QStringList askForFilesToOpen();
     void saveAs();
     void exportAs(const exports::FormatInfo& format);
 
     bool isWriting() const { return m_task && m_task->isActive(); }
-    /// Offers to save the traces among these, and waits for what is being written. False when they must stay.
+    /// Offers to save what is unsaved among these, and waits for what is being written. False when they must
+    /// stay.
     bool confirmLoss(std::vector<OpenSession*> sessions);
 
 signals:
@@ -31,8 +34,9 @@ private:
     /// Gives false when cancelled.
     using Write = std::function<bool(const model::Model&, const exports::Progress&)>;
 
-    void save(OpenSession& session);
-    QString askForTarget(const OpenSession& session, const QString& title, const QString& extension);
+    void askAndSave(SaveDialog::Trimming trimming);
+    void save(std::vector<SaveJob> jobs);
+    QString suggestedPath(const QString& ending) const;
     void write(OpenSession& session, const QString& path, Write work, std::function<void()> written);
     void endWriting();
     void waitWhile(const QString& activity, const std::function<bool()>& busy);

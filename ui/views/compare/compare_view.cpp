@@ -35,7 +35,8 @@ QString verdictOn(const model::Model& model, const compare::DataComparison& data
     QStringList devices{qt(data.difference->devices[0]), qt(data.difference->devices[1])};
     if (devices[0] == devices[1])
         devices.clear();
-    QString links = html::anchor(linkTo(Page::Data, model[launch].call), "Show the data");
+    QString links = model[launch].launch ? launchLinks(model, launch, Page::Lab)
+                                         : html::anchor(linkTo(Page::Data, model[launch].call), "Data");
     if (isCaptured(model, launch))
         links =
             html::anchor("explain:", "Explain this value") + " &nbsp;·&nbsp; " + links + " &nbsp;·&nbsp; " +
@@ -43,7 +44,7 @@ QString verdictOn(const model::Model& model, const compare::DataComparison& data
                          devices.isEmpty() ? "Open in lab" : "Open in lab on both devices") +
             html::span("muted",
                        html::text(", expecting the output of " + (goodRun.isEmpty() ? "this run" : goodRun)));
-    return html::icon(findings::Severity::Warning) + ' ' + html::text(data.describe()) + " &nbsp;" + links;
+    return html::icon(findings::Severity::Warning) + ' ' + html::text(data.describe()) + "<br>" + links;
 }
 
 } // namespace

@@ -19,6 +19,8 @@
 #include "ui/widgets/rich_text.h"
 #include "ui/widgets/row_table.h"
 
+#include "ui/state/page.h"
+#include "ui/widgets/run_again.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
@@ -91,14 +93,13 @@ QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> parts) {
 
 DataView::DataView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_composing(workspace), m_pages(new QStackedWidget),
-      m_advice(new Caption({}, Caption::Style::Muted)), m_kernel(new QComboBox),
+      m_advice(new RunAgainPanel(workspace, RunMode::WithData, {})), m_kernel(new QComboBox),
       m_launch(new Stepper("Launch")), m_transfer(new Caption),
-      m_story(new RichText(workspace, RichText::Height::Fits)), m_debug(new QPushButton("Debug")),
-      m_toLab(new QPushButton("Open in lab")), m_save(new QPushButton("Save as .npy…")),
+      m_story(new RichText(workspace, RichText::Height::Fits)),
+      m_links(new RichText(workspace, RichText::Height::Fits)), m_save(new QPushButton("Save as .npy…")),
       m_moment(new QTabBar), m_memoryName(new Caption), m_viewer(new ArrayViewer),
       m_history(new HistoryPane(workspace, m_scene)), m_stacked(new QSplitter(Qt::Vertical)) {
-    m_advice->setWordWrap(true);
-    m_advice->setAlignment(Qt::AlignCenter);
+
     auto* sideBySide = new QSplitter;
     sideBySide->addWidget(makeArguments());
     sideBySide->addWidget(makeViewer());
@@ -131,9 +132,6 @@ QWidget* DataView::makeStrip() {
             goTo(next == launches.end() ? launches.back() : *next);
     });
     connect(m_launch, &QSpinBox::valueChanged, this, &DataView::goToLaunch);
-    m_toLab->setObjectName(m_toLab->text());
-    connect(m_toLab, &QPushButton::clicked, this,
-            [this] { follow(workspace(), linkToLab(m_scene.command)); });
     connect(m_save, &QPushButton::clicked, this, &DataView::save);
     auto* place = new QWidget;
     auto* row = new QHBoxLayout(place);
@@ -150,17 +148,14 @@ QWidget* DataView::makeStrip() {
     }
     row->addWidget(m_kernel);
     row->addWidget(m_launch);
-    row->addWidget(m_transfer, 1);
-    m_debug->setObjectName(m_debug->text());
-    m_debug->setToolTip("Step through this launch");
-    connect(m_debug, &QPushButton::clicked, this,
-            [this] { follow(workspace(), linkToDebugger(m_scene.command)); });
+    row->addWidget(m_transfer);
+    row->addWidget(m_links, 1, Qt::AlignVCenter);
     m_story->setAccessibleName("What the launch did");
     auto* story = new QWidget;
     auto* margins = new QHBoxLayout(story);
     margins->setContentsMargins(12, 0, 12, 4);
     margins->addWidget(m_story);
-    return columnOf({{titleStrip(place, {m_save, m_debug, m_toLab}), 0}, {story, 0}});
+    return columnOf({{titleStrip(place, {m_save}), 0}, {story, 0}});
 }
 
 QWidget* DataView::makeArguments() {
@@ -281,10 +276,8 @@ void DataView::showScene(DataScene scene) {
     m_arguments->setSmallRows(0);
     m_scene = std::move(scene);
     m_pages->setCurrentIndex(m_scene.command ? 1 : 0);
-    m_advice->setText(model().recording.contents
-                          ? "No command has written to memory."
-                          : "This session does not hold what was in the buffers.\nTrace the program again "
-                            "and choose “Look at the data”, or record it with --contents.");
+    m_advice->setExplanation(model().recording.contents ? "No command has written to memory."
+                                                        : "This run did not keep what was in the buffers.");
     m_scene.viewed.explain = [this](ChosenBytes bytes) { explain(bytes); };
     m_viewer->showArray(m_scene.viewed);
     if (!m_scene.command)
@@ -305,10 +298,8 @@ void DataView::showScene(DataScene scene) {
     for (std::size_t side = 0; side < m_neighbours.size(); ++side)
         m_neighbours[side]->setEnabled(bool(m_scene.neighbours[side]));
     m_story->setContent(m_scene.story);
-    m_debug->setEnabled(isLaunch);
-    m_toLab->setEnabled(isLaunch && isCaptured(model(), m_scene.command));
-    m_toLab->setToolTip(!isLaunch || m_toLab->isEnabled() ? QString()
-                                                          : "The bytes of its inputs were not kept");
+    m_links->setContent(isLaunch ? html::toTheRight(launchLinks(model(), m_scene.command, Page::Data))
+                                 : QString());
     m_save->setEnabled(m_scene.viewed.array != nullptr);
 
     showArguments();

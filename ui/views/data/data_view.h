@@ -17,6 +17,7 @@ class Caption;
 class HistoryPane;
 class RichText;
 class RowTable;
+class RunAgainPanel;
 class Stepper;
 
 /// What a command was given and what it left, with the history of the chosen buffer or argument.
@@ -53,14 +54,13 @@ private:
     std::unique_ptr<BackgroundTask> m_readingOtherRun;
 
     QStackedWidget* m_pages;
-    Caption* m_advice;
+    RunAgainPanel* m_advice;
     QComboBox* m_kernel;
     Stepper* m_launch;
     Caption* m_transfer;
     std::array<QToolButton*, 2> m_neighbours{};
     RichText* m_story;
-    QPushButton* m_debug;
-    QPushButton* m_toLab;
+    RichText* m_links;
     QPushButton* m_save;
     RowTable* m_arguments = nullptr;
     QTabBar* m_moment;

@@ -18,6 +18,9 @@
 #include <QSplitter>
 #include <QStackedWidget>
 
+#include "ui/state/page.h"
+#include "ui/state/run_group.h"
+#include "ui/widgets/links.h"
 #include <set>
 
 namespace clscope::ui {
@@ -25,13 +28,18 @@ namespace clscope::ui {
 DebuggerView::DebuggerView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_page(new QWidget), m_bar(new StepBar(m_control, *m_page)),
       m_headline(new RichText(workspace, RichText::Height::Fits)), m_stop(new QPushButton("Stop")),
-      m_traceAgain(new QPushButton("Trace again to get them")), m_contents(new QStackedWidget),
+      m_traceAgain(new QPushButton("Run again to get them")),
+      m_links(new RichText(workspace, RichText::Height::Fits)), m_contents(new QStackedWidget),
       m_advice(new Caption({}, Caption::Style::Muted)), m_code(new CodePane(m_control, workspace)) {
     m_advice->setAlignment(Qt::AlignCenter);
     m_advice->setWordWrap(true);
     m_contents->addWidget(m_advice);
     m_contents->addWidget(makePanes());
-    stack(*m_page, {m_bar, makeHeadline(), divider(), m_contents}, m_contents);
+    auto* foot = new QWidget;
+    auto* margins = new QHBoxLayout(foot);
+    margins->setContentsMargins(10, 3, 10, 3);
+    margins->addWidget(m_links);
+    stack(*m_page, {m_bar, makeHeadline(), divider(), m_contents, divider(), foot}, m_contents);
     stack(*this, {m_page}, m_page);
 
     constexpr int longWaitMilliseconds = 250;
@@ -47,6 +55,7 @@ DebuggerView::DebuggerView(Workspace& workspace, QWidget* parent)
     });
     connect(&m_control, &DebugControl::failed, this, [this](const QString& why) { m_failure = why; });
     connect(&m_control, &DebugControl::sceneChanged, this, &DebuggerView::showScene);
+    connect(&workspace, &Workspace::changed, this, &DebuggerView::dropSubjectIfLeft);
     connect(m_bar, &StepBar::runRequested, m_code, &CodePane::runToChosenLine);
     connect(m_bar, &StepBar::launchTyped, this,
             [this](const QString& launch) { open({m_experiment, launch.toStdString()}); });
@@ -113,12 +122,14 @@ bool DebuggerView::isBusy() const {
 }
 
 void DebuggerView::open(const DebugRequest& request) {
-    const bool isKnown = m_hasSubject && request.experiment == m_experiment &&
-                         (m_experiment || m_knownCommands == model().commands.size());
+    const bool isKnown =
+        m_hasSubject && request.experiment == m_experiment &&
+        (m_experiment || (m_run == &session() && m_knownCommands == model().commands.size()));
     if (request.value)
         m_showValues();
     m_hasSubject = true;
     m_experiment = request.experiment;
+    m_run = &session();
     m_knownCommands = model().commands.size();
     if (isKnown)
         m_control.open(request);
@@ -136,14 +147,17 @@ void DebuggerView::open(const DebugRequest& request) {
         });
 }
 
-void DebuggerView::forget() {
-    if (m_experiment)
+/// It keeps its place while another page shows another run of the program.
+void DebuggerView::dropSubjectIfLeft() {
+    const bool isLeft = isVisible() ? m_run != &session() : !workspace().runs().has(m_run);
+    if (!m_hasSubject || m_experiment || !isLeft)
         return;
     m_hasSubject = false;
     m_control.close();
 }
 
 void DebuggerView::refresh(Changes changes) {
+    dropSubjectIfLeft();
     const bool hasOwnSession =
         session().kind() == SessionKind::File || session().kind() == SessionKind::Trace;
     // A request that comes with the page's showing goes first.
@@ -183,6 +197,12 @@ void DebuggerView::followLink(const QString& link) {
 
 void DebuggerView::showScene() {
     m_failure.clear();
+    const bool isOfSession = scene().launch && !scene().isOfExperiment && m_run == &session() &&
+                             scene().launch->command.index() < model().commands.size();
+    m_links->setContent(isOfSession
+                            ? html::toTheRight(launchLinks(model(), scene().launch->command, Page::Debugger))
+                            : QString());
+    m_links->parentWidget()->setVisible(isOfSession);
     const bool wasEmpty = m_contents->currentIndex() == 0;
     m_contents->setCurrentIndex(scene().position.trace ? 1 : 0);
     if (wasEmpty && scene().model) {

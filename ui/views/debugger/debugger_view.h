@@ -27,7 +27,7 @@ public:
 
 protected:
     void refresh(Changes changes) override;
-    void forget() override;
+    void dropSubjectIfLeft();
 
 private:
     QWidget* makeHeadline();
@@ -38,6 +38,7 @@ private:
     void showHeadline();
 
     DebugControl m_control;
+    QPointer<OpenSession> m_run; ///< Whose launches it has, unless they are an experiment's.
     bool m_hasSubject = false;
     std::shared_ptr<const lab::Experiment> m_experiment;
     std::size_t m_knownCommands = 0; ///< Of the session, when the debugger was given it.
@@ -50,6 +51,7 @@ private:
     RichText* m_headline;
     QPushButton* m_stop;
     QPushButton* m_traceAgain;
+    RichText* m_links;
     QStackedWidget* m_contents;
     Caption* m_advice;
     CodePane* m_code;

@@ -240,7 +240,10 @@ void KernelSource::showSource() {
     const bool withGenerated = counts && m_showsGenerated->isChecked() && !counts->generated.code.empty();
     m_generated->setVisible(withGenerated);
     m_heat->clear();
-    m_code->setText(source ? qt(*source) : counts ? linesOfFile(*counts, file, find) : QString());
+    if (source && m_kernel)
+        m_code->showKernelSource(m_workspace, m_workspace.model()[m_kernel].parent);
+    else
+        m_code->setText(counts ? linesOfFile(*counts, file, find) : QString());
     const std::vector<api::Diagnostic> notes = source ? m_notes : std::vector<api::Diagnostic>();
     if (counts)
         m_heat->showProfile(*counts, find, width() / (withGenerated ? 6 : 3), notes);

@@ -273,7 +273,7 @@ void KernelsView::showKernel(BackgroundTask::Pace pace) {
     m_table->mark(static_cast<std::uint32_t>(std::ranges::find(m_kernels, m_shown, &KernelStatistics::name) -
                                              m_kernels.begin()));
     const CommandId launch = shownLaunch();
-    m_links->setContent(launch ? launchLinks(model(), launch, Page::Kernels) : QString());
+    m_links->setContent(launch ? html::toTheRight(launchLinks(model(), launch, Page::Kernels)) : QString());
     if (std::exchange(m_listed, shownKernel()) != shownKernel())
         m_launches->showKernel(shownKernel(), pace);
     showFindings();

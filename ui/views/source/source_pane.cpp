@@ -129,7 +129,7 @@ void SourcePane::showFrame(const model::Frame& frame) {
         QString("%1:%2").arg(QFileInfo(qt(frame.file)).fileName(), QString::number(frame.line)) +
         qt(frame.function.empty() ? "" : " in " + model::functionOf(frame));
     m_title->setToolTip(plainTooltip(source.path));
-    if (source.path.isEmpty()) {
+    if (source.path.isEmpty() && !source.isCarried) {
         explain(place, qt(frame.file) +
                            " is not on this machine.\nLocate it once, and the files near it are found too.");
         return m_locate->show();
@@ -144,9 +144,14 @@ void SourcePane::showFrame(const model::Frame& frame) {
     m_code->setDiagnostics({});
     m_code->setText(source.text);
     markLine(frame.line);
-    m_copyPlace->show();
+    m_copyPlace->setVisible(!source.path.isEmpty());
+    m_locate->setVisible(source.path.isEmpty());
     if (!source.warning.isEmpty())
         m_warning->say(findings::Severity::Warning, source.warning);
+    else if (source.isCarried)
+        m_warning->say(findings::Severity::Note,
+                       QString("These are the lines that the session carries. The file %1.")
+                           .arg(source.path.isEmpty() ? "is not on this machine" : "has changed since"));
 }
 
 void SourcePane::showProgram(model::ObjectId program, int line) {

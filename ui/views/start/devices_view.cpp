@@ -7,6 +7,7 @@
 #include "ui/state/text.h"
 #include "ui/state/workspace.h"
 
+#include "ui/widgets/fields.h"
 #include <QAction>
 #include <QApplication>
 #include <QBoxLayout>
@@ -116,9 +117,7 @@ QWidget* DevicesView::arrangeButtons(Workspace& workspace) {
         [&workspace] { emit workspace.traceAsDeviceRequested(qt(devices::modestDevice)); });
     add("Trace as a device from a file…",
         "A list that was saved here, or by “clscope devices --json”, on another machine", [this, &workspace] {
-            const QString file = QFileDialog::getOpenFileName(this, "Devices of another machine", {},
-                                                              "JSON (*.json);;All files (*)");
-            if (!file.isEmpty())
+            if (const QString file = askForDeviceList(this); !file.isEmpty())
                 emit workspace.traceAsDeviceRequested(file);
         });
     add("Save these devices…", "For someone who wants to trace with their limits", [this, &workspace] {

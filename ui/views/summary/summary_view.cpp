@@ -22,6 +22,7 @@
 #include <QBoxLayout>
 #include <QDateTime>
 
+#include "core/report/attachments.h"
 #include <QPushButton>
 #include <numeric>
 
@@ -59,6 +60,8 @@ QString endingOf(const Model& model, const char* subject, bool live) {
         details << qt(counted(model.processes.size(), "process"));
     if (const std::string options = query::instrumentingOptions(model.recording); !options.empty())
         details << html::text("times instrumented by " + options);
+    if (const std::string carried = report::describeAttachments(model.attachments); !carried.empty())
+        details << html::text("carries " + carried);
     return "<b>" + html::span(live ? "note" : style, html::text(subject + describeEnding(model))) + "</b>" +
            html::span("muted", details.isEmpty() ? "" : " &nbsp;·&nbsp; " + details.join(" &nbsp;·&nbsp; "));
 }

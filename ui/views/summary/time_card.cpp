@@ -68,7 +68,7 @@ QColor colorOfUse(TimeUse use) {
     case TimeUse::Build: return theme::colorOf(api::Role::Build);
     case TimeUse::Wait: return theme::colorOf(api::Role::Wait);
     case TimeUse::LaunchLatency: return theme::colorOf(api::ObjectKind::Event);
-    case TimeUse::FirstLaunch: return theme::colorOf(api::ObjectKind::Queue);
+    case TimeUse::FirstLaunch: return theme::colorOf(api::CommandKind::Read);
     case TimeUse::Dependency: return theme::colorOf(api::CommandKind::Copy);
     case TimeUse::Calls: return theme::colorOf(api::Role::Query);
     case TimeUse::Unfinished: return theme::colorOf(findings::Severity::Error);

@@ -1,0 +1,1 @@
+clscope_ui_library(share clscope_ui_source clscope_share)
