@@ -13,10 +13,11 @@ bool passes(const Finding& finding, const model::Model& model, model::TimeRange 
                               finding.call);
 }
 
-std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range, const query::Filter& filter) {
- const query::Matcher matches(model, filter);
- std::erase_if(all, [&](const Finding& finding) { return !passes(finding, model, range, matches); });
- return all;
+std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range,
+                             const query::Filter& filter) {
+    const query::Matcher matches(model, filter);
+    std::erase_if(all, [&](const Finding& finding) { return !passes(finding, model, range, matches); });
+    return all;
 }
 
 bool concerns(const model::Model& model, const Finding& finding, model::ObjectId object) {

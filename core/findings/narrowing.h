@@ -10,7 +10,8 @@ bool passes(const Finding& finding, const model::Model& model, model::TimeRange 
             const query::Matcher& matches);
 
 /// Those for which that holds.
-std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range, const query::Filter& filter);
+std::vector<Finding> passing(std::vector<Finding> all, const model::Model& model, model::TimeRange range,
+                             const query::Filter& filter);
 
 /// Whether a finding is about an object: its own, or another of those that leaked from the same line.
 bool concerns(const model::Model& model, const Finding& finding, model::ObjectId object);

@@ -5,9 +5,9 @@
 #include "core/session/text_hash.h"
 
 #include <algorithm>
+#include <chrono>
 #include <ranges>
 #include <sstream>
-#include <chrono>
 
 namespace clscope::record {
 

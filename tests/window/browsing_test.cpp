@@ -182,7 +182,8 @@ private slots:
 
     void failuresAreGroupedAndMarked() {
         Desktop app(m_faulty);
-        app.click("Findings"); app.clickTab("Failed calls");
+        app.click("Findings");
+        app.clickTab("Failed calls");
         QCOMPARE(app.rowCount("Errors"), 1);
         const QString code = app.cell("Errors", 0, "Error");
         app.clickCell("Errors", 0, "Count");
@@ -279,7 +280,7 @@ private slots:
     }
 
     void everyPageHasAKeyAndHelpListsThemAll() {
- Desktop app(m_faulty);
+        Desktop app(m_faulty);
         QString sheet;
         app.inNextDialog([&](QDialog& dialog) {
             sheet = dialog.findChild<QLabel*>()->text();
@@ -287,8 +288,9 @@ private slots:
         });
         app.press({"F1"});
         for (const ui::PageInfo& info : ui::allPages()) {
-            if (*info.shortcut == 0) continue;
-app.press({info.shortcut});
+            if (*info.shortcut == 0)
+                continue;
+            app.press({info.shortcut});
             QCOMPARE(app.workspace.navigation().page(), info.page);
             VERIFY_CONTAINS(sheet, info.shortcut);
         }
@@ -357,7 +359,8 @@ app.press({info.shortcut});
 
     void focusingATableChoosesNothing() {
         Desktop app(m_faulty);
-        app.click("Findings"); app.clickTab("Failed calls");
+        app.click("Findings");
+        app.clickTab("Failed calls");
         ui::RowTable& errors = app.table("Errors");
         QFocusEvent focus(QEvent::FocusIn, Qt::TabFocusReason);
         QApplication::sendEvent(&errors, &focus);
@@ -378,9 +381,18 @@ app.press({info.shortcut});
     }
 
     void everyReleasedViewOpensItsContent() {
-        for (const auto& [name, content] : QList<std::pair<QString, QString>>{{"errors", "Errors"}, {"transfers", "Transfers"}, {"callers", "Flame graph"}, {"memory", "By line"}, {"objects", "Objects"}, {"kernels", "Launches"}, {"profile", "Kernel source"}, {"devices", "Save these devices…"}}) {
+        for (const auto& [name, content] :
+             QList<std::pair<QString, QString>>{{"errors", "Errors"},
+                                                {"transfers", "Transfers"},
+                                                {"callers", "Flame graph"},
+                                                {"memory", "By line"},
+                                                {"objects", "Objects"},
+                                                {"kernels", "Launches"},
+                                                {"profile", "Kernel source"},
+                                                {"devices", "Save these devices…"}}) {
             const auto pages = ui::allPages();
-            const auto info = std::ranges::find_if(pages, [&name = name](const ui::PageInfo& one) { return name == one.name; });
+            const auto info = std::ranges::find_if(
+                pages, [&name = name](const ui::PageInfo& one) { return name == one.name; });
             QVERIFY2(info != pages.end(), qPrintable(name));
             Desktop app;
             app.window.openFile(m_faulty, info->page);
@@ -390,7 +402,7 @@ app.press({info.shortcut});
         QCOMPARE(std::ranges::count_if(ui::allPages(), &ui::PageInfo::isInSidebar), 11);
     }
 
-void theCommandLineDrawsAViewOrSaysWhyNot() {
+    void theCommandLineDrawsAViewOrSaysWhyNot() {
         const QString gui = clscopePath() + "-gui";
         const QString picture = scratchPath("window.png");
         QCOMPARE(run({gui, m_heat, "--view", "kernels", "--screenshot", picture}).status, 0);

@@ -105,7 +105,8 @@ private slots:
 
     void aGroupOfTransfersListsItsOwn() {
         Desktop app(m_phases);
-        app.click("Calls"); app.clickTab("Transfers");
+        app.click("Calls");
+        app.clickTab("Transfers");
         QCOMPARE(app.rowCount("Transfers"), 10);
         app.clickCell("Transfers by buffer and line", 0, "Count");
         QCOMPARE(app.rowCount("Transfers"), 5);
@@ -116,7 +117,8 @@ private slots:
     void aRenamedObjectKeepsItsName() {
         {
             Desktop app(m_phases);
-            app.click("Calls"); app.clickTab("Transfers");
+            app.click("Calls");
+            app.clickTab("Transfers");
             app.clickCell("Transfers", 0, "Object");
             app.inNextDialog([](QDialog& dialog) {
                 static_cast<QInputDialog&>(dialog).setTextValue("<b>plate");

@@ -70,7 +70,7 @@ private slots:
         Desktop app(sessionOf("large.cl", "--sanitize"));
         app.press({"Ctrl+P"});
         QVERIFY(app.shows("Run again with a profile"));
-VERIFY_CONTAINS(app.find<QsciScintilla>("Kernel source").text(), "kernel void middle");
+        VERIFY_CONTAINS(app.find<QsciScintilla>("Kernel source").text(), "kernel void middle");
     }
 };
 

@@ -8,10 +8,9 @@
 #include "ui/trace/tracer.h"
 #include "ui/views/lab/lab_view.h"
 
-
+#include "ui/widgets/links.h"
 #include "ui/window/main_window.h"
 #include "ui/window/pages.h"
-#include "ui/widgets/links.h"
 
 #include <QDateTime>
 #include <QDir>

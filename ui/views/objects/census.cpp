@@ -73,13 +73,12 @@ Census takeCensus(const Model& model, Nanoseconds time, const query::Filter& fil
     Grouper grouper(model);
     Census census{time};
     std::array<std::unordered_map<std::uint64_t, Holding>, 3> byKey;
-    
+
     forEachCounted(model, filter, stop, [&](ObjectId id) {
         const bool alive = isAliveAt(model, id, time);
-tally(census.total, model, id, alive);
+        tally(census.total, model, id, alive);
         for (std::size_t grouping = 0; grouping < byKey.size(); ++grouping)
             tally(byKey[grouping][grouper.keyOf(static_cast<Grouping>(grouping), id)], model, id, alive);
-        
     });
 
     for (std::size_t grouping = 0; grouping < byKey.size(); ++grouping) {

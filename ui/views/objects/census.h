@@ -2,7 +2,6 @@
 
 #include "core/query/filter.h"
 
-
 #include <stop_token>
 
 /// Who holds the memory. Each function is one pass over the objects, so call it from a BackgroundTask.
@@ -27,7 +26,7 @@ struct Census {
     Nanoseconds time = 0;
     Holding total;
     std::array<std::vector<Holding>, 3> holdings; ///< By Grouping.
-    };
+};
 
 Census takeCensus(const model::Model& model, Nanoseconds time, const query::Filter& filter,
                   const std::stop_token& stop);

@@ -48,7 +48,7 @@ MemoryCharts::MemoryCharts(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_bytes(new Chart("Memory", Unit::Duration, Unit::Bytes)),
       m_counts(new Chart("Live objects", Unit::Duration, Unit::Count)), m_resident(new QCheckBox("Resident")),
       m_toLimit(new QCheckBox("Scale to the device")) {
-    
+
     m_resident->setToolTip("The process's resident size, which includes the driver and its compiler");
     m_toLimit->setToolTip("Make the device's global memory the top of the chart");
     for (const QCheckBox* box : {m_resident, m_toLimit})
@@ -63,7 +63,6 @@ MemoryCharts::MemoryCharts(Workspace& workspace, QWidget* parent)
     });
     m_fit = fit;
 
-    
     m_counts->setHeading("Live objects");
     m_bytes->setEmptyText("Memory over time appears with the first OpenCL call.");
     m_counts->setEmptyText("No object has been created.");
@@ -77,9 +76,9 @@ MemoryCharts::MemoryCharts(Workspace& workspace, QWidget* parent)
                                Caption::Style::Muted),
                    {m_fit, m_resident, m_toLimit}));
     auto* plots = new QHBoxLayout;
- plots->addWidget(m_bytes, 1);
- plots->addWidget(m_counts, 1);
- layout->addLayout(plots, 1);
+    plots->addWidget(m_bytes, 1);
+    plots->addWidget(m_counts, 1);
+    layout->addLayout(plots, 1);
 }
 
 void MemoryCharts::connectChart(Chart& chart) {

@@ -20,7 +20,9 @@ enum class ObjectColumn : std::uint8_t {
     Name,
     State,
     References,
-    Size, Touched, Lifetime,
+    Size,
+    Touched,
+    Lifetime,
     CreatedAt,
     ReleasedAt,
     Context
@@ -32,7 +34,7 @@ constexpr std::array<std::pair<const char*, query::ObjectChoice>, 6> stateChoice
     {"Held", {.lingering = false, .destroyed = false}},
     {"Lingering", {.held = false, .destroyed = false}},
     {"Destroyed", {.held = false, .lingering = false}},
-{"Alive at the marked moment", {.aliveAt = 0}},
+    {"Alive at the marked moment", {.aliveAt = 0}},
 }};
 
 /// An object's name, with the mark of the worst finding or failed call that is about it.
@@ -85,8 +87,9 @@ Cell objectCell(const Workspace& workspace, ObjectId id, ObjectColumn column) {
         return object.origin == model::Origin::Created ? Cell{.text = QString::number(object.references)}
                                                        : Cell();
     case ObjectColumn::Size: return api::isMemory(object.kind) ? cells::bytes(object.size) : Cell();
-    case ObjectColumn::Touched: return {.text = !api::isMemory(object.kind) ? "" : object.touched ? "yes" : "never"};
-case ObjectColumn::Lifetime: return cells::duration(query::lifetimeOf(model, id));
+    case ObjectColumn::Touched:
+        return {.text = !api::isMemory(object.kind) ? "" : object.touched ? "yes" : "never"};
+    case ObjectColumn::Lifetime: return cells::duration(query::lifetimeOf(model, id));
     case ObjectColumn::CreatedAt: return cells::site(model, object.createdBy);
     case ObjectColumn::ReleasedAt: return object.releasedBy ? cells::site(model, object.releasedBy) : Cell();
     case ObjectColumn::Context: return cells::object(model, object.context);
@@ -119,7 +122,7 @@ ObjectList::ObjectList(Workspace& workspace, QWidget* parent)
                       {"Refs", 5, Number, query::SortKey::References},
                       {"Size", 8, Number, query::SortKey::Size},
                       {"Touched", 8, Text, std::nullopt},
-{"Lifetime", 9, Number, query::SortKey::Duration},
+                      {"Lifetime", 9, Number, query::SortKey::Duration},
                       {"Created at", 14, Text, query::SortKey::Site},
                       {"Released at", 14, Text, std::nullopt},
                       {"Context", 11, Text, query::SortKey::Subject}},
@@ -154,8 +157,8 @@ void ObjectList::refresh(Changes changes) {
     if (changes & rowChanges) {
         query::ObjectChoice choice = stateChoices[m_state->currentIndex()].second;
         if (choice.aliveAt)
- choice.aliveAt = m_moment;
-if (m_kind->currentIndex() > 0)
+            choice.aliveAt = m_moment;
+        if (m_kind->currentIndex() > 0)
             choice.kind = static_cast<api::ObjectKind>(m_kind->currentIndex() - 1);
         m_objects->list(
             [choice](const Model& model, const query::Query& query, const std::stop_token& stop) {

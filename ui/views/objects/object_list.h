@@ -25,7 +25,7 @@ private:
     QComboBox* m_kind;
     QComboBox* m_state;
     ListingPane* m_objects;
- Nanoseconds m_moment = 0;
+    Nanoseconds m_moment = 0;
 };
 
 } // namespace clscope::ui

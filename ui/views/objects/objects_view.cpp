@@ -4,24 +4,22 @@
 #include "core/model/describe.h"
 
 #include "core/query/call_tree.h"
+#include "ui/state/page.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
-#include "ui/views/objects/memory_charts.h"
-#include "ui/widgets/panels.h"
-#include "ui/widgets/row_table.h"
-#include "ui/widgets/wording.h"
-#include "ui/state/page.h"
 #include "ui/tables/listing_pane.h"
+#include "ui/views/objects/memory_charts.h"
 #include "ui/views/objects/object_list.h"
 #include "ui/widgets/page_tabs.h"
+#include "ui/widgets/panels.h"
 #include "ui/widgets/panes.h"
-
+#include "ui/widgets/row_table.h"
+#include "ui/widgets/wording.h"
 
 #include <QComboBox>
 #include <QScopedValueRollback>
 
 #include <QStackedWidget>
-
 
 namespace clscope::ui {
 using namespace model;
@@ -84,7 +82,8 @@ Cell holdingCell(const Model& model, const Census& census, Grouping grouping, st
 
 ObjectsView::ObjectsView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent), m_charts(new MemoryCharts(workspace)), m_moment(new QComboBox),
-      m_summary(new Caption({}, Caption::Style::Muted)), m_grouping(new QComboBox), m_pages(new QStackedWidget), m_list(new ObjectList(workspace)), m_counting(workspace),
+      m_summary(new Caption({}, Caption::Style::Muted)), m_grouping(new QComboBox),
+      m_pages(new QStackedWidget), m_list(new ObjectList(workspace)), m_counting(workspace),
       m_tracing(workspace) {
     m_moment->setAccessibleName("Moment");
     m_moment->addItems({"Mark the peak", "Mark the cursor", "Mark the end"});
@@ -98,7 +97,8 @@ ObjectsView::ObjectsView(Workspace& workspace, QWidget* parent)
     auto* parts = new QStackedWidget;
     parts->addWidget(m_list);
     parts->addWidget(makeHoldings());
-    auto* tabs = new PageTabs(workspace, {{Page::Objects, "Objects"}, {Page::Memory, "Who holds the memory"}});
+    auto* tabs =
+        new PageTabs(workspace, {{Page::Objects, "Objects"}, {Page::Memory, "Who holds the memory"}});
     parts->setCurrentIndex(tabs->currentIndex());
     connect(tabs, &QTabBar::currentChanged, parts, &QStackedWidget::setCurrentIndex);
     auto* below = new QWidget;
@@ -114,7 +114,11 @@ QWidget* ObjectsView::makeHoldings() {
     for (const Grouping grouping : {Grouping::Line, Grouping::Context, Grouping::Kind})
         addHoldingTable(grouping);
     auto* pane = new QWidget;
-    stack(*pane, {titleStrip(new Caption("What was alive at the marked moment", Caption::Style::Muted), {m_grouping}), m_pages}, m_pages);
+    stack(
+        *pane,
+        {titleStrip(new Caption("What was alive at the marked moment", Caption::Style::Muted), {m_grouping}),
+         m_pages},
+        m_pages);
     return pane;
 }
 
@@ -175,7 +179,6 @@ void ObjectsView::refresh(Changes changes) {
             table->mark(std::nullopt);
     if (unchosen || changes.testAnyFlags(Change::Growth | Change::Filtered))
         tracePart(paceFor(changes));
-    
 }
 
 void ObjectsView::count(BackgroundTask::Pace pace) {

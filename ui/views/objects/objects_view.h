@@ -7,7 +7,6 @@
 class QComboBox;
 class QStackedWidget;
 
-
 namespace clscope::ui {
 
 class Caption;
@@ -33,11 +32,11 @@ private:
 
     QWidget* makeHoldings();
     void addHoldingTable(Grouping grouping);
-    
+
     void selectAtMoment(model::ObjectId object);
     void count(BackgroundTask::Pace pace);
     void showCensus(Census census);
-    
+
     void tracePart(BackgroundTask::Pace pace);
 
     MemoryCharts* m_charts;
@@ -51,7 +50,7 @@ private:
     std::optional<Kinship> m_chosen;
     bool m_choosing = false;
     BackgroundTask m_counting;
-    
+
     BackgroundTask m_tracing;
 };
 
