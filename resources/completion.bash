@@ -21,7 +21,7 @@ _clscope() {
     if [[ $word == -* ]]; then
         words=$(grep -oE '^ +(-[a-z], ?)?--[a-z-]+' <<<"$help" | tr , ' ')
     elif [[ $previous == --view ]]; then
-        words='start summary findings timeline calls callers objects memory kernels profile data debugger transfers errors compare lab devices'
+        words='start summary findings timeline calls callers objects memory kernels profile roofline kernel-findings data debugger transfers errors compare lab devices'
     elif [[ $previous == --* && $help =~ $choices ]]; then
         words=${BASH_REMATCH[1]//,/ }
     elif [[ $program != *-gui ]] && ((COMP_CWORD == 1)); then

@@ -4,6 +4,7 @@
 #include "core/instrument/included_files.h"
 #include "core/instrument/instrument.h"
 #include "core/instrument/locate.h"
+#include "core/instrument/settings.h"
 
 namespace clscope::instrument {
 namespace {
@@ -95,6 +96,7 @@ private:
         m_names.attachTo(preprocessor);
         const IncludedFiles& included = IncludedFiles::attachTo(preprocessor);
         noteDeadLines(preprocessor, m_names, m_result.deadLines);
+        noteSettings(preprocessor, m_result.settings);
         preprocessor.AddPragmaHandler(new Pragmas(*this));
         preprocessor.addCommentHandler(this);
         preprocessor.EnterMainSourceFile();

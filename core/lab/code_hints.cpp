@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace clscope::lab {
 namespace {
@@ -149,6 +150,18 @@ Pairs missingDefinesIn(const std::string& log) {
         defines.emplace_back(name, isType ? "float" : number);
     }
     std::ranges::sort(defines);
+    return defines;
+}
+
+Pairs tunableDefinesOf(const Program& program, const std::string& options) {
+    Pairs defines = definesOf(options);
+    if (!program.source.text.empty()) {
+        const Pairs given = std::exchange(defines, {});
+        for (const twin::Setting& setting : program.source.settings)
+            if (const std::string* value = valueOf(given, setting.name); value || setting.isDefault)
+                defines.emplace_back(setting.name, value ? *value : setting.value);
+    }
+    std::erase_if(defines, [](const auto& define) { return !parseCount(define.second); });
     return defines;
 }
 

@@ -31,6 +31,8 @@ std::optional<MatrixProduct> matrixProductOf(const Program& program, const Kerne
 /// The undeclared names that look like -D options, being in capitals or among Kernel Tuner's, each with a
 /// value to start from.
 Pairs missingDefinesIn(const std::string& log);
+/// The macros whose counts the code uses: those of -D options, and those that it defines unless one does.
+Pairs tunableDefinesOf(const Program& program, const std::string& options);
 /// Values to try around a -D option's own: "4, 8, 16, 32, 64" for 16.
 std::string valuesAround(const std::string& value);
 

@@ -7,9 +7,9 @@ namespace clscope::model {
 
 std::string_view variableOf(const Stack& stack) {
     // A line that calls a library assigns the library's result, which need not be an object made on the way.
-    if (stack.site < 0 || !std::all_of(stack.frames.begin(), stack.frames.begin() + stack.site, isPlumbing))
+    if (stack.own < 0 || !std::all_of(stack.frames.begin(), stack.frames.begin() + stack.own, isPlumbing))
         return {};
-    for (const Frame& frame : stack.frames | std::views::drop(stack.site))
+    for (const Frame& frame : stack.frames | std::views::drop(stack.own))
         if (frame.variable != Frame::returned)
             return frame.variable;
     return {};

@@ -21,7 +21,7 @@ class FunctionPaths {
 public:
     explicit FunctionPaths(const Model& model) : m_model(model), m_paths(model.stacks.size()) {}
 
-    /// From the outermost function down to the site's.
+    /// From the outermost function down to the user's innermost.
     const std::vector<PathStep>& of(StackId id) {
         std::optional<std::vector<PathStep>>& path = m_paths[id.index()];
         if (path)
@@ -33,8 +33,8 @@ public:
         for (const int index : programFrames(stack)) {
             const Frame& frame = stack.frames[index];
             // A library's frames around the user's own, such as a decorator's, would crowd those out.
-            if (index < stack.site || frame.function.empty() ||
-                (!isUsersOwn(frame) && isUsersOwn(stack.frames[stack.site])))
+            if (index < stack.own || frame.function.empty() ||
+                (!isUsersOwn(frame) && isUsersOwn(stack.frames[stack.own])))
                 continue;
             parent = m_numbers
                          .try_emplace({parent, std::exchange(line, frame.line), frame.function},

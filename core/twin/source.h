@@ -78,6 +78,15 @@ struct Line {
     auto fields() { return std::tie(file, number, inProgram, text); }
 };
 
+/// A macro of one token that the code uses, and that a -D option sets or could set.
+struct Setting {
+    std::string name;
+    std::string value;
+    bool isDefault = false; ///< The source defines it, since nothing else did.
+
+    auto fields() { return std::tie(name, value, isDefault); }
+};
+
 /// A translation unit after preprocessing. It no longer depends on any file.
 struct Expanded {
     std::string problem; ///< Why there is no text.
@@ -98,10 +107,11 @@ struct Expanded {
     /// The lines of the Source's own text that lie in a branch which is not taken, in order. Those that the
     /// answer to one of the `questions` could bring back are left out.
     std::vector<std::uint32_t> deadLines;
+    std::vector<Setting> settings; ///< In the order of their first uses.
 
     auto fields() {
         return std::tie(problem, text, lines, standard, driverOptions, questions, language, includes,
-                        withIncludes, comments, expression, expressionLine, deadLines);
+                        withIncludes, comments, expression, expressionLine, deadLines, settings);
     }
 };
 

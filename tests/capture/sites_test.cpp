@@ -95,7 +95,7 @@ private slots:
         const QString file = "tests/programs/capture/wrappers.cpp";
         const Traced run({programPath("wrappers")});
         QCOMPARE(run.lineOf(run.model[run.ofSize(64)].createdBy), lineOf(file, "CREATES"));
-        QCOMPARE(run.lineOf(run.first(api::Function::clWaitForEvents)), lineOf(file, "SITE first"));
+        QCOMPARE(run.lineOf(run.first(api::Function::clWaitForEvents)), lineOf(file, "WAITS"));
         const QString report = runClscope({"report", run.session}).out;
         VERIFY_CONTAINS(report, QString("wrappers.cpp:%1: error").arg(lineOf(file, "FAILS")));
         VERIFY_CONTAINS(report, QString("via fetch() (wrappers.cpp:%1)").arg(lineOf(file, "INSIDE")));

@@ -33,7 +33,8 @@ private slots:
         QTest::newRow("trip_back") << "round-trip" << "/* trip */" << "straight back";
         QTest::newRow("trip_across") << "round-trip" << "/* trip */" << "straight to buffer 2";
         QTest::newRow("write_rows") << "small-transfers" << "/* write_rows */" << "4,000 writes of 100 B";
-        QTest::newRow("keep_snapshots") << "growth" << "cl_mem made =" << "16 buffers (16 MiB)";
+        QTest::newRow("keep_snapshots")
+            << "growth" << "history[round] = make_buffer" << "16 buffers (16 MiB)";
     }
     void wasteIsNotedAtItsLine() {
         QFETCH(const QString, rule);

@@ -211,6 +211,21 @@ private slots:
         VERIFY_CONTAINS(lab.log(), "sum is as expected");
     }
 
+    void tuneSuggestsTheMacrosThatTheCodeUses() {
+        OpenLab lab;
+        QVERIFY(
+            lab.paste("#ifndef GUARD\n#define GUARD 1\n#endif\n#ifndef TILE\n#define TILE 16\n#endif\n"
+                      "#define FIXED 3\n"
+                      "kernel void k(global int* a) { a[get_global_id(0)] = TILE + FIXED; } // UNUSED\n"));
+        lab.type("options", "-DUNUSED=4");
+        QVERIFY(lab.click("Tune"));
+        QCOMPARE(lab.the<QLineEdit>("TILE").text(), "4, 8, 16, 32, 64");
+        QCOMPARE(lab.the<QLineEdit>("options").text(), "-DUNUSED=4 -DTILE=16");
+        for (const QLineEdit* field : lab.view.findChildren<QLineEdit*>())
+            QVERIFY(!QStringList({"GUARD", "FIXED", "UNUSED"}).contains(field->objectName()) ||
+                    !field->isVisible());
+    }
+
     void aPastedKernelIsCheckedTunedSavedAndExported() {
         OpenLab lab;
         QVERIFY(lab.paste(QString::fromStdString(

@@ -108,7 +108,7 @@ private slots:
         QVERIFY(thinking->time >= 80 * millisecond);
         const auto gated = std::ranges::find(time.sites, TimeUse::Dependency, &IdleSite::cause);
         QVERIFY(gated != time.sites.end() && gated->time >= 30 * millisecond);
-        QCOMPARE(lineOfCall(gated->call), lineWith("clEnqueueNDRangeKernel"));
+        QCOMPARE(lineOfCall(gated->call), lineWith("launch(gate)"));
         QVERIFY(time[TimeUse::Wait] > 0 && time[TimeUse::LaunchLatency] > 0 &&
                 time[TimeUse::FirstLaunch] > 0);
         VERIFY_CONTAINS(describeWholeTime(m_model, overview, 0), "The device is idle for");

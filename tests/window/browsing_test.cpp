@@ -55,7 +55,7 @@ private slots:
         app.clickLink("leak");
         QCOMPARE(app.workspace.navigation().page(), Page::Findings);
         VERIFY_CONTAINS(app.find<QListWidget>("Findings").selectedItems().at(0)->text(), "12 buffers");
-        VERIFY_CONTAINS(app.visibleText(), "return clCreateBuffer(context");
+        VERIFY_CONTAINS(app.visibleText(), "cl_mem sums = make_grid");
 
         const int caller = heatLine("cl_mem sums = make_grid");
         app.clickLink(QString("heat.c:%1").arg(caller));

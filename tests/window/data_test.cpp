@@ -86,7 +86,7 @@ private slots:
     void withoutContentsThePageSaysHowToGetThem() {
         Desktop app(record({m_program}).session);
         app.press({"Ctrl+D"});
-        VERIFY_CONTAINS(app.visibleText(), "--contents");
+        QVERIFY(app.shows("Run again with the data"));
     }
 };
 

@@ -3,6 +3,7 @@
 #include "ui/state/page.h"
 #include "ui/state/sessions.h"
 
+#include <QAbstractButton>
 #include <QDateTime>
 
 using namespace clscope;
@@ -68,7 +69,7 @@ private slots:
         runAgain(app, "with a profile");
         QCOMPARE(app.workspace.navigation().page(), Page::Profile);
         QCOMPARE(shownRun(app), "Plain");
-        VERIFY_CONTAINS(app.visibleText(), "64 work-items");
+        VERIFY_CONTAINS(app.visibleText(), "Line 3 of scale.cl");
 
         app.clickLink("Data");
         runAgain(app, "with the data");
@@ -114,6 +115,16 @@ private slots:
         QTRY_VERIFY(!app.window.isBusy());
         QCOMPARE(app.workspace.sessions().groups().size(), 2U);
         QCOMPARE(app.workspace.sessions().groups().front().runs.size(), 2U);
+    }
+
+    void theLabHasOneStop() {
+        Desktop app;
+        app.press({"Ctrl+L"});
+        QCOMPARE(std::ranges::count_if(app.window.findChildren<QAbstractButton*>(),
+                                       [](const QAbstractButton* button) {
+                                           return button->isVisible() && button->text().startsWith("Stop");
+                                       }),
+                 1);
     }
 
     void wordsBeforeTheProgramSetItsEnvironment() {

@@ -131,7 +131,8 @@ void MainWindow::followWorkspace() {
             rememberFile(file);
             m_workspace.navigation().startAt(m_pageAfterOpening);
         }
-        openNextFile();
+        // Not at once, since a reading also ends when it is cancelled for another.
+        QTimer::singleShot(0, this, &MainWindow::openNextFile);
     });
 }
 
@@ -159,17 +160,15 @@ void MainWindow::openFile(const QString& file, Page page) {
 }
 
 void MainWindow::openFiles(const QStringList& files, Page page) {
+    m_workspace.sessions().cancelOpening();
     m_filesToOpen = files;
     m_pageAfterOpening = page;
     openNextFile();
 }
 
-/// It waits for the next event, since this is also called when a file's reading is cancelled for another's.
 void MainWindow::openNextFile() {
-    QTimer::singleShot(0, this, [this] {
-        while (!m_filesToOpen.isEmpty() && !m_workspace.sessions().isOpening())
-            openFile(m_filesToOpen.takeFirst(), m_pageAfterOpening);
-    });
+    while (!m_filesToOpen.isEmpty() && !m_workspace.sessions().isOpening())
+        openFile(m_filesToOpen.takeFirst(), m_pageAfterOpening);
 }
 
 bool MainWindow::isBusy() const {

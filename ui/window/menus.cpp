@@ -243,6 +243,11 @@ void MainWindow::updateActions() {
 
     // The lab, the data and the list of devices have their own uses for these keys.
     const bool yields = m_workspace.navigation().page() == Page::Lab;
+    const bool isTracing = runningSession().isLive() && runningSession().kind() != SessionKind::Lab;
+    for (QAction* action : {m_actions.pause, m_actions.stop})
+        action->setVisible(!yields || isTracing);
+    m_actions.stop->setIconText(yields ? "Stop the program" : "Stop");
+    m_actions.stop->setShortcut(yields ? QKeySequence() : QKeySequence("Shift+F5"));
     m_actions.open->setShortcut(yields ? QKeySequence() : QKeySequence::Open);
     m_actions.save->setShortcut(yields ? QKeySequence() : QKeySequence::Save);
     const Page page = m_workspace.navigation().page();

@@ -8,7 +8,7 @@ constexpr size_t items = 16;
 void go(const Client& client, cl_kernel kernel, size_t count) {
     cl_event done = nullptr;
     check(clEnqueueNDRangeKernel(client.queue, kernel, 1, nullptr, &count, nullptr, 0, nullptr, &done));
-    check(clWaitForEvents(1, &done));
+    check(clWaitForEvents(1, &done)); // WAITS
     check(clReleaseEvent(done));
 }
 

@@ -150,8 +150,8 @@ QWidget* LabView::makeToolBar() {
                  if (fieldsAreValid(false))
                      parts.runs.runAll(true);
              });
-    QAction* stop =
-        make("Stop", icon("stop"), {}, "End the worker at once", [&] { parts.runs.bench().stop(); });
+    QAction* stop = make("Stop", icon("stop"), {QKeySequence("Shift+F5")}, "End the worker at once",
+                         [&] { parts.runs.bench().stop(); });
     bar->addActions({run, step, profile, tuning, stop});
     bar->addSeparator();
     bar->addWidget(makeDeviceChoice(parts.document));

@@ -107,7 +107,7 @@ TuneForm::TuneForm(LabDocument& document) : LabForm(document) {
 
 std::vector<std::string> TuneForm::defineNames() const {
     lab::Pairs defines = experiment().sweep.defines;
-    for (const auto& [name, value] : lab::definesOf(experiment().options))
+    for (const auto& [name, value] : lab::tunableDefinesOf(document().program(), experiment().options))
         lab::assign(defines, name, value);
     std::vector<std::string> names(defines.size());
     std::ranges::transform(defines, names.begin(), &lab::Pairs::value_type::first);
@@ -115,10 +115,13 @@ std::vector<std::string> TuneForm::defineNames() const {
 }
 
 void TuneForm::suggestValues() {
-    document().restructure([](Experiment& experiment) {
-        for (const auto& [name, value] : lab::definesOf(experiment.options))
-            if (parseCount(value))
-                experiment.sweep.defines.emplace_back(name, lab::valuesAround(value));
+    document().restructure([this](Experiment& experiment) {
+        for (const auto& [name, value] : lab::tunableDefinesOf(document().program(), experiment.options)) {
+            experiment.sweep.defines.emplace_back(name, lab::valuesAround(value));
+            // As an option, a default is the baseline, and the sizes can follow it.
+            if (!lab::valueOf(lab::definesOf(experiment.options), name))
+                experiment.options = lab::withDefine(experiment.options, name, value);
+        }
         if (!experiment.sweep.empty() || experiment.steps.empty())
             return;
         const std::array<const char*, 3> usual{"16;32;64;128;256", "8,8;16,8;16,16;32,4;32,8;64,4",
