@@ -2,6 +2,7 @@
 
 #include "core/findings/rules.h"
 #include "core/model/model.h"
+#include <set>
 
 namespace clscope::findings {
 
@@ -31,6 +32,12 @@ struct Related {
 };
 
 /// One mistake at one site. Repeats there only raise the count.
+/// What the one note on a library's own warnings stands for.
+struct LibraryDigest {
+    std::string library;
+    std::set<std::string> kernels;
+};
+
 struct Finding {
     Rule rule{};
     Severity severity = Severity::Note;
@@ -48,6 +55,7 @@ struct Finding {
     bool tellsCount = false; ///< The message has the count in it, as "3 events were never released" does.
     bool isProbe = false;    ///< A failed call that only asks what is available.
     Nanoseconds cost = 0;    ///< The time that it was measured to waste, if it is about speed.
+    std::optional<LibraryDigest> digest;
 };
 
 /// What a gap leaves of the verdict of `check`.

@@ -67,9 +67,12 @@ Finding noteOn(const std::string& library, const std::vector<Finding>& warnings)
                  .call = warnings.front().call,
                  .object = warnings.front().object,
                  .tellsCount = true};
+    LibraryDigest& digest = note.digest.emplace(LibraryDigest{library});
     std::set<std::string> rules;
-    for (const Finding& warning : warnings)
+    for (const Finding& warning : warnings) {
         rules.emplace(nameOf(warning.rule));
+        digest.kernels.insert(warning.kernelSite ? warning.kernelSite->kernel : warning.kernel);
+    }
     for (const Finding& warning : warnings | std::views::take(mostShown))
         note.detail +=
             fmt::format("{}{} [{}]\n", warning.kernelSite ? warning.kernelSite->place() + ": " : "",

@@ -20,6 +20,7 @@ public:
     std::vector<std::string> questions() const;
     /// Whether the device may define a name, as things stand, and has not said if it does.
     bool isUnanswered(std::string_view name) const;
+    bool isUsersOwn(const clang::MacroInfo* macro) const;
 
 private:
     class Watcher;
@@ -28,7 +29,6 @@ private:
     std::string directivesOfOptions();
     std::string asDriverReads(const std::string& definition);
     bool deviceMayDefine(std::string_view name) const;
-    bool isUsersOwn(const clang::MacroInfo* macro) const;
     void noteTested(const clang::Token& name);
     void noteAllConditions(clang::FileID file);
 

@@ -96,7 +96,7 @@ private:
         m_names.attachTo(preprocessor);
         const IncludedFiles& included = IncludedFiles::attachTo(preprocessor);
         noteDeadLines(preprocessor, m_names, m_result.deadLines);
-        noteSettings(preprocessor, m_result.settings);
+        noteSettings(preprocessor, m_names, m_result.settings);
         preprocessor.AddPragmaHandler(new Pragmas(*this));
         preprocessor.addCommentHandler(this);
         preprocessor.EnterMainSourceFile();

@@ -5,8 +5,9 @@ namespace {
 
 class SettingFinder : public clang::PPCallbacks {
 public:
-    SettingFinder(clang::Preprocessor& preprocessor, std::vector<twin::Setting>& settings)
-        : m_preprocessor(preprocessor), m_settings(settings) {}
+    SettingFinder(clang::Preprocessor& preprocessor, const DeviceNames& names,
+                  std::vector<twin::Setting>& settings)
+        : m_preprocessor(preprocessor), m_names(names), m_settings(settings) {}
 
     void Ifdef(clang::SourceLocation, const clang::Token& name,
                const clang::MacroDefinition& macro) override {
@@ -30,7 +31,8 @@ public:
             return;
         const bool isDefault =
             m_missed.contains(token.getIdentifierInfo()) && !sources.isInSystemHeader(place);
-        if (isDefault || sources.isWrittenInCommandLineFile(place))
+        if (isDefault ||
+            (sources.getFileID(place) == m_preprocessor.getPredefinesFileID() && m_names.isUsersOwn(&macro)))
             m_settings.push_back({m_preprocessor.getSpelling(token),
                                   m_preprocessor.getSpelling(macro.getReplacementToken(0)), isDefault});
     }
@@ -42,6 +44,7 @@ private:
     }
 
     clang::Preprocessor& m_preprocessor;
+    const DeviceNames& m_names;
     std::vector<twin::Setting>& m_settings;
     std::set<const clang::IdentifierInfo*> m_missed; ///< Tested while they were not defined.
     std::set<const clang::IdentifierInfo*> m_seen;
@@ -49,8 +52,9 @@ private:
 
 } // namespace
 
-void noteSettings(clang::Preprocessor& preprocessor, std::vector<twin::Setting>& settings) {
-    preprocessor.addPPCallbacks(std::make_unique<SettingFinder>(preprocessor, settings));
+void noteSettings(clang::Preprocessor& preprocessor, const DeviceNames& names,
+                  std::vector<twin::Setting>& settings) {
+    preprocessor.addPPCallbacks(std::make_unique<SettingFinder>(preprocessor, names, settings));
 }
 
 } // namespace clscope::instrument

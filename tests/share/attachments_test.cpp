@@ -85,7 +85,7 @@ private slots:
         QCOMPARE(runClscope({"export", copyPath(), "--format", "html", "-o", page}).status, 0);
         for (const char* part : {"&lt;script&gt;a finding", "pixels &lt;in&gt;", "Bookmark: round",
                                  "Kernel launches<b>16</b><small>of 2 kernels", "1 failed", "class=\"split\"",
-                                 "exited with status 0", "Inspected all"})
+                                 "exited with status 0", "Checked all"})
             VERIFY_CONTAINS(bytesOfFile(page), part);
         QVERIFY(bytesOfFile(page).find("result 42") == std::string::npos);
     }

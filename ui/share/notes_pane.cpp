@@ -30,6 +30,7 @@ NotesPane::NotesPane(Workspace& workspace)
     m_list->setHeaderHidden(true);
     m_list->setRootIsDecorated(false);
     m_list->setWordWrap(true);
+    m_list->setStyleSheet("QTreeView::item { padding: 3px 8px; }");
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->header()->setStretchLastSection(false);
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);

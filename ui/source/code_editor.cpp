@@ -13,6 +13,8 @@
 #include <Qsci/qscilexerjava.h>
 #include <Qsci/qscilexerpython.h>
 
+#include <QResizeEvent>
+#include <QTextLayout>
 #include <map>
 
 namespace clscope::ui {
@@ -198,7 +200,43 @@ void CodeEditor::setDiagnostics(std::span<const api::Diagnostic> diagnostics) {
 }
 
 void CodeEditor::noteUnder(int line, const QString& text, Severity severity) {
-    annotate(line - 1, text, firstDiagnosticStyle + static_cast<int>(severity));
+    annotate(line - 1, foldedUnder(line - 1, text), firstDiagnosticStyle + static_cast<int>(severity));
+}
+
+/// Scintilla does not wrap annotations. A fold keeps its space, which tells it from a line's real end.
+QString CodeEditor::foldedUnder(int row, QString note) const {
+    constexpr int leastColumns = 36;
+    const QFont font = theme::monospace();
+    const qreal letter = QFontMetricsF(font).horizontalAdvance(' ');
+    qreal room = viewport()->width() - letter * (indentation(row) + 2);
+    for (int margin = 0; margin < margins(); ++margin)
+        room -= marginWidth(margin);
+    QStringList folded;
+    for (const QString& paragraph : note.replace(" \n", " ").split('\n')) {
+        QTextLayout layout(paragraph, font);
+        layout.beginLayout();
+        for (QTextLine part; (part = layout.createLine()).isValid();) {
+            part.setLineWidth(std::max(room, letter * leastColumns));
+            folded << paragraph.mid(part.textStart(), part.textLength());
+        }
+        layout.endLayout();
+    }
+    return folded.join('\n');
+}
+
+void CodeEditor::foldNotes() {
+    for (int row = 0; row < lines(); ++row) {
+        const auto style = static_cast<int>(SendScintilla(SCI_ANNOTATIONGETSTYLE, row));
+        if (style >= firstDiagnosticStyle &&
+            style <= firstDiagnosticStyle + static_cast<int>(Severity::Error))
+            annotate(row, foldedUnder(row, annotation(row)), style);
+    }
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event) {
+    QsciScintilla::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        foldNotes();
 }
 
 void CodeEditor::markLine(int line) {

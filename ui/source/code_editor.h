@@ -29,6 +29,8 @@ public:
     bool isDimmed(int line) const;
     /// Writes each message under its line, in place of the earlier ones. Those of other files are left out.
     void setDiagnostics(std::span<const api::Diagnostic> diagnostics);
+    /// Fits those messages to the width again, after the margins have changed.
+    void foldNotes();
     /// Highlights a line, counted from 1, and scrolls so that this share of the view lies above it.
     void showLine(int line, double shareAbove = 0.5);
     /// Only highlights it. Zero is none.
@@ -40,9 +42,11 @@ protected:
     /// Writes under a line, in the colours of a diagnostic.
     void noteUnder(int line, const QString& text, findings::Severity severity);
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void restyle();
+    QString foldedUnder(int row, QString note) const;
 
     Language m_language = Language::OpenCl;
     BackgroundTask* m_deadLines = nullptr;

@@ -123,9 +123,7 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
         m_editor.SendScintilla(Scintilla::SCI_MARGINSETTEXT, index, texts[i].c_str());
         m_editor.SendScintilla(Scintilla::SCI_MARGINSETSTYLES, index, styles[i].c_str());
         for (const std::string& remark : remarks[i])
-            notes.push_back({.line = line,
-                             .severity = api::Diagnostic::Severity::Note,
-                             .message = qt(remark).replace(". ", ".\n").toStdString()});
+            notes.push_back({.line = line, .severity = api::Diagnostic::Severity::Note, .message = remark});
     }
     m_editor.setDiagnostics(notes);
     // The columns leave little width for the code, so wrapping is off while they are shown.
@@ -133,6 +131,7 @@ void HeatMargin::showProfile(const twin::Profile& profile, const LineFinder& fin
     if (!m_titles.isEmpty())
         m_editor.setWrapMode(QsciScintilla::WrapNone);
     restyle();
+    m_editor.foldNotes();
     setVisible(!m_titles.isEmpty());
 }
 

@@ -25,6 +25,8 @@ int distortionOf(const OpenSession* run) {
 }
 
 std::string identityOf(const model::Model& model, const Finding& finding) {
+    if (finding.digest)
+        return finding.digest->library;
     const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
     return std::string(nameOf(finding.rule)) + '\n' + finding.kernel + '\n' +
            (site ? model::placeOf(*site) : "") + '\n' +

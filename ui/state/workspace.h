@@ -60,7 +60,8 @@ signals:
     void labRequested(clscope::model::CommandId launch, const QStringList& devices, bool expectsOtherRun);
     /// Trace the program again in this mode, and stay on the page.
     void runRequested(clscope::ui::RunMode mode);
-    /// Open the Trace dialog with this value of --as-device.
+    void repeatRequested(); ///< Trace the program again as it was traced.
+                            /// Open the Trace dialog with this value of --as-device.
     void traceAsDeviceRequested(const QString& choice);
     void debugRequested(const clscope::ui::DebugRequest& request);
     /// Trace the program again, keeping the inputs of the request's launch, and then open the debugger.

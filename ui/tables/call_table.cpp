@@ -73,8 +73,8 @@ RowTable* makeCallTable(Workspace& workspace) {
                                 {"Call", 29, Text, query::SortKey::Name},
                                 {"Duration", 10, Number, query::SortKey::Duration},
                                 {"Object", 23, Text, query::SortKey::Subject},
-                                {"Site", 14, Text, query::SortKey::Site},
-                                {"Arguments", 36, Text, std::nullopt, true},
+                                {"Site", 18, Text, query::SortKey::Site},
+                                {"Arguments", 32, Text, std::nullopt, true},
                                 {"Result", 24, Text, query::SortKey::Status},
                                 {"Thread", 10, Text, query::SortKey::Lane}},
                                [&workspace](std::uint32_t index, int column) {

@@ -45,7 +45,7 @@ RowTable* makeCommandTable(Workspace& workspace, const TableColumn& name, std::v
         {name, commandNameCell},
         {{"Device time", 13, Number, query::SortKey::Duration},
          [](const Model& m, CommandId id) { return cells::deviceTime(m[id], m[id].duration.ns()); }},
-        {{"Site", 14, Text, query::SortKey::Site},
+        {{"Site", 18, Text, query::SortKey::Site},
          [](const Model& m, CommandId id) { return cells::site(m, m[id].call); }},
         {{"Waited", 9, Number, query::SortKey::Waited},
          [](const Model& m, CommandId id) {

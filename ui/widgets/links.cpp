@@ -276,7 +276,7 @@ QString launchLinks(const Model& model, CommandId launch, std::optional<Page> sh
     QStringList anchors;
     for (const LaunchLink& one : linksOf(model, launch, shownOn))
         anchors << html::anchor(one.link, QString(one.title).replace(' ', "&nbsp;"));
-    return anchors.join(html::span("muted", "&nbsp; · "));
+    return anchors.join(html::span("muted", "&nbsp;· "));
 }
 
 void addLaunchActions(QMenu& menu, Workspace& workspace, CommandId launch) {

@@ -105,6 +105,7 @@ void MainWindow::followWorkspace() {
     connect(m_files, &SessionFiles::stateChanged, this, &MainWindow::updateTitle);
     connect(&m_workspace, &Workspace::labRequested, this, &MainWindow::takeToLab);
     connect(&m_workspace, &Workspace::runRequested, this, &MainWindow::runInMode);
+    connect(&m_workspace, &Workspace::repeatRequested, this, [this] { traceAgain(requestOfSession()); });
     connect(&m_workspace, &Workspace::debugRequested, this, &MainWindow::debug);
     connect(&m_workspace, &Workspace::inputsRequested, this, &MainWindow::traceForInputs);
     connect(&m_workspace, &Workspace::traceAsDeviceRequested, this, [this](const QString& choice) {

@@ -1,5 +1,6 @@
 #include "ui/window/run_chooser.h"
 
+#include "ui/state/page.h"
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/state/theme.h"
@@ -19,6 +20,7 @@ RunChooser::RunChooser(Workspace& workspace) : m_workspace(workspace) {
     row->addWidget(new Caption("This page shows the run: ", Caption::Style::Muted));
     connect(&workspace.sessions(), &Sessions::listChanged, this, &RunChooser::refresh);
     connect(&workspace, &Workspace::changed, this, &RunChooser::refresh);
+    connect(&workspace.navigation(), &Navigation::pageChanged, this, &RunChooser::refresh);
     refresh();
 }
 
@@ -41,7 +43,8 @@ void RunChooser::refresh() {
         button->setToolTip(plainTooltip(run->title() + qt(", " + formatDuration(run->model().end))));
         button->setChecked(run == &m_workspace.session());
     }
-    setVisible(runs.size() > 1);
+    const Page page = m_workspace.navigation().page();
+    setVisible(runs.size() > 1 && (modeFor(page) || page == Page::Failures));
 }
 
 void RunChooser::choose(std::size_t index) {

@@ -29,8 +29,7 @@ void launch(const Client& client, cl_kernel kernel) {
 
 void fetch(const Client& client, cl_mem buffer) {
     int value = 0;
-    clEnqueueReadBuffer(client.queue, buffer, CL_TRUE, 128, sizeof value, &value, 0, nullptr,
-                        nullptr); // INSIDE
+    clEnqueueReadBuffer(client.queue, buffer, CL_TRUE, 128, 4, &value, 0, nullptr, nullptr); // INSIDE
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "ui/state/sessions.h"
 #include "ui/state/text.h"
 #include "ui/views/compare/comparison_pane.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/links.h"
 #include "ui/widgets/panels.h"
 #include "ui/widgets/rich_text.h"
@@ -54,11 +55,20 @@ CompareView::CompareView(Workspace& workspace, QWidget* parent)
       m_baselines(new QComboBox), m_sessions(new QComboBox),
       m_baselineSide(new Caption({}, Caption::Style::Muted)),
       m_sessionSide(new Caption({}, Caption::Style::Muted)), m_advice(new Caption({}, Caption::Style::Muted)),
-      m_progress(new QProgressBar), m_dataVerdict(new RichText(workspace, RichText::Height::Fits)),
-      m_pane(new ComparisonPane(workspace)), m_pages(new QStackedWidget) {
+      m_again(new QPushButton(icon("again"), "Run again and compare")), m_progress(new QProgressBar),
+      m_dataVerdict(new RichText(workspace, RichText::Height::Fits)), m_pane(new ComparisonPane(workspace)),
+      m_pages(new QStackedWidget) {
     m_advice->setWordWrap(true);
     m_advice->setAlignment(Qt::AlignCenter);
-    m_pages->addWidget(m_advice);
+    auto* empty = new QWidget;
+    auto* column = new QVBoxLayout(empty);
+    column->setSpacing(14);
+    column->addStretch();
+    column->addWidget(m_advice);
+    column->addWidget(m_again, 0, Qt::AlignCenter);
+    column->addStretch();
+    connect(m_again, &QPushButton::clicked, &workspace, &Workspace::repeatRequested);
+    m_pages->addWidget(empty);
     m_pages->addWidget(m_pane);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -280,10 +290,12 @@ void CompareView::showState() {
     m_baselineSide->setText(m_swapped ? "After" : "Before");
     m_sessionSide->setText(m_swapped ? "Before" : "After");
     listSessions();
-    m_pages->setCurrentWidget(complete ? static_cast<QWidget*>(m_pane) : m_advice);
+    m_pages->setCurrentIndex(complete ? 1 : 0);
+    m_again->setVisible(!reading && !m_baseline && !m_baselineSession &&
+                        session().kind() != SessionKind::Lab && session().kind() != SessionKind::None);
     m_advice->setText(reading ? "Reading " + QFileInfo(m_readingFile).fileName() + "…"
                       : !m_baseline && !m_baselineSession
-                          ? "Edit your program and run it again (Ctrl+R) to see what changed: times, calls, "
+                          ? "Edit your program and run it again to see what changed: times, calls, "
                             "memory and findings.\nOr take the baseline from a saved session."
                       : session().kind() == SessionKind::None
                           ? "Trace a program or open a session to compare it with the baseline."

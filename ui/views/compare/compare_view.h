@@ -68,6 +68,7 @@ private:
     Caption* m_baselineSide;
     Caption* m_sessionSide;
     Caption* m_advice;
+    QPushButton* m_again;
     QProgressBar* m_progress;
     QPushButton* m_cancel = nullptr;
 

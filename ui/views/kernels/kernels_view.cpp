@@ -74,8 +74,10 @@ CommandId firstLaunchOf(const Model& model, KernelId kernel) {
     return {};
 }
 
-const std::string& kernelNameOf(const findings::Finding& finding) {
-    return finding.kernelSite && finding.kernel.empty() ? finding.kernelSite->kernel : finding.kernel;
+std::set<std::string> kernelsOf(const findings::Finding& finding) {
+    if (finding.digest)
+        return finding.digest->kernels;
+    return {finding.kernelSite && finding.kernel.empty() ? finding.kernelSite->kernel : finding.kernel};
 }
 
 } // namespace
@@ -99,8 +101,8 @@ KernelsView::KernelsView(Workspace& workspace, QWidget* parent)
 void KernelsView::makeTable() {
     using enum TableColumn::Kind;
     m_table = new RowTable(workspace(),
-                           {{"Kernel", 16, Text, query::SortKey::Name, true},
-                            {"Launches", 10, Number},
+                           {{"Kernel", 23, Text, query::SortKey::Name, true},
+                            {"Launches", 9, Number},
                             {"Total", 16, Number},
                             {"Median", 9, Number},
                             {"p99", 9, Number},
@@ -284,8 +286,10 @@ void KernelsView::showFindings() {
     m_found.clear();
     std::vector<FindingInRun> own;
     for (const FindingInRun& one : passingFindings(workspace())) {
-        m_worstFinding.try_emplace(kernelNameOf(*one.finding), one.finding->severity);
-        if (!m_shown.empty() && kernelNameOf(*one.finding) == m_shown) {
+        const std::set<std::string> kernels = kernelsOf(*one.finding);
+        for (const std::string& kernel : kernels)
+            m_worstFinding.try_emplace(kernel, one.finding->severity);
+        if (!m_shown.empty() && kernels.contains(m_shown)) {
             own.push_back(one);
             m_found.push_back(*one.finding);
         }

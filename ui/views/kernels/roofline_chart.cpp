@@ -88,7 +88,7 @@ void RooflineChart::showKernels(const Profiles& profiles, const std::string& cho
 }
 
 /// A label goes to the right of its point, or else to the left. Where neither is free, the tooltip has the
-/// name.
+/// name. The chosen kernel, whose label is bold, may cover other points.
 void RooflineChart::placeLabels() {
     std::vector<QRectF> taken;
     for (const Point& point : m_points)
@@ -101,8 +101,9 @@ void RooflineChart::placeLabels() {
         for (const auto& [side, left] :
              {std::pair(Qt::AlignLeft, at.x() + 7), {Qt::AlignRight, at.x() - 7 - size.width()}}) {
             const QRectF area({left, at.y() - size.height() / 2}, size);
+            const auto obstacles = taken | std::views::drop(point.label->font().bold() ? m_points.size() : 0);
             if (curves().empty() || !QRectF(plot().axisRect()->rect()).contains(area) ||
-                std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(area); }))
+                std::ranges::any_of(obstacles, [&](const QRectF& other) { return other.intersects(area); }))
                 continue;
             point.label->setPositionAlignment(side | Qt::AlignVCenter);
             point.label->setVisible(true);

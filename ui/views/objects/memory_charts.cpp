@@ -206,11 +206,12 @@ void MemoryCharts::drawBytes(Interval view) {
         return m_bytes->setLimit(std::nullopt);
     const auto limit = static_cast<double>(*limits.begin());
     const auto peak = static_cast<double>(model.requestedBytes.peak().value);
-    const QString share =
-        peak > 0 && peak < limit / 1000 ? "under 0.1" : QString::number(100 * peak / limit, 'f', 1);
-    m_bytes->setLimit(limit, QString("%1 %2, %3% requested at the peak")
-                                 .arg(limits.size() == 1 ? "device limit" : "smallest device limit",
-                                      qt(formatBytes(*limits.begin())), share));
+    const QString name =
+        (limits.size() == 1 ? "device limit " : "smallest device limit ") + qt(formatBytes(*limits.begin()));
+    m_bytes->setLimit(limit,
+                      peak < limit / 100
+                          ? name
+                          : QString("%1, %2% at the peak").arg(name).arg(100 * peak / limit, 0, 'f', 0));
     if (m_toLimit->isChecked())
         m_bytes->setYRange({0, 1.08 * std::max(limit, peak)});
 }
