@@ -153,7 +153,8 @@ void Docks::followSession() {
     else
         m_outputs->setCurrentIndex(0);
     m_source.toggle->setChecked(false);
-    m_output.toggle->setChecked(false);
+    if (!m_workspace.runs().has(std::exchange(m_followed, &session)))
+        m_output.toggle->setChecked(false);
 }
 
 void Docks::showOutput(const OpenSession* session, const QString& text, bool toStandardError) {

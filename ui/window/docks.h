@@ -45,12 +45,13 @@ private:
     QStackedWidget* m_outputs; ///< An empty pane, then one for each session that printed.
     std::map<const OpenSession*, OutputPane*> m_outputOf;
     NotesPane* m_notesPane;
+    const OpenSession* m_followed = nullptr; ///< Only to compare, since it may have been closed.
     Pane m_inspector;
     Pane m_source;
     Pane m_output;
     Pane m_notes;
-    std::size_t m_noteCount =
-        0; ///< With the bookmarks, in the runs that are shown. One more opens their pane.
+    /// With the bookmarks, in the runs that are shown. One more opens their pane.
+    std::size_t m_noteCount = 0;
     bool m_inspectorDismissed = false; ///< The user closed it, so a selection does not open it.
 };
 

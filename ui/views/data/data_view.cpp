@@ -276,8 +276,9 @@ void DataView::showScene(DataScene scene) {
     m_arguments->setSmallRows(0);
     m_scene = std::move(scene);
     m_pages->setCurrentIndex(m_scene.command ? 1 : 0);
-    m_advice->setExplanation(model().recording.contents ? "No command has written to memory."
-                                                        : "This run did not keep what was in the buffers.");
+    m_advice->setExplanation(wasRunIn(RunMode::WithData, model().recording)
+                                 ? "No command has written to memory."
+                                 : "This run did not keep what was in the buffers.");
     m_scene.viewed.explain = [this](ChosenBytes bytes) { explain(bytes); };
     m_viewer->showArray(m_scene.viewed);
     if (!m_scene.command)

@@ -7,8 +7,10 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/held_bytes.h"
+#include "core/model/kept_launches.h"
 #include "core/model/launch_numbers.h"
 #include "core/model/program_facts.h"
+#include "ui/state/run_mode.h"
 #include "ui/state/text.h"
 #include "ui/widgets/rich_text.h"
 
@@ -174,8 +176,9 @@ QString storyOf(const Model& model, const DataScene& scene) {
 
 DataScene composeScene(const Model& model, const DataWish& wish, const std::stop_token& stop) {
     DataScene scene{commandFor(model, wish)};
-    if (!scene.command)
-        return scene;
+    if (!scene.command ||
+        (!wasRunIn(RunMode::WithData, model.recording) && !keptLaunchOf(model, scene.command)))
+        return {};
     std::set<std::string> kernels;
     for (const LaunchId id : model.launches.ids())
         if (model[id].kernel)

@@ -203,7 +203,7 @@ void KernelsView::followSelection() {
         kernel ? model()[*kernel].name
                : kernelOf(model(), call ? model()[call].subject : navigation().selectedObject()).name;
     if (!name.empty())
-        m_shown = name;
+        m_shown = m_chosen = name;
 }
 
 void KernelsView::summarize(BackgroundTask::Pace pace) {
@@ -218,9 +218,9 @@ void KernelsView::summarize(BackgroundTask::Pace pace) {
         [this, pace](auto found) {
             std::tie(m_kernels, m_figures, m_localBytes) = std::move(found);
             if (!navigation().filter().kernel.empty())
-                m_shown = navigation().filter().kernel;
-            if (!m_kernels.empty() && std::ranges::count(m_kernels, m_shown, &KernelStatistics::name) == 0)
-                m_shown = m_kernels.front().name;
+                m_chosen = navigation().filter().kernel;
+            const bool hasChosen = std::ranges::count(m_kernels, m_chosen, &KernelStatistics::name) > 0;
+            m_shown = hasChosen || m_kernels.empty() ? m_chosen : m_kernels.front().name;
             m_table->setEmptyText(emptyTextFor(workspace(), "The program has launched no kernel."));
             m_table->setSmallRows(m_kernels.size());
             m_listed.reset();

@@ -43,7 +43,8 @@ private:
     std::map<std::string, findings::Severity> m_worstFinding;
     report::Table m_figures; ///< A row for each of the kernels.
     Profiles m_profiles;
-    std::string m_shown;                     ///< The name of the kernel that the tabs are about.
+    std::string m_shown;  ///< The name of the kernel that the tabs are about.
+    std::string m_chosen; ///< The last that was selected. Without it, the longest is shown.
     std::optional<model::KernelId> m_listed; ///< The kernel whose launches are listed.
     std::vector<findings::Finding> m_found;  ///< Those of the shown kernel.
     RowTable* m_table = nullptr;
