@@ -250,6 +250,14 @@ private slots:
         QCOMPARE(hard_link_count(twin), 1);
     }
 
+    void buildsRestBeforeAnyExitHandlerRuns() {
+        const Recorded recorded = record(
+            {programPath("late_exit_handler")}, {"--check-kernels"},
+            {"XDG_CACHE_HOME=" + scratchPath("late-cache"), "POCL_CACHE_DIR=" + scratchPath("late-pocl")});
+        QCOMPARE(recorded.status, 0);
+        VERIFY_CONTAINS(recorded.out, "at rest");
+    }
+
     void givesAProgramItsOwnResultWhereTheTwinDiffers() {
         const Checked checked(habit({"own_address_and_line"}));
         QVERIFY2(checked.run.status == 0, qPrintable(checked.run.err));

@@ -5,6 +5,7 @@
 
 #include <QAbstractButton>
 #include <QDateTime>
+#include <QDir>
 
 using namespace clscope;
 using namespace clscope::test;
@@ -88,6 +89,25 @@ private slots:
                         QString("main.c:%1").arg(lineOf("tests/programs/joins_files.c", "// LAUNCH")));
     }
 
+    void aKernelFromACachedBinaryShowsTheSourceOfAnotherRun() {
+        const QString binaries = scratchPath("binaries");
+        QVERIFY(QDir().mkpath(binaries));
+        const QStringList command{
+            "/usr/bin/python3", sourcePath("tests/programs/kernel_checks/kernel_habits.py"),
+            "keyed_cache",      binaries,
+            "driver",           "0"};
+        QCOMPARE(run(command).status, 0);
+        Desktop app;
+        app.trace(command.join(' '));
+        app.waitForEndOfTrace();
+        selectLaunch(app);
+        app.clickLink("Kernel source");
+        VERIFY_CONTAINS(app.visibleText(), "put has no source");
+        runAgain(app, "with a profile");
+        QCOMPARE(shownRun(app), "Plain");
+        VERIFY_CONTAINS(app.find<ui::CodeEditor>("Kernel source").text(), "kernel void put");
+    }
+
     void aRunAfterAnEditStandsAlone() {
         const Project project("edited-between");
         Desktop app;
@@ -139,3 +159,4 @@ private slots:
 
 CLSCOPE_WINDOW_TEST(RunsTest)
 #include "runs_test.moc"
+#include "ui/source/code_editor.h"

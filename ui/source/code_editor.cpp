@@ -144,9 +144,9 @@ void CodeEditor::changeEvent(QEvent* event) {
         restyle();
 }
 
-void CodeEditor::showKernelSource(Workspace& workspace, model::ObjectId program, const std::string& file) {
-    const std::string* source = programOf(workspace.model(), program).source;
-    const std::vector<twin::SourceFile>& files = filesOf(workspace.model(), program);
+void CodeEditor::showKernelSource(OpenSession& session, model::ObjectId program, const std::string& file) {
+    const std::string* source = programOf(session.model(), program).source;
+    const std::vector<twin::SourceFile>& files = filesOf(session.model(), program);
     const auto named = std::ranges::find(files, file, &twin::SourceFile::path);
     const twin::SourceFile part =
         named != files.end() ? *named
@@ -154,11 +154,10 @@ void CodeEditor::showKernelSource(Workspace& workspace, model::ObjectId program,
     setLanguage(Language::OpenCl);
     setText(source ? qt(textOf(part, *source)) : QString());
 
-    if (!m_deadLines) {
-        m_deadLines = new BackgroundTask(workspace);
-        m_deadLines->setParent(this);
-        connect(this, &QsciScintilla::textChanged, m_deadLines, &BackgroundTask::cancel);
-    }
+    delete m_deadLines;
+    m_deadLines = new BackgroundTask(session);
+    m_deadLines->setParent(this);
+    connect(this, &QsciScintilla::textChanged, m_deadLines, &BackgroundTask::cancel);
     m_deadLines->start(
         [program, part](const model::Model& model, const std::stop_token&) {
             std::vector<std::uint32_t> lines;

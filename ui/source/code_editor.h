@@ -11,7 +11,7 @@
 namespace clscope::ui {
 
 class BackgroundTask;
-class Workspace;
+class OpenSession;
 
 /// Source text with line numbers and highlighting, in the theme's colours.
 class CodeEditor : public QsciScintilla {
@@ -23,7 +23,7 @@ public:
     void setLanguage(Language language);
     /// Shows the part of a program's source that came from that file, or all of it for an empty name. The
     /// branches that its builds skipped are dimmed as soon as the compiler has said which those are.
-    void showKernelSource(Workspace& workspace, model::ObjectId program, const std::string& file = {});
+    void showKernelSource(OpenSession& session, model::ObjectId program, const std::string& file = {});
     /// Dims these lines, counted from 1, and no others.
     void dimLines(std::span<const std::uint32_t> lines);
     bool isDimmed(int line) const;

@@ -173,7 +173,7 @@ QString linkToKernelSource(const Model& model, CommandId launch) {
     const ObjectId kernel = model[model[launch].launch].kernelObject;
     const ObjectId program = kernel ? model[kernel].parent : kernel;
     return program && programOf(model, program).source ? linkToProgram(program, firstLineOf(model, kernel))
-                                                       : QString();
+                                                       : linkTo(Page::Profile, model[launch].call);
 }
 
 QString linkTo(Page page, CallId call) {

@@ -22,7 +22,7 @@ QString linkToSite(const model::Model& model, model::CallId call);
 QString linkToProgram(model::ObjectId program, int line = 0);
 /// The line in its program's source, or else in its file. Empty when the session has neither.
 QString linkTo(const model::Model& model, const findings::KernelSite& site);
-/// The line where a launch's kernel begins. Empty when the session has no source for it.
+/// The line where a launch's kernel begins. Without source in this run, it is the kernel's page.
 QString linkToKernelSource(const model::Model& model, model::CommandId launch);
 /// A page, with this call selected.
 QString linkTo(Page page, model::CallId call);

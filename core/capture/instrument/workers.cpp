@@ -7,11 +7,14 @@
 #include <condition_variable>
 #include <deque>
 #include <thread>
+#include <unistd.h>
 
 namespace clscope::capture {
 namespace {
 
 thread_local bool onWorker = false;
+
+void pauseWorkers();
 
 class Workers {
 public:
@@ -54,6 +57,9 @@ private:
             lock.unlock();
             if (const std::shared_ptr<Job> job = next.lock())
                 job->finish();
+            // For an exit from another thread: get ahead of the handlers that the first builds added.
+            if (++m_finished <= 64)
+                std::atexit(pauseWorkers);
         }
     }
 
@@ -63,6 +69,21 @@ private:
     unsigned m_threads = 0;
     unsigned m_running = 0;
     unsigned m_pauses = 0;
+    std::atomic<std::uint64_t> m_finished = 0;
+};
+
+void pauseWorkers() {
+    processState<Workers>().pause();
+}
+
+/// A driver's compiler adds exit handlers while it builds. They run before any that the layer added earlier,
+/// and destroy what a build in progress uses. Only the exiting thread's own destructors run sooner. Those of
+/// the first thread run at no other time.
+struct PauseBeforeExitHandlers {
+    ~PauseBeforeExitHandlers() {
+        if (gettid() == getpid())
+            pauseWorkers();
+    }
 };
 
 } // namespace
@@ -79,11 +100,11 @@ void Job::finish() {
 }
 
 void startJob(const std::shared_ptr<Job>& job, Urgency urgency) {
-    // The driver has set up its own exit handlers by now, so this one runs before them. A forked child gets
-    // new workers, and needs no handler.
-    static constexpr auto pause = [] { processState<Workers>().pause(); };
+    // A forked child gets new workers, and needs no handler.
     [[maybe_unused]] static const int registered =
-        std::atexit(pause) + pthread_atfork(pause, [] { processState<Workers>().resume(); }, nullptr);
+        std::atexit(pauseWorkers) +
+        pthread_atfork(pauseWorkers, [] { processState<Workers>().resume(); }, nullptr);
+    [[maybe_unused]] thread_local const PauseBeforeExitHandlers pause;
     processState<Workers>().add(job, urgency);
 }
 

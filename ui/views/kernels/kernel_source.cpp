@@ -4,9 +4,11 @@
 #include "core/model/describe.h"
 #include "core/model/details.h"
 #include "core/model/kernel_lines.h"
+#include "core/query/counterparts.h"
 #include "core/query/occupancy.h"
 #include "ui/source/generated_code_view.h"
 #include "ui/source/heat_margin.h"
+#include "ui/state/run_group.h"
 #include "ui/state/text.h"
 #include "ui/widgets/panels.h"
 #include "ui/widgets/panes.h"
@@ -52,6 +54,10 @@ const twin::LineCounts* slowestLine(const twin::Profile& profile, const HeatMarg
             slowest = &line;
         }
     return slowest;
+}
+
+const std::string* sourceOf(const model::Model& model, model::ObjectId kernel) {
+    return kernel ? programOf(model, model[kernel].parent).source : nullptr;
 }
 
 std::vector<api::Diagnostic> notesOn(const std::vector<findings::Finding>& found) {
@@ -125,6 +131,19 @@ const query::KernelProfile* KernelSource::profile() const {
     return m_profiles.run && !m_profiles.all.empty() ? &m_profiles.all[m_sizes->currentIndex()] : nullptr;
 }
 
+/// A run that got its program from a cache of binaries has no source, but one that looks inside kernels does.
+KernelSource::KernelInRun KernelSource::kernelWithSource() const {
+    if (profile())
+        return {m_profiles.run, m_profiles.model()[m_profiles.model()[profile()->first].launch].kernelObject};
+    const model::Model& shown = m_workspace.model();
+    if (m_launch && !sourceOf(shown, m_kernel))
+        for (OpenSession* run : m_workspace.runs().runs)
+            if (const model::CallId call = query::counterpartOf(shown, shown[m_launch].call, run->model());
+                call && sourceOf(run->model(), run->model()[call].subject))
+                return {run, run->model()[call].subject};
+    return {&m_workspace.session(), m_kernel};
+}
+
 void KernelSource::showKernel(model::CommandId launch, const Profiles& profiles,
                               const std::vector<findings::Finding>& found) {
     const model::Model& model = m_workspace.model();
@@ -137,6 +156,7 @@ void KernelSource::showKernel(model::CommandId launch, const Profiles& profiles,
         std::ranges::equal(notes, m_notes, {}, &api::Diagnostic::line, &api::Diagnostic::line) &&
         std::ranges::equal(own.all, m_profiles.all, {}, &query::KernelProfile::counted,
                            &query::KernelProfile::counted);
+    m_launch = launch;
     m_kernel = kernel;
     m_profiles = std::move(own);
     m_notes = std::move(notes);
@@ -159,11 +179,11 @@ void KernelSource::showVerdict() {
                                  !profile()->countsIn(m_profiles.model()).generated.code.empty());
     m_details->setVisible(m_kernel && m_profiles.run);
     if (!profile()) {
-        const model::ObjectId program = m_kernel ? shown[m_kernel].parent : m_kernel;
+        const auto [run, kernel] = kernelWithSource();
         m_verdict->setText(
-            qt(!program ? name
-               : programOf(shown, program).source
-                   ? name + " in " + nameOf(shown, program)
+            qt(!kernel ? name
+               : sourceOf(run->model(), kernel)
+                   ? name + " in " + nameOf(run->model(), run->model()[kernel].parent)
                    : name + " has no source: it was made from a binary, from IL or by linking"));
         return m_details->setText(
             "No launch of this kernel was profiled. The Summary says why, if it was left out.");
@@ -230,18 +250,17 @@ void KernelSource::resizeEvent(QResizeEvent* /*event*/) {
 void KernelSource::showSource() {
     if ((m_isStale = !isVisible()))
         return;
-    const model::Model& model = profile() ? m_profiles.model() : m_workspace.model();
-    const model::ObjectId kernel = profile() ? model[model[profile()->first].launch].kernelObject : m_kernel;
+    const auto [run, kernel] = kernelWithSource();
+    const model::Model& model = run->model();
     const std::string file = m_files->currentData().toString().toStdString();
-    const std::string* source =
-        kernel && file.empty() ? programOf(model, model[kernel].parent).source : nullptr;
+    const std::string* source = file.empty() ? sourceOf(model, kernel) : nullptr;
     const twin::Profile* counts = profile() ? &profile()->countsIn(model) : nullptr;
     const HeatMargin::LineFinder find = [this](const twin::Line& line) { return placeOf(line); };
     const bool withGenerated = counts && m_showsGenerated->isChecked() && !counts->generated.code.empty();
     m_generated->setVisible(withGenerated);
     m_heat->clear();
-    if (source && m_kernel)
-        m_code->showKernelSource(m_workspace, m_workspace.model()[m_kernel].parent);
+    if (source)
+        m_code->showKernelSource(*run, model[kernel].parent);
     else
         m_code->setText(counts ? linesOfFile(*counts, file, find) : QString());
     const std::vector<api::Diagnostic> notes = source ? m_notes : std::vector<api::Diagnostic>();

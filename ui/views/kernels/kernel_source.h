@@ -31,8 +31,14 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    struct KernelInRun {
+        OpenSession* run;
+        model::ObjectId kernel;
+    };
+
     void layOut();
     const query::KernelProfile* profile() const;
+    KernelInRun kernelWithSource() const;
     void showVerdict();
     void listFiles();
     int placeOf(const twin::Line& line) const;
@@ -40,6 +46,7 @@ private:
     void showGenerated();
 
     Workspace& m_workspace;
+    model::CommandId m_launch;
     model::ObjectId m_kernel;
     Profiles m_profiles; ///< Of this kernel, by size.
     std::vector<api::Diagnostic> m_notes;

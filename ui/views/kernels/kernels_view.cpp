@@ -157,6 +157,11 @@ Cell KernelsView::cellOf(std::uint32_t row, int column) const {
         const std::vector<query::KernelProfile> profiles = m_profiles.of(kernel.name);
         return profiles.empty() ? Cell{.value = 0} : profileCell(m_profiles.model(), profiles.front(), which);
     }
+    case KernelColumn::Total: {
+        Cell cell = cells::totalDeviceTime(kernel.times, 0, colorOfKernel(kernel.kernel));
+        cell.bar = m_figures.rows[row][static_cast<std::size_t>(column)].share.value_or(0);
+        return cell;
+    }
     case KernelColumn::Local:
         return cells::bytes(m_localBytes.contains(kernel.name) ? m_localBytes.at(kernel.name) : 0);
     case KernelColumn::Private: return cells::bytes(model()[kernel.kernel].privateBytes);

@@ -191,7 +191,7 @@ void SourcePane::showPart(const twin::SourceFile* file, int line) {
         message.line -= before;
     line = std::max(line - before, 0);
 
-    m_code->showKernelSource(m_workspace, m_program, file ? file->path : "");
+    m_code->showKernelSource(m_workspace.session(), m_program, file ? file->path : "");
     m_code->setDiagnostics(messages);
     markLine(line);
     m_title->setText(qt(file ? model::placeOf({.file = file->path, .line = line})
