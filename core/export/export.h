@@ -38,8 +38,8 @@ struct Extent {
     query::Cost cost = query::Cost::DeviceTime; ///< What folded stacks count.
     /// The most that the files may allow: that of the session, which holds the same secrets.
     std::filesystem::perms allowed = std::filesystem::perms::owner_all;
-    /// The notes and bookmarks for an HTML report, if they are not those of the session's file.
-    std::optional<model::Attachments> attachments;
+    /// For an HTML report, in place of the session's own: see notesAndFindingsAsHtml().
+    std::optional<std::string> notesAndFindings;
 };
 
 /// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it

@@ -16,7 +16,7 @@ public:
            const Extent& extent)
         : model(session), findings(passing(analysis.findings, session, extent.range, extent.filter)),
           coverage(analysis.coverage), scope(session, extent.range, extent.filter), cost(extent.cost),
-          attachments(extent.attachments ? *extent.attachments : session.attachments), m_progress(progress) {}
+          notesAndFindings(extent.notesAndFindings), m_progress(progress) {}
 
     /// How many times the writer will call advance().
     void expect(std::uint64_t rows) { m_expected = rows; }
@@ -28,7 +28,7 @@ public:
     const findings::Coverage& coverage;
     const query::Scope scope;
     const query::Cost cost;
-    const model::Attachments attachments;
+    const std::optional<std::string> notesAndFindings;
     const model::Member* member = nullptr; ///< Null when the session is exported alone.
 
 private:

@@ -3,13 +3,11 @@
 #include "core/base/words.h"
 #include "core/export/formats.h"
 #include "core/export/html_charts.h"
-#include "core/findings/coverage.h"
+#include "core/export/html_findings.h"
 #include "core/model/describe.h"
-#include "core/model/sites.h"
 #include "core/query/bottleneck.h"
 #include "core/query/kernel_profiles.h"
 #include "core/query/tracing_cost.h"
-#include "core/report/attachments.h"
 #include "core/report/profiles.h"
 #include "core/report/session_tables.h"
 
@@ -161,62 +159,11 @@ std::string headerSection(const HtmlPage& job) {
     return html + figuresOf(job);
 }
 
-std::string notesSection(const HtmlPage& job) {
-    std::string html;
-    const auto add = [&html](const std::string& heading, const std::string& text) {
-        html += fmt::format("<p class=\"finding remark\"><b>{}</b>{}</p>\n", escapeHtml(heading),
-                            escapeHtml(text));
-    };
-    for (const UserNote& note : job.attachments.notes)
-        add("On " + report::describeTopic(job.model, note.topic), note.text);
-    for (const Bookmark& bookmark : job.attachments.bookmarks)
-        add("Bookmark: " + bookmark.name, report::describeBookmark(job.model, bookmark));
-    return html.empty() ? html : "<h2>Notes</h2>\n" + html;
-}
-
-std::string coverageOf(const HtmlPage& job) {
-    std::string html;
-    for (const findings::Gap& gap : job.coverage.gaps)
-        html +=
-            fmt::format("<p class=\"finding warning\"><b>Not checked:</b> {}</p>\n", escapeHtml(gap.message));
-    const bool isScopeSaid = job.findings.empty() && job.scope.isWhole();
-    return html + fmt::format("<p class=\"dim\">{} {}</p>\n",
-                              escapeHtml(describeShare(job.model.recording, job.coverage.share)),
-                              isScopeSaid ? "" : escapeHtml(job.coverage.scope));
-}
-
-std::string kernelLine(const std::string& role, const findings::KernelSite& site) {
-    return fmt::format("<p>{}</p><pre>{}</pre>", escapeHtml(role + site.place()), escapeHtml(site.line.text));
-}
-
 std::string findingsSection(const HtmlPage& job) {
-    std::string html = "<h2>Findings</h2>\n";
-    const auto place = [&](std::string_view role, CallId call) {
-        if (!call)
-            return std::string();
-        const std::string site = describeSite(job.model, call);
-        return fmt::format("<p class=\"dim\">{}{}{}</p>", escapeHtml(role), job.model[call].signature().name,
-                           site.empty() ? "" : " at " + escapeHtml(site));
-    };
-    for (const findings::Finding& finding : job.findings) {
-        html +=
-            fmt::format(R"(<div class="finding {0}"><p><b>{0}: {1}</b>{2}</p><p>{3}</p>{4})",
-                        nameOf(finding.severity), nameOf(finding.rule),
-                        finding.count > 1 && !finding.tellsCount ? " × " + formatCount(finding.count) : "",
-                        escapeHtml(finding.message), place("", finding.call));
-        if (finding.kernelSite)
-            html += kernelLine("", *finding.kernelSite);
-        for (const findings::Related& related : finding.related)
-            html += related.kernelSite ? kernelLine(related.role + ": ", *related.kernelSite)
-                                       : place(related.role + ": ", related.call);
-        if (!finding.detail.empty())
-            html += fmt::format("<pre>{}</pre>", escapeHtml(finding.detail));
-        html += fmt::format("<p>{}</p></div>\n", escapeHtml(finding.advice));
-    }
-    if (job.findings.empty())
-        html +=
-            paragraph(job.scope.isWhole() ? describeNoFindings(job.coverage) : "No findings in this part.");
-    return html + coverageOf(job);
+    if (job.notesAndFindings)
+        return *job.notesAndFindings;
+    const HtmlRun run{job.model, job.model.attachments, job.findings};
+    return notesAndFindingsAsHtml({&run, 1}, job.model.recording, job.coverage, job.scope.isWhole());
 }
 
 /// One bar of all the parts, then a row for each, and the lines behind the idle ones.
@@ -317,9 +264,9 @@ std::string callSection(const HtmlPage& job) {
 } // namespace
 
 void writeHtml(Export& job, const Target& target) {
-    constexpr std::array sections{headerSection,   notesSection,  findingsSection, breakdownSection,
-                                  activitySection, memorySection, kernelSection,   profileSection,
-                                  transferSection, errorSection,  objectSection,   callSection};
+    constexpr std::array sections{headerSection, findingsSection, breakdownSection, activitySection,
+                                  memorySection, kernelSection,   profileSection,   transferSection,
+                                  errorSection,  objectSection,   callSection};
     job.expect(sections.size());
     const HtmlPage contents(job);
     std::string page(pageHead);

@@ -165,6 +165,17 @@ Pairs tunableDefinesOf(const Program& program, const std::string& options) {
     return defines;
 }
 
+std::string localSizeFollowing(const Pairs& defines, const std::string& local) {
+    std::vector<std::string> sizes = splitExpressions(local);
+    bool follows = false;
+    for (std::string& size : sizes)
+        if (size != "1" && std::ranges::count(defines, size, &Pairs::value_type::second) == 1) {
+            size = std::ranges::find(defines, size, &Pairs::value_type::second)->first;
+            follows = true;
+        }
+    return follows ? joined(sizes, ",") : "";
+}
+
 std::string valuesAround(const std::string& value) {
     const std::uint64_t own = parseCount(value).value_or(0);
     if (own == 0)

@@ -33,6 +33,8 @@ std::optional<MatrixProduct> matrixProductOf(const Program& program, const Kerne
 Pairs missingDefinesIn(const std::string& log);
 /// The macros whose counts the code uses: those of -D options, and those that it defines unless one does.
 Pairs tunableDefinesOf(const Program& program, const std::string& options);
+/// "TILE,TILE" for "8, 8" where TILE alone is 8. Empty if no size is such a value.
+std::string localSizeFollowing(const Pairs& defines, const std::string& local);
 /// Values to try around a -D option's own: "4, 8, 16, 32, 64" for 16.
 std::string valuesAround(const std::string& value);
 

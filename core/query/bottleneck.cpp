@@ -221,7 +221,7 @@ std::string describeBottleneck(const Model& model, const Overview& overview, std
     if (time.busy() >= time.idle())
         text += fmt::format(" It {}.", describeWork(time, overview.loopKernels, "an iteration"));
     if (2 * time[TimeUse::Kernels] > whole && time.idle() * 5 < whole)
-        text += " Record with --profile-kernels to see which lines take that time.";
+        text += profileAdvice;
     if (time.idle() * 5 >= whole)
         text += fmt::format(" It is idle for {}{}: {}.", formatShare(time.idle(), whole),
                             time.busy() >= time.idle() ? "" : " of an iteration",
@@ -237,8 +237,9 @@ std::string describeStartUp(const Model& model, const Overview& overview, std::s
     if (!overview.loops.lead())
         return {};
     const auto& [loop, startUp] = overview.loopTimes[device];
-    std::string text = fmt::format("{} {}", overview.narrowed ? "Before the loop come" : "Start-up takes",
-                                   formatDuration(startUp.total()));
+    std::string text = fmt::format(
+        "{} {}", overview.narrowed || !model.skips.empty() ? "Before the loop come" : "Start-up takes",
+        formatDuration(startUp.total()));
     if (overview.loops.lead()->followsWarmUp)
         text += ", with a slow first iteration";
     if (startUp.idle() > startUp.busy() && instrumentingOptions(model.recording).empty())

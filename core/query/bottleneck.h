@@ -20,6 +20,9 @@ std::string describePlace(const model::Model& model, const IdleSite& site);
 /// One sentence on what takes most of all the time of one of the overview's devices. Empty when there is no
 /// time to speak of.
 std::string describeWholeTime(const model::Model& model, const Overview& overview, std::size_t device);
+/// What describeBottleneck() adds where the kernels take the time.
+inline constexpr std::string_view profileAdvice =
+    " Record with --profile-kernels to see which lines take that time.";
 /// The same, but of an iteration where a loop leads.
 std::string describeBottleneck(const model::Model& model, const Overview& overview, std::size_t device);
 /// A sentence on the time before and after the leading loop. Empty without one.

@@ -47,6 +47,16 @@ std::optional<double> madeUpTime(const Settings& settings) {
 class TuningTest : public QObject {
     Q_OBJECT
 private slots:
+    void theBaselineIsFoundThoughTheSweepSpellsItsSizeOtherwise() {
+        Experiment experiment{.options = "-DTILE=8",
+                              .steps = {{.global = "64, 64", .local = "8, 8"}},
+                              .sweep = {.defines = {{"TILE", "2, 8"}}}};
+        experiment.sweep.local = {"4,4", localSizeFollowing({{"TILE", "8"}, {"N", "4"}}, "8, 8")};
+        const VariantSpace space(experiment);
+        QCOMPARE(space[space.find(ownSettingsOf(experiment)).value()].label(), "TILE=8 local=TILE,TILE");
+        QCOMPARE(localSizeFollowing({{"A", "8"}, {"B", "8"}}, "8, 8"), "");
+    }
+
     void expressionsCountAsInC() {
         const Scope scope({{"N", "1000"},
                            {"TS", "16u"},
@@ -226,4 +236,5 @@ private slots:
 };
 
 CLSCOPE_TEST(TuningTest)
+#include "core/lab/code_hints.h"
 #include "tuning_test.moc"

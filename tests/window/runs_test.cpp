@@ -1,5 +1,6 @@
 #include "tests/support/project.h"
 #include "tests/window/desktop.h"
+#include "ui/source/code_editor.h"
 #include "ui/state/page.h"
 #include "ui/state/sessions.h"
 
@@ -137,6 +138,50 @@ private slots:
         QCOMPARE(app.workspace.sessions().groups().front().runs.size(), 2U);
     }
 
+    void aSavedRunBringsItsOtherRunsAndNoStrangers() {
+        const Project project("brings-others", "1");
+        QVERIFY(QFile::copy(project.session(), project.root + "/run.clscope"));
+        QVERIFY(QFile::copy(project.session({"--check-kernels"}), project.root + "/run-checked.clscope"));
+        QVERIFY(QFile::copy(Project("other").session(), project.root + "/run-data.clscope"));
+        Desktop app(project.root + "/run.clscope");
+        QTRY_VERIFY(!app.window.isBusy());
+        app.settle();
+        QCOMPARE(app.workspace.sessions().all().size(), 2U);
+        QCOMPARE(shownRun(app), "Plain");
+        VERIFY_CONTAINS(app.visibleText(), "scale.cl:3");
+    }
+
+    void theHtmlReportHasTheFindingsAndNotesOfEveryRun() {
+        const Project project("reported-together", "1");
+        Desktop app;
+        tracePlainly(app, project);
+        runAgain(app, "with kernel checks");
+        app.clickLink("out-of-bounds");
+        app.workspace.session().setNotes({{{}, "Seen <b>twice</b>"}});
+        const QString report = scratchPath("together.html");
+        app.pickInNextDialog(report);
+        app.chooseInMenu({"File", "Export", "HTML"});
+        const QString html = QString::fromStdString(readFile(report.toStdString(), 1 << 30));
+        VERIFY_CONTAINS(html, "error: out-of-bounds");
+        VERIFY_CONTAINS(html, "Seen &lt;b&gt;twice");
+        QVERIFY(!html.contains("Run time, instrumented"));
+    }
+
+    void oneButtonFindsTheLineThatMadeNan() {
+        Desktop app;
+        app.trace(QString::fromStdString(installation::examplePrograms() / "nan"));
+        app.waitForEndOfTrace();
+        runAgain(app, "with the data");
+        app.clickLink("non-finite");
+        runAgain(app, "to find the line");
+        const std::vector<ui::FindingInRun> all = app.workspace.runs().findings();
+        QCOMPARE(std::ranges::count(all, findings::Rule::NonFinite,
+                                    [](const ui::FindingInRun& one) { return one.finding->rule; }),
+                 1);
+        QVERIFY(all.front().finding->kernelSite);
+        QVERIFY(!app.shows("Run again to find the line"));
+    }
+
     void theLabHasOneStop() {
         Desktop app;
         app.press({"Ctrl+L"});
@@ -153,10 +198,15 @@ private slots:
         app.waitForEndOfTrace();
         QTRY_VERIFY(app.workspace.session().attachments().output.text().starts_with("good day"));
         QCOMPARE(app.workspace.model().recording.command.front(), "printenv");
+        VERIFY_CONTAINS(app.workspace.session().title(), "GREETING=good day");
+        app.trace("sh -c 'echo now ${GREETING-none}'");
+        app.waitForEndOfTrace();
+        QTRY_VERIFY(app.workspace.session().attachments().output.text().starts_with("now none"));
         VERIFY_CONTAINS(record({"GREETING=a=b", "printenv", "GREETING"}).out, "a=b");
     }
 };
 
 CLSCOPE_WINDOW_TEST(RunsTest)
+#include "core/base/files.h"
+#include "core/base/installation.h"
 #include "runs_test.moc"
-#include "ui/source/code_editor.h"

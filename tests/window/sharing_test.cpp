@@ -99,7 +99,10 @@ private slots:
 
         app.saveInNextDialog(full, [&](QDialog& dialog) { tick(app, dialog, Part::Output, "secret"); });
         app.press({"Ctrl+S"});
-        app.window.openFile(full);
+        const QString again = scratchPath("again.clscope");
+        app.saveInNextDialog(again);
+        app.press({"Ctrl+S"});
+        app.window.openFile(again);
         app.settle();
         app.press({"Ctrl+J"});
         VERIFY_CONTAINS(app.find<QPlainTextEdit>("Output").toPlainText(), "secret");

@@ -180,7 +180,8 @@ void ArrayViewer::showArray(ViewedArray viewed) {
         m_against->setVisible(differences.size() > 1);
         if (offer(*m_part, partNamesOf(m_viewed)) && !m_viewed.layout.fields.empty())
             m_part->setCurrentIndex(1);
-        if (!before.array || before.array->shape != m_viewed.array->shape)
+        if (!before.array || before.array->shape != m_viewed.array->shape ||
+            (before.name != m_viewed.name && before.array->type != m_viewed.array->type))
             setMode(m_viewed.prefersPicture && m_viewed.array->elements() > 64 ? Mode::HeatMap
                     : m_viewed.layout.fields.empty() ? naturalModeOf(*partOf(m_viewed.array))
                                                      : Mode::Elements);
@@ -290,6 +291,8 @@ void ArrayViewer::present() {
     m_picture->show(inPicture ? m_samples : data::Samples(),
                     m_scan ? m_scan->summary.extremes : data::Extremes(), mode == Mode::HeatMap,
                     m_colours->scale(), m_pixels->format());
+    if (inPicture)
+        m_colours->showRangeInUse(m_picture->range());
     m_jump->setText(m_samples.reference ? "Next difference" : "Next NaN or Inf");
     m_jump->setVisible(m_scan &&
                        (m_samples.reference ? m_scan->summary.nonzero

@@ -10,8 +10,8 @@
 namespace clscope::ui {
 
 ColourRange::ColourRange(QWidget* parent)
-    : QWidget(parent), m_low(textField("Lowest colour", "the least")),
-      m_high(textField("Highest colour", "the greatest")), m_logarithmic(new QCheckBox("Logarithmic")) {
+    : QWidget(parent), m_low(textField("Lowest colour", {})), m_high(textField("Highest colour", {})),
+      m_logarithmic(new QCheckBox("Logarithmic")) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 0, 6, 5);
     for (QLineEdit* field : {m_low, m_high}) {
@@ -37,6 +37,11 @@ ColourScale ColourRange::scale() const {
         return field->hasAcceptableInput() ? std::optional(field->text().toDouble()) : std::nullopt;
     };
     return {numberIn(m_low), numberIn(m_high), m_logarithmic->isChecked()};
+}
+
+void ColourRange::showRangeInUse(data::Extremes range) {
+    m_low->setPlaceholderText(range.empty() ? QString() : QString::number(range.low, 'g', 4));
+    m_high->setPlaceholderText(range.empty() ? QString() : QString::number(range.high, 'g', 4));
 }
 
 void ColourRange::clear() {

@@ -26,6 +26,8 @@ public:
 
     ColourScale scale() const;
     void clear();
+    /// An empty field shows its end of this.
+    void showRangeInUse(data::Extremes range);
     /// It holds until the user says otherwise.
     void suggestLogarithmic(bool logarithmic);
 

@@ -19,7 +19,8 @@ public:
 
     void show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale = {},
               const PixelFormat& format = {});
-    /// The first value of the pixel that was clicked.
+    data::Extremes range() const { return m_range; } ///< The values of the lowest and the highest colour.
+                                                     /// The first value of the pixel that was clicked.
     std::optional<std::size_t> current() const { return m_current; }
     int channels() const { return m_layout.channels; }
     /// Chooses the pixel of a value, and brings it into view.

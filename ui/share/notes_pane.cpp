@@ -28,9 +28,9 @@ NotesPane::NotesPane(Workspace& workspace)
     m_list->setAccessibleName("Notes and bookmarks");
     m_list->setColumnCount(2);
     m_list->setHeaderHidden(true);
-    m_list->setRootIsDecorated(false);
+
     m_list->setWordWrap(true);
-    m_list->setStyleSheet("QTreeView::item { padding: 3px 8px; }");
+    m_list->setIndentation(8);
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->header()->setStretchLastSection(false);
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);

@@ -20,7 +20,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRadioButton>
-#include <QRegularExpression>
 
 namespace clscope::ui {
 namespace {
@@ -29,15 +28,6 @@ using session::Part;
 
 constexpr std::array<const char*, session::allParts.size()> partTitles{"Names", "Notes", "Bookmarks",
                                                                        "The program's output", "Host source"};
-
-/// "run-checked.clscope" beside "run.clscope".
-QString siblingOf(const QString& path, const OpenSession& run) {
-    static const QRegularExpression noLetters(R"(\W+)");
-    const QFileInfo file(path);
-    return file.dir().filePath(file.completeBaseName() + '-' +
-                               titleOfRun(run.model().recording).toLower().replace(noLetters, "-") +
-                               ".clscope");
-}
 
 } // namespace
 
@@ -148,8 +138,8 @@ QLayout* SaveDialog::makeParts() {
     // The output and the source may hold secrets, so they go in only when asked for or when a file has them
     // already.
     for (const Part part : session::allParts) {
-        const bool isStored = std::ranges::any_of(
-            m_runs, [part](const OpenSession* run) { return hasPart(run->model().attachments, part); });
+        const bool isStored =
+            std::ranges::any_of(m_runs, [part](const OpenSession* run) { return run->hasStored(part); });
         (new QListWidgetItem(m_parts))
             ->setCheckState(part < Part::Output || isStored ? Qt::Checked : Qt::Unchecked);
     }
@@ -247,7 +237,7 @@ std::vector<std::pair<OpenSession*, QString>> SaveDialog::targets() const {
     std::vector<std::pair<OpenSession*, QString>> all{{m_runs.front(), path}};
     if (m_otherRuns->isChecked() && m_otherRuns->isEnabled())
         for (OpenSession* run : m_runs | std::views::drop(1))
-            all.emplace_back(run, siblingOf(path, *run));
+            all.emplace_back(run, siblingOf(path, run->model().recording));
     return all;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/state/open_session.h"
 
+#include "core/model/marks.h"
 #include "ui/state/background_task.h"
 #include "ui/state/feed.h"
 
@@ -134,8 +135,15 @@ void OpenSession::setBookmarks(std::vector<model::Bookmark> bookmarks) {
     emit changed(Change::Notes);
 }
 
-void OpenSession::markSaved(const QString& path) {
-    m_isSaved = true;
+bool OpenSession::hasStored(session::Part part) const {
+    return m_savedParts ? m_savedParts->contains(part) : hasPart(m_model->attachments, part);
+}
+
+void OpenSession::markSaved(const QString& path, const model::Attachments& carried) {
+    m_savedParts.emplace();
+    for (const session::Part part : session::allParts)
+        if (hasPart(carried, part))
+            m_savedParts->insert(part);
     m_hasNewNotes = false;
     m_title = QFileInfo(path).fileName();
 }
@@ -167,7 +175,7 @@ const findings::Finding* OpenSession::finding(const FindingId& id) const {
 
 bool OpenSession::isUnsaved() const {
     return m_hasNewNotes ||
-           (m_kind == SessionKind::Trace && !m_isSaved && (!m_loaded || m_model->callCount > 0));
+           (m_kind == SessionKind::Trace && !m_savedParts && (!m_loaded || m_model->callCount > 0));
 }
 
 void OpenSession::stop() {

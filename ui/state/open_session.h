@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/attachments.h"
 #include "ui/state/changes.h"
 #include "ui/state/selection.h"
 
@@ -7,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 namespace clscope::ui {
 
@@ -50,7 +52,9 @@ public:
 
     /// A whole copy has been saved there. It has the notes and bookmarks, or the user chose to leave them
     /// out.
-    void markSaved(const QString& path);
+    void markSaved(const QString& path, const model::Attachments& carried);
+    /// Whether the copy that was last saved has that part, or else the file that was opened.
+    bool hasStored(session::Part part) const;
     /// Whether closing it would lose a trace, a note or a bookmark.
     bool isUnsaved() const;
 
@@ -104,7 +108,7 @@ private:
     QString m_file;
     QString m_title;
     model::Attachments m_attachments;
-    bool m_isSaved = false;
+    std::optional<std::set<session::Part>> m_savedParts; ///< None until it is saved.
     bool m_hasNewNotes = false;
     int m_runningTasks = 0; ///< On a worker thread.
     int m_dueTasks = 0;     ///< Waiting for their turn.

@@ -28,10 +28,11 @@ std::string identityOf(const model::Model& model, const Finding& finding) {
     if (finding.digest)
         return finding.digest->library;
     const model::Frame* site = finding.call ? siteOf(model, finding.call) : nullptr;
+    const bool hasLineInEveryRun = finding.kernelSite && finding.rule != findings::Rule::NonFinite;
     return std::string(nameOf(finding.rule)) + '\n' + finding.kernel + '\n' +
            (site ? model::placeOf(*site) : "") + '\n' +
            (finding.caller ? model::placeOf(*finding.caller) : "") + '\n' +
-           (finding.kernelSite ? std::to_string(finding.kernelSite->line.number) : "");
+           (hasLineInEveryRun ? std::to_string(finding.kernelSite->line.number) : "");
 }
 
 /// The files that the program is known to be made of.
@@ -80,6 +81,11 @@ OpenSession* RunGroup::runFor(RunMode mode) const {
     if (chosen.contains(mode))
         return chosen.at(mode);
     return mode == RunMode::Plain && !runs.empty() ? std::ranges::min(runs, {}, distortionOf) : runIn(mode);
+}
+
+const OpenSession& RunGroup::judgedRun(const OpenSession& shown) const {
+    const OpenSession* checked = runIn(RunMode::Checked);
+    return checked ? *checked : shown;
 }
 
 std::vector<FindingInRun> RunGroup::findings() const {

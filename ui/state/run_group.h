@@ -26,6 +26,8 @@ struct RunGroup {
     OpenSession* runIn(RunMode mode) const;
     /// The run to show on a page that wants that mode, or null if any will do.
     OpenSession* runFor(RunMode mode) const;
+    /// The run whose coverage says what was looked for: the checked one, or else `shown`.
+    const OpenSession& judgedRun(const OpenSession& shown) const;
     /// Those of all runs, the most severe first. What several runs found is there once.
     std::vector<FindingInRun> findings() const;
     /// Why a new run would not belong here, as a clause. Empty if it would.

@@ -3,7 +3,8 @@
 #include "ui/state/page.h"
 #include "ui/state/text.h"
 
-#include <QStringList>
+#include <QDir>
+#include <QRegularExpression>
 
 namespace clscope::ui {
 
@@ -12,6 +13,7 @@ bool wasRunIn(RunMode mode, const session::Options& options) {
     case RunMode::Checked: return options.checkKernels;
     case RunMode::Profiled: return options.profileKernels;
     case RunMode::WithData: return options.contents && options.captureLaunch.empty();
+    case RunMode::CheckedWithData: return options.checkKernels && wasRunIn(RunMode::WithData, options);
     case RunMode::Plain: break;
     }
     return !options.sanitize && !options.needsSource() && options.captureLaunch.empty();
@@ -19,9 +21,9 @@ bool wasRunIn(RunMode mode, const session::Options& options) {
 
 void setRunMode(session::Options& options, RunMode mode) {
     options.sanitize = false;
-    options.checkKernels = mode == RunMode::Checked;
+    options.checkKernels = mode == RunMode::Checked || mode == RunMode::CheckedWithData;
     options.profileKernels = mode == RunMode::Profiled;
-    options.contents = mode == RunMode::WithData;
+    options.contents = mode == RunMode::WithData || mode == RunMode::CheckedWithData;
     options.captureLaunch.clear();
 }
 
@@ -37,6 +39,23 @@ QString titleOfRun(const session::Options& options) {
     if (!options.captureLaunch.empty())
         parts << "Launch " + qt(options.captureLaunch);
     return parts.join(" + ");
+}
+
+QString siblingOf(const QString& path, const session::Options& run) {
+    static const QRegularExpression noLetters(R"(\W+)");
+    const QFileInfo file(path);
+    return file.dir().filePath(file.completeBaseName() + '-' +
+                               titleOfRun(run).toLower().replace(noLetters, "-") + ".clscope");
+}
+
+QStringList siblingsOf(const QString& path) {
+    const QFileInfo file(path);
+    const QRegularExpression name('^' + QRegularExpression::escape(file.completeBaseName()) +
+                                  R"(-(plain|checked|sanitized|profile|data|launch)\b)");
+    QStringList siblings;
+    for (const QString& other : file.dir().entryList({"*.clscope"}, QDir::Files).filter(name))
+        siblings << file.dir().filePath(other);
+    return siblings;
 }
 
 std::optional<RunMode> modeFor(Page page) {

@@ -129,20 +129,35 @@ void Sessions::read(const QString& file, std::function<bool(const Reading&)> use
         });
 }
 
+bool Sessions::belongsToShown(const Reading& reading) const {
+    return reading.model && m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
+           builtTheSame(m_workspace.model(), *reading.model);
+}
+
 void Sessions::open(const QString& file) {
     read(file, [this, file](const Reading& reading) {
         auto* session = reading.growing ? new OpenSession(file, Feed(reading.growing), SessionKind::File, {})
                                         : new OpenSession(reading.model, file);
         OpenSession* earlier = find(file);
         const OpenSession& shown = m_workspace.session();
-        const bool belongs = !earlier && reading.model &&
-                             m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
-                             builtTheSame(shown.model(), *reading.model);
+        const bool belongs = !earlier && belongsToShown(reading);
         const bool replaces = earlier && earlier->kind() == SessionKind::File && !earlier->isUnsaved();
         add(session, QFileInfo(file).fileName(), replaces ? earlier : nullptr);
         if (belongs)
             join(shown);
         return true;
+    });
+}
+
+void Sessions::openBeside(const QString& file) {
+    read(file, [this, file](const Reading& reading) {
+        if (!find(file) && belongsToShown(reading)) {
+            const Navigation::Place before = m_workspace.navigation().place();
+            add(new OpenSession(reading.model, file), QFileInfo(file).fileName(), nullptr);
+            join(*before.run);
+            m_workspace.navigation().resume(before);
+        }
+        return false;
     });
 }
 

@@ -36,6 +36,8 @@ public:
     /// recorded is followed. It takes the place of an earlier reading of the same file, unless that has
     /// unsaved notes. It joins the runs that are shown if it is theirs.
     void open(const QString& file);
+    /// Reads a file in the background, and adds it to the runs that are shown. Drops it if it is not theirs.
+    void openBeside(const QString& file);
     void cancelOpening();
     bool isOpening() const { return m_progressPoll.isActive(); }
 
@@ -80,6 +82,7 @@ private:
     };
 
     static Reading readFile(const QString& file, const std::stop_token& stop, std::atomic<double>& progress);
+    bool belongsToShown(const Reading& reading) const;
     /// `use` runs on success, and gives what openingEnded() then says.
     void read(const QString& file, std::function<bool(const Reading&)> use);
     void add(OpenSession* session, const QString& title, OpenSession* replaced);

@@ -55,7 +55,7 @@ TraceDialog::TraceDialog(const TraceRequest& request, QWidget* parent)
     m_program->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_program->lineEdit()->setPlaceholderText("./my_program, python3, java, or a whole command line");
     for (const TraceRequest& earlier : recent)
-        m_program->addItem(shellWords(earlier.command));
+        m_program->addItem(shellPrefix(earlier.prefix) + shellWords(earlier.command));
     connect(m_program, &QComboBox::activated, this, [this, recent](int index) {
         if (m_program->currentText() == m_program->itemText(index))
             fill(recent[index]);
@@ -132,7 +132,7 @@ void TraceDialog::arrange() {
 
 void TraceDialog::fill(const TraceRequest& request) {
     m_filled = request.command;
-    m_program->setCurrentText(shellWords(request.command.mid(0, 1)));
+    m_program->setCurrentText(shellPrefix(request.prefix) + shellWords(request.command.mid(0, 1)));
     m_arguments->setText(shellWords(request.command.mid(1)));
     m_folder->setText(request.folder);
     m_options->fill(request);
@@ -150,16 +150,14 @@ TraceRequest TraceDialog::request() const {
     // As in a shell, the command may begin with variables.
     static const QRegularExpression assignment("^[A-Za-z_][A-Za-z0-9_]*=");
     while (!onePath && request.command.value(0).contains(assignment))
-        request.environment << request.command.takeFirst();
+        request.prefix << request.command.takeFirst();
     return request;
 }
 
 void TraceDialog::showCommandLine() {
     const TraceRequest shown = request();
-    QString variables;
-    for (const QString& entry : shown.environment)
-        variables += entry.section('=', 0, 0) + '=' + shellWords({entry.section('=', 1)}) + ' ';
-    m_commandLine->setText(variables + "clscope record " + shellWords(shown.recordArguments()));
+    m_commandLine->setText(shellPrefix(shown.variables()) + "clscope record " +
+                           shellWords(shown.recordArguments()));
     m_problem->hide();
 }
 

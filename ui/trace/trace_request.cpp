@@ -19,7 +19,7 @@ QString programProblem(const TraceRequest& request) {
     const QString& program = request.command.front();
     if (!program.contains('/')) {
         QStringList path;
-        for (const QString& entry : request.environment)
+        for (const QString& entry : request.variables())
             path = entry.startsWith("PATH=") ? entry.section('=', 1).split(':') : path;
         if (!QStandardPaths::findExecutable(program, path).isEmpty())
             return {};
@@ -94,6 +94,13 @@ QStringList splitWords(const QString& line) {
     return words;
 }
 
+QString shellPrefix(const QStringList& variables) {
+    QString text;
+    for (const QString& entry : variables)
+        text += entry.section('=', 0, 0) + '=' + shellWords({entry.section('=', 1)}) + ' ';
+    return text;
+}
+
 QList<TraceRequest> recentTraces() {
     QSettings settings;
     QList<TraceRequest> requests(settings.beginReadArray("traces"));
@@ -102,6 +109,7 @@ QList<TraceRequest> recentTraces() {
         request.command = settings.value("command").toStringList();
         request.folder = settings.value("folder").toString();
         request.environment = settings.value("environment").toStringList();
+        request.prefix = settings.value("prefix").toStringList();
         for (const session::Option& option : session::allOptions())
             request.take(option, settings.value(option.key).toString());
     }
@@ -111,7 +119,9 @@ QList<TraceRequest> recentTraces() {
 void rememberTrace(const TraceRequest& request) {
     constexpr int remembered = 10;
     QList<TraceRequest> requests = recentTraces();
-    requests.removeIf([&](const TraceRequest& old) { return old.command == request.command; });
+    requests.removeIf([&](const TraceRequest& old) {
+        return old.command == request.command && old.prefix == request.prefix;
+    });
     requests.prepend(request);
     QSettings settings;
     settings.beginWriteArray("traces");
@@ -120,6 +130,7 @@ void rememberTrace(const TraceRequest& request) {
         settings.setValue("command", kept.command);
         settings.setValue("folder", kept.folder);
         settings.setValue("environment", kept.environment);
+        settings.setValue("prefix", kept.prefix);
         for (const session::Option& option : session::allOptions())
             if (!option.isForOneRun())
                 settings.setValue(option.key, qt(option.textIn(kept)));

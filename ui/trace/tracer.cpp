@@ -28,7 +28,7 @@ Tracer::~Tracer() {
     }
 }
 
-void Tracer::start(const TraceRequest& request) {
+void Tracer::start(const TraceRequest& request, bool isAnotherMode) {
     Sessions& sessions = m_workspace.sessions();
     for (OpenSession* earlier : sessions.all())
         if (earlier->kind() == SessionKind::Trace)
@@ -40,7 +40,7 @@ void Tracer::start(const TraceRequest& request) {
     recorder->setObjectName(file);
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("PYTHONUNBUFFERED", "1"); // Its output goes to a pipe, and should still be seen live.
-    for (const QString& entry : request.environment)
+    for (const QString& entry : request.variables())
         environment.insert(entry.section('=', 0, 0), entry.section('=', 1));
     recorder->setProcessEnvironment(environment);
     recorder->setWorkingDirectory(request.folder);
@@ -52,8 +52,11 @@ void Tracer::start(const TraceRequest& request) {
         if (recorder)
             recorder->terminate();
     };
-    const QString title =
-        QFileInfo(request.command.value(0)).fileName() + ", run " + QString::number(m_requests.size());
+    const QString name = isAnotherMode ? m_workspace.runs().runs.front()->title().section(" · ", 0, 0)
+                                       : QFileInfo(request.command.value(0)).fileName() + ", run " +
+                                             QString::number(++m_runCount);
+    const QString detail = isAnotherMode ? titleOfRun(request) : request.prefix.join(' ');
+    const QString title = detail.isEmpty() ? name : name + " · " + detail;
     const OpenSession& session = sessions.follow(file, SessionKind::Trace, stop, title);
     connect(&session, &OpenSession::closing, recorder, [recorder] {
         recorder->closeReadChannel(QProcess::StandardOutput);

@@ -15,7 +15,8 @@ public:
     ~Tracer() override;
 
     /// Stops a program that is still being traced, since the two would disturb each other's times.
-    void start(const TraceRequest& request);
+    /// A run that `isAnotherMode` of the shown one keeps that one's number.
+    void start(const TraceRequest& request, bool isAnotherMode = false);
     /// What was asked for to get this session. For one that was not traced here, the latest request.
     const TraceRequest& requestOf(const OpenSession& session) const;
     bool hasTraced(const OpenSession& session) const { return m_requests.contains(session.file()); }
@@ -35,6 +36,7 @@ private:
 
     Workspace& m_workspace;
     TraceRequest m_latest;
+    int m_runCount = 0;
     std::map<QString, TraceRequest> m_requests; ///< By the session's file.
 };
 

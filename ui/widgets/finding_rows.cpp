@@ -55,4 +55,17 @@ QString findingTable(const Workspace& workspace, std::span<const FindingInRun> f
     return html::table(rows);
 }
 
+QString gapParagraphs(const Workspace& workspace) {
+    const OpenSession& judged = workspace.runs().judgedRun(workspace.session());
+    QString gaps;
+    for (const findings::Gap& gap : judged.coverage().gaps)
+        gaps += html::paragraph(
+            html::span("warning", "<b>Not checked:</b> ") + html::text(gap.message) +
+            (gap.call ? " &nbsp;" +
+                            html::anchor(linkInRun(workspace, judged, linkToSite(judged.model(), gap.call)),
+                                         html::text(describeSite(judged.model(), gap.call)))
+                      : ""));
+    return gaps;
+}
+
 } // namespace clscope::ui

@@ -16,4 +16,7 @@ QString tallyOf(std::span<const FindingInRun> findings);
 /// A rich-text table, in which each leads to the Findings page and to its lines.
 QString findingTable(const Workspace& workspace, std::span<const FindingInRun> findings, bool withAdvice);
 
+/// A rich-text paragraph for each thing that the shown runs could not check.
+QString gapParagraphs(const Workspace& workspace);
+
 } // namespace clscope::ui

@@ -151,11 +151,14 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     else
         QProxyStyle::drawPrimitive(element, option, painter, widget);
     // Fusion's outlines are lost on a dark window.
-    if ((element == PE_IndicatorCheckBox || element == PE_FrameMenu || element == PE_PanelMenu) &&
-        theme::isDark()) {
+    if (theme::isDark()) {
         painter->setPen(theme::tint(theme::muted(), 0.5));
         painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        if (element == PE_IndicatorCheckBox || element == PE_FrameMenu || element == PE_PanelMenu)
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->setRenderHint(QPainter::Antialiasing);
+        if (element == PE_IndicatorRadioButton)
+            painter->drawEllipse(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
     }
     painter->restore();
 }

@@ -17,6 +17,8 @@ QPushButton* runAgainButton(Workspace& workspace, RunMode mode) {
          "Finds overruns, races and results used too early (--check-kernels)"},
         {"Run again with a profile", "Measures each kernel line's time and work (--profile-kernels)"},
         {"Run again with the data", "Keeps what every buffer held after every launch (--contents)"},
+        {"Run again to find the line",
+         "Checks the kernels and measures the data (--check-kernels --contents)"},
     });
     const auto& [text, help] = words[static_cast<std::size_t>(mode)];
     auto* button = new QPushButton(icon("again"), text);

@@ -131,6 +131,11 @@ void MainWindow::followWorkspace() {
         if (opened) {
             rememberFile(file);
             m_workspace.navigation().startAt(m_pageAfterOpening);
+            m_siblingsToOpen = siblingsOf(file);
+            m_siblingsToOpen.removeIf([this](const QString& sibling) {
+                return std::ranges::count(m_filesToOpen, QFileInfo(sibling),
+                                          [](const QString& asked) { return QFileInfo(asked); }) > 0;
+            });
         }
         // Not at once, since a reading also ends when it is cancelled for another.
         QTimer::singleShot(0, this, &MainWindow::openNextFile);
@@ -163,17 +168,20 @@ void MainWindow::openFile(const QString& file, Page page) {
 void MainWindow::openFiles(const QStringList& files, Page page) {
     m_workspace.sessions().cancelOpening();
     m_filesToOpen = files;
+    m_siblingsToOpen.clear();
     m_pageAfterOpening = page;
     openNextFile();
 }
 
 void MainWindow::openNextFile() {
+    if (!m_siblingsToOpen.isEmpty() && !m_workspace.sessions().isOpening())
+        m_workspace.sessions().openBeside(m_siblingsToOpen.takeFirst());
     while (!m_filesToOpen.isEmpty() && !m_workspace.sessions().isOpening())
         openFile(m_filesToOpen.takeFirst(), m_pageAfterOpening);
 }
 
 bool MainWindow::isBusy() const {
-    return m_workspace.isBusy() || !m_filesToOpen.isEmpty() ||
+    return m_workspace.isBusy() || !m_filesToOpen.isEmpty() || !m_siblingsToOpen.isEmpty() ||
            (m_pages->hasMade(Page::Debugger) && m_pages->view<DebuggerView>(Page::Debugger).isBusy()) ||
            (m_pages->hasMade(Page::Lab) && !m_pages->view<LabView>(Page::Lab).isIdle());
 }

@@ -94,7 +94,8 @@ private:
     Docks* m_docks;
     Actions m_actions{};
     Page m_pageAfterOpening = Page::Summary;
-    QStringList m_filesToOpen; ///< After the one that is being read.
+    QStringList m_filesToOpen;    ///< After the one that is being read.
+    QStringList m_siblingsToOpen; ///< The files beside the one last opened that may be its other runs.
     std::optional<DebugRequest>
         m_awaitsInputs; ///< It is opened when the trace that keeps its launch has ended.
     std::optional<Navigation::Place> m_placeToResume; ///< Where the user asked for the trace that runs.

@@ -56,12 +56,12 @@ void MainWindow::runInMode(RunMode mode) {
 void MainWindow::trace(const TraceRequest& request, Landing landing) {
     Navigation& navigation = m_workspace.navigation();
     const Navigation::Place before = navigation.place();
-    const bool isSameEnvironment = isFromElsewhere() || request.environment == requestOfSession().environment;
+    const bool isSameEnvironment = isFromElsewhere() || request.variables() == requestOfSession().variables();
     const QString objection =
         isSameEnvironment ? m_workspace.runs().objectionTo(recordingFor(request)) : "its environment differs";
     if (landing != Landing::SamePage)
         rememberTrace(request);
-    m_tracer->start(request);
+    m_tracer->start(request, objection.isEmpty());
 
     // Someone who watches the comparison wants to see how the next run compares.
     const bool stays = landing == Landing::SamePage || before.page == Page::Compare;

@@ -1,6 +1,7 @@
 #include "ui/window/session_files.h"
 
 #include "core/base/words.h"
+#include "core/export/html_findings.h"
 #include "core/record/session_claim.h"
 #include "ui/state/recent_files.h"
 #include "ui/state/sessions.h"
@@ -39,6 +40,23 @@ QString describeTrimmedCopy(const QString& path, const share::Saved& saved, cons
     return text;
 }
 
+/// As the Summary has them: of all the tab's runs.
+std::string notesAndFindingsOf(const Workspace& workspace) {
+    const RunGroup& group = workspace.runs();
+    const std::vector<FindingInRun> all = group.findings();
+    std::vector<exports::HtmlRun> runs;
+    for (const OpenSession* run : group.runs) {
+        runs.push_back({run->model(), run->attachments()});
+        if (group.runs.size() > 1)
+            runs.back().title = titleOfRun(run->model().recording).toStdString() + " run";
+        for (const FindingInRun& one : all)
+            if (one.run == run)
+                runs.back().findings.push_back(*one.finding);
+    }
+    const OpenSession& judged = group.judgedRun(workspace.session());
+    return notesAndFindingsAsHtml(runs, judged.model().recording, judged.coverage());
+}
+
 } // namespace
 
 SessionFiles::SessionFiles(Workspace& workspace, StatusLine& status, QWidget& window)
@@ -63,7 +81,7 @@ QString SessionFiles::suggestedPath(const QString& ending) const {
         return session.file();
     const QString name = session.kind() == SessionKind::File
                              ? session.file()
-                             : QString(session.title()).replace(", run ", "-");
+                             : session.title().section(" · ", 0, 0).replace(", run ", "-");
     return lastFolder().filePath(QFileInfo(name).completeBaseName() + ending);
 }
 
@@ -94,7 +112,7 @@ void SessionFiles::save(std::vector<SaveJob> jobs) {
         },
         [this, job, path, saved, rest = std::move(jobs)] {
             if (std::holds_alternative<std::monostate>(job.request.extent))
-                job.run->markSaved(path);
+                job.run->markSaved(path, job.request.attachments);
             else
                 emit m_workspace.notice(findings::Severity::Note,
                                         describeTrimmedCopy(path, saved->value(), job.run->model()));
@@ -112,11 +130,16 @@ void SessionFiles::exportAs(const exports::FormatInfo& format) {
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(extension);
     const QString path = chosenIn(dialog).value(0);
-    OpenSession& session = m_workspace.session();
+    const bool isReport = format.format == exports::Format::Html;
+    OpenSession* timed = isReport ? m_workspace.runs().runFor(RunMode::Plain) : nullptr;
+    OpenSession& session = timed ? *timed : m_workspace.session();
+    exports::Extent extent;
+    if (isReport)
+        extent.notesAndFindings = notesAndFindingsOf(m_workspace);
     write(
         session, path,
-        [found = session.analysis(), extent = exports::Extent{.attachments = session.attachments()}, format,
-         path](const model::Model& model, const exports::Progress& progress) {
+        [found = session.analysis(), extent, format, path](const model::Model& model,
+                                                           const exports::Progress& progress) {
             return exports::write(model, found, format.format, path.toStdString(), progress, extent);
         },
         [] {});

@@ -74,6 +74,23 @@ Experiment withSettings(Experiment experiment, const Settings& settings) {
     return experiment;
 }
 
+Settings ownSettingsOf(const Experiment& experiment) {
+    const Step& step = experiment.steps[sweptStepOf(experiment)];
+    Settings own{definesOf(experiment.options), step.local, experiment.device};
+    if (std::ranges::count(experiment.sweep.local, withoutSpaces(step.local), withoutSpaces) > 0)
+        return own;
+    const auto same = std::ranges::find_if(experiment.sweep.local, [&](const std::string& local) {
+        try {
+            const Scope scope = scopeOf(experiment, step, {});
+            return sizesOf(local, scope, 1) == sizesOf(step.local, scope, 1);
+        } catch (const Error&) {
+            return false; // It names a value that only the sweep gives.
+        }
+    });
+    own.local = same == experiment.sweep.local.end() ? own.local : *same;
+    return own;
+}
+
 std::vector<std::string> sweptValuesOf(const std::string& name, const std::string& values) {
     if (!isIdentifier(name))
         throw Error(excerpt(name) + " is not the name of a -D option, like TILE");

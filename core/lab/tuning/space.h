@@ -22,6 +22,9 @@ struct Settings {
 std::size_t sweptStepOf(const Experiment& experiment);
 Experiment withSettings(Experiment experiment, const Settings& settings);
 
+/// What the experiment has now. Its local size is written as in the sweep, where one there comes to the same.
+Settings ownSettingsOf(const Experiment& experiment);
+
 /// The values in "8, 16, 32" of the -D option `name`, without repeats.
 std::vector<std::string> sweptValuesOf(const std::string& name, const std::string& values);
 /// False if nothing in the code, the options or the sizes has that name, which is then probably misspelt.

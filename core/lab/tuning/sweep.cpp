@@ -71,9 +71,7 @@ public:
     }
 
     SweepResult run(const SweepResult& earlier) {
-        const std::optional<std::size_t> original =
-            m_space.find({definesOf(m_experiment.options),
-                          m_experiment.steps[sweptStepOf(m_experiment)].local, m_experiment.device});
+        const std::optional<std::size_t> original = m_space.find(ownSettingsOf(m_experiment));
         if (original)
             m_result.original = m_space[*original];
         if (earlier.fingerprint == m_result.fingerprint)

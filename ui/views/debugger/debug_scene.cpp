@@ -117,7 +117,13 @@ void Travel::open(const DebugRequest& request) {
                           .value_or(model::Moment{model::CommandId(model.commands.size() - 1), true});
     if (!cell.moment.command || cell.bytes.end() > regionOf(model, cell.object).bytes())
         throw Error("this run has no such value");
-    goToWriter(valueOf(m_debugger.subject(), cell), writerOf(m_debugger, cell));
+    const Writer writer = writerOf(m_debugger, cell);
+    goToWriter(valueOf(m_debugger.subject(), cell), writer);
+    // Why a launch left a value alone is the next question.
+    if (!m_scene.position.trace && writer.kind != Writer::Kind::Unknown && !m_scene.isOfExperiment &&
+        !request.launch.empty() && value.isAfter)
+        m_scene.headline += ' ' + html::text("Launch " + request.launch + " did not write it: ") +
+                            html::anchor(linkToDebugger(cell.moment.command), "debug that launch") + '.';
 }
 
 void Travel::openLaunch(const DebugRequest& request) try {

@@ -12,6 +12,7 @@
 #include "ui/widgets/page_tabs.h"
 #include "ui/widgets/panels.h"
 #include "ui/widgets/panes.h"
+#include "ui/widgets/rich_text.h"
 #include "ui/widgets/run_again.h"
 #include "ui/widgets/wording.h"
 
@@ -44,13 +45,21 @@ QString detailsOf(const model::Model& model, const Finding& finding) {
     return parts.join("  ·  ");
 }
 
+bool lacksItsLine(const FindingInRun& one) {
+    const model::Model& model = one.run->model();
+    const model::CommandId command =
+        one.finding->call ? model.commandOf(one.finding->call) : model::CommandId();
+    return one.finding->rule == findings::Rule::NonFinite && !model.recording.checkKernels && command &&
+           model[command].kind == api::CommandKind::Kernel;
+}
+
 } // namespace
 
 FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
     : View(workspace, parent),
       m_tabs(new PageTabs(workspace, {{Page::Findings, "Findings"}, {Page::Failures, "Failed calls"}})),
       m_count(new Caption({}, Caption::Style::Muted)), m_empty(new Caption({}, Caption::Style::Muted)),
-      m_list(new QListWidget) {
+      m_list(new QListWidget), m_gaps(new RichText(workspace, RichText::Height::Fits)) {
     m_list->setAccessibleName("Findings");
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setItemDelegate(new FindingDelegate(m_list));
@@ -84,12 +93,17 @@ FindingsView::FindingsView(Workspace& workspace, QWidget* parent)
 
 void FindingsView::layOut() {
     auto* found = new QWidget;
-    stack(*found,
-          {titleStrip(m_count), m_list,
-           new RunAgainPanel(workspace(), RunMode::Checked,
-                             "Nothing inside the kernels was checked, such as overruns and races.",
-                             RunAgainPanel::Shape::Strip)},
-          m_list);
+    m_checkKernels = new RunAgainPanel(workspace(), RunMode::Checked,
+                                       "Nothing inside the kernels was checked, such as overruns and races.",
+                                       RunAgainPanel::Shape::Strip);
+    m_findLine = new RunAgainPanel(workspace(), RunMode::CheckedWithData,
+                                   "This run does not say which line made the NaN or infinity.",
+                                   RunAgainPanel::Shape::Strip);
+    auto* foot = new QWidget;
+    auto* margins = new QVBoxLayout(foot);
+    margins->setContentsMargins(10, 6, 8, 6);
+    margins->addWidget(m_gaps);
+    stack(*found, {titleStrip(m_count), m_list, foot, m_checkKernels, m_findLine}, m_list);
     auto* parts = new QStackedWidget;
     parts->addWidget(found);
     parts->addWidget(new FailuresView(workspace()));
@@ -135,7 +149,13 @@ void FindingsView::list() {
         ++row;
     }
     const std::size_t hidden = workspace().runs().findings().size() - passing.size();
-    const OpenSession* checked = workspace().runs().runIn(RunMode::Checked);
+    const bool offersLine =
+        std::ranges::any_of(passing, lacksItsLine) && lacksRun(workspace(), RunMode::CheckedWithData);
+    m_findLine->setVisible(offersLine);
+    const QString gaps = gapParagraphs(workspace());
+    m_gaps->setContent(gaps);
+    m_gaps->parentWidget()->setVisible(!gaps.isEmpty());
+    m_checkKernels->setVisible(!offersLine);
     m_count->setText(!session().isAnalyzed()
                          ? "Looking…"
                          : tallyOf(passing) +
@@ -145,7 +165,7 @@ void FindingsView::list() {
         workspace(), session().isLive() ? "No mistake so far. Leaks are judged when the program ends."
                      : model().callCount == 0
                          ? "There is no call to check."
-                         : qt(describeNoFindings((checked ? *checked : session()).coverage()))));
+                         : qt(describeNoFindings(workspace().runs().judgedRun(session()).coverage()))));
     markSelection();
 }
 

@@ -7,6 +7,7 @@ class QListWidget;
 namespace clscope::ui {
 
 class Caption;
+class RichText;
 class PageTabs;
 
 /// The mistakes that the rules found, in all the runs that are shown, the most severe first. A second tab has
@@ -34,6 +35,9 @@ private:
     Caption* m_count;
     Caption* m_empty;
     QListWidget* m_list;
+    RichText* m_gaps;
+    QWidget* m_checkKernels = nullptr;
+    QWidget* m_findLine = nullptr;
 };
 
 } // namespace clscope::ui

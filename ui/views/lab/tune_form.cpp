@@ -114,15 +114,26 @@ std::vector<std::string> TuneForm::defineNames() const {
     return names;
 }
 
+void TuneForm::vary(Experiment& experiment, const std::string& name, const std::string& values) const {
+    lab::assign(experiment.sweep.defines, name, values);
+    // As an option, a default is the baseline, and the sizes can follow it.
+    const lab::Pairs tunable = lab::tunableDefinesOf(document().program(), experiment.options);
+    if (const std::string* own = lab::valueOf(tunable, name);
+        own && !lab::valueOf(lab::definesOf(experiment.options), name))
+        experiment.options = lab::withDefine(experiment.options, name, *own);
+}
+
 void TuneForm::suggestValues() {
     document().restructure([this](Experiment& experiment) {
-        for (const auto& [name, value] : lab::tunableDefinesOf(document().program(), experiment.options)) {
-            experiment.sweep.defines.emplace_back(name, lab::valuesAround(value));
-            // As an option, a default is the baseline, and the sizes can follow it.
-            if (!lab::valueOf(lab::definesOf(experiment.options), name))
-                experiment.options = lab::withDefine(experiment.options, name, value);
-        }
-        if (!experiment.sweep.empty() || experiment.steps.empty())
+        const lab::Pairs tunable = lab::tunableDefinesOf(document().program(), experiment.options);
+        for (const auto& [name, value] : tunable)
+            vary(experiment, name, lab::valuesAround(value));
+        if (experiment.steps.empty())
+            return;
+        if (const std::string local = lab::localSizeFollowing(tunable, experiment.steps.back().local);
+            !local.empty())
+            experiment.sweep.local = {local};
+        if (!experiment.sweep.empty())
             return;
         const std::array<const char*, 3> usual{"16;32;64;128;256", "8,8;16,8;16,16;32,4;32,8;64,4",
                                                "4,4,4;8,4,4;8,8,4;16,4,4;32,4,2"};
@@ -145,11 +156,11 @@ void TuneForm::showFields() {
 
 void TuneForm::addDefine(const std::string& name) {
     const std::string* values = lab::valueOf(experiment().sweep.defines, name);
-    const auto apply = [name](Experiment& experiment, const std::string& text) {
+    const auto apply = [this, name](Experiment& experiment, const std::string& text) {
         if (text.empty())
             std::erase_if(experiment.sweep.defines, [&](const auto& define) { return define.first == name; });
         else
-            lab::assign(experiment.sweep.defines, name, text);
+            vary(experiment, name, text);
     };
     addParsed(qt(name), values ? qt(joined(split(*values))) : "", "not varied", apply, [this, name] {
         if (const std::string* swept = lab::valueOf(experiment().sweep.defines, name))
@@ -186,7 +197,7 @@ void TuneForm::takeNewDefines() {
         return;
     document().restructure([&](Experiment& experiment) {
         for (const auto& [name, values] : defines)
-            lab::assign(experiment.sweep.defines, name, values);
+            vary(experiment, name, values);
     });
 }
 
@@ -197,7 +208,7 @@ void TuneForm::addLists() {
         const bool plain = text.find_first_not_of("0123456789x,; ") == std::string::npos;
         experiment.sweep.local = itemsOf(packed.toStdString(), plain ? "; " : ";");
     };
-    addParsed("Local sizes", qt(joined(sweep.local, "; ")), "the step's own, or 8,8; 16,16", applySizes,
+    addParsed("Local sizes", qt(joined(sweep.local, "; ")), "the step's own, or 8,8; TILE,TILE", applySizes,
               [this] {
                   for (const std::string& local : experiment().sweep.local)
                       lab::checkSweptLocalSize(experiment(), local, document().program());

@@ -28,6 +28,7 @@ private:
     std::vector<std::string> defineNames() const;
     void showFields();
     void addDefine(const std::string& name);
+    void vary(lab::Experiment& experiment, const std::string& name, const std::string& values) const;
     void addNewDefines();
     void addLists();
     void addSearch();

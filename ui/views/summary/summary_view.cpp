@@ -4,7 +4,7 @@
 #include "core/findings/coverage.h"
 
 #include "core/model/describe.h"
-#include "core/model/sites.h"
+
 #include "core/query/tracing_cost.h"
 #include "ui/charts/marks.h"
 #include "ui/state/page.h"
@@ -227,16 +227,8 @@ void SummaryView::showFindings() {
         m_page->removeWidget(m_findingsCard);
         m_page->insertWidget(place, m_findingsCard);
     }
-    const OpenSession* checked = workspace().runs().runIn(RunMode::Checked);
-    const OpenSession& judged = checked ? *checked : session();
-    QString gaps;
-    for (const findings::Gap& gap : judged.coverage().gaps)
-        gaps += html::paragraph(
-            html::span("warning", "<b>Not checked:</b> ") + html::text(gap.message) +
-            (gap.call ? " &nbsp;" +
-                            html::anchor(linkInRun(workspace(), judged, linkToSite(judged.model(), gap.call)),
-                                         html::text(describeSite(judged.model(), gap.call)))
-                      : ""));
+    const OpenSession& judged = workspace().runs().judgedRun(session());
+    const QString gaps = gapParagraphs(workspace());
     if (all.empty() && !workspace().runs().findings().empty())
         m_findings->setContent(html::span("muted", "None passes the filter and the time range.") + gaps);
     else if (all.empty())

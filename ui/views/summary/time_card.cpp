@@ -205,7 +205,9 @@ void TimeCard::showDevice() {
     m_sentence->setContent(
         sentence.empty()
             ? html::span("muted", m_overview ? "There is no call here to account for." : "Adding up…")
-            : html::text(sentence));
+            : html::text(sentence).replace(
+                  html::text(query::profileAdvice),
+                  ' ' + html::anchor(linkTo(Page::Profile), "See which lines take that time") + '.'));
     for (QWidget* part : std::initializer_list<QWidget*>{m_bar, m_parts, m_sites})
         part->setVisible(!sentence.empty());
     if (sentence.empty())
