@@ -218,6 +218,9 @@ std::string describeBottleneck(const Model& model, const Overview& overview, std
                            largestCause(model, time, whole));
     std::string text = fmt::format("{}; the device is busy for {}{}.", describeLoop(*loop),
                                    time.estimated ? "an estimated " : "", formatShare(time.busy(), whole));
+    if (time.total() > 2 * loop->median)
+        text += fmt::format(" That is of the average one, which the slow ones raise to {}.",
+                            formatDuration(time.total()));
     if (time.busy() >= time.idle())
         text += fmt::format(" It {}.", describeWork(time, overview.loopKernels, "an iteration"));
     if (2 * time[TimeUse::Kernels] > whole && time.idle() * 5 < whole)

@@ -213,8 +213,7 @@ std::string describeUnevenness(const Model& model, const Loop& loop) {
     if (const double launches = static_cast<double>(loop.launches) / static_cast<double>(count);
         std::abs(launches - loop.usualLaunches) >= 0.05)
         sentences.push_back(
-            fmt::format("Not all do the same: on average one has {:.1f} launches and takes {}.", launches,
-                        formatDuration(loop.span() / count)));
+            fmt::format("Not all do the same: on average one has {:.1f} launches.", launches));
     if (count < enough || !instrumentingOptions(model.recording).empty())
         return joined(sentences, " ");
     if (low > 0 && 2 * high > 3 * low)

@@ -54,10 +54,15 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                     : cell.color.isValid() ? cell.color
                                            : option.palette.color(QPalette::Text));
     const QRect text = textArea(area, cell);
-    if (m_rows.columns()[index.column()].kind == TableColumn::Kind::Number)
-        if (const int lack = option.fontMetrics.horizontalAdvance(cell.text) + 1 - text.width(); lack > 0)
-            emit numberNeedsRoom(index.column(), area.width() + lack);
     constexpr int mostThatFits = 400;
+    const TableColumn& column = m_rows.columns()[index.column()];
+    const int lack = column.stretches ? 0
+                                      : option.fontMetrics.horizontalAdvance(cell.text.left(mostThatFits)) +
+                                            1 - text.width();
+    if (lack > 0 && column.kind == TableColumn::Kind::Number)
+        emit numberNeedsRoom(index.column(), area.width() + lack);
+    else if (lack > 0)
+        emit textIsCut(index.column(), area.width() + lack);
     painter->drawText(text, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() | Qt::TextSingleLine,
                       option.fontMetrics.elidedText(cell.text.left(mostThatFits), cell.elide, text.width()));
     painter->restore();

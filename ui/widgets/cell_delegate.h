@@ -27,6 +27,7 @@ public:
 signals:
     /// A number that is cut short reads as another number. This is emitted while painting.
     void numberNeedsRoom(int column, int width) const;
+    void textIsCut(int column, int wantedWidth) const; ///< Likewise.
 
 private:
     QTableView& m_view;

@@ -68,6 +68,7 @@ RowTable::RowTable(Workspace& workspace, std::vector<TableColumn> columns, RowMo
         setColumnWidth(column++, usualWidth(described, fontMetrics()));
     m_widthOfLast = usualWidth(m_model->columns().back(), fontMetrics());
     connect(m_delegate, &CellDelegate::numberNeedsRoom, this, &RowTable::widen, Qt::QueuedConnection);
+    connect(m_delegate, &CellDelegate::textIsCut, this, &RowTable::lendRoom, Qt::QueuedConnection);
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RowTable::sortRequested);
 
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::scrolledTo);
@@ -234,6 +235,8 @@ void RowTable::updateGeometries() {
 
 void RowTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
+    for (const auto& [column, width] : std::exchange(m_lent, {}))
+        setColumnWidth(column, columnWidth(column) - width);
     fitStretchingColumn();
 }
 
@@ -245,6 +248,21 @@ void RowTable::widen(int column, int width) {
     setColumnWidth(column, width);
     if (!m_model->columns()[column].stretches)
         fitStretchingColumn();
+}
+
+/// Text is not cut while the stretching column has room to spare.
+void RowTable::lendRoom(int column, int wantedWidth) {
+    const int ample = 40 * fontMetrics().horizontalAdvance('0');
+    const auto& columns = m_model->columns();
+    const auto stretching = std::ranges::find_if(columns, &TableColumn::stretches);
+    if (stretching == columns.end() || column == m_model->columnCount() - 1)
+        return;
+    const int spare = columnWidth(static_cast<int>(stretching - columns.begin())) -
+                      std::max(ample, usualWidth(*stretching, fontMetrics()));
+    if (const int more = std::min(std::min(wantedWidth, ample) - columnWidth(column), spare); more > 0) {
+        m_lent[column] += more;
+        widen(column, columnWidth(column) + more);
+    }
 }
 
 /// It takes what the others leave.

@@ -4,6 +4,7 @@
 #include "ui/widgets/row_model.h"
 
 #include <QTableView>
+#include <map>
 
 namespace clscope::ui {
 
@@ -64,6 +65,7 @@ private:
     void scrolledTo(std::size_t row);
     void sortRequested(int column, Qt::SortOrder order);
     void widen(int column, int width);
+    void lendRoom(int column, int wantedWidth);
     void fitStretchingColumn();
     void showMark();
     void revealMark();
@@ -78,7 +80,8 @@ private:
     std::optional<std::uint32_t> m_marked;
     std::optional<std::size_t> m_smallCount;
     QString m_emptyText;
-    int m_widthOfLast = 0; ///< What the last column needs; it also gets what is left over.
+    std::map<int, int> m_lent; ///< By column, the width that it has from the stretching one.
+    int m_widthOfLast = 0;     ///< What the last column needs; it also gets what is left over.
     int m_sortColumn = 0;
     bool m_descending = false;
     bool m_leftAtEnd = true; ///< The user has not scrolled away from the last row.

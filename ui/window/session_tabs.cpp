@@ -107,7 +107,10 @@ void SessionTabs::refresh() {
     while (count() < std::ssize(all))
         addSessionTab();
     for (int index = 0; index < count(); ++index) {
-        setTabText(index, sessionAt(index)->title());
+        // This lays the tabs out anew, which would scroll them from under the pointer.
+        if (tabText(index) != sessionAt(index)->title() ||
+            tabRect(index).width() != tabSizeHint(index).width())
+            setTabText(index, sessionAt(index)->title());
         setTabToolTip(index, tooltipOfSession(*sessionAt(index)));
         if (groupAt(index)->has(&m_workspace.session()))
             setCurrentIndex(index);

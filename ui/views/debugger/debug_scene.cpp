@@ -122,7 +122,7 @@ void Travel::open(const DebugRequest& request) {
     // Why a launch left a value alone is the next question.
     if (!m_scene.position.trace && writer.kind != Writer::Kind::Unknown && !m_scene.isOfExperiment &&
         !request.launch.empty() && value.isAfter)
-        m_scene.headline += ' ' + html::text("Launch " + request.launch + " did not write it: ") +
+        m_scene.headline += ' ' + html::text("Launch " + request.launch + " left it as it was: ") +
                             html::anchor(linkToDebugger(cell.moment.command), "debug that launch") + '.';
 }
 
