@@ -218,17 +218,18 @@ std::string describeBottleneck(const Model& model, const Overview& overview, std
                            largestCause(model, time, whole));
     std::string text = fmt::format("{}; the device is busy for {}{}.", describeLoop(*loop),
                                    time.estimated ? "an estimated " : "", formatShare(time.busy(), whole));
-    if (time.total() > 2 * loop->median)
-        text += fmt::format(" That is of the average one, which the slow ones raise to {}.",
-                            formatDuration(time.total()));
     if (time.busy() >= time.idle())
         text += fmt::format(" It {}.", describeWork(time, overview.loopKernels, "an iteration"));
-    if (2 * time[TimeUse::Kernels] > whole && time.idle() * 5 < whole)
-        text += profileAdvice;
+
     if (time.idle() * 5 >= whole)
         text += fmt::format(" It is idle for {}{}: {}.", formatShare(time.idle(), whole),
                             time.busy() >= time.idle() ? "" : " of an iteration",
                             largestCause(model, time, whole));
+    if (time.total() > 2 * loop->median)
+        text += fmt::format(" The shares are of the average iteration, which slow ones raise to {}.",
+                            formatDuration(time.total()));
+    if (2 * time[TimeUse::Kernels] > whole && time.idle() * 5 < whole)
+        text += profileAdvice;
     if (time[TimeUse::Tracing] * 10 >= time.total())
         text +=
             fmt::format(" These shares leave out an estimated {} of each iteration that is clscope's own.",

@@ -1,6 +1,7 @@
 #include "tests/window/desktop.h"
 
 #include "ui/widgets/flat_style.h"
+#include "ui/widgets/rich_text.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -98,7 +99,7 @@ QString Desktop::visibleText() const {
         if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->isVisible())
             parts << label->text();
         if (const auto* browser = qobject_cast<const QTextBrowser*>(widget); browser && browser->isVisible())
-            parts << browser->toPlainText();
+            parts << browser->toPlainText().remove(ui::RichText::joiner);
     }
     return parts.join('\n');
 }
@@ -134,7 +135,9 @@ void Desktop::clickTab(const QString& title) {
 }
 
 void Desktop::clickLink(const QString& text) {
-    const QRegularExpression words(QRegularExpression::escape(text).replace("\\ ", "[ \\x{a0}]"),
+    const QRegularExpression words(QRegularExpression::escape(text)
+                                       .replace("\\ ", "[ \\x{a0}]")
+                                       .replace(':', QString(':') + ui::RichText::joiner + '?'),
                                    QRegularExpression::CaseInsensitiveOption);
     for (auto* browser : window.findChildren<QTextBrowser*>()) {
         QTextCursor found = browser->document()->find(words);

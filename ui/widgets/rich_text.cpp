@@ -9,6 +9,9 @@
 #include <QAbstractTextDocumentLayout>
 #include <QScrollBar>
 
+#include <QMimeData>
+#include <QRegularExpression>
+#include <QTextDocumentFragment>
 #include <cmath>
 
 namespace clscope::ui {
@@ -134,8 +137,15 @@ void RichText::setContent(const QString& html) {
 void RichText::render() {
     const int position = verticalScrollBar()->value();
     document()->setDefaultStyleSheet(themedStyleSheet());
-    setHtml(m_content);
+    static const QRegularExpression lineNumber(R"(:(\d+(</span>)?</a>))");
+    setHtml(QString(m_content).replace(lineNumber, QString(':') + joiner + "\\1"));
     verticalScrollBar()->setValue(position);
+}
+
+QMimeData* RichText::createMimeDataFromSelection() const {
+    auto* data = new QMimeData;
+    data->setText(textCursor().selection().toPlainText().remove(joiner));
+    return data;
 }
 
 void RichText::changeEvent(QEvent* event) {

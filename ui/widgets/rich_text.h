@@ -33,6 +33,9 @@ namespace clscope::ui {
 /// Shows such text in the theme's colours, and follows its links.
 class RichText : public QTextBrowser {
 public:
+    /// Unseen, it keeps a link such as "move.cl:12" on one line.
+    static constexpr QChar joiner{0x2060};
+
     enum class Height : std::uint8_t { Scrolls, Fits };
 
     RichText(Workspace& workspace, Height height, QWidget* parent = nullptr);
@@ -42,6 +45,7 @@ public:
 
 protected:
     void changeEvent(QEvent* event) override;
+    QMimeData* createMimeDataFromSelection() const override;
     QVariant loadResource(int type, const QUrl& name) override;
 
 private:

@@ -200,6 +200,9 @@ void KernelSource::showVerdict() {
                                      isKnown && !hotLine.empty() ? hotLine + '.' : "",
                                      query::describeWork(counts),
                                      describeTime(m_profiles.model(), *profile()),
+                                     &m_profiles.model() != &m_workspace.model() && profile()->time > 0
+                                         ? "That was in the profiled run."
+                                         : "",
                                      query::describeResources(counts),
                                      query::describeLineTimes(counts)};
     std::erase(details, "");
