@@ -89,7 +89,7 @@ std::string describeCopy(const model::Model& copy, std::uint64_t wholeCalls, con
         text += fmt::format("  {} of {}\n", counted(lines.size(), "line"), source);
     if (saved.lostNotes > 0)
         text += fmt::format("Notes and bookmarks on what was cut are left out: {}.\n", saved.lostNotes);
-    return text + report::describeWhatIsAlwaysHeld(copy) + '\n';
+    return text + report::describeWhatIsAlwaysHeld(report::holdsContents(copy)) + '\n';
 }
 
 int shareSession(const ShareOptions& options) {

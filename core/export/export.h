@@ -40,6 +40,7 @@ struct Extent {
     std::filesystem::perms allowed = std::filesystem::perms::owner_all;
     /// For an HTML report, in place of the session's own: see notesAndFindingsAsHtml().
     std::optional<std::string> notesAndFindings;
+    std::shared_ptr<const model::Model> profiled; ///< Likewise, the run whose profiles it has.
 };
 
 /// Streams the session to `path` in bounded memory. Gives false when cancelled, and throws Error when it

@@ -16,7 +16,8 @@ public:
            const Extent& extent)
         : model(session), findings(passing(analysis.findings, session, extent.range, extent.filter)),
           coverage(analysis.coverage), scope(session, extent.range, extent.filter), cost(extent.cost),
-          notesAndFindings(extent.notesAndFindings), m_progress(progress) {}
+          notesAndFindings(extent.notesAndFindings), profiled(extent.profiled ? *extent.profiled : session),
+          m_progress(progress) {}
 
     /// How many times the writer will call advance().
     void expect(std::uint64_t rows) { m_expected = rows; }
@@ -29,6 +30,7 @@ public:
     const query::Scope scope;
     const query::Cost cost;
     const std::optional<std::string> notesAndFindings;
+    const model::Model& profiled;
     const model::Member* member = nullptr; ///< Null when the session is exported alone.
 
 private:

@@ -229,12 +229,12 @@ std::string kernelSection(const HtmlPage& job) {
 std::string profileSection(const HtmlPage& job) {
     std::string html;
     for (const query::KernelProfile& profile :
-         query::kernelProfiles(job.model, job.scope.range, job.scope.matches())) {
-        const twin::Profile& counts = profile.countsIn(job.model);
-        html += fmt::format("<h2>Profile of {}, {}</h2>\n", escapeHtml(job.model[profile.kernel].name),
-                            escapeHtml(describeSize(job.model, profile)));
+         query::kernelProfiles(job.profiled, job.scope.range, job.scope.matches())) {
+        const twin::Profile& counts = profile.countsIn(job.profiled);
+        html += fmt::format("<h2>Profile of {}, {}</h2>\n", escapeHtml(job.profiled[profile.kernel].name),
+                            escapeHtml(describeSize(job.profiled, profile)));
         for (const std::string& text :
-             report::profileSentences(counts, profile.time, describeTime(job.model, profile)))
+             report::profileSentences(counts, profile.time, describeTime(job.profiled, profile)))
             html += paragraph(text);
         html += tableAsHtml(report::lineTable(counts));
     }

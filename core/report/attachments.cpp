@@ -121,8 +121,11 @@ std::string describeAttachments(const model::Attachments& attachments) {
     return parts.empty() ? "" : findings::listed(parts, parts.size());
 }
 
-std::string describeWhatIsAlwaysHeld(const model::Model& model) {
-    const bool hasContents = !model.contents.versions.empty() || !model.capturedLaunches.empty();
+bool holdsContents(const model::Model& model) {
+    return !model.contents.versions.empty() || !model.capturedLaunches.empty();
+}
+
+std::string describeWhatIsAlwaysHeld(bool hasContents) {
     return fmt::format(
         "A session always holds the command line, the names of the machine and the folder, the "
         "paths and functions in its stacks, the kernels' source and the values of their "

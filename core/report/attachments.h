@@ -23,7 +23,8 @@ std::string describeBookmark(const model::Model& model, const model::Bookmark& b
 /// "2 notes and the program's output (3 KiB)"; empty when there is nothing.
 std::string describeAttachments(const model::Attachments& attachments);
 /// A sentence on what the recording itself tells about the program and its data.
-std::string describeWhatIsAlwaysHeld(const model::Model& model);
+std::string describeWhatIsAlwaysHeld(bool hasContents);
+bool holdsContents(const model::Model& model); ///< Of buffers.
 
 /// For `report`: what the file carries, and then its notes and bookmarks.
 std::string attachmentsAsText(const model::Model& model);

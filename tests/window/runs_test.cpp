@@ -126,6 +126,7 @@ private slots:
         Desktop app;
         tracePlainly(app, project);
         runAgain(app, "with kernel checks");
+        app.clickLink("out-of-bounds");
         app.answerNextDialog("Save");
         app.saveInNextDialog(project.root + "/run");
         app.press({"Ctrl+W"});
@@ -149,6 +150,25 @@ private slots:
         QCOMPARE(app.workspace.sessions().all().size(), 2U);
         QCOMPARE(shownRun(app), "Plain");
         VERIFY_CONTAINS(app.visibleText(), "scale.cl:3");
+        VERIFY_CONTAINS(app.visibleText(), "same program and build: run-data.clscope");
+        app.window.openFiles({project.root + "/run.clscope"});
+        QTRY_VERIFY(!app.window.isBusy());
+        QCOMPARE(app.workspace.sessions().groups().size(), 1U);
+    }
+
+    void aFileDoesNotJoinATraceWhoseEnvironmentMayDiffer() {
+        const Project project("unknown-environment");
+        Desktop app;
+        tracePlainly(app, project);
+        runAgain(app, "with a profile");
+        app.saveInNextDialog(project.root + "/run");
+        app.press({"Ctrl+S"});
+        QTRY_VERIFY(!app.workspace.runs().runs.back()->isUnsaved());
+        app.press({"Ctrl+R"});
+        app.waitForEndOfTrace();
+        app.window.openFiles({project.root + "/run-profile.clscope"});
+        QTRY_VERIFY(!app.window.isBusy());
+        QCOMPARE(app.workspace.sessions().groups().size(), 3U);
     }
 
     void theHtmlReportHasTheFindingsAndNotesOfEveryRun() {
@@ -156,6 +176,7 @@ private slots:
         Desktop app;
         tracePlainly(app, project);
         runAgain(app, "with kernel checks");
+        runAgain(app, "with a profile");
         app.clickLink("out-of-bounds");
         app.workspace.session().setNotes({{{}, "Seen <b>twice</b>"}});
         const QString report = scratchPath("together.html");
@@ -164,6 +185,7 @@ private slots:
         const QString html = QString::fromStdString(readFile(report.toStdString(), 1 << 30));
         VERIFY_CONTAINS(html, "error: out-of-bounds");
         VERIFY_CONTAINS(html, "Seen &lt;b&gt;twice");
+        VERIFY_CONTAINS(html, "Profile of scale");
         QVERIFY(!html.contains("Run time, instrumented"));
     }
 

@@ -19,8 +19,9 @@ public:
 
     void show(data::Samples samples, data::Extremes range, bool asHeatMap, const ColourScale& scale = {},
               const PixelFormat& format = {});
-    data::Extremes range() const { return m_range; } ///< The values of the lowest and the highest colour.
-                                                     /// The first value of the pixel that was clicked.
+    /// The values of the lowest and the highest colour.
+    data::Extremes range() const { return m_range; }
+    /// The first value of the pixel that was clicked.
     std::optional<std::size_t> current() const { return m_current; }
     int channels() const { return m_layout.channels; }
     /// Chooses the pixel of a value, and brings it into view.

@@ -4,6 +4,7 @@
 #include "ui/state/page.h"
 #include "ui/state/run_group.h"
 #include "ui/state/text.h"
+#include "ui/state/theme.h"
 #include "ui/state/topics.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/notes.h"
@@ -87,7 +88,7 @@ void NotesPane::refresh(Changes changes) {
         const QString inRun = runs.size() > 1 ? " · " + titleOfRun(run->model().recording) : "";
         const auto add = [&](const Entry& entry, const std::string& text, const std::string& place) {
             auto* item = new QTreeWidgetItem(m_list, {qt(text), asSentence(place) + inRun});
-            item->setIcon(0, icon(entry.isBookmark ? "bookmark" : "notes"));
+            item->setIcon(0, icon(entry.isBookmark ? "bookmark" : "notes", theme::muted()));
             m_entries.push_back(entry);
         };
         for (std::size_t index = 0; const model::UserNote& note : run->attachments().notes)

@@ -37,7 +37,7 @@ SaveDialog::SaveDialog(Workspace& workspace, const QString& suggestion, Trimming
       m_range(new QRadioButton("Only a time &range: drag one on the timeline first")),
       m_oneFinding(new QRadioButton("Only what one &finding needs: select it first")),
       m_otherRuns(new QCheckBox), m_parts(new QListWidget), m_listing(new QPlainTextEdit),
-      m_outcome(new Caption({}, Caption::Style::Muted)) {
+      m_always(new Caption({}, Caption::Style::Muted)), m_outcome(new Caption({}, Caption::Style::Muted)) {
     setWindowTitle("Save " + workspace.session().title());
     for (OpenSession* run : workspace.runs().runs)
         if (run != m_runs.front() && !run->isLive())
@@ -52,9 +52,7 @@ SaveDialog::SaveDialog(Workspace& workspace, const QString& suggestion, Trimming
     file->addWidget(new QLabel("File"));
     file->addWidget(m_path, 1);
     file->addWidget(browse);
-    auto* always =
-        new Caption(qt(report::describeWhatIsAlwaysHeld(workspace.model())), Caption::Style::Muted);
-    always->setWordWrap(true);
+    m_always->setWordWrap(true);
     m_outcome->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     m_save = buttons->button(QDialogButtonBox::Save);
@@ -69,7 +67,7 @@ SaveDialog::SaveDialog(Workspace& workspace, const QString& suggestion, Trimming
     layout->addWidget(makeExtents(trimming));
     layout->addWidget(new Caption("What else goes in", Caption::Style::Heading));
     layout->addLayout(makeParts(), 1);
-    layout->addWidget(always);
+    layout->addWidget(m_always);
     layout->addLayout(last);
     resize(820, 520);
 
@@ -79,10 +77,7 @@ SaveDialog::SaveDialog(Workspace& workspace, const QString& suggestion, Trimming
     connect(m_path, &QLineEdit::textChanged, this, &SaveDialog::showTargets);
     for (const QAbstractButton* choice :
          std::initializer_list<QAbstractButton*>{m_range, m_oneFinding, m_otherRuns})
-        connect(choice, &QAbstractButton::toggled, this, [this] {
-            showTargets();
-            showListing();
-        });
+        connect(choice, &QAbstractButton::toggled, this, &SaveDialog::showParts);
     gatherSource();
     showParts();
 }
@@ -109,10 +104,10 @@ QWidget* SaveDialog::makeExtents(Trimming trimming) {
     QStringList others;
     for (const OpenSession* run : m_runs | std::views::drop(1))
         others << titleOfRun(run->model().recording);
-    m_otherRuns->setText("The &other runs too, each in a file beside it: " +
+    m_otherRuns->setText("The &other runs too, each in a file of its own: " +
                          others.join(", ").replace('&', "&&"));
     m_otherRuns->setAccessibleName("The other runs too");
-    m_otherRuns->setChecked(std::ranges::any_of(m_runs | std::views::drop(1), &OpenSession::isUnsaved));
+    m_otherRuns->setChecked(!others.isEmpty());
 
     auto* extents = new QWidget;
     auto* column = new QVBoxLayout(extents);
@@ -170,14 +165,21 @@ void SaveDialog::gatherSource() {
 }
 
 void SaveDialog::showParts() {
-    const model::Attachments& offered = m_offered[m_runs.front()];
+    m_otherRuns->setEnabled(std::holds_alternative<std::monostate>(extent()));
+    const std::vector<std::pair<OpenSession*, QString>> saved = targets();
     for (int row = 0; const Part part : session::allParts) {
-        const std::string amount = !hasPart(offered, part) ? "none"
-                                   : part == Part::Output  ? formatBytes(offered.output.bytes())
-                                                           : report::amountOf(offered, part);
-        m_parts->item(row)->setText(QString("%1\n%2").arg(partTitles[row], qt(amount)));
+        QStringList amounts;
+        for (const auto& [run, path] : saved)
+            if (const model::Attachments& offered = m_offered[run]; hasPart(offered, part))
+                amounts << qt(part == Part::Output ? formatBytes(offered.output.bytes())
+                                                   : report::amountOf(offered, part));
+        const QString amount =
+            amounts.size() > 1 ? QString("of %1 runs").arg(amounts.size()) : amounts.value(0, "none");
+        m_parts->item(row)->setText(QString("%1\n%2").arg(partTitles[row], amount));
         ++row;
     }
+    m_always->setText(qt(report::describeWhatIsAlwaysHeld(std::ranges::any_of(
+        saved, [](const auto& target) { return report::holdsContents(target.first->model()); }))));
     showListing();
     showTargets();
 }
@@ -197,23 +199,24 @@ void SaveDialog::showListing() {
 }
 
 void SaveDialog::showTargets() {
-    m_otherRuns->setEnabled(std::holds_alternative<std::monostate>(extent()));
     QStringList replaced;
+    bool replacesAnother = false;
     for (const auto& [run, path] : targets())
-        if (QFileInfo::exists(path))
-            replaced << QFileInfo(path).fileName();
+        if (const QFileInfo old(path); old.exists()) {
+            replaced << old.fileName();
+            replacesAnother |= old != QFileInfo(run->file());
+        }
     const QFileInfo file(targets().front().second);
     const bool isNamed = !m_path->text().trimmed().isEmpty() && !QFileInfo(m_path->text().trimmed()).isDir();
     const bool waits = isChosen(Part::Source) && std::ranges::any_of(m_gathering, &BackgroundTask::isActive);
     m_outcome->setText(!isNamed               ? "Give the file a name."
                        : !file.dir().exists() ? "There is no folder " + file.path() + '.'
                        : replaced.isEmpty()   ? QString()
-                                              : "This replaces " + replaced.join(" and ") + '.');
+                                              : "This replaces " + replaced.join(", ") + '.');
     m_save->setText(replaced.isEmpty() ? "&Save" : "Re&place");
     m_save->setEnabled(isNamed && file.dir().exists() && !waits);
     // Enter does not replace another session's file.
-    m_save->setDefault(replaced.isEmpty() ||
-                       (replaced.size() == 1 && file == QFileInfo(m_runs.front()->file())));
+    m_save->setDefault(!replacesAnother);
     m_save->setAutoDefault(m_save->isDefault());
 }
 
@@ -234,9 +237,13 @@ std::vector<std::pair<OpenSession*, QString>> SaveDialog::targets() const {
     QString path = QFileInfo(m_path->text().trimmed()).absoluteFilePath();
     if (!path.endsWith(".clscope", Qt::CaseInsensitive))
         path += ".clscope";
-    std::vector<std::pair<OpenSession*, QString>> all{{m_runs.front(), path}};
-    if (m_otherRuns->isChecked() && m_otherRuns->isEnabled())
-        for (OpenSession* run : m_runs | std::views::drop(1))
+    if (!m_otherRuns->isChecked() || !m_otherRuns->isEnabled())
+        return {{m_runs.front(), path}};
+    // Whichever run is shown, the same one gets the name, so that saving again writes the same files.
+    OpenSession* plainest = m_workspace.runs().plainestRun();
+    std::vector<std::pair<OpenSession*, QString>> all{{plainest->isLive() ? m_runs.front() : plainest, path}};
+    for (OpenSession* run : m_runs)
+        if (run != all.front().first)
             all.emplace_back(run, siblingOf(path, run->model().recording));
     return all;
 }

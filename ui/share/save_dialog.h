@@ -28,7 +28,7 @@ public:
 
     SaveDialog(Workspace& workspace, const QString& suggestion, Trimming trimming, QWidget* parent);
 
-    std::vector<SaveJob> jobs() const; ///< The shown run's first.
+    std::vector<SaveJob> jobs() const;
 
 private:
     QWidget* makeExtents(Trimming trimming);
@@ -55,6 +55,7 @@ private:
     QCheckBox* m_otherRuns;
     QListWidget* m_parts;
     QPlainTextEdit* m_listing;
+    QLabel* m_always;
     QLabel* m_outcome;
     QPushButton* m_save = nullptr;
 };

@@ -68,6 +68,17 @@ OpenSession* RunGroup::liveRun() const {
     return live == runs.end() ? nullptr : *live;
 }
 
+void RunGroup::add(OpenSession* run) {
+    runs.push_back(run);
+    chosen.clear();
+    if (run->kind() == SessionKind::File)
+        std::ranges::stable_sort(runs, {}, distortionOf);
+}
+
+OpenSession* RunGroup::plainestRun() const {
+    return std::ranges::min(runs, {}, distortionOf);
+}
+
 OpenSession* RunGroup::runIn(RunMode mode) const {
     for (OpenSession* run : runs | std::views::reverse)
         if (!recordingOf(run).command.empty() && wasRunIn(mode, recordingOf(run)))
@@ -80,7 +91,7 @@ OpenSession* RunGroup::runFor(RunMode mode) const {
         return live;
     if (chosen.contains(mode))
         return chosen.at(mode);
-    return mode == RunMode::Plain && !runs.empty() ? std::ranges::min(runs, {}, distortionOf) : runIn(mode);
+    return mode == RunMode::Plain && !runs.empty() ? plainestRun() : runIn(mode);
 }
 
 const OpenSession& RunGroup::judgedRun(const OpenSession& shown) const {

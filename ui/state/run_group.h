@@ -16,12 +16,16 @@ struct FindingInRun {
 
 /// The runs of one program in different modes, which share a tab. Each page shows the run that suits it.
 struct RunGroup {
-    std::vector<OpenSession*> runs;         ///< The oldest first.
+    std::vector<OpenSession*> runs;         ///< The first gives the tab its title.
     std::map<RunMode, OpenSession*> chosen; ///< Where the user has picked another run than the usual one.
     Navigation::Trail trail;                ///< While another group is shown.
 
     bool has(const OpenSession* run) const { return std::ranges::count(runs, run) > 0; }
     OpenSession* liveRun() const;
+    /// Files stand in the order of their modes, whichever was opened first.
+    void add(OpenSession* run);
+    /// The run with the truest times. The group must have one.
+    OpenSession* plainestRun() const;
     /// The run that was made in that mode, or null.
     OpenSession* runIn(RunMode mode) const;
     /// The run to show on a page that wants that mode, or null if any will do.

@@ -72,8 +72,7 @@ void Sessions::join(const OpenSession& sibling) {
     OpenSession* run = &m_workspace.session();
     RunGroup& group = groupOf(&sibling);
     m_groups.remove_if([run](const RunGroup& own) { return own.has(run); });
-    group.runs.push_back(run);
-    group.chosen.clear();
+    group.add(run);
     Navigation::Trail trail = std::exchange(group.trail, {});
     trail.past.push_back(trail.place);
     trail.future.clear();
@@ -130,17 +129,25 @@ void Sessions::read(const QString& file, std::function<bool(const Reading&)> use
 }
 
 bool Sessions::belongsToShown(const Reading& reading) const {
-    return reading.model && m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
+    return reading.model && m_workspace.session().kind() == SessionKind::File &&
+           m_workspace.runs().objectionTo(reading.model->recording).isEmpty() &&
            builtTheSame(m_workspace.model(), *reading.model);
 }
 
-void Sessions::open(const QString& file) {
-    read(file, [this, file](const Reading& reading) {
+void Sessions::open(const QString& file, bool mayJoin) {
+    read(file, [this, file, mayJoin](const Reading& reading) {
+        OpenSession* earlier = find(file);
+        // Read anew, it would leave its other runs.
+        if (earlier && reading.model && groupOf(earlier).runs.size() > 1 && earlier->isLoaded() &&
+            earlier->model().recording.startedAt == reading.model->recording.startedAt &&
+            earlier->model().end == reading.model->end) {
+            bringForward(earlier);
+            return true;
+        }
         auto* session = reading.growing ? new OpenSession(file, Feed(reading.growing), SessionKind::File, {})
                                         : new OpenSession(reading.model, file);
-        OpenSession* earlier = find(file);
         const OpenSession& shown = m_workspace.session();
-        const bool belongs = !earlier && belongsToShown(reading);
+        const bool belongs = mayJoin && !earlier && belongsToShown(reading);
         const bool replaces = earlier && earlier->kind() == SessionKind::File && !earlier->isUnsaved();
         add(session, QFileInfo(file).fileName(), replaces ? earlier : nullptr);
         if (belongs)

@@ -34,11 +34,12 @@ public:
 
     /// Reads a file in the background, and shows it once that has succeeded. A file that is still being
     /// recorded is followed. It takes the place of an earlier reading of the same file, unless that has
-    /// unsaved notes. It joins the runs that are shown if it is theirs.
-    void open(const QString& file);
+    /// unsaved notes. If it `mayJoin`, it joins the runs that are shown if it is theirs.
+    void open(const QString& file, bool mayJoin = false);
     /// Reads a file in the background, and adds it to the runs that are shown. Drops it if it is not theirs.
     void openBeside(const QString& file);
     void cancelOpening();
+    bool wasOpeningCancelled() const { return m_opening.stop_requested(); }
     bool isOpening() const { return m_progressPoll.isActive(); }
 
     /// A fresh path for `clscope record -o`, in a private folder that goes with the workspace.

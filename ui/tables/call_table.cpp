@@ -71,12 +71,12 @@ RowTable* makeCallTable(Workspace& workspace) {
     auto* table = new RowTable(workspace,
                                {{"Time", 11, Number, query::SortKey::Time},
                                 {"Call", 29, Text, query::SortKey::Name},
-                                {"Duration", 10, Number, query::SortKey::Duration},
-                                {"Object", 23, Text, query::SortKey::Subject},
-                                {"Site", 18, Text, query::SortKey::Site},
-                                {"Arguments", 32, Text, std::nullopt, true},
-                                {"Result", 24, Text, query::SortKey::Status},
-                                {"Thread", 10, Text, query::SortKey::Lane}},
+                                {"Duration", 9, Number, query::SortKey::Duration},
+                                {"Object", 21, Text, query::SortKey::Subject},
+                                {"Site", 16, Text, query::SortKey::Site},
+                                {"Arguments", 20, Text, std::nullopt, true},
+                                {"Result", 22, Text, query::SortKey::Status},
+                                {"Thread", 9, Text, query::SortKey::Lane}},
                                [&workspace](std::uint32_t index, int column) {
                                    return callCell(workspace, CallId(index), static_cast<CallColumn>(column));
                                });

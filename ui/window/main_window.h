@@ -61,6 +61,7 @@ private:
     void followWorkspace();
     void updateTitle();
     void openNextFile();
+    void openingEnded(const QString& file, bool opened);
     void askAndOpen();
     // These are in running.cpp.
     void askAndTrace(const TraceRequest& suggestion, Landing landing = Landing::TimelineThenSummary);
@@ -95,6 +96,8 @@ private:
     Actions m_actions{};
     Page m_pageAfterOpening = Page::Summary;
     QStringList m_filesToOpen;    ///< After the one that is being read.
+    bool m_mayJoin = false;       ///< Whether one of the files that were asked for together has been opened.
+    QStringList m_strangers;      ///< The siblings that turned out not to be its runs.
     QStringList m_siblingsToOpen; ///< The files beside the one last opened that may be its other runs.
     std::optional<DebugRequest>
         m_awaitsInputs; ///< It is opened when the trace that keeps its launch has ended.

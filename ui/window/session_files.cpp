@@ -76,7 +76,8 @@ QStringList SessionFiles::askForFilesToOpen() {
 }
 
 QString SessionFiles::suggestedPath(const QString& ending) const {
-    const OpenSession& session = m_workspace.session();
+    const RunGroup& group = m_workspace.runs();
+    const OpenSession& session = group.runs.empty() ? m_workspace.session() : *group.plainestRun();
     if (session.kind() == SessionKind::File && ending == ".clscope")
         return session.file();
     const QString name = session.kind() == SessionKind::File
@@ -136,6 +137,9 @@ void SessionFiles::exportAs(const exports::FormatInfo& format) {
     exports::Extent extent;
     if (isReport)
         extent.notesAndFindings = notesAndFindingsOf(m_workspace);
+    if (const OpenSession* profiled = m_workspace.runs().runIn(RunMode::Profiled);
+        profiled && !profiled->isLive())
+        extent.profiled = profiled->sharedModel();
     write(
         session, path,
         [found = session.analysis(), extent, format, path](const model::Model& model,
