@@ -185,7 +185,7 @@ private slots:
         const QString html = QString::fromStdString(readFile(report.toStdString(), 1 << 30));
         VERIFY_CONTAINS(html, "error: out-of-bounds");
         VERIFY_CONTAINS(html, "Seen &lt;b&gt;twice");
-        VERIFY_CONTAINS(html, "Profile of scale");
+        VERIFY_CONTAINS(html, "Profile of k,");
         QVERIFY(!html.contains("Run time, instrumented"));
     }
 
