@@ -4,6 +4,7 @@
 #include "core/model/sites.h"
 
 #include <set>
+#include <utility>
 
 namespace clscope::model {
 namespace {

@@ -140,7 +140,8 @@ void Sessions::open(const QString& file, bool mayJoin) {
         // Read anew, it would leave its other runs.
         if (earlier && reading.model && groupOf(earlier).runs.size() > 1 && earlier->isLoaded() &&
             earlier->model().recording.startedAt == reading.model->recording.startedAt &&
-            earlier->model().end == reading.model->end) {
+            earlier->model().end == reading.model->end &&
+            (earlier->isUnsaved() || earlier->attachments().notes == reading.model->attachments.notes)) {
             bringForward(earlier);
             return true;
         }

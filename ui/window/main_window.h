@@ -60,9 +60,10 @@ private:
 
     void followWorkspace();
     void updateTitle();
+    void askAndOpen();
+    // These are in opening.cpp.
     void openNextFile();
     void openingEnded(const QString& file, bool opened);
-    void askAndOpen();
     // These are in running.cpp.
     void askAndTrace(const TraceRequest& suggestion, Landing landing = Landing::TimelineThenSummary);
     /// At once, unless the session is from elsewhere.
