@@ -1,3 +1,4 @@
+#include "core/model/describe.h"
 #include "tests/contents/looking.h"
 
 using namespace clscope;
@@ -36,5 +37,4 @@ private slots:
 };
 
 CLSCOPE_TEST(MemoryNamesTest)
-#include "core/model/describe.h"
 #include "memory_names_test.moc"

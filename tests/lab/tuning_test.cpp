@@ -1,3 +1,4 @@
+#include "core/lab/code_hints.h"
 #include "core/lab/experiment/expression.h"
 #include "core/lab/experiment/file.h"
 #include "core/lab/tuning/device_turns.h"
@@ -236,5 +237,4 @@ private slots:
 };
 
 CLSCOPE_TEST(TuningTest)
-#include "core/lab/code_hints.h"
 #include "tuning_test.moc"

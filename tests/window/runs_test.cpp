@@ -1,3 +1,5 @@
+#include "core/base/files.h"
+#include "core/base/installation.h"
 #include "tests/support/project.h"
 #include "tests/window/desktop.h"
 #include "ui/source/code_editor.h"
@@ -229,6 +231,4 @@ private slots:
 };
 
 CLSCOPE_WINDOW_TEST(RunsTest)
-#include "core/base/files.h"
-#include "core/base/installation.h"
 #include "runs_test.moc"

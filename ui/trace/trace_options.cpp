@@ -15,6 +15,7 @@
 #include <QToolButton>
 
 #include "ui/widgets/fields.h"
+#include <QFileInfo>
 #include <QPushButton>
 #include <cmath>
 
