@@ -26,10 +26,12 @@ bool leadToOneFile(int one, int other) {
 /// Gives the two ends of a terminal that is like `model`, but passes bytes on unchanged.
 bool openTerminalLike(int model, std::array<int, 2>& ends) {
     termios settings{};
-    if (tcgetattr(model, &settings) != 0 || (ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
+    constexpr int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    ends[0] = tcgetattr(model, &settings) == 0 ? posix_openpt(flags) : -1;
+    if (ends[0] < 0)
         return false;
-    if (unlockpt(ends[0]) != 0 ||
-        (ends[1] = ioctl(ends[0], TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0) {
+    ends[1] = unlockpt(ends[0]) == 0 ? ioctl(ends[0], TIOCGPTPEER, flags) : -1;
+    if (ends[1] < 0) {
         close(ends[0]);
         return false;
     }

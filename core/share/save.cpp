@@ -114,7 +114,7 @@ private:
     /// A finding whose first occurrence was cut goes by a later one.
     std::optional<model::Topic> inCopy(const model::Topic& topic,
                                        const std::vector<findings::Finding>& truth) const {
-        const std::optional<model::Topic> same = topicAt(m_cut, markOf(m_whole, topic));
+        std::optional<model::Topic> same = topicAt(m_cut, markOf(m_whole, topic));
         const auto* key = std::get_if<model::FindingKey>(&topic);
         const auto original = key ? std::ranges::find(truth, *key, findings::keyOf) : truth.end();
         if (original == truth.end())

@@ -57,9 +57,9 @@ QString excerptOf(const PageContext& context, CallId id) {
     if (!site)
         return {};
     const FrameSource source = sourceOf(context.model, *site, context.sourceFolders);
-    const QString warning = source.warning.isEmpty()
-                                ? QString()
-                                : html::paragraph(html::span("warning", html::text(source.warning)));
+    QString warning = source.warning.isEmpty()
+                          ? QString()
+                          : html::paragraph(html::span("warning", html::text(source.warning)));
     QStringList lines = source.text.split('\n');
     // Without a text, the site's link leads to the source pane, which gives the reason.
     if (source.text.isEmpty() || site->line < 1 || site->line > lines.size())

@@ -251,7 +251,8 @@ void KernelSource::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void KernelSource::showSource() {
-    if ((m_isStale = !isVisible()))
+    m_isStale = !isVisible();
+    if (m_isStale)
         return;
     const auto [run, kernel] = kernelWithSource();
     const model::Model& model = run->model();

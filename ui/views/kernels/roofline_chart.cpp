@@ -91,6 +91,7 @@ void RooflineChart::showKernels(const Profiles& profiles, const std::string& cho
 /// name. The chosen kernel, whose label is bold, may cover other points.
 void RooflineChart::placeLabels() {
     std::vector<QRectF> taken;
+    taken.reserve(2 * m_points.size());
     for (const Point& point : m_points)
         taken.emplace_back(point.label->position->pixelPosition() - QPointF(4, 4), QSizeF(8, 8));
     for (const Point& point : m_points) {
